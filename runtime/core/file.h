@@ -1,0 +1,28 @@
+/* Whole files. Errors name the path and the system's cause. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/memory.h"
+
+#define GMM_FILE_MAX_BYTES ((size_t)1 << 30)
+
+/* Reads a regular file into a new buffer, with a NUL after it. status, if given, is from before
+   the read, so a change during it is seen later. */
+bool gmm_file_read(const char *path, gmm_buffer *bytes, struct stat *status, gmm_error *err);
+/* Equals gmm_hash_bytes of its content, for a file of any size. */
+bool gmm_file_hash(const char *path, gmm_hash *hash, struct stat *status, gmm_error *err);
+
+bool gmm_file_write(const char *path, const void *bytes, size_t size, gmm_error *err);
+/* By rename: a reader sees the old file or the new one, whole. */
+bool gmm_file_replace(const char *path, const void *bytes, size_t size, gmm_error *err);
+bool gmm_file_write_at(int fd, const void *bytes, size_t size, size_t offset);
+bool gmm_file_read_at(int fd, void *bytes, size_t size, size_t offset);
+
+bool gmm_folder_make(const char *path, gmm_error *err);   /* with its parents */
+bool gmm_folder_remove(const char *path, gmm_error *err); /* follows no links; absent is fine */
+
+/* path, made absolute against base, without "." and ".." parts. The caller frees it. */
+char *gmm_path_resolve(const char *base, const char *path);

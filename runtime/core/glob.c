@@ -1,0 +1,139 @@
+#include "core/glob.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/text.h"
+
+void gmm_names_free(gmm_names *names) {
+    for (size_t i = 0; i < names->count; i++)
+        free(names->items[i]);
+    free(names->items);
+    *names = (gmm_names){0};
+}
+
+typedef struct {
+    const char *ending; /* in the text; from here on, case is ignored */
+    bool prefix;
+} matcher;
+
+static bool match(const matcher *how, const char *pattern, const char *text, bool in_choice);
+
+static bool match_star(const matcher *how, const char *pattern, const char *text, bool in_choice) {
+    size_t stars = strspn(pattern, "*");
+    const char *rest = pattern + stars;
+    if (stars > 1 && *rest == '/' && match(how, rest + 1, text, in_choice))
+        return true;
+    for (;; text++) {
+        if (match(how, rest, text, in_choice))
+            return true;
+        if (!*text || (*text == '/' && stars == 1))
+            return false;
+    }
+}
+
+static bool match(const matcher *how, const char *pattern, const char *text, bool in_choice) {
+    for (;; pattern++) {
+        if (!*text && how->prefix)
+            return true;
+        if (in_choice && (*pattern == ',' || *pattern == '}')) {
+            pattern = strchr(pattern, '}');
+            in_choice = false;
+        } else if (!in_choice && *pattern == '{' && strchr(pattern, '}')) {
+            for (; *pattern != '}'; pattern += 1 + strcspn(pattern + 1, ",}"))
+                if (match(how, pattern + 1, text, true))
+                    return true;
+            return false;
+        } else if (*pattern == '*') {
+            return match_star(how, pattern, text, in_choice);
+        } else if (!*pattern || !*text) {
+            return *pattern == *text;
+        } else if (*pattern == '?' && *text != '/') {
+            while ((*++text & 0xc0) == 0x80) { /* the rest of a UTF-8 character */
+            }
+        } else if (*pattern == *text || (how->ending && text > how->ending &&
+                                         tolower((uint8_t)*pattern) == tolower((uint8_t)*text))) {
+            text++;
+        } else {
+            return false;
+        }
+    }
+}
+
+bool gmm_glob_match(const char *pattern, const char *path) {
+    const char *dot = strrchr(path, '.');
+    return match(&(matcher){.ending = dot && !strchr(dot, '/') ? dot : NULL}, pattern, path, false);
+}
+
+bool gmm_glob_may_match(const char *pattern, const char *prefix) {
+    return match(&(matcher){.prefix = true}, pattern, prefix, false);
+}
+
+/* The folders being walked, so that a link to one of them is not followed forever. */
+typedef struct ancestor {
+    struct stat status;
+    const struct ancestor *parent;
+} ancestor;
+
+typedef struct {
+    const char *folder, *pattern;
+    gmm_names *found;
+    gmm_error *err;
+} walk;
+
+static bool visit(const walk *job, const char *prefix, const ancestor *parent);
+
+static bool visit_entries(const walk *job, DIR *dir, const char *prefix, const ancestor *self) {
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(dir));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        struct stat status = {.st_mode = DTTOIF(entry->d_type)};
+        if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) &&
+            fstatat(dirfd(dir), entry->d_name, &status, 0) != 0)
+            continue;
+        char *path =
+            gmm_format("%s%s%s", prefix, entry->d_name, S_ISDIR(status.st_mode) ? "/" : "");
+        if (S_ISREG(status.st_mode) && gmm_glob_match(job->pattern, path)) {
+            GMM_PUSH(*job->found, path);
+            continue;
+        }
+        if (S_ISDIR(status.st_mode) && gmm_glob_may_match(job->pattern, path))
+            ok = visit(job, path, self);
+        free(path);
+    }
+    return ok;
+}
+
+static bool visit(const walk *job, const char *prefix, const ancestor *parent) {
+    char *path = gmm_format("%s/%s", job->folder, prefix);
+    DIR *dir = opendir(path);
+    bool ok = dir || errno == ENOENT || errno == ENOTDIR ||
+              gmm_fail(job->err, "cannot list %s: %s", path, strerror(errno));
+    free(path);
+    if (!dir)
+        return ok;
+    ancestor self = {.parent = parent};
+    fstat(dirfd(dir), &self.status);
+    while (parent && (parent->status.st_ino != self.status.st_ino ||
+                      parent->status.st_dev != self.status.st_dev))
+        parent = parent->parent;
+    if (!parent)
+        ok = visit_entries(job, dir, prefix, &self);
+    closedir(dir);
+    return ok;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return gmm_text_compare_natural(*(char *const *)a, *(char *const *)b);
+}
+
+bool gmm_glob(const char *folder, const char *pattern, gmm_names *found, gmm_error *err) {
+    bool ok = visit(&(walk){folder, pattern, found, err}, "", NULL);
+    if (found->count)
+        qsort(found->items, found->count, sizeof(char *), compare_names);
+    return ok;
+}

@@ -1,0 +1,18 @@
+/* Globs: "?" is one character, "*" any run within a folder, "**" any run across folders, and
+   "{a,b}" a choice. The file ending matches in either case. */
+#pragma once
+
+#include "core/error.h"
+#include "core/memory.h"
+
+typedef GMM_LIST(char *) gmm_names;
+
+void gmm_names_free(gmm_names *names);
+
+bool gmm_glob_match(const char *pattern, const char *path);
+/* Whether some path that starts with prefix matches. */
+bool gmm_glob_may_match(const char *pattern, const char *prefix);
+
+/* Adds the matching files under folder, relative to it, in natural order. Hidden files are passed
+   over, and a folder that does not exist holds none. */
+bool gmm_glob(const char *folder, const char *pattern, gmm_names *found, gmm_error *err);

@@ -1,0 +1,76 @@
+#include "core/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "core/memory.h"
+
+static size_t digit_count(const char *text) {
+    size_t count = 0;
+    while (isdigit((uint8_t)text[count]))
+        count++;
+    return count;
+}
+
+int gmm_text_compare_natural(const char *a, const char *b) {
+    const char *p = a, *q = b;
+    while (*p && *q) {
+        if (isdigit((uint8_t)*p) && isdigit((uint8_t)*q)) {
+            p += strspn(p, "0");
+            q += strspn(q, "0");
+            size_t p_digits = digit_count(p), q_digits = digit_count(q);
+            int order = p_digits == q_digits  ? memcmp(p, q, p_digits)
+                        : p_digits < q_digits ? -1
+                                              : 1;
+            if (order)
+                return order;
+            p += p_digits;
+            q += q_digits;
+        } else if (*p == *q) {
+            p++, q++;
+        } else {
+            break;
+        }
+    }
+    return *p == *q ? strcmp(a, b) : (uint8_t)*p - (uint8_t)*q;
+}
+
+enum { LONGEST_WORD = 96 };
+
+/* Edit distance with swapped neighbours as one edit (optimal string alignment), ignoring case. */
+static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t b_size) {
+    uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t i = 0; i <= a_size; i++) {
+        for (size_t j = 0; j <= b_size; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = (uint8_t)(i + j);
+                continue;
+            }
+            int best =
+                cost[i - 1][j - 1] + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]));
+            best = GMM_MIN(best, GMM_MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = GMM_MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_size][b_size];
+}
+
+void gmm_nearest_offer(gmm_nearest *nearest, const char *name) {
+    size_t word_size = strlen(nearest->word), name_size = strlen(name);
+    if (word_size > LONGEST_WORD || name_size > LONGEST_WORD)
+        return;
+    size_t distance = edit_distance(nearest->word, word_size, name, name_size);
+    if (distance > GMM_CLAMP((word_size + 1) / 3, 1, 4))
+        return;
+    if (!nearest->best || distance < nearest->distance ||
+        (distance == nearest->distance && strcmp(name, nearest->best) < 0)) {
+        nearest->best = name;
+        nearest->distance = distance;
+    }
+}
+
+size_t gmm_text_bom(const char *text, size_t size) {
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <stddef.h>
+
+/* Like strcmp, but runs of digits compare as numbers: "walk2" comes before "walk10". */
+int gmm_text_compare_natural(const char *a, const char *b);
+
+/* Finds the name that a mistyped word was meant to be: offer it each name, then read best. */
+typedef struct {
+    const char *word;
+    const char *best; /* NULL while nothing is near */
+    size_t distance;
+} gmm_nearest;
+
+void gmm_nearest_offer(gmm_nearest *nearest, const char *name);
+
+/* The length of a leading UTF-8 byte order mark: 3 or 0. */
+size_t gmm_text_bom(const char *text, size_t size);
