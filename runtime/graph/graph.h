@@ -1,0 +1,93 @@
+/* The graph of lazy steps. Recording a step runs nothing. Once started, a step waits for its
+   inputs, hashes their content into its key, and takes its summary from the cache or runs. Its
+   value is loaded only when someone acquires it, and may be dropped and remade later. */
+#pragma once
+
+#include "core/pool.h"
+#include "graph/cache.h"
+
+typedef struct gmm_graph gmm_graph;
+typedef struct gmm_step gmm_step;
+
+enum { GMM_GRAPH_MAX_DEPTH = 4096 };
+
+/* What a kernel's run function is given. */
+typedef struct {
+    gmm_pool *pool;
+    void *host; /* gmm_graph_desc's */
+    const void *options;
+    size_t options_size, input_count;
+    const gmm_value *const *inputs; /* NULL for a kernel that streams */
+    gmm_step *const *input_steps;
+} gmm_call;
+
+typedef enum {
+    GMM_KEEP_VALUE,   /* in the cache */
+    GMM_KEEP_SUMMARY, /* the value is cheaper to compute than to load */
+    GMM_KEEP_NOTHING, /* it touches the outside world, so it runs in every build */
+} gmm_keep;
+
+typedef struct {
+    const char *name;
+    /* Fills out, which starts zeroed and is freed on failure. Runs on any thread. */
+    bool (*run)(const gmm_call *call, gmm_value *out, gmm_error *err);
+    gmm_keep keep;
+    bool bytes;    /* it makes bytes, such as a file, and not a sprite */
+    bool streams;  /* acquires its inputs itself, so that they need not all be in memory */
+    bool waits;    /* mostly waits on a pipe, so it runs beside the pool and not on it */
+    bool unpinned; /* its result depends on a driver or decoder */
+} gmm_kernel;
+
+typedef struct {
+    const gmm_kernel *kernel;
+    const void *options; /* copied and hashed as bytes: no pointers, and padding zeroed */
+    size_t options_size;
+    gmm_step *const *inputs;
+    size_t input_count;
+    const char *label;  /* names the asset in messages; NULL takes the first input's */
+    const char *origin; /* "file:line" */
+} gmm_step_desc;
+
+typedef struct {
+    gmm_pool *pool;
+    gmm_cache *cache; /* may be NULL */
+    gmm_hash program; /* gmm's sources and libraries */
+    size_t memory_budget;
+    void *host;
+    /* If set, called as steps finish: on any thread, one at a time. */
+    void (*progress)(void *host, size_t done, size_t total, const char *label);
+} gmm_graph_desc;
+
+gmm_graph *gmm_graph_create(const gmm_graph_desc *desc);
+/* Stops the pool first: steps may still be running. */
+void gmm_graph_destroy(gmm_graph *graph);
+
+/* Recording, starting and waiting are for the one thread that owns the graph. Steps live as long
+   as it does, and the same recipe gives the same step. NULL past the depth limit. */
+gmm_step *gmm_graph_add(gmm_graph *graph, const gmm_step_desc *desc);
+/* A step that is already done. Takes the value. */
+gmm_step *gmm_graph_constant(gmm_graph *graph, gmm_value *value, const char *label);
+
+void gmm_step_start(gmm_step *step);
+/* Starts the step and works until it is done. The error is that of the first input to fail, in
+   input order, as "file:line: label: cause". */
+bool gmm_step_wait(gmm_step *step, gmm_error *err);
+
+/* Known before the step runs. */
+bool gmm_step_holds_pixels(const gmm_step *step);
+const char *gmm_step_label(const gmm_step *step);
+bool gmm_step_unpinned(const gmm_step *step);
+
+/* The rest need a step that is done. Any thread may call them. */
+const gmm_summary *gmm_step_summary(const gmm_step *step);
+/* The value stays in memory until released. NULL on failure. */
+const gmm_value *gmm_step_acquire(gmm_step *step, gmm_error *err);
+void gmm_step_release(gmm_step *step);
+
+typedef struct {
+    size_t run, cached;
+} gmm_step_counts;
+
+gmm_step_counts gmm_graph_counts(gmm_graph *graph);
+/* Appends a line for each step that ran, saying why, in the order they were recorded. */
+void gmm_graph_explain(gmm_graph *graph, gmm_buffer *text);

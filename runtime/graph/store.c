@@ -1,0 +1,146 @@
+/* Where a step's value comes from (memory, the cache or its kernel) and how long it stays. */
+#include "graph/step.h"
+
+static void unlist(gmm_graph *graph, gmm_step *step) {
+    *(step->older ? &step->older->newer : &graph->oldest) = step->newer;
+    *(step->newer ? &step->newer->older : &graph->newest) = step->older;
+    step->older = step->newer = NULL;
+}
+
+static void hold(gmm_step *step) {
+    pthread_mutex_lock(&step->graph->lock);
+    if (step->users++ == 0 && step->value)
+        unlist(step->graph, step);
+    pthread_mutex_unlock(&step->graph->lock);
+}
+
+void gmm_step_release(gmm_step *step) {
+    gmm_graph *graph = step->graph;
+    pthread_mutex_lock(&graph->lock);
+    if (--step->users == 0 && step->value) {
+        step->older = graph->newest;
+        *(graph->newest ? &graph->newest->newer : &graph->oldest) = step;
+        graph->newest = step;
+    }
+    /* The newest stays whatever its size: the step that uses it is about to run. */
+    while (graph->memory > graph->desc.memory_budget && graph->oldest != graph->newest) {
+        gmm_step *unused = graph->oldest;
+        unlist(graph, unused);
+        graph->memory -= gmm_summary_size(&unused->entry.summary);
+        gmm_value_free(unused->value);
+        free(unused->value);
+        unused->value = NULL;
+    }
+    pthread_mutex_unlock(&graph->lock);
+}
+
+static void keep_in_memory(gmm_step *step, const gmm_value *value) {
+    pthread_mutex_lock(&step->graph->lock);
+    step->value = gmm_copy(value, sizeof *value);
+    step->graph->memory += gmm_summary_size(&step->entry.summary);
+    pthread_mutex_unlock(&step->graph->lock);
+}
+
+typedef struct {
+    gmm_step *const *steps;
+    const gmm_value **values;
+    gmm_error *err;
+    atomic_bool failed;
+} gathering;
+
+static void gather_input(void *context, size_t index) {
+    gathering *job = context;
+    gmm_error err;
+    job->values[index] = gmm_step_acquire(job->steps[index], &err);
+    if (!job->values[index] && !atomic_exchange(&job->failed, true))
+        *job->err = err;
+}
+
+static bool run_kernel(gmm_step *step, gmm_value *value, gmm_error *err) {
+    const gmm_graph_desc *desc = &step->graph->desc;
+    size_t count = step->kernel->streams ? 0 : step->input_count;
+    gathering job = {step->inputs, GMM_NEW(const gmm_value *, count), err, false};
+    gmm_pool_for(desc->pool, count, gather_input, &job);
+    gmm_call call = {.pool = desc->pool,
+                     .host = desc->host,
+                     .options = step->options,
+                     .options_size = step->options_size,
+                     .input_count = step->input_count,
+                     .inputs = step->kernel->streams ? NULL : job.values,
+                     .input_steps = step->inputs};
+    *value = (gmm_value){0};
+    bool ok = !job.failed && step->kernel->run(&call, value, err);
+    if (!ok)
+        gmm_value_free(value);
+    for (size_t i = 0; i < count; i++)
+        if (job.values[i])
+            gmm_step_release(step->inputs[i]);
+    free(job.values);
+    return ok;
+}
+
+static gmm_cache *cache_of(const gmm_step *step) {
+    return step->kernel->keep == GMM_KEEP_NOTHING ? NULL : step->graph->desc.cache;
+}
+
+static void make_key(gmm_step *step) {
+    gmm_hash program = step->graph->desc.program, kernel = gmm_hash_text(step->kernel->name);
+    gmm_hash options = gmm_hash_bytes(step->options, step->options_size), inputs = {0};
+    for (size_t i = 0; i < step->input_count; i++)
+        inputs = gmm_hash_join(inputs, step->inputs[i]->entry.summary.hash);
+    gmm_hash parts[] = {program, kernel, options, inputs};
+    step->entry.key = gmm_hash_bytes(parts, sizeof parts);
+    step->entry.trace = (gmm_trace){gmm_hash_join(kernel, gmm_hash_text(step->label)).low,
+                                    program.low, options.low, inputs.low};
+}
+
+bool gmm_step_resolve(gmm_step *step, gmm_error *err) {
+    gmm_cache *cache = cache_of(step);
+    make_key(step);
+    const gmm_cache_entry *found = cache ? gmm_cache_find(cache, step->entry.key) : NULL;
+    if (found) {
+        step->entry = *found;
+        return true;
+    }
+    gmm_value value;
+    if (!run_kernel(step, &value, err))
+        return false;
+    step->outcome = GMM_STEP_RAN;
+    step->entry.summary = gmm_value_summarise(&value);
+    if (cache)
+        gmm_cache_store(cache, &step->entry, step->kernel->keep == GMM_KEEP_VALUE ? &value : NULL);
+    hold(step);
+    keep_in_memory(step, &value);
+    gmm_step_release(step);
+    return true;
+}
+
+static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
+    gmm_cache *cache = cache_of(step);
+    if (cache && gmm_cache_load(cache, &step->entry, value))
+        return true;
+    if (!run_kernel(step, value, err))
+        return false;
+    if (!gmm_hash_equal(gmm_value_summarise(value).hash, step->entry.summary.hash)) {
+        gmm_value_free(value);
+        return gmm_fail(err, "%s changed while the build ran; build again", step->label);
+    }
+    if (cache && step->outcome == GMM_STEP_FOUND && step->kernel->keep == GMM_KEEP_VALUE) {
+        step->outcome = GMM_STEP_RERAN;
+        gmm_cache_store(cache, &step->entry, value);
+    }
+    return true;
+}
+
+const gmm_value *gmm_step_acquire(gmm_step *step, gmm_error *err) {
+    hold(step);
+    pthread_mutex_lock(&step->loading);
+    gmm_value value;
+    if (!step->value && reload(step, &value, err))
+        keep_in_memory(step, &value);
+    const gmm_value *held = step->value;
+    pthread_mutex_unlock(&step->loading);
+    if (!held)
+        gmm_step_release(step);
+    return held;
+}

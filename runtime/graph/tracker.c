@@ -1,0 +1,251 @@
+#include "graph/tracker.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+typedef enum { LOOK_CONTENT, LOOK_KIND, LOOK_GLOB, LOOK_ENVIRONMENT } look_type;
+
+/* A record is a checksum, the text and its NUL, then these, each followed by its name. */
+typedef struct {
+    uint32_t type, name_size; /* a glob's name is its folder and its pattern, each with a NUL */
+    gmm_hash seen;
+    gmm_hash stamp; /* a file's size, inode and times; zero if too fresh to trust */
+} look;
+
+struct gmm_tracker {
+    pthread_mutex_t lock;
+    gmm_buffer looks;
+    gmm_map noted, read, hidden;
+};
+
+gmm_tracker *gmm_tracker_create(void) {
+    gmm_tracker *tracker = GMM_NEW(gmm_tracker, 1);
+    pthread_mutex_init(&tracker->lock, NULL);
+    return tracker;
+}
+
+void gmm_tracker_destroy(gmm_tracker *tracker) {
+    if (!tracker)
+        return;
+    free(tracker->looks.data);
+    gmm_map_free(&tracker->noted);
+    gmm_map_free(&tracker->read);
+    gmm_map_free(&tracker->hidden);
+    free(tracker);
+}
+
+/* Two different sights of one thing are both kept, and the record then never holds. */
+static void note(gmm_tracker *tracker, look entry, const char *name) {
+    gmm_hash named = gmm_hash_bytes(name, entry.name_size);
+    gmm_hash key = gmm_hash_join(named, gmm_hash_bytes(&entry, offsetof(look, stamp)));
+    pthread_mutex_lock(&tracker->lock);
+    if (!gmm_map_get(&tracker->noted, key)) {
+        gmm_map_set(&tracker->noted, key, tracker);
+        gmm_buffer_add(&tracker->looks, &entry, sizeof entry);
+        gmm_buffer_add(&tracker->looks, name, entry.name_size);
+    }
+    pthread_mutex_unlock(&tracker->lock);
+}
+
+static look new_look(look_type type, const char *name, gmm_hash seen) {
+    return (look){.type = type, .name_size = (uint32_t)strlen(name) + 1, .seen = seen};
+}
+
+static gmm_hash stamp_of(const struct stat *status) {
+    int64_t fields[] = {status->st_size,         (int64_t)status->st_ino, status->st_mtim.tv_sec,
+                        status->st_mtim.tv_nsec, status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
+    return gmm_hash_bytes(fields, sizeof fields);
+}
+
+/* A file changed within one tick of being read can change again and keep its times, so its content
+   is compared instead. FAT has the longest tick, two seconds. */
+static gmm_hash trusted_stamp(const struct stat *status, time_t read_at) {
+    return GMM_MAX(status->st_ctime, status->st_mtime) < read_at - 2 ? stamp_of(status)
+                                                                     : (gmm_hash){0};
+}
+
+static gmm_hash identity_of(const struct stat *status) {
+    uint64_t fields[] = {status->st_dev, status->st_ino};
+    return gmm_hash_bytes(fields, sizeof fields);
+}
+
+static void note_content(gmm_tracker *tracker, const char *path, gmm_hash hash,
+                         const struct stat *status, time_t read_at) {
+    look entry = new_look(LOOK_CONTENT, path, hash);
+    entry.stamp = trusted_stamp(status, read_at);
+    note(tracker, entry, path);
+    pthread_mutex_lock(&tracker->lock);
+    gmm_map_set(&tracker->read, identity_of(status), tracker);
+    pthread_mutex_unlock(&tracker->lock);
+}
+
+bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes, gmm_error *err) {
+    struct stat status;
+    time_t now = time(NULL);
+    if (!gmm_file_read(path, bytes, &status, err)) {
+        gmm_tracker_kind(tracker, path); /* the script may catch the error and go on */
+        return false;
+    }
+    note_content(tracker, path, gmm_hash_bytes(bytes->data, bytes->size), &status, now);
+    return true;
+}
+
+bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gmm_error *err) {
+    struct stat status;
+    time_t now = time(NULL);
+    if (!gmm_file_hash(path, hash, &status, err)) {
+        gmm_tracker_kind(tracker, path);
+        return false;
+    }
+    note_content(tracker, path, *hash, &status, now);
+    return true;
+}
+
+bool gmm_tracker_was_read(gmm_tracker *tracker, const char *path) {
+    struct stat status;
+    pthread_mutex_lock(&tracker->lock);
+    bool read = stat(path, &status) == 0 && gmm_map_get(&tracker->read, identity_of(&status));
+    pthread_mutex_unlock(&tracker->lock);
+    return read;
+}
+
+static gmm_hash see_kind(const char *path) {
+    struct stat status;
+    return (gmm_hash){stat(path, &status) == 0 ? status.st_mode & S_IFMT : 0, 0};
+}
+
+unsigned gmm_tracker_kind(gmm_tracker *tracker, const char *path) {
+    gmm_hash seen = see_kind(path);
+    note(tracker, new_look(LOOK_KIND, path, seen), path);
+    return (unsigned)seen.low;
+}
+
+static gmm_hash see_environment(const char *name) {
+    const char *value = getenv(name);
+    return value ? gmm_hash_text(value) : (gmm_hash){0};
+}
+
+const char *gmm_tracker_getenv(gmm_tracker *tracker, const char *name) {
+    note(tracker, new_look(LOOK_ENVIRONMENT, name, see_environment(name)), name);
+    return getenv(name);
+}
+
+void gmm_tracker_hide(gmm_tracker *tracker, const char *path) {
+    gmm_map_set(&tracker->hidden, gmm_hash_text(path), tracker);
+}
+
+static bool see_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
+                     gmm_names *found, gmm_hash *seen, gmm_error *err) {
+    bool ok = gmm_glob(folder, pattern, found, err);
+    char *real = tracker->hidden.count ? realpath(folder, NULL) : NULL;
+    size_t kept = 0;
+    *seen = (gmm_hash){0};
+    for (size_t i = 0; i < found->count; i++) {
+        char *name = found->items[i], *path = real ? gmm_path_resolve(real, name) : NULL;
+        if (path && gmm_map_get(&tracker->hidden, gmm_hash_text(path))) {
+            free(name);
+        } else {
+            found->items[kept++] = name;
+            *seen = gmm_hash_join(*seen, gmm_hash_text(name));
+        }
+        free(path);
+    }
+    found->count = kept;
+    free(real);
+    return ok;
+}
+
+bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
+                      gmm_names *found, gmm_error *err) {
+    look entry = {.type = LOOK_GLOB, .name_size = (uint32_t)(strlen(folder) + strlen(pattern) + 2)};
+    bool ok = see_glob(tracker, folder, pattern, found, &entry.seen, err);
+    char *name = gmm_format("%s%c%s", folder, 0, pattern);
+    note(tracker, entry, name);
+    free(name);
+    return ok;
+}
+
+static bool write_record(const char *record, gmm_buffer *bytes, gmm_error *err) {
+    gmm_hash checksum =
+        gmm_hash_bytes(bytes->data + sizeof checksum, bytes->size - sizeof checksum);
+    memcpy(bytes->data, &checksum, sizeof checksum);
+    return gmm_file_replace(record, bytes->data, bytes->size, err);
+}
+
+bool gmm_tracker_save(gmm_tracker *tracker, const char *record, const char *text, gmm_error *err) {
+    gmm_buffer bytes = {0};
+    gmm_buffer_add(&bytes, &(gmm_hash){0}, sizeof(gmm_hash));
+    gmm_buffer_add(&bytes, text, strlen(text) + 1);
+    pthread_mutex_lock(&tracker->lock);
+    gmm_buffer_add(&bytes, tracker->looks.data, tracker->looks.size);
+    pthread_mutex_unlock(&tracker->lock);
+    bool ok = write_record(record, &bytes, err);
+    free(bytes.data);
+    return ok;
+}
+
+/* Renews the stamp of a file that had to be read, so that the next check need not. */
+static bool content_holds(look *entry, const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && gmm_hash_equal(entry->stamp, stamp_of(&status)))
+        return true;
+    gmm_hash hash;
+    gmm_error ignored;
+    time_t now = time(NULL);
+    if (!gmm_file_hash(path, &hash, &status, &ignored))
+        return false;
+    entry->stamp = trusted_stamp(&status, now);
+    return gmm_hash_equal(hash, entry->seen);
+}
+
+static bool look_holds(gmm_tracker *tracker, look *entry, const char *name, gmm_error *why) {
+    if (entry->type == LOOK_CONTENT)
+        return content_holds(entry, name) || gmm_fail(why, "%s changed", name);
+    if (entry->type == LOOK_KIND)
+        return gmm_hash_equal(see_kind(name), entry->seen) ||
+               gmm_fail(why, "%s came or went", name);
+    if (entry->type == LOOK_ENVIRONMENT)
+        return gmm_hash_equal(see_environment(name), entry->seen) ||
+               gmm_fail(why, "$%s changed", name);
+    const char *pattern = name + strlen(name) + 1;
+    gmm_names found = {0};
+    gmm_hash seen;
+    bool ok = see_glob(tracker, name, pattern, &found, &seen, why);
+    gmm_names_free(&found);
+    return (ok && gmm_hash_equal(seen, entry->seen)) ||
+           gmm_fail(why, "%s/%s matches other files", name, pattern);
+}
+
+static bool record_is_whole(const gmm_buffer *bytes) {
+    gmm_hash checksum;
+    if (bytes->size <= sizeof checksum)
+        return false;
+    checksum = gmm_hash_bytes(bytes->data + sizeof checksum, bytes->size - sizeof checksum);
+    return memcmp(bytes->data, &checksum, sizeof checksum) == 0;
+}
+
+char *gmm_tracker_check(gmm_tracker *tracker, const char *record, gmm_error *why) {
+    gmm_buffer bytes = {0};
+    if (!gmm_file_read(record, &bytes, NULL, why) || !record_is_whole(&bytes)) {
+        gmm_error_set(why, "no earlier run had these arguments and this gmm");
+        free(bytes.data);
+        return NULL;
+    }
+    const char *text = (char *)bytes.data + sizeof(gmm_hash);
+    bool holds = true, renewed = false;
+    for (size_t at = sizeof(gmm_hash) + strlen(text) + 1;
+         holds && at + sizeof(look) < bytes.size;) {
+        look entry;
+        memcpy(&entry, bytes.data + at, sizeof entry);
+        holds = look_holds(tracker, &entry, (char *)bytes.data + at + sizeof entry, why);
+        renewed |= memcmp(bytes.data + at, &entry, sizeof entry) != 0;
+        memcpy(bytes.data + at, &entry, sizeof entry);
+        at += sizeof entry + entry.name_size;
+    }
+    if (holds && renewed)
+        write_record(record, &bytes, why);
+    char *saved = holds ? gmm_format("%s", text) : NULL;
+    free(bytes.data);
+    return saved;
+}

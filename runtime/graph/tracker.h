@@ -1,0 +1,31 @@
+/* Every look that a run takes at the outside world goes through here and is noted, so that the next
+   run can tell that nothing has changed without running the pipeline. Paths are absolute. Any
+   thread may call these. */
+#pragma once
+
+#include "core/file.h"
+#include "core/glob.h"
+
+typedef struct gmm_tracker gmm_tracker;
+
+gmm_tracker *gmm_tracker_create(void);
+void gmm_tracker_destroy(gmm_tracker *tracker);
+
+bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes, gmm_error *err);
+/* For a file that another program will read, or an output. */
+bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gmm_error *err);
+/* The S_IFMT bits, or 0 when nothing is there. */
+unsigned gmm_tracker_kind(gmm_tracker *tracker, const char *path);
+bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
+                      gmm_names *found, gmm_error *err);
+const char *gmm_tracker_getenv(gmm_tracker *tracker, const char *name);
+
+/* Keeps one of the run's own outputs out of globs. Call it before anything runs. */
+void gmm_tracker_hide(gmm_tracker *tracker, const char *path);
+bool gmm_tracker_was_read(gmm_tracker *tracker, const char *path);
+
+/* Writes what was noted, and a text for the run that finds it all unchanged. */
+bool gmm_tracker_save(gmm_tracker *tracker, const char *record, const char *text, gmm_error *err);
+/* The saved text (the caller frees it) if nothing in the record has changed. Otherwise NULL, and
+   why says what did. */
+char *gmm_tracker_check(gmm_tracker *tracker, const char *record, gmm_error *why);
