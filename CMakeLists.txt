@@ -1,0 +1,82 @@
+cmake_minimum_required(VERSION 3.20)
+project(gmm VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(GMM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(GMM_TESTS "Build the C unit tests, and treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -ftree-vectorize -g1")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE GMM_VERSION="${PROJECT_VERSION}")
+# Fused multiply-add would make results depend on the CPU.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter -Wno-psabi)
+if(GMM_TESTS)
+  add_compile_options(-Werror)
+endif()
+if(GMM_SANITIZE)
+  add_compile_options(-O1 -fsanitize=${GMM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GMM_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+  libcjson
+  libdeflate
+  libpng
+  libxxhash
+)
+pkg_search_module(LUA REQUIRED lua5.4 lua-5.4)
+find_library(LUA_ARCHIVE NAMES liblua5.4.a liblua-5.4.a liblua.a HINTS ${LUA_LIBDIR} REQUIRED)
+link_libraries(PkgConfig::LIBRARIES Threads::Threads m)
+include_directories(runtime)
+
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS runtime/*/*.c)
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS runtime/lua/*.c)
+list(REMOVE_ITEM kernel_sources ${binding_sources})
+
+# Everything below the bindings. It cannot see lua.h.
+add_library(gmm_kernels STATIC ${kernel_sources})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(simd_sources ${kernel_sources})
+  list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
+  add_library(gmm_avx2 OBJECT ${simd_sources})
+  target_compile_options(gmm_avx2 PRIVATE -mavx2)
+  target_compile_definitions(gmm_avx2 PRIVATE GMM_AVX2)
+  target_sources(gmm_kernels PRIVATE $<TARGET_OBJECTS:gmm_avx2>)
+endif()
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS scripts/gmm/* scripts/web/* scripts/shaders/*)
+file(GLOB_RECURSE hashed CONFIGURE_DEPENDS runtime/*)
+list(APPEND hashed ${PROJECT_SOURCE_DIR}/CMakeLists.txt)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} "-DSCRIPTS=${PROJECT_SOURCE_DIR}/scripts" "-DEMBEDDED=${embedded}"
+          "-DHASHED=${hashed}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} ${hashed} cmake/embed.cmake
+  COMMENT "Embedding the Lua library"
+  VERBATIM)
+
+add_executable(gmm runtime/main.c ${binding_sources} ${PROJECT_BINARY_DIR}/embedded.c)
+target_include_directories(gmm SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+target_link_libraries(gmm PRIVATE ${LUA_ARCHIVE} gmm_kernels ${CMAKE_DL_LIBS})
+foreach(symbol sin cos tan asin acos atan2 exp log log2 log10 pow lua_topointer)
+  target_link_options(gmm PRIVATE LINKER:--wrap=${symbol}) # see runtime/lua/wrapped.c
+endforeach()
+install(TARGETS gmm)
+
+if(GMM_TESTS)
+  enable_testing()
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/test_*.c)
+  foreach(source ${unit_tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE gmm_kernels PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endif()

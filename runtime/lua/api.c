@@ -1,0 +1,50 @@
+#include "lua/api.h"
+
+#include <string.h>
+
+void *gmm_scratch(lua_State *L, size_t count, size_t size) {
+    return memset(lua_newuserdatauv(L, count * size, 0), 0, count * size);
+}
+
+static int push_bytes(lua_State *L) {
+    const gmm_buffer *bytes = lua_touserdata(L, 1);
+    lua_pushlstring(L, (const char *)bytes->data, bytes->size);
+    return 1;
+}
+
+void gmm_push_buffer(lua_State *L, gmm_buffer *bytes) {
+    lua_pushcfunction(L, push_bytes);
+    lua_pushlightuserdata(L, bytes);
+    int status = lua_pcall(L, 1, 1, 0);
+    free(bytes->data);
+    *bytes = (gmm_buffer){0};
+    if (status != LUA_OK)
+        lua_error(L);
+}
+
+void gmm_push_hash(lua_State *L, gmm_hash hash) {
+    char hex[GMM_HASH_HEX];
+    gmm_hash_hex(hash, hex);
+    lua_pushstring(L, hex);
+}
+
+const char *gmm_check_path(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TSTRING)
+        gmm_raise(L, "a path must be a string, not %s", luaL_typename(L, index));
+    const char *path = lua_tostring(L, index);
+    if (strlen(path) != lua_rawlen(L, index))
+        gmm_raise(L, "a path cannot hold a NUL");
+    if (path[0] == '/')
+        return lua_pushstring(L, path);
+    char *resolved = gmm_path_resolve(gmm_session_of(L)->root, path);
+    gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)resolved, .size = strlen(resolved)});
+    return lua_tostring(L, -1);
+}
+
+const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error *err) {
+    const gmm_sprite *sprite = &call->inputs[index]->sprite;
+    if (sprite->info.layer_count)
+        return sprite;
+    gmm_error_set(err, "expected an image, but this value holds no pixels");
+    return NULL;
+}

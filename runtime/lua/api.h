@@ -1,0 +1,69 @@
+/* What bindings share. All of these can raise a Lua error, which unwinds by longjmp: check
+   arguments first, and keep temporary memory in gmm_scratch. */
+#pragma once
+
+#include <lauxlib.h>
+
+#include "core/vec.h"
+#include "lua/session.h"
+
+/* Errors (where.c). The user's file and line are added as the error leaves the sandbox. */
+_Noreturn void gmm_raise(lua_State *L, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* unknown NOUN "word", with the nearest of the names (NULL-ended) or, if they are few, all. */
+_Noreturn void gmm_raise_unknown(lua_State *L, const char *noun, const char *word,
+                                 const char *const *names);
+/* Pushes "file:line" of the innermost project code, or "". */
+const char *gmm_push_origin(lua_State *L);
+int gmm_error_handler(lua_State *L);
+int gmm_call_within(lua_State *L);
+
+/* Zeroed memory that lives until it leaves the stack. */
+void *gmm_scratch(lua_State *L, size_t count, size_t size);
+/* Pushes the bytes as a string, and frees them. */
+void gmm_push_buffer(lua_State *L, gmm_buffer *bytes);
+void gmm_push_hash(lua_State *L, gmm_hash hash);
+/* Pushes the absolute form of the path at index, which starts from the project's root. */
+const char *gmm_check_path(lua_State *L, int index);
+/* Pushes a list of the table's keys in the order of pairs, and returns how many. */
+size_t gmm_push_sorted_keys(lua_State *L, int table);
+
+/* Values (options.c). name is what the message calls the value. Numbers must be finite. */
+double gmm_check_number(lua_State *L, int index, const char *name, double min, double max);
+int gmm_check_int(lua_State *L, int index, const char *name, int min, int max);
+gmm_pixel gmm_check_color(lua_State *L, int index, const char *name);
+gmm_vec3 gmm_check_vec3(lua_State *L, int index, const char *name);
+/* The length of the list at index. */
+size_t gmm_check_list(lua_State *L, int index, const char *name, size_t min, size_t max);
+
+/* Options are one table, or nil. Lists of names end with NULL; GMM_NAMES writes one. */
+#define GMM_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+void gmm_check_options(lua_State *L, int table, const char *const *names);
+/* Pushes the option and returns true, or pushes nothing. */
+bool gmm_opt_push(lua_State *L, int table, const char *name);
+double gmm_opt_number(lua_State *L, int table, const char *name, double min, double max,
+                      double fallback);
+int gmm_opt_int(lua_State *L, int table, const char *name, int min, int max, int fallback);
+bool gmm_opt_bool(lua_State *L, int table, const char *name, bool fallback);
+gmm_pixel gmm_opt_color(lua_State *L, int table, const char *name, gmm_pixel fallback);
+gmm_vec3 gmm_opt_vec3(lua_State *L, int table, const char *name, gmm_vec3 fallback);
+/* The index of the choice; the first is the default. */
+int gmm_opt_choice(lua_State *L, int table, const char *name, const char *const *choices);
+
+/* Handles (l_step.c): the Lua side of steps. Those that push return 1, for `return gmm_push_...`.
+ */
+gmm_step *gmm_test_step(lua_State *L, int index);
+gmm_step *gmm_check_step(lua_State *L, int index);
+/* The list of handles at index, as an array in scratch memory, which it pushes. */
+gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count);
+/* Records a step at the user's line. desc's origin is filled in. */
+int gmm_push_step(lua_State *L, gmm_step_desc desc);
+/* Takes the value. */
+int gmm_push_constant(lua_State *L, gmm_value *value, const char *label);
+/* Runs the step now. Its summary, or a Lua error. */
+const gmm_summary *gmm_wait(lua_State *L, gmm_step *step);
+/* Runs the step now and pushes a guard that holds its value until the binding returns. */
+const gmm_value *gmm_hold(lua_State *L, gmm_step *step);
+
+/* For kernels: the input as a sprite, or NULL and an error if it holds no pixels. */
+const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error *err);

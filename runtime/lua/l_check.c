@@ -1,0 +1,73 @@
+/* The argument checks of options.c, for the Lua library, so that both halves complain alike. */
+#include <float.h>
+
+#include "lua/api.h"
+#include "lua/modules.h"
+
+/* The list of strings at index as a NULL-ended array, in scratch memory. */
+static const char **check_names(lua_State *L, int index) {
+    size_t count = gmm_check_list(L, index, "the names", 0, 1 << 24);
+    const char **names = gmm_scratch(L, count + 1, sizeof(char *));
+    for (size_t i = 0; i < count; i++) {
+        luaL_argexpected(L, lua_rawgeti(L, index, (lua_Integer)i + 1) == LUA_TSTRING, index,
+                         "names");
+        names[i] = lua_tostring(L, -1);
+        lua_pop(L, 1);
+    }
+    return names;
+}
+
+static int l_options(lua_State *L) {
+    lua_settop(L, 2);
+    gmm_check_options(L, 1, check_names(L, 2));
+    if (lua_isnil(L, 1))
+        lua_newtable(L);
+    else
+        lua_pushvalue(L, 1);
+    return 1;
+}
+
+static int l_unknown(lua_State *L) {
+    const char *noun = luaL_checkstring(L, 1), **names = check_names(L, 3);
+    gmm_raise_unknown(L, noun, luaL_tolstring(L, 2, NULL), names);
+}
+
+static int l_number(lua_State *L) {
+    gmm_check_number(L, 1, luaL_checkstring(L, 2), luaL_optnumber(L, 3, -DBL_MAX),
+                     luaL_optnumber(L, 4, DBL_MAX));
+    lua_settop(L, 1);
+    return 1;
+}
+
+static int l_integer(lua_State *L) {
+    lua_pushinteger(L, gmm_check_int(L, 1, luaL_checkstring(L, 2),
+                                     (int)luaL_optinteger(L, 3, INT32_MIN),
+                                     (int)luaL_optinteger(L, 4, INT32_MAX)));
+    return 1;
+}
+
+static int l_list(lua_State *L) {
+    gmm_check_list(L, 1, luaL_checkstring(L, 2), luaL_optinteger(L, 3, 0),
+                   luaL_optinteger(L, 4, 1 << 24));
+    lua_settop(L, 1);
+    return 1;
+}
+
+static int l_color(lua_State *L) {
+    gmm_pixel color = gmm_check_color(L, 1, luaL_optstring(L, 2, "color"));
+    lua_pushinteger(L, color.r);
+    lua_pushinteger(L, color.g);
+    lua_pushinteger(L, color.b);
+    lua_pushinteger(L, color.a);
+    return 4;
+}
+
+int gmm_open_check(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"options", l_options}, {"unknown", l_unknown}, {"number", l_number},
+        {"integer", l_integer}, {"list", l_list},       {"color", l_color},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

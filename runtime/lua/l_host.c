@@ -1,0 +1,139 @@
+/* The file system for the privileged state: what io and os lack. Nothing here is tracked. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "lua/api.h"
+#include "lua/modules.h"
+
+static const char LOCK[] = "gmm.Lock";
+
+static int l_resolve(lua_State *L) {
+    char folder[PATH_MAX];
+    const char *path = luaL_checkstring(L, 1);
+    if (!getcwd(folder, sizeof folder))
+        gmm_raise(L, "the working directory is gone: %s", strerror(errno));
+    char *resolved = gmm_path_resolve(folder, path);
+    gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)resolved, .size = strlen(resolved)});
+    return 1;
+}
+
+static int l_real(lua_State *L) {
+    char real[PATH_MAX];
+    lua_pushstring(L, realpath(luaL_checkstring(L, 1), real));
+    return 1;
+}
+
+static int l_kind(lua_State *L) {
+    struct stat status;
+    bool found = stat(luaL_checkstring(L, 1), &status) == 0;
+    lua_pushstring(L, !found ? NULL : S_ISDIR(status.st_mode) ? "folder" : "file");
+    return 1;
+}
+
+static int l_is_link(lua_State *L) {
+    struct stat status;
+    lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) == 0 && S_ISLNK(status.st_mode));
+    return 1;
+}
+
+static int l_read(lua_State *L) {
+    gmm_buffer bytes;
+    gmm_error err;
+    if (!gmm_file_read(luaL_checkstring(L, 1), &bytes, NULL, &err))
+        gmm_raise(L, "%s", err.message);
+    gmm_push_buffer(L, &bytes);
+    return 1;
+}
+
+static int l_hash(lua_State *L) {
+    gmm_hash hash;
+    gmm_error err;
+    if (!gmm_file_hash(luaL_checkstring(L, 1), &hash, NULL, &err))
+        gmm_raise(L, "%s", err.message);
+    gmm_push_hash(L, hash);
+    return 1;
+}
+
+static int l_replace(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 2, &size);
+    gmm_error err;
+    if (!gmm_file_replace(luaL_checkstring(L, 1), bytes, size, &err))
+        gmm_raise(L, "%s", err.message);
+    return 0;
+}
+
+static int l_make_folder(lua_State *L) {
+    gmm_error err;
+    if (!gmm_folder_make(luaL_checkstring(L, 1), &err))
+        gmm_raise(L, "%s", err.message);
+    return 0;
+}
+
+static int l_remove_folder(lua_State *L) {
+    gmm_error err;
+    if (!gmm_folder_remove(luaL_checkstring(L, 1), &err))
+        gmm_raise(L, "%s", err.message);
+    return 0;
+}
+
+static int l_writable(lua_State *L) {
+    lua_pushboolean(L, access(luaL_checkstring(L, 1), W_OK) == 0);
+    return 1;
+}
+
+static int l_unlock(lua_State *L) {
+    close(*(int *)lua_touserdata(L, 1));
+    return 0;
+}
+
+static int l_lock(lua_State *L) {
+    const char *folder = luaL_checkstring(L, 1);
+    int *fd = gmm_scratch(L, 1, sizeof *fd);
+    *fd = open(folder, O_RDONLY | O_CLOEXEC | O_DIRECTORY);
+    if (*fd < 0)
+        gmm_raise(L, "cannot open %s: %s", folder, strerror(errno));
+    flock(*fd, LOCK_EX); /* a file system without locks is still fine for one build at a time */
+    luaL_setmetatable(L, LOCK);
+    return 1;
+}
+
+static int l_is_terminal(lua_State *L) {
+    lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
+    return 1;
+}
+
+static int l_seconds(lua_State *L) {
+    lua_pushnumber(L, gmm_seconds());
+    return 1;
+}
+
+int gmm_open_host(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"resolve", l_resolve},
+        {"real", l_real},
+        {"kind", l_kind},
+        {"is_link", l_is_link},
+        {"read", l_read},
+        {"hash", l_hash},
+        {"replace", l_replace},
+        {"make_folder", l_make_folder},
+        {"remove_folder", l_remove_folder},
+        {"writable", l_writable},
+        {"lock", l_lock},
+        {"is_terminal", l_is_terminal},
+        {"seconds", l_seconds},
+        {NULL, NULL},
+    };
+    luaL_newmetatable(L, LOCK);
+    lua_pushcfunction(L, l_unlock);
+    lua_setfield(L, -2, "__close");
+    luaL_newlib(L, FUNCTIONS);
+    gmm_push_hash(L, gmm_program_hash());
+    lua_setfield(L, -2, "program");
+    return 1;
+}

@@ -1,0 +1,304 @@
+/* Images: making them, the steps that change them, and reading them back. */
+#include <string.h>
+
+#include "image/png.h"
+#include "lua/api.h"
+#include "lua/modules.h"
+
+enum { FAR = 1 << 20 }; /* the limit on positions, which keeps sums inside an int */
+
+static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
+    gmm_step *input = gmm_check_step(L, 1);
+    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, &input, .input_count = 1});
+}
+
+static int check_side(lua_State *L, int index, const char *name) {
+    return gmm_check_int(L, index, name, 1, GMM_IMAGE_MAX_SIDE);
+}
+
+static bool run_decode(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_buffer *file = &call->inputs[0]->bytes;
+    return gmm_png_decode(&out->sprite, file->data, file->size, err);
+}
+
+static int l_decode(lua_State *L) {
+    static const gmm_kernel DECODE = {"decode", run_decode, .keep = GMM_KEEP_SUMMARY};
+    return push_unary(L, &DECODE, NULL, 0);
+}
+
+static bool run_png(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (!src)
+        return false;
+    gmm_image image = gmm_sprite_layer(src, 0);
+    gmm_png_encode(&out->bytes, &image);
+    return true;
+}
+
+static int l_png(lua_State *L) {
+    static const gmm_kernel PNG = {"png", run_png, .bytes = true};
+    return push_unary(L, &PNG, NULL, 0);
+}
+
+typedef struct {
+    int width, height;
+    gmm_pixel color;
+} blank_options;
+
+static bool run_blank(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const blank_options *options = call->options;
+    if (!gmm_sprite_create(&out->sprite, options->width, options->height, err))
+        return false;
+    gmm_image image = gmm_sprite_layer(&out->sprite, 0);
+    gmm_image_fill(&image, options->color);
+    return true;
+}
+
+static int l_blank(lua_State *L) {
+    static const gmm_kernel BLANK = {"blank", run_blank, .keep = GMM_KEEP_SUMMARY};
+    blank_options options = {check_side(L, 1, "width"), check_side(L, 2, "height"),
+                             gmm_check_color(L, 3, "color")};
+    return gmm_push_step(L, (gmm_step_desc){&BLANK, &options, .options_size = sizeof options});
+}
+
+static int l_from_bytes(lua_State *L) {
+    int width = check_side(L, 1, "width"), height = check_side(L, 2, "height");
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 3, &size);
+    if (size != (size_t)width * height * sizeof(gmm_pixel))
+        gmm_raise(L, "%zu bytes are not %dx%d RGBA pixels", size, width, height);
+    gmm_value value = {0};
+    gmm_error unreachable;
+    gmm_sprite_create(&value.sprite, width, height, &unreachable);
+    memcpy(value.sprite.pixels, bytes, size);
+    return gmm_push_constant(L, &value, "");
+}
+
+static bool run_crop(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    return src && gmm_sprite_crop(&out->sprite, src, *(const gmm_rect *)call->options, err);
+}
+
+static int l_crop(lua_State *L) {
+    static const gmm_kernel CROP = {"crop", run_crop, .keep = GMM_KEEP_SUMMARY};
+    gmm_rect rect = {gmm_check_int(L, 2, "x", -FAR, FAR), gmm_check_int(L, 3, "y", -FAR, FAR),
+                     check_side(L, 4, "width"), check_side(L, 5, "height")};
+    return push_unary(L, &CROP, &rect, sizeof rect);
+}
+
+typedef struct {
+    int width, height; /* 0 to follow the other side, or scale */
+    float scale;
+    int filter;
+} resize_options;
+
+enum { FILTER_AUTO, FILTER_NEAREST, FILTER_SMOOTH };
+
+static bool run_resize(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const resize_options *options = call->options;
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (!src)
+        return false;
+    int width = src->info.width, height = src->info.height;
+    double scale = options->width    ? (double)options->width / width
+                   : options->height ? (double)options->height / height
+                                     : options->scale;
+    int to_width = options->width ? options->width : GMM_MAX((int)(width * scale + 0.5), 1);
+    int to_height = options->height ? options->height : GMM_MAX((int)(height * scale + 0.5), 1);
+    bool whole_multiple = to_width % width == 0 && to_height % height == 0;
+    bool smooth =
+        options->filter == FILTER_AUTO ? !whole_multiple : options->filter == FILTER_SMOOTH;
+    return gmm_sprite_resize(&out->sprite, src, to_width, to_height, smooth, err);
+}
+
+static int l_resize(lua_State *L) {
+    static const gmm_kernel RESIZE = {"resize", run_resize, .keep = GMM_KEEP_SUMMARY};
+    gmm_check_options(L, 2, GMM_NAMES("width", "height", "scale", "filter"));
+    resize_options options = {
+        gmm_opt_int(L, 2, "width", 1, GMM_IMAGE_MAX_SIDE, 0),
+        gmm_opt_int(L, 2, "height", 1, GMM_IMAGE_MAX_SIDE, 0),
+        (float)gmm_opt_number(L, 2, "scale", 1e-4, GMM_IMAGE_MAX_SIDE, 0),
+        gmm_opt_choice(L, 2, "filter", GMM_NAMES("auto", "nearest", "smooth")),
+    };
+    if ((options.scale > 0) == (options.width || options.height))
+        gmm_raise(L, "resize takes a scale, or a width, a height or both");
+    return push_unary(L, &RESIZE, &options, sizeof options);
+}
+
+static bool run_flip(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const bool *axes = call->options;
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    return src && gmm_sprite_flip(&out->sprite, src, axes[0], axes[1], err);
+}
+
+static int l_flip(lua_State *L) {
+    static const gmm_kernel FLIP = {"flip", run_flip, .keep = GMM_KEEP_SUMMARY};
+    bool axes[] = {lua_toboolean(L, 2), lua_toboolean(L, 3)};
+    return push_unary(L, &FLIP, axes, sizeof axes);
+}
+
+static bool run_tint(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    return src && gmm_sprite_tint(&out->sprite, src, *(const gmm_pixel *)call->options, err);
+}
+
+static int l_tint(lua_State *L) {
+    static const gmm_kernel TINT = {"tint", run_tint, .keep = GMM_KEEP_SUMMARY};
+    gmm_pixel color = gmm_check_color(L, 2, "the tint");
+    return push_unary(L, &TINT, &color, sizeof color);
+}
+
+static bool run_layer(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (!src)
+        return false;
+    int index = gmm_sprite_find_layer(&src->info, call->options);
+    if (index < 0)
+        return gmm_fail(err, "there is no layer \"%s\"", (const char *)call->options);
+    gmm_sprite_info *info = &out->sprite.info;
+    *info = src->info;
+    memset(info->layers, 0, sizeof info->layers);
+    info->layer_count = 0;
+    gmm_sprite_add_layer(info, "color", src->info.layers[index].kind);
+    out->sprite.pixels = gmm_copy(gmm_sprite_layer(src, index).pixels, gmm_sprite_bytes(info));
+    return true;
+}
+
+static int l_layer(lua_State *L) {
+    static const gmm_kernel LAYER = {"layer", run_layer, .keep = GMM_KEEP_SUMMARY};
+    const char *name = luaL_checkstring(L, 2);
+    return push_unary(L, &LAYER, name, strlen(name) + 1);
+}
+
+/* The first input is the canvas; the options are an x and a y for each input after it. */
+static bool run_compose(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *canvas = gmm_call_sprite(call, 0, err);
+    if (!canvas)
+        return false;
+    gmm_sprite_info info = canvas->info;
+    for (size_t i = 1; i < call->input_count; i++) {
+        const gmm_sprite *src = gmm_call_sprite(call, i, err);
+        if (!src)
+            return false;
+        if (canvas->info.z1 > canvas->info.z0) {
+            info.z0 = GMM_MIN(info.z0, src->info.z0);
+            info.z1 = GMM_MAX(info.z1, src->info.z1);
+        }
+    }
+    out->sprite = (gmm_sprite){info, gmm_copy(canvas->pixels, gmm_sprite_bytes(&info))};
+    if (info.z0 != canvas->info.z0 || info.z1 != canvas->info.z1) {
+        memset(out->sprite.pixels, 0, gmm_sprite_bytes(&info));
+        gmm_sprite_blit(&out->sprite, canvas, 0, 0);
+    }
+    const int *at = call->options;
+    for (size_t i = 1; i < call->input_count; i++, at += 2)
+        gmm_sprite_blit(&out->sprite, &call->inputs[i]->sprite, at[0], at[1]);
+    return true;
+}
+
+static int l_compose(lua_State *L) {
+    static const gmm_kernel COMPOSE = {"compose", run_compose, .keep = GMM_KEEP_SUMMARY};
+    lua_settop(L, 3);
+    size_t count, numbers = 2 * (gmm_check_list(L, 1, "the images", 1, 1 << 24) - 1);
+    gmm_check_list(L, 2, "the positions", numbers, numbers);
+    gmm_step **inputs = gmm_check_steps(L, 1, &count);
+    int *positions = gmm_scratch(L, numbers, sizeof(int));
+    for (size_t i = 0; i < numbers; i++) {
+        lua_rawgeti(L, 2, (lua_Integer)i + 1);
+        positions[i] = gmm_check_int(L, -1, i % 2 ? "y" : "x", -FAR, FAR);
+        lua_pop(L, 1);
+    }
+    return gmm_push_step(L, (gmm_step_desc){&COMPOSE, positions, numbers * sizeof(int), inputs,
+                                            count, .label = luaL_optstring(L, 3, NULL)});
+}
+
+static void set_number(lua_State *L, const char *name, double value) {
+    if (value == floor(value))
+        lua_pushinteger(L, (lua_Integer)value);
+    else
+        lua_pushnumber(L, value);
+    lua_setfield(L, -2, name);
+}
+
+static int l_info(lua_State *L) {
+    const gmm_sprite_info *info = &gmm_wait(L, gmm_check_step(L, 1))->info;
+    lua_createtable(L, 0, 8);
+    set_number(L, "width", info->width);
+    set_number(L, "height", info->height);
+    if (info->has_pivot) {
+        set_number(L, "pivot_x", info->pivot_x);
+        set_number(L, "pivot_y", info->pivot_y);
+    }
+    if (info->z1 > info->z0) {
+        set_number(L, "z0", info->z0);
+        set_number(L, "z1", info->z1);
+    }
+    lua_createtable(L, info->layer_count, 0);
+    for (int i = 0; i < info->layer_count; i++) {
+        lua_pushstring(L, info->layers[i].name);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "layers");
+    return 1;
+}
+
+static gmm_image hold_layer(lua_State *L, gmm_step *step, const char *name) {
+    const gmm_sprite *sprite = &gmm_hold(L, step)->sprite;
+    const char *names[GMM_MAX_LAYERS + 1] = {0};
+    for (int i = 0; i < sprite->info.layer_count; i++)
+        names[i] = sprite->info.layers[i].name;
+    int index = gmm_sprite_find_layer(&sprite->info, name ? name : names[0] ? names[0] : "color");
+    if (index < 0)
+        gmm_raise_unknown(L, "layer", name ? name : "color", names);
+    return gmm_sprite_layer(sprite, index);
+}
+
+static int l_pixel(lua_State *L) {
+    lua_settop(L, 4);
+    gmm_image image = hold_layer(L, gmm_check_step(L, 1), luaL_optstring(L, 4, NULL));
+    gmm_pixel pixel = *gmm_image_at(&image, gmm_check_int(L, 2, "x", 0, image.width - 1),
+                                    gmm_check_int(L, 3, "y", 0, image.height - 1));
+    lua_pushinteger(L, pixel.r);
+    lua_pushinteger(L, pixel.g);
+    lua_pushinteger(L, pixel.b);
+    lua_pushinteger(L, pixel.a);
+    return 4;
+}
+
+static int l_pixels(lua_State *L) {
+    gmm_image image = hold_layer(L, gmm_check_step(L, 1), luaL_optstring(L, 2, NULL));
+    lua_pushlstring(L, (const char *)image.pixels, gmm_image_area(&image) * sizeof(gmm_pixel));
+    return 1;
+}
+
+static int l_compare(lua_State *L) {
+    lua_settop(L, 3);
+    gmm_check_options(L, 3, GMM_NAMES("tolerance", "layer"));
+    int tolerance = gmm_opt_int(L, 3, "tolerance", 0, 255, 0);
+    const char *layer = gmm_opt_push(L, 3, "layer") ? luaL_checkstring(L, -1) : NULL;
+    gmm_image a = hold_layer(L, gmm_check_step(L, 1), layer);
+    gmm_image b = hold_layer(L, gmm_check_step(L, 2), layer);
+    if (a.width != b.width || a.height != b.height)
+        gmm_raise(L, "cannot compare %dx%d with %dx%d", a.width, a.height, b.width, b.height);
+    gmm_difference difference = gmm_image_compare(&a, &b, tolerance);
+    lua_newtable(L);
+    set_number(L, "pixels", (double)difference.pixels);
+    set_number(L, "largest", difference.largest);
+    set_number(L, "mean", difference.mean);
+    return 1;
+}
+
+int gmm_open_image(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"decode", l_decode}, {"png", l_png},
+        {"blank", l_blank},   {"from_bytes", l_from_bytes},
+        {"crop", l_crop},     {"resize", l_resize},
+        {"flip", l_flip},     {"tint", l_tint},
+        {"layer", l_layer},   {"compose", l_compose},
+        {"info", l_info},     {"pixel", l_pixel},
+        {"pixels", l_pixels}, {"compare", l_compare},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,250 @@
+/* Sessions, as the privileged state drives them. Only plain data crosses between the two states;
+   a handle crosses outward as a light userdata. */
+#include <string.h>
+
+#include "lua/api.h"
+#include "lua/modules.h"
+
+static const char SESSION[] = "gmm.Session";
+enum { MAX_COPY_DEPTH = 100, MEGABYTE = 1 << 20 };
+
+static gmm_session *check_session(lua_State *L) {
+    gmm_session *session = luaL_checkudata(L, 1, SESSION);
+    luaL_argcheck(L, session->tracker, 1, "the session is closed");
+    return session;
+}
+
+static gmm_session *check_started(lua_State *L) {
+    gmm_session *session = check_session(L);
+    luaL_argcheck(L, session->graph, 1, "the session has not started");
+    return session;
+}
+
+static int l_open(lua_State *L) {
+    const char *root = luaL_checkstring(L, 1);
+    gmm_session *session = gmm_scratch(L, 1, sizeof *session);
+    luaL_setmetatable(L, SESSION);
+    session->root = gmm_format("%s", root);
+    session->tracker = gmm_tracker_create();
+    return 1;
+}
+
+static int l_close(lua_State *L) {
+    gmm_session *session = luaL_checkudata(L, 1, SESSION);
+    if (session->sandbox)
+        lua_close(session->sandbox);
+    gmm_graph_destroy(session->graph);
+    gmm_progress_clear(&session->progress);
+    gmm_pool_destroy(session->pool);
+    gmm_cache_close(session->cache);
+    gmm_tracker_destroy(session->tracker);
+    free(session->root);
+    memset(session, 0, sizeof *session);
+    return 0;
+}
+
+static void on_progress(void *host, size_t done, size_t total, const char *label) {
+    gmm_progress_draw(&((gmm_session *)host)->progress, done, total, label);
+}
+
+static int l_start(lua_State *L) {
+    gmm_session *session = check_session(L);
+    luaL_argcheck(L, !session->graph, 1, "the session has started");
+    int threads = gmm_opt_int(L, 2, "jobs", 1, 256, gmm_pool_cores());
+    size_t memory = (size_t)gmm_opt_int(L, 2, "memory_mb", 0, 1 << 24, 256) * MEGABYTE;
+    size_t disk = (size_t)gmm_opt_int(L, 2, "cache_mb", 0, 1 << 24, 2048) * MEGABYTE;
+    if (gmm_opt_bool(L, 2, "progress", true))
+        gmm_progress_start(&session->progress);
+    if (gmm_opt_push(L, 2, "cache"))
+        session->cache = gmm_cache_open(luaL_checkstring(L, -1), disk);
+    session->pool = gmm_pool_create(threads);
+    session->graph = gmm_graph_create(&(gmm_graph_desc){
+        session->pool, session->cache, gmm_program_hash(), memory, session, on_progress});
+    session->sandbox = gmm_sandbox_create(session);
+    return 0;
+}
+
+/* Pushes onto `to` a copy of the value on top of `from`. What cannot cross becomes false. */
+static void copy_value(lua_State *from, lua_State *to, int depth) {
+    int type = lua_type(from, -1);
+    size_t size;
+    if (type == LUA_TSTRING) {
+        const char *text = lua_tolstring(from, -1, &size);
+        lua_pushlstring(to, text, size);
+    } else if (lua_isinteger(from, -1)) {
+        lua_pushinteger(to, lua_tointeger(from, -1));
+    } else if (type == LUA_TNUMBER) {
+        lua_pushnumber(to, lua_tonumber(from, -1));
+    } else if (type == LUA_TNIL) {
+        lua_pushnil(to);
+    } else if (gmm_test_step(from, -1)) {
+        lua_pushlightuserdata(to, gmm_test_step(from, -1));
+    } else if (type == LUA_TTABLE && depth < MAX_COPY_DEPTH && lua_checkstack(from, 8) &&
+               lua_checkstack(to, 8)) {
+        lua_newtable(to);
+        for (lua_pushnil(from); lua_next(from, -2); lua_pop(from, 1)) {
+            lua_pushvalue(from, -2);
+            copy_value(from, to, depth + 1);
+            lua_pop(from, 1);
+            copy_value(from, to, depth + 1);
+            lua_rawset(to, -3);
+        }
+    } else {
+        lua_pushboolean(to, type == LUA_TBOOLEAN && lua_toboolean(from, -1));
+    }
+}
+
+/* In the sandbox. Its argument is the host's state, holding (session, module, function, value). */
+static int enter(lua_State *sandbox) {
+    lua_State *host = lua_touserdata(sandbox, 1);
+    lua_getglobal(sandbox, "require");
+    lua_pushstring(sandbox, lua_tostring(host, 2));
+    lua_call(sandbox, 1, 1);
+    lua_getfield(sandbox, -1, lua_tostring(host, 3));
+    copy_value(host, sandbox, 0);
+    lua_call(sandbox, 1, 1);
+    return 1;
+}
+
+static int l_call(lua_State *L) {
+    gmm_session *session = check_started(L);
+    luaL_checkstring(L, 2);
+    luaL_checkstring(L, 3);
+    lua_settop(L, 4);
+    lua_State *sandbox = session->sandbox;
+    lua_settop(sandbox, 0);
+    lua_pushcfunction(sandbox, gmm_error_handler);
+    lua_pushcfunction(sandbox, enter);
+    lua_pushlightuserdata(sandbox, L);
+    int status = lua_pcall(sandbox, 1, 1, 1);
+    gmm_progress_clear(&session->progress);
+    if (status == LUA_ERRMEM)
+        gmm_raise(L, "the script ran out of memory; the limit is 2 GiB");
+    copy_value(sandbox, L, 0);
+    return status == LUA_OK ? 1 : lua_error(L);
+}
+
+/* The options are the hash of the file already in place, a NUL, and the path to write. */
+static bool run_stage(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const char *present = call->options, *path = present + strlen(present) + 1;
+    char hex[GMM_HASH_HEX];
+    gmm_hash_hex(gmm_step_summary(call->input_steps[0])->hash, hex);
+    if (strcmp(hex, present) == 0)
+        return true;
+    const gmm_value *value = gmm_step_acquire(call->input_steps[0], err);
+    if (!value)
+        return false;
+    bool ok = gmm_file_write(path, value->bytes.data, value->bytes.size, err);
+    gmm_step_release(call->input_steps[0]);
+    return ok;
+}
+
+static gmm_step *check_crossed_step(lua_State *L, int index) {
+    luaL_checktype(L, index, LUA_TLIGHTUSERDATA);
+    return lua_touserdata(L, index);
+}
+
+static int l_stage(lua_State *L) {
+    static const gmm_kernel STAGE = {"stage", run_stage, .keep = GMM_KEEP_NOTHING, .streams = true};
+    gmm_session *session = check_started(L);
+    gmm_step *input = check_crossed_step(L, 2);
+    const char *path = luaL_checkstring(L, 3), *present = luaL_optstring(L, 4, "");
+    const char *label = luaL_checkstring(L, 5), *origin = luaL_checkstring(L, 6);
+    const char *options = lua_pushfstring(L, "%s%c%s", present, 0, path);
+    gmm_step *step =
+        gmm_graph_add(session->graph, &(gmm_step_desc){&STAGE, options, lua_rawlen(L, -1) + 1,
+                                                       &input, 1, label, origin});
+    if (!step)
+        gmm_raise(L, "%s: more than %d operations in a chain", origin, GMM_GRAPH_MAX_DEPTH);
+    gmm_step_start(step);
+    lua_pushlightuserdata(L, step);
+    return 1;
+}
+
+static int l_wait(lua_State *L) {
+    check_started(L);
+    gmm_push_hash(L, gmm_wait(L, check_crossed_step(L, 2))->hash);
+    return 1;
+}
+
+static int l_stop(lua_State *L) {
+    gmm_pool_stop(check_started(L)->pool);
+    return 0;
+}
+
+static int l_counts(lua_State *L) {
+    gmm_step_counts counts = gmm_graph_counts(check_started(L)->graph);
+    lua_pushinteger(L, (lua_Integer)counts.run);
+    lua_pushinteger(L, (lua_Integer)counts.cached);
+    return 2;
+}
+
+static int l_explain(lua_State *L) {
+    gmm_buffer text = {0};
+    gmm_graph_explain(check_started(L)->graph, &text);
+    gmm_push_buffer(L, &text);
+    return 1;
+}
+
+static int l_hide(lua_State *L) {
+    gmm_tracker_hide(check_session(L)->tracker, luaL_checkstring(L, 2));
+    return 0;
+}
+
+static int l_was_read(lua_State *L) {
+    lua_pushboolean(L, gmm_tracker_was_read(check_session(L)->tracker, luaL_checkstring(L, 2)));
+    return 1;
+}
+
+static int l_track(lua_State *L) {
+    gmm_hash hash = {0};
+    gmm_error ignored; /* a missing file is tracked as missing */
+    gmm_tracker_hash(check_session(L)->tracker, luaL_checkstring(L, 2), &hash, &ignored);
+    return 0;
+}
+
+static int l_save_record(lua_State *L) {
+    gmm_error ignored; /* without a record, the next run merely starts the pipeline */
+    gmm_tracker_save(check_session(L)->tracker, luaL_checkstring(L, 2), luaL_checkstring(L, 3),
+                     &ignored);
+    return 0;
+}
+
+static int l_check_record(lua_State *L) {
+    gmm_error why;
+    char *text = gmm_tracker_check(check_session(L)->tracker, luaL_checkstring(L, 2), &why);
+    if (text) {
+        gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)text, .size = strlen(text)});
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, why.message);
+    return 2;
+}
+
+int gmm_open_session(lua_State *L) {
+    static const luaL_Reg METHODS[] = {
+        {"start", l_start},
+        {"call", l_call},
+        {"stage", l_stage},
+        {"wait", l_wait},
+        {"stop", l_stop},
+        {"counts", l_counts},
+        {"explain", l_explain},
+        {"hide", l_hide},
+        {"was_read", l_was_read},
+        {"track", l_track},
+        {"save_record", l_save_record},
+        {"check_record", l_check_record},
+        {"__close", l_close},
+        {"__gc", l_close},
+        {NULL, NULL},
+    };
+    static const luaL_Reg FUNCTIONS[] = {{"open", l_open}, {NULL, NULL}};
+    luaL_newmetatable(L, SESSION);
+    luaL_setfuncs(L, METHODS, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

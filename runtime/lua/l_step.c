@@ -1,0 +1,174 @@
+/* Handles: the Lua side of steps. */
+#include "lua/api.h"
+#include "lua/modules.h"
+
+static const char HANDLE[] = "gmm.Handle", GUARD[] = "gmm.Guard";
+
+gmm_step *gmm_test_step(lua_State *L, int index) {
+    gmm_step **handle = luaL_testudata(L, index, HANDLE);
+    return handle ? *handle : NULL;
+}
+
+gmm_step *gmm_check_step(lua_State *L, int index) {
+    gmm_step *step = gmm_test_step(L, index);
+    if (!step)
+        gmm_raise(L, "expected an image, not %s", luaL_typename(L, index));
+    return step;
+}
+
+gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count) {
+    index = lua_absindex(L, index);
+    *count = gmm_check_list(L, index, "the images", 0, 1 << 24);
+    gmm_step **steps = gmm_scratch(L, *count, sizeof(gmm_step *));
+    for (size_t i = 0; i < *count; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        steps[i] = gmm_check_step(L, -1);
+        lua_pop(L, 1);
+    }
+    return steps;
+}
+
+static int push_handle(lua_State *L, gmm_step *step) {
+    *(gmm_step **)lua_newuserdatauv(L, sizeof(gmm_step *), 0) = step;
+    luaL_setmetatable(L, HANDLE);
+    return 1;
+}
+
+int gmm_push_step(lua_State *L, gmm_step_desc desc) {
+    desc.origin = gmm_push_origin(L);
+    gmm_step *step = gmm_graph_add(gmm_session_of(L)->graph, &desc);
+    lua_pop(L, 1);
+    if (!step)
+        gmm_raise(L, "more than %d operations in a chain; gmm.image.compose draws many at once",
+                  GMM_GRAPH_MAX_DEPTH);
+    return push_handle(L, step);
+}
+
+int gmm_push_constant(lua_State *L, gmm_value *value, const char *label) {
+    return push_handle(L, gmm_graph_constant(gmm_session_of(L)->graph, value, label));
+}
+
+const gmm_summary *gmm_wait(lua_State *L, gmm_step *step) {
+    gmm_error err;
+    if (!gmm_step_wait(step, &err))
+        gmm_raise(L, "%s", err.message);
+    return gmm_step_summary(step);
+}
+
+static int release_guard(lua_State *L) {
+    gmm_step **held = lua_touserdata(L, 1);
+    if (*held)
+        gmm_step_release(*held);
+    return 0;
+}
+
+const gmm_value *gmm_hold(lua_State *L, gmm_step *step) {
+    gmm_wait(L, step);
+    gmm_step **held = gmm_scratch(L, 1, sizeof(gmm_step *));
+    luaL_setmetatable(L, GUARD);
+    lua_toclose(L, -1);
+    gmm_error err;
+    const gmm_value *value = gmm_step_acquire(step, &err);
+    if (!value)
+        gmm_raise(L, "%s", err.message);
+    *held = step;
+    return value;
+}
+
+static int l_is_handle(lua_State *L) {
+    lua_pushboolean(L, gmm_test_step(L, 1) != NULL);
+    return 1;
+}
+
+static int l_holds_pixels(lua_State *L) {
+    lua_pushboolean(L, gmm_step_holds_pixels(gmm_check_step(L, 1)));
+    return 1;
+}
+
+static int l_start(lua_State *L) {
+    gmm_step_start(gmm_check_step(L, 1));
+    return 0;
+}
+
+static int l_constant(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size), *label = luaL_optstring(L, 2, "");
+    return gmm_push_constant(L, &(gmm_value){.bytes = {gmm_copy(bytes, size), size, size}}, label);
+}
+
+static int l_bytes(lua_State *L) {
+    const gmm_value *value = gmm_hold(L, gmm_check_step(L, 1));
+    lua_pushlstring(L, (const char *)value->bytes.data, value->bytes.size);
+    return 1;
+}
+
+static int l_hash(lua_State *L) {
+    gmm_step *step = gmm_check_step(L, 1);
+    const gmm_summary *summary = gmm_wait(L, step);
+    gmm_push_hash(L, summary->info.layer_count ? summary->pixel_hash : summary->hash);
+    lua_pushboolean(L, gmm_step_unpinned(step));
+    return 2;
+}
+
+static int l_label(lua_State *L) {
+    lua_pushstring(L, gmm_step_label(gmm_check_step(L, 1)));
+    return 1;
+}
+
+static int l_origin(lua_State *L) {
+    gmm_push_origin(L);
+    return 1;
+}
+
+/* Lua keeps the caller's frame under a tail call to C, but not under one to Lua. */
+static int call_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+static int l_keep_line(lua_State *L) {
+    lua_settop(L, 1);
+    lua_pushcclosure(L, call_upvalue, 1);
+    return 1;
+}
+
+static int l_set_index(lua_State *L) {
+    luaL_getmetatable(L, HANDLE);
+    lua_pushvalue(L, 1);
+    lua_setfield(L, -2, "__index");
+    return 0;
+}
+
+static int l_equal(lua_State *L) {
+    lua_pushboolean(L, gmm_test_step(L, 1) == gmm_test_step(L, 2));
+    return 1;
+}
+
+int gmm_open_step(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"is_handle", l_is_handle},
+        {"start", l_start},
+        {"constant", l_constant},
+        {"bytes", l_bytes},
+        {"hash", l_hash},
+        {"label", l_label},
+        {"origin", l_origin},
+        {"within", gmm_call_within},
+        {"keep_line", l_keep_line},
+        {"set_index", l_set_index},
+        {"holds_pixels", l_holds_pixels},
+        {NULL, NULL},
+    };
+    luaL_newmetatable(L, GUARD);
+    lua_pushcfunction(L, release_guard);
+    lua_setfield(L, -2, "__close");
+    luaL_newmetatable(L, HANDLE);
+    lua_pushcfunction(L, l_equal);
+    lua_setfield(L, -2, "__eq");
+    lua_pushstring(L, HANDLE);
+    lua_setfield(L, -2, "__metatable");
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,20 @@
+/* The C modules. X(name, where) is gmm.native.NAME, opened by gmm_open_NAME in l_NAME.c and
+   described in scripts/types/NAME.lua. */
+#pragma once
+
+#include <lua.h>
+
+typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module_place;
+
+#define GMM_MODULES(X)                                                                             \
+    X(check, GMM_IN_BOTH)                                                                          \
+    X(files, GMM_IN_SANDBOX)                                                                       \
+    X(host, GMM_IN_HOST)                                                                           \
+    X(image, GMM_IN_SANDBOX)                                                                       \
+    X(json, GMM_IN_BOTH)                                                                           \
+    X(session, GMM_IN_HOST)                                                                        \
+    X(step, GMM_IN_SANDBOX)                                                                        \
+    X(text, GMM_IN_BOTH)
+
+#define GMM_DECLARE_MODULE(name, place) int gmm_open_##name(lua_State *L);
+GMM_MODULES(GMM_DECLARE_MODULE)

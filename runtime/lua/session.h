@@ -1,0 +1,37 @@
+/* A session is one run of project code: a sandboxed Lua state and the engine under it. */
+#pragma once
+
+#include <lua.h>
+
+#include "graph/graph.h"
+#include "graph/tracker.h"
+#include "lua/progress.h"
+
+typedef struct {
+    char *root; /* the project's folder, which relative paths start from */
+    gmm_tracker *tracker;
+    gmm_pool *pool;
+    gmm_cache *cache;
+    gmm_graph *graph;
+    gmm_progress progress;
+    lua_State *sandbox;
+    size_t sandbox_bytes;
+} gmm_session;
+
+/* NULL in the privileged state. */
+static inline gmm_session *gmm_session_of(lua_State *L) {
+    return *(gmm_session **)lua_getextraspace(L);
+}
+
+/* Changes when gmm's sources or the libraries that shape its results do. */
+gmm_hash gmm_program_hash(void);
+
+/* The state that project code runs in: no os, io, debug, C modules or bytecode. */
+lua_State *gmm_sandbox_create(gmm_session *session);
+/* The state that the command line runs in, with the whole standard library. */
+lua_State *gmm_host_create(void);
+
+/* Installs require, for the embedded library and the C modules that this state may see. */
+void gmm_install_require(lua_State *L);
+/* Replaces pairs, next and table.sort with versions whose order is the same on every run. */
+void gmm_install_ordering(lua_State *L);

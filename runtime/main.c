@@ -1,0 +1,41 @@
+/* The command line is written in Lua: see scripts/gmm/cli/init.lua. */
+#include <malloc.h>
+#include <signal.h>
+
+#include "lua/api.h"
+
+static int run_command(lua_State *L) {
+    char **argv = lua_touserdata(L, 1);
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "gmm.cli");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "main");
+    lua_newtable(L);
+    for (int i = 1; argv[0] && argv[i]; i++) {
+        lua_pushstring(L, argv[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe or a file size limit becomes an error with a message. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    /* Kernels free and ask for image-sized blocks all the time; keeping them saves page faults. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
+
+    lua_State *L = gmm_host_create();
+    lua_pushcfunction(L, run_command);
+    lua_pushlightuserdata(L, argv);
+    int status = 1;
+    if (lua_pcall(L, 1, 1, 0) == LUA_OK)
+        status = (int)lua_tointeger(L, -1);
+    else
+        fprintf(stderr, "gmm: %s\n", lua_tostring(L, -1));
+    lua_close(L);
+    return status;
+}

@@ -1,0 +1,71 @@
+--- Argument checks. Each raises an error that reaches the user with their own file and line.
+
+local native = require("gmm.native.check")
+
+---@class gmm.check
+local check = {
+  color = native.color,
+  integer = native.integer,
+  list = native.list,
+  number = native.number,
+  options = native.options,
+  unknown = native.unknown,
+}
+
+---@param format string
+---@param ... any
+function check.fail(format, ...)
+  error(format:format(...), 0)
+end
+
+--- The string keys of the tables.
+---@param ... table
+---@return string[]
+function check.keys(...)
+  local keys = {}
+  for _, holder in ipairs({ ... }) do
+    for key in pairs(holder) do
+      keys[#keys + 1] = type(key) == "string" and key or nil
+    end
+  end
+  return keys
+end
+
+---@generic T
+---@param value T
+---@param name string what the message calls the value
+---@param kind type
+---@return T
+function check.type(value, name, kind)
+  if type(value) ~= kind then
+    check.fail("%s must be a %s, not %s", name, kind, type(value))
+  end
+  return value
+end
+
+--- holder[key], or an error that suggests the nearest key.
+---@generic T
+---@param holder table<string, T>
+---@param key any
+---@param noun string
+---@return T
+function check.member(holder, key, noun)
+  local value = holder[key]
+  if value == nil then
+    check.unknown(noun, key, check.keys(holder))
+  end
+  return value
+end
+
+--- A name that can stand in a manifest: text, with no control characters.
+---@param value any
+---@param name string
+---@return string
+function check.name(value, name)
+  if check.type(value, name, "string") == "" or value:find("%c") or not utf8.len(value) then
+    check.fail("%s must be UTF-8 text on one line, not %q", name, value)
+  end
+  return value
+end
+
+return check

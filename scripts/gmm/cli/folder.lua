@@ -1,0 +1,219 @@
+--- The output folder. A hidden list in it records what gmm wrote, so that a build replaces and removes only its
+--- own, unedited files. Everything is staged first and then renamed into place.
+
+local check = require("gmm.check")
+local console = require("gmm.cli.console")
+local host = require("gmm.native.host")
+local json = require("gmm.native.json")
+local path = require("gmm.path")
+
+local LIST, STAGE = ".gmm-outputs.json", ".gmm-stage"
+
+--- Files that others point at go into place before the files that point at them.
+local MEDIA = { png = true, webp = true, gif = true, jpg = true, mp4 = true, wav = true }
+
+---@class gmm.ListEntry
+---@field owner string
+---@field hash string
+---@field previous? string the hash before a build that may not have finished
+
+---@class gmm.folder
+local folder = {}
+
+--- A damaged list claims nothing, which is the safe way to be wrong.
+---@param out string
+---@return table<string, gmm.ListEntry>
+local function read_list(out)
+  local ok, content = pcall(function()
+    local list = {}
+    for name, entry in pairs(json.decode(host.read(path.join(out, LIST))).files) do
+      list[name] = path.is_plain(name) and entry.hash and entry or nil
+    end
+    return list
+  end)
+  return ok and content or {}
+end
+
+---@param out string
+---@param list table<string, gmm.ListEntry>
+local function write_list(out, list)
+  local file, content = path.join(out, LIST), json.encode({ version = 1, files = list }, 2)
+  if not host.kind(file) or host.read(file) ~= content then
+    host.replace(file, content)
+  end
+end
+
+--- Keeps what earlier runs of this plan wrote out of its globs.
+---@param session gmm.Session
+---@param plan gmm.Plan
+function folder.hide_outputs(session, plan)
+  local real = host.real(plan.out)
+  for name, entry in pairs(real and read_list(real) or {}) do
+    if entry.owner == plan.owner then
+      session:hide(path.join(real --[[@as string]], name))
+    end
+  end
+end
+
+--- Removes name's folder, and those above it, while they are empty and inside top.
+---@param top string
+---@param name string
+local function remove_empty_folders(top, name)
+  name = path.folder(name)
+  if path.inside(top, name) and not host.is_link(name) and os.remove(name) then
+    remove_empty_folders(top, name)
+  end
+end
+
+---@param entry gmm.ListEntry?
+---@param hash string
+---@return boolean
+local function is_unedited(entry, hash)
+  return entry ~= nil and (entry.hash == hash or entry.previous == hash)
+end
+
+---@class gmm.Change
+---@field file gmm.OutputFile
+---@field target string
+---@field staged string
+---@field present? string the hash of the file now in place
+---@field hash? string
+---@field writing lightuserdata
+
+---@param session gmm.Session
+---@param plan gmm.Plan
+---@param change gmm.Change
+---@param entry gmm.ListEntry?
+local function check_replaceable(session, plan, change, entry)
+  local problem
+  if session:was_read(change.target) then
+    problem = "is an input of this build, so it cannot be an output too"
+  elseif host.kind(change.target) == "folder" then
+    problem = "is a folder"
+  elseif
+    change.present and not (plan.force or plan.named == change.file.path or is_unedited(entry, change.present))
+  then
+    problem = (entry and "was edited since gmm wrote it" or "was not written by gmm") .. "; move it or use --force"
+  end
+  if problem then
+    local origin = change.file.origin
+    check.fail("%s%s %s", origin == "" and "" or origin .. ": ", console.path(change.target), problem)
+  end
+end
+
+--- Does all that can fail for want of room or rights. Returns the files that need renaming, media first.
+---@param session gmm.Session
+---@param plan gmm.Plan
+---@param files gmm.OutputFile[]
+---@param list table<string, gmm.ListEntry> updated
+---@return gmm.Change[]
+local function stage(session, plan, files, list)
+  local changes, moves = {}, {}
+  for i, file in ipairs(files) do
+    local target, staged = path.join(plan.out, file.path), ("%s/%s/%d"):format(plan.out, STAGE, i)
+    local present = host.kind(target) == "file" and host.hash(target) or nil
+    local writing = session:stage(file.step, staged, present, file.path, file.origin)
+    changes[i] = { file = file, target = target, staged = staged, present = present, writing = writing }
+  end
+  for _, change in ipairs(changes) do
+    session:wait(change.writing)
+    change.hash = session:wait(change.file.step)
+  end
+  for _, change in ipairs(changes) do
+    local name, differs = change.file.path, change.hash ~= change.present
+    if differs then
+      check_replaceable(session, plan, change, list[name])
+      table.insert(moves, change)
+    end
+    list[name] = { owner = plan.owner, hash = change.hash, previous = differs and change.present or nil }
+  end
+  for _, change in ipairs(moves) do
+    local parent = path.folder(change.target)
+    host.make_folder(parent)
+    if not host.writable(parent) then
+      check.fail("cannot write %s: the folder is read-only", console.path(change.target))
+    end
+  end
+  table.sort(moves, function(a, b)
+    return MEDIA[path.ending(a.target)] and not MEDIA[path.ending(b.target)]
+  end)
+  return moves
+end
+
+---@param session gmm.Session
+---@param plan gmm.Plan
+---@param files gmm.OutputFile[]
+---@param list table<string, gmm.ListEntry> updated
+local function remove_undeclared(session, plan, files, list)
+  local declared = {}
+  for _, file in ipairs(files) do
+    declared[file.path] = true
+  end
+  for name, entry in pairs(list) do
+    local target = path.join(plan.out, name)
+    if entry.owner == plan.owner and not declared[name] then
+      list[name] = nil
+      if host.kind(target) == "file" and not session:was_read(target) then
+        if plan.force or is_unedited(entry, host.hash(target)) then
+          os.remove(target)
+          remove_empty_folders(plan.out, target)
+        else
+          console.note("%s is no longer an output, but it was edited, so it stays", console.path(target))
+        end
+      end
+    end
+  end
+end
+
+--- Builds the files and puts them in place. On an error, none has changed.
+---@param session gmm.Session
+---@param plan gmm.Plan
+---@param files gmm.OutputFile[]
+---@return integer written
+function folder.commit(session, plan, files)
+  local existing, staging = plan.out, path.join(plan.out, STAGE)
+  while not host.kind(existing) do
+    existing = path.folder(existing)
+  end
+  host.make_folder(plan.out)
+  local _ <close> = host.lock(plan.out)
+  local _ <close> = setmetatable({}, {
+    __close = function(_, failure)
+      if failure then
+        session:stop() -- or a step could write into the folder as it is removed
+      end
+      pcall(host.remove_folder, staging)
+      remove_empty_folders(existing, staging)
+    end,
+  })
+  host.remove_folder(staging)
+  host.make_folder(staging)
+
+  local list = read_list(plan.out)
+  local moves = stage(session, plan, files, list)
+  local listed = not (plan.named and #files == 1)
+  -- Listed under both hashes first, so that a kill between renames leaves no file that looks edited.
+  if listed then
+    write_list(plan.out, list)
+  end
+  for _, change in ipairs(moves) do
+    local ok, problem = os.rename(change.staged, change.target)
+    if not ok then
+      check.fail("cannot write %s: %s", console.path(change.target), problem)
+    end
+    list[change.file.path].previous = nil
+  end
+  if listed and not plan.partial then
+    remove_undeclared(session, plan, files, list)
+  end
+  if listed then
+    write_list(plan.out, list)
+    session:track(path.join(plan.out, LIST))
+  end
+  for _, file in ipairs(files) do
+    session:track(path.join(plan.out, file.path))
+  end
+  return #moves
+end
+
+return folder

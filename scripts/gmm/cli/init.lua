@@ -1,0 +1,75 @@
+--- The command line. It runs in the privileged state; each file in gmm/commands/ is one command.
+
+local arguments = require("gmm.cli.arguments")
+local check = require("gmm.check")
+local console = require("gmm.cli.console")
+local path = require("gmm.path")
+local text = require("gmm.native.text")
+
+---@class gmm.Command
+---@field name? string set when it is loaded
+---@field summary string
+---@field operands string[] their names, such as "FILE"; "[FILE]" is optional and "DIR..." a list
+---@field options? gmm.Option[]
+---@field plan? fun(args: table): gmm.Plan for a command that builds: where it reads and writes
+---@field run? fun(args: table): table? for a command that builds: its pipeline, run in the sandbox
+---@field main? fun(args: table, command: gmm.Command): integer? replaces building; returns the exit status
+
+---@class gmm.cli
+local cli = {}
+
+---@return table<string, boolean>
+local function command_names()
+  local names = {}
+  for _, file in ipairs(text.embedded_paths("gmm/commands/*.lua")) do
+    names[path.stem(file)] = true
+  end
+  return names
+end
+
+---@return string
+local function overview()
+  local lines = { "gmm builds game art from Lua pipelines.", "", "usage: gmm COMMAND [OPTIONS]", "" }
+  for name in pairs(command_names()) do
+    table.insert(lines, ("  %-8s %s"):format(name, require("gmm.commands." .. name).summary))
+  end
+  return table.concat(lines, "\n") .. "\n\n`gmm COMMAND --help` lists a command's options.\n"
+end
+
+---@param argv string[]
+---@return integer?
+local function dispatch(argv)
+  local name = table.remove(argv, 1)
+  if name == "--version" then
+    io.stdout:write("gmm ", text.version, "\n")
+    return 0
+  elseif name == "--help" or name == "-h" or name == "help" or not name then
+    (name and io.stdout or io.stderr):write(overview())
+    return name and 0 or 2
+  end
+  arguments.as_usage(check.member, command_names(), name, "command")
+  local command = require("gmm.commands." .. name) ---@type gmm.Command
+  command.name = name
+  local args = arguments.as_usage(arguments.parse, command, argv)
+  if args.help then
+    io.stdout:write(arguments.help(command))
+    return 0
+  end
+  console.wants_json = args.json
+  return (command.main or require("gmm.cli.runner").main)(args, command)
+end
+
+--- Exit status: 0 done, 1 failed, 2 wrong usage.
+---@param argv string[]
+---@return integer
+function cli.main(argv)
+  local ok, result = pcall(dispatch, argv)
+  if ok then
+    return result or 0
+  end
+  local failure = result --[[@as any]]
+  console.failure(type(failure) == "table" and failure.usage or tostring(failure))
+  return type(failure) == "table" and 2 or 1
+end
+
+return cli

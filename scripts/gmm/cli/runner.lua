@@ -1,0 +1,158 @@
+--- Runs a command that builds: the no-op check, then its pipeline in a session, then its outputs.
+
+local check = require("gmm.check")
+local console = require("gmm.cli.console")
+local folder = require("gmm.cli.folder")
+local host = require("gmm.native.host")
+local json = require("gmm.native.json")
+local path = require("gmm.path")
+local project = require("gmm.cli.project")
+local sessions = require("gmm.native.session")
+local text = require("gmm.native.text")
+
+--- Where a command reads and writes. Paths are absolute.
+---@class gmm.Plan
+---@field out string the output folder
+---@field owner string whose outputs these are, among those that share the folder
+---@field root? string where relative paths start; the working directory by default
+---@field cache? string the user's cache by default
+---@field edits? string the edits file
+---@field named? string an output that -o named outright, which may therefore be replaced
+---@field force? boolean
+---@field partial? boolean only some outputs are built, so none is removed
+
+---@class gmm.runner
+local runner = {}
+
+--- Arguments that change how a build runs but not what it makes.
+local MANNER = { jobs = true, json = true, explain = true, force = true, cache = true }
+
+---@param name string
+---@return integer?
+local function megabytes(name)
+  local value = os.getenv(name)
+  return value and check.integer(tonumber(value) or value, name, 0, 1 << 24)
+end
+
+--- The cache folder, made ready; nil when the cache is off or cannot be written.
+---@param args table<string, any>
+---@param plan gmm.Plan
+---@return string?
+function runner.cache_folder(args, plan)
+  if args.no_cache then
+    return nil
+  end
+  local cache = args.cache and host.resolve(args.cache) or plan.cache or project.user_cache()
+  local ok, problem = pcall(host.make_folder, path.join(cache, "gmm-runs"))
+  if not ok then
+    console.note("building without a cache: %s", problem)
+  elseif cache == plan.cache and not host.kind(path.join(cache, ".gitignore")) then
+    pcall(host.replace, path.join(cache, ".gitignore"), "*\n")
+  end
+  return ok and cache or nil
+end
+
+---@param session gmm.Session
+---@param args table<string, any>
+---@param cache string?
+function runner.start(session, args, cache)
+  session:start({
+    jobs = args.jobs,
+    cache = cache and path.join(cache, "gmm-steps"),
+    memory_mb = megabytes("GMM_MEMORY_MB"),
+    cache_mb = megabytes("GMM_CACHE_MB"),
+  })
+end
+
+--- One record for each way of calling gmm. A record from another gmm is replaced, not kept beside.
+---@param cache string
+---@param command gmm.Command
+---@param args table<string, any>
+---@param plan gmm.Plan
+---@return string
+local function record_path(cache, command, args, plan)
+  local what = {}
+  for key, value in pairs(args) do
+    what[key] = not MANNER[key] and value or nil
+  end
+  return ("%s/gmm-runs/%s"):format(cache, text.hash(json.encode({ command.name, what, plan.root, plan.out })))
+end
+
+---@param session gmm.Session
+---@param record string
+---@param explain boolean?
+---@return table?
+local function unchanged_result(session, record, explain)
+  local saved, why = session:check_record(record)
+  local result = saved and json.decode(saved)
+  if result and result.program == host.program then
+    for _, warning in ipairs(result.warnings) do
+      io.stderr:write(warning, "\n")
+    end
+    return result
+  elseif explain then
+    console.note("running the pipeline: %s", why or "gmm changed")
+  end
+end
+
+---@param args table<string, any>
+---@param command gmm.Command
+---@return table result
+local function build(args, command)
+  local plan = command.plan(args)
+  plan.root, plan.force, plan.partial = plan.root or host.resolve("."), args.force, args.only ~= nil
+  local cache = runner.cache_folder(args, plan)
+  local record = cache and record_path(cache, command, args, plan)
+  local session <close> = sessions.open(plan.root)
+  folder.hide_outputs(session, plan)
+  local result = record and unchanged_result(session, record, args.explain)
+  if result then
+    return result
+  end
+
+  runner.start(session, args, cache)
+  local job = session:call("gmm.job", "run", { command = command.name, args = args, edits = plan.edits })
+  local names = {}
+  for i, file in ipairs(job.files) do
+    names[i] = path.is_plain(file.path) and file.path or check.fail('"%s" is outside the output folder', file.path)
+  end
+  local written = folder.commit(session, plan, job.files)
+  local run, cached = session:counts()
+  result = { program = host.program, out = plan.out, names = names, warnings = job.warnings, report = job.report }
+  result.cached = run + cached
+  if record then
+    session:save_record(record, json.encode(result))
+  end
+  result.explanation = args.explain and session:explain()
+  result.run, result.cached, result.written = run, cached, written
+  return result
+end
+
+---@param args table<string, any>
+---@param command gmm.Command
+function runner.main(args, command)
+  local started = host.seconds()
+  local result = build(args, command)
+  io.stderr:write(result.explanation or "")
+  local shown, report, out = {}, result.report or {}, console.path(result.out)
+  for i, name in ipairs(result.names) do
+    shown[i] = path.join(out, name)
+  end
+  if report.text and not args.json then
+    io.stdout:write(report.text)
+  end
+  console.note(
+    "%s: wrote %d of %d files; %d steps ran, %d cached; %.0f ms",
+    out,
+    result.written or 0,
+    #shown,
+    result.run or 0,
+    result.cached,
+    (host.seconds() - started) * 1000
+  )
+  report.steps = { run = result.run or 0, cached = result.cached }
+  report.outputs, report.warnings, report.text = shown, result.warnings, nil
+  console.result(report)
+end
+
+return runner

@@ -1,0 +1,34 @@
+local arguments = require("gmm.cli.arguments")
+local path = require("gmm.path")
+
+---@type gmm.Command
+return {
+  summary = "Run a pipeline and write its outputs",
+  operands = { "FILE" },
+  options = {
+    { "-o --out", "the output folder (default: assets/NAME in the project)", value = "DIR" },
+    {
+      "--only",
+      "build just the outputs whose path matches; may be repeated",
+      value = "GLOB",
+      parse = arguments.repeated,
+    },
+    arguments.DEFINE,
+  },
+  plan = function(args)
+    local project = require("gmm.cli.project")
+    local file, root = project.locate(args.file)
+    local out = args.out and require("gmm.native.host").resolve(args.out)
+    args.file, args.out = file, nil
+    return {
+      root = root,
+      out = out or path.join(root, "assets/" .. path.stem(file)),
+      owner = "build " .. path.inside(root, file),
+      cache = path.join(root, ".gmm"),
+      edits = project.beside(file, "edits"),
+    }
+  end,
+  run = function(args)
+    require("gmm.sandbox").run_file(args.file)
+  end,
+}

@@ -1,0 +1,35 @@
+--- The format of NAME.edits.json, which holds people's decisions beside a pipeline.
+
+local check = require("gmm.check")
+local json = require("gmm.native.json")
+
+local VERSION = 1
+
+---@class gmm.Edits
+---@field version integer
+---@field tweaks table<string, gmm.Tweak>
+
+---@class gmm.edits
+local edits = {}
+
+--- Sections that this gmm does not know are kept as they are.
+---@param text string? nil for a file that does not exist yet
+---@param name string?
+---@return gmm.Edits
+function edits.parse(text, name)
+  local content = text and json.decode(text, name) or { version = VERSION }
+  if type(content) ~= "table" or math.type(content.version) ~= "integer" then
+    check.fail('%s:1: an edits file is an object with "version": %d', name, VERSION)
+  elseif content.version > VERSION then
+    check.fail("%s:1: it has version %d, from a newer gmm; this one reads %d", name, content.version, VERSION)
+  end
+  content.tweaks = content.tweaks or {}
+  for key, tweak in pairs(type(content.tweaks) == "table" and content.tweaks or { false }) do
+    if type(key) ~= "string" or type(tweak) ~= "table" or tweak.value == nil then
+      check.fail('%s:1: each tweak is written "NAME": { "value": NEW, "was": OLD }; see "%s"', name, key)
+    end
+  end
+  return content
+end
+
+return edits

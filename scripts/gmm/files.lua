@@ -1,0 +1,56 @@
+--- Reading the project's files. Relative paths start from the project's root.
+
+local check = require("gmm.check")
+local native = require("gmm.native.files")
+local path = require("gmm.path")
+
+---@class gmm.files
+local files = { read = native.read }
+
+---@param name string
+---@return boolean
+function files.exists(name)
+  return native.kind(name) ~= nil
+end
+
+--- A text file's content, without a byte order mark.
+---@param name string
+---@return string
+function files.read_text(name)
+  local text = native.read(name)
+  if text:find("^\xff\xfe") or text:find("^\xfe\xff") then
+    check.fail("%s:1: the file is UTF-16; save it as UTF-8", native.name(name))
+  end
+  return (text:gsub("^\xef\xbb\xbf", ""))
+end
+
+--- The files that match, in natural order. `*` stays within a folder, `**` crosses folders, `{a,b}` is a choice.
+---@param pattern string
+---@return string[] paths
+---@return string[] names the same files, from the last folder before any wildcard
+function files.glob(pattern)
+  check.type(pattern, "the pattern", "string")
+  local folder = pattern:match("^[^*?{]*/") or ""
+  local names, paths = native.glob(folder, pattern:sub(#folder + 1)), {}
+  for i, name in ipairs(names) do
+    paths[i] = folder .. name
+  end
+  return paths, names
+end
+
+--- Like glob, but finding nothing is an error, and a file's own name is taken as it is.
+---@param pattern string
+---@return string[] paths
+---@return string[] names
+function files.find(pattern)
+  if native.kind(pattern) == "file" then
+    return { pattern }, { path.base(pattern) }
+  end
+  local paths, names = files.glob(pattern)
+  if #paths == 0 then
+    check.fail('no file matches "%s"', pattern)
+  end
+  return paths, names
+end
+
+return files

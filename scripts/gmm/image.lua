@@ -1,0 +1,131 @@
+--- Images. An image is a handle: operations return at once, and pixels are made when an output needs them or a
+--- field such as `width` is read. Images never change; each operation gives a new one.
+
+local check = require("gmm.check")
+local files = require("gmm.files")
+local native = require("gmm.native.image")
+local native_files = require("gmm.native.files")
+local path = require("gmm.path")
+local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+
+--- "#rrggbb", "#rrggbbaa", "#rgb", 0xrrggbb, or { r, g, b, a } from 0 to 255.
+---@alias gmm.Color string|integer|number[]
+
+---@class gmm.ImageInfo
+---@field width integer
+---@field height integer
+---@field layers string[]
+---@field pivot_x? number in pixels from the left
+---@field pivot_y? number in pixels from the top
+---@field z0? number the height layer's range, in tiles
+---@field z1? number
+
+---@class gmm.Image: gmm.ImageInfo
+local Image = {
+  compare = native.compare,
+  crop = native.crop,
+  layer = native.layer,
+  pixel = native.pixel,
+  pixels = native.pixels,
+  resize = native.resize,
+  tint = native.tint,
+}
+
+---@class gmm.image
+local image = { Image = Image, from_bytes = native.from_bytes, compare = native.compare }
+
+---@param file string
+---@return gmm.Image
+function image.load(file)
+  return native.decode(native_files.open(file))
+end
+
+--- A set of the images that match a glob, named by their paths from its last plain folder, without the ending.
+---@param pattern string
+---@return gmm.Set
+function image.load_all(pattern)
+  local set = sprites.new()
+  local paths, names = files.find(pattern)
+  for i, file in ipairs(paths) do
+    set:add(path.without_ending(names[i]), image.load(file))
+  end
+  return set
+end
+
+--- A new image of one colour (clear by default), or painted by a function that returns r, g, b and a (255 if
+--- left out) for each x and y, counted from 0.
+---@param width integer
+---@param height integer
+---@param paint? gmm.Color|fun(x: integer, y: integer): number, number, number, number?
+---@return gmm.Image
+function image.new(width, height, paint)
+  local blank = native.blank(width, height, type(paint) ~= "function" and paint or "#00000000")
+  if type(paint) ~= "function" then
+    return blank
+  end
+  local rows, color = {}, {}
+  for y = 0, height - 1 do
+    local row = {}
+    for x = 0, width - 1 do
+      color[1], color[2], color[3], color[4] = paint(x, y)
+      row[x + 1] = string.char(check.color(color, "the painted colour"))
+    end
+    rows[y + 1] = table.concat(row)
+  end
+  return native.from_bytes(width, height, table.concat(rows))
+end
+
+--- Draws many images on a canvas, in order, in one step. Each item is { image, x, y }.
+---@param canvas gmm.Image
+---@param items { [1]: gmm.Image, [2]: integer, [3]: integer }[]
+---@param label? string what messages call the result
+---@return gmm.Image
+function image.compose(canvas, items, label)
+  local images, positions = { canvas }, {}
+  for i, item in ipairs(check.list(items, "the items")) do
+    check.list(item, "an item", 3, 3)
+    images[i + 1], positions[2 * i - 1], positions[2 * i] = item[1], item[2], item[3]
+  end
+  return native.compose(images, positions, label)
+end
+
+--- This image with another drawn over it, its top left corner at (x, y).
+---@param over gmm.Image
+---@param x? integer
+---@param y? integer
+---@return gmm.Image
+function Image:blit(over, x, y)
+  return native.compose({ self, over }, { x or 0, y or 0 })
+end
+
+local AXES = { x = { true, false }, y = { false, true }, xy = { true, true } }
+
+--- Mirrors the pixels, the pivot and the normals.
+---@param axis? "x"|"y"|"xy" "x", left to right, by default
+---@return gmm.Image
+function Image:flip(axis)
+  return native.flip(self, table.unpack(check.member(AXES, axis or "x", "axis")))
+end
+
+--- A hash of the pixels of every layer.
+---@return string
+function Image:hash()
+  return (step.hash(self))
+end
+
+for _, name in ipairs({ "blit", "crop", "flip", "layer", "resize", "tint" }) do
+  image[name] = sprites.lift(Image[name])
+  sprites.Set[name] = image[name]
+end
+
+local FIELDS = { width = true, height = true, layers = true, pivot_x = true, pivot_y = true, z0 = true, z1 = true }
+
+step.set_index(function(handle, key)
+  if FIELDS[key] then
+    return native.info(handle)[key]
+  end
+  return Image[key] or check.unknown("image field", key, check.keys(Image, FIELDS))
+end)
+
+return image

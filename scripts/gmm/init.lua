@@ -1,0 +1,40 @@
+--- The library's front door. Each part is loaded when it is first used.
+
+local check = require("gmm.check")
+local files = require("gmm.files")
+local image = require("gmm.image")
+local native_text = require("gmm.native.text")
+local outputs = require("gmm.outputs")
+local params = require("gmm.params")
+
+---@class gmm
+---@field json gmm.native.json
+---@field random gmm.random
+---@field sprites gmm.sprites
+local gmm = {
+  version = native_text.version,
+  exists = files.exists,
+  glob = files.glob,
+  image = image,
+  images = image.load_all,
+  output = outputs.declare,
+  param = params.declare,
+  read = files.read,
+  warn = outputs.warn,
+}
+
+--- Field name to module.
+local PARTS = {
+  json = "gmm.native.json",
+  random = "gmm.random",
+  sprites = "gmm.sprites",
+}
+
+return setmetatable(gmm, {
+  __index = function(_, name)
+    if not PARTS[name] then
+      check.unknown("part of gmm", name, check.keys(PARTS, gmm))
+    end
+    return require(PARTS[name])
+  end,
+})

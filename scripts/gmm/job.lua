@@ -1,0 +1,57 @@
+--- The sandbox's side of a command: runs the command's pipeline and hands back what it declared.
+
+require("gmm.sandbox")
+require("gmm.image")
+
+local check = require("gmm.check")
+local edits = require("gmm.edits")
+local files = require("gmm.files")
+local native_files = require("gmm.native.files")
+local outputs = require("gmm.outputs")
+local params = require("gmm.params")
+local step = require("gmm.native.step")
+
+---@class gmm.JobRequest
+---@field command string
+---@field args table<string, any>
+---@field edits? string the edits file
+---@field pins? boolean whether to hash what `gmm verify` pins
+
+---@class gmm.JobResult
+---@field files gmm.OutputFile[]
+---@field warnings string[]
+---@field report? table<string, any> what the command's run returned
+---@field pins? table<string, string|false> hashes; false for a result that depends on a driver or decoder
+
+---@class gmm.job
+local job = {}
+
+--- Applies the edits file and -D.
+---@param request gmm.JobRequest
+function job.configure(request)
+  local file = request.edits
+  local name = file and native_files.name(file)
+  local tweaks = file and files.exists(file) and edits.parse(files.read_text(file), name).tweaks or nil
+  params.configure({ tweaks = tweaks, defines = request.args.define, edits_name = name })
+end
+
+---@param request gmm.JobRequest
+---@return gmm.JobResult
+function job.run(request)
+  job.configure(request)
+  local only = request.args.only
+  local report = require("gmm.commands." .. request.command).run(request.args)
+  local produced, pinned = outputs.expand(only)
+  if only and #produced == 0 then
+    check.fail('no output matches --only "%s"', table.concat(only, '" or "'))
+  end
+  params.report_unused(not only)
+  local pins = {}
+  for name, handle in pairs(request.pins and pinned or {}) do
+    local hash, unpinned = step.hash(handle)
+    pins[name] = not unpinned and hash
+  end
+  return { files = produced, warnings = outputs.warnings, report = report, pins = pins }
+end
+
+return job

@@ -1,0 +1,139 @@
+--- What a run produces: its declared outputs and its warnings.
+
+local check = require("gmm.check")
+local json = require("gmm.native.json")
+local native_image = require("gmm.native.image")
+local path = require("gmm.path")
+local random = require("gmm.random")
+local step = require("gmm.native.step")
+local text = require("gmm.native.text")
+
+--- Something that writes several files, such as an atlas. It is asked for them only when they are wanted.
+---@class gmm.Bundle
+---@field files fun(self: any, base: string): table<string, gmm.Content> by path; every path starts with base
+---@field pins? fun(self: any): table<string, gmm.Image> what `gmm verify` pins in place of the files, by name
+
+--- An image (for a .png), bytes, a table (for a .json), a bundle, or a function that returns one of these.
+---@alias gmm.Content gmm.Image|string|table|gmm.Bundle|function
+
+---@class gmm.OutputFile
+---@field path string
+---@field origin string
+---@field source gmm.Image the image or bytes, before encoding
+---@field step gmm.Image the file's bytes
+
+---@class gmm.outputs
+local outputs = {
+  warnings = {}, ---@type string[]
+  --- How an image becomes a file, by the file's ending.
+  ---@type table<string, fun(image: gmm.Image): gmm.Image>
+  encoders = { png = native_image.png },
+}
+
+local declared = {} ---@type { path: string, content: gmm.Content, origin: string }[]
+
+--- Shows a warning now, and again whenever a build finds nothing changed.
+---@param message string
+function outputs.warn(message)
+  local origin = step.origin()
+  message = (origin == "" and "" or origin .. ": ") .. "warning: " .. tostring(message)
+  table.insert(outputs.warnings, message)
+  print(message)
+end
+
+---@param name any
+local function check_path(name)
+  if not path.is_plain(name) then
+    check.fail('"%s" cannot be an output: use a relative path with no "..", "\\" or leading dots', tostring(name))
+  end
+end
+
+--- Declares a file, or a bundle of files, under the output folder.
+---@param name string
+---@param content gmm.Content
+function outputs.declare(name, content)
+  check_path(name)
+  table.insert(declared, { path = name, content = content, origin = step.origin() })
+end
+
+---@param name string
+---@param content any
+---@return gmm.Image source
+---@return gmm.Image bytes
+local function encode(name, content)
+  local ending = path.ending(name)
+  if type(content) == "table" and ending == "json" then
+    content = json.encode(content, 2)
+  end
+  if type(content) == "string" then
+    content = step.constant(content, name)
+  elseif not step.is_handle(content) then
+    check.fail('"%s" cannot hold %s; give it an image, a string, a set or an atlas', name, type(content))
+  end
+  if not step.holds_pixels(content) then
+    return content, content
+  end
+  local encoder = outputs.encoders[ending]
+  if not encoder then
+    check.fail('"%s" is an image, so it must end in .%s', name, table.concat(check.keys(outputs.encoders), " or ."))
+  end
+  return content, encoder(content)
+end
+
+--- Turns the declarations into files, in order, and starts their steps.
+---@param only? string[] globs; a file that matches none is left out, and costs nothing
+---@return gmm.OutputFile[] files
+---@return table<string, gmm.Image> pins
+function outputs.expand(only)
+  local files, pins, taken = {}, {}, {}
+
+  local function wanted(test, name)
+    for _, glob in ipairs(only or {}) do
+      if test(glob, name) then
+        return true
+      end
+    end
+    return not only
+  end
+
+  local function expand(name, content, origin, pinned)
+    if not wanted(text.may_match, name) then
+      return
+    elseif type(content) == "function" then
+      return expand(name, random.using(random.new(name), content), origin, pinned)
+    elseif type(content) == "table" and type(content.files) == "function" then
+      for member, inner in pairs(content:files(name)) do
+        expand(member, inner, origin, pinned or content.pins)
+      end
+      for sprite, image in pairs(content.pins and content:pins() or {}) do
+        pins[name .. ":" .. sprite] = image
+      end
+    elseif wanted(text.matches, name) then
+      check_path(name)
+      local earlier = taken[name:lower()] -- many file systems ignore case
+      if earlier then
+        check.fail('the output "%s" is already declared, as "%s" at %s', name, earlier.path, earlier.origin)
+      end
+      local source, bytes = encode(name, content)
+      step.start(bytes)
+      files[#files + 1] = { path = name, origin = origin, source = source, step = bytes }
+      taken[name:lower()] = files[#files]
+      pins[name] = not (pinned and step.holds_pixels(source)) and source or nil
+    end
+  end
+
+  for _, output in ipairs(declared) do
+    step.within(output.origin, expand, output.path, output.content, output.origin, false)
+  end
+  for _, file in ipairs(files) do
+    for slash in file.path:gmatch("()/") do
+      local earlier = taken[file.path:sub(1, slash - 1):lower()]
+      if earlier then
+        check.fail('%s: "%s" needs a folder where "%s" is a file', file.origin, file.path, earlier.path)
+      end
+    end
+  end
+  return files, pins
+end
+
+return outputs

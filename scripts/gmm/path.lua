@@ -1,0 +1,66 @@
+--- Paths as strings. Nothing here touches the disk.
+
+---@class gmm.path
+local path = {}
+
+---@param name string
+---@return string
+function path.folder(name)
+  return name:match("^(.+)/[^/]*$") or (name:find("^/") and "/" or ".")
+end
+
+---@param name string
+---@return string
+function path.base(name)
+  return name:match("[^/]*$")
+end
+
+--- The ending in lower case, without its dot; "" if there is none.
+---@param name string
+---@return string
+function path.ending(name)
+  return (name:match("[^/]%.([^./]+)$") or ""):lower()
+end
+
+---@param name string
+---@return string
+function path.without_ending(name)
+  return name:match("^(.*[^/])%.[^./]+$") or name
+end
+
+---@param name string
+---@return string
+function path.stem(name)
+  return path.without_ending(path.base(name))
+end
+
+---@param folder string
+---@param name string
+---@return string
+function path.join(folder, name)
+  if folder == "." or name:find("^/") then
+    return name
+  end
+  return (folder:gsub("/$", "")) .. "/" .. name
+end
+
+--- name as seen from folder if it is inside, else nil.
+---@param folder string
+---@param name string
+---@return string?
+function path.inside(folder, name)
+  local prefix = path.join(folder, "")
+  return name:sub(1, #prefix) == prefix and name:sub(#prefix + 1) or nil
+end
+
+--- Whether name stays inside the folder it is joined to, and is neither hidden nor odd.
+---@param name any
+---@return boolean
+function path.is_plain(name)
+  return type(name) == "string"
+    and utf8.len(name) ~= nil
+    and not name:find("[%c\\]")
+    and not ("/" .. name .. "/"):find("/[/.]")
+end
+
+return path

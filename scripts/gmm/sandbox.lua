@@ -1,0 +1,108 @@
+--- Completes the sandbox that the runtime made: project modules, seeded randomness, and word of what is absent.
+
+local check = require("gmm.check")
+local files = require("gmm.files")
+local native_files = require("gmm.native.files")
+local random = require("gmm.random")
+local text = require("gmm.native.text")
+
+require("gmm.native.step") -- it registers the handle type, which every other binding pushes
+
+local require_embedded = require
+local LOADING = {}
+local loaded = {}
+
+---@class gmm.sandbox
+local sandbox = {}
+
+--- Runs a project file and returns its result.
+---@param file string
+---@return any
+function sandbox.run_file(file)
+  local name = native_files.name(file)
+  local chunk, problem = load((files.read_text(file):gsub("^#![^\n]*", "")), "@" .. name)
+  if not chunk then
+    error(problem, 0)
+  end
+  return random.using(random.new(name), chunk)
+end
+
+--- Runs a project file once, however it is reached.
+---@param file string
+---@return any
+function sandbox.load_file(file)
+  local name = native_files.name(file)
+  if loaded[name] == LOADING then
+    check.fail("%s requires itself, directly or through other modules", name)
+  elseif loaded[name] == nil then
+    loaded[name] = LOADING
+    local _ <close> = setmetatable({}, {
+      __close = function(_, failure)
+        if failure then
+          loaded[name] = nil
+        end
+      end,
+    })
+    local result = sandbox.run_file(file)
+    loaded[name] = result == nil or result
+  end
+  return loaded[name]
+end
+
+--- Makes the project's files load afresh, for the REPL.
+function sandbox.forget_files()
+  loaded = {}
+end
+
+---@param paths string[]
+---@return string[]
+local function module_names(paths)
+  local names = {}
+  for i, file in ipairs(paths) do
+    names[i] = file:sub(1, -#".lua" - 1):gsub("/init$", ""):gsub("/", ".")
+  end
+  return names
+end
+
+local embedded = {}
+for _, name in ipairs(module_names(text.embedded_paths("**.lua"))) do
+  embedded[name] = true
+end
+
+---@param name string
+---@return any
+local function require_module(name)
+  if embedded[name] or check.type(name, "a module's name", "string"):find("^gmm%.native%.") then
+    return require_embedded(name)
+  end
+  local stem = name:gsub("%.", "/")
+  for _, file in ipairs({ stem .. ".lua", stem .. "/init.lua", stem .. ".LUA" }) do
+    if native_files.kind(file) == "file" then
+      return sandbox.load_file(file)
+    end
+  end
+  local known = module_names(native_files.glob(".", "{*,*/*,*/*/*}.lua"))
+  check.unknown("module", name, table.move(check.keys(embedded), 1, #check.keys(embedded), #known + 1, known))
+end
+
+local ABSENT = {
+  io = "read files with gmm.read and write them with gmm.output",
+  os = "a build must not depend on the clock or the machine",
+  debug = "it could break the sandbox",
+  package = "require finds modules from the project's root",
+  dofile = "use require",
+  loadfile = "use require",
+}
+
+rawset(_G, "require", require_module)
+rawset(math, "random", random.next)
+rawset(math, "randomseed", random.reseed)
+setmetatable(_G, {
+  __index = function(_, name)
+    if ABSENT[name] then
+      check.fail("%s is not available: %s", name, ABSENT[name])
+    end
+  end,
+})
+
+return sandbox

@@ -1,0 +1,208 @@
+--- Sprite sets: images by name, in order, with metadata and animations. Whatever makes sprites returns one, and
+--- whatever takes an image takes one too.
+
+local check = require("gmm.check")
+local step = require("gmm.native.step")
+local text = require("gmm.native.text")
+
+---@class gmm.Animation
+---@field frames string[] sprite names
+---@field fps number
+---@field loop boolean
+
+---@class gmm.SetEntry
+---@field image? gmm.Image
+---@field meta? table<string, any>
+---@field make? fun(): gmm.Image, table?
+---@field origin string
+
+---@class gmm.Set: gmm.Bundle
+---@field names string[] in the order they were added
+---@field animations table<string, gmm.Animation>
+---@field info table<string, any> what holds for the whole set, such as its camera
+---@field entries table<string, gmm.SetEntry>
+local Set = {}
+Set.__index = Set
+
+---@class gmm.sprites
+local sprites = { Set = Set }
+
+---@return gmm.Set
+function sprites.new()
+  return setmetatable({ names = {}, entries = {}, animations = {}, info = {} }, Set)
+end
+
+---@param value any
+---@return boolean
+function sprites.is_set(value)
+  return getmetatable(value) == Set
+end
+
+--- Adds a sprite. A function is called when the sprite is first needed, and returns the image and its metadata.
+---@param name string
+---@param image gmm.Image|fun(): gmm.Image, table?
+---@param meta? table<string, any>
+---@return gmm.Set self
+function Set:add(name, image, meta)
+  local earlier = self.entries[check.name(name, "a sprite's name")]
+  if earlier then
+    check.fail('the name "%s" is used twice%s', name, earlier.origin == "" and "" or "; first at " .. earlier.origin)
+  elseif type(image) == "function" then
+    self.entries[name] = { make = image, meta = meta, origin = step.origin() }
+  elseif step.is_handle(image) then
+    self.entries[name] = { image = image, meta = meta, origin = step.origin() }
+  else
+    check.fail('the sprite "%s" must be an image, not %s', name, type(image))
+  end
+  self.names[#self.names + 1] = name
+  return self
+end
+
+---@param name string
+---@param frames string[]
+---@param options? { fps?: number, loop?: boolean }
+---@return gmm.Set self
+function Set:animate(name, frames, options)
+  options = check.options(options, { "fps", "loop" })
+  if self.animations[check.name(name, "an animation's name")] then
+    check.fail('the animation name "%s" is used twice', name)
+  end
+  for _, frame in ipairs(check.list(frames, "the frames", 1)) do
+    check.member(self.entries, frame, "sprite")
+  end
+  local fps = check.number(options.fps or 10, "fps", 0.001, 1000)
+  self.animations[name] = { frames = frames, fps = fps, loop = options.loop ~= false }
+  return self
+end
+
+---@param name string
+---@return gmm.Image image
+---@return table<string, any> meta
+function Set:get(name)
+  local entry = check.member(self.entries, name, "sprite")
+  if not entry.image then
+    local image, meta = step.within(entry.origin, entry.make)
+    entry.image, entry.meta, entry.make = image, meta or entry.meta, nil
+  end
+  return entry.image, entry.meta or {}
+end
+
+---@param name string
+---@return boolean
+function Set:has(name)
+  return self.entries[name] ~= nil
+end
+
+--- Sets every sprite going, so that they are made side by side. Call it before reading them one by one.
+---@return gmm.Set self
+function Set:start()
+  for _, name in ipairs(self.names) do
+    step.start((self:get(name)))
+  end
+  return self
+end
+
+--- Copies sprites into another set, with the animations that stay whole.
+---@param from gmm.Set
+---@param to gmm.Set
+---@param prefix string
+---@param keep? fun(name: string): boolean
+---@param change? fun(image: gmm.Image, name: string, meta: table): gmm.Image
+---@return gmm.Set to
+local function pour(from, to, prefix, keep, change)
+  local renamed = {}
+  for _, name in ipairs(from.names) do
+    if not keep or keep(name) then
+      renamed[name] = prefix .. name
+      step.within(change and "" or from.entries[name].origin, to.add, to, renamed[name], function()
+        local image, meta = from:get(name)
+        return change and change(image, name, meta) or image, meta
+      end)
+    end
+  end
+  for name, animation in pairs(from.animations) do
+    local frames, twin = {}, {}
+    for _, frame in ipairs(animation.frames) do
+      frames[#frames + 1] = renamed[frame]
+    end
+    if #frames == #animation.frames then
+      to:animate(prefix .. name, frames)
+      for field, value in pairs(animation) do
+        twin[field] = field == "frames" and frames or value
+      end
+      to.animations[prefix .. name] = twin
+    end
+  end
+  for field, value in pairs(from.info) do
+    to.info[field] = to.info[field] or value
+  end
+  return to
+end
+
+--- A new set with change applied to each sprite.
+---@param change fun(image: gmm.Image, name: string, meta: table): gmm.Image
+---@return gmm.Set
+function Set:map(change)
+  return pour(self, sprites.new(), "", nil, check.type(change, "the change", "function"))
+end
+
+--- A new set of the sprites whose names match a glob or pass a test.
+---@param test string|fun(name: string): boolean
+---@return gmm.Set
+function Set:filter(test)
+  return pour(self, sprites.new(), "", type(test) == "function" and test or function(name)
+    return text.matches(test --[[@as string]], name)
+  end)
+end
+
+--- As an output, a set is a folder of PNGs.
+---@param base string
+---@return table<string, gmm.Content>
+function Set:files(base)
+  local files = {}
+  for _, name in ipairs(self.names) do
+    files[base .. "/" .. name .. ".png"] = function()
+      return (self:get(name))
+    end
+  end
+  return files
+end
+
+--- One set from many. Under a string key, an image takes the key as its name and a set's names get "key/" in front;
+--- sets in the list part keep their names.
+---@param parts gmm.Set|table<any, any> sets and images
+---@return gmm.Set
+function sprites.merge(parts)
+  if sprites.is_set(parts) then
+    return parts
+  end
+  local merged = sprites.new()
+  for key, part in pairs(check.type(parts, "the sprites", "table")) do
+    if sprites.is_set(part) then
+      pour(part, merged, type(key) == "string" and key .. "/" or "")
+    else
+      merged:add(key, part)
+    end
+  end
+  return merged
+end
+
+--- Makes a function of one image take a set as well.
+---@generic F: function
+---@param operation F
+---@return F
+function sprites.lift(operation)
+  return function(subject, ...)
+    if not sprites.is_set(subject) then
+      return (operation(subject, ...))
+    end
+    local arguments = table.pack(...)
+    return (
+      subject:map(function(image)
+        return (operation(image, table.unpack(arguments, 1, arguments.n)))
+      end)
+    )
+  end
+end
+
+return sprites

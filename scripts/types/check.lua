@@ -1,0 +1,48 @@
+---@meta gmm.native.check
+
+---@class gmm.native.check
+local check = {}
+
+--- Refuses keys that are not among names. nil gives an empty table.
+---@generic T: table
+---@param options T?
+---@param names string[]
+---@return T
+function check.options(options, names) end
+
+--- Raises `unknown NOUN "word"`, with the nearest of the names.
+---@param noun string
+---@param word any
+---@param names string[]
+---@return any never
+function check.unknown(noun, word, names) end
+
+--- A finite number.
+---@param value any
+---@param name string
+---@param min? number
+---@param max? number
+---@return number
+function check.number(value, name, min, max) end
+
+---@param value any
+---@param name string
+---@param min? integer
+---@param max? integer
+---@return integer
+function check.integer(value, name, min, max) end
+
+---@generic T
+---@param value T
+---@param name string
+---@param min? integer the fewest items
+---@param max? integer
+---@return T
+function check.list(value, name, min, max) end
+
+---@param value gmm.Color
+---@param name? string
+---@return integer r, integer g, integer b, integer a
+function check.color(value, name) end
+
+return check

@@ -1,0 +1,31 @@
+---@meta gmm.native.files
+
+--- Tracked reads. Relative paths start from the project's root.
+---@class gmm.native.files
+local files = {}
+
+--- How messages name the file.
+---@param path string
+---@return string
+function files.name(path) end
+
+--- The file's bytes as a lazy step.
+---@param path string
+---@return gmm.Image
+function files.open(path) end
+
+---@param path string
+---@return string
+function files.read(path) end
+
+---@param path string
+---@return "file"|"folder"|nil
+function files.kind(path) end
+
+--- Matching files, relative to folder, which is taken literally.
+---@param folder string
+---@param pattern string
+---@return string[]
+function files.glob(folder, pattern) end
+
+return files

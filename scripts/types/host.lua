@@ -1,0 +1,61 @@
+---@meta gmm.native.host
+
+--- The file system, for the privileged state. Failures raise.
+---@class gmm.native.host
+---@field program string a hash of this gmm and its libraries
+local host = {}
+
+--- Absolute, from the working directory. Links are left as they are.
+---@param path string
+---@return string
+function host.resolve(path) end
+
+--- Absolute, with links followed; nil if nothing is there.
+---@param path string
+---@return string?
+function host.real(path) end
+
+---@param path string
+---@return "file"|"folder"|nil
+function host.kind(path) end
+
+---@param path string
+---@return boolean
+function host.is_link(path) end
+
+---@param path string
+---@return boolean
+function host.writable(path) end
+
+---@param path string
+---@return string
+function host.read(path) end
+
+---@param path string
+---@return string
+function host.hash(path) end
+
+--- Writes by rename.
+---@param path string
+---@param bytes string
+function host.replace(path, bytes) end
+
+---@param path string
+function host.make_folder(path) end
+
+---@param path string
+function host.remove_folder(path) end
+
+--- Waits for the folder's lock. Keep the result in a <close> variable.
+---@param folder string
+---@return any lock
+function host.lock(folder) end
+
+---@param descriptor integer
+---@return boolean
+function host.is_terminal(descriptor) end
+
+---@return number
+function host.seconds() end
+
+return host

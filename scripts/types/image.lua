@@ -1,0 +1,92 @@
+---@meta gmm.native.image
+
+---@class gmm.native.image
+local image = {}
+
+---@param bytes gmm.Image
+---@return gmm.Image
+function image.decode(bytes) end
+
+--- The bytes of a PNG of the first layer.
+---@param source gmm.Image
+---@return gmm.Image
+function image.png(source) end
+
+---@param width integer
+---@param height integer
+---@param color gmm.Color
+---@return gmm.Image
+function image.blank(width, height, color) end
+
+--- An image from 8-bit RGBA bytes, top row first.
+---@param width integer
+---@param height integer
+---@param bytes string
+---@return gmm.Image
+function image.from_bytes(width, height, bytes) end
+
+--- A rectangle of the image. Whatever lies outside the image is clear, so this also pads.
+---@param source gmm.Image
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return gmm.Image
+function image.crop(source, x, y, width, height) end
+
+--- With one of width and height, the other keeps the proportions. The filter "auto" is "nearest" for whole multiples.
+---@param source gmm.Image
+---@param options { scale?: number, width?: integer, height?: integer, filter?: "auto"|"nearest"|"smooth" }
+---@return gmm.Image
+function image.resize(source, options) end
+
+---@param source gmm.Image
+---@param across boolean
+---@param down boolean
+---@return gmm.Image
+function image.flip(source, across, down) end
+
+--- Multiplies the colour layers by a colour.
+---@param source gmm.Image
+---@param color gmm.Color
+---@return gmm.Image
+function image.tint(source, color) end
+
+--- One layer, as a plain image.
+---@param source gmm.Image
+---@param name string
+---@return gmm.Image
+function image.layer(source, name) end
+
+---@param images gmm.Image[] the canvas, then what is drawn on it
+---@param positions integer[] x and y for each image after the canvas
+---@param label? string
+---@return gmm.Image
+function image.compose(images, positions, label) end
+
+---@param source gmm.Image
+---@return gmm.ImageInfo
+function image.info(source) end
+
+--- One pixel, counted from 0 at the top left.
+---@param source gmm.Image
+---@param x integer
+---@param y integer
+---@param layer? string
+---@return integer r, integer g, integer b, integer a
+function image.pixel(source, x, y, layer) end
+
+--- All of a layer, as RGBA bytes.
+---@param source gmm.Image
+---@param layer? string
+---@return string
+function image.pixels(source, layer) end
+
+--- How many pixels differ by more than the tolerance, and the largest and mean difference, from 0 to 255.
+---@param a gmm.Image
+---@param b gmm.Image
+---@param options? { tolerance?: integer, layer?: string }
+---@return { pixels: integer, largest: integer, mean: number }
+function image.compare(a, b, options) end
+
+return image

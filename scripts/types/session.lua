@@ -1,0 +1,69 @@
+---@meta gmm.native.session
+
+--- One run of project code. Keep it in a <close> variable.
+---@class gmm.Session
+local Session = {}
+
+--- Makes the pool, the cache, the graph and the sandbox.
+---@param options { jobs?: integer, cache?: string, memory_mb?: integer, cache_mb?: integer, progress?: boolean }
+function Session:start(options) end
+
+--- Calls require(module)[name](value) in the sandbox. Both ways, values are copied; handles come out as steps.
+---@param module string
+---@param name string
+---@param value any
+---@return any
+function Session:call(module, name, value) end
+
+--- Starts writing a step's bytes to a file, unless their hash is present. Returns the step that writes.
+---@param step any
+---@param path string
+---@param present string?
+---@param label string
+---@param origin string
+---@return lightuserdata
+function Session:stage(step, path, present, label, origin) end
+
+---@param step any
+---@return string hash
+function Session:wait(step) end
+
+--- Lets running steps finish and starts no more.
+function Session:stop() end
+
+---@return integer run
+---@return integer cached
+function Session:counts() end
+
+---@return string
+function Session:explain() end
+
+--- Keeps a file out of globs.
+---@param path string
+function Session:hide(path) end
+
+---@param path string
+---@return boolean
+function Session:was_read(path) end
+
+--- Adds a file to what the record holds.
+---@param path string
+function Session:track(path) end
+
+---@param path string
+---@param text string
+function Session:save_record(path, text) end
+
+---@param path string
+---@return string? text what was saved, if nothing in the record has changed
+---@return string? why
+function Session:check_record(path) end
+
+---@class gmm.native.session
+local session = {}
+
+---@param root string
+---@return gmm.Session
+function session.open(root) end
+
+return session

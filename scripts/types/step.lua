@@ -1,0 +1,60 @@
+---@meta gmm.native.step
+
+--- Handles, which stand for pixels or for bytes, and where in the project they were asked for.
+---@class gmm.native.step
+local step = {}
+
+---@param value any
+---@return boolean
+function step.is_handle(value) end
+
+---@param handle gmm.Image
+---@return boolean
+function step.holds_pixels(handle) end
+
+--- Sets the step going in the background.
+---@param handle gmm.Image
+function step.start(handle) end
+
+---@param bytes string
+---@param label? string
+---@return gmm.Image
+function step.constant(bytes, label) end
+
+--- Runs the step and returns its bytes.
+---@param handle gmm.Image
+---@return string
+function step.bytes(handle) end
+
+--- Runs the step and hashes its pixels or, without any, its bytes.
+---@param handle gmm.Image
+---@return string hash
+---@return boolean unpinned whether it depends on a driver or decoder
+function step.hash(handle) end
+
+---@param handle gmm.Image
+---@return string
+function step.label(handle) end
+
+--- "file:line" of the project code now running, or "".
+---@return string
+function step.origin() end
+
+--- Calls fn as if from origin.
+---@param origin string
+---@param fn function
+---@param ... any
+---@return any ...
+function step.within(origin, fn, ...) end
+
+--- Wraps fn so that `return fn(...)` still shows the caller's line.
+---@generic F: function
+---@param fn F
+---@return F
+function step.keep_line(fn) end
+
+--- Sets how the fields of handles are found.
+---@param index fun(handle: gmm.Image, key: any): any
+function step.set_index(index) end
+
+return step

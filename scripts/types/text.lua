@@ -1,0 +1,38 @@
+---@meta gmm.native.text
+
+---@class gmm.native.text
+---@field version string
+local text = {}
+
+--- 32 hex digits.
+---@param bytes string
+---@return string
+function text.hash(bytes) end
+
+---@param glob string
+---@param path string
+---@return boolean
+function text.matches(glob, path) end
+
+--- Whether some path that starts with prefix matches.
+---@param glob string
+---@param prefix string
+---@return boolean
+function text.may_match(glob, prefix) end
+
+--- "walk2" comes before "walk10".
+---@param a string
+---@param b string
+---@return boolean
+function text.natural_less(a, b) end
+
+--- A file built into gmm, by its path under scripts/.
+---@param path string
+---@return string
+function text.embedded(path) end
+
+---@param glob string
+---@return string[]
+function text.embedded_paths(glob) end
+
+return text
