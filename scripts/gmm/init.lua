@@ -8,6 +8,8 @@ local outputs = require("gmm.outputs")
 local params = require("gmm.params")
 
 ---@class gmm
+---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
+---@field font gmm.font
 ---@field json gmm.native.json
 ---@field random gmm.random
 ---@field sprites gmm.sprites
@@ -25,6 +27,8 @@ local gmm = {
 
 --- Field name to module.
 local PARTS = {
+  contact_sheet = "gmm.contact_sheet",
+  font = "gmm.font",
   json = "gmm.native.json",
   random = "gmm.random",
   sprites = "gmm.sprites",
