@@ -11,6 +11,7 @@ local params = require("gmm.params")
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
 ---@field font gmm.font
 ---@field json gmm.native.json
+---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
 ---@field random gmm.random
 ---@field sprites gmm.sprites
 local gmm = {
@@ -30,6 +31,7 @@ local PARTS = {
   contact_sheet = "gmm.contact_sheet",
   font = "gmm.font",
   json = "gmm.native.json",
+  pack = "gmm.pack",
   random = "gmm.random",
   sprites = "gmm.sprites",
 }

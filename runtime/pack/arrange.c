@@ -1,0 +1,175 @@
+#include "pack/arrange.h"
+
+#include <math.h>
+#include <string.h>
+
+/* MaxRects takes about count squared steps. At effort 1, a layout gets this many. */
+enum { MAXRECTS_STEPS = 3000000, MAXRECTS_TRIALS = 24, SHELF_STEPS = 40000, SHELF_TRIALS = 32 };
+
+typedef enum { TALLEST, TALLEST_LYING, LARGEST, WIDEST, ORDER_COUNT } order;
+
+static int compare(int64_t a, int64_t b, const gmm_cell *first, const gmm_cell *second) {
+    return a != b ? (a < b ? 1 : -1) : first->item - second->item;
+}
+
+static int taller(const void *a, const void *b) {
+    const gmm_cell *first = a, *second = b;
+    return compare(first->height, second->height, first, second);
+}
+
+static int wider(const void *a, const void *b) {
+    const gmm_cell *first = a, *second = b;
+    return compare(first->width, second->width, first, second);
+}
+
+static int larger(const void *a, const void *b) {
+    const gmm_cell *first = a, *second = b;
+    return compare((int64_t)first->width * first->height, (int64_t)second->width * second->height,
+                   first, second);
+}
+
+static gmm_cell *sorted(const gmm_arrangement *page, const gmm_layout_desc *desc, order by) {
+    int width = gmm_arrange_room(desc, desc->max_width);
+    int height = gmm_arrange_room(desc, desc->max_height);
+    gmm_cell *cells = gmm_copy(page->cells, page->count * sizeof *cells);
+    for (gmm_cell *cell = cells; desc->rotate && cell < cells + page->count; cell++) {
+        bool wanted = by == TALLEST_LYING ? cell->height > cell->width : cell->turned;
+        if (wanted && cell->height <= width && cell->width <= height)
+            gmm_cell_turn(cell);
+    }
+    qsort(cells, page->count, sizeof *cells,
+          by == LARGEST  ? larger
+          : by == WIDEST ? wider
+                         : taller);
+    return cells;
+}
+
+static bool place(gmm_cell *cells, size_t count, const gmm_layout_desc *desc, bool shelf,
+                  int width) {
+    int height = gmm_arrange_room(desc, desc->max_height);
+    if (shelf)
+        return gmm_shelf_pack(cells, count, width, height);
+    gmm_maxrects bin = gmm_maxrects_create(width, height);
+    bool fits = gmm_maxrects_pack(&bin, cells, count, desc->rotate, true);
+    gmm_maxrects_free(&bin);
+    return fits;
+}
+
+/* How many runs of MaxRects the effort pays for. */
+static size_t maxrects_trials(size_t count, const gmm_layout_desc *desc, size_t share) {
+    size_t trials = (size_t)desc->effort * MAXRECTS_STEPS / (count * count * share);
+    trials = GMM_MIN(trials, (size_t)desc->effort * MAXRECTS_TRIALS);
+    bool worth_one = count * count <= (size_t)desc->effort * MAXRECTS_STEPS * 2;
+    return desc->method == GMM_PACK_SHELF
+               ? 0
+               : GMM_MAX(trials, (size_t)(worth_one || desc->method == GMM_PACK_MAXRECTS));
+}
+
+bool gmm_arrange_fit(gmm_arrangement *page, const gmm_layout_desc *desc) {
+    gmm_cell *cells = sorted(page, desc, TALLEST);
+    free(page->cells);
+    page->cells = cells;
+    int width = gmm_arrange_room(desc, desc->max_width);
+    return (desc->method != GMM_PACK_MAXRECTS && place(cells, page->count, desc, true, width)) ||
+           (maxrects_trials(page->count, desc, 1) && place(cells, page->count, desc, false, width));
+}
+
+static int page_side(const gmm_layout_desc *desc, int extent) {
+    int side = extent - desc->gap + 2 * desc->border, power = 1;
+    while (power < side)
+        power *= 2;
+    return desc->power_of_two ? power : side;
+}
+
+static void measure(gmm_arrangement *page, const gmm_layout_desc *desc) {
+    int right = 0, bottom = 0;
+    for (const gmm_cell *cell = page->cells; cell < page->cells + page->count; cell++) {
+        right = GMM_MAX(right, cell->x + cell->width);
+        bottom = GMM_MAX(bottom, cell->y + cell->height);
+    }
+    page->width = page_side(desc, right);
+    page->height = page_side(desc, bottom);
+}
+
+static bool is_smaller(const gmm_arrangement *a, const gmm_arrangement *b) {
+    int64_t saved = (int64_t)b->width * b->height - (int64_t)a->width * a->height;
+    return saved ? saved > 0 : a->width + a->height < b->width + b->height;
+}
+
+typedef struct {
+    const gmm_layout_desc *desc;
+    gmm_cell *orders[ORDER_COUNT];
+    size_t count, shelf_trials;
+    int narrowest, widest;
+    gmm_arrangement *results; /* without cells where a trial failed */
+} search;
+
+/* Steps of the golden ratio spread any number of trials evenly, starting from the widest. */
+static int trial_width(const search *job, size_t index) {
+    double spread = fmod((double)index * 0.6180339887498949, 1);
+    int width = job->widest - (int)(spread * (job->widest - job->narrowest));
+    const gmm_layout_desc *desc = job->desc;
+    return gmm_arrange_room(desc, page_side(desc, width));
+}
+
+static order trial_order(const search *job, size_t trial) {
+    static const order MAXRECTS[] = {TALLEST, TALLEST_LYING, TALLEST, LARGEST, TALLEST, WIDEST};
+    order by = trial < job->shelf_trials ? (trial % 2 ? TALLEST_LYING : TALLEST)
+                                         : MAXRECTS[(trial - job->shelf_trials) % 6];
+    return by == TALLEST_LYING && !job->desc->rotate ? TALLEST : by;
+}
+
+static void run_trial(void *context, size_t trial) {
+    const search *job = context;
+    bool shelf = trial < job->shelf_trials;
+    int width = trial_width(job, shelf ? trial : trial - job->shelf_trials);
+    gmm_cell *cells = gmm_copy(job->orders[trial_order(job, trial)], job->count * sizeof *cells);
+    if (!place(cells, job->count, job->desc, shelf, width)) {
+        free(cells);
+        return;
+    }
+    job->results[trial] = (gmm_arrangement){cells, .count = job->count};
+    measure(&job->results[trial], job->desc);
+}
+
+/* Widths from half to one and a half times the side of a square that would hold the cells. */
+static void choose_widths(search *job, const gmm_arrangement *page) {
+    const gmm_layout_desc *desc = job->desc;
+    int64_t area = 0;
+    int widest_cell = 0, limit = gmm_arrange_room(desc, desc->max_width);
+    for (size_t i = 0; i < page->count; i++) {
+        area += (int64_t)page->cells[i].width * page->cells[i].height;
+        widest_cell = GMM_MAX(widest_cell, page->cells[i].width);
+    }
+    int side = (int)sqrt((double)area);
+    int needed = (int)((double)area * 1.02 / gmm_arrange_room(desc, desc->max_height));
+    job->narrowest = GMM_MIN(GMM_MAX(GMM_MAX(side / 2, needed), widest_cell), limit);
+    job->widest = GMM_MIN(GMM_MAX(side, job->narrowest) * 3 / 2, limit);
+}
+
+void gmm_arrange_shrink(gmm_arrangement *page, const gmm_layout_desc *desc, size_t share,
+                        gmm_pool *pool) {
+    search job = {desc, .count = page->count};
+    if (desc->method != GMM_PACK_MAXRECTS)
+        job.shelf_trials = desc->effort * GMM_CLAMP(SHELF_STEPS / page->count, 4, SHELF_TRIALS);
+    size_t trials = job.shelf_trials + maxrects_trials(page->count, desc, share);
+    for (size_t i = 0; i < trials; i++)
+        if (!job.orders[trial_order(&job, i)])
+            job.orders[trial_order(&job, i)] = sorted(page, desc, trial_order(&job, i));
+    choose_widths(&job, page);
+    job.results = GMM_NEW(gmm_arrangement, trials);
+    gmm_pool_for(pool, trials, run_trial, &job);
+
+    measure(page, desc);
+    for (gmm_arrangement *result = job.results; result < job.results + trials; result++) {
+        if (result->cells && is_smaller(result, page)) {
+            memcpy(page->cells, result->cells, page->count * sizeof(gmm_cell));
+            page->width = result->width;
+            page->height = result->height;
+        }
+        free(result->cells);
+    }
+    free(job.results);
+    for (int i = 0; i < ORDER_COUNT; i++)
+        free(job.orders[i]);
+}

@@ -1,0 +1,123 @@
+#include "pack/page.h"
+
+#include "core/memory.h"
+
+typedef struct {
+    int left, top, right, bottom; /* the last two are past the end */
+} box;
+
+/* The colour layers decide: a normal map is often opaque all over. */
+static gmm_rect visible_part(const gmm_sprite *sprite) {
+    box all = {sprite->info.width, sprite->info.height, 0, 0};
+    for (int i = 0; i < sprite->info.layer_count; i++) {
+        if (i > 0 && sprite->info.layers[i].kind != GMM_LAYER_COLOR)
+            continue;
+        gmm_image layer = gmm_sprite_layer(sprite, i);
+        gmm_rect r = gmm_image_bounds(&layer);
+        if (r.width > 0)
+            all = (box){GMM_MIN(all.left, r.x), GMM_MIN(all.top, r.y),
+                        GMM_MAX(all.right, r.x + r.width), GMM_MAX(all.bottom, r.y + r.height)};
+    }
+    return all.right ? (gmm_rect){all.left, all.top, all.right - all.left, all.bottom - all.top}
+                     : (gmm_rect){0, 0, 1, 1};
+}
+
+bool gmm_pack_trim(gmm_sprite *dst, const gmm_sprite *src, bool trim, gmm_error *err) {
+    gmm_rect whole = {0, 0, src->info.width, src->info.height};
+    gmm_rect kept = trim ? visible_part(src) : whole;
+    if (!gmm_sprite_crop(dst, src, kept, err))
+        return false;
+    dst->info.frame = (gmm_rect){kept.x, kept.y, whole.width, whole.height};
+    for (int i = 0; i < dst->info.layer_count; i++) {
+        gmm_image layer = gmm_sprite_layer(dst, i);
+        size_t count = dst->info.layers[i].kind == GMM_LAYER_COLOR ? gmm_image_area(&layer) : 0;
+        for (gmm_pixel *pixel = layer.pixels; pixel < layer.pixels + count; pixel++) {
+            uint8_t mask = pixel->a ? 255 : 0;
+            *pixel = (gmm_pixel){pixel->r & mask, pixel->g & mask, pixel->b & mask, pixel->a};
+        }
+    }
+    return true;
+}
+
+static void copy_turned(const gmm_image *page, const gmm_image *sprite, gmm_page_place place) {
+    for (int y = 0; y < sprite->width; y++) {
+        gmm_pixel *row = gmm_image_at(page, place.x, place.y + y);
+        for (int x = 0; x < sprite->height; x++)
+            row[x] = place.turn > 0 ? *gmm_image_at(sprite, y, sprite->height - 1 - x)
+                                    : *gmm_image_at(sprite, sprite->width - 1 - y, x);
+    }
+}
+
+static box grow(const gmm_image *page, box inner, int edges, int by) {
+    return (box){GMM_MAX(inner.left - (edges & GMM_EDGE_LEFT ? by : 0), 0),
+                 GMM_MAX(inner.top - (edges & GMM_EDGE_TOP ? by : 0), 0),
+                 GMM_MIN(inner.right + (edges & GMM_EDGE_RIGHT ? by : 0), page->width),
+                 GMM_MIN(inner.bottom + (edges & GMM_EDGE_BOTTOM ? by : 0), page->height)};
+}
+
+static void extrude(const gmm_image *page, box inner, box outer) {
+    for (int y = outer.top; y < outer.bottom; y++) {
+        gmm_pixel *row = gmm_image_at(page, 0, y);
+        const gmm_pixel *from = gmm_image_at(page, 0, GMM_CLAMP(y, inner.top, inner.bottom - 1));
+        for (int x = outer.left; x < inner.left; x++)
+            row[x] = from[inner.left];
+        for (int x = inner.left; row != from && x < inner.right; x++)
+            row[x] = from[x];
+        for (int x = inner.right; x < outer.right; x++)
+            row[x] = from[inner.right - 1];
+    }
+}
+
+/* Linear filtering reaches one pixel, so the bleed does. A neighbour's colour is copied and not
+   averaged: that compresses better, and keeps a small palette small. */
+static void bleed(const gmm_image *page, box area) {
+    for (int y = area.top; y < area.bottom; y++) {
+        gmm_pixel *row = gmm_image_at(page, 0, y);
+        const gmm_pixel *above = gmm_image_at(page, 0, GMM_MAX(y - 1, area.top));
+        const gmm_pixel *below = gmm_image_at(page, 0, GMM_MIN(y + 1, area.bottom - 1));
+        const gmm_pixel *before = NULL, *here = NULL;
+        /* Each column offers its visible pixel nearest to this row. */
+        for (int x = area.left - 1; x < area.right; x++) {
+            const gmm_pixel *after = x + 1 == area.right ? NULL
+                                     : row[x + 1].a      ? &row[x + 1]
+                                     : above[x + 1].a    ? &above[x + 1]
+                                     : below[x + 1].a    ? &below[x + 1]
+                                                         : NULL;
+            const gmm_pixel *source = here ? here : before ? before : after;
+            if (source && x >= area.left && !row[x].a) {
+                source = x > area.left && row[x - 1].a ? before
+                         : after == &row[x + 1]        ? after
+                                                       : source;
+                row[x] = (gmm_pixel){source->r, source->g, source->b, 0};
+            }
+            before = here;
+            here = after;
+        }
+    }
+}
+
+static void premultiply(const gmm_image *page, box area) {
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++) {
+            gmm_pixel *p = gmm_image_at(page, x, y);
+            *p = (gmm_pixel){(p->r * p->a + 127) / 255, (p->g * p->a + 127) / 255,
+                             (p->b * p->a + 127) / 255, p->a};
+        }
+}
+
+void gmm_page_draw(const gmm_image *page, const gmm_image *sprite, gmm_page_place place,
+                   gmm_page_style style) {
+    if (place.turn)
+        copy_turned(page, sprite, place);
+    else
+        gmm_image_blit(page, sprite, place.x, place.y, GMM_BLIT_COPY);
+    box inner = {place.x, place.y, place.x + (place.turn ? sprite->height : sprite->width),
+                 place.y + (place.turn ? sprite->width : sprite->height)};
+    int edges = (place.edges * 0x11) >> (4 - place.turn) % 4; /* the bits go round with the sides */
+    box outer = grow(page, inner, edges, style.extrude);
+    extrude(page, inner, outer);
+    if (style.premultiply)
+        premultiply(page, outer);
+    else if (style.bleed)
+        bleed(page, grow(page, inner, ~0, GMM_MIN(style.margin, style.extrude + 1)));
+}

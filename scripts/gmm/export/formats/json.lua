@@ -1,0 +1,94 @@
+--- TexturePacker's JSON hash, one file a page, with gmm's own fields added. Pixi and Phaser read it.
+
+local json = require("gmm.native.json")
+local path = require("gmm.path")
+local texturepacker = require("gmm.export.texturepacker")
+
+local CARRIED = { "bounds", "category", "footprint", "lights", "marks", "points", "role" }
+
+---@param frame gmm.Frame
+---@return string
+local function own_fields(frame)
+  local fields = { heightRange = frame.z0 and { frame.z0, frame.z1 }, shadowOf = frame.meta.shadow_of }
+  for _, key in ipairs(CARRIED) do
+    local value = frame.meta[key]
+    if value and (type(value) ~= "table" or next(value)) then
+      fields[key] = value
+    end
+  end
+  local stamp = frame.stamp
+  if stamp then
+    fields.stamp = {
+      page = stamp.page - 1,
+      frame = { x = stamp.x, y = stamp.y, w = stamp.width, h = stamp.height },
+      origin = { x = stamp.pivot_x or 0, y = stamp.pivot_y or 0 },
+      heightRange = { stamp.z0 or 0, stamp.z1 or 0 },
+    }
+  end
+  return next(fields) and texturepacker.more(fields) or ""
+end
+
+---@param layout gmm.Layout
+---@param base string
+---@param page integer
+---@return table<string, any>
+local function page_meta(layout, base, page)
+  local meta, name = texturepacker.meta(layout, base, page), path.base(base)
+  meta.camera, meta.built = layout.info.camera, layout.settings.built
+  for _, layer in ipairs(layout.layers[2] and layout.layers or {}) do
+    meta.layers = meta.layers or {}
+    meta.layers[layer] = layout:page_file(name, page, layer)
+  end
+  for i, stamps in ipairs(layout.stamps) do
+    meta.stamps = meta.stamps or {}
+    meta.stamps[i] = { image = layout:page_file(name, i, "stamp"), size = { w = stamps.width, h = stamps.height } }
+  end
+  -- Only the first page lists the others: Pixi hangs on pages that list each other.
+  for i = 2, page == 1 and #layout.pages or 0 do
+    meta.related_multi_packs = meta.related_multi_packs or {}
+    meta.related_multi_packs[i - 1] = layout.page_name(name, i) .. ".json"
+  end
+  return meta
+end
+
+---@param layout gmm.Layout
+---@param base string
+---@param page integer
+---@param names string[] of the animations that start on this page
+---@return string
+local function manifest(layout, base, page, names)
+  local lines, animations, playback = {}, {}, {}
+  for i, frame in ipairs(layout.pages[page].frames) do
+    lines[i] = "    " .. json.encode(frame.name) .. ": {" .. texturepacker.frame(frame) .. own_fields(frame) .. "}"
+  end
+  for _, name in ipairs(names) do
+    local animation = layout.animations[name]
+    animations[name] = animation.frames
+    playback[name] = { fps = animation.fps, loop = animation.loop, durations = animation.durations }
+  end
+  return ('{\n  "frames": {\n%s\n  },\n  "animations": %s,\n  "playback": %s,\n  "meta": %s\n}\n'):format(
+    table.concat(lines, ",\n"),
+    texturepacker.section(animations),
+    texturepacker.section(playback),
+    texturepacker.section(page_meta(layout, base, page))
+  )
+end
+
+---@type gmm.Exporter
+return {
+  name = "json",
+  rotation = "clockwise",
+  files = function(layout, base)
+    local files, animations = {}, {}
+    for page in ipairs(layout.pages) do
+      animations[page] = {}
+      files[layout.page_name(base, page) .. ".json"] = function()
+        return manifest(layout, base, page, animations[page])
+      end
+    end
+    for name, animation in pairs(layout.animations) do
+      table.insert(animations[layout.by_name[animation.frames[1]].page], name)
+    end
+    return files
+  end,
+}

@@ -1,0 +1,81 @@
+--- Atlases. `gmm.pack` returns a bundle that makes nothing until its files or its layout are asked for.
+
+local Layout = require("gmm.pack.layout")
+local check = require("gmm.check")
+local names = require("gmm.pack.names")
+local read_options = require("gmm.pack.options")
+local sprites = require("gmm.sprites")
+
+---@class gmm.Atlas: gmm.Bundle
+---@field set gmm.Set
+---@field settings gmm.PackSettings
+---@field layouts table<number, gmm.Layout> by scale
+local Atlas = {}
+Atlas.__index = Atlas
+
+--- Where every sprite lies, and the pages as images.
+---@param scale? number the first of the scales by default
+---@return gmm.Layout
+function Atlas:layout(scale)
+  scale = scale or self.settings.scales[1]
+  if not self.layouts[scale] then
+    local suffix = self.settings.normals
+    self.layouts[scale] = Layout.new(suffix and names.pair_normals(self.set, suffix) or self.set, self.settings, scale)
+  end
+  return self.layouts[scale]
+end
+
+---@param layout gmm.Layout
+---@param base string
+---@param files table<string, gmm.Content>
+local function add_pages(layout, base, files)
+  for i, page in ipairs(layout.pages) do
+    for layer, image in pairs(page.images) do
+      files[layout:page_file(base, i, layer)] = image
+    end
+  end
+  for i, page in ipairs(layout.stamps) do
+    files[layout:page_file(base, i, "stamp")] = page.images.color
+  end
+end
+
+---@param base string
+---@return table<string, gmm.Content>
+function Atlas:files(base)
+  local files, writers = {}, {}
+  for _, scale in ipairs(self.settings.scales) do
+    local layout, name = self:layout(scale), scale == 1 and base or ("%s@%gx"):format(base, scale)
+    for _, exporter in ipairs(self.settings.exporters) do
+      if exporter.pages ~= false then
+        add_pages(layout, name, files)
+      end
+      for file, content in pairs(exporter.files(layout, name)) do
+        if writers[file] then
+          check.fail('the formats %s and %s both write "%s"', writers[file], exporter.name, file)
+        end
+        files[file], writers[file] = content, exporter.name
+      end
+    end
+  end
+  return files
+end
+
+---@return table<string, gmm.Image>
+function Atlas:pins()
+  local pins = {}
+  for _, frame in ipairs(self:layout().frames) do
+    pins[frame.name] = frame.image
+    if frame.stamp then
+      pins[frame.name .. ".stamp"] = frame.stamp.image
+    end
+  end
+  return pins
+end
+
+--- Packs sprites into an atlas.
+---@param parts gmm.Set|table<any, any> a set, or sets and images as `gmm.sprites.merge` takes them
+---@param options? gmm.PackOptions
+---@return gmm.Atlas
+return function(parts, options)
+  return setmetatable({ settings = read_options(options), set = sprites.merge(parts), layouts = {} }, Atlas)
+end
