@@ -27,12 +27,14 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   libcjson
   libdeflate
-  libpng
+  libjpeg
+  libwebp
   libxxhash
 )
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4)
 find_library(LUA_ARCHIVE NAMES liblua5.4.a liblua-5.4.a liblua.a HINTS ${LUA_LIBDIR} REQUIRED)
-link_libraries(PkgConfig::LIBRARIES Threads::Threads m)
+find_library(GIF_LIBRARY gif REQUIRED)
+link_libraries(PkgConfig::LIBRARIES ${GIF_LIBRARY} Threads::Threads m)
 include_directories(runtime)
 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS runtime/*/*.c)

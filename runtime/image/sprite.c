@@ -90,6 +90,20 @@ bool gmm_sprite_flip(gmm_sprite *dst, const gmm_sprite *src, bool across, bool d
     return true;
 }
 
+bool gmm_sprite_transpose(gmm_sprite *dst, const gmm_sprite *src, gmm_error *err) {
+    if (!gmm_sprite_create_like(dst, &src->info, src->info.height, src->info.width, err))
+        return false;
+    dst->info.pivot_x = src->info.pivot_y;
+    dst->info.pivot_y = src->info.pivot_x;
+    for (int i = 0; i < src->info.layer_count; i++) {
+        gmm_image to = gmm_sprite_layer(dst, i), from = gmm_sprite_layer(src, i);
+        for (int y = 0; y < to.height; y++)
+            for (int x = 0; x < to.width; x++)
+                *gmm_image_at(&to, x, y) = *gmm_image_at(&from, y, x);
+    }
+    return true;
+}
+
 bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, gmm_error *err) {
     if (!gmm_sprite_crop(dst, src, (gmm_rect){0, 0, src->info.width, src->info.height}, err))
         return false;

@@ -59,6 +59,8 @@ static inline gmm_image gmm_sprite_layer(const gmm_sprite *sprite, int index) {
 bool gmm_sprite_crop(gmm_sprite *dst, const gmm_sprite *src, gmm_rect rect, gmm_error *err);
 bool gmm_sprite_flip(gmm_sprite *dst, const gmm_sprite *src, bool across, bool down,
                      gmm_error *err);
+/* Swaps x and y. Pixels only move: normals keep their values. */
+bool gmm_sprite_transpose(gmm_sprite *dst, const gmm_sprite *src, gmm_error *err);
 bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, gmm_error *err);
 bool gmm_sprite_resize(gmm_sprite *dst, const gmm_sprite *src, int width, int height, bool smooth,
                        gmm_error *err);

@@ -4,6 +4,7 @@
 #include "image/png.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "media/decode.h"
 
 enum { FAR = 1 << 20 }; /* the limit on positions, which keeps sums inside an int */
 
@@ -18,7 +19,7 @@ static int check_side(lua_State *L, int index, const char *name) {
 
 static bool run_decode(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const gmm_buffer *file = &call->inputs[0]->bytes;
-    return gmm_png_decode(&out->sprite, file->data, file->size, err);
+    return gmm_decode(&out->sprite, file->data, file->size, err);
 }
 
 static int l_decode(lua_State *L) {

@@ -1,7 +1,7 @@
 /* The two kinds of Lua state. */
 #include <libdeflate.h>
 #include <lualib.h>
-#include <png.h>
+#include <webp/encode.h>
 
 #include "core/embedded.h"
 #include "lua/api.h"
@@ -13,9 +13,8 @@ gmm_hash gmm_program_hash(void) {
         gmm_source_hash,
         LUA_RELEASE,
         LIBDEFLATE_VERSION_STRING,
-        png_get_libpng_ver(NULL),
     };
-    gmm_hash hash = {0};
+    gmm_hash hash = {(uint64_t)WebPGetEncoderVersion(), 0};
     for (size_t i = 0; i < GMM_COUNT(parts); i++)
         hash = gmm_hash_join(hash, gmm_hash_text(parts[i]));
     return hash;

@@ -2,10 +2,8 @@
 --- field such as `width` is read. Images never change; each operation gives a new one.
 
 local check = require("gmm.check")
-local files = require("gmm.files")
 local native = require("gmm.native.image")
 local native_files = require("gmm.native.files")
-local path = require("gmm.path")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 
@@ -45,12 +43,14 @@ end
 ---@param pattern string
 ---@return gmm.Set
 function image.load_all(pattern)
-  local set = sprites.new()
-  local paths, names = files.find(pattern)
-  for i, file in ipairs(paths) do
-    set:add(path.without_ending(names[i]), image.load(file))
-  end
-  return set
+  return require("gmm.import.files").matching(pattern)
+end
+
+--- A set of every image under a folder, named by their paths from it, without the ending.
+---@param folder string
+---@return gmm.Set
+function image.load_folder(folder)
+  return require("gmm.import.files").under(folder)
 end
 
 --- A new image of one colour (clear by default), or painted by a function that returns r, g, b and a (255 if
