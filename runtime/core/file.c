@@ -116,8 +116,9 @@ bool gmm_folder_make(const char *path, gmm_error *err) {
     for (char *slash = partial; ok && (slash = strchr(slash + 1, '/'));) {
         *slash = 0;
         struct stat status;
-        if (mkdir(partial, 0777) != 0 && (stat(partial, &status) != 0 || !S_ISDIR(status.st_mode)))
-            ok = system_failure(err, "create the folder", partial);
+        int cause = mkdir(partial, 0777) == 0 ? 0 : errno;
+        if (cause && (stat(partial, &status) != 0 || !S_ISDIR(status.st_mode)))
+            ok = gmm_fail(err, "cannot create the folder %s: %s", partial, strerror(cause));
         *slash = '/';
     }
     free(partial);

@@ -50,10 +50,12 @@ typedef struct {
 
 static void gather_input(void *context, size_t index) {
     gathering *job = context;
-    gmm_error err;
-    job->values[index] = gmm_step_acquire(job->steps[index], &err);
+    /* Not on the stack: remaking the longest chain nests GMM_GRAPH_MAX_DEPTH of these calls. */
+    gmm_error *err = GMM_NEW(gmm_error, 1);
+    job->values[index] = gmm_step_acquire(job->steps[index], err);
     if (!job->values[index] && !atomic_exchange(&job->failed, true))
-        *job->err = err;
+        *job->err = *err;
+    free(err);
 }
 
 static bool run_kernel(gmm_step *step, gmm_value *value, gmm_error *err) {
