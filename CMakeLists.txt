@@ -27,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   libcjson
   libdeflate
+  libedit
   libjpeg
   libwebp
   libxxhash

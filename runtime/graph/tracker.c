@@ -75,6 +75,11 @@ static void note_content(gmm_tracker *tracker, const char *path, gmm_hash hash,
     look entry = new_look(LOOK_CONTENT, path, hash);
     entry.stamp = trusted_stamp(status, read_at);
     note(tracker, entry, path);
+}
+
+static void note_read(gmm_tracker *tracker, const char *path, gmm_hash hash,
+                      const struct stat *status, time_t read_at) {
+    note_content(tracker, path, hash, status, read_at);
     pthread_mutex_lock(&tracker->lock);
     gmm_map_set(&tracker->read, identity_of(status), tracker);
     pthread_mutex_unlock(&tracker->lock);
@@ -87,7 +92,7 @@ bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes,
         gmm_tracker_kind(tracker, path); /* the script may catch the error and go on */
         return false;
     }
-    note_content(tracker, path, gmm_hash_bytes(bytes->data, bytes->size), &status, now);
+    note_read(tracker, path, gmm_hash_bytes(bytes->data, bytes->size), &status, now);
     return true;
 }
 
@@ -98,8 +103,19 @@ bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gm
         gmm_tracker_kind(tracker, path);
         return false;
     }
-    note_content(tracker, path, *hash, &status, now);
+    note_read(tracker, path, *hash, &status, now);
     return true;
+}
+
+void gmm_tracker_watch(gmm_tracker *tracker, const char *path) {
+    struct stat status;
+    gmm_hash hash = {0}; /* which no content has, so a record with an unreadable file never holds */
+    gmm_error ignored;
+    time_t now = time(NULL);
+    if (gmm_file_hash(path, &hash, &status, &ignored))
+        note_content(tracker, path, hash, &status, now);
+    else
+        note(tracker, new_look(LOOK_CONTENT, path, hash), path);
 }
 
 bool gmm_tracker_was_read(gmm_tracker *tracker, const char *path) {

@@ -12,8 +12,10 @@ gmm_tracker *gmm_tracker_create(void);
 void gmm_tracker_destroy(gmm_tracker *tracker);
 
 bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes, gmm_error *err);
-/* For a file that another program will read, or an output. */
+/* For a file that another program will read. */
 bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gmm_error *err);
+/* For an output: the record holds it, but it does not count as read. */
+void gmm_tracker_watch(gmm_tracker *tracker, const char *path);
 /* The S_IFMT bits, or 0 when nothing is there. */
 unsigned gmm_tracker_kind(gmm_tracker *tracker, const char *path);
 bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,

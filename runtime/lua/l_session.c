@@ -172,6 +172,11 @@ static int l_stop(lua_State *L) {
     return 0;
 }
 
+static int l_clear_progress(lua_State *L) {
+    gmm_progress_clear(&check_started(L)->progress);
+    return 0;
+}
+
 static int l_counts(lua_State *L) {
     gmm_step_counts counts = gmm_graph_counts(check_started(L)->graph);
     lua_pushinteger(L, (lua_Integer)counts.run);
@@ -197,9 +202,7 @@ static int l_was_read(lua_State *L) {
 }
 
 static int l_track(lua_State *L) {
-    gmm_hash hash = {0};
-    gmm_error ignored; /* a missing file is tracked as missing */
-    gmm_tracker_hash(check_session(L)->tracker, luaL_checkstring(L, 2), &hash, &ignored);
+    gmm_tracker_watch(check_session(L)->tracker, luaL_checkstring(L, 2));
     return 0;
 }
 
@@ -229,6 +232,7 @@ int gmm_open_session(lua_State *L) {
         {"stage", l_stage},
         {"wait", l_wait},
         {"stop", l_stop},
+        {"clear_progress", l_clear_progress},
         {"counts", l_counts},
         {"explain", l_explain},
         {"hide", l_hide},

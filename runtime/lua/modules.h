@@ -13,9 +13,9 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(image, GMM_IN_SANDBOX)                                                                       \
     X(json, GMM_IN_BOTH)                                                                           \
     X(pack, GMM_IN_SANDBOX)                                                                        \
-    X(media, GMM_IN_SANDBOX)                                                                       \
     X(session, GMM_IN_HOST)                                                                        \
     X(step, GMM_IN_SANDBOX)                                                                        \
+    X(terminal, GMM_IN_HOST)                                                                       \
     X(text, GMM_IN_BOTH)
 
 #define GMM_DECLARE_MODULE(name, place) int gmm_open_##name(lua_State *L);

@@ -37,6 +37,7 @@ local PARTS = {
 }
 
 return setmetatable(gmm, {
+  __names = PARTS,
   __index = function(_, name)
     if not PARTS[name] then
       check.unknown("part of gmm", name, check.keys(PARTS, gmm))

@@ -44,6 +44,8 @@ function job.run(request)
   local produced, pinned = outputs.expand(only)
   if only and #produced == 0 then
     check.fail('no output matches --only "%s"', table.concat(only, '" or "'))
+  elseif #produced == 0 and request.command == "build" then
+    outputs.warn(native_files.name(request.args.file) .. " declares no output; a pipeline calls gmm.output")
   end
   params.report_unused(not only)
   local pins = {}

@@ -2,7 +2,6 @@
 
 local check = require("gmm.check")
 local json = require("gmm.native.json")
-local media = require("gmm.native.media")
 local native_image = require("gmm.native.image")
 local path = require("gmm.path")
 local random = require("gmm.random")
@@ -28,10 +27,12 @@ local outputs = {
   warnings = {}, ---@type string[]
   --- How an image becomes a file, by the file's ending.
   ---@type table<string, fun(image: gmm.Image): gmm.Image>
-  encoders = { png = native_image.png, webp = media.webp },
+  encoders = { png = native_image.png },
 }
 
-local declared = {} ---@type { path: string, content: gmm.Content, origin: string }[]
+---@alias gmm.Declaration { path: string, content: gmm.Content, origin: string }
+
+local declared = {} ---@type gmm.Declaration[]
 
 --- Shows a warning now, and again whenever a build finds nothing changed.
 ---@param message string
@@ -81,11 +82,11 @@ local function encode(name, content)
   return content, encoder(content)
 end
 
---- Turns the declarations into files, in order, and starts their steps.
----@param only? string[] globs; a file that matches none is left out, and costs nothing
+---@param declarations gmm.Declaration[]
+---@param only? string[]
 ---@return gmm.OutputFile[] files
 ---@return table<string, gmm.Image> pins
-function outputs.expand(only)
+local function expand_all(declarations, only)
   local files, pins, taken = {}, {}, {}
 
   local function wanted(test, name)
@@ -123,7 +124,7 @@ function outputs.expand(only)
     end
   end
 
-  for _, output in ipairs(declared) do
+  for _, output in ipairs(declarations) do
     step.within(output.origin, expand, output.path, output.content, output.origin, false)
   end
   for _, file in ipairs(files) do
@@ -135,6 +136,27 @@ function outputs.expand(only)
     end
   end
   return files, pins
+end
+
+--- Turns the declarations into files, in order, and starts their steps.
+---@param only? string[] globs; a file that matches none is left out, and costs nothing
+---@return gmm.OutputFile[] files
+---@return table<string, gmm.Image> pins
+function outputs.expand(only)
+  return expand_all(declared, only)
+end
+
+--- The files of an output that was not declared, with their steps done.
+---@param name string
+---@param content gmm.Content
+---@return gmm.OutputFile[]
+function outputs.expand_one(name, content)
+  check_path(name)
+  local files = expand_all({ { path = name, content = content, origin = "" } })
+  for _, file in ipairs(files) do
+    step.hash(file.step)
+  end
+  return files
 end
 
 return outputs

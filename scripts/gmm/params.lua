@@ -81,6 +81,19 @@ function params.default(name)
   return check.member(defaults, name, "parameter")
 end
 
+--- The declared parameters.
+---@return string[]
+function params.names()
+  return check.keys(defaults)
+end
+
+--- Overrides a parameter from now on, -D included.
+---@param name string
+---@param tweak gmm.Tweak
+function params.tweak(name, tweak)
+  tweaks[name], defines[name] = tweak, nil
+end
+
 ---@param settings { tweaks?: table<string, gmm.Tweak>, defines?: table<string, string>, edits_name?: string }
 function params.configure(settings)
   tweaks, defines, edits_name = settings.tweaks or {}, settings.defines or {}, settings.edits_name or ""

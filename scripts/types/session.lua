@@ -31,6 +31,9 @@ function Session:wait(step) end
 --- Lets running steps finish and starts no more.
 function Session:stop() end
 
+--- Takes the progress bar off the terminal, so that a line can be printed.
+function Session:clear_progress() end
+
 ---@return integer run
 ---@return integer cached
 function Session:counts() end

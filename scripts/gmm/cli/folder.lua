@@ -34,12 +34,24 @@ local function read_list(out)
   return ok and content or {}
 end
 
+---@param staged string
+---@param target string
+local function rename(staged, target)
+  local ok, problem = os.rename(staged, target)
+  if not ok then
+    check.fail("cannot write %s: %s", console.path(target), problem)
+  end
+end
+
+--- By way of the staging folder, so that a kill leaves nothing beside the outputs.
 ---@param out string
 ---@param list table<string, gmm.ListEntry>
 local function write_list(out, list)
   local file, content = path.join(out, LIST), json.encode({ version = 1, files = list }, 2)
   if not host.kind(file) or host.read(file) ~= content then
-    host.replace(file, content)
+    local staged = ("%s/%s/list"):format(out, STAGE)
+    host.replace(staged, content)
+    rename(staged, file)
   end
 end
 
@@ -72,6 +84,24 @@ local function is_unedited(entry, hash)
   return entry ~= nil and (entry.hash == hash or entry.previous == hash)
 end
 
+--- Raises the problem at the line that declared the file.
+---@param file gmm.OutputFile?
+---@param problem string
+local function refuse(file, problem)
+  check.fail("%s%s", file and file.origin ~= "" and file.origin .. ": " or "", problem)
+end
+
+---@param name string
+---@param file gmm.OutputFile? what needs it
+local function make_writable_folder(name, file)
+  local made, problem = pcall(host.make_folder, name)
+  if not made then
+    refuse(file, problem --[[@as string]])
+  elseif not host.writable(name) then
+    refuse(file, ("cannot write to %s: the folder is read-only"):format(console.path(name)))
+  end
+end
+
 ---@class gmm.Change
 ---@field file gmm.OutputFile
 ---@field target string
@@ -96,62 +126,19 @@ local function check_replaceable(session, plan, change, entry)
     problem = (entry and "was edited since gmm wrote it" or "was not written by gmm") .. "; move it or use --force"
   end
   if problem then
-    local origin = change.file.origin
-    check.fail("%s%s %s", origin == "" and "" or origin .. ": ", console.path(change.target), problem)
+    refuse(change.file, console.path(change.target) .. " " .. problem)
   end
 end
 
---- Does all that can fail for want of room or rights. Returns the files that need renaming, media first.
+--- Removes the plan's earlier outputs that are picked, unless they were edited.
 ---@param session gmm.Session
 ---@param plan gmm.Plan
----@param files gmm.OutputFile[]
 ---@param list table<string, gmm.ListEntry> updated
----@return gmm.Change[]
-local function stage(session, plan, files, list)
-  local changes, moves = {}, {}
-  for i, file in ipairs(files) do
-    local target, staged = path.join(plan.out, file.path), ("%s/%s/%d"):format(plan.out, STAGE, i)
-    local present = host.kind(target) == "file" and host.hash(target) or nil
-    local writing = session:stage(file.step, staged, present, file.path, file.origin)
-    changes[i] = { file = file, target = target, staged = staged, present = present, writing = writing }
-  end
-  for _, change in ipairs(changes) do
-    session:wait(change.writing)
-    change.hash = session:wait(change.file.step)
-  end
-  for _, change in ipairs(changes) do
-    local name, differs = change.file.path, change.hash ~= change.present
-    if differs then
-      check_replaceable(session, plan, change, list[name])
-      table.insert(moves, change)
-    end
-    list[name] = { owner = plan.owner, hash = change.hash, previous = differs and change.present or nil }
-  end
-  for _, change in ipairs(moves) do
-    local parent = path.folder(change.target)
-    host.make_folder(parent)
-    if not host.writable(parent) then
-      check.fail("cannot write %s: the folder is read-only", console.path(change.target))
-    end
-  end
-  table.sort(moves, function(a, b)
-    return MEDIA[path.ending(a.target)] and not MEDIA[path.ending(b.target)]
-  end)
-  return moves
-end
-
----@param session gmm.Session
----@param plan gmm.Plan
----@param files gmm.OutputFile[]
----@param list table<string, gmm.ListEntry> updated
-local function remove_undeclared(session, plan, files, list)
-  local declared = {}
-  for _, file in ipairs(files) do
-    declared[file.path] = true
-  end
-  for name, entry in pairs(list) do
-    local target = path.join(plan.out, name)
-    if entry.owner == plan.owner and not declared[name] then
+---@param picked fun(name: string): boolean?
+local function remove_stale(session, plan, list, picked)
+  for name, entry in pairs(plan.partial and {} or list) do
+    if entry.owner == plan.owner and picked(name) then
+      local target = path.join(plan.out, name)
       list[name] = nil
       if host.kind(target) == "file" and not session:was_read(target) then
         if plan.force or is_unedited(entry, host.hash(target)) then
@@ -165,23 +152,100 @@ local function remove_undeclared(session, plan, files, list)
   end
 end
 
+--- Picks the files that stand where a declared file needs a folder, or in a folder where it needs a file.
+---@param declared table<string, boolean>
+---@return fun(name: string): boolean?
+local function in_the_way_of(declared)
+  local folders = {}
+  for name in pairs(declared) do
+    for slash in name:gmatch("()/") do
+      folders[name:sub(1, slash - 1)] = true
+    end
+  end
+  return function(name)
+    for slash in name:gmatch("()/") do
+      if declared[name:sub(1, slash - 1)] then
+        return true
+      end
+    end
+    return folders[name]
+  end
+end
+
+--- Steps with one recipe run once, so a session that commits twice must not use a staged name twice.
+local staged_count = 0
+
+--- Writes every file that differs into the staging folder.
+---@param session gmm.Session
+---@param plan gmm.Plan
+---@param files gmm.OutputFile[]
+---@return gmm.Change[]
+local function stage(session, plan, files)
+  local _ <close> = setmetatable({}, {
+    __close = function(_, failure)
+      if failure then
+        session:stop() -- or a step could write into the folder as it is removed
+      end
+      session:clear_progress()
+    end,
+  })
+  local changes = {}
+  for i, file in ipairs(files) do
+    staged_count = staged_count + 1
+    local target, staged = path.join(plan.out, file.path), ("%s/%s/%d"):format(plan.out, STAGE, staged_count)
+    local present = host.kind(target) == "file" and host.hash(target) or nil
+    local writing = session:stage(file.step, staged, present, file.path, file.origin)
+    changes[i] = { file = file, target = target, staged = staged, present = present, writing = writing }
+  end
+  for _, change in ipairs(changes) do
+    session:wait(change.writing)
+    change.hash = session:wait(change.file.step)
+  end
+  return changes
+end
+
+--- Checks all that could stop a rename. Returns the changes that need one, media first.
+---@param session gmm.Session
+---@param plan gmm.Plan
+---@param changes gmm.Change[]
+---@param list table<string, gmm.ListEntry> updated
+---@return gmm.Change[]
+local function prepare_moves(session, plan, changes, list)
+  local moves = {}
+  for _, change in ipairs(changes) do
+    local name, differs = change.file.path, change.hash ~= change.present
+    if differs then
+      check_replaceable(session, plan, change, list[name])
+      table.insert(moves, change)
+    end
+    list[name] = { owner = plan.owner, hash = change.hash, previous = differs and change.present or nil }
+  end
+  for _, change in ipairs(moves) do
+    make_writable_folder(path.folder(change.target), change.file)
+  end
+  table.sort(moves, function(a, b)
+    return MEDIA[path.ending(a.target)] and not MEDIA[path.ending(b.target)]
+  end)
+  return moves
+end
+
 --- Builds the files and puts them in place. On an error, none has changed.
 ---@param session gmm.Session
 ---@param plan gmm.Plan
 ---@param files gmm.OutputFile[]
 ---@return integer written
 function folder.commit(session, plan, files)
-  local existing, staging = plan.out, path.join(plan.out, STAGE)
+  local existing, staging, declared = plan.out, path.join(plan.out, STAGE), {}
+  for _, file in ipairs(files) do
+    declared[file.path] = path.is_plain(file.path) or check.fail('"%s" is outside the output folder', file.path)
+  end
   while not host.kind(existing) do
     existing = path.folder(existing)
   end
-  host.make_folder(plan.out)
+  make_writable_folder(plan.out, files[1])
   local _ <close> = host.lock(plan.out)
   local _ <close> = setmetatable({}, {
-    __close = function(_, failure)
-      if failure then
-        session:stop() -- or a step could write into the folder as it is removed
-      end
+    __close = function()
       pcall(host.remove_folder, staging)
       remove_empty_folders(existing, staging)
     end,
@@ -189,24 +253,24 @@ function folder.commit(session, plan, files)
   host.remove_folder(staging)
   host.make_folder(staging)
 
-  local list = read_list(plan.out)
-  local moves = stage(session, plan, files, list)
+  local list, changes = read_list(plan.out), stage(session, plan, files)
   local listed = not (plan.named and #files == 1)
+  if listed then
+    remove_stale(session, plan, list, in_the_way_of(declared))
+  end
+  local moves = prepare_moves(session, plan, changes, list)
   -- Listed under both hashes first, so that a kill between renames leaves no file that looks edited.
   if listed then
     write_list(plan.out, list)
   end
   for _, change in ipairs(moves) do
-    local ok, problem = os.rename(change.staged, change.target)
-    if not ok then
-      check.fail("cannot write %s: %s", console.path(change.target), problem)
-    end
+    rename(change.staged, change.target)
     list[change.file.path].previous = nil
   end
-  if listed and not plan.partial then
-    remove_undeclared(session, plan, files, list)
-  end
   if listed then
+    remove_stale(session, plan, list, function(name)
+      return not declared[name]
+    end)
     write_list(plan.out, list)
     session:track(path.join(plan.out, LIST))
   end

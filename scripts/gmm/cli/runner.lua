@@ -114,7 +114,7 @@ local function build(args, command)
   local job = session:call("gmm.job", "run", { command = command.name, args = args, edits = plan.edits })
   local names = {}
   for i, file in ipairs(job.files) do
-    names[i] = path.is_plain(file.path) and file.path or check.fail('"%s" is outside the output folder', file.path)
+    names[i] = file.path
   end
   local written = folder.commit(session, plan, job.files)
   local run, cached = session:counts()

@@ -1,0 +1,162 @@
+--- The privileged side of `gmm repl`: reads lines, runs them in a session, and does the writing that they ask for.
+
+local check = require("gmm.check")
+local console = require("gmm.cli.console")
+local folder = require("gmm.cli.folder")
+local host = require("gmm.native.host")
+local path = require("gmm.path")
+local project = require("gmm.cli.project")
+local runner = require("gmm.cli.runner")
+local sessions = require("gmm.native.session")
+local terminal = require("gmm.native.terminal")
+
+---@class gmm.Prompt
+---@field args table<string, any>
+---@field plan gmm.Plan
+---@field editor? gmm.Editor nil when the input is not a terminal
+---@field session gmm.Session
+---@field failed? boolean
+---@field done? boolean
+local Prompt = {}
+Prompt.__index = Prompt
+
+function Prompt:__close()
+  local _ <close> = self.session
+end
+
+--- Calls fn, and shows an error in place of raising it.
+---@param fn function
+---@param ... any
+---@return any
+function Prompt:try(fn, ...)
+  local ok, result = pcall(fn, self, ...)
+  if not ok then
+    self.failed = true
+    console.failure((tostring(result):gsub("^input:1: ", "")))
+  end
+  return not ok or result
+end
+
+---@param name string
+---@param value? any
+---@return any
+function Prompt:call(name, value)
+  return self.session:call("gmm.repl", name, value)
+end
+
+--- A new session, since the old one holds on to the files that it has read.
+function Prompt:reload()
+  local tweaks = self.session and self:call("unkept") or {}
+  self:__close()
+  self.session = sessions.open(self.plan.root)
+  folder.hide_outputs(self.session, self.plan)
+  runner.start(self.session, self.args, runner.cache_folder(self.args, self.plan))
+  if self.editor then
+    terminal.allow_interrupts(self.session)
+  end
+  self:try(self.call, "open", { command = "repl", args = self.args, edits = self.plan.edits })
+  self:call("adopt", tweaks)
+  if self.args.file then
+    self:try(self.call, "run_file", self.args.file)
+  end
+end
+
+---@param verb string
+---@return string
+function Prompt:pipeline(verb)
+  return self.args.file or check.fail("%s needs a pipeline: start with `gmm repl pipelines/NAME.lua`", verb)
+end
+
+---@type table<string, fun(prompt: gmm.Prompt, request: gmm.ReplRequest)>
+local REQUESTS = { reload = Prompt.reload }
+
+function REQUESTS.print(_, request)
+  io.stdout:write(request.text, "\n"):flush()
+end
+
+function REQUESTS.save(prompt, request)
+  folder.commit(prompt.session, prompt.plan, request.files)
+  for _, file in ipairs(request.files) do
+    console.note("wrote %s", console.path(path.join(prompt.plan.out, file.path)))
+  end
+end
+
+function REQUESTS.keep(prompt, request)
+  local file, names = project.beside(prompt:pipeline("keep"), "edits"), check.keys(request.tweaks)
+  if #names == 0 then
+    return console.note("there is no new tweak to keep")
+  end
+  project.update_edits(file, function(content)
+    for name, tweak in pairs(request.tweaks) do
+      content.tweaks[name] = tweak.value ~= tweak.was and tweak or nil
+    end
+  end)
+  prompt:call("adopt", {})
+  console.note("kept %s in %s", table.concat(names, ", "), console.path(file))
+end
+
+function REQUESTS.build(prompt)
+  local command, args = require("gmm.commands.build"), {}
+  for key, value in pairs(prompt.args) do
+    args[key] = value
+  end
+  command.name, args.file, args.out = "build", prompt:pipeline("build"), nil
+  runner.main(args, command)
+end
+
+function REQUESTS.quit(prompt)
+  prompt.done = true
+end
+
+---@param continued boolean
+---@return string? line
+---@return boolean? interrupted
+function Prompt:read(continued)
+  if not self.editor then
+    local line = io.stdin:read("l")
+    return line and (line:gsub("^\xef\xbb\xbf", ""))
+  end
+  return self.editor:read(continued and "...> " or "gmm> ", function(typed)
+    local found = self:call("complete", typed)
+    return found.insert, found.list
+  end)
+end
+
+function Prompt:loop()
+  local code ---@type string?
+  while not self.done do
+    local line, interrupted = self:read(code ~= nil)
+    if line then
+      code = code and code .. "\n" .. line or line
+      code = not self:try(self.call, "evaluate", code) and code or nil
+      for _, request in ipairs(self:call("take_requests")) do
+        self:try(REQUESTS[request.kind], request)
+      end
+    elseif self.editor then
+      io.stdout:write("\n"):flush()
+      code, self.done = nil, not interrupted
+    else
+      self.done = not code or check.fail("the input ended inside a statement")
+    end
+  end
+end
+
+--- With piped input, any error makes the exit status 1.
+---@param args table<string, any>
+---@param plan gmm.Plan
+---@return integer status
+return function(args, plan)
+  local self <close> = setmetatable({ args = args, plan = plan }, Prompt)
+  if host.is_terminal(0) and host.is_terminal(1) then
+    pcall(host.make_folder, project.user_cache())
+    self.editor = terminal.open(path.join(project.user_cache(), "history"))
+    console.note("gmm %s; help() lists what you can do here", require("gmm.native.text").version)
+  end
+  self:reload()
+  self:loop()
+  local lost = check.keys(self:call("unkept"))
+  if #lost > 0 then
+    console.note("not kept: %s", table.concat(lost, ", "))
+  end
+  return self.failed and not self.editor and 1 or 0
+end

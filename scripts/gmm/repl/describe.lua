@@ -1,0 +1,70 @@
+--- Values as the REPL prints them.
+
+local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+
+local LINE, MAX_DEPTH, MAX_ITEMS, MAX_TEXT = 100, 3, 60, 2000
+
+---@param handle gmm.Image
+---@return string
+local function describe_handle(handle)
+  if not step.holds_pixels(handle) then
+    return ("<%d bytes>"):format(#step.bytes(handle))
+  end
+  local pivot = handle.pivot_x and (", pivot %g,%g"):format(handle.pivot_x, handle.pivot_y) or ""
+  local layers = #handle.layers > 1 and ", layers " .. table.concat(handle.layers, " ") or ""
+  return ("<image %dx%d%s%s>"):format(handle.width, handle.height, pivot, layers)
+end
+
+---@param set gmm.Set
+---@return string
+local function describe_set(set)
+  local shown = table.concat(set.names, " ", 1, math.min(#set.names, 8))
+  return ("<set of %d: %s%s>"):format(#set.names, shown, #set.names > 8 and " ..." or "")
+end
+
+---@param text string
+---@return string
+local function describe_text(text)
+  if #text > MAX_TEXT or not utf8.len(text) then
+    return ("<string of %d bytes>"):format(#text)
+  end
+  return (("%q"):format(text):gsub("\\\n", "\\n"))
+end
+
+---@param value any
+---@param depth? integer
+---@return string
+local function describe(value, depth)
+  depth = depth or 0
+  local meta = getmetatable(value)
+  if type(value) == "string" then
+    return describe_text(value)
+  elseif step.is_handle(value) then
+    return describe_handle(value)
+  elseif sprites.is_set(value) then
+    return describe_set(value)
+  elseif type(value) == "function" or type(value) == "thread" then
+    return ("<%s>"):format(type(value))
+  elseif type(value) ~= "table" or type(meta) == "table" and meta.__tostring then
+    return tostring(value)
+  elseif depth == MAX_DEPTH or not pcall(pairs, value) then
+    return "{...}"
+  end
+  local items = {}
+  for key, item in pairs(value) do
+    if #items == MAX_ITEMS then
+      table.insert(items, "...")
+      break
+    end
+    local name = type(key) == "string" and key:match("^[%a_][%w_]*$") or "[" .. describe(key) .. "]"
+    table.insert(items, (key == #items + 1 and "" or name .. " = ") .. describe(item, depth + 1))
+  end
+  local line, indent = table.concat(items, ", "), "\n" .. ("  "):rep(depth)
+  if #line + 2 * depth <= LINE and not line:find("\n") then
+    return #items == 0 and "{}" or "{ " .. line .. " }"
+  end
+  return "{" .. indent .. "  " .. table.concat(items, "," .. indent .. "  ") .. "," .. indent .. "}"
+end
+
+return describe

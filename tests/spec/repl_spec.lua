@@ -1,0 +1,120 @@
+local Project = require("support.project")
+local terminal = require("support.terminal")
+
+local PIPELINE = [[
+local gmm = require("gmm")
+gmm.output("tile.png", gmm.image.new(gmm.param("size", 4), 2, gmm.param("ink", "#ff0000")))
+]]
+
+local function new_project()
+  return Project.new({ ["pipelines/game.lua"] = PIPELINE })
+end
+
+local function piped(project, lines, arguments)
+  project:write("typed", table.concat(lines, "\n") .. "\n")
+  return project:sh('"$gmm" repl ' .. (arguments or "pipelines/game.lua") .. " <typed")
+end
+
+describe("gmm repl", function()
+  it("prints values readably and keeps variables between lines", function()
+    local result = piped(new_project(), {
+      "local t = { 1, 'a\\n', deep = { x = true }, ['two words'] = print }",
+      "t",
+      "function double(x)",
+      "  return 2 * x",
+      "end",
+      "double(",
+      "21)",
+      "_ + 1, nil",
+      "gmm.image.new(3, 2), gmm.sprites.merge({ a = gmm.image.new(1, 1) })",
+      "t.deep = t; return t.deep.deep == t",
+    })
+    assert.equal(0, result.status, result.stderr)
+    assert.equal(
+      '{ 1, "a\\n", deep = { x = true }, ["two words"] = <function> }\n42\n43, nil\n<image 3x2>, <set of 1: a>\ntrue\n',
+      result.stdout
+    )
+  end)
+
+  it("goes on after errors, stays in the sandbox, and fails piped input", function()
+    local result = piped(new_project(), {
+      "1 +* 2",
+      "io.open('x', 'w')",
+      "tweak('siez', 1)",
+      "tweak('size', 'big')",
+      "save('../out.txt', 'x')",
+      "save('a.png', gmm.image.load('absent.png'))",
+      "'still here'",
+    })
+    assert.same({ 1, '"still here"\n' }, { result.status, result.stdout })
+    for _, cause in ipairs({
+      "io is not available",
+      'mean "size"',
+      "must be a number",
+      "cannot be an output",
+      "absent.png",
+    }) do
+      assert.matches(cause, result.stderr, 1, true)
+    end
+  end)
+
+  it("saves again and again, but never over a foreign file", function()
+    local project = new_project()
+    project:write("assets/repl/mine.txt", "mine")
+    local result = piped(project, {
+      "save('a.txt', 'one')",
+      "save('b.txt', 'one')",
+      "save('mine.txt', 'one')",
+      "save('a.txt', 'two')",
+    })
+    assert.matches("mine.txt was not written by gmm", result.stderr)
+    local folder = "assets/repl/%s.txt"
+    for name, content in pairs({ a = "two", b = "one", mine = "mine" }) do
+      assert.equal(content, project:read(folder:format(name)))
+    end
+  end)
+
+  it("keeps tweaks for the next build, beside those already there", function()
+    local project = new_project()
+    project:write("pipelines/game.edits.json", '{"version":1,"tweaks":{"ink":{"value":"#00ff00"}},"picks":[3]}')
+    local result =
+      piped(project, { "tweak('size', 9)", "reload()", "params()", "keep()", "build()", "tweak('size', 5)" })
+    assert.equal('ink = "#00ff00"  -- was "#ff0000"\nsize = 9  -- was 4\n', result.stdout)
+    assert.matches("not kept: size", result.stderr)
+    assert.same(
+      { version = 1, picks = { 3 }, tweaks = { ink = { value = "#00ff00" }, size = { value = 9, was = 4 } } },
+      project:json("pipelines/game.edits.json")
+    )
+    assert.equal(9, project:image("assets/game/tile.png").width)
+    piped(project, { "tweak('size', 4)", "keep()" })
+    assert.is_nil(project:json("pipelines/game.edits.json").tweaks.size)
+  end)
+
+  it("draws an image as coloured half blocks", function()
+    local result = piped(new_project(), { "show(gmm.image.new(1, 2, function(x, y) return 9, y, 7 end))" }, "")
+    assert.equal("\27[38;2;9;0;7;48;2;9;1;7m▀\27[0m\n", result.stdout)
+  end)
+
+  it("edits lines, completes names and remembers history on a terminal", function()
+    local project = new_project()
+    terminal.converse(project, "repl", {
+      { "* 7\1" .. "6 \r", "42" },
+      { "picture = gmm.ima\t.ne\t(5, 3)\r" },
+      { "pict\t:fli\t() and picture.wid\t * 111\r", "555" },
+      { "gmm.fo\t.\t", "glyphs  measure", prompt = false },
+      { "\21('树'):len() * 1001\r", "3003" },
+    })
+    terminal.converse(project, "repl", { { "\27[A\27[A\r", "3003" } })
+  end)
+
+  it("returns to the prompt at Ctrl-C, whether typing or running", function()
+    terminal.converse(new_project(), "repl", {
+      { "kept = 111\r" },
+      { "if true then\r", "...> ", prompt = false },
+      { "\3" },
+      { "coroutine.wrap(function() print(7 * 11) while true do end end)()\r", "77", prompt = false },
+      { "\3", "interrupted" },
+      { "kept * 3\r", "333" },
+    })
+  end)
+end)

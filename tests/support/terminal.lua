@@ -1,0 +1,48 @@
+-- Runs gmm on a pseudo-terminal, by way of util-linux's script.
+
+local Project = require("support.project")
+
+local terminal = {}
+
+local function command(project, arguments)
+  local line = "cd %s && XDG_CACHE_HOME=%s/cache TERM=xterm SHELL=/bin/sh timeout 30 script -qefc %s /dev/null"
+  local inner = "stty cols 200 rows 50; exec " .. Project.quote(project.program) .. " " .. arguments
+  return line:format(Project.quote(project.root), project.home, Project.quote(inner))
+end
+
+-- All that the command drew, and its exit status.
+function terminal.watch(project, arguments, environment)
+  return Project.shell(
+    (environment and "export " .. environment .. "; " or "") .. command(project, arguments) .. " </dev/null"
+  )
+end
+
+-- Each exchange is { keys, what must appear }, and then waits for the prompt unless its `prompt` is false.
+function terminal.converse(project, arguments, exchanges)
+  local fifo = project.home .. "/keys"
+  Project.shell(("rm -f %s && mkfifo %s"):format(fifo, fifo))
+  local screen = assert(io.popen(("exec <%s; %s"):format(fifo, command(project, arguments))))
+  local keys, seen = assert(io.open(fifo, "wb")), ""
+  local function await(text)
+    local from = #seen + 1
+    repeat
+      seen = seen .. assert(screen:read(1), ("never saw %q in %q"):format(text, seen))
+    until seen:find(text, from, true)
+  end
+  await("gmm> ")
+  for _, exchange in ipairs(exchanges) do
+    keys:write(exchange[1]):flush()
+    if exchange[2] then
+      await(exchange[2])
+    end
+    if exchange.prompt ~= false then
+      await("\ngmm> ")
+    end
+  end
+  keys:write("quit()\r"):flush()
+  seen = seen .. screen:read("a")
+  keys:close()
+  assert(screen:close(), seen)
+end
+
+return terminal
