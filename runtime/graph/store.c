@@ -14,24 +14,36 @@ static void hold(gmm_step *step) {
     pthread_mutex_unlock(&step->graph->lock);
 }
 
-void gmm_step_release(gmm_step *step) {
+static void drop(gmm_graph *graph, gmm_step *step) {
+    unlist(graph, step);
+    graph->memory -= gmm_summary_size(&step->entry.summary);
+    gmm_value_free(step->value);
+    free(step->value);
+    step->value = NULL;
+}
+
+static void release(gmm_step *step, bool discard) {
     gmm_graph *graph = step->graph;
     pthread_mutex_lock(&graph->lock);
     if (--step->users == 0 && step->value) {
         step->older = graph->newest;
         *(graph->newest ? &graph->newest->newer : &graph->oldest) = step;
         graph->newest = step;
+        if (discard)
+            drop(graph, step);
     }
     /* The newest stays whatever its size: the step that uses it is about to run. */
-    while (graph->memory > graph->desc.memory_budget && graph->oldest != graph->newest) {
-        gmm_step *unused = graph->oldest;
-        unlist(graph, unused);
-        graph->memory -= gmm_summary_size(&unused->entry.summary);
-        gmm_value_free(unused->value);
-        free(unused->value);
-        unused->value = NULL;
-    }
+    while (graph->memory > graph->desc.memory_budget && graph->oldest != graph->newest)
+        drop(graph, graph->oldest);
     pthread_mutex_unlock(&graph->lock);
+}
+
+void gmm_step_release(gmm_step *step) {
+    release(step, false);
+}
+
+void gmm_step_discard(gmm_step *step) {
+    release(step, step->kernel && step->kernel->keep == GMM_KEEP_SUMMARY);
 }
 
 static void keep_in_memory(gmm_step *step, const gmm_value *value) {

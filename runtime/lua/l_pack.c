@@ -9,12 +9,18 @@
 enum { MAX_SPRITES = 1 << 20, MAX_GAP = 1024 };
 
 static bool run_trim(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
-    return src && gmm_pack_trim(&out->sprite, src, *(const bool *)call->options, err);
+    const gmm_value *src = gmm_step_acquire(call->input_steps[0], err);
+    if (!src)
+        return false;
+    bool ok = src->sprite.info.layer_count
+                  ? gmm_pack_trim(&out->sprite, &src->sprite, *(const bool *)call->options, err)
+                  : gmm_fail(err, "this is not an image");
+    gmm_step_discard(call->input_steps[0]);
+    return ok;
 }
 
 static int l_trim(lua_State *L) {
-    static const gmm_kernel TRIM = {"trim", run_trim, .keep = GMM_KEEP_SUMMARY};
+    static const gmm_kernel TRIM = {"trim", run_trim, .keep = GMM_KEEP_SUMMARY, .streams = true};
     gmm_step *input = gmm_check_step(L, 1);
     bool trim = lua_toboolean(L, 2);
     return gmm_push_step(L, (gmm_step_desc){&TRIM, &trim, sizeof trim, &input, .input_count = 1});

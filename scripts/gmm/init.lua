@@ -14,6 +14,7 @@ local params = require("gmm.params")
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
 ---@field random gmm.random
 ---@field sprites gmm.sprites
+---@field tiled fun(scene: gmm.Scene): gmm.Bundle
 local gmm = {
   version = native_text.version,
   exists = files.exists,
@@ -34,6 +35,7 @@ local PARTS = {
   pack = "gmm.pack",
   random = "gmm.random",
   sprites = "gmm.sprites",
+  tiled = "gmm.export.tiled_map",
 }
 
 return setmetatable(gmm, {

@@ -26,12 +26,9 @@ end
 ---@param formats (string|gmm.Exporter)[]
 ---@return gmm.Exporter[]
 function export.find(formats)
-  local known, exporters = {}, {}
-  for _, name in ipairs(export.names()) do
-    known[name] = "gmm.export.formats." .. name
-  end
-  for i, format in ipairs(check.list(formats, "formats", 1)) do
-    local exporter = type(format) == "table" and format or require(check.member(known, format, "format"))
+  local exporters = {}
+  for i, format in ipairs(formats) do
+    local exporter = type(format) == "table" and format or require("gmm.export.formats." .. format)
     check.options(exporter, { "name", "files", "rotation", "pages" })
     check.name(exporter.name, "an exporter's name")
     check.type(exporter.files, "an exporter's files", "function")

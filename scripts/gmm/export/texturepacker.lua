@@ -28,6 +28,14 @@ function texturepacker.more(fields)
   return encoded == "{}" and "" or ", " .. encoded:sub(2, -2)
 end
 
+--- The middle part of a 9-slice.
+---@param frame gmm.Frame
+---@return table
+function texturepacker.centre(frame)
+  local left, top, right, bottom = table.unpack(frame.borders)
+  return { x = left, y = top, w = frame.width - left - right, h = frame.height - top - bottom }
+end
+
 --- The geometry, with the anchor and 9-slice borders as Pixi and Phaser each read them.
 ---@param frame gmm.Frame
 ---@return string
@@ -39,9 +47,8 @@ function texturepacker.frame(frame)
   end
   if frame.borders then
     local left, top, right, bottom = table.unpack(frame.borders)
-    local centre = { x = left, y = top, w = frame.width - left - right, h = frame.height - top - bottom }
     local borders = { left = left, top = top, right = right, bottom = bottom }
-    fields = fields .. texturepacker.more({ borders = borders, scale9Borders = centre })
+    fields = fields .. texturepacker.more({ borders = borders, scale9Borders = texturepacker.centre(frame) })
   end
   return fields
 end

@@ -2,6 +2,7 @@
 
 local Layout = require("gmm.pack.layout")
 local check = require("gmm.check")
+local export = require("gmm.export")
 local names = require("gmm.pack.names")
 local read_options = require("gmm.pack.options")
 local sprites = require("gmm.sprites")
@@ -77,5 +78,8 @@ end
 ---@param options? gmm.PackOptions
 ---@return gmm.Atlas
 return function(parts, options)
-  return setmetatable({ settings = read_options(options), set = sprites.merge(parts), layouts = {} }, Atlas)
+  local settings = read_options(options)
+  settings.exporters = export.find(settings.formats)
+  settings.turn = settings.rotate and export.turn(settings.exporters) or 0
+  return setmetatable({ settings = settings, set = sprites.merge(parts), layouts = {} }, Atlas)
 end

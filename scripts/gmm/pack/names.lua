@@ -4,6 +4,9 @@ local native = require("gmm.native.pack")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 
+---@class gmm.Animation
+---@field guessed? boolean it was made from numbered names
+
 ---@class gmm.pack.names
 local names = {}
 
@@ -38,7 +41,7 @@ function names.animations(frames, own, fps)
         return numbers[a] < numbers[b]
       end)
     end
-    animations[stem] = #run > 1 and { frames = run, fps = fps, loop = true } or nil
+    animations[stem] = #run > 1 and { frames = run, fps = fps, loop = true, guessed = true } or nil
   end
   return animations
 end

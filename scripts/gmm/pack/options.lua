@@ -2,7 +2,6 @@
 
 local check = require("gmm.check")
 local export = require("gmm.export")
-local outputs = require("gmm.outputs")
 
 ---@class gmm.PackOptions
 ---@field formats? (string|gmm.Exporter)[] { "json" }
@@ -28,10 +27,11 @@ local outputs = require("gmm.outputs")
 ---@field stamps? boolean true
 ---@field colors? integer reduces the first layer to a palette
 ---@field dither? boolean
----@field image_format? string "png"
+---@field image_format? "png"|"webp"
 ---@field built? string|number a build time to record
 
 ---@class gmm.PackSettings: gmm.PackOptions
+---@field formats (string|gmm.Exporter)[]
 ---@field exporters gmm.Exporter[]
 ---@field max_width integer
 ---@field max_height integer
@@ -128,10 +128,13 @@ return function(given)
   if settings.dither and not settings.colors then
     check.fail("dither needs colors, the size of the palette")
   end
-  settings.image_format = given.image_format or "png"
-  check.member(outputs.encoders, settings.image_format, "image format")
+  settings.image_format = choose(given.image_format, "image format", { "png", "webp" })
   settings.built = given.built
-  settings.exporters = export.find(given.formats or { "json" })
-  settings.turn = settings.rotate and export.turn(settings.exporters) or 0
+  settings.formats = check.list(given.formats or { "json" }, "formats", 1)
+  for _, format in ipairs(settings.formats) do
+    if type(format) ~= "table" then
+      choose(format, "format", export.names())
+    end
+  end
   return settings
 end

@@ -1,6 +1,7 @@
 --- Gives frames their places, and records the steps that draw the pages.
 
 local frames = require("gmm.pack.frames")
+local make_slots = require("gmm.pack.slots")
 local native = require("gmm.native.pack")
 local step = require("gmm.native.step")
 
@@ -9,83 +10,6 @@ local step = require("gmm.native.step")
 ---@field height integer
 ---@field frames gmm.Frame[]
 ---@field images table<string, gmm.Image> by layer
-
---- The stored pixels of one or more identical frames.
----@class gmm.pack.Slot
----@field frame gmm.Frame the first
----@field edges integer the sides to extrude: left 1, top 2, right 4, bottom 8
----@field leader? gmm.pack.Slot toward the slot that stands for its group
----@field members? gmm.pack.Slot[]
-
---- Beyond a trimmed side the source was clear, so only the other sides are extruded.
----@param frame gmm.Frame
----@return integer
-local function untrimmed_edges(frame)
-  return (frame.offset_x == 0 and 1 or 0)
-    | (frame.offset_y == 0 and 2 or 0)
-    | (frame.offset_x + frame.width == frame.source_width and 4 or 0)
-    | (frame.offset_y + frame.height == frame.source_height and 8 or 0)
-end
-
----@param list gmm.Frame[]
----@param dedupe boolean?
----@return gmm.pack.Slot[] slots
----@return table<string, gmm.pack.Slot> by_name
-local function make_slots(list, dedupe)
-  local slots, by_name, by_hash = {}, {}, {}
-  for _, frame in ipairs(list) do
-    local slot = dedupe and by_hash[frame.hash]
-    if not slot then
-      slot = { frame = frame, edges = 0 }
-      slots[#slots + 1], by_hash[frame.hash] = slot, slot
-    end
-    by_name[frame.name], slot.edges = slot, slot.edges | untrimmed_edges(frame)
-  end
-  return slots, by_name
-end
-
----@param slot gmm.pack.Slot
----@return gmm.pack.Slot
-local function leader_of(slot)
-  while slot.leader do
-    slot.leader = slot.leader.leader or slot.leader
-    slot = slot.leader --[[@as gmm.pack.Slot]]
-  end
-  return slot
-end
-
---- Orders the slots so that each animation's are together, with those of any animation that shares one.
----@param slots gmm.pack.Slot[]
----@param by_name table<string, gmm.pack.Slot>
----@param animations table<string, gmm.Animation>
----@return gmm.pack.Slot[] ordered
----@return integer[] items width, height and group of each
-local function group(slots, by_name, animations)
-  for _, animation in pairs(animations) do
-    local leader = leader_of(by_name[animation.frames[1]])
-    for _, name in ipairs(animation.frames) do
-      local other = leader_of(by_name[name])
-      other.leader = other ~= leader and leader or nil
-    end
-  end
-  local groups, ordered, items = {}, {}, {}
-  for _, slot in ipairs(slots) do
-    local leader = leader_of(slot)
-    if not leader.members then
-      leader.members = {}
-      groups[#groups + 1] = leader.members
-    end
-    leader.members[#leader.members + 1] = slot
-  end
-  for number, members in ipairs(groups) do
-    for _, slot in ipairs(members) do
-      local at = 3 * #ordered
-      ordered[#ordered + 1] = slot
-      items[at + 1], items[at + 2], items[at + 3] = slot.frame.width, slot.frame.height, number
-    end
-  end
-  return ordered, items
-end
 
 --- The margin round a page. It gives way to a sprite that needs the whole page.
 ---@param slots gmm.pack.Slot[]
@@ -114,8 +38,11 @@ end
 ---@param settings gmm.PackSettings
 ---@return gmm.Page[]
 return function(list, animations, layers, settings)
-  local slots, by_name = make_slots(list, settings.dedupe)
-  local ordered, items = group(slots, by_name, animations)
+  local slots, by_name = make_slots(list, animations, settings)
+  local items = {}
+  for i, slot in ipairs(slots) do
+    items[3 * i - 2], items[3 * i - 1], items[3 * i] = slot.frame.width, slot.frame.height, slot.group
+  end
   local spots = step.bytes(native.layout(items, {
     max_width = settings.max_width,
     max_height = settings.max_height,
@@ -128,7 +55,7 @@ return function(list, animations, layers, settings)
   }))
 
   local pages, drawings, cursor = {}, {}, 1
-  for _, slot in ipairs(ordered) do
+  for _, slot in ipairs(slots) do
     local frame = slot.frame
     local page, x, y, turned, width, height, after = string.unpack("iiiiii", spots, cursor)
     cursor, frame.page, frame.x, frame.y, frame.rotated = after, page + 1, x, y, turned == 1

@@ -1,6 +1,7 @@
 --- TexturePacker's JSON hash, one file a page, with gmm's own fields added. Pixi and Phaser read it.
 
 local json = require("gmm.native.json")
+local outputs = require("gmm.outputs")
 local path = require("gmm.path")
 local texturepacker = require("gmm.export.texturepacker")
 
@@ -87,7 +88,16 @@ return {
       end
     end
     for name, animation in pairs(layout.animations) do
-      table.insert(animations[layout.by_name[animation.frames[1]].page], name)
+      local page, split = layout.by_name[animation.frames[1]].page, false
+      for _, frame in ipairs(animation.frames) do
+        split = split or layout.by_name[frame].page ~= page
+      end
+      if split then
+        outputs.warn(
+          ('the animation "%s" is too large for one page; Pixi finds only the first page\'s frames'):format(name)
+        )
+      end
+      table.insert(animations[page], name)
     end
     return files
   end,

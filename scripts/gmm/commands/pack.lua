@@ -1,0 +1,149 @@
+local arguments = require("gmm.cli.arguments")
+local check = require("gmm.check")
+local export = require("gmm.export")
+local path = require("gmm.path")
+
+---@param text string
+---@param _? string
+---@param earlier? string[]
+---@return string[]
+local function words(text, _, earlier)
+  local list = earlier or {}
+  for word in text:gmatch("[^,]+") do
+    table.insert(list, word)
+  end
+  return list
+end
+
+---@param text string
+---@param flag string
+---@return number[]
+local function numbers(text, flag)
+  local list = words(text) --[[@as any[] ]]
+  for i, word in ipairs(list) do
+    list[i] = check.number(tonumber(word) or word, flag)
+  end
+  return list
+end
+
+---@param text string
+---@param flag string
+---@return integer|integer[]
+local function page_size(text, flag)
+  return text:find("[xX]") and arguments.size(text, flag) or arguments.integer(1, 16384)(text, flag)
+end
+
+---@param text string
+---@param flag string
+---@param earlier? table<string, number[]>
+---@return table<string, number[]>
+local function borders(text, flag, earlier)
+  local rules, glob, sides = earlier or {}, text:match("^(.+)=([^=]+)$")
+  rules[glob or check.fail('%s takes GLOB=LEFT,TOP,RIGHT,BOTTOM, not "%s"', flag, text)] = numbers(sides, flag)
+  return rules
+end
+
+---@param args table<string, any>
+---@param load fun(file: string): any reads the user's own exporter
+---@return gmm.PackOptions
+local function pack_options(args, load)
+  local options = { formats = args.format and {}, scales = args.scale }
+  for i, format in ipairs(args.format or {}) do
+    options.formats[i] = path.ending(format) == "lua" and load(format) or format
+  end
+  for key in ("borders colors dither effort extrude filter fps image_format max_size method normals"):gmatch("%S+") do
+    options[key] = args[key]
+  end
+  for key in ("padding pivot power_of_two premultiply rotate"):gmatch("%S+") do
+    options[key] = args[key]
+  end
+  for key in ("animations bleed dedupe trim"):gmatch("%S+") do
+    options[key] = not args["no_" .. key]
+  end
+  return options
+end
+
+---@param args table<string, any>
+---@return gmm.Set
+local function load_sprites(args)
+  local image, native_files = require("gmm.image"), require("gmm.native.files")
+  local sprites, step = require("gmm.sprites"), require("gmm.native.step")
+  local parts, holders = {}, {}
+  for i, source in ipairs(args.dir) do
+    local set = native_files.kind(source) == "file" and image.load_all(source) or image.load_folder(source)
+    parts[i] = args.folder_names and sprites.merge({ [path.base((source:gsub("/+$", "")))] = set }) or set
+    for _, name in ipairs(args.dir[2] and parts[i].names or {}) do
+      local file = step.label((parts[i]:get(name)))
+      if holders[name] then
+        check.fail('%s and %s would both be named "%s"; --folder-names tells them apart', holders[name], file, name)
+      end
+      holders[name] = file
+    end
+  end
+  return parts[2] and sprites.merge(parts) or parts[1]
+end
+
+---@param layout gmm.Layout
+---@return table
+local function report(layout)
+  local pages, sizes = {}, {}
+  for i, page in ipairs(layout.pages) do
+    pages[i], sizes[i] = { width = page.width, height = page.height }, page.width .. "x" .. page.height
+  end
+  local format = "%d sprites on %d %s: %s\n"
+  local text = format:format(#layout.frames, #pages, pages[2] and "pages" or "page", table.concat(sizes, ", "))
+  return { sprites = #layout.frames, pages = pages, text = text }
+end
+
+---@type gmm.Command
+return {
+  summary = "Pack folders of images into an atlas",
+  operands = { "DIR..." },
+  options = {
+    { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true },
+    {
+      "--format",
+      table.concat(export.names(), ", ") .. " or FILE.lua (default: json)",
+      value = "F,...",
+      parse = words,
+    },
+    { "--max-size", "the largest page (default: 2048)", value = "N|WxH", parse = page_size },
+    { "--padding", "pixels between sprites (default: 2)", value = "N", parse = arguments.integer(0, 256) },
+    { "--extrude", "repeat edges into the padding (default: 1)", value = "N", parse = arguments.integer(0, 128) },
+    { "--no-trim", "keep clear margins" },
+    { "--no-bleed", "leave clear pixels black" },
+    { "--no-dedupe", "store identical frames separately" },
+    { "--no-animations", "make no animations from numbered names" },
+    { "--rotate", "turn sprites where that saves room" },
+    { "--power-of-two", "make each side of a page a power of two" },
+    { "--premultiply", "multiply colours by alpha" },
+    { "--method", "best, shelf or maxrects (default: best)", value = "NAME" },
+    { "--effort", "try more arrangements, up to 100 (default: 1)", value = "N", parse = arguments.integer(1, 100) },
+    { "--scale", "an atlas at each scale, such as 1,0.5", value = "S,...", parse = numbers },
+    { "--filter", "linear, or nearest for pixel art (default: linear)", value = "NAME" },
+    { "--pivot", "the default pivot, such as 0.5,1 for the bottom middle", value = "X,Y", parse = numbers },
+    { "--borders", "9-slice borders; may be repeated", value = "GLOB=L,T,R,B", parse = borders },
+    { "--normals", "NAME with this suffix, such as _n, is NAME's normal map", value = "SUFFIX" },
+    { "--fps", "of animations from numbered names (default: 10)", value = "N", parse = arguments.number(0.001, 1000) },
+    { "--colors", "reduce each page to a palette", value = "N", parse = arguments.integer(2, 256) },
+    { "--dither", "dither that palette" },
+    { "--image-format", "png or webp (default: png)", value = "NAME" },
+    { "--folder-names", "start each name with that of its DIR" },
+  },
+  plan = function(args)
+    args.name = path.base(args.out):gsub("%.[jJ][sS][oO][nN]$", ""):gsub("%.[pP][nN][gG]$", "")
+    if not path.is_plain(args.name) then
+      arguments.as_usage(check.fail, '-o takes a folder and a name, such as out/game, not "%s"', args.out)
+    end
+    local options = pack_options(args, function()
+      return {} -- a user's exporter is read only in the sandbox
+    end)
+    arguments.as_usage(require("gmm.pack.options"), options)
+    return { out = require("gmm.native.host").resolve(path.folder(args.out)), owner = "pack " .. args.name }
+  end,
+  run = function(args)
+    local atlas = require("gmm.pack")(load_sprites(args), pack_options(args, require("gmm.sandbox").load_file))
+    require("gmm.outputs").declare(args.name, atlas)
+    return report(atlas:layout())
+  end,
+}
