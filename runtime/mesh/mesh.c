@@ -1,0 +1,117 @@
+#include "mesh/mesh.h"
+
+void gmm_mesh_add(gmm_mesh *mesh, const gmm_style *style, gmm_vertex a, gmm_vertex b,
+                  gmm_vertex c) {
+    gmm_triangle triangle = {{a, b, c}, style->part, style->material, style->solid};
+    gmm_vec3 normal = gmm_triangle_normal(&triangle);
+    if (vec3_dot(normal, normal) < 1e-20F)
+        return;
+    for (int i = 0; i < 3 && !style->smooth; i++)
+        triangle.corners[i].normal = vec3_unit(normal);
+    GMM_PUSH(*mesh, triangle);
+}
+
+gmm_vec2 gmm_planar_uv(gmm_vec3 point, gmm_vec3 normal) {
+    if (fabsf(normal.z) > 0.98F)
+        return (gmm_vec2){point.x, point.y};
+    gmm_vec3 level = vec3_unit(vec3(normal.y, -normal.x, 0)); /* rightward, seen from outside */
+    return (gmm_vec2){vec3_dot(point, level), vec3_dot(point, vec3_cross(level, normal))};
+}
+
+static void fit_uv(gmm_vertex *corners, size_t count, bool upright) {
+    gmm_vec2 low = corners[0].uv, high = low;
+    for (size_t i = 1; i < count; i++) {
+        low = (gmm_vec2){GMM_MIN(low.x, corners[i].uv.x), GMM_MIN(low.y, corners[i].uv.y)};
+        high = (gmm_vec2){GMM_MAX(high.x, corners[i].uv.x), GMM_MAX(high.y, corners[i].uv.y)};
+    }
+    for (size_t i = 0; i < count && high.x > low.x && high.y > low.y; i++) {
+        gmm_vec2 *uv = &corners[i].uv;
+        *uv = (gmm_vec2){(uv->x - low.x) / (high.x - low.x), (uv->y - low.y) / (high.y - low.y)};
+        uv->y = upright ? uv->y : 1 - uv->y; /* on a floor, a picture's top is the far edge */
+    }
+}
+
+static float turn(gmm_vec3 a, gmm_vec3 b, gmm_vec3 c, gmm_vec3 normal) {
+    return vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), normal);
+}
+
+static bool is_ear(const gmm_vertex *corners, size_t count, size_t tip, gmm_vec3 normal) {
+    gmm_vec3 a = corners[(tip + count - 1) % count].position, b = corners[tip].position;
+    gmm_vec3 c = corners[(tip + 1) % count].position;
+    if (turn(a, b, c, normal) < 0)
+        return false;
+    for (size_t i = 2; i < count - 1; i++) {
+        gmm_vec3 p = corners[(tip + i) % count].position;
+        if (turn(a, b, p, normal) > 0 && turn(b, c, p, normal) > 0 && turn(c, a, p, normal) >= 0)
+            return false;
+    }
+    return true;
+}
+
+void gmm_mesh_add_polygon(gmm_mesh *mesh, const gmm_style *style, const gmm_vec3 *points,
+                          size_t count) {
+    gmm_vec3 normal = {0};
+    for (size_t i = 2; i < count; i++)
+        normal = vec3_add(
+            normal, vec3_cross(vec3_sub(points[i - 1], points[0]), vec3_sub(points[i], points[0])));
+    normal = vec3_unit(normal);
+    gmm_vertex few[8], *corners = count <= GMM_COUNT(few) ? few : GMM_NEW(gmm_vertex, count);
+    for (size_t i = 0; i < count; i++)
+        corners[i] = (gmm_vertex){points[i], normal, gmm_planar_uv(points[i], normal)};
+    if (style->fit && count)
+        fit_uv(corners, count, fabsf(normal.z) <= 0.98F);
+
+    /* Ear clipping. An outline that crosses itself may have no ear; then any corner goes. */
+    for (size_t tip = 1, tried = 0; count >= 3 && vec3_dot(normal, normal) > 0; tip %= count) {
+        if (tried++ < count && !is_ear(corners, count, tip, normal)) {
+            tip++;
+            continue;
+        }
+        gmm_mesh_add(mesh, style, corners[(tip + count - 1) % count], corners[tip],
+                     corners[(tip + 1) % count]);
+        count--;
+        for (size_t i = tip; i < count; i++)
+            corners[i] = corners[i + 1];
+        tried = 0;
+    }
+    if (corners != few)
+        free(corners);
+}
+
+static gmm_vec3 combine(gmm_vec3 v, gmm_vec3 x, gmm_vec3 y, gmm_vec3 z) {
+    return vec3_step(vec3_step(vec3_scale(x, v.x), y, v.y), z, v.z);
+}
+
+void gmm_triangle_reverse(gmm_triangle *triangle) {
+    gmm_vertex second = triangle->corners[1];
+    triangle->corners[1] = triangle->corners[2];
+    triangle->corners[2] = second;
+    for (int i = 0; i < 3; i++)
+        triangle->corners[i].normal = vec3_scale(triangle->corners[i].normal, -1);
+}
+
+void gmm_triangles_transform(gmm_triangle *triangles, size_t count,
+                             const gmm_transform *transform) {
+    gmm_vec3 x = transform->x_axis, y = transform->y_axis, z = transform->z_axis;
+    /* Normals go by the cofactors, which hold under uneven scale. */
+    gmm_vec3 nx = vec3_cross(y, z), ny = vec3_cross(z, x), nz = vec3_cross(x, y);
+    for (gmm_triangle *triangle = triangles; count-- > 0; triangle++) {
+        for (gmm_vertex *corner = triangle->corners; corner < triangle->corners + 3; corner++) {
+            corner->position = vec3_add(combine(corner->position, x, y, z), transform->origin);
+            corner->normal = vec3_unit(combine(corner->normal, nx, ny, nz));
+        }
+        if (vec3_dot(x, nx) < 0)
+            gmm_triangle_reverse(triangle);
+    }
+}
+
+gmm_bounds gmm_triangles_bounds(const gmm_triangle *triangles, size_t count) {
+    gmm_bounds bounds = {vec3(INFINITY, INFINITY, INFINITY), vec3(-INFINITY, -INFINITY, -INFINITY)};
+    for (size_t i = 0; i < count; i++) {
+        for (int j = 0; j < 3; j++) {
+            bounds.min = vec3_min(bounds.min, triangles[i].corners[j].position);
+            bounds.max = vec3_max(bounds.max, triangles[i].corners[j].position);
+        }
+    }
+    return bounds;
+}

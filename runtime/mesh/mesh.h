@@ -1,0 +1,66 @@
+/* Triangle soups, in tiles, z up. A solid's triangles wind so that (b - a) x (c - a) points out. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/memory.h"
+#include "core/vec.h"
+
+enum {
+    GMM_MESH_MAX_TRIANGLES = 2000000,
+    GMM_MATERIAL_OF_CUT = 0xffff, /* a cutter's face takes the material that it cuts */
+};
+
+typedef struct {
+    gmm_vec3 position, normal;
+    gmm_vec2 uv; /* in tiles along the surface; on a wall, v is the height */
+} gmm_vertex;
+
+/* Hashed as bytes, so it has no padding. */
+typedef struct {
+    gmm_vertex corners[3];
+    uint32_t part; /* the primitive it came from */
+    uint16_t material;
+    uint16_t solid; /* whether that primitive has an inside */
+} gmm_triangle;
+
+typedef GMM_LIST(gmm_triangle) gmm_mesh;
+
+/* What a primitive gives all its triangles. */
+typedef struct {
+    uint32_t part;
+    uint16_t material;
+    bool solid, smooth;
+    bool fit; /* uv runs from 0 to 1 over each face, for pictures */
+} gmm_style;
+
+/* x' = x x_axis + y y_axis + z z_axis + origin */
+typedef struct {
+    gmm_vec3 x_axis, y_axis, z_axis, origin;
+} gmm_transform;
+
+typedef struct {
+    gmm_vec3 min, max;
+} gmm_bounds;
+
+/* Its length is twice the area. */
+static inline gmm_vec3 gmm_triangle_normal(const gmm_triangle *triangle) {
+    const gmm_vertex *c = triangle->corners;
+    return vec3_cross(vec3_sub(c[1].position, c[0].position),
+                      vec3_sub(c[2].position, c[0].position));
+}
+
+/* Drops a triangle with no area. Unless the style is smooth, the normals become the face's. */
+void gmm_mesh_add(gmm_mesh *mesh, const gmm_style *style, gmm_vertex a, gmm_vertex b, gmm_vertex c);
+
+/* A flat polygon, concave or not, whose edges do not cross. */
+void gmm_mesh_add_polygon(gmm_mesh *mesh, const gmm_style *style, const gmm_vec3 *points,
+                          size_t count);
+
+/* Patterns lie along the level direction of a face and up its slope; on a floor, along x and y. */
+gmm_vec2 gmm_planar_uv(gmm_vec3 point, gmm_vec3 normal);
+
+/* A mirroring transform keeps solids right side out. */
+void gmm_triangles_transform(gmm_triangle *triangles, size_t count, const gmm_transform *transform);
+void gmm_triangle_reverse(gmm_triangle *triangle);
+gmm_bounds gmm_triangles_bounds(const gmm_triangle *triangles, size_t count);

@@ -1,0 +1,46 @@
+/* Ambient occlusion and sun shadow, traced exactly against the triangles.
+
+   All points shoot along the same axes. Seen down one axis, its rays are points and the triangles
+   are flat, so the points are sorted into a grid and each triangle tests those under it, eight at
+   a time. No tree is built or walked, and the result has no noise. */
+#pragma once
+
+#include "core/dispatch.h"
+#include "core/pool.h"
+#include "mesh/mesh.h"
+
+typedef struct {
+    const gmm_triangle *triangles;
+    size_t triangle_count;
+    const gmm_vec3 *points, *normals;
+    size_t point_count;
+    int rays;     /* for each point */
+    float reach;  /* a hit at distance t occludes by 1 - t / reach */
+    bool ground;  /* whether the plane z = 0 occludes the points above it */
+    gmm_vec3 sun; /* unit, toward it */
+} gmm_occlusion_desc;
+
+/* Rays start this far off the surface, in tiles. */
+#define GMM_OCCLUSION_LIFT 0.004F
+
+/* Fills ambient (1 is open, 0 is shut) and sunlit (1 or 0) for each point. */
+void gmm_occlusion(const gmm_occlusion_desc *desc, float *ambient, float *sunlit, gmm_pool *pool);
+
+/* The rest is shared with occlusion_simd.c. Arrays are by coordinate, padded to whole blocks. */
+typedef struct {
+    float *corners[9], *points[3], *normals[3];
+    size_t triangle_count, point_count;
+    gmm_vec3 centre; /* of the points; measuring from here keeps precision */
+} gmm_ray_scene;
+
+typedef struct {
+    const gmm_vec3 *axes;
+    int count;
+    float reach, lift;
+    bool ground;
+    bool one_way; /* along the axis only; otherwise along whichever sense leaves the surface */
+} gmm_ray_batch;
+
+/* Adds each ray's cosine to weight, and its cosine times its occlusion to shut. */
+GMM_SIMD_DECLARE(void, gmm_trace_batch, const gmm_ray_scene *scene, const gmm_ray_batch *batch,
+                 float *shut, float *weight);

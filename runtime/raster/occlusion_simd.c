@@ -1,0 +1,191 @@
+#include "core/simd.h"
+#include "raster/occlusion.h"
+
+/* Eight rays that lie near each other when seen down the axis. */
+typedef struct {
+    float u[GMM_LANES], v[GMM_LANES], w[GMM_LANES]; /* w is along the axis */
+    float sense[GMM_LANES];                         /* +1 or -1 */
+    float nearest[GMM_LANES];
+} ray_block;
+
+typedef struct {
+    gmm_vec3 u, v, w, centre;
+    /* The grid: a row's cells are consecutive, so a span of them is one run of rays. */
+    float left, top, per_u, per_v;
+    int columns, rows;
+    int32_t *cell_end; /* where each cell's rays end; [-1] is 0 */
+    ray_block *blocks;
+    /* For each point, in its own order. */
+    float *point_u, *point_v, *point_w, *cosine;
+    int32_t *slot;
+} view;
+
+typedef struct {
+    f32x8 u, v, w;
+} projected;
+
+static f32x8 dot(f32x8 x, f32x8 y, f32x8 z, gmm_vec3 axis) {
+    return x * axis.x + y * axis.y + z * axis.z;
+}
+
+static projected project(const view *eye, float *const arrays[3], size_t at, gmm_vec3 origin) {
+    f32x8 x = f32x8_load(arrays[0] + at) - origin.x, y = f32x8_load(arrays[1] + at) - origin.y;
+    f32x8 z = f32x8_load(arrays[2] + at) - origin.z;
+    return (projected){dot(x, y, z, eye->u), dot(x, y, z, eye->v), dot(x, y, z, eye->w)};
+}
+
+static i32x8 column_of(const view *eye, f32x8 u) {
+    return i32x8_from(f32x8_clamp((u - eye->left) * eye->per_u, 0, (float)eye->columns - 1));
+}
+
+static i32x8 row_of(const view *eye, f32x8 v) {
+    return i32x8_from(f32x8_clamp((v - eye->top) * eye->per_v, 0, (float)eye->rows - 1));
+}
+
+static void project_points(view *eye, const gmm_ray_scene *scene, float lift) {
+    f32x8 low_u = f32x8_all(INFINITY), low_v = low_u, high_u = -low_u, high_v = -low_u;
+    for (size_t i = 0; i < scene->point_count; i += GMM_LANES) {
+        projected p = project(eye, scene->points, i, eye->centre);
+        projected n = project(eye, scene->normals, i, (gmm_vec3){0});
+        f32x8 u = p.u + n.u * lift, v = p.v + n.v * lift;
+        f32x8_store(eye->point_u + i, u);
+        f32x8_store(eye->point_v + i, v);
+        f32x8_store(eye->point_w + i, p.w + n.w * lift);
+        f32x8_store(eye->cosine + i, n.w);
+        low_u = f32x8_min(low_u, u), high_u = f32x8_max(high_u, u);
+        low_v = f32x8_min(low_v, v), high_v = f32x8_max(high_v, v);
+    }
+    gmm_vec3 low = vec3(low_u[0], low_v[0], 0), high = vec3(high_u[0], high_v[0], 0);
+    for (int lane = 1; lane < GMM_LANES; lane++) {
+        low = vec3_min(low, vec3(low_u[lane], low_v[lane], 0));
+        high = vec3_max(high, vec3(high_u[lane], high_v[lane], 0));
+    }
+    eye->left = low.x;
+    eye->top = low.y;
+    eye->per_u = (float)eye->columns / (high.x - low.x + 1e-4F);
+    eye->per_v = (float)eye->rows / (high.y - low.y + 1e-4F);
+}
+
+/* A counting sort by cell. */
+static void sort_points(view *eye, size_t count, const gmm_ray_batch *batch) {
+    int cells = eye->columns * eye->rows;
+    int32_t *slot = eye->slot, *cell_end = eye->cell_end;
+    memset(cell_end - 1, 0, (cells + 2) * sizeof *cell_end);
+    for (size_t i = 0; i < count; i += GMM_LANES)
+        i32x8_store(slot + i, row_of(eye, f32x8_load(eye->point_v + i)) * eye->columns +
+                                  column_of(eye, f32x8_load(eye->point_u + i)));
+    for (size_t i = 0; i < count; i++)
+        cell_end[slot[i] + 1]++;
+    for (int cell = 1, sum = 0; cell < cells; cell++)
+        cell_end[cell] = sum += cell_end[cell];
+    for (size_t i = 0; i < count; i++) {
+        int32_t to = slot[i] = cell_end[slot[i]]++, lane = to & 7;
+        ray_block *block = &eye->blocks[to >> 3];
+        block->u[lane] = eye->point_u[i];
+        block->v[lane] = eye->point_v[i];
+        block->w[lane] = eye->point_w[i];
+        block->sense[lane] = batch->one_way ? 1 : copysignf(1, eye->cosine[i]);
+        block->nearest[lane] = batch->reach;
+    }
+}
+
+/* Eight triangles, each as its first corner and the planes of its two barycentric weights. */
+typedef struct {
+    projected corner;
+    f32x8 b_per_u, b_per_v, c_per_u, c_per_v, b_rise, c_rise;
+    i32x8 left, right, top, bottom;
+} flat_triangles;
+
+static void hit_triangle(const view *eye, const flat_triangles *t, int lane) {
+    const float seam = 1e-5F; /* no ray slips between two triangles */
+    f32x8 u = f32x8_all(t->corner.u[lane]), v = f32x8_all(t->corner.v[lane]),
+          w = f32x8_all(t->corner.w[lane]);
+    f32x8 bu = f32x8_all(t->b_per_u[lane]), bv = f32x8_all(t->b_per_v[lane]),
+          bw = f32x8_all(t->b_rise[lane]);
+    f32x8 cu = f32x8_all(t->c_per_u[lane]), cv = f32x8_all(t->c_per_v[lane]),
+          cw = f32x8_all(t->c_rise[lane]);
+    int left = t->left[lane], right = t->right[lane];
+    for (int row = t->top[lane]; row <= t->bottom[lane]; row++) {
+        const int32_t *ends = eye->cell_end + row * eye->columns;
+        for (int first = ends[left - 1], end = ends[right]; first < end; first = (first | 7) + 1) {
+            ray_block *rays = &eye->blocks[first >> 3];
+            f32x8 du = f32x8_load(rays->u) - u, dv = f32x8_load(rays->v) - v;
+            f32x8 b = du * bu + dv * bv, c = du * cu + dv * cv, nearest = f32x8_load(rays->nearest);
+            f32x8 distance = (w - f32x8_load(rays->w) + b * bw + c * cw) * f32x8_load(rays->sense);
+            i32x8 hit = (f32x8_min(f32x8_min(b, c), 1 - b - c) >= -seam) & (distance > 0);
+            f32x8_store(rays->nearest, f32x8_select(hit, f32x8_min(distance, nearest), nearest));
+        }
+    }
+}
+
+static void hit_triangles(const view *eye, const gmm_ray_scene *scene) {
+    for (size_t i = 0; i < scene->triangle_count; i += GMM_LANES) {
+        projected a = project(eye, scene->corners, i, eye->centre);
+        projected b = project(eye, scene->corners + 3, i, eye->centre);
+        projected c = project(eye, scene->corners + 6, i, eye->centre);
+        f32x8 area = (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v), scale = 1 / area;
+        flat_triangles t = {
+            a,
+            (c.v - a.v) * scale,
+            (a.u - c.u) * scale,
+            (a.v - b.v) * scale,
+            (b.u - a.u) * scale,
+            b.w - a.w,
+            c.w - a.w,
+            column_of(eye, f32x8_min(f32x8_min(a.u, b.u), c.u)),
+            column_of(eye, f32x8_max(f32x8_max(a.u, b.u), c.u)),
+            row_of(eye, f32x8_min(f32x8_min(a.v, b.v), c.v)),
+            row_of(eye, f32x8_max(f32x8_max(a.v, b.v), c.v)),
+        };
+        for (unsigned lanes = i32x8_bits(f32x8_abs(area) > 1e-10F); lanes; lanes &= lanes - 1)
+            hit_triangle(eye, &t, __builtin_ctz(lanes));
+    }
+}
+
+static void gather(const view *eye, const gmm_ray_scene *scene, const gmm_ray_batch *batch,
+                   float *shut, float *weight) {
+    for (size_t i = 0; i < scene->point_count; i += GMM_LANES) {
+        float found[GMM_LANES];
+        for (int lane = 0; lane < GMM_LANES; lane++)
+            found[lane] = eye->blocks[eye->slot[i + lane] >> 3].nearest[eye->slot[i + lane] & 7];
+        f32x8 nearest = f32x8_load(found), cosine = f32x8_load(eye->cosine + i);
+        if (batch->ground) { /* axes point up, so the rays that go down are those against them */
+            f32x8 z =
+                f32x8_load(scene->points[2] + i) + f32x8_load(scene->normals[2] + i) * batch->lift;
+            nearest =
+                f32x8_select((cosine < 0) & (z > 0), f32x8_min(z / eye->w.z, nearest), nearest);
+        }
+        cosine = batch->one_way ? f32x8_all(1) : f32x8_abs(cosine);
+        f32x8_store(shut + i, f32x8_load(shut + i) + cosine * (1 - nearest / batch->reach));
+        f32x8_store(weight + i, f32x8_load(weight + i) + cosine);
+    }
+}
+
+void GMM_SIMD_NAME(gmm_trace_batch)(const gmm_ray_scene *scene, const gmm_ray_batch *batch,
+                                    float *shut, float *weight) {
+    size_t count = scene->point_count;
+    /* Rows about four rays tall and columns under one wide make a block of eight roughly square. */
+    float side = sqrtf((float)count);
+    view eye = {
+        .centre = scene->centre, .columns = (int)(side * 1.25F) + 1, .rows = (int)(side / 3) + 1};
+    int32_t *cells = GMM_NEW(int32_t, (size_t)eye.columns * eye.rows + 2);
+    float *floats = GMM_NEW(float, 4 * count);
+    eye.cell_end = cells + 1;
+    eye.blocks = GMM_NEW(ray_block, count / GMM_LANES);
+    eye.slot = GMM_NEW(int32_t, count);
+    eye.point_u = floats, eye.point_v = floats + count, eye.point_w = floats + 2 * count,
+    eye.cosine = floats + 3 * count;
+    for (int i = 0; i < batch->count; i++) {
+        eye.w = batch->axes[i];
+        eye.v = vec3_across(eye.w);
+        eye.u = vec3_cross(eye.v, eye.w);
+        project_points(&eye, scene, batch->lift);
+        sort_points(&eye, count, batch);
+        hit_triangles(&eye, scene);
+        gather(&eye, scene, batch, shut, weight);
+    }
+    free(eye.slot);
+    free(eye.blocks);
+    free(floats);
+    free(cells);
+}

@@ -1,0 +1,151 @@
+#include "raster/pattern.h"
+
+#include "core/memory.h"
+#include "core/noise.h"
+
+static int cell_of(float position) {
+    float bounded = GMM_CLAMP(position, -1e9F, 1e9F);
+    int whole = (int)bounded;
+    return whole - (bounded < (float)whole);
+}
+
+static float centred_noise(int x, int y, uint32_t seed) {
+    return 2 * gmm_lattice_noise(x, y, seed) - 1;
+}
+
+/* How far one pixel reaches along a direction in uv. A band this wide is an unbroken, thin line. */
+static float pixel_reach(gmm_footprint at, float u, float v) {
+    float across = fabsf(at.per_x.x * u + at.per_x.y * v),
+          down = fabsf(at.per_y.x * u + at.per_y.y * v);
+    return GMM_MAX(across, down);
+}
+
+/* One axis of a cell: whether this pixel is the joint, and the bevel beside the joint. */
+static bool in_joint(float offset, float size, float pixel, float *slope) {
+    *slope = offset < 2 * pixel ? 0.5F : offset > size - pixel ? -0.5F : 0;
+    return offset < pixel && size > 1.9F * pixel; /* finer cells would be all joint */
+}
+
+static gmm_relief cells(const gmm_pattern *pattern, gmm_footprint at) {
+    gmm_vec2 size = pattern->size;
+    gmm_relief relief = {0};
+    float v = at.uv.y / size.y + 0.001F; /* as in scan.c: round numbers must not tie */
+    int row = cell_of(v), column = 0;
+    float up = v - (float)row;
+    bool joint = in_joint(up * size.y, size.y, pixel_reach(at, 0, 1), &relief.slope.y);
+    if (size.x > 0) {
+        float u = at.uv.x / size.x + (float)row * pattern->stagger + 0.001F;
+        column = cell_of(u);
+        joint |=
+            in_joint((u - (float)column) * size.x, size.x, pixel_reach(at, 1, 0), &relief.slope.x);
+    }
+    if (joint)
+        return (gmm_relief){.tone = 1 - pattern->joint};
+    relief.tone = 1 + pattern->variation * centred_noise(column, row, pattern->seed) +
+                  pattern->overlap * (0.6F - up);
+    relief.slope.x += 0.2F * centred_noise(column, row, pattern->seed + 1);
+    relief.slope.y += 0.2F * centred_noise(column, row, pattern->seed + 2);
+    return relief;
+}
+
+/* Voronoi cells round jittered centres (Worley, 1996), in staggered courses. */
+static gmm_relief stones(const gmm_pattern *pattern, gmm_footprint at) {
+    gmm_vec2 p = {at.uv.x / pattern->size.x, at.uv.y / pattern->size.y};
+    gmm_vec3 toward[2] = {{0, 0, INFINITY}, {0, 0, INFINITY}}; /* z is the squared distance */
+    float tone = 0;
+    for (int row = cell_of(p.y) - 1, end = row + 3; row < end; row++) {
+        float shift = row & 1 ? 0.5F : 0;
+        for (int column = cell_of(p.x - shift) - 1, last = column + 2; column <= last; column++) {
+            gmm_vec3 d = {
+                (float)column + shift + 0.5F +
+                    0.3F * centred_noise(column, row, pattern->seed + 1) - p.x,
+                (float)row + 0.5F + 0.22F * centred_noise(column, row, pattern->seed + 2) - p.y, 0};
+            d.z = d.x * d.x + d.y * d.y;
+            if (d.z < toward[0].z) {
+                toward[1] = toward[0];
+                toward[0] = d;
+                tone = centred_noise(column, row, pattern->seed);
+            } else if (d.z < toward[1].z) {
+                toward[1] = d;
+            }
+        }
+    }
+    gmm_vec3 apart = vec3_sub(toward[1], toward[0]);
+    if (apart.z < pixel_reach(at, apart.x / pattern->size.x, apart.y / pattern->size.y))
+        return (gmm_relief){.tone = 1 - pattern->joint};
+    return (gmm_relief){1 + pattern->variation * tone, {1.6F * toward[0].x, 1.6F * toward[0].y}};
+}
+
+static gmm_relief ridges(const gmm_pattern *pattern, gmm_footprint at) {
+    float v = at.uv.y / pattern->size.y + 0.001F;
+    int ridge = cell_of(v);
+    float across = 2 * (v - (float)ridge) - 1;
+    gmm_relief relief = {1 + pattern->joint * (0.35F - across * across), {0, -across}};
+    int piece = 0;
+    if (pattern->size.x > 0) { /* cut into lengths that overlap, as roof tiles are */
+        float u = at.uv.x / pattern->size.x + 0.001F;
+        piece = cell_of(u);
+        if (in_joint((u - (float)piece) * pattern->size.x, pattern->size.x, pixel_reach(at, 1, 0),
+                     &relief.slope.x))
+            relief.tone -= pattern->overlap;
+    }
+    relief.tone += pattern->variation * centred_noise(piece, ridge, pattern->seed);
+    return relief;
+}
+
+gmm_pixel gmm_texture_sample(const gmm_image *image, float u, float v) {
+    int x = cell_of(u * (float)image->width) % image->width,
+        y = cell_of(v * (float)image->height) % image->height;
+    return *gmm_image_at(image, x < 0 ? x + image->width : x,
+                         image->height - 1 - (y < 0 ? y + image->height : y));
+}
+
+static gmm_relief tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at) {
+    float u = at.uv.x / pattern->size.x, v = at.uv.y / pattern->size.y;
+    float du = GMM_MAX(pixel_reach(at, 0.5F, 0) / pattern->size.x, 1 / (float)tile->width);
+    float dv = GMM_MAX(pixel_reach(at, 0, 0.5F) / pattern->size.y, 1 / (float)tile->height);
+    float x =
+        (float)(gmm_texture_sample(tile, u + du, v).g - gmm_texture_sample(tile, u - du, v).g);
+    float y =
+        (float)(gmm_texture_sample(tile, u, v + dv).g - gmm_texture_sample(tile, u, v - dv).g);
+    float scale =
+        1 / (sqrtf(x * x + y * y) + 24); /* saturates, so hard and soft relief look alike */
+    return (gmm_relief){(float)gmm_texture_sample(tile, u, v).r / 127, {x * scale, y * scale}};
+}
+
+/* Value noise, cut into a few tones, as a pixel artist would shade it. */
+static void add_grain(const gmm_pattern *pattern, gmm_footprint at, gmm_relief *relief) {
+    float u = at.uv.x / pattern->grain_size.x, v = at.uv.y / pattern->grain_size.y;
+    int x = cell_of(u), y = cell_of(v);
+    uint32_t seed = pattern->seed + 3;
+    float s = u - (float)x, t = v - (float)y;
+    float a = centred_noise(x, y, seed), b = centred_noise(x + 1, y, seed);
+    float c = centred_noise(x, y + 1, seed), d = centred_noise(x + 1, y + 1, seed);
+    float low = a + (b - a) * s, high = c + (d - c) * s;
+    relief->tone += pattern->grain * (float)cell_of(2 * (low + (high - low) * t) + 0.5F) * 0.7F;
+    float weight = pattern->kind == GMM_PATTERN_PLAIN ? 0.5F : 0.1F;
+    relief->slope.x += weight * (b - a + (d - c - b + a) * t);
+    relief->slope.y += weight * (high - low);
+}
+
+static gmm_vec2 swapped(gmm_vec2 v) {
+    return (gmm_vec2){v.y, v.x};
+}
+
+gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at) {
+    if (pattern->upright)
+        at = (gmm_footprint){swapped(at.uv), swapped(at.per_x), swapped(at.per_y)};
+    gmm_relief relief = {.tone = 1};
+    if (pattern->kind == GMM_PATTERN_CELLS)
+        relief = cells(pattern, at);
+    else if (pattern->kind == GMM_PATTERN_STONES)
+        relief = stones(pattern, at);
+    else if (pattern->kind == GMM_PATTERN_RIDGES)
+        relief = ridges(pattern, at);
+    else if (pattern->kind == GMM_PATTERN_TILE)
+        relief = tiled(pattern, tile, at);
+    if (pattern->grain > 0)
+        add_grain(pattern, at, &relief);
+    relief.slope = pattern->upright ? swapped(relief.slope) : relief.slope;
+    return relief;
+}

@@ -1,0 +1,42 @@
+/* Surface patterns. They know the size of a pixel, so a joint is one pixel wide at any scale. */
+#pragma once
+
+#include "core/vec.h"
+#include "image/image.h"
+
+typedef enum {
+    GMM_PATTERN_PLAIN,
+    GMM_PATTERN_CELLS,  /* boards, bricks and shingles */
+    GMM_PATTERN_STONES, /* irregular cells */
+    GMM_PATTERN_RIDGES,
+    GMM_PATTERN_TILE, /* an image: red is half the tone, green the height */
+} gmm_pattern_kind;
+
+/* Sizes are in tiles. Hashed as bytes, so it has no padding. */
+typedef struct {
+    int kind;
+    int upright;     /* swaps u and v */
+    gmm_vec2 size;   /* of a cell, ridge or tile; cells of no width are endless courses */
+    float stagger;   /* each course's shift, in cells */
+    float joint;     /* how much darker joints and furrows are */
+    float variation; /* of tone between cells */
+    float overlap;   /* how much a cell darkens toward the course above it */
+    float grain;     /* the strength of the noise over everything */
+    gmm_vec2 grain_size;
+    uint32_t seed;
+} gmm_pattern;
+
+typedef struct {
+    gmm_vec2 uv;
+    gmm_vec2 per_x, per_y; /* how uv changes from one pixel to the next */
+} gmm_footprint;
+
+typedef struct {
+    float tone;     /* multiplies the colour; about 1 */
+    gmm_vec2 slope; /* of the relief along u and v; about -1 to 1 */
+} gmm_relief;
+
+gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at);
+
+/* The nearest texel of a repeating image whose bottom left is uv (0, 0) and top right (1, 1). */
+gmm_pixel gmm_texture_sample(const gmm_image *image, float u, float v);

@@ -1,0 +1,61 @@
+/* Edge functions, eight pixels at a time (Pineda, 1988). */
+#include "core/simd.h"
+#include "raster/scan.h"
+
+static const float SAME_PLANE = 1e-4F;
+
+/* The two triangles on an edge evaluate it from the same end, so each sample goes to just one. */
+typedef struct {
+    float x, y, dx, dy;
+    i32x8 flipped;
+} edge;
+
+static edge make_edge(gmm_vec3 from, gmm_vec3 to, bool clockwise) {
+    bool swap = from.y > to.y || (from.y == to.y && from.x > to.x);
+    gmm_vec3 a = swap ? to : from, b = swap ? from : to;
+    return (edge){a.x, a.y, b.x - a.x, b.y - a.y, i32x8_all(swap == clockwise ? -1 : 0)};
+}
+
+static i32x8 inside(const edge *e, f32x8 x, float y) {
+    return ((x - e->x) * e->dy <= (y - e->y) * e->dx) ^ e->flipped;
+}
+
+static void draw(const gmm_scan *scan, int32_t index, gmm_vec2 sample, int top, int bottom) {
+    const gmm_vec3 *c = scan->corners + 3 * (size_t)index;
+    gmm_vec3 low = vec3_min(vec3_min(c[0], c[1]), c[2]),
+             high = vec3_max(vec3_max(c[0], c[1]), c[2]);
+    top = GMM_MAX(top, (int)(low.y - sample.y + 1));
+    bottom = GMM_MIN(bottom, (int)(high.y - sample.y + 1));
+    int left = (int)(low.x - sample.x + 1),
+        right = GMM_MIN((int)(high.x - sample.x + 1), scan->area.width);
+    gmm_vec3 normal = vec3_cross(vec3_sub(c[1], c[0]), vec3_sub(c[2], c[0]));
+    if (top >= bottom || left >= right || normal.z == 0)
+        return;
+    edge edges[] = {make_edge(c[0], c[1], normal.z > 0), make_edge(c[1], c[2], normal.z > 0),
+                    make_edge(c[2], c[0], normal.z > 0)};
+    float per_x = -normal.x / normal.z, per_y = -normal.y / normal.z;
+    for (int row = top; row < bottom; row++) {
+        float y = (float)row + sample.y;
+        for (int column = left & ~7; column < right; column += GMM_LANES) {
+            f32x8 x = f32x8_from(GMM_LANE_INDEX + column) + sample.x;
+            f32x8 near =
+                f32x8_clamp(c[0].z + (y - c[0].y) * per_y + (x - c[0].x) * per_x, low.z, high.z);
+            size_t at = (size_t)row * scan->stride + column;
+            f32x8 held = f32x8_load(scan->nearness + at);
+            i32x8 wins = inside(&edges[0], x, y) & inside(&edges[1], x, y) &
+                         inside(&edges[2], x, y) & (near >= held - SAME_PLANE);
+            f32x8_store(scan->nearness + at, f32x8_select(wins, near, held));
+            i32x8_store(scan->triangles + at,
+                        i32x8_select(wins, i32x8_all(index), i32x8_load(scan->triangles + at)));
+        }
+    }
+}
+
+void GMM_SIMD_NAME(gmm_scan_rows)(const gmm_scan *scan, gmm_vec2 sample, int top, int bottom) {
+    for (size_t i = (size_t)top * scan->stride; i < (size_t)bottom * scan->stride; i++) {
+        scan->triangles[i] = -1;
+        scan->nearness[i] = -INFINITY;
+    }
+    for (size_t i = 0; i < scan->count; i++)
+        draw(scan, (int32_t)i, sample, top, bottom);
+}

@@ -1,0 +1,26 @@
+/* What lies under one sample, and the colours that it gets. */
+#pragma once
+
+#include "raster/bake.h"
+
+typedef struct {
+    gmm_vec3 position;
+    gmm_vec3 face;   /* the triangle's own normal, on the viewer's side */
+    gmm_vec3 normal; /* smoothed and bumped */
+    gmm_vec3 albedo; /* 0..1, not linear */
+    const gmm_material *material;
+} gmm_surface;
+
+/* corners are the triangle's, projected; sample is in the same pixels. */
+gmm_surface gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle,
+                           const gmm_vec3 corners[3], gmm_vec2 sample, gmm_vec3 eye);
+
+/* The colour under a fixed afternoon light; 0..1 and beyond, not linear. */
+gmm_vec3 gmm_surface_light(const gmm_surface *surface, const gmm_bake_desc *desc, gmm_vec3 eye,
+                           float ambient, float sunlit);
+
+/* The colour as a pixel: the nearest of the palette, if there is one. */
+gmm_pixel gmm_surface_pixel(gmm_vec3 color, const gmm_bake_desc *desc, uint8_t alpha);
+
+/* Darkens (tone under 1) toward blue or lightens toward yellow, as painters shade. */
+gmm_vec3 gmm_shade_color(gmm_vec3 color, float tone);
