@@ -7,11 +7,13 @@
 typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module_place;
 
 #define GMM_MODULES(X)                                                                             \
+    X(bake, GMM_IN_SANDBOX)                                                                        \
     X(check, GMM_IN_BOTH)                                                                          \
     X(files, GMM_IN_SANDBOX)                                                                       \
     X(host, GMM_IN_HOST)                                                                           \
     X(image, GMM_IN_SANDBOX)                                                                       \
     X(json, GMM_IN_BOTH)                                                                           \
+    X(mesh, GMM_IN_SANDBOX)                                                                        \
     X(pack, GMM_IN_SANDBOX)                                                                        \
     X(session, GMM_IN_HOST)                                                                        \
     X(step, GMM_IN_SANDBOX)                                                                        \

@@ -14,6 +14,7 @@ local check = {
 
 ---@param format string
 ---@param ... any
+---@return any never
 function check.fail(format, ...)
   error(format:format(...), 0)
 end

@@ -10,6 +10,7 @@ local params = require("gmm.params")
 ---@class gmm
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
 ---@field font gmm.font
+---@field iso gmm.iso
 ---@field json gmm.native.json
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
 ---@field random gmm.random
@@ -31,6 +32,7 @@ local gmm = {
 local PARTS = {
   contact_sheet = "gmm.contact_sheet",
   font = "gmm.font",
+  iso = "gmm.iso",
   json = "gmm.native.json",
   pack = "gmm.pack",
   random = "gmm.random",

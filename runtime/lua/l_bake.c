@@ -1,0 +1,234 @@
+/* The steps that turn a finished model into sprites. Their inputs are the model, then its images.
+ */
+#include <string.h>
+
+#include "core/maths.h"
+#include "lua/api.h"
+#include "lua/model.h"
+#include "lua/modules.h"
+#include "raster/bake.h"
+
+static gmm_vec2 opt_pair(lua_State *L, int table, const char *name, double min, gmm_vec2 fallback) {
+    if (!gmm_opt_push(L, table, name))
+        return fallback;
+    float pair[2];
+    for (int i = 0; i < 2; i++) {
+        if (lua_istable(L, -1) && gmm_check_list(L, -1, name, 2, 2))
+            lua_rawgeti(L, -1, i + 1);
+        else
+            lua_pushvalue(L, -1);
+        pair[i] = (float)gmm_check_number(L, -1, name, min, 1e4);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return (gmm_vec2){pair[0], pair[1]};
+}
+
+static float opt_share(lua_State *L, int table, const char *name) {
+    return (float)gmm_opt_number(L, table, name, 0, 1, 0);
+}
+
+static gmm_pattern check_pattern(lua_State *L, int table) {
+    gmm_pattern pattern = {
+        .kind = gmm_opt_choice(L, table, "kind",
+                               GMM_NAMES("plain", "cells", "stones", "ridges", "tile")),
+        .upright = gmm_opt_bool(L, table, "upright", false),
+        .size = opt_pair(L, table, "size", 0, (gmm_vec2){1, 1}),
+        .stagger = opt_share(L, table, "stagger"),
+        .joint = opt_share(L, table, "joint"),
+        .variation = opt_share(L, table, "variation"),
+        .overlap = opt_share(L, table, "overlap"),
+        .grain = opt_share(L, table, "grain"),
+        .grain_size = opt_pair(L, table, "grain_size", 1e-3, (gmm_vec2){0.125F, 0.125F}),
+    };
+    bool has_courses = pattern.kind == GMM_PATTERN_CELLS || pattern.kind == GMM_PATTERN_RIDGES;
+    if (pattern.size.y < 1e-3F || (pattern.size.x < 1e-3F && !(has_courses && pattern.size.x == 0)))
+        gmm_raise(L, "a pattern's size must be at least 0.001");
+    return pattern;
+}
+
+/* material(fields, pattern, seed, texture, tile): the bytes of a gmm_material. */
+static int l_material(lua_State *L) {
+    gmm_material material = {
+        .color = gmm_opt_color(L, 1, "color", (gmm_pixel){255, 255, 255, 255}),
+        .specular = (float)gmm_opt_number(L, 1, "specular", 0, 1, 0.02),
+        .emissive = opt_share(L, 1, "emissive"),
+        .bump = (float)gmm_opt_number(L, 1, "bump", 0, 4, 0),
+        .translucency = opt_share(L, 1, "translucency"),
+        .grime = opt_share(L, 1, "grime"),
+        .pattern = check_pattern(L, 2),
+        .texture_size = opt_pair(L, 1, "texture_size", 1e-3, (gmm_vec2){1, 1}),
+        .texture = gmm_check_int(L, 4, "the texture's number", -1, INT32_MAX),
+        .tile = gmm_check_int(L, 5, "the tile's number", -1, INT32_MAX),
+    };
+    material.pattern.seed = gmm_check_int(L, 3, "seed", 0, INT32_MAX) * 4U;
+    lua_pushlstring(L, (const char *)&material, sizeof material);
+    return 1;
+}
+
+/* Scripts can hand these steps any bytes, so every count and index is checked. */
+static bool read_model(const gmm_buffer *bytes, size_t image_count, gmm_model *model,
+                       gmm_error *err) {
+    gmm_model_header header = {0};
+    if (bytes->size >= sizeof header)
+        memcpy(&header, bytes->data, sizeof header);
+    size_t material_bytes = header.material_count * sizeof(gmm_material);
+    if (!header.triangle_count || bytes->size != sizeof header + material_bytes +
+                                                     header.triangle_count * sizeof(gmm_triangle))
+        return gmm_fail(err, "this is not a model");
+    model->materials = (const gmm_material *)(bytes->data + sizeof header);
+    model->triangles = (const gmm_triangle *)(bytes->data + sizeof header + material_bytes);
+    model->triangle_count = header.triangle_count;
+    bool whole = true;
+    for (const gmm_material *m = model->materials; m < model->materials + header.material_count;
+         m++)
+        whole &= m->texture < (int)image_count && m->tile < (int)image_count &&
+                 (m->pattern.kind != GMM_PATTERN_TILE || m->tile >= 0);
+    for (const gmm_triangle *t = model->triangles; t < model->triangles + model->triangle_count;
+         t++) {
+        whole &= t->material < header.material_count;
+        for (int i = 0; i < 3; i++)
+            whole &= vec3_dot(t->corners[i].position, t->corners[i].position) < 1e14F;
+    }
+    return whole ||
+           gmm_fail(err, "the model lacks a material or an image, or lies too far from its origin");
+}
+
+typedef enum { SPRITE, SHADOW, STAMP } picture;
+
+typedef struct {
+    picture what;
+    float degrees;
+    gmm_bake_desc desc;
+} bake_options;
+
+static gmm_triangle *turned(const gmm_model *model, float degrees) {
+    double sine, cosine;
+    gmm_sincos_degrees(degrees, &sine, &cosine);
+    gmm_transform turn = {
+        {(float)cosine, (float)sine, 0}, {(float)-sine, (float)cosine, 0}, {0, 0, 1}, {0, 0, 0}};
+    gmm_triangle *triangles = gmm_copy(model->triangles, model->triangle_count * sizeof *triangles);
+    gmm_triangles_transform(triangles, model->triangle_count, &turn);
+    return triangles;
+}
+
+static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const bake_options *options = call->options;
+    gmm_model model;
+    if (!read_model(&call->inputs[0]->bytes, call->input_count - 1, &model, err))
+        return false;
+    for (size_t i = 1; i < call->input_count; i++)
+        if (!gmm_call_sprite(call, i, err))
+            return false;
+    gmm_image *images = GMM_NEW(gmm_image, call->input_count);
+    for (size_t i = 1; i < call->input_count; i++)
+        images[i - 1] = gmm_sprite_layer(&call->inputs[i]->sprite, 0);
+    gmm_triangle *own = options->degrees != 0 ? turned(&model, options->degrees) : NULL;
+    model.images = images;
+    model.triangles = own ? own : model.triangles;
+    bool ok = options->what == STAMP ? gmm_bake_stamp(&out->sprite, &model, call->pool, err)
+              : options->what == SHADOW
+                  ? gmm_bake_shadow(&out->sprite, &model, &options->desc, call->pool, err)
+                  : gmm_bake(&out->sprite, &model, &options->desc, call->pool, err);
+    free(own);
+    free(images);
+    return ok;
+}
+
+static int opt_list(lua_State *L, int table, const char *name, size_t max) {
+    if (!gmm_opt_push(L, table, name))
+        lua_newtable(L);
+    return (int)gmm_check_list(L, -1, name, 0, max);
+}
+
+/* look(fields): a gmm_bake_desc, checked once for a whole set. */
+static int l_look(lua_State *L) {
+    gmm_bake_desc desc = {
+        .camera = {opt_pair(L, 1, "right", -1e4, (gmm_vec2){0}),
+                   opt_pair(L, 1, "down", -1e4, (gmm_vec2){0}),
+                   (float)gmm_opt_number(L, 1, "rise", 0, 1e4, 0)},
+        .sun = vec3_unit(gmm_opt_vec3(L, 1, "sun", vec3(0, 0, 1))),
+        .rays = gmm_opt_int(L, 1, "rays", 16, 1024, 32),
+        .reach = (float)gmm_opt_number(L, 1, "reach", 0.001, 1000, 1),
+        .ground = gmm_opt_bool(L, 1, "ground", true),
+        .antialias = gmm_opt_bool(L, 1, "antialias", false),
+        .outline = opt_share(L, 1, "outline"),
+    };
+    if (desc.sun.z < 0.1F)
+        gmm_raise(L, "sun must point well above the ground");
+    desc.toon_count = opt_list(L, 1, "toon", GMM_MAX_TOON_STEPS);
+    for (int i = 0; i < desc.toon_count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, i + 1);
+        desc.toon[i] = (float)gmm_check_number(L, -1, "a toon step", 0, 2);
+    }
+    desc.palette_count = opt_list(L, 1, "palette", GMM_MAX_PALETTE);
+    for (int i = 0; i < desc.palette_count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, i + 1);
+        desc.palette[i] = gmm_check_color(L, -1, "a palette entry");
+    }
+    *(gmm_bake_desc *)gmm_scratch(L, 1, sizeof desc) = desc;
+    luaL_setmetatable(L, "gmm.Look");
+    return 1;
+}
+
+/* (inputs, degrees, look, label) */
+static int push_picture(lua_State *L, const gmm_kernel *kernel, picture what) {
+    bake_options options = {.what = what,
+                            .degrees = (float)gmm_check_number(L, 2, "the turn", -360, 360)};
+    if (what != STAMP)
+        options.desc = *(const gmm_bake_desc *)luaL_checkudata(L, 3, "gmm.Look");
+    const char *label = luaL_checkstring(L, 4);
+    gmm_check_list(L, 1, "the inputs", 1, 1 << 20);
+    size_t count;
+    gmm_step **inputs = gmm_check_steps(L, 1, &count);
+    return gmm_push_step(
+        L, (gmm_step_desc){kernel, &options, sizeof options, inputs, count, .label = label});
+}
+
+static int l_sprite(lua_State *L) {
+    static const gmm_kernel BAKE = {"bake", run_bake, .keep = GMM_KEEP_VALUE};
+    return push_picture(L, &BAKE, SPRITE);
+}
+
+static int l_shadow(lua_State *L) {
+    static const gmm_kernel BAKE_SHADOW = {"shadow", run_bake, .keep = GMM_KEEP_VALUE};
+    return push_picture(L, &BAKE_SHADOW, SHADOW);
+}
+
+static int l_stamp(lua_State *L) {
+    static const gmm_kernel BAKE_STAMP = {"stamp", run_bake, .keep = GMM_KEEP_VALUE};
+    return push_picture(L, &BAKE_STAMP, STAMP);
+}
+
+static bool run_obj(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_model model;
+    if (!read_model(&call->inputs[0]->bytes, INT32_MAX, &model, err))
+        return false;
+    for (const gmm_triangle *t = model.triangles; t < model.triangles + model.triangle_count; t++) {
+        char line[160];
+        for (int i = 2; i >= 0;
+             i--) { /* OBJ is right-handed with y up; gmm's axes are left-handed */
+            gmm_vec3 p = t->corners[i].position;
+            gmm_buffer_add(&out->bytes, line,
+                           snprintf(line, sizeof line, "v %.7g %.7g %.7g\n", p.x, p.z, p.y));
+        }
+        gmm_buffer_add(&out->bytes, "f -3 -2 -1\n", strlen("f -3 -2 -1\n"));
+    }
+    return true;
+}
+
+static int l_obj(lua_State *L) {
+    static const gmm_kernel OBJ = {"obj", run_obj, .bytes = true};
+    gmm_step *model = gmm_check_step(L, 1);
+    return gmm_push_step(L, (gmm_step_desc){&OBJ, .inputs = &model, .input_count = 1});
+}
+
+int gmm_open_bake(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"material", l_material}, {"look", l_look}, {"sprite", l_sprite}, {"shadow", l_shadow},
+        {"stamp", l_stamp},       {"obj", l_obj},   {NULL, NULL},
+    };
+    luaL_newmetatable(L, "gmm.Look");
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,255 @@
+/* A mesh under construction. Shapes are tessellated as they are added; groups, mirrors and cuts
+   work on the triangles added since some earlier count. */
+#include "lua/api.h"
+#include "lua/model.h"
+#include "lua/modules.h"
+#include "mesh/shapes.h"
+#include "mesh/subtract.h"
+#include "raster/bake.h"
+
+static const char MESH[] = "gmm.Mesh";
+enum { MAX_POINTS = 1024, MAX_SIDES = 256 };
+
+typedef struct {
+    gmm_mesh mesh;
+    uint32_t parts;
+} builder;
+
+static builder *check_builder(lua_State *L) {
+    builder *self = luaL_checkudata(L, 1, MESH);
+    if (self->mesh.count > GMM_MESH_MAX_TRIANGLES)
+        gmm_raise(L, "the model has over %d triangles, which is the limit", GMM_MESH_MAX_TRIANGLES);
+    return self;
+}
+
+static uint16_t check_material(lua_State *L, int index) {
+    return (uint16_t)gmm_check_int(L, index, "the material's number", 0, GMM_MATERIAL_OF_CUT);
+}
+
+/* Every shape's arguments start (mesh, options, material). */
+static gmm_style check_style(lua_State *L, builder *self, bool solid, bool smooth) {
+    return (gmm_style){++self->parts, check_material(L, 3), solid,
+                       gmm_opt_bool(L, 2, "smooth", smooth), gmm_opt_bool(L, 2, "fit", false)};
+}
+
+static size_t check_first(lua_State *L, int index, const builder *self) {
+    return gmm_check_int(L, index, "the first triangle", 0, (int)self->mesh.count);
+}
+
+/* A list of lists of `size` numbers, flattened into scratch memory. */
+static void *check_points(lua_State *L, int index, const char *name, int size, size_t min,
+                          size_t max, size_t *count) {
+    *count = gmm_check_list(L, index, name, min, max);
+    float *numbers = gmm_scratch(L, *count * size, sizeof(float));
+    for (size_t i = 0; i < *count; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        gmm_check_list(L, -1, "a point", size, size);
+        for (int j = 0; j < size; j++) {
+            lua_rawgeti(L, -1, j + 1);
+            numbers[i * size + j] = (float)gmm_check_number(L, -1, "a coordinate", -1e6, 1e6);
+            lua_pop(L, 1);
+        }
+        lua_pop(L, 1);
+    }
+    return numbers;
+}
+
+static int l_new(lua_State *L) {
+    gmm_scratch(L, 1, sizeof(builder));
+    luaL_setmetatable(L, MESH);
+    return 1;
+}
+
+static int l_free(lua_State *L) {
+    builder *self = luaL_checkudata(L, 1, MESH);
+    free(self->mesh.items);
+    self->mesh = (gmm_mesh){0};
+    return 0;
+}
+
+static int l_count(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)check_builder(L)->mesh.count);
+    return 1;
+}
+
+static int l_box(lua_State *L) {
+    builder *self = check_builder(L);
+    gmm_style style = check_style(L, self, true, false);
+    gmm_vec3 a = gmm_check_vec3(L, 4, "a corner"), b = gmm_check_vec3(L, 5, "a corner");
+    uint16_t materials[6];
+    for (int i = 0; i < 6; i++)
+        materials[i] = lua_isnoneornil(L, 6 + i) ? style.material : check_material(L, 6 + i);
+    gmm_mesh_add_box(&self->mesh, &style, (gmm_bounds){vec3_min(a, b), vec3_max(a, b)}, materials);
+    return 0;
+}
+
+static int l_polygon(lua_State *L) {
+    builder *self = check_builder(L);
+    gmm_style style = check_style(L, self, false, false);
+    size_t count;
+    const gmm_vec3 *points = check_points(L, 4, "points", 3, 3, MAX_POINTS, &count);
+    gmm_mesh_add_polygon(&self->mesh, &style, points, count);
+    return 0;
+}
+
+static int l_prism(lua_State *L) {
+    builder *self = check_builder(L);
+    gmm_style style = check_style(L, self, true, false);
+    uint16_t ends = check_material(L, 4);
+    gmm_vec3 sweep = gmm_check_vec3(L, 6, "the sweep");
+    size_t count;
+    const gmm_vec3 *outline = check_points(L, 5, "the outline", 3, 3, MAX_POINTS, &count);
+    gmm_mesh_add_prism(&self->mesh, &style, outline, count, sweep, ends);
+    return 0;
+}
+
+static int l_lathe(lua_State *L) {
+    builder *self = check_builder(L);
+    gmm_style style = check_style(L, self, true, lua_toboolean(L, 7));
+    gmm_lathe_desc desc = {.sides = gmm_check_int(L, 6, "sides", 3, MAX_SIDES),
+                           .at = gmm_opt_vec3(L, 2, "at", (gmm_vec3){0}),
+                           .jitter = (float)gmm_check_number(L, 8, "jitter", 0, 1e6),
+                           .seed = gmm_check_int(L, 9, "the seed", 0, INT32_MAX),
+                           .end_material = check_material(L, 4)};
+    desc.profile = check_points(L, 5, "the profile", 2, 2, MAX_POINTS, &desc.count);
+    for (size_t i = 0; i < desc.count; i++)
+        if (desc.profile[i].x < 0)
+            gmm_raise(L, "a radius cannot be negative, and this one is %g", desc.profile[i].x);
+    gmm_mesh_add_lathe(&self->mesh, &style, &desc);
+    return 0;
+}
+
+static int l_tube(lua_State *L) {
+    builder *self = check_builder(L);
+    gmm_style style = check_style(L, self, true, true);
+    gmm_tube_desc desc = {.sides = gmm_check_int(L, 7, "sides", 3, MAX_SIDES),
+                          .end_material = check_material(L, 4)};
+    desc.path = check_points(L, 5, "the path", 3, 2, MAX_POINTS, &desc.count);
+    float *radii =
+        gmm_scratch(L, gmm_check_list(L, 6, "the radii", desc.count, desc.count), sizeof(float));
+    for (size_t i = 0; i < desc.count; i++) {
+        lua_rawgeti(L, 6, (lua_Integer)i + 1);
+        radii[i] = (float)gmm_check_number(L, -1, "radius", 0, 1e6);
+        lua_pop(L, 1);
+    }
+    desc.radii = radii;
+    gmm_mesh_add_tube(&self->mesh, &style, &desc);
+    return 0;
+}
+
+static void *opt_points(lua_State *L, const char *name, int size, size_t count) {
+    return gmm_opt_push(L, 2, name)
+               ? check_points(L, lua_gettop(L), name, size, count, count, &count)
+               : NULL;
+}
+
+static int l_indexed(lua_State *L) {
+    builder *self = check_builder(L);
+    gmm_indexed_desc desc = {
+        .index_count = gmm_check_list(L, 5, "the faces", 3, 3 * GMM_MESH_MAX_TRIANGLES) / 3 * 3};
+    desc.positions =
+        check_points(L, 4, "vertices", 3, 3, 3 * GMM_MESH_MAX_TRIANGLES, &desc.vertex_count);
+    desc.normals = opt_points(L, "normals", 3, desc.vertex_count);
+    desc.uvs = opt_points(L, "uvs", 2, desc.vertex_count);
+    gmm_style style =
+        check_style(L, self, gmm_opt_bool(L, 2, "closed", false), desc.normals != NULL);
+    uint32_t *indices = gmm_scratch(L, desc.index_count, sizeof *indices);
+    for (size_t i = 0; i < desc.index_count; i++) {
+        lua_rawgeti(L, 5, (lua_Integer)i + 1);
+        indices[i] = gmm_check_int(L, -1, "a face's vertex", 1, (int)desc.vertex_count) - 1;
+        lua_pop(L, 1);
+    }
+    desc.indices = indices;
+    gmm_mesh_add_indexed(&self->mesh, &style, &desc);
+    return 0;
+}
+
+static int l_transform(lua_State *L) {
+    builder *self = check_builder(L);
+    size_t first = check_first(L, 2, self), count;
+    const gmm_transform *transform = check_points(L, 3, "the transform", 3, 4, 4, &count);
+    if (first < self->mesh.count)
+        gmm_triangles_transform(self->mesh.items + first, self->mesh.count - first, transform);
+    return 0;
+}
+
+static int l_duplicate(lua_State *L) {
+    builder *self = check_builder(L);
+    size_t first = check_first(L, 2, self), end = self->mesh.count;
+    for (size_t i = first; i < end; i++) {
+        gmm_triangle twin = self->mesh.items[i];
+        self->parts += i == first || twin.part != self->mesh.items[i - 1].part;
+        twin.part = self->parts;
+        GMM_PUSH(self->mesh, twin);
+    }
+    return 0;
+}
+
+static int l_subtract(lua_State *L) {
+    builder *self = check_builder(L);
+    size_t cutters = check_first(L, 3, self),
+           first = gmm_check_int(L, 2, "the first triangle", 0, (int)cutters);
+    if (self->mesh.count - first > GMM_SUBTRACT_MAX_TRIANGLES)
+        gmm_raise(L,
+                  "subtract takes up to %d triangles, and this has %zu; cut the parts one by one",
+                  GMM_SUBTRACT_MAX_TRIANGLES, self->mesh.count - first);
+    gmm_mesh_subtract(&self->mesh, first, cutters);
+    return 0;
+}
+
+static void push_vec3(lua_State *L, gmm_vec3 v) {
+    lua_createtable(L, 3, 0);
+    const float numbers[] = {v.x, v.y, v.z};
+    for (int i = 0; i < 3; i++) {
+        lua_pushnumber(L, numbers[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+static int l_bounds(lua_State *L) {
+    builder *self = check_builder(L);
+    size_t first = check_first(L, 2, self);
+    if (first == self->mesh.count)
+        return 0;
+    gmm_bounds bounds = gmm_triangles_bounds(self->mesh.items + first, self->mesh.count - first);
+    push_vec3(L, bounds.min);
+    push_vec3(L, bounds.max);
+    return 2;
+}
+
+static int l_finish(lua_State *L) {
+    builder *self = check_builder(L);
+    size_t size;
+    const char *materials = luaL_checklstring(L, 2, &size), *label = luaL_checkstring(L, 3);
+    gmm_model_header header = {(uint32_t)(size / sizeof(gmm_material)), (uint32_t)self->mesh.count};
+    size_t triangle_bytes = self->mesh.count * sizeof(gmm_triangle);
+    gmm_value value = {0};
+    value.bytes.data =
+        gmm_reserve(NULL, &value.bytes.capacity, sizeof header + size + triangle_bytes, 1);
+    gmm_buffer_add(&value.bytes, &header, sizeof header);
+    gmm_buffer_add(&value.bytes, materials, header.material_count * sizeof(gmm_material));
+    gmm_buffer_add(&value.bytes, self->mesh.items, triangle_bytes);
+    l_free(L);
+    return gmm_push_constant(L, &value, label);
+}
+
+int gmm_open_mesh(lua_State *L) {
+    static const luaL_Reg METHODS[] = {
+        {"count", l_count},         {"box", l_box},
+        {"polygon", l_polygon},     {"prism", l_prism},
+        {"lathe", l_lathe},         {"tube", l_tube},
+        {"indexed", l_indexed},     {"transform", l_transform},
+        {"duplicate", l_duplicate}, {"subtract", l_subtract},
+        {"bounds", l_bounds},       {"finish", l_finish},
+        {"__gc", l_free},           {NULL, NULL},
+    };
+    static const luaL_Reg FUNCTIONS[] = {{"new", l_new}, {NULL, NULL}};
+    luaL_newmetatable(L, MESH);
+    luaL_setfuncs(L, METHODS, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    luaL_newlib(L, FUNCTIONS);
+    lua_pushinteger(L, GMM_MATERIAL_OF_CUT);
+    lua_setfield(L, -2, "MATERIAL_OF_CUT");
+    return 1;
+}

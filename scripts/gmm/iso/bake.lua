@@ -1,0 +1,185 @@
+--- Models to a sprite set: every variant, action, turn and frame. Nothing is run until a sprite is wanted.
+
+local builder = require("gmm.iso.builder")
+local check = require("gmm.check")
+local look = require("gmm.iso.look")
+local model = require("gmm.iso.model")
+local native = require("gmm.native.bake")
+local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+local vector = require("gmm.iso.vector")
+
+---@class gmm.BakeOptions: gmm.LookOptions
+---@field turns? integer facings, evenly round; overrides the models' own
+---@field params? table<string, any> values for the models that have these parameters
+
+local OPTIONS = { "turns", "params", table.unpack(look.FIELDS) }
+
+--- To a thousandth, so that manifests hold no float dust.
+---@param v gmm.Vec3
+---@return gmm.Vec3
+local function rounded(v)
+  return { (v[1] * 1000 + 0.5) // 1 / 1000, (v[2] * 1000 + 0.5) // 1 / 1000, (v[3] * 1000 + 0.5) // 1 / 1000 }
+end
+
+--- Adds what running the model showed to a sprite's metadata.
+---@param meta table<string, any>
+---@param built gmm.Built
+---@param degrees number
+local function describe(meta, built, degrees)
+  local turn = vector.transform({ rotate = degrees })
+  local min, max = vector.apply_to_box(turn, built.min, built.max)
+  meta.bounds = { min = rounded(min), max = rounded(max) }
+  for _, entry in ipairs(built.notes) do
+    local note, list = builder.moved(entry.note, turn), meta[entry.list] or {}
+    for _, field in ipairs({ "at", "facing", "min", "max" }) do
+      note[field] = note[field] and rounded(note[field])
+    end
+    if entry.list == "points" then
+      list[note.name] = note.at
+    else
+      table.insert(list, note)
+    end
+    meta[entry.list] = list
+  end
+end
+
+--- What one model is baked with.
+---@class gmm.Baking
+---@field set gmm.Set
+---@field model gmm.Model
+---@field options gmm.BakeOptions
+---@field look userdata
+---@field turns integer
+
+---@param job gmm.Baking
+---@param name string
+---@param meta table<string, any>
+---@param run fun(): gmm.Built
+---@return string name
+local function add_sprite(job, name, meta, run)
+  local source, degrees = job.model, 360 * meta.turn / job.turns
+  local footprint = source.footprint or { 1, 1 }
+  meta.footprint = (degrees + 45) // 90 % 2 == 1 and { footprint[2], footprint[1] } or footprint
+  meta.model, meta.turns, meta.origin = source.name, job.turns, source.origin
+  meta.category, meta.role, meta.ghost = source.category, source.role, source.ghost
+  job.set:add(name, function()
+    local built = run()
+    describe(meta, built, degrees)
+    meta.stamp = job.options.stamp ~= false and native.stamp(built.inputs, degrees, nil, name) or nil
+    return native.sprite(built.inputs, degrees, job.look, name), meta
+  end)
+  if job.options.shadow then
+    job.set:add(name .. ".shadow", function()
+      local about = { shadow_of = name, category = source.category, origin = source.origin }
+      return native.shadow(run().inputs, degrees, job.look, name), about
+    end)
+  end
+  return name
+end
+
+--- Adds one still, or one animation, in all its turns. The turns share a run of the model.
+---@param job gmm.Baking
+---@param variant gmm.Variant
+---@param action? string
+---@param timing? gmm.Action
+local function add_action(job, variant, action, timing)
+  local frames, runs = timing and timing.frames or 1, {}
+  for turn = 0, job.turns - 1 do
+    local name, names = variant.name .. (action and "/" .. action or "") .. (job.turns > 1 and "#" .. turn or ""), {}
+    for frame = 0, frames - 1 do
+      local meta = { variant = job.model.variants and variant.key, action = action, turn = turn }
+      meta.frame, meta.box = timing and frame, timing and variant.name
+      names[frame + 1] = add_sprite(job, timing and name .. "/" .. frame or name, meta, function()
+        runs[frame] = runs[frame] or model.run(job.model, variant, action, frame, frames)
+        return runs[frame]
+      end)
+    end
+    if timing then
+      job.set:animate(name, names, { fps = timing.fps, loop = timing.loop })
+    end
+  end
+end
+
+---@param set gmm.Set
+---@param source gmm.Model
+---@param options gmm.BakeOptions
+---@param compiled userdata
+local function add_model(set, source, options, compiled)
+  local job = { set = set, model = source, options = options, look = compiled }
+  job.turns = options.turns or source.turns or 1
+  if source.look then
+    local own = check.options(source.look, look.FIELDS)
+    job.options = {}
+    for _, field in ipairs(look.FIELDS) do
+      job.options[field] = options[field]
+      if own[field] ~= nil then
+        job.options[field] = own[field]
+      end
+    end
+    job.look = look.compile(job.options)
+  end
+  for _, variant in ipairs(model.variants(source, options.params)) do
+    for action, timing in pairs(source.actions or {}) do
+      add_action(job, variant, action, timing)
+    end
+    if not source.actions then
+      add_action(job, variant, nil, source.frames and { frames = source.frames, fps = source.fps })
+    end
+  end
+end
+
+--- The models in a model, a list, a table by name, or any nesting of these.
+---@param given any
+---@param key any
+---@param found gmm.Model[]
+---@return gmm.Model[] found
+local function collect(given, key, found)
+  if model.is_model(given) then
+    given.name = check.name(given.name or type(key) == "string" and key or "model", "a model's name")
+    table.insert(found, given)
+  else
+    for inner_key, inner in pairs(check.type(given, "a model", "table")) do
+      collect(inner, inner_key, found)
+    end
+  end
+  return found
+end
+
+---@param models gmm.Model|table
+---@param options? gmm.BakeOptions
+---@return gmm.Set
+local function bake(models, options)
+  options = check.options(options, OPTIONS)
+  check.integer(options.turns or 1, "turns", 1, 360)
+  local set, compiled, known = sprites.new(), look.compile(options), {}
+  set.info.camera = look.camera(options)
+  for _, source in ipairs(check.list(collect(models, nil, {}), "the models", 1)) do
+    local names = check.keys(source.params)
+    table.move(names, 1, #names, #known + 1, known)
+    step.within(source.origin, add_model, set, source, options, compiled)
+  end
+  check.options(options.params, known)
+  return set
+end
+
+--- Each variant's triangles as the bytes of an OBJ file, by name; one for each frame of an animated model.
+---@param models gmm.Model|table
+---@return table<string, gmm.Image>
+local function obj(models)
+  local files = {}
+  for _, source in ipairs(collect(models, nil, {})) do
+    for _, variant in ipairs(model.variants(source)) do
+      for action, timing in pairs(source.actions or { [false] = { frames = source.frames or 1 } }) do
+        for frame = 0, timing.frames - 1 do
+          local name = variant.name .. (action and "/" .. action or "")
+          local built = step.within(source.origin, model.run, source, variant, action or nil, frame, timing.frames)
+          files[(action or source.frames) and name .. "/" .. frame or name] = native.obj(built.inputs[1])
+        end
+      end
+    end
+  end
+  return files
+end
+
+return { bake = bake, obj = obj }

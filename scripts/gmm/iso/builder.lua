@@ -1,0 +1,199 @@
+--- The `m` that a model's build function gets: groups, cuts, and what a model says of itself. Its shapes are in
+--- shapes.lua and structures.lua.
+
+local check = require("gmm.check")
+local materials = require("gmm.iso.materials")
+local native_bake = require("gmm.native.bake")
+local native_mesh = require("gmm.native.mesh")
+local vector = require("gmm.iso.vector")
+
+---@class gmm.Mark
+---@field kind "solid"|"glass"
+---@field min gmm.Vec3
+---@field max gmm.Vec3
+---@field tint? number[] 0 to 1
+---@field transmittance? number
+
+--- Something at a place in the model that is not drawn: a mark, a light or a named point.
+---@alias gmm.Note table<string, any>
+
+---@class gmm.Builder
+---@field random gmm.Random seeded by the model's name and variant
+---@field mesh gmm.native.Mesh
+---@field notes { list: "marks"|"lights"|"points", note: gmm.Note }[]
+---@field seed integer of patterns
+---@field default integer? the number of the enclosing group's material
+---@field numbers table<any, integer> of the materials in use
+---@field packed string[] those materials
+---@field images gmm.Image[] and their textures and tiles
+local Builder = {}
+
+local MAX_MATERIALS = 4096
+
+Builder.__index = function(_, name)
+  return Builder[name] or name ~= "default" and check.unknown("shape", name, check.keys(Builder)) or nil
+end
+
+---@param random gmm.Random
+---@param seed integer
+---@return gmm.Builder
+local function new(random, seed)
+  local self = { random = random, seed = seed, mesh = native_mesh.new(), notes = {}, numbers = {}, packed = {} }
+  self.images = {}
+  return setmetatable(self, Builder)
+end
+
+---@param self gmm.Builder
+---@param image gmm.Image?
+---@return integer
+local function image_number(self, image)
+  self.images[#self.images + 1] = image
+  return image and #self.images - 1 or -1
+end
+
+--- The number that the mesh knows a material by. Without one, the enclosing group's.
+---@param material gmm.MaterialLike?
+---@return integer
+function Builder:material(material)
+  if material == nil then
+    return self.default or self:material("clay")
+  end
+  local number = self.numbers[material]
+  if not number then
+    local it = materials.resolve(material)
+    local seed, texture, tile = it.fields.seed or self.seed, image_number(self, it.texture), image_number(self, it.tile)
+    local packed = native_bake.material(it.fields, it.pattern, seed, texture, tile)
+    number = self.numbers[packed] or check.integer(#self.packed, "the number of materials", 0, MAX_MATERIALS)
+    self.packed[number + 1], self.numbers[packed], self.numbers[material] = packed, number, number
+  end
+  return number
+end
+
+--- A copy of a note, moved.
+---@param note gmm.Note
+---@param transform gmm.Transform
+---@return gmm.Note
+local function moved(note, transform)
+  local copy = {}
+  for key, value in pairs(note) do
+    copy[key] = value
+  end
+  copy.at = note.at and vector.apply(transform, note.at)
+  copy.facing = note.facing and vector.unit(vector.apply(transform, note.facing, 0))
+  if note.min then
+    copy.min, copy.max = vector.apply_to_box(transform, note.min, note.max)
+  end
+  return copy
+end
+
+--- Runs draw, then moves what it made.
+---@param transform gmm.Transform
+---@param draw fun(m: gmm.Builder)
+function Builder:transformed(transform, draw)
+  local first, notes = self.mesh:count(), self.notes
+  local first_note = #notes + 1
+  check.type(draw, "what a group draws", "function")(self)
+  self.mesh:transform(first, transform)
+  for i = first_note, #notes do
+    notes[i].note = moved(notes[i].note, transform)
+  end
+end
+
+---@class gmm.GroupOptions: gmm.Placement
+---@field material? gmm.MaterialLike for the shapes in it that name none
+
+local GROUP = { "at", "rotate", "scale", "material" }
+
+--- Draws shapes round their own origin, then places them together.
+---@param options gmm.GroupOptions
+---@param draw fun(m: gmm.Builder)
+function Builder:group(options, draw)
+  local outer = self.default
+  self.default = check.options(options, GROUP).material and self:material(options.material) or outer
+  self:transformed(vector.transform(options), draw)
+  self.default = outer
+end
+
+local MIRRORS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
+
+--- Draws shapes and their mirror image. "x" mirrors x to -x; "xy" makes four copies.
+---@param axes string
+---@param draw fun(m: gmm.Builder)
+function Builder:mirror(axes, draw)
+  local first, first_note = self.mesh:count(), #self.notes + 1
+  check.type(draw, "what a mirror draws", "function")(self)
+  for axis in check.type(axes, "the axes", "string"):gmatch(".") do
+    self:group({ scale = check.member(MIRRORS, axis, "axis") }, function()
+      self.mesh:duplicate(first)
+      for i = first_note, #self.notes do
+        local entry = self.notes[i]
+        self.notes[#self.notes + 1] = entry.list ~= "points" and { list = entry.list, note = entry.note } or nil
+      end
+    end)
+  end
+end
+
+--- Draws solids, then cuts others out of them. A cutter with no material leaves faces of the material that it cut.
+---@param draw fun(m: gmm.Builder)
+---@param cut fun(m: gmm.Builder)
+function Builder:subtract(draw, cut)
+  local first, outer = self.mesh:count(), self.default
+  check.type(draw, "what is cut", "function")(self)
+  local cutters = self.mesh:count()
+  self.default = native_mesh.MATERIAL_OF_CUT
+  check.type(cut, "what cuts", "function")(self)
+  self.default = outer
+  self.mesh:subtract(first, cutters)
+end
+
+--- Draws shapes in the space of a posed figure's joint.
+---@param pose gmm.Pose
+---@param name string
+---@param draw fun(m: gmm.Builder)
+function Builder:joint(pose, name, draw)
+  self:transformed(pose:transform(name), draw)
+end
+
+--- How much light each glass lets through, and its tint.
+local GLASSES = {
+  clear = { transmittance = 0.9, tint = { 1, 0.955, 0.86 } },
+  violet = { transmittance = 0.7, tint = { 0.64, 0.38, 1 } },
+  azure = { transmittance = 0.74, tint = { 0.3, 0.49, 1 } },
+  gold = { transmittance = 0.77, tint = { 1, 0.77, 0.3 } },
+  rose = { transmittance = 0.67, tint = { 1, 0.3, 0.25 } },
+  green = { transmittance = 0.72, tint = { 0.3, 0.9, 0.42 } },
+}
+
+---@alias gmm.Glass "clear"|"violet"|"azure"|"gold"|"rose"|"green"|{ tint: number[], transmittance: number }
+
+--- Tells scene lighting that a box stops light or, as glass, tints it. Nothing is drawn.
+---@param options { from: gmm.Vec3, to: gmm.Vec3, glass?: gmm.Glass }
+function Builder:mark(options)
+  local glass = check.options(options, { "from", "to", "glass" }).glass
+  local mark = { kind = glass and "glass" or "solid" }
+  mark.min, mark.max =
+    vector.apply_to_box(vector.IDENTITY, vector.check(options.from, "from"), vector.check(options.to, "to"))
+  if glass then
+    local it = type(glass) == "table" and check.options(glass, { "tint", "transmittance" })
+      or check.member(GLASSES, glass, "glass")
+    mark.tint, mark.transmittance = vector.check(it.tint, "tint"), check.number(it.transmittance, "transmittance", 0, 1)
+  end
+  table.insert(self.notes, { list = "marks", note = mark })
+end
+
+--- A light that scenes place along with the model. `facing`, if given, is a direction and turns with it.
+---@param light { kind: string, at: gmm.Vec3, facing?: gmm.Vec3, [string]: any }
+function Builder:light(light)
+  vector.check(check.type(light, "a light", "table").at, "at")
+  table.insert(self.notes, { list = "lights", note = moved(light, vector.IDENTITY) })
+end
+
+--- Names a place, such as a hand or a chimney's mouth, for the manifest.
+---@param name string
+---@param at gmm.Vec3
+function Builder:point(name, at)
+  local note = { name = check.name(name, "a point's name"), at = vector.check(at, "the point") }
+  table.insert(self.notes, { list = "points", note = note })
+end
+
+return { Builder = Builder, new = new, moved = moved }

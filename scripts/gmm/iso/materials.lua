@@ -1,0 +1,208 @@
+--- Materials and patterns, by name or written in place.
+
+local check = require("gmm.check")
+local image = require("gmm.image")
+local native = require("gmm.native.bake")
+local params = require("gmm.params")
+local step = require("gmm.native.step")
+local stock = require("gmm.iso.stock")
+
+--- Sizes are in tiles, as one number or { along, up }.
+---@class gmm.Pattern
+---@field from? string a pattern to start from
+---@field kind? "plain"|"cells"|"stones"|"ridges"|"tile"
+---@field size? number|number[] of a cell, ridge or tile; cells of no width are endless courses
+---@field upright? boolean turns the pattern a quarter
+---@field stagger? number each course's shift, in cells
+---@field joint? number how much darker joints are
+---@field variation? number of tone between cells
+---@field overlap? number the shading of courses that overlap
+---@field grain? number the strength of noise over it all
+---@field grain_size? number|number[]
+---@field paint? fun(u: number, v: number): number, number? tone (about 1) and height (0 to 1), over one tile from 0 to 1
+---@field resolution? integer the texels along each side of a painted tile; 32 by default
+
+---@class gmm.Material
+---@field from? string|gmm.Material a material to start from
+---@field color? gmm.Color
+---@field tone? number multiplies the colour
+---@field pattern? string|gmm.Pattern
+---@field seed? integer gives the pattern another arrangement; by default each variant has its own
+---@field texture? string|gmm.Image drawn over the colour
+---@field texture_size? number|number[] in tiles
+---@field specular? number
+---@field emissive? number
+---@field bump? number
+---@field translucency? number for foliage
+---@field grime? number how much darker it is at the ground
+
+--- A name, a colour such as "#a57a45", or the material itself.
+---@alias gmm.MaterialLike string|gmm.Material
+
+---@class gmm.ResolvedMaterial
+---@field fields gmm.Material
+---@field pattern gmm.Pattern
+---@field texture? gmm.Image
+---@field tile? gmm.Image
+
+local MATERIAL_FIELDS = {
+  "from",
+  "color",
+  "tone",
+  "pattern",
+  "seed",
+  "texture",
+  "texture_size",
+  "specular",
+  "emissive",
+  "bump",
+  "translucency",
+  "grime",
+}
+local PATTERN_FIELDS = {
+  "from",
+  "kind",
+  "size",
+  "upright",
+  "stagger",
+  "joint",
+  "variation",
+  "overlap",
+  "grain",
+  "grain_size",
+  "paint",
+  "resolution",
+}
+local TWEAKABLE = { "color", "tone", "specular", "emissive", "bump", "translucency", "grime" }
+local MAX_ANCESTORS = 32
+
+--- Every stock colour comes in these too, as NAME_dark and NAME_light.
+local KIN = { dark = 0.76, light = 1.2 }
+
+---@class gmm.iso.materials
+local materials = {}
+
+local named = { material = {}, pattern = {} } ---@type table<string, table<string, table>>
+local defined_at = {} ---@type table<string, string>
+local resolved = {} ---@type table<any, gmm.ResolvedMaterial>
+local tiles = {} ---@type table<function, gmm.Image>
+
+for name, pattern in pairs(stock.patterns) do
+  named.pattern[name] = pattern
+end
+for name, material in pairs(stock.materials) do
+  named.material[name] = material
+  for kin, tone in pairs(KIN) do
+    named.material[name .. "_" .. kin] = { from = name, tone = tone }
+  end
+end
+
+--- A named material's values are parameters: material.NAME.FIELD.
+---@param name string
+---@param fields table
+local function apply_tweaks(name, fields)
+  for _, field in ipairs(TWEAKABLE) do
+    if fields[field] ~= nil and type(fields[field]) ~= "table" then
+      fields[field] = params.declare(("material.%s.%s"):format(name, field), fields[field])
+    end
+  end
+end
+
+--- A copy of a material or pattern with what it inherits filled in.
+---@param noun "material"|"pattern"
+---@param given string|table
+---@param depth integer
+---@return table
+local function flatten(noun, given, depth)
+  if depth > MAX_ANCESTORS then
+    check.fail("a %s is made from itself", noun)
+  elseif noun == "material" and type(given) == "string" and given:find("^#") then
+    return { color = given }
+  end
+  local names = noun == "material" and MATERIAL_FIELDS or PATTERN_FIELDS
+  local own = check.options(type(given) == "table" and given or check.member(named[noun], given, noun), names)
+  local fields = own.from and flatten(noun, own.from, depth + 1) or {}
+  local tone = own.color and 1 or fields.tone or 1
+  for _, name in ipairs(names) do
+    if own[name] ~= nil and name ~= "from" then
+      fields[name] = own[name]
+    end
+  end
+  if noun == "material" then
+    fields.tone = tone * check.number(own.tone or 1, "tone", 0, 4)
+    if type(given) == "string" then
+      apply_tweaks(given, fields)
+    end
+  end
+  return fields
+end
+
+---@param pattern gmm.Pattern
+---@return gmm.Image
+local function paint_tile(pattern)
+  local size = check.integer(pattern.resolution or 32, "resolution", 1, 1024)
+  return image.new(size, size, function(x, y)
+    local tone, height = pattern.paint((x + 0.5) / size, 1 - (y + 0.5) / size)
+    tone = check.number(tone, "a pattern's tone", 0, 2)
+    return tone * 127, check.number(height or tone / 2, "a pattern's height", 0, 1) * 255, 0
+  end)
+end
+
+---@param given gmm.MaterialLike
+---@return gmm.ResolvedMaterial
+function materials.resolve(given)
+  if resolved[given] then
+    return resolved[given]
+  end
+  local fields = flatten("material", given, 0)
+  local pattern, texture = flatten("pattern", fields.pattern or "plain", 0), fields.texture
+  local r, g, b = check.color(fields.color or "#ffffff")
+  local tone = fields.tone or 1
+  fields.color = { math.min(r * tone, 255), math.min(g * tone, 255), math.min(b * tone, 255) }
+  if pattern.paint then
+    tiles[pattern.paint] = tiles[pattern.paint] or paint_tile(pattern)
+    pattern.kind = "tile"
+  elseif pattern.kind == "tile" then
+    check.fail('a pattern of the kind "tile" needs a paint function')
+  end
+  if texture and type(texture) ~= "string" and not step.is_handle(texture) then
+    check.fail("texture must be a file name or an image, not %s", type(texture))
+  end
+  native.material(fields, pattern, fields.seed or 0, -1, -1) -- so that a wrong value is blamed on this line
+  local material = {
+    fields = fields,
+    pattern = pattern,
+    texture = type(texture) == "string" and image.load(texture) or texture,
+    tile = pattern.paint and tiles[pattern.paint],
+  }
+  resolved[given] = type(given) == "string" and material or nil -- a table may be changed and used again
+  return material
+end
+
+--- Names materials or patterns for every model. A project may replace a stock one, once.
+---@param noun "material"|"pattern"
+---@param definitions table<string, table>
+function materials.define(noun, definitions)
+  local origin = step.origin()
+  for name, definition in pairs(check.type(definitions, "the " .. noun .. "s", "table")) do
+    local key, earlier = noun .. " " .. check.name(name, "a name"), named[noun][name]
+    if defined_at[key] and defined_at[key] ~= origin then
+      check.fail('the %s "%s" is already defined at %s', noun, name, defined_at[key])
+    end
+    defined_at[key], named[noun][name] = origin, check.type(definition, key, "table")
+    if definition.from == name and earlier then
+      definition.from = earlier
+    end
+  end
+  resolved = {}
+  for name in pairs(definitions) do
+    materials.resolve(noun == "material" and name or { pattern = name })
+  end
+end
+
+--- Makes named materials take their tweaks afresh, for the REPL.
+function materials.refresh()
+  resolved = {}
+end
+
+return materials

@@ -1,0 +1,207 @@
+--- Models: declaring them, loading them from files, and running one for a variant and a frame.
+
+local builder = require("gmm.iso.builder")
+local check = require("gmm.check")
+local files = require("gmm.files")
+local params = require("gmm.params")
+local path = require("gmm.path")
+local random = require("gmm.random")
+local sandbox = require("gmm.sandbox")
+local step = require("gmm.native.step")
+
+require("gmm.iso.structures")
+
+---@class gmm.Action
+---@field frames integer
+---@field fps? number
+---@field loop? boolean
+
+--- What build gets as p: the model's parameters, and which picture this is.
+---@class gmm.ModelParams
+---@field variant string|integer the variant's name or number; 1 for a model without any
+---@field action? string
+---@field frame integer from 0
+---@field phase number frame / frames, from 0 up to 1
+---@field [string] any
+
+---@class gmm.Model
+---@field build fun(m: gmm.Builder, p: gmm.ModelParams)
+---@field name? string by default its file's, or its key in the table that its file returns
+---@field params? table<string, any>
+---@field variants? integer|table<string, table> how many, or each one's parameters by its name
+---@field actions? table<string, gmm.Action>
+---@field frames? integer for a model with one animation
+---@field fps? number
+---@field turns? integer
+---@field footprint? number[] in tiles; { 1, 1 } by default
+---@field category? string by default its folder's name
+---@field role? string
+---@field ghost? boolean whether a cutaway may fade it
+---@field look? gmm.LookOptions overrides those of the bake
+---@field origin? string
+
+--- The result of running a model.
+---@class gmm.Built
+---@field inputs gmm.Image[] the mesh, then its images
+---@field min gmm.Vec3
+---@field max gmm.Vec3
+---@field notes { list: string, note: gmm.Note }[]
+
+local Model = {}
+
+local FIELDS = {
+  "build",
+  "name",
+  "params",
+  "variants",
+  "actions",
+  "frames",
+  "fps",
+  "turns",
+  "footprint",
+  "category",
+  "role",
+  "ghost",
+  "look",
+}
+local RESERVED = { variant = true, action = true, frame = true, phase = true }
+
+---@class gmm.iso.model
+local model = {}
+
+---@param value any
+---@return boolean
+function model.is_model(value)
+  return getmetatable(value) == Model
+end
+
+---@param fields gmm.Model
+---@return gmm.Model
+function model.declare(fields)
+  local self = { origin = step.origin() }
+  for key, value in pairs(check.options(fields, FIELDS)) do
+    self[key] = value
+  end
+  check.type(self.build, "build", "function")
+  self.params = check.type(self.params or {}, "params", "table")
+  for name in pairs(self.params) do
+    if RESERVED[name] then
+      check.fail('a parameter cannot be called "%s": gmm sets p.%s itself', name, name)
+    end
+  end
+  if type(self.variants) == "table" then
+    for name, overrides in pairs(self.variants) do
+      check.name(name, "a variant's name")
+      check.options(overrides, check.keys(self.params))
+    end
+  else
+    check.integer(self.variants or 1, "variants", 1, 4096)
+  end
+  for name, action in pairs(check.type(self.actions or {}, "actions", "table")) do
+    check.name(name, "an action's name")
+    check.integer(check.options(action, { "frames", "fps", "loop" }).frames, "frames", 1, 4096)
+  end
+  check.integer(self.frames or 1, "frames", 1, 4096)
+  check.integer(self.turns or 1, "turns", 1, 360)
+  for _, side in ipairs(check.list(self.footprint or { 1, 1 }, "footprint", 2, 2)) do
+    check.number(side, "footprint", 0, 1e4)
+  end
+  return setmetatable(self, Model)
+end
+
+--- Loads the files that match a glob. Each returns a model, or a table of models by name.
+---@param pattern string
+---@return gmm.Model[]
+function model.load(pattern)
+  local models = {}
+  for _, file in ipairs((files.find(pattern))) do
+    local returned, count = sandbox.load_file(file), #models
+    local family = model.is_model(returned) and { [path.stem(file)] = returned } or returned
+    for name, member in pairs(type(family) == "table" and family or {}) do
+      if not model.is_model(member) then
+        check.fail('%s:1: "%s" in the table that it returns is not a model', file, name)
+      end
+      member.name = member.name or name
+      member.category = member.category or path.folder(file):match("[^/]*[^/.]$")
+      table.insert(models, member)
+    end
+    if #models == count then
+      check.fail("%s:1: it must return iso.model({ ... }), or a table of models by name", file)
+    end
+  end
+  return models
+end
+
+--- One variant of a model, with its parameters settled.
+---@class gmm.Variant
+---@field name string
+---@field key string|integer
+---@field values table<string, any>
+
+--- A parameter is called MODEL.NAME, or MODEL_VARIANT.NAME where a variant has its own value.
+---@param self gmm.Model
+---@param overrides? table<string, any> these win over all else
+---@return gmm.Variant[]
+function model.variants(self, overrides)
+  local function settle(owner, given, values)
+    for key, value in pairs(given) do
+      local kind = type(value)
+      if kind == "number" or kind == "string" or kind == "boolean" then
+        value = params.declare(owner .. "." .. key, value)
+      end
+      values[key] = value
+    end
+    for key in pairs(given) do
+      if overrides and overrides[key] ~= nil then
+        values[key] = overrides[key]
+      end
+    end
+    return values
+  end
+
+  local shared, variants = settle(self.name, self.params, {}), {}
+  if type(self.variants) == "table" then
+    for key, own in
+      pairs(self.variants --[[@as table]])
+    do
+      local name = self.name .. "_" .. key
+      local values = setmetatable(settle(name, own, {}), { __index = shared })
+      table.insert(variants, { name = name, key = key, values = values })
+    end
+    return variants
+  end
+  for key = 1, self.variants or 1 do
+    variants[key] = { name = self.variants and self.name .. "_" .. key or self.name, key = key, values = shared }
+  end
+  return variants
+end
+
+--- Runs build. Every frame of a variant gets the same random numbers, so that nothing flickers.
+---@param self gmm.Model
+---@param variant gmm.Variant
+---@param action? string
+---@param frame integer
+---@param frames integer
+---@return gmm.Built
+function model.run(self, variant, action, frame, frames)
+  local p = setmetatable({ variant = variant.key, action = action, frame = frame, phase = frame / frames }, {
+    __index = function(_, key)
+      if variant.values[key] == nil and key ~= "action" then
+        check.unknown("parameter", key, check.keys(self.params, RESERVED))
+      end
+      return variant.values[key]
+    end,
+  })
+  local generator = random.new(variant.name)
+  local m = builder.new(generator, self.variants and generator:int(0, 1 << 24) or 0)
+  random.using(generator, self.build, m, p)
+  local min, max = m.mesh:bounds(0)
+  if not min then
+    check.fail('the model "%s" is empty: build drew nothing with an area', variant.name)
+  end
+  local label = variant.name .. (action and "/" .. action or "")
+  local mesh = m.mesh:finish(table.concat(m.packed), "the model " .. label)
+  return { inputs = { mesh, table.unpack(m.images) }, min = min, max = max, notes = m.notes }
+end
+
+return model

@@ -1,0 +1,32 @@
+---@meta gmm.native.bake
+
+---@class gmm.native.bake
+local bake = {}
+
+---@param fields gmm.Material
+---@param pattern gmm.Pattern
+---@param seed integer
+---@param texture integer among the model's images, from 0; -1 for none
+---@param tile integer
+---@return string
+function bake.material(fields, pattern, seed, texture, tile) end
+
+---@param fields table
+---@return userdata
+function bake.look(fields) end
+
+---@param inputs gmm.Image[] a finished mesh, then its images
+---@param degrees number
+---@param look userdata?
+---@param label string
+---@return gmm.Image
+function bake.sprite(inputs, degrees, look, label) end
+
+bake.shadow = bake.sprite
+bake.stamp = bake.sprite
+
+---@param mesh gmm.Image
+---@return gmm.Image bytes
+function bake.obj(mesh) end
+
+return bake

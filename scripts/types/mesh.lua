@@ -1,0 +1,84 @@
+---@meta gmm.native.mesh
+
+--- A mesh under construction. Shapes read smooth, fit, at, normals, uvs and closed from their options.
+---@class gmm.native.Mesh
+local Mesh = {}
+
+---@return integer triangles
+function Mesh:count() end
+
+---@param options table
+---@param material integer
+---@param from gmm.Vec3
+---@param to gmm.Vec3
+---@param ... integer the materials of -x, +x, -y, +y, bottom and top
+function Mesh:box(options, material, from, to, ...) end
+
+---@param options table
+---@param material integer
+---@param points gmm.Vec3[]
+function Mesh:polygon(options, material, points) end
+
+---@param options table
+---@param material integer
+---@param ends integer
+---@param outline gmm.Vec3[]
+---@param sweep gmm.Vec3
+function Mesh:prism(options, material, ends, outline, sweep) end
+
+---@param options table
+---@param material integer
+---@param ends integer
+---@param profile number[][]
+---@param sides integer
+---@param smooth boolean unless the options say
+---@param jitter number
+---@param seed integer
+function Mesh:lathe(options, material, ends, profile, sides, smooth, jitter, seed) end
+
+---@param options table
+---@param material integer
+---@param ends integer
+---@param path gmm.Vec3[]
+---@param radii number[]
+---@param sides integer
+function Mesh:tube(options, material, ends, path, radii, sides) end
+
+---@param options table
+---@param material integer
+---@param vertices gmm.Vec3[]
+---@param indices integer[] three for each triangle, from 1
+function Mesh:indexed(options, material, vertices, indices) end
+
+--- These act on the triangles added since the count was first.
+---@param first integer
+---@param transform gmm.Transform
+function Mesh:transform(first, transform) end
+
+---@param first integer
+function Mesh:duplicate(first) end
+
+---@param first integer
+---@param cutters integer
+function Mesh:subtract(first, cutters) end
+
+--- Nothing if there are none.
+---@param first integer
+---@return gmm.Vec3? min
+---@return gmm.Vec3 max
+function Mesh:bounds(first) end
+
+--- Empties the mesh into a step.
+---@param materials string those from native.bake.material, joined
+---@param label string
+---@return gmm.Image
+function Mesh:finish(materials, label) end
+
+---@class gmm.native.mesh
+---@field MATERIAL_OF_CUT integer
+local mesh = {}
+
+---@return gmm.native.Mesh
+function mesh.new() end
+
+return mesh
