@@ -5,6 +5,8 @@
 
 #define GMM_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 
+enum { GMM_DEFLATE_BEST_RATIO = 1032 };
+
 /* Unpacks a zlib stream. False if it is damaged or needs more room. */
 bool gmm_inflate(uint8_t *to, size_t room, size_t *size, const void *packed, size_t packed_size);
 

@@ -8,7 +8,7 @@
 #include "media/bytes.h"
 
 enum { GREY, TRUE_COLOR = 2, INDEXED, GREY_ALPHA, TRUE_ALPHA = 6 };
-enum { CHUNK_FRAME = 12, DEFLATE_BEST_RATIO = 1032 };
+enum { CHUNK_FRAME = 12 };
 
 typedef struct {
     int width, height, depth, type, channels;
@@ -167,7 +167,7 @@ static bool read_pixels(const png_file *png, gmm_sprite *out, gmm_error *err) {
     size_t count = png->interlaced ? GMM_COUNT(ADAM7) : 1, size = 0, inflated = 0;
     for (size_t i = 0; i < count; i++)
         size += pass_size(png, &passes[i]);
-    if (size / DEFLATE_BEST_RATIO >= png->packed.size)
+    if (size / GMM_DEFLATE_BEST_RATIO >= png->packed.size)
         return damaged(err, "it has too few pixels for its size");
     /* Some writers add a little too much, which other readers forgive. The spare room takes it,
        then serves as the row of zeros above the first. */

@@ -25,3 +25,16 @@ bool gmm_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *e
         return gmm_fail(err, "this is a Git LFS pointer; `git lfs pull` fetches the image");
     return gmm_fail(err, size ? "not a PNG, JPEG, WebP, GIF or BMP image" : "the file is empty");
 }
+
+bool gmm_decode_film(gmm_buffer *out, const uint8_t *bytes, size_t size, gmm_error *err) {
+    if (size >= 4 && memcmp(bytes, "GIF8", 4) == 0)
+        return gmm_gif_decode_film(out, bytes, size, err);
+    gmm_sprite still;
+    if (!gmm_decode(&still, bytes, size, err))
+        return false;
+    gmm_buffer_add(out, &(gmm_film){still.info.width, still.info.height, 1, 0}, sizeof(gmm_film));
+    gmm_buffer_add(out, &(int){0}, sizeof(int));
+    gmm_buffer_add(out, still.pixels, gmm_sprite_bytes(&still.info));
+    gmm_sprite_free(&still);
+    return true;
+}

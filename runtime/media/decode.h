@@ -19,6 +19,7 @@ typedef struct {
 } gmm_film;
 
 /* Appends a gmm_film, then for each frame an int (its milliseconds) and its whole picture. */
+bool gmm_decode_film(gmm_buffer *out, const uint8_t *bytes, size_t size, gmm_error *err);
 bool gmm_gif_decode_film(gmm_buffer *out, const uint8_t *bytes, size_t size, gmm_error *err);
 bool gmm_gif_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err);
 

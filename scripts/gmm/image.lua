@@ -2,6 +2,7 @@
 --- field such as `width` is read. Images never change; each operation gives a new one.
 
 local check = require("gmm.check")
+local media = require("gmm.native.media")
 local native = require("gmm.native.image")
 local native_files = require("gmm.native.files")
 local sprites = require("gmm.sprites")
@@ -21,17 +22,21 @@ local step = require("gmm.native.step")
 
 ---@class gmm.Image: gmm.ImageInfo
 local Image = {
+  blend = media.blend,
   compare = native.compare,
   crop = native.crop,
   layer = native.layer,
   pixel = native.pixel,
   pixels = native.pixels,
+  quantize = media.quantize,
   resize = native.resize,
   tint = native.tint,
+  webp = media.webp,
+  with_pivot = media.with_pivot,
 }
 
 ---@class gmm.image
-local image = { Image = Image, from_bytes = native.from_bytes, compare = native.compare }
+local image = { Image = Image, from_bytes = native.from_bytes, compare = native.compare, webp = media.webp }
 
 ---@param file string
 ---@return gmm.Image
@@ -51,6 +56,14 @@ end
 ---@return gmm.Set
 function image.load_folder(folder)
   return require("gmm.import.files").under(folder)
+end
+
+--- The bytes of an animated GIF, to output under a name that ends in .gif.
+---@param frames gmm.Image[]|gmm.Set
+---@param options? gmm.GifOptions
+---@return gmm.Image
+function image.gif(frames, options)
+  return (require("gmm.gif")(frames, options))
 end
 
 --- A new image of one colour (clear by default), or painted by a function that returns r, g, b and a (255 if
@@ -114,7 +127,7 @@ function Image:hash()
   return (step.hash(self))
 end
 
-for _, name in ipairs({ "blit", "crop", "flip", "layer", "resize", "tint" }) do
+for _, name in ipairs({ "blend", "blit", "crop", "flip", "layer", "quantize", "resize", "tint", "with_pivot" }) do
   image[name] = sprites.lift(Image[name])
   sprites.Set[name] = image[name]
 end

@@ -2,6 +2,7 @@
 
 local check = require("gmm.check")
 local json = require("gmm.native.json")
+local media = require("gmm.native.media")
 local native_image = require("gmm.native.image")
 local path = require("gmm.path")
 local random = require("gmm.random")
@@ -27,7 +28,7 @@ local outputs = {
   warnings = {}, ---@type string[]
   --- How an image becomes a file, by the file's ending.
   ---@type table<string, fun(image: gmm.Image): gmm.Image>
-  encoders = { png = native_image.png },
+  encoders = { png = native_image.png, webp = media.webp },
 }
 
 ---@alias gmm.Declaration { path: string, content: gmm.Content, origin: string }

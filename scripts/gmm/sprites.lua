@@ -9,6 +9,7 @@ local text = require("gmm.native.text")
 ---@field frames string[] sprite names
 ---@field fps number
 ---@field loop boolean
+---@field durations? number[] milliseconds for each frame; fps is then their mean rate
 
 ---@class gmm.SetEntry
 ---@field image? gmm.Image
@@ -60,10 +61,10 @@ end
 
 ---@param name string
 ---@param frames string[]
----@param options? { fps?: number, loop?: boolean }
+---@param options? { fps?: number, loop?: boolean, durations?: number[] }
 ---@return gmm.Set self
 function Set:animate(name, frames, options)
-  options = check.options(options, { "fps", "loop" })
+  options = check.options(options, { "fps", "loop", "durations" })
   if self.animations[check.name(name, "an animation's name")] then
     check.fail('the animation name "%s" is used twice', name)
   end
@@ -71,7 +72,14 @@ function Set:animate(name, frames, options)
     check.member(self.entries, frame, "sprite")
   end
   local fps = check.number(options.fps or 10, "fps", 0.001, 1000)
-  self.animations[name] = { frames = frames, fps = fps, loop = options.loop ~= false }
+  local durations, total = options.durations, 0
+  if durations then
+    for _, duration in ipairs(check.list(durations, "durations", #frames, #frames)) do
+      total = total + check.number(duration, "a duration", 1, 1e6)
+    end
+    fps = options.fps or 1000 * #frames / total
+  end
+  self.animations[name] = { frames = frames, fps = fps, loop = options.loop ~= false, durations = durations }
   return self
 end
 

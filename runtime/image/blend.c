@@ -1,0 +1,132 @@
+#include "image/blend.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+
+enum {
+    NORMAL,
+    MULTIPLY,
+    SCREEN,
+    OVERLAY,
+    DARKEN,
+    LIGHTEN,
+    DODGE,
+    BURN,
+    HARD_LIGHT,
+    SOFT_LIGHT,
+    DIFFERENCE,
+    EXCLUSION,
+    HUE,
+    SATURATION,
+    COLOR,
+    LUMINOSITY,
+    ADD,
+    SUBTRACT,
+    DIVIDE
+};
+
+static float soft_light(float under, float top) {
+    if (top <= 0.5F)
+        return under - (1 - 2 * top) * under * (1 - under);
+    float lifted = under <= 0.25F ? ((16 * under - 12) * under + 4) * under : sqrtf(under);
+    return under + (2 * top - 1) * (lifted - under);
+}
+
+static float ratio(float part, float whole) {
+    return part <= 0 ? 0 : part >= whole ? 1 : part / whole;
+}
+
+static float blend_channel(int mode, float under, float top) {
+    switch (mode) {
+    case MULTIPLY:
+        return under * top;
+    case SCREEN:
+        return under + top - under * top;
+    case OVERLAY:
+        return blend_channel(HARD_LIGHT, top, under);
+    case DARKEN:
+        return GMM_MIN(under, top);
+    case LIGHTEN:
+        return GMM_MAX(under, top);
+    case DODGE:
+        return ratio(under, 1 - top);
+    case BURN:
+        return 1 - ratio(1 - under, top);
+    case HARD_LIGHT:
+        return top <= 0.5F ? under * 2 * top : blend_channel(SCREEN, under, 2 * top - 1);
+    case SOFT_LIGHT:
+        return soft_light(under, top);
+    case DIFFERENCE:
+        return fabsf(under - top);
+    case EXCLUSION:
+        return under + top - 2 * under * top;
+    case ADD:
+        return GMM_MIN(under + top, 1);
+    case SUBTRACT:
+        return GMM_MAX(under - top, 0);
+    case DIVIDE:
+        return ratio(under, top);
+    default:
+        return top;
+    }
+}
+
+static float least(const float c[3]) {
+    return GMM_MIN(c[0], GMM_MIN(c[1], c[2]));
+}
+
+static float most(const float c[3]) {
+    return GMM_MAX(c[0], GMM_MAX(c[1], c[2]));
+}
+
+static float luminosity(const float c[3]) {
+    return 0.3F * c[0] + 0.59F * c[1] + 0.11F * c[2];
+}
+
+/* The hue of one colour with the saturation of another and the luminosity of a third. */
+static void combine(float out[3], const float hue[3], const float saturated[3],
+                    const float lit[3]) {
+    float span = most(hue) - least(hue), light = luminosity(lit);
+    for (int i = 0; i < 3; i++)
+        out[i] = span > 0 ? (hue[i] - least(hue)) * (most(saturated) - least(saturated)) / span : 0;
+    float own = luminosity(out), below = own - least(out), above = most(out) - own;
+    float fit = below > light                    ? light / below
+                : above > 1 - light && above > 0 ? (1 - light) / above
+                                                 : 1;
+    for (int i = 0; i < 3; i++)
+        out[i] = light + (out[i] - own) * fit;
+}
+
+static gmm_pixel blend_pixel(int mode, gmm_pixel under, gmm_pixel top) {
+    float u[3] = {under.r / 255.0F, under.g / 255.0F, under.b / 255.0F};
+    float t[3] = {top.r / 255.0F, top.g / 255.0F, top.b / 255.0F}, mixed[3];
+    if (mode >= HUE && mode <= LUMINOSITY)
+        combine(mixed, mode == HUE || mode == COLOR ? t : u,
+                mode == SATURATION || mode == COLOR ? t : u, mode == LUMINOSITY ? t : u);
+    else
+        for (int i = 0; i < 3; i++)
+            mixed[i] = blend_channel(mode, u[i], t[i]);
+    for (int i = 0; i < 3; i++)
+        mixed[i] = t[i] + (mixed[i] - t[i]) * (under.a / 255.0F);
+    return (gmm_pixel){gmm_byte(mixed[0]), gmm_byte(mixed[1]), gmm_byte(mixed[2]), top.a};
+}
+
+void gmm_image_blend(const gmm_image *dst, const gmm_image *src, int x, int y, int mode,
+                     int opacity) {
+    int left = GMM_MAX(x, 0), width = GMM_MIN(x + src->width, dst->width) - left;
+    if (width <= 0)
+        return;
+    gmm_image line = {width, 1, GMM_NEW(gmm_pixel, width)};
+    for (int row = GMM_MAX(y, 0); row < GMM_MIN(y + src->height, dst->height); row++) {
+        const gmm_pixel *under = gmm_image_at(dst, left, row);
+        const gmm_pixel *top = gmm_image_at(src, left - x, row - y);
+        for (int i = 0; i < width; i++) {
+            line.pixels[i] =
+                mode != NORMAL && top[i].a ? blend_pixel(mode, under[i], top[i]) : top[i];
+            line.pixels[i].a = (uint8_t)((top[i].a * opacity + 127) / 255);
+        }
+        gmm_image_blit(dst, &line, left, row, GMM_BLIT_OVER);
+    }
+    free(line.pixels);
+}

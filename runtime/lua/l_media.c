@@ -1,0 +1,224 @@
+/* File formats other than still images and PNG output, and the steps that importers need. */
+#include "image/blend.h"
+#include "image/palette.h"
+#include "image/png.h"
+#include "lua/api.h"
+#include "lua/modules.h"
+#include "media/decode.h"
+#include "media/gif_encode.h"
+#include "media/webp.h"
+
+enum { FAR = 1 << 20, MAX_FRAMES = 1 << 16, MAX_INFLATED = 1 << 30 };
+
+static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
+    gmm_step *input = gmm_check_step(L, 1);
+    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, &input, .input_count = 1});
+}
+
+static bool copy_input(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (src)
+        out->sprite = (gmm_sprite){src->info, gmm_copy(src->pixels, gmm_sprite_bytes(&src->info))};
+    return src;
+}
+
+/* true is 1 and false is 0. */
+static float opt_dither(lua_State *L, int table) {
+    if (!gmm_opt_push(L, table, "dither"))
+        return 0;
+    return lua_isboolean(L, -1) ? (float)lua_toboolean(L, -1)
+                                : (float)gmm_check_number(L, -1, "dither", 0, 1);
+}
+
+typedef struct {
+    int colors;
+    float dither;
+} quantize_options;
+
+static bool run_quantize(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const quantize_options *options = call->options;
+    if (!copy_input(call, out, err))
+        return false;
+    for (int i = 0; i < out->sprite.info.layer_count; i++) {
+        gmm_image layer = gmm_sprite_layer(&out->sprite, i);
+        if (out->sprite.info.layers[i].kind == GMM_LAYER_COLOR)
+            gmm_image_quantize(&layer, options->colors, options->dither, call->pool);
+    }
+    return true;
+}
+
+static int l_quantize(lua_State *L) {
+    static const gmm_kernel QUANTIZE = {"quantize", run_quantize, .keep = GMM_KEEP_VALUE};
+    lua_settop(L, 2);
+    gmm_check_options(L, 2, GMM_NAMES("colors", "dither"));
+    quantize_options options = {gmm_opt_int(L, 2, "colors", 2, GMM_PALETTE_MAX, GMM_PALETTE_MAX),
+                                opt_dither(L, 2)};
+    return push_unary(L, &QUANTIZE, &options, sizeof options);
+}
+
+static bool run_webp(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (!src)
+        return false;
+    gmm_image image = gmm_sprite_layer(src, 0);
+    return gmm_webp_encode(&out->bytes, &image, *(const int *)call->options, err);
+}
+
+static int l_webp(lua_State *L) {
+    static const gmm_kernel WEBP = {"webp", run_webp, .bytes = true, .unpinned = true};
+    gmm_check_options(L, 2, GMM_NAMES("quality"));
+    int quality = gmm_opt_int(L, 2, "quality", 0, 100, GMM_WEBP_LOSSLESS);
+    return push_unary(L, &WEBP, &quality, sizeof quality);
+}
+
+typedef struct {
+    gmm_gif_desc desc;
+    int delays[];
+} gif_options;
+
+static bool run_gif(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gif_options *options = call->options;
+    gmm_image *frames = GMM_NEW(gmm_image, call->input_count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < call->input_count; i++) {
+        const gmm_sprite *frame = gmm_call_sprite(call, i, err);
+        if (frame)
+            frames[i] = gmm_sprite_layer(frame, 0);
+        ok = frame && ((frames[i].width == frames->width && frames[i].height == frames->height) ||
+                       gmm_fail(err, "frame %zu of the GIF is %dx%d, but the first is %dx%d", i + 1,
+                                frames[i].width, frames[i].height, frames->width, frames->height));
+    }
+    if (ok)
+        gmm_gif_encode(&out->bytes, frames, options->delays, call->input_count, &options->desc,
+                       call->pool);
+    free(frames);
+    return ok;
+}
+
+static int l_gif(lua_State *L) {
+    enum { FULL_DITHER = 16 };
+    static const gmm_kernel GIF = {"gif", run_gif, .bytes = true};
+    lua_settop(L, 3);
+    size_t count = gmm_check_list(L, 1, "the frames", 1, MAX_FRAMES);
+    gmm_check_list(L, 2, "the delays", count, count);
+    gmm_step **frames = gmm_check_steps(L, 1, &count);
+    size_t size = sizeof(gif_options) + count * sizeof(int);
+    gif_options *options = gmm_scratch(L, 1, size);
+    options->desc =
+        (gmm_gif_desc){gmm_opt_bool(L, 3, "loop", true), gmm_opt_int(L, 3, "tolerance", 0, 255, 0),
+                       (int)(opt_dither(L, 3) * FULL_DITHER)};
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, 2, (lua_Integer)i + 1);
+        options->delays[i] = gmm_check_int(L, -1, "a delay", 0, UINT16_MAX);
+        lua_pop(L, 1);
+    }
+    return gmm_push_step(L, (gmm_step_desc){&GIF, options, size, frames, .input_count = count});
+}
+
+static bool run_film(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_buffer *file = &call->inputs[0]->bytes;
+    return gmm_decode_film(&out->bytes, file->data, file->size, err);
+}
+
+static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_film *film = (const gmm_film *)call->inputs[0]->bytes.data;
+    return gmm_film_frame(&out->sprite, film, *(const int *)call->options, err);
+}
+
+static int l_frames(lua_State *L) {
+    static const gmm_kernel FILM = {"film", run_film, .keep = GMM_KEEP_SUMMARY, .bytes = true};
+    static const gmm_kernel FRAME = {"frame", run_frame, .keep = GMM_KEEP_SUMMARY};
+    push_unary(L, &FILM, NULL, 0);
+    lua_replace(L, 1);
+    const gmm_film *film = (const gmm_film *)gmm_hold(L, gmm_check_step(L, 1))->bytes.data;
+    lua_createtable(L, film->frame_count, 0);
+    lua_createtable(L, film->frame_count, 0);
+    for (int i = 0; i < film->frame_count; i++) {
+        push_unary(L, &FRAME, &i, sizeof i);
+        lua_rawseti(L, -3, i + 1);
+        lua_pushinteger(L, *gmm_film_duration(film, i));
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_pushboolean(L, film->loops);
+    return 3;
+}
+
+static int l_inflate(lua_State *L) {
+    size_t packed_size, inflated;
+    const char *packed = luaL_checklstring(L, 1, &packed_size);
+    size_t size = (size_t)gmm_check_int(L, 2, "the size", 0, MAX_INFLATED);
+    if (size / GMM_DEFLATE_BEST_RATIO >= packed_size)
+        return 0;
+    uint8_t *bytes = gmm_scratch(L, size, 1);
+    if (!gmm_inflate(bytes, size, &inflated, packed, packed_size) || inflated != size)
+        return 0;
+    lua_pushlstring(L, (const char *)bytes, size);
+    return 1;
+}
+
+typedef struct {
+    int x, y, mode, opacity;
+} blend_options;
+
+static bool run_blend(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const blend_options *how = call->options;
+    const gmm_sprite *top = gmm_call_sprite(call, 1, err);
+    if (!top || !copy_input(call, out, err))
+        return false;
+    gmm_image to = gmm_sprite_layer(&out->sprite, 0), from = gmm_sprite_layer(top, 0);
+    gmm_image_blend(&to, &from, how->x, how->y, how->mode, how->opacity);
+    return true;
+}
+
+static int l_blend(lua_State *L) {
+    static const gmm_kernel BLEND = {"blend", run_blend, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
+    gmm_check_options(L, 3, GMM_NAMES("x", "y", "mode", "opacity"));
+    blend_options how = {gmm_opt_int(L, 3, "x", -FAR, FAR, 0), gmm_opt_int(L, 3, "y", -FAR, FAR, 0),
+                         gmm_opt_choice(L, 3, "mode", GMM_NAMES(GMM_BLEND_NAMES)),
+                         gmm_byte((float)gmm_opt_number(L, 3, "opacity", 0, 1, 1))};
+    return gmm_push_step(L, (gmm_step_desc){&BLEND, &how, sizeof how, inputs, .input_count = 2});
+}
+
+static bool run_transpose(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    return src && gmm_sprite_transpose(&out->sprite, src, err);
+}
+
+static int l_transpose(lua_State *L) {
+    static const gmm_kernel TRANSPOSE = {"transpose", run_transpose, .keep = GMM_KEEP_SUMMARY};
+    return push_unary(L, &TRANSPOSE, NULL, 0);
+}
+
+static bool run_pivot(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const float *at = call->options;
+    if (!copy_input(call, out, err))
+        return false;
+    out->sprite.info.has_pivot = true;
+    out->sprite.info.pivot_x = at[0];
+    out->sprite.info.pivot_y = at[1];
+    return true;
+}
+
+static int l_with_pivot(lua_State *L) {
+    static const gmm_kernel PIVOT = {"pivot", run_pivot, .keep = GMM_KEEP_SUMMARY};
+    float at[] = {(float)gmm_check_number(L, 2, "x", -FAR, FAR),
+                  (float)gmm_check_number(L, 3, "y", -FAR, FAR)};
+    return push_unary(L, &PIVOT, at, sizeof at);
+}
+
+int gmm_open_media(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"quantize", l_quantize},
+        {"webp", l_webp},
+        {"gif", l_gif},
+        {"frames", l_frames},
+        {"inflate", l_inflate},
+        {"blend", l_blend},
+        {"transpose", l_transpose},
+        {"with_pivot", l_with_pivot},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,56 @@
+---@meta gmm.native.media
+
+---@class gmm.native.media
+local media = {}
+
+--- Reduces each colour layer to at most so many colours (256 by default). Clear pixels stay clear.
+---@param source gmm.Image
+---@param options? { colors?: integer, dither?: boolean|number }
+---@return gmm.Image
+function media.quantize(source, options) end
+
+--- The bytes of a WebP of the first layer: lossless, or lossy at a quality from 0 to 100.
+---@param source gmm.Image
+---@param options? { quality?: integer }
+---@return gmm.Image
+function media.webp(source, options) end
+
+---@param frames gmm.Image[]
+---@param delays integer[] in hundredths of a second
+---@param options { loop?: boolean, tolerance?: integer, dither?: boolean|number }
+---@return gmm.Image bytes
+function media.gif(frames, delays, options) end
+
+--- Every picture in a file: one, unless it is an animated GIF.
+---@param bytes gmm.Image
+---@return gmm.Image[] frames
+---@return integer[] durations in milliseconds
+---@return boolean loops
+function media.frames(bytes) end
+
+--- nil unless the zlib stream is whole and holds exactly so many bytes.
+---@param packed string
+---@param size integer
+---@return string?
+function media.inflate(packed, size) end
+
+--- Draws one image on another with a blend mode, such as "multiply", and an opacity from 0 to 1.
+---@param under gmm.Image
+---@param over gmm.Image
+---@param options? { x?: integer, y?: integer, mode?: string, opacity?: number }
+---@return gmm.Image
+function media.blend(under, over, options) end
+
+--- Swaps x and y.
+---@param source gmm.Image
+---@return gmm.Image
+function media.transpose(source) end
+
+--- The same pixels with a pivot, in pixels from the top left corner.
+---@param source gmm.Image
+---@param x number
+---@param y number
+---@return gmm.Image
+function media.with_pivot(source, x, y) end
+
+return media
