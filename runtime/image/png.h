@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/memory.h"
+#include "core/pool.h"
 #include "image/sprite.h"
 
 #define GMM_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
@@ -13,5 +14,5 @@ bool gmm_inflate(uint8_t *to, size_t room, size_t *size, const void *packed, siz
 /* Any kind of PNG to a plain image. Stored values are kept: gamma and profiles are not applied. */
 bool gmm_png_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err);
 
-/* Appends a lossless PNG to out. */
-void gmm_png_encode(gmm_buffer *out, const gmm_image *image);
+/* Appends a lossless PNG to out: indexed for 256 colours or fewer, else RGB if it is opaque. */
+void gmm_png_encode(gmm_buffer *out, const gmm_image *image, gmm_pool *pool);

@@ -1,42 +1,228 @@
+/* The image is cut into stripes of a fixed size, whatever the number of threads. Each is filtered
+   and deflated by itself, and becomes one IDAT chunk. */
 #include "image/png.h"
 
 #include <arpa/inet.h>
 #include <libdeflate.h>
 #include <string.h>
 
+#include "image/palette.h"
+#include "image/png_deflate.h"
+#include "image/png_filter.h"
+
+enum { TRUE_COLOR = 2, INDEXED, TRUE_ALPHA = 6 };
+enum { STRIPE_BYTES = 256 << 10, TRIAL_ROWS = 4, TRIAL_SHARE = 32, LEAST_TRIALS = 4 };
+
+/* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row. */
+typedef enum { UNFILTERED, ADAPTIVE, STRATEGIES } strategy;
+
+typedef struct {
+    gmm_buffer chunk;
+    uint32_t adler;
+    size_t size; /* before deflating */
+} stripe;
+
+typedef struct {
+    const gmm_image *image;
+    gmm_palette palette;
+    uint8_t *indices;
+    int type, depth;
+    size_t unit, stride; /* stride counts the filter byte */
+    size_t trial_sizes[STRATEGIES];
+    strategy chosen;
+    size_t stripe_rows, stripe_count;
+    stripe *stripes;
+} encoder;
+
 static void add_word(gmm_buffer *out, uint32_t value) {
     value = htonl(value);
     gmm_buffer_add(out, &value, sizeof value);
 }
 
-static void add_chunk(gmm_buffer *out, const char *type, const void *bytes, size_t size) {
-    add_word(out, (uint32_t)size);
-    size_t start = out->size;
+static size_t open_chunk(gmm_buffer *out, const char *type) {
+    add_word(out, 0);
     gmm_buffer_add(out, type, 4);
-    gmm_buffer_add(out, bytes, size);
-    add_word(out, libdeflate_crc32(0, out->data + start, size + 4));
+    return out->size;
 }
 
-void gmm_png_encode(gmm_buffer *out, const gmm_image *image) {
-    size_t stride = image->width * sizeof(gmm_pixel), size = (stride + 1) * image->height;
-    uint8_t *rows = gmm_alloc(size, 1);
-    for (int y = 0; y < image->height; y++)
-        memcpy(rows + y * (stride + 1) + 1, gmm_image_at(image, 0, y), stride);
+static void close_chunk(gmm_buffer *out, size_t start) {
+    uint32_t size = htonl((uint32_t)(out->size - start));
+    memcpy(out->data + start - 8, &size, sizeof size);
+    add_word(out, libdeflate_crc32(0, out->data + start - 4, out->size - start + 4));
+}
 
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(6);
-    size_t bound = libdeflate_zlib_compress_bound(compressor, size);
-    uint8_t *packed = gmm_realloc(NULL, bound, 1);
-    size_t packed_size = libdeflate_zlib_compress(compressor, rows, size, packed, bound);
-    libdeflate_free_compressor(compressor);
+static void add_chunk(gmm_buffer *out, const char *type, const void *bytes, size_t size) {
+    size_t start = open_chunk(out, type);
+    gmm_buffer_add(out, bytes, size);
+    close_chunk(out, start);
+}
+
+static bool is_opaque(const gmm_image *image) {
+    uint32_t all = UINT32_MAX;
+    for (int y = 0; y < image->height && all >> 24 == 255; y++) {
+        const gmm_pixel *row = gmm_image_at(image, 0, y);
+        for (int x = 0; x < image->width; x++)
+            all &= gmm_pixel_word(row[x]);
+    }
+    return all >> 24 == 255;
+}
+
+static void choose_type(encoder *job) {
+    job->indices = gmm_realloc(NULL, gmm_image_area(job->image), 1);
+    job->type = gmm_palette_collect(&job->palette, job->image, GMM_PALETTE_MAX, job->indices)
+                    ? INDEXED
+                : is_opaque(job->image) ? TRUE_COLOR
+                                        : TRUE_ALPHA;
+    job->depth = 8;
+    while (job->type == INDEXED && job->depth > 1 && job->palette.count <= 1 << job->depth / 2)
+        job->depth /= 2;
+    job->unit = job->type == INDEXED ? 1 : job->type == TRUE_COLOR ? 3 : 4;
+    job->stride = (job->image->width * job->unit * job->depth + 7) / 8 + 1;
+}
+
+/* May write one byte past the row. */
+static void store_row(const encoder *job, uint8_t *to, size_t y) {
+    size_t width = job->image->width, depth = job->depth;
+    const gmm_pixel *pixels = gmm_image_at(job->image, 0, (int)y);
+    const uint8_t *indices = job->indices + y * width;
+    if (job->type == TRUE_COLOR) {
+        for (size_t x = 0; x < width; x++)
+            memcpy(to + 3 * x, &pixels[x], sizeof *pixels);
+    } else if (depth == 8) {
+        memcpy(to, job->type == INDEXED ? indices : (const void *)pixels, job->stride - 1);
+    } else {
+        memset(to, 0, job->stride - 1);
+        for (size_t x = 0; x < width; x++)
+            to[x * depth / 8] |= indices[x] << (8 - depth - x * depth % 8);
+    }
+}
+
+/* The filter whose residuals are least in sum, as the PNG specification suggests. */
+static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const uint8_t *row,
+                       const uint8_t *above) {
+    size_t size = job->stride - 1;
+    uint32_t least =
+        GMM_SIMD_CALL(gmm_png_filter)(to + 1, row, above, size, job->unit, GMM_PNG_SUB);
+    to[0] = GMM_PNG_SUB;
+    for (int filter = GMM_PNG_UP; least && filter < GMM_PNG_FILTERS; filter++) {
+        uint32_t sum = GMM_SIMD_CALL(gmm_png_filter)(spare, row, above, size, job->unit, filter);
+        if (sum < least) {
+            least = sum;
+            to[0] = (uint8_t)filter;
+            memcpy(to + 1, spare, size);
+        }
+    }
+}
+
+static void filter_rows(const encoder *job, strategy how, uint8_t *to, size_t first, size_t count) {
+    size_t room = job->stride + GMM_PNG_MARGIN;
+    uint8_t *lines = gmm_alloc(3, room), *both[] = {lines + job->unit, lines + room + job->unit};
+    if (how == ADAPTIVE && first)
+        store_row(job, both[(first - 1) % 2], first - 1);
+    for (size_t y = first; y < first + count; y++, to += job->stride) {
+        to[0] = GMM_PNG_NONE;
+        store_row(job, how == ADAPTIVE ? both[y % 2] : to + 1, y);
+        if (how == ADAPTIVE)
+            filter_row(job, to, lines + 2 * room, both[y % 2], both[1 - y % 2]);
+    }
+    memset(to, 0, GMM_DEFLATE_MARGIN);
+    free(lines);
+}
+
+static uint8_t *new_rows(const encoder *job, size_t count) {
+    return gmm_realloc(NULL, count * job->stride + GMM_DEFLATE_MARGIN, 1);
+}
+
+/* Deflates a few bands from all over the image. */
+static void run_trial(void *context, size_t how) {
+    encoder *job = context;
+    size_t height = job->image->height, rows = GMM_MIN(height, TRIAL_ROWS);
+    size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, LEAST_TRIALS), height / rows);
+    uint8_t *bytes = new_rows(job, bands * rows);
+    for (size_t i = 0; i < bands; i++)
+        filter_rows(job, how, bytes + i * rows * job->stride,
+                    (2 * i + 1) * (height - rows) / (2 * bands), rows);
+    gmm_buffer packed = {0};
+    gmm_png_deflate(&packed, &(gmm_png_rows){bytes, job->stride, job->unit, 0, bands * rows}, true);
+    job->trial_sizes[how] = packed.size;
+    free(packed.data);
+    free(bytes);
+}
+
+static void encode_stripe(void *context, size_t index) {
+    const encoder *job = context;
+    stripe *made = &job->stripes[index];
+    size_t first = index * job->stripe_rows;
+    size_t count = GMM_MIN(job->stripe_rows, job->image->height - first);
+    size_t history = GMM_MIN(first, GMM_DEFLATE_WINDOW / job->stride);
+    uint8_t *bytes = new_rows(job, history + count);
+    filter_rows(job, job->chosen, bytes, first - history, history + count);
+    made->size = count * job->stride;
+    made->adler = libdeflate_adler32(1, bytes + history * job->stride, made->size);
+    open_chunk(&made->chunk, "IDAT");
+    if (index == 0)
+        gmm_buffer_add(&made->chunk, "\x78\x5e", 2);
+    gmm_png_deflate(&made->chunk, &(gmm_png_rows){bytes, job->stride, job->unit, history, count},
+                    index + 1 == job->stripe_count);
+    free(bytes);
+}
+
+/* The Adler-32 of two runs of bytes from that of each. */
+static uint32_t join_adler(uint32_t first, uint32_t second, size_t second_size) {
+    enum { PRIME = 65521 };
+    uint64_t carried = (first & 0xffff) + PRIME - 1;
+    return (uint32_t)((carried + (second & 0xffff)) % PRIME |
+                      ((first >> 16) + (second >> 16) + carried * second_size) % PRIME << 16);
+}
+
+static void add_pixels(gmm_buffer *out, encoder *job, gmm_pool *pool) {
+    job->stripe_rows = STRIPE_BYTES / job->stride + 1;
+    job->stripe_count = (job->image->height + job->stripe_rows - 1) / job->stripe_rows;
+    job->stripes = GMM_NEW(stripe, job->stripe_count);
+    gmm_pool_for(pool, job->stripe_count, encode_stripe, job);
+    uint32_t adler = 1;
+    for (size_t i = 0; i < job->stripe_count; i++) {
+        stripe *made = &job->stripes[i];
+        size_t start = out->size + 8;
+        gmm_buffer_add(out, made->chunk.data, made->chunk.size);
+        free(made->chunk.data);
+        adler = join_adler(adler, made->adler, made->size);
+        if (i + 1 == job->stripe_count)
+            add_word(out, adler);
+        close_chunk(out, start);
+    }
+    free(job->stripes);
+}
+
+static void add_palette(gmm_buffer *out, const gmm_palette *palette) {
+    uint8_t colors[3 * GMM_PALETTE_MAX], alphas[GMM_PALETTE_MAX];
+    size_t alpha_count = 0;
+    for (int i = 0; i < palette->count; i++) {
+        memcpy(colors + 3 * i, &palette->colors[i], 3);
+        alphas[i] = palette->colors[i].a;
+        alpha_count = alphas[i] < 255 ? (size_t)i + 1 : alpha_count;
+    }
+    add_chunk(out, "PLTE", colors, 3 * (size_t)palette->count);
+    if (alpha_count)
+        add_chunk(out, "tRNS", alphas, alpha_count);
+}
+
+void gmm_png_encode(gmm_buffer *out, const gmm_image *image, gmm_pool *pool) {
+    encoder job = {.image = image};
+    choose_type(&job);
+    if (job.type != INDEXED)
+        gmm_pool_for(pool, STRATEGIES, run_trial, &job);
+    job.chosen = job.trial_sizes[ADAPTIVE] < job.trial_sizes[UNFILTERED] ? ADAPTIVE : UNFILTERED;
 
     struct {
         uint32_t width, height;
         uint8_t depth, type, compression, filter, interlace;
-    } header = {htonl(image->width), htonl(image->height), 8, 6, 0, 0, 0};
-    gmm_buffer_add(out, "\x89PNG\r\n\x1a\n", 8);
+    } header = {htonl(image->width), htonl(image->height), job.depth, job.type, 0, 0, 0};
+    gmm_buffer_add(out, GMM_PNG_SIGNATURE, 8);
     add_chunk(out, "IHDR", &header, 13);
-    add_chunk(out, "IDAT", packed, packed_size);
+    if (job.type == INDEXED)
+        add_palette(out, &job.palette);
+    add_pixels(out, &job, pool);
     add_chunk(out, "IEND", NULL, 0);
-    free(packed);
-    free(rows);
+    free(job.indices);
 }

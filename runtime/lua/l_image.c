@@ -32,7 +32,7 @@ static bool run_png(const gmm_call *call, gmm_value *out, gmm_error *err) {
     if (!src)
         return false;
     gmm_image image = gmm_sprite_layer(src, 0);
-    gmm_png_encode(&out->bytes, &image);
+    gmm_png_encode(&out->bytes, &image, call->pool);
     return true;
 }
 

@@ -33,6 +33,28 @@ describe("image output", function()
     return largest_error("film", count)
   end
 
+  it("writes the smallest kind of PNG that is exact, with or without SIMD", function()
+    local kinds = { -- bit depth and colour type
+      ["photo.png"] = { 8, 2 },
+      ["veil.png"] = { 8, 6 },
+      ["two.png"] = { 1, 3 },
+      ["nine.png"] = { 4, 3 },
+      ["many.png"] = { 8, 3 },
+      ["large.png"] = { 8, 6 },
+    }
+    project:sh([[
+      convert photo.png -crop 61x9+0+0 -colors 2 two.png; convert veil.png -colors 9 nine.png
+      convert veil.png -colors 200 many.png; convert veil.png -resize 500x400 large.png]])
+    project:eval('for _, file in ipairs(gmm.glob("*.png")) do gmm.output(file, gmm.image.load(file)) end')
+    assert.equal(0, project:sh('GMM_SIMD=off "$gmm" build pipelines/eval.lua --no-cache -j 1 -o portable').status)
+    assert.same(project:snapshot("assets/eval"), project:snapshot("portable"))
+    for file, kind in pairs(kinds) do
+      assert.same(kind, { project:read("portable/" .. file):byte(25, 26) }, file)
+      assert.is_true(project:image(file).bytes == project:image("portable/" .. file).bytes, file)
+    end
+    assert.is_true(#project:read("portable/photo.png") < 1.05 * #project:read("photo.png"))
+  end)
+
   it("plays few colours back exactly, with the total time kept", function()
     local noise = "gmm.image.new(120, 90, function(x) return x < 9 * i and math.random(0, 254) or 0, 9, 9 end)"
     assert.equal(0, (film(3, noise, "{ fps = 30 }")))
