@@ -92,8 +92,10 @@ int gmm_error_handler(lua_State *L) {
     const char *previous = message;
     for (int callers = 0; callers < MAX_CALLERS && (origin = push_next_origin(L, &level));) {
         luaL_checkstack(L, 4, NULL);
-        if (in_same_file(origin, previous))
+        if (in_same_file(origin, previous)) {
+            lua_pop(L, 1); /* after a stack overflow, there is little room */
             continue;
+        }
         lua_pushfstring(L, "%s\n  from %s", lua_tostring(L, result), origin);
         result = lua_gettop(L);
         previous = origin;

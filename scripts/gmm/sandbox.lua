@@ -4,9 +4,8 @@ local check = require("gmm.check")
 local files = require("gmm.files")
 local native_files = require("gmm.native.files")
 local random = require("gmm.random")
+local step = require("gmm.native.step")
 local text = require("gmm.native.text")
-
-require("gmm.native.step") -- it registers the handle type, which every other binding pushes
 
 local require_embedded = require
 local LOADING = {}
@@ -94,7 +93,7 @@ local ABSENT = {
   loadfile = "use require",
 }
 
-rawset(_G, "require", require_module)
+rawset(_G, "require", step.keep_line(require_module))
 rawset(math, "random", random.next)
 rawset(math, "randomseed", random.reseed)
 setmetatable(_G, {

@@ -4,17 +4,19 @@ local Project = require("support.project")
 
 local terminal = {}
 
-local function command(project, arguments)
+local function command(project, arguments, wrapper)
   local line = "cd %s && XDG_CACHE_HOME=%s/cache TERM=xterm SHELL=/bin/sh timeout 30 script -qefc %s /dev/null"
-  local inner = "stty cols 200 rows 50; exec " .. Project.quote(project.program) .. " " .. arguments
+  local inner = ("stty cols 200 rows 50; exec %s %s %s"):format(
+    wrapper or "",
+    Project.quote(project.program),
+    arguments
+  )
   return line:format(Project.quote(project.root), project.home, Project.quote(inner))
 end
 
--- All that the command drew, and its exit status.
-function terminal.watch(project, arguments, environment)
-  return Project.shell(
-    (environment and "export " .. environment .. "; " or "") .. command(project, arguments) .. " </dev/null"
-  )
+-- All that gmm drew, and its exit status. The wrapper is a command that runs it, such as env.
+function terminal.watch(project, arguments, wrapper)
+  return Project.shell(command(project, arguments, wrapper) .. " </dev/null")
 end
 
 -- Each exchange is { keys, what must appear }, and then waits for the prompt unless its `prompt` is false.
