@@ -16,6 +16,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(mesh, GMM_IN_SANDBOX)                                                                        \
     X(pack, GMM_IN_SANDBOX)                                                                        \
     X(media, GMM_IN_SANDBOX)                                                                       \
+    X(light, GMM_IN_SANDBOX)                                                                       \
     X(session, GMM_IN_HOST)                                                                        \
     X(step, GMM_IN_SANDBOX)                                                                        \
     X(terminal, GMM_IN_HOST)                                                                       \

@@ -13,7 +13,9 @@ local params = require("gmm.params")
 ---@field iso gmm.iso
 ---@field json gmm.native.json
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
+---@field light gmm.light
 ---@field random gmm.random
+---@field scene gmm.scene
 ---@field sprites gmm.sprites
 ---@field tiled fun(scene: gmm.Scene): gmm.Bundle
 local gmm = {
@@ -35,7 +37,9 @@ local PARTS = {
   iso = "gmm.iso",
   json = "gmm.native.json",
   pack = "gmm.pack",
+  light = "gmm.light",
   random = "gmm.random",
+  scene = "gmm.scene",
   sprites = "gmm.sprites",
   tiled = "gmm.export.tiled_map",
 }

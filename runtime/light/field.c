@@ -1,0 +1,132 @@
+#include "light/field.h"
+
+#include "core/memory.h"
+
+enum { BLUR_RADIUS = 4, BLUR_SPAN = 2 * BLUR_RADIUS + 1 };
+
+bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float *top) {
+    const gmm_sprite_info *info = &stamp->sprite->info;
+    if (x < 0 || y < 0 || x >= info->width || y >= info->height)
+        return false;
+    gmm_pixel texel = stamp->sprite->pixels[(size_t)y * info->width + x];
+    float lowest = stamp->at.z + info->z0, step = (info->z1 - info->z0) / 255;
+    *top = lowest + texel.r * step;
+    *under = lowest + texel.g * step;
+    return texel.a > 0;
+}
+
+static uint8_t level_of(float z) {
+    return gmm_byte(z * (GMM_FIELD_LEVELS / 255.0F));
+}
+
+static void merge_stamp(const gmm_image *field, const gmm_stamp *stamp) {
+    const gmm_sprite_info *info = &stamp->sprite->info;
+    int left = (int)floorf((stamp->at.x + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) -
+               (int)info->pivot_x;
+    int back = (int)floorf((stamp->at.y + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) -
+               (int)info->pivot_y;
+    for (int y = GMM_MAX(back, 0); y < GMM_MIN(back + info->height, field->height); y++) {
+        for (int x = GMM_MAX(left, 0); x < GMM_MIN(left + info->width, field->width); x++) {
+            float under, top;
+            if (!gmm_stamp_column(stamp, x - left, y - back, &under, &top) || !level_of(top))
+                continue;
+            gmm_pixel *texel = gmm_image_at(field, x, y);
+            uint8_t contact = gmm_byte(GMM_MIN(top / 0.4F, 1) * GMM_MIN(1 - under / 2, 1));
+            texel->g = texel->r ? GMM_MIN(texel->g, level_of(under)) : level_of(under);
+            texel->r = GMM_MAX(texel->r, level_of(top));
+            texel->b = GMM_MAX(texel->b, contact);
+        }
+    }
+}
+
+/* A box blur down the columns, with nothing beyond the edges, that writes its result transposed:
+   two calls blur both ways. */
+static void blur_and_transpose(uint8_t *to, const uint8_t *from, int width, int height) {
+    for (int x = 0; x < width; x++) {
+        int sum = 0;
+        for (int y = -BLUR_RADIUS; y < height; y++) {
+            if (y + BLUR_RADIUS < height)
+                sum += from[(size_t)(y + BLUR_RADIUS) * width + x];
+            if (y > BLUR_RADIUS)
+                sum -= from[(size_t)(y - BLUR_RADIUS - 1) * width + x];
+            if (y >= 0)
+                to[(size_t)x * height + y] = (uint8_t)((sum + BLUR_RADIUS) / BLUR_SPAN);
+        }
+    }
+}
+
+static void blur_contact(const gmm_image *field) {
+    size_t area = gmm_image_area(field);
+    uint8_t *contact = GMM_NEW(uint8_t, 2 * area), *transposed = contact + area;
+    for (size_t i = 0; i < area; i++)
+        contact[i] = field->pixels[i].b;
+    for (int pass = 0; pass < 2; pass++) {
+        blur_and_transpose(transposed, contact, field->width, field->height);
+        blur_and_transpose(contact, transposed, field->height, field->width);
+    }
+    for (size_t i = 0; i < area; i++)
+        field->pixels[i].b = contact[i];
+    free(contact);
+}
+
+static void mark_block(const gmm_image *field, int left, int back) {
+    int right = GMM_MIN(left + GMM_FIELD_BLOCK, field->width);
+    int front = GMM_MIN(back + GMM_FIELD_BLOCK, field->height);
+    uint8_t highest = 0;
+    for (int y = back; y < front; y++)
+        for (int x = left; x < right; x++)
+            highest = GMM_MAX(highest, gmm_image_at(field, x, y)->r);
+    for (int y = back; y < front; y++)
+        for (int x = left; x < right; x++)
+            gmm_image_at(field, x, y)->a = highest;
+}
+
+bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *stamps, size_t count,
+                     gmm_error *err) {
+    if (!gmm_sprite_create(field, (int64_t)(width + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS,
+                           (int64_t)(depth + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, err))
+        return false;
+    gmm_image image = gmm_sprite_layer(field, 0);
+    for (size_t i = 0; i < count; i++)
+        merge_stamp(&image, &stamps[i]);
+    blur_contact(&image);
+    for (int y = 0; y < image.height; y += GMM_FIELD_BLOCK)
+        for (int x = 0; x < image.width; x += GMM_FIELD_BLOCK)
+            mark_block(&image, x, y);
+    return true;
+}
+
+float gmm_field_trace(const gmm_image *field, gmm_ray ray) {
+    const float NUDGE = 1e-3F; /* tiles; it carries a step over the edge that it has reached */
+    gmm_vec3 scale = vec3(GMM_FIELD_TEXELS, GMM_FIELD_TEXELS, GMM_FIELD_LEVELS);
+    gmm_vec3 from = vec3_add(ray.from, vec3(GMM_FIELD_MARGIN, GMM_FIELD_MARGIN, 0));
+    ray.from = from = vec3_mul(from, scale);
+    gmm_vec3 way = ray.direction = vec3_mul(ray.direction, scale);
+    if (!gmm_ray_clip(&ray, vec3(0, 0, 0), vec3(field->width, field->height, 255)))
+        return INFINITY;
+    int ahead_x = way.x >= 0, ahead_y = way.y >= 0;
+    float per_x = (ahead_x ? 1 : -1) / GMM_MAX(fabsf(way.x), 1e-9F);
+    float per_y = (ahead_y ? 1 : -1) / GMM_MAX(fabsf(way.y), 1e-9F);
+    float per_z = 1 / GMM_MIN(way.z, -1e-9F);
+    for (float t = ray.near + NUDGE; t < ray.far;) { // NOLINT(clang-analyzer-security.*)
+        gmm_vec3 at = vec3_step(from, way, t);
+        int x = GMM_CLAMP((int)at.x, 0, field->width - 1);
+        int y = GMM_CLAMP((int)at.y, 0, field->height - 1);
+        gmm_pixel texel = *gmm_image_at(field, x, y);
+        /* Above everything in the block, the ray goes to its side or down to its highest top. */
+        bool above = at.z > texel.a;
+        int span = above ? GMM_FIELD_BLOCK : 1;
+        float to_x = ((x & -span) + ahead_x * span - at.x) * per_x;
+        float to_y = ((y & -span) + ahead_y * span - at.y) * per_y;
+        float step = GMM_MIN(to_x, to_y);
+        if (above) {
+            step = GMM_MIN(step, (texel.a - at.z) * per_z);
+        } else if (texel.r) {
+            float next = at.z + way.z * step;
+            if (GMM_MIN(at.z, next) <= texel.r && GMM_MAX(at.z, next) >= texel.g)
+                return at.z > texel.r ? t + (texel.r - at.z) * per_z : t;
+        }
+        t += GMM_MAX(step, 0) + NUDGE;
+    }
+    return INFINITY;
+}

@@ -1,0 +1,44 @@
+/* Lights a G-buffer. The page's shaders do the same, term by term. */
+#pragma once
+
+#include "light/gbuffer.h"
+#include "light/shadows.h"
+
+/* The light at one moment, as scripts/gmm/light/moment.lua describes it. Colours are linear, and
+   already exposed. */
+typedef struct {
+    gmm_vec3 to_sun, sun, sky, ground, pane, pane_glow, fog_color, backdrop;
+    float sun_texels, emissive, diffuse, specular, shafts, fog, mist, clouds, meadow, rain, seconds;
+    float saturation, bloom, vignette, whiten;
+} gmm_moment;
+
+typedef struct {
+    gmm_lamp lamp;
+    gmm_vec3 color;
+} gmm_lit_lamp;
+
+/* A walker, whose shadow is that of a post. */
+typedef struct {
+    float x, y, height;
+} gmm_figure;
+
+enum { GMM_MAX_FIGURES = 64 };
+
+typedef struct {
+    gmm_view view;
+    gmm_moment moment;
+    gmm_vec3 room; /* indoors: width, depth and ceiling */
+    int lamp_count, figure_count;
+    gmm_lit_lamp lamps[GMM_MAX_LAMPS];
+    gmm_figure figures[GMM_MAX_FIGURES];
+} gmm_frame_options;
+
+typedef struct {
+    const gmm_frame_options *options;
+    const gmm_sprite *solid, *ghosts; /* G-buffers of the view's size; ghosts may be NULL */
+    gmm_occluders occluders;
+    const uint16_t *lamp_maps;
+} gmm_frame_desc;
+
+bool gmm_frame_render(gmm_sprite *picture, const gmm_frame_desc *desc, gmm_pool *pool,
+                      gmm_error *err);

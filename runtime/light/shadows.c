@@ -1,0 +1,114 @@
+#include "light/shadows.h"
+
+#include "core/memory.h"
+
+enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64 };
+
+static const float LOWEST = -0.5F, HIGHEST = 8; /* of what is lit outdoors */
+static const float FIXTURE = 0.3F;              /* an outdoor lamp's own body, which it ignores */
+
+typedef struct {
+    const gmm_occluders *occluders;
+    gmm_sun_map map;
+    gmm_vec3 corner, per_column, per_row, down; /* rays start on the plane of depth 0 */
+} sun_job;
+
+static uint32_t tint_bits(float part) {
+    return (uint32_t)(GMM_MIN(part, 1) * GMM_SUN_TINTS + 0.5F);
+}
+
+static void trace_sun_row(void *context, size_t row) {
+    const sun_job *job = context;
+    const gmm_occluders *occluders = job->occluders;
+    gmm_vec3 start = vec3_step(job->corner, job->per_row, row + 0.5F);
+    for (int x = 0; x < job->map.width; x++) {
+        gmm_ray ray = {vec3_step(start, job->per_column, x + 0.5F), job->down, -200, 256};
+        gmm_passage passage = {.first_pane = {1, 1, 1}};
+        if (occluders->volume)
+            passage = gmm_volume_trace(occluders->volume, ray);
+        else
+            passage.stop = gmm_field_trace(&occluders->field, ray);
+        float depth = GMM_CLAMP(passage.stop * LEVELS_A_TILE, 0, GMM_SUN_DEPTHS - 1);
+        gmm_vec3 tint = passage.first_pane;
+        job->map.texels[row * job->map.width + x] = (uint32_t)depth << GMM_SUN_DEPTH_SHIFT |
+                                                    tint_bits(tint.z) << 12 |
+                                                    tint_bits(tint.y) << 6 | tint_bits(tint.x);
+    }
+}
+
+static gmm_vec3 lit_corner(const gmm_occluders *occluders, const gmm_view *view, int index) {
+    if (occluders->volume) {
+        gmm_vec3 low = gmm_volume_low(occluders->volume), high = gmm_volume_high(occluders->volume);
+        return vec3(index & 1 ? high.x : low.x, index & 2 ? high.y : low.y,
+                    index & 4 ? high.z : low.z);
+    }
+    gmm_view_rays rays = gmm_view_invert(view);
+    return gmm_view_point(&rays, index & 1 ? view->width : 0, index & 2 ? view->height : 0,
+                          index & 4 ? HIGHEST : LOWEST);
+}
+
+gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *view, gmm_vec3 sun,
+                              float density, gmm_pool *pool) {
+    gmm_vec3 across = vec3_unit(vec3(-sun.y, sun.x, 0)), up = vec3_cross(sun, across);
+    gmm_vec3 down = vec3_scale(sun, -1), low = vec3(1e9F, 1e9F, 1e9F), high = vec3_scale(low, -1);
+    for (int i = 0; i < 8; i++) {
+        gmm_vec3 p = lit_corner(occluders, view, i);
+        p = vec3(vec3_dot(p, across), vec3_dot(p, up), vec3_dot(p, down));
+        low = vec3_min(low, p);
+        high = vec3_max(high, p);
+    }
+    /* A low sun stretches rows over the ground, so they are closer together. */
+    gmm_vec3 scale = vec3(density, density / GMM_MAX(sun.z, 0.5F), LEVELS_A_TILE);
+    scale.x = GMM_MIN(scale.x, SUN_MAX_SIDE / (high.x - low.x));
+    scale.y = GMM_MIN(scale.y, SUN_MAX_SIDE / (high.y - low.y));
+    /* Whole texels from the scene's corner, so that shadows hold still as the view moves. */
+    gmm_vec3 offset = vec3(SUN_BORDER - floorf(low.x * scale.x),
+                           SUN_BORDER - floorf(low.y * scale.y), (1 - floorf(low.z)) * scale.z);
+    sun_job job = {
+        .occluders = occluders,
+        .map = {(int)(high.x * scale.x + offset.x) + 1 + SUN_BORDER,
+                (int)(high.y * scale.y + offset.y) + 1 + SUN_BORDER, vec3_scale(across, scale.x),
+                vec3_scale(up, scale.y), vec3_scale(down, scale.z), offset, NULL},
+        .corner = vec3_scale(down, -offset.z / scale.z),
+        .per_column = vec3_scale(across, 1 / scale.x),
+        .per_row = vec3_scale(up, 1 / scale.y),
+        .down = down,
+    };
+    job.corner =
+        vec3_step(vec3_step(job.corner, job.per_column, -offset.x), job.per_row, -offset.y);
+    job.map.texels = GMM_NEW(uint32_t, (size_t)job.map.width * job.map.height);
+    gmm_pool_for(pool, job.map.height, trace_sun_row, &job);
+    return job.map;
+}
+
+typedef struct {
+    uint16_t *maps;
+    const gmm_occluders *occluders;
+    const gmm_lamp *lamps;
+} lamp_job;
+
+static gmm_vec3 octahedron_direction(int column, int row) {
+    float u = (column + 0.5F) * (2.0F / GMM_LAMP_SIDE) - 1;
+    float v = (row + 0.5F) * (2.0F / GMM_LAMP_SIDE) - 1, z = fabsf(u) + fabsf(v) - 1;
+    if (z > 0)
+        return vec3_unit(vec3(copysignf(1 - fabsf(v), u), copysignf(1 - fabsf(u), v), z));
+    return vec3_unit(vec3(u, v, z));
+}
+
+static void trace_lamp_row(void *context, size_t index) {
+    const lamp_job *job = context;
+    const gmm_volume *volume = job->occluders->volume;
+    gmm_lamp lamp = job->lamps[index / GMM_LAMP_SIDE];
+    for (int x = 0; x < GMM_LAMP_SIDE; x++) {
+        gmm_ray ray = {lamp.at, octahedron_direction(x, (int)(index % GMM_LAMP_SIDE)),
+                       volume ? 0 : FIXTURE, lamp.radius};
+        float stop = volume ? gmm_volume_trace(volume, ray).stop
+                            : gmm_field_trace(&job->occluders->field, ray);
+        job->maps[index * GMM_LAMP_SIDE + x] = (uint16_t)(GMM_MIN(stop / lamp.radius, 1) * 65535);
+    }
+}
+
+void gmm_lamp_maps_trace(uint16_t *maps, const gmm_occluders *occluders, const gmm_lamp *lamps,
+                         size_t count, gmm_pool *pool) {
+    gmm_pool_for(pool, count * GMM_LAMP_SIDE, trace_lamp_row, &(lamp_job){maps, occluders, lamps});
+}

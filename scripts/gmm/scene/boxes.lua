@@ -1,0 +1,95 @@
+--- Boxes in a scene's coordinates.
+
+---@class gmm.Box
+---@field min number[] x, y, z
+---@field max number[]
+
+---@class gmm.scene.boxes
+local boxes = {}
+
+---@param a number[]
+---@param b number[]
+---@return number[]
+function boxes.sum(a, b)
+  return { a[1] + b[1], a[2] + b[2], a[3] + b[3] }
+end
+
+---@param box gmm.Box
+---@param by number[]
+---@return gmm.Box
+function boxes.moved(box, by)
+  return { min = boxes.sum(box.min, by), max = boxes.sum(box.max, by) }
+end
+
+---@param a? gmm.Box
+---@param b gmm.Box
+---@return gmm.Box
+function boxes.union(a, b)
+  local union = { min = {}, max = {} }
+  for axis = 1, 3 do
+    union.min[axis] = math.min((a or b).min[axis], b.min[axis])
+    union.max[axis] = math.max((a or b).max[axis], b.max[axis])
+  end
+  return union
+end
+
+--- How far the boxes reach into each other along the axis where they do so least; negative if they are apart.
+---@param a gmm.Box
+---@param b gmm.Box
+---@return number
+function boxes.overlap(a, b)
+  local least = math.huge
+  for axis = 1, 3 do
+    least = math.min(least, math.min(a.max[axis], b.max[axis]) - math.max(a.min[axis], b.min[axis]))
+  end
+  return least
+end
+
+--- The box round a piece's marks of one kind, if it has any.
+---@param piece gmm.Piece
+---@param kind "solid"|"glass"
+---@return gmm.Box?
+function boxes.of_marks(piece, kind)
+  local union
+  for _, mark in ipairs(piece.look.meta.marks or {}) do
+    union = mark.kind == kind and boxes.union(union, mark) or union
+  end
+  return union and boxes.moved(union, piece.at)
+end
+
+--- A piece's bounds, cut to its footprint: eaves and branches are in nobody's way.
+---@param piece gmm.Piece
+---@return gmm.Box
+function boxes.body(piece)
+  local meta = piece.look.meta
+  local body = boxes.moved(meta.bounds, piece.at)
+  for axis = 1, 2 do
+    body.min[axis] = math.max(body.min[axis], piece.at[axis] - meta.footprint[axis] / 2)
+    body.max[axis] = math.min(body.max[axis], piece.at[axis] + meta.footprint[axis] / 2)
+  end
+  return body
+end
+
+--- What stops a walker, as { x0, y0, x1, y1 }. A wall stops one where it has marks, which leaves doorways open.
+---@param pieces gmm.Piece[]
+---@return number[][]
+function boxes.obstacles(pieces)
+  local obstacles = {}
+  local function add(box)
+    if box.min[3] < 0.9 and box.max[3] > 0.3 then
+      obstacles[#obstacles + 1] = { box.min[1], box.min[2], box.max[1], box.max[2] }
+    end
+  end
+  for _, piece in ipairs(pieces) do
+    if piece.solid and piece.kind == "wall" and boxes.of_marks(piece, "solid") then
+      for _, mark in ipairs(piece.look.meta.marks) do
+        add(boxes.moved(mark, piece.at))
+      end
+    elseif piece.solid then
+      add(boxes.body(piece))
+    end
+  end
+  return obstacles
+end
+
+return boxes

@@ -1,0 +1,85 @@
+--- From the names that a scene uses to the sprites and animations of a baked set.
+
+local check = require("gmm.check")
+local text = require("gmm.native.text")
+
+--- A sprite, or the frames of an animation.
+---@class gmm.Look
+---@field name string
+---@field frames string[]
+---@field fps number
+---@field meta table<string, any> the first frame's
+
+---@class gmm.Looks
+---@field set gmm.Set
+---@field used table<string, gmm.Look> by the name in the set
+---@field stems table<string, string> each name without turn or action, and the name it stands for
+local Looks = {}
+Looks.__index = Looks
+
+---@param set gmm.Set
+---@return gmm.Looks
+function Looks.new(set)
+  local stems = {}
+  for _, name in ipairs(set.names) do
+    local stem = name:match("^[^#]*")
+    stems[stem] = not name:find("%.shadow$") and stem or nil
+  end
+  for name, animation in pairs(set.animations) do
+    local action = name:match("^[^#]*")
+    local model = action:match("^(.*)/") or action
+    for _, frame in ipairs(animation.frames) do
+      stems[frame] = nil
+    end
+    stems[action] = action
+    stems[model] = action == model .. "/idle" and action or stems[model] or action
+  end
+  return setmetatable({ set = set, used = {}, stems = stems }, Looks)
+end
+
+--- A model with one turn looks the same in all four. One that only has actions stands for "idle", or its first.
+---@param name string
+---@param turn integer quarter turns
+---@return gmm.Look
+function Looks:find(name, turn)
+  local set = self.set
+  local stem = self.stems[check.type(name, "a sprite's name", "string")] or name
+  local turned = stem .. "#" .. turn
+  local full = (set.animations[turned] or set:has(turned)) and turned or stem
+  if not self.used[full] then
+    local animation = set.animations[full]
+    if not animation and not set:has(full) then
+      check.unknown("sprite", self.stems[name] and turned or name, check.keys(self.stems))
+    end
+    local frames = animation and animation.frames or { full }
+    local _, meta = set:get(frames[1])
+    self.used[full] = { name = full, frames = frames, fps = animation and animation.fps or 0, meta = meta }
+  end
+  return self.used[full]
+end
+
+--- The names that a name, a glob or a list of them stands for.
+---@param names string|string[]
+---@return string[]
+function Looks:choices(names)
+  local choices = {}
+  for _, name in ipairs(type(names) == "string" and { names } or check.list(names, "the sprites", 1)) do
+    local before = #choices
+    if check.type(name, "a sprite's name", "string"):find("[*?{]") then
+      for stem in pairs(self.stems) do
+        choices[#choices + 1] = text.matches(name, stem) and stem or nil
+      end
+    end
+    choices[before + 1] = choices[before + 1] or name
+  end
+  return choices
+end
+
+---@param look gmm.Look
+---@param seconds number
+---@return string sprite
+function Looks.frame(look, seconds)
+  return look.frames[math.floor(seconds * look.fps) % #look.frames + 1]
+end
+
+return Looks
