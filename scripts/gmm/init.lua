@@ -6,6 +6,7 @@ local image = require("gmm.image")
 local native_text = require("gmm.native.text")
 local outputs = require("gmm.outputs")
 local params = require("gmm.params")
+local step = require("gmm.native.step")
 
 ---@class gmm
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
@@ -24,7 +25,7 @@ local gmm = {
   glob = files.glob,
   image = image,
   images = image.load_all,
-  output = outputs.declare,
+  output = step.keep_line(outputs.declare),
   param = params.declare,
   read = files.read,
   warn = outputs.warn,

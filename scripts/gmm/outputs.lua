@@ -49,6 +49,11 @@ local function check_path(name)
   if not path.is_plain(name) then
     check.fail('"%s" cannot be an output: use a relative path with no "..", "\\" or leading dots', tostring(name))
   end
+  for part in name:gmatch("[^/]+") do
+    if #part > 255 then
+      check.fail('"%s" cannot be an output: the limit on a file\'s name is 255 bytes', name)
+    end
+  end
 end
 
 --- Declares a file, or a bundle of files, under the output folder.
@@ -67,6 +72,9 @@ local function encode(name, content)
   local ending = path.ending(name)
   if type(content) == "table" and ending == "json" then
     content = json.encode(content, 2)
+    if not utf8.len(content) then
+      check.fail('"%s" holds a string that is not UTF-8, which JSON cannot', name)
+    end
   end
   if type(content) == "string" then
     content = step.constant(content, name)

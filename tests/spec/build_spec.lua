@@ -127,6 +127,7 @@ describe("the command line", function()
       ["build a b"] = { 2, 'did not expect "b"' },
       ["build a --onyl x"] = { 2, 'did you mean "%-%-only"' },
       ["build a -j 0"] = { 2, "%-j must be" },
+      ["build a -o ''"] = { 2, "needs a value" },
       ["build a -o"] = { 2, "needs a value" },
       ["build a --force=1"] = { 2, "takes no value" },
       ["build a -D x"] = { 2, "NAME=VALUE" },

@@ -55,6 +55,8 @@ describe("the sandbox", function()
       ["gmm.output('a.txt', function()\nerror('late') end)"] = "eval.lua:2: late",
       ["gmm.output('a.txt', '')\ngmm.output('A.txt', '')"] = 'eval.lua:2: the output "A.txt" is already declared',
       ["gmm.output('a', '')\ngmm.output('a/b', '')"] = 'eval.lua:2: "a/b" needs a folder',
+      ["return gmm.output(('x'):rep(256), '')"] = 'eval.lua:1: "xxx',
+      ["gmm.output('a.json', { '\\xff' })"] = 'eval.lua:1: "a.json" holds a string that is not UTF-8',
       ["local function f() return 1 + f() end f()"] = "eval.lua:1: stack overflow",
     }) do
       local said = project:eval_error(code)

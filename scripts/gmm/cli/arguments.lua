@@ -145,7 +145,10 @@ function arguments.parse(command, argv)
       args[key_of(option)] = not value or check.fail("%s takes no value", flag)
     else
       i = value and i or i + 1
-      value = value or argv[i] or check.fail("%s needs a value: %s", flag, option.value)
+      value = value or argv[i] or ""
+      if value == "" then -- often a shell variable that was not set
+        check.fail("%s needs a value: %s", flag, option.value)
+      end
       args[key_of(option)] = option.parse and option.parse(value, flag, args[key_of(option)]) or value
     end
     i = i + 1
