@@ -1,0 +1,17 @@
+local ground = require("models.kit.ground")
+
+-- Whole stones fit a tile, so that the joints run on from one to the next.
+local PAVING = {
+  from = "flagstone",
+  color = "#b9b0a0",
+  seed = 1,
+  pattern = { kind = "cells", size = 0.5, stagger = 0.5, joint = 0.2, variation = 0.04, grain = 0.015 },
+}
+
+return ground.tile({
+  variants = 2,
+  build = function(m, p)
+    ground.slab(m, PAVING)
+    ground.scatter(m, p.variant - 1, ground.tuft)
+  end,
+})
