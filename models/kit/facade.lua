@@ -169,7 +169,7 @@ end
 
 --- A creeper that climbs from the ground and thins as it goes.
 ---@param m gmm.Builder
----@param o { x: number, height: number, width: number, blooms?: gmm.Color }
+---@param o { x: number, height: number, width: number, blooms?: gmm.MaterialLike }
 function facade.ivy(m, o)
   local count = math.floor(o.height * o.width * 36)
   for i = 1, count do
