@@ -147,6 +147,11 @@ local function expand_all(declarations, only)
   return files, pins
 end
 
+---@return boolean
+function outputs.any_declared()
+  return #declared > 0
+end
+
 --- Turns the declarations into files, in order, and starts their steps.
 ---@param only? string[] globs; a file that matches none is left out, and costs nothing
 ---@return gmm.OutputFile[] files

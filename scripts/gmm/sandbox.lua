@@ -48,11 +48,6 @@ function sandbox.load_file(file)
   return loaded[name]
 end
 
---- Makes the project's files load afresh, for the REPL.
-function sandbox.forget_files()
-  loaded = {}
-end
-
 ---@param paths string[]
 ---@return string[]
 local function module_names(paths)

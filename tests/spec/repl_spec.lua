@@ -90,6 +90,38 @@ describe("gmm repl", function()
     assert.is_nil(project:json("pipelines/game.edits.json").tweaks.size)
   end)
 
+  it("loads a model, changes it, bakes it, and saves the picture and the tweak", function()
+    local project = Project.new({
+      ["models/kit.lua"] = "return { not_a_model = true }",
+      ["models/props/posts.lua"] = [[
+        local iso = require("gmm.iso")
+        return { post = iso.model({
+          params = { height = 1 },
+          build = function(m, p) m:cylinder({ radius = 0.2, height = p.height, material = "plank" }) end,
+        }) }]],
+      ["pipelines/game.lua"] = [[
+        local gmm = require("gmm")
+        gmm.output("props", function() return gmm.iso.bake(gmm.iso.load("models/props/*.lua")) end)]],
+    })
+    project:ok("build", "pipelines/game.lua")
+    local before = project:image("assets/game/props/post.png").height
+    terminal.converse(project, "repl pipelines/game.lua", {
+      { "model('psot')\r", 'did you mean "post"' },
+      { "post = model('post')\r" },
+      { "post.hei\t = 2\r" },
+      { "post\r", "<model post, models/props/posts.lua:2> { height = 2 }" },
+      { "save('props', bake(post)); save('sheet.png', bake({ post }, { turns = 4 })); keep()\r", "kept post.height" },
+    })
+    project:ok("build", "pipelines/game.lua")
+    assert.equal(before + 22, project:image("assets/game/props/post.png").height)
+    assert.equal(project:read("assets/repl/props/post.png"), project:read("assets/game/props/post.png"))
+    assert.equal(1200, project:image("assets/repl/sheet.png").width)
+
+    local alone = piped(project, { "bake(post)", "keep()" }, "models/props/posts.lua")
+    assert.matches("{ height = 1 }\n<set of 1: post>\n$", alone.stdout)
+    assert.matches("kept beside a pipeline", alone.stderr)
+  end)
+
   it("draws an image as coloured half blocks", function()
     local result = piped(new_project(), { "show(gmm.image.new(1, 2, function(x, y) return 9, y, 7 end))" }, "")
     assert.equal("\27[38;2;9;0;7;48;2;9;1;7m▀\27[0m\n", result.stdout)

@@ -58,13 +58,13 @@ function Prompt:reload()
   self:call("adopt", tweaks)
   if self.args.file then
     self:try(self.call, "run_file", self.args.file)
+    self:serve_requests()
   end
 end
 
----@param verb string
 ---@return string
-function Prompt:pipeline(verb)
-  return self.args.file or check.fail("%s needs a pipeline: start with `gmm repl pipelines/NAME.lua`", verb)
+function Prompt:pipeline()
+  return self.args.file or check.fail("this needs a pipeline: start with `gmm repl pipelines/NAME.lua`")
 end
 
 ---@type table<string, fun(prompt: gmm.Prompt, request: gmm.ReplRequest)>
@@ -82,7 +82,7 @@ function REQUESTS.save(prompt, request)
 end
 
 function REQUESTS.keep(prompt, request)
-  local file, names = project.beside(prompt:pipeline("keep"), "edits"), check.keys(request.tweaks)
+  local file, names = project.beside(prompt:pipeline(), "edits"), check.keys(request.tweaks)
   if #names == 0 then
     return console.note("there is no new tweak to keep")
   end
@@ -100,12 +100,18 @@ function REQUESTS.build(prompt)
   for key, value in pairs(prompt.args) do
     args[key] = value
   end
-  command.name, args.file, args.out = "build", prompt:pipeline("build"), nil
+  command.name, args.file, args.out = "build", prompt:pipeline(), nil
   runner.main(args, command)
 end
 
 function REQUESTS.quit(prompt)
   prompt.done = true
+end
+
+function Prompt:serve_requests()
+  for _, request in ipairs(self:call("take_requests")) do
+    self:try(REQUESTS[request.kind], request)
+  end
 end
 
 ---@param continued boolean
@@ -129,9 +135,7 @@ function Prompt:loop()
     if line then
       code = code and code .. "\n" .. line or line
       code = not self:try(self.call, "evaluate", code) and code or nil
-      for _, request in ipairs(self:call("take_requests")) do
-        self:try(REQUESTS[request.kind], request)
-      end
+      self:serve_requests()
     elseif self.editor then
       io.stdout:write("\n"):flush()
       code, self.done = nil, not interrupted

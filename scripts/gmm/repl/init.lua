@@ -5,6 +5,8 @@ local complete = require("gmm.repl.complete")
 local describe = require("gmm.repl.describe")
 local gmm = require("gmm")
 local job = require("gmm.job")
+local model = require("gmm.iso.model")
+local models = require("gmm.repl.models")
 local outputs = require("gmm.outputs")
 local params = require("gmm.params")
 local path = require("gmm.path")
@@ -24,6 +26,8 @@ local repl = {}
 
 local HELP = [[
 Type Lua; `gmm` is loaded, and `_` is the last value. Tab completes, Ctrl-C stops, Ctrl-D leaves.
+  m = model(NAME)      open a model; `m` lists its parameters, and `m.height = 2` tweaks one
+  bake(m, [OPTIONS])   bake it, to a set
   params([GLOB])       list the parameters that have been declared
   tweak(NAME, VALUE)   change one, for now
   keep()               write the tweaks to the pipeline's edits file
@@ -66,10 +70,26 @@ function scope.tweak(name, value)
   end
   unkept[name] = { value = value, was = was }
   params.tweak(name, unkept[name])
-  sandbox.forget_files() -- a module may have read the old value as it loaded
+  require("gmm.iso.materials").refresh()
+end
+
+---@param name string a model's name, or its file
+---@return table<string, any>
+function scope.model(name)
+  return models.open(models.find(name), scope.tweak)
+end
+
+---@param given any
+---@param options? gmm.BakeOptions
+---@return gmm.Set
+function scope.bake(given, options)
+  return gmm.iso.bake(models.resolve(given), options)
 end
 
 function scope.keep()
+  if not outputs.any_declared() then
+    check.fail("tweaks are kept beside a pipeline: start with `gmm repl pipelines/NAME.lua`")
+  end
   table.insert(requests, { kind = "keep", tweaks = unkept })
 end
 
@@ -118,9 +138,17 @@ function repl.unkept()
   return unkept
 end
 
+--- Runs a pipeline, or opens the models in a file under their names.
 ---@param file string
 function repl.run_file(file)
-  scope._ = sandbox.run_file(file)
+  local result = sandbox.load_file(file)
+  if type(result) == "table" and (model.is_model(result) or model.is_model(select(2, next(result)))) then
+    for _, source in ipairs(model.load(file)) do
+      scope._ = models.open(source, scope.tweak)
+      scope[source.name] = scope[source.name] or scope._
+      say(describe(scope._))
+    end
+  end
 end
 
 --- Runs what was typed, as an expression if it is one.
