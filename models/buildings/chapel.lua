@@ -23,18 +23,15 @@ end
 ---@param m gmm.Builder
 local function nave(m)
   building.walls(m, { size = NAVE, material = STONE })
-  building.roof(
-    m,
-    {
-      size = NAVE,
-      ridge = "y",
-      height = 1.9,
-      overhang = 0.19,
-      material = building.SLATE,
-      gable = STONE,
-      trim = DRESSING,
-    }
-  )
+  building.roof(m, {
+    size = NAVE,
+    ridge = "y",
+    height = 1.9,
+    overhang = 0.19,
+    material = building.SLATE,
+    gable = STONE,
+    trim = DRESSING,
+  })
   building.side(m, NAVE, "+x", function()
     local buttress = { { 0, 0 }, { 0.44, 0 }, { 0.44, 0.9 }, { 0.25, 1.15 }, { 0.25, 1.7 }, { 0, 2.05 } }
     for i = 0, 3 do

@@ -17,7 +17,15 @@ return iso.model({
       end)
       building.roof(
         m,
-        { size = SIZE, ridge = "y", height = 0.65, overhang = 0.16, material = roof, gable = boards, trim = facade.TRIM }
+        {
+          size = SIZE,
+          ridge = "y",
+          height = 0.65,
+          overhang = 0.16,
+          material = roof,
+          gable = boards,
+          trim = facade.TRIM,
+        }
       )
       m:box({ at = { 0.875, 0, 0.05 }, size = NEST, material = boards })
       m:roof({

@@ -14,7 +14,7 @@ building.SLATE = { from = "slate", color = "#5b7391" }
 ---@param o { size: gmm.Vec3, material: gmm.MaterialLike, plinth?: number, posts?: gmm.MaterialLike }
 function building.walls(m, o)
   local x, y, z = table.unpack(o.size)
-  local plinth = o.plinth or 8 / 22
+  local plinth = o.plinth or 0.36
   m:box({ size = o.size, material = o.material, solid = true })
   m:box({ size = { x + 1 / 8, y + 1 / 8, plinth }, material = building.STONE })
   if o.posts then

@@ -99,7 +99,7 @@ end
 ---@param m gmm.Builder
 ---@param o kit.Window
 function facade.window(m, o)
-  local x, z, pane = o.x, o.z or 15 * UP, o.pane or { 4, 6 }
+  local x, z, pane = o.x, o.z or (15 * UP), o.pane or { 4, 6 }
   local width, height = 2 * pane[1] + 3, 2 * pane[2] + 3
   x = x + PX / 2 -- its width is odd
   facade.panel(m, x, z - UP, { width + 2, height + 2 }, facade.TIMBER, 2)
