@@ -124,7 +124,7 @@ float gmm_field_trace(const gmm_image *field, gmm_ray ray) {
         } else if (texel.r) {
             float next = at.z + way.z * step;
             if (GMM_MIN(at.z, next) <= texel.r && GMM_MAX(at.z, next) >= texel.g)
-                return at.z > texel.r ? t + (texel.r - at.z) * per_z : t;
+                return t + (GMM_CLAMP(at.z, texel.g, texel.r) - at.z) / (way.z != 0 ? way.z : 1);
         }
         t += GMM_MAX(step, 0) + NUDGE;
     }

@@ -63,18 +63,22 @@ LANES_INLINE f32x8 past_figures(const gmm_frame_options *options, const surface 
     return light;
 }
 
+/* A room's surfaces take their light from inside it, even those that face out. */
+LANES_INLINE v3 within_walls(const gmm_frame *frame, v3 p) {
+    if (!frame->desc.occluders.volume)
+        return p;
+    gmm_vec3 room = frame->desc.options->room;
+    return (v3){f32x8_clamp(p.x, 0.16F, room.x - 0.16F), f32x8_clamp(p.y, 0.16F, room.y - 0.16F),
+                f32x8_min(p.z, f32x8_all(room.z - 0.16F))};
+}
+
 /* The part of the sun's light that arrives, from 3x3 rays under a quadratic B-spline. */
 LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     const gmm_sun_map *map = &frame->sun;
     const gmm_frame_options *options = frame->desc.options;
     /* The ground stops no rays, so it alone needs no offset to keep out of its own shadow. */
     v3 p = v3_step(s->at, s->normal, only(~s->ground, 0.12F + 0.1F * s->translucency));
-    if (frame->desc.occluders.volume) {
-        gmm_vec3 room = options->room;
-        p = (v3){f32x8_clamp(p.x, 0.16F, room.x - 0.16F), f32x8_clamp(p.y, 0.16F, room.y - 0.16F),
-                 f32x8_min(p.z, f32x8_all(room.z - 0.16F))};
-    }
-    v3 at = v3_add(toward_sun_map(map, p), v3_all(map->offset));
+    v3 at = v3_add(toward_sun_map(map, within_walls(frame, p)), v3_all(map->offset));
     i32x8 x = cell_of(at.x, 1, map->width - 2), y = cell_of(at.y, 1, map->height - 2);
     i32x8 depth = cell_of(at.z - 2 - 24 * s->translucency, 1, GMM_SUN_DEPTHS - 1);
     f32x8 fx = saturate(at.x - f32x8_from(x)), fy = saturate(at.y - f32x8_from(y));
@@ -131,7 +135,8 @@ LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
         f32x8 distance = f32x8_sqrt(square), left = saturate(1 - distance * (1 / radius));
         f32x8 facing = saturate(-v3_dot(s->normal, to) / distance);
         f32x8 light = left * left / (1 + 0.3F * square) * (0.8F * facing + 0.2F);
-        to = v3_step(to, s->normal, only(~s->ground, 0.06F + 0.03F * distance));
+        v3 lifted = v3_step(s->at, s->normal, only(~s->ground, 0.06F + 0.03F * distance));
+        to = v3_sub(within_walls(frame, lifted), v3_all(lit->lamp.at));
         light *= lamp_reaching(frame->desc.lamp_maps + (size_t)i * GMM_LAMP_TEXELS, radius, to);
         sum = v3_step(sum, v3_all(lit->color), light);
     }

@@ -63,7 +63,7 @@ end
 ---@return string[]
 function Looks:choices(names)
   local choices = {}
-  for _, name in ipairs(type(names) == "string" and { names } or check.list(names, "the sprites", 1)) do
+  for _, name in ipairs(check.list(type(names) == "table" and names or { names }, "the sprites", 1)) do
     local before = #choices
     if check.type(name, "a sprite's name", "string"):find("[*?{]") then
       for stem in pairs(self.stems) do

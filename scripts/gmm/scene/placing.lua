@@ -158,13 +158,15 @@ function Scene:ground(what, options)
   local known = {}
   for y = math.min(from[2], to[2]), math.max(from[2], to[2]) do
     for x = math.min(from[1], to[1]), math.max(from[1], to[1]) do
-      local names, turn = what, nil
+      local names, turn =
+        what, --[[@as any]]
+        nil
       if type(what) == "function" then
         names, turn = what(x, y)
       end
       local index = x + y * self.size[1] + 1
       if names then
-        known[names] = known[names] or self.looks:choices(names --[[@as string]])
+        known[names] = known[names] or self.looks:choices(names)
         local look = self.looks:find(pick(known[names], x, y), check.integer(turn or options.turn or 0, "turn") % 4)
         self.tiles[index] = { look = look, solid = options.solid == true }
       elseif names == false then

@@ -19,6 +19,18 @@ local function describe(piece)
   return ('"%s" at (%.4g, %.4g)'):format(piece.name, piece.at[1] - footprint[1] / 2, piece.at[2] - footprint[2] / 2)
 end
 
+--- A hanging is given some depth, since it may be thinner than a graze.
+---@param piece gmm.Piece
+---@return gmm.Box
+local function body_of(piece)
+  local body = boxes.body(piece)
+  if piece.kind == "hanging" then
+    local across = piece.side:find("x") and 1 or 2
+    body.min[across], body.max[across] = body.min[across] - GRAZE / 2, body.max[across] + GRAZE / 2
+  end
+  return body
+end
+
 --- The space before a wall piece's window or doorway, which should stay clear.
 ---@param wall gmm.Piece
 ---@return gmm.Box? space
@@ -50,7 +62,7 @@ local function check_pair(a, b, report)
     end
     return
   end
-  local body = boxes.body(b)
+  local body = body_of(b)
   if a.kind == "wall" then
     local space, opening = clearance(a)
     if space and boxes.overlap(space, body) > GRAZE then
@@ -62,7 +74,7 @@ local function check_pair(a, b, report)
       end
     end
   end
-  if boxes.overlap(a.kind == "wall" and boxes.of_marks(a, "solid") or boxes.body(a), body) > GRAZE then
+  if boxes.overlap(a.kind == "wall" and boxes.of_marks(a, "solid") or body_of(a), body) > GRAZE then
     report("overlap", b.origin, "%s overlaps %s", describe(b), describe(a))
   end
 end

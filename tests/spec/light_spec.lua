@@ -1,0 +1,186 @@
+local Project = require("support.project")
+
+local KIT = [[
+local kit, render = require("kit"), gmm.light.render
+local function brightest(image)
+  return image:compare(gmm.image.new(image.width, image.height, "#000000")).largest
+end
+]]
+
+describe("light", function()
+  local project = Project.new({ ["kit.lua"] = Project.shell("cat tests/support/scene_kit.lua") })
+  local optimised = setmetatable({ program = Project.OPTIMISED }, { __index = project })
+
+  it("lets no sun into a sealed room at any hour, whatever is cut away", function()
+    local seen = optimised:eval(KIT .. [[
+      local sealed, most = kit.room(), 0
+      for hour = 0, 95 do
+        for _, term in ipairs({ "sun", "shafts" }) do
+          local cutaway = ({ "hide", "ghost", "off" })[hour % 3 + 1]
+          local options = { time = hour / 96, term = term, cutaway = cutaway, width = 336, height = 248 }
+          most = math.max(most, brightest(render(sealed, options)))
+        end
+      end
+      local open = kit.room({ ["+x"] = { [2] = "window" } })
+      return { most, brightest(render(open, { term = "sun" })), brightest(render(open, { term = "shafts" })) }]])
+    assert.equal(0, seen[1])
+    assert.is_true(seen[2] > 200 and seen[3] > 20)
+  end)
+
+  it("lands a sun patch within a voxel of height / tan(altitude)", function()
+    local patches = project:eval(KIT .. [[
+      local s, patches = kit.room({ ["+x"] = { [2] = "window" } }), {}
+      for i, time in ipairs({ 0.31, 0.335, 0.36 }) do
+        local options = { time = time, term = "sun", cutaway = "hide" }
+        local image, sun = render(s, options), gmm.light.moment(s, options).to_sun
+        local full = brightest(image) / 255
+        local function lit(x, y) return image:pixel(x, y) / 255 > math.sqrt(full ^ 2 / (2 - 0.72 * full ^ 2)) end
+        -- Along the patch's middle, each pixel's own point on the floor.
+        local left, top = s:project({ 0, 0, 0 })
+        local near, far = 99, 0
+        for y = 0, image.height - 1 do
+          for x = 0, image.width - 1 do
+            local across, down = (x + 0.5 - left) / 24, (y + 0.5 - top) / 12
+            local inward, aside = 7 - (down + across) / 2, (down - across) / 2 - 2.5
+            if math.abs(aside + inward * sun[2] / sun[1]) < 0.1 and inward > 0.2 and inward < 6.8 and lit(x, y) then
+              near, far = math.min(near, inward), math.max(far, inward)
+            end
+          end
+        end
+        patches[i] = { near = near, far = far, throw = sun[1] / sun[3] }
+      end
+      return patches]])
+    for _, patch in ipairs(patches) do
+      -- The sill's inner edge cuts the near end, and the lintel's outer edge the far one.
+      assert.near(0.125 + 0.75 * patch.throw, patch.near, 1 / 16)
+      assert.near(1.75 * patch.throw, patch.far, 1 / 16)
+    end
+  end)
+
+  it("throws each pane's own colour on the floor, and traces single rays", function()
+    local seen = project:eval(KIT .. [[
+      local windows = {}
+      for i, tint in ipairs(kit.TINTS) do windows[i] = "window_" .. tint end
+      local s, options, seen = kit.room({ ["+x"] = windows }), { time = 0.335, term = "sun", cutaway = "hide" }, {}
+      local moment = gmm.light.moment(s, options)
+      local sun = moment.to_sun
+      for i, tint in ipairs(kit.TINTS) do
+        local point = { 7 - 1.25 * sun[1] / sun[3], i + 0.5 - 1.25 * sun[2] / sun[3], 0 }
+        seen[tint] = { pixel = kit.probe(s, point, options), ray = gmm.light.trace(s, point, sun) }
+      end
+      return { tints = seen, sun = moment.sun, wall = { gmm.light.trace(s, { 3, 3, 1 }, { -2, 0, 0 }) } }]])
+    assert.same({ { 0, 0, 0 }, 2.875 }, seen.wall)
+    local passes = { violet = { 0.448, 0.266, 0.7 }, azure = { 0.222, 0.3626, 0.74 }, gold = { 0.77, 0.5929, 0.231 } }
+    passes.rose, passes.green = { 0.67, 0.201, 0.1675 }, { 0.216, 0.648, 0.3024 }
+    for tint, want in pairs(passes) do
+      local got = {}
+      for i = 1, 3 do
+        assert.near(want[i], seen.tints[tint].ray[i], 1e-5)
+        local square = (seen.tints[tint].pixel[i] / 255) ^ 2
+        got[i] = square / (1 - 0.72 * square) / seen.sun[i] / want[i]
+      end
+      assert.near(1, got[2] / got[1], 0.08)
+      assert.near(1, got[3] / got[1], 0.08)
+    end
+  end)
+
+  it("shines no lamp through a wall, indoors or out", function()
+    local seen = project:eval(KIT .. [[
+      local room, yard, night = kit.room(), kit.meadow(), { time = 0, term = "lamps" }
+      room:light("lamp", 2.5, 1.5, 1)
+      local behind = { { 3, 3.1, 0 }, { 4, 3.3, 0 }, { 5, 3.15, 0 }, { 2, 4, 0 } }
+      local seen = { open = kit.probe(room, behind[1], night)[1], through = 0 }
+      for x = 0, 6 do room:wall("wall", x, 2, "+y") end
+      for _, point in ipairs(behind) do seen.through = math.max(seen.through, kit.probe(room, point, night)[1]) end
+      yard:place("house", 6, 6)
+      yard:light("lamp_post", 5, 7, 1.5)
+      seen.beside, seen.beyond = kit.probe(yard, { 5.5, 9.5, 0 }, night)[1], kit.probe(yard, { 9.5, 7.5, 0 }, night)[1]
+      return seen]])
+    assert.is_true(seen.open > 40 and seen.beside > 40)
+    assert.same({ 0, 0 }, { seen.through, seen.beyond })
+  end)
+
+  it("casts shadows outdoors to their true length, and grounds what stands", function()
+    local seen = project:eval(KIT .. [[
+      local s, options = kit.meadow(), { time = 0.34, term = "sun", weather = "fog" }
+      s:place("pole", 9, 8)
+      s:walker("villager", { { 9, 11 } })
+      local sun = gmm.light.moment(s, options).to_sun
+      local function under(y, z)
+        return kit.probe(s, { 9.5 - z * sun[1] / sun[3], y - z * sun[2] / sun[3], 0 }, options)[1]
+      end
+      local function ambient(x) return kit.probe(s, { x, 8.5, 0 }, { term = "ambient" })[1] end
+      return { under(8.5, 1.9), under(8.5, 2.3), under(11.5, 1), under(11.5, 1.5), ambient(9.8), ambient(11) }]])
+    assert.same({ 0, 0 }, { seen[1], seen[3] })
+    assert.is_true(seen[2] > 80 and seen[4] > 80)
+    assert.is_true(seen[5] < seen[6] - 5)
+  end)
+
+  it("lights what stays alike, whether walls are shown or hidden", function()
+    local seen = project:eval(KIT .. [[
+      local s = kit.room({ ["+x"] = { [1] = "window_rose" } })
+      s:place("fire", 1, 2)
+      s:place("crate", 2, 2)
+      local function pair(term, x, y, width, height, other)
+        other.time, other.term = 0.3, term
+        local a, b = render(s, { time = 0.3, term = term, cutaway = "off" }), render(s, other)
+        return { a:crop(x, y, width, height):compare(b:crop(x, y, width, height)).pixels, a:compare(b).pixels }
+      end
+      local x, y = s:project({ 1, 1, 0 })
+      return { pair(nil, x - 60, y - 60, 120, 50, { cutaway = "hide" }), pair("lamps", x - 60, y - 60, 120, 50, {}),
+        pair("lamps", x - 60, y - 60, 120, 50, { cutaway = "off", hide = { "store" } }) }]])
+    for _, pair in ipairs(seen) do
+      assert.equal(0, pair[1])
+      assert.is_true(pair[2] > 100)
+    end
+  end)
+
+  it("adds up its terms to the whole", function()
+    local seen = project:eval(KIT .. [[
+      local s, sum = kit.room({ ["+x"] = { [2] = "window" } }), 0
+      s:place("fire", 3, 3)
+      local function linear(term)
+        local square = (kit.probe(s, { 3.9, 3, 0 }, { time = 0.335, term = term, cutaway = "hide" })[1] / 255) ^ 2
+        return square / (1 - 0.72 * square)
+      end
+      local albedo = (s:gbuffer({ cutaway = "hide" }):pixel(s:project({ 3.9, 3, 0 })) / 255) ^ 2
+      local terms = {}
+      for _, term in ipairs({ "sun", "ambient", "lamps", "fill" }) do
+        terms[term] = linear(term)
+        sum = sum + albedo * terms[term]
+      end
+      sum = sum + linear("shafts") + linear("specular") + linear("emissive")
+      return { terms = terms, sum = sum, whole = linear() }]])
+    assert.is_true(seen.terms.ambient > 0.02 and seen.terms.lamps > 0.02 and seen.terms.fill > 0.02)
+    assert.near(1, seen.sum / seen.whole, 0.08)
+  end)
+
+  local TWO_ROOMS = KIT
+    .. [[
+    local hall, yard = kit.room({ ["+x"] = { [2] = "window_gold" } }), kit.meadow()
+    hall:place("bench", %g, 2)
+    hall:place("fire", 1, 4)
+    yard:place("house", 6, 6)
+    yard:walker("villager", { { 5, 5 } })
+    gmm.output("hall.png", render(hall, { time = 0.3, width = 333, height = 201 }))
+    gmm.output("yard.png", render(yard, { time = 0.7, width = 333, height = 201, weather = "rain" }))
+    gmm.output("dot.png", render(yard, { width = 1, height = 1 }))]]
+
+  it("gives the same pixels on one thread without SIMD", function()
+    project:write("pipelines/same.lua", 'local gmm = require("gmm")\n' .. TWO_ROOMS:format(3))
+    optimised:ok("build", "pipelines/same.lua", "--out", "fast")
+    assert.equal(0, project:sh('GMM_SIMD=off "$gmm" build pipelines/same.lua -j 1 --no-cache --out slow').status)
+    assert.same(project:snapshot("fast"), project:snapshot("slow"))
+  end)
+
+  it("renders only that room again when a bench moves", function()
+    project:write("pipelines/move.lua", 'local gmm = require("gmm")\n' .. TWO_ROOMS:format(2))
+    optimised:ok("build", "pipelines/move.lua")
+    local before = project:snapshot("assets/move")
+    project:write("pipelines/move.lua", 'local gmm = require("gmm")\n' .. TWO_ROOMS:format(2.5))
+    local said = optimised:gmm("build", "pipelines/move.lua", "--explain")
+    local after = project:snapshot("assets/move")
+    assert.same({ false, true }, { before["hall.png"] == after["hall.png"], before["yard.png"] == after["yard.png"] })
+    assert.equal(1, select(2, (said.stdout .. said.stderr):gsub("%f[%w]light%f[%W]", "")), said.stdout .. said.stderr)
+  end)
+end)

@@ -1,0 +1,131 @@
+local Project = require("support.project")
+
+local KIT = 'local kit = require("kit"); '
+
+describe("scenes", function()
+  local project = Project.new({ ["kit.lua"] = Project.shell("cat tests/support/scene_kit.lua") })
+
+  it("composes two interlocking sprites as their meshes do, in either order", function()
+    local seen = project:eval([[
+      local function beam(m) m:box({ from = { -0.9, -0.1, 0.3 }, to = { 0.9, 0.1, 0.6 }, material = "flame" }) end
+      local function arch(m)
+        m:box({ from = { -0.2, -0.6, 0 }, to = { 0.2, 0.6, 0.4 }, material = "stone" })
+        m:box({ from = { -0.2, -0.6, 0.5 }, to = { 0.2, 0.6, 0.8 }, material = "stone" })
+      end
+      local model = gmm.iso.model
+      local set = gmm.iso.bake({
+        beam = model({ build = beam }),
+        arch = model({ build = arch }),
+        both = model({ build = function(m) beam(m) arch(m) end }),
+      }, { tile = 96 })
+      local function glow(...)
+        local s = gmm.scene.new(set, { size = { 1, 1 } })
+        for _, name in ipairs({ ... }) do s:place(name, 0, 0) end
+        return s:gbuffer({ width = 160, height = 160 }):pixels("material")
+      end
+      local function differing(a, b)
+        local count = 0
+        for i = 3, #a, 4 do count = count + ((a:byte(i) > 127) ~= (b:byte(i) > 127) and 1 or 0) end
+        return count
+      end
+      local truth = glow("both")
+      return { differing(glow("beam", "arch"), truth), differing(glow("arch", "beam"), truth),
+        differing(glow("beam"), truth), differing(glow("arch"), truth) }]])
+    -- Only pixels on the line where they meet may differ; one sprite simply over the other is far off.
+    assert.is_true(seen[1] < 40 and seen[2] < 40, seen[1] .. " " .. seen[2])
+    assert.is_true(seen[3] > 400 and seen[4] > 400)
+  end)
+
+  it("stacks, turns, hangs and lays things where it says", function()
+    local data = project:eval(KIT .. [[
+      local s = kit.room()
+      s:place("crate", 1, 1, { on = s:place("bench", 1, 1, { turn = 1 }) })
+      s:hang("picture", 0, 3, "-x")
+      s:hang("picture", 2.5, 5, "+y", { lift = 0.25 })
+      s:place("rug", 4, 4)
+      local data = s:data()
+      return { pieces = table.move(data.pieces, 27, 31, 1, {}),
+        rug = { s:gbuffer():layer("albedo"):pixel(s:project({ 4.5, 4.5, 0 })) } }]])
+    assert.same({ "bench#1", { 1.5, 2, 0 } }, { data.pieces[1].look, data.pieces[1].at })
+    assert.same({ 1.5, 1.5, 0.5 }, data.pieces[2].at)
+    assert.near(0.125 + 0.03, data.pieces[3].at[1], 1e-6)
+    assert.near(6 - 0.125 - 0.03, data.pieces[4].at[2], 1e-6)
+    assert.same({ false, true }, { data.pieces[3].cutaway ~= nil, data.pieces[4].cutaway ~= nil })
+    assert.is_true(data.rug[1] > data.rug[3] * 2)
+  end)
+
+  it("plays animations, and has walkers face where they walk", function()
+    local seen = project:eval(KIT .. [[
+      local s = kit.room()
+      s:place("fire", 5, 5)
+      local function at(seconds) return s:gbuffer({ seconds = seconds }):hash() end
+      local flames = { at(0) == at(0.5), at(0) == at(1) }
+      s:walker("villager", { { 1, 1 }, { 4, 1, wait = 2 }, { 4, 3 }, { 1, 3 } }, { speed = 1 })
+      local function top(seconds, x)
+        return { s:gbuffer({ seconds = seconds }):layer("albedo"):pixel(s:project({ x, 1.5, 1.25 })) }
+      end
+      return { flames = flames, walker = s:data().walkers[1], before = top(0, 3.5), after = top(2, 3.5) }]])
+    assert.same({ false, true }, seen.flames)
+    local looks = {}
+    for i, leg in ipairs(seen.walker.legs) do
+      looks[i] = leg.look:match("/(.*)")
+    end
+    assert.same({ "walk#3", "idle#3", "walk#0", "walk#1", "walk#2" }, looks)
+    assert.equal(12, seen.walker.period)
+    assert.is_true(seen.before[3] < seen.before[1] and seen.after[3] > seen.after[1])
+  end)
+
+  it("finds each mistake in a plan, and none in a sound one", function()
+    local kinds = project:eval(KIT .. [[
+      local function problems(furnish, ceiling)
+        local s = kit.room({ ["+y"] = { [3] = "door" }, ["-y"] = { [3] = "window" } },
+          { size = { 7, 6 }, ceiling = ceiling or 2.25 })
+        s:door(3, 5, "yard")
+        s:place("crate", 3, 0)
+        s:hang("picture", 1, 0, "-y")
+        furnish(s)
+        local kinds = {}
+        for i, problem in ipairs(s:check()) do kinds[i] = problem.kind end
+        return table.concat(kinds, " ")
+      end
+      return {
+        problems(function(s) s:place("rug", 3, 0) s:wall("wall", 0, 0, "+x") s:wall("door", 0, 0, "+y") end),
+        problems(function(s) s:place("bench", 2, 0) end),
+        problems(function(s) s:wall("wall", 0, 0, "+x") s:wall("wall", 0, 0, "+y") end),
+        problems(function(s) s:hang("picture", 3, 0, "-y") end),
+        problems(function(s) s:place("pole", 3, 5.1) end),
+        problems(function() end, 2.5),
+      }]])
+    assert.same({ "", "overlap", "unreachable", "window", "blocked unreachable unreachable", "ceiling" }, kinds)
+  end)
+
+  it("loads scenes from files, joins their doors and warns at the line", function()
+    project:write("scenes/hall.lua", 'return function(kit) local s = kit.room(); s:door(1, 2, "yard"); return s end')
+    project:write(
+      "scenes/yard.lua",
+      'return function(kit) local s = kit.meadow(); s:door(8, 9, "hall")\ns:place("crate", 1, 1)\n'
+        .. 's:place("crate", 1.5, 1)\nreturn s end'
+    )
+    project:write(
+      "pipelines/load.lua",
+      'local gmm = require("gmm"); gmm.output("d.json", gmm.scene.load("scenes/*.lua", require("kit")).hall:data())'
+    )
+    local _, said = project:ok("build", "pipelines/load.lua")
+    assert.matches('scenes/yard.lua:3: warning: "crate" at (1.5, 1) overlaps "crate" at (1, 1)', said, 1, true)
+    assert.same({ { at = { 1.5, 2.5 }, to = "yard", arrive = { 8.5, 9.5 } } }, project:json("assets/load/d.json").doors)
+  end)
+
+  it("names the line and the cause of bad input", function()
+    for code, cause in pairs({
+      ['kit.room():place("crat", 1, 1)'] = 'unknown sprite "crat".*"crate"',
+      ['kit.room():place("crate", 7, 1)'] = '"crate" at %(7, 1%) is outside the scene, which is 7x6 tiles',
+      ['kit.meadow():hang("picture", 1, 1, "-y")'] = "there is no wall",
+      ['kit.room():light("torch", 1, 1, 1)'] = 'unknown kind of light "torch"',
+      ['local s = kit.room(); s:door(1, 1, "attic"); gmm.scene.join({ s = s })'] = 'unknown scene "attic"',
+      ["gmm.light.render(gmm.scene.new(kit.set, { size = { 99, 99 }, ceiling = 3 }))"] = "57 voxels; the limit",
+      ['gmm.light.render(kit.room(), { wether = "fog" })'] = 'unknown option "wether"',
+    }) do
+      assert.matches("pipelines/eval.lua:2: .*" .. cause, project:eval_error(KIT .. "\n" .. code))
+    end
+  end)
+end)
