@@ -68,32 +68,29 @@ static void extrude(const gmm_image *page, box inner, box outer) {
     }
 }
 
+static inline gmm_pixel visible_or(gmm_pixel pixel, gmm_pixel other) {
+    return pixel.a ? pixel : other;
+}
+
 /* Linear filtering reaches one pixel, so the bleed does. A neighbour's colour is copied and not
    averaged: that compresses better, and keeps a small palette small. */
 static void bleed(const gmm_image *page, box area) {
+    int width = area.right - area.left;
+    /* For each column, its visible pixel nearest to the row; a clear column stands at each end. */
+    gmm_pixel *columns = GMM_NEW(gmm_pixel, width + 2);
     for (int y = area.top; y < area.bottom; y++) {
-        gmm_pixel *row = gmm_image_at(page, 0, y);
-        const gmm_pixel *above = gmm_image_at(page, 0, GMM_MAX(y - 1, area.top));
-        const gmm_pixel *below = gmm_image_at(page, 0, GMM_MIN(y + 1, area.bottom - 1));
-        const gmm_pixel *before = NULL, *here = NULL;
-        /* Each column offers its visible pixel nearest to this row. */
-        for (int x = area.left - 1; x < area.right; x++) {
-            const gmm_pixel *after = x + 1 == area.right ? NULL
-                                     : row[x + 1].a      ? &row[x + 1]
-                                     : above[x + 1].a    ? &above[x + 1]
-                                     : below[x + 1].a    ? &below[x + 1]
-                                                         : NULL;
-            const gmm_pixel *source = here ? here : before ? before : after;
-            if (source && x >= area.left && !row[x].a) {
-                source = x > area.left && row[x - 1].a ? before
-                         : after == &row[x + 1]        ? after
-                                                       : source;
-                row[x] = (gmm_pixel){source->r, source->g, source->b, 0};
-            }
-            before = here;
-            here = after;
+        gmm_pixel *row = gmm_image_at(page, area.left, y);
+        const gmm_pixel *above = gmm_image_at(page, area.left, GMM_MAX(y - 1, area.top));
+        const gmm_pixel *below = gmm_image_at(page, area.left, GMM_MIN(y + 1, area.bottom - 1));
+        for (int x = 0; x < width; x++)
+            columns[x + 1] = visible_or(row[x], visible_or(above[x], below[x]));
+        for (int x = 0; x < width; x++) {
+            gmm_pixel near = visible_or(columns[x + 1], visible_or(columns[x], columns[x + 2]));
+            if (near.a && !row[x].a)
+                row[x] = (gmm_pixel){near.r, near.g, near.b, 0};
         }
     }
+    free(columns);
 }
 
 static void premultiply(const gmm_image *page, box area) {

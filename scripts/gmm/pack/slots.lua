@@ -121,7 +121,7 @@ return function(list, animations, settings)
   local limit = weigh(list, clusters, settings)
   local slots, by_name, by_hash = {}, {}, {}
   for _, frame in ipairs(list) do
-    local slot, cluster = settings.dedupe and by_hash[frame.hash], clusters[frame.name]
+    local slot, cluster = settings.dedupe and by_hash[frame.hash] or nil, clusters[frame.name]
     if not slot or cluster and not share(slot, root(cluster), limit) then
       slot = { frame = frame, edges = 0, group = 0, cluster = cluster }
       slots[#slots + 1], by_hash[frame.hash] = slot, slot

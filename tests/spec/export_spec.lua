@@ -1,0 +1,162 @@
+-- The formats that need no browser. Pixi, Phaser, spine-core, CSS and fonts are in tests/browser/atlas.test.mjs.
+
+local Project = require("support.project")
+local atlas = require("support.atlas")
+local json = require("dkjson")
+
+local function as_frame(x, y, w, h, offset_x, offset_y, source_w, source_h, rotated)
+  local part, size = { x = offset_x, y = offset_y }, { w = source_w, h = source_h }
+  return { frame = { x = x, y = y, w = w, h = h }, spriteSourceSize = part, sourceSize = size, rotated = rotated }
+end
+
+local function rect(text, field)
+  return table.unpack((json.decode("[" .. text:match(field .. " = Rect2%((.-)%)") .. "]")))
+end
+
+local function render_map(project, file)
+  local result = project:sh("QT_QPA_PLATFORM=offscreen tmxrasterizer --no-smoothing " .. file .. " map.png")
+  assert.equal(0, result.status, result.stderr)
+  return project:image("map.png")
+end
+
+describe("an exported atlas", function()
+  local project, sources, pages
+
+  local function page(file)
+    pages[file] = pages[file] or project:image("assets/eval/" .. file)
+    return pages[file]
+  end
+
+  setup(function()
+    project, pages = atlas.project(), {}
+    project:eval([[
+      local set = require("sources")(require("sprites")())
+      gmm.output("a", gmm.pack(set, { formats = { "godot", "frames", "grid", "tiled" }, max_size = 62 }))
+      gmm.output("fewer", gmm.pack(set:filter("t*"), { formats = { "tiled" } }))
+      gmm.output("2 b", gmm.pack(set, { formats = { "lua", "c" }, max_size = 62, rotate = true }))]])
+    sources = atlas.sources(project)
+  end)
+
+  it("is a Lua table", function()
+    local exported, sprites = load(project:read("assets/eval/2 b.lua"), "atlas", "t", {})(), {}
+    for name, f in pairs(exported.frames) do
+      local frame =
+        as_frame(f.x, f.y, f.width, f.height, f.offset_x, f.offset_y, f.source_width, f.source_height, f.rotated)
+      sprites[name] = atlas.rebuild(page(exported.pages[f.page].image), frame)
+    end
+    assert.same(sources, sprites)
+    assert.same({ "run_10", 0.1 }, { exported.animations.run.frames[10], exported.animations.run.durations[10] })
+  end)
+
+  it("is a header that strict C compiles", function()
+    project:write(
+      "main.c",
+      [[
+      #include <stdio.h>
+      #include "assets/eval/2 b.h"
+      int main(void) {
+        const gmm_atlas_animation *run = &atlas_2_b_animations[ATLAS_2_B_ANIMATION_RUN];
+        for (int i = 0; i < ATLAS_2_B_FRAME_COUNT; i++) {
+          gmm_atlas_frame f = atlas_2_b_frames[i];
+          printf("%s\t%s\t[%d,%d,%d,%d,%d,%d,%d,%d,%s]\n", f.name, atlas_2_b_pages[f.page].image, f.x, f.y, f.width,
+                 f.height, f.offset_x, f.offset_y, f.source_width, f.source_height, f.rotated ? "true" : "false");
+        }
+        return run->step_count != 11 || run->steps[9].frame != ATLAS_2_B_FRAME_RUN_10;
+      }]]
+    )
+    local result, sprites = project:sh("cc -std=c99 -Wall -Wextra -pedantic -Werror main.c && ./a.out"), {}
+    assert.equal(0, result.status, result.stderr)
+    for name, file, numbers in result.stdout:gmatch("(.-)\t(.-)\t(.-)\n") do
+      sprites[name] = atlas.rebuild(page(file), as_frame(table.unpack((json.decode(numbers)))))
+    end
+    assert.same(sources, sprites)
+  end)
+
+  it("is a Godot AtlasTexture for each sprite, and a SpriteFrames", function()
+    for name, source in pairs(sources) do
+      local text = project:read("assets/eval/a/" .. name .. ".tres")
+      local file = text:match('path="(.-)"')
+      assert.truthy(project:read("assets/eval/a/" .. (name:match("^.*/") or "") .. file))
+      local x, y, w, h = rect(text, "region")
+      local left, top, wider, taller = rect(text, "margin")
+      assert.same(
+        source,
+        atlas.rebuild(page(file:match("[^/]*$")), as_frame(x, y, w, h, left, top, w + wider, h + taller))
+      )
+    end
+    local text = project:read("assets/eval/a.tres")
+    local run = json.decode((text:match("animations = (.*)"):gsub("SubResource%((.-)%)", "%1"):gsub('&"', '"')))[1]
+    assert.same({ "run", 10, true, 11, 1 }, { run.name, run.speed, run.loop, #run.frames, run.frames[10].duration })
+    local tenth = text:match('id="' .. run.frames[10].texture .. '"%]\n(.-\n)\n')
+    assert.equal(project:read("assets/eval/a/run_10.tres"):match("%[resource%]\n(.*)"), tenth)
+  end)
+
+  it("is loose frames", function()
+    for _, name in ipairs({ 'say "hi"', "deep/er/one", "shifted twin", "nothing" }) do
+      assert.equal(sources[name].bytes, atlas.visible(page("a/" .. name .. ".png").bytes))
+    end
+  end)
+
+  it("is plain grids", function()
+    local sprites = {}
+    for _, grid in ipairs(project:json("assets/eval/a.grid.json").grids) do
+      for i, name in ipairs(grid.frames) do
+        local x, y = (i - 1) % grid.columns * grid.cell.w, (i - 1) // grid.columns * grid.cell.h
+        local w, h = sources[name].width, sources[name].height
+        sprites[name] = atlas.rebuild(page(grid.image), as_frame(x, y, w, h, 0, 0, w, h))
+      end
+    end
+    assert.same(sources, sprites)
+  end)
+
+  it("is a tileset that Tiled draws, with ids that outlast other tiles", function()
+    local tiles, ids, data = project:json("assets/eval/a.tsj").tiles, {}, {}
+    for i, tile in ipairs(tiles) do
+      ids[tile.properties[1].value], data[i] = tile.id, tile.id + 1
+    end
+    for _, tile in ipairs(project:json("assets/eval/fewer.tsj").tiles) do
+      assert.equal(ids[tile.properties[1].value], tile.id)
+    end
+    local layer = { type = "tilelayer", width = #data, height = 1, data = data, visible = true, opacity = 1 }
+    local map = { type = "map", orientation = "orthogonal", width = #data, height = 1, tilewidth = 64, tileheight = 64 }
+    map.tilesets, map.layers = { { firstgid = 1, source = "assets/eval/a.tsj" } }, { layer }
+    project:write("map.tmj", json.encode(map))
+    local drawn = render_map(project, "map.tmj")
+    local function solid(bytes) -- Qt premultiplies, which rounds the colour of the others
+      return (bytes:gsub("...(.)", function(alpha)
+        return alpha ~= "\255" and alpha or nil
+      end))
+    end
+    for i, tile in ipairs(tiles) do
+      local source = sources[tile.properties[1].value]
+      local w, h = source.width, source.height
+      assert.equal(
+        solid(source.bytes),
+        solid(atlas.rebuild(drawn, as_frame((i - 1) * 64, 64 - h, w, h, 0, 0, w, h)).bytes)
+      )
+    end
+  end)
+end)
+
+describe("an exporter", function()
+  it("centres Godot's margin on the pivot, and pairs normal maps in a CanvasTexture", function()
+    local project = Project.new()
+    project:eval([[
+      local sprites = { a = gmm.image.new(10, 6, "#fff"):with_pivot(2, 6), a_n = gmm.image.new(10, 6, "#88f") }
+      gmm.output("g", gmm.pack(sprites, { formats = { "godot" }, normals = "_n" }))]])
+    local text = project:read("assets/eval/g/a.tres")
+    assert.same({ 6, 0, 6, 6 }, { rect(text, "margin") })
+    local normal = text:match('path="../g.normal.png" id="(.-)"')
+    local canvas = text:match('type="CanvasTexture" id="(.-)"')
+    assert.matches('normal_texture = ExtResource("' .. normal .. '")', text, 1, true)
+    assert.matches('atlas = SubResource("' .. canvas .. '")', text, 1, true)
+  end)
+
+  it("refuses by name a sprite that its format cannot hold", function()
+    local project = Project.new()
+    for format, name in pairs({ spine = "a:b", libgdx = "a ", phaser = "__BASE", godot = "../a", bmfont = "word" }) do
+      local code = 'gmm.output("a", gmm.pack({ [%q] = gmm.image.new(1, 1) }, { formats = { %q } }))'
+      assert.matches(('the sprite "%s"'):format(name), project:eval_error(code:format(name, format)), 1, true)
+    end
+  end)
+end)
