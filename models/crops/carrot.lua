@@ -1,0 +1,22 @@
+local plants = require("models.kit.plants")
+
+local ROOTS = { { -0.17, 0.15, 0 }, { 0.17, -0.15, 0 }, { 0.13, 0.15, 0 } }
+
+return plants.crop(function(m, stage, size)
+  local shoulder = math.max(stage - 3, 0) * 0.11
+  for i = 1, math.min(stage, #ROOTS) do
+    m:group({ at = ROOTS[i] }, function()
+      if shoulder > 0 then
+        m:lathe({
+          profile = { { 0.05, 0 }, { 0.095 * size, shoulder }, { 0.04, shoulder + 0.05 } },
+          material = "#ff8c28",
+        })
+      end
+      local tops = i == 3 and plants.FRESH or plants.GREEN
+      plants.tuft(
+        m,
+        { at = { 0, 0, shoulder + 0.02 }, blades = 3, height = 0.5 * size, spread = 0.24 * size, material = tops }
+      )
+    end)
+  end
+end, plants.shoots)
