@@ -19,7 +19,8 @@ if(GMM_TESTS)
 endif()
 if(GMM_SANITIZE)
   add_compile_options(-O1 -fsanitize=${GMM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${GMM_SANITIZE})
+  # Newer kernels can load a position-independent program where GCC 12's sanitizers keep their heap.
+  add_link_options(-fsanitize=${GMM_SANITIZE} -no-pie)
 endif()
 
 find_package(Threads REQUIRED)

@@ -190,6 +190,10 @@ local function draw_cards(page, cards)
   local row, used = {}, 0
   for _, card in ipairs(cards) do
     if #row > 0 and used + card.width > page.room then
+      local spare = page.room + GAP - used
+      for i, member in ipairs(spare > 0 and spare < page.room / 3 and row or {}) do
+        member.width = member.width + (spare + i - 1) // #row -- out to the right margin
+      end
       draw_row(page, row)
       row, used = {}, 0
     end

@@ -120,6 +120,18 @@ describe("contact sheets", function()
     assert.is_true(found["00ff00"].top > first.bottom)
   end)
 
+  it("puts pivots on that line, and shows the layer asked for", function()
+    local found = survey([[
+      local function block(height, color)
+        return gmm.iso.model({ build = function(m) m:box({ size = { 1, 1, height }, material = color }) end })
+      end
+      local set = gmm.iso.bake({ low = block(0.5, "#ff0000"), tall = block(1.5, "#0000ff") })
+      gmm.output("sheet.png", gmm.contact_sheet(set, { width = 200, scale = 1, layer = "normal" }))]])
+    -- Both top faces are 16 pixels high, and one tile of height is 22.
+    local up = found["8080ff"]
+    assert.same({ 2 * 256, 22 + 16 }, { up.count, up.bottom - up.top + 1 })
+  end)
+
   it("draws a shadow under its owner", function()
     local found = survey([[
       local set = { ["a.shadow"] = gmm.image.new(10, 2, "#010203"), a = gmm.image.new(4, 6, "#ff0000") }
