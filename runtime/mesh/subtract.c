@@ -19,6 +19,14 @@ typedef struct {
     gmm_mesh result;
 } subtraction;
 
+/* In doubles, where a tie between the two triangles on an edge is too rare to meet. */
+static bool passes_left(gmm_vec3 a, gmm_vec3 b, gmm_vec3 ray) {
+    return ((double)a.y * b.z - (double)a.z * b.y) * ray.x +
+               ((double)a.z * b.x - (double)a.x * b.z) * ray.y +
+               ((double)a.x * b.y - (double)a.y * b.x) * ray.z >
+           0;
+}
+
 /* The solid triangle nearest to point along a ray, if the point is inside the solids; else NULL.
    Crossings count by sign, so that overlapping solids act as their union. */
 static const gmm_triangle *enclosing(const gmm_triangle *triangles, size_t count, gmm_vec3 point) {
@@ -30,9 +38,8 @@ static const gmm_triangle *enclosing(const gmm_triangle *triangles, size_t count
         gmm_vec3 a = vec3_sub(t->corners[0].position, point),
                  b = vec3_sub(t->corners[1].position, point);
         gmm_vec3 c = vec3_sub(t->corners[2].position, point);
-        bool ab = vec3_dot(vec3_cross(a, b), ray) > 0;
-        if (!t->solid || ab != (vec3_dot(vec3_cross(b, c), ray) > 0) ||
-            ab != (vec3_dot(vec3_cross(c, a), ray) > 0))
+        bool ab = passes_left(a, b, ray);
+        if (!t->solid || ab != passes_left(b, c, ray) || ab != passes_left(c, a, ray))
             continue;
         gmm_vec3 normal = gmm_triangle_normal(t);
         float distance = vec3_dot(a, normal) / vec3_dot(ray, normal);
@@ -123,8 +130,13 @@ static void keep_or_drop(subtraction *job, const piece *part, size_t index) {
             return;
     } else {
         const gmm_triangle *cut = enclosing(job->triangles, job->cutters, over);
+        /* Where two cutters share a face, the later one's is kept. */
+        size_t later = index;
+        while (later < job->count && job->triangles[later].part == source->part)
+            later++;
         if (!cut || !source->solid || !enclosing(job->triangles, job->cutters, under) ||
-            enclosing(cutters, cutter_count, over))
+            enclosing(cutters, cutter_count, over) ||
+            enclosing(job->triangles + later, job->count - later, under))
             return;
         style.part = cut->part;
         style.material = style.material == GMM_MATERIAL_OF_CUT ? cut->material : style.material;
@@ -145,14 +157,14 @@ static void process(subtraction *job, size_t index) {
         piece part = job->pending.items[--job->pending.count], other;
         gmm_bounds box = piece_bounds(&part);
         while (part.next_splitter < job->count) {
+            if (halve_if_full(&part, &other))
+                GMM_PUSH(job->pending, other);
             size_t splitter = part.next_splitter++;
             if (job->triangles[splitter].part == source->part ||
                 !touch(box, job->bounds[splitter]) ||
                 !split(&part, &other, &job->triangles[splitter]))
                 continue;
             GMM_PUSH(job->pending, other);
-            if (halve_if_full(&part, &other))
-                GMM_PUSH(job->pending, other);
             box = piece_bounds(&part);
         }
         keep_or_drop(job, &part, index);
