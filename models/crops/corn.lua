@@ -12,19 +12,16 @@ return plants.crop(function(m, stage, size)
   m:cylinder({ radius = 0.055, top = 0.03, height = height, material = plants.GREEN })
   for tier = 1, stage do
     local at, material = { 0, 0, height * (tier - 0.4) / (stage + 0.2) }, tier % 2 == 0 and plants.FRESH or plants.GREEN
-    plants.rosette(
-      m,
-      {
-        at = at,
-        leaves = 2,
-        turn = 105 + tier % 2 * 60,
-        length = (0.85 - tier * 0.05) * size,
-        width = 0.15,
-        pitch = 52,
-        droop = 0.62,
-        material = material,
-      }
-    )
+    plants.rosette(m, {
+      at = at,
+      leaves = 2,
+      turn = 105 + tier % 2 * 60,
+      length = (0.85 - tier * 0.05) * size,
+      width = 0.15,
+      pitch = 52,
+      droop = 0.62,
+      material = material,
+    })
   end
   if stage >= 4 then
     local kernels = stage == 5 and "#ffd83c" or plants.FRESH

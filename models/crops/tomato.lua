@@ -9,19 +9,16 @@ return plants.crop(function(m, stage, size)
   for tier = 1, stage do
     local at, material =
       { 0, 0, tier * 0.18 - 0.05 }, tier == stage and plants.FRESH or tier % 2 == 0 and plants.GREEN or plants.DEEP
-    plants.rosette(
-      m,
-      {
-        at = at,
-        leaves = 5,
-        turn = tier * 36,
-        length = 0.44 * size - tier * 0.025,
-        width = 0.17,
-        pitch = 35,
-        droop = 0.5,
-        material = material,
-      }
-    )
+    plants.rosette(m, {
+      at = at,
+      leaves = 5,
+      turn = tier * 36,
+      length = 0.44 * size - tier * 0.025,
+      width = 0.17,
+      pitch = 35,
+      droop = 0.5,
+      material = material,
+    })
   end
   for i, angle in ipairs(FRUIT[stage] and { 95, 5, 60, 120, -10 } or {}) do
     foliage.berry(m, iso.vector.polar(0.3 * size, angle, (0.16 + i * 0.13) * size), stage * 0.02, FRUIT[stage])

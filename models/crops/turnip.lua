@@ -8,17 +8,14 @@ return plants.crop(function(m, stage, size)
   end
   local neck = { 0, 0, 0.04 + bulb * 1.6 }
   plants.rosette(m, { at = neck, leaves = 4, length = 0.5 * size, width = 0.22 * size, pitch = 56 })
-  plants.rosette(
-    m,
-    {
-      at = neck,
-      leaves = 3,
-      turn = 225,
-      length = 0.55 * size,
-      width = 0.2 * size,
-      pitch = 75,
-      droop = 0.1,
-      material = plants.FRESH,
-    }
-  )
+  plants.rosette(m, {
+    at = neck,
+    leaves = 3,
+    turn = 225,
+    length = 0.55 * size,
+    width = 0.2 * size,
+    pitch = 75,
+    droop = 0.1,
+    material = plants.FRESH,
+  })
 end)

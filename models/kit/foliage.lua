@@ -139,7 +139,8 @@ end
 ---@param radius number
 ---@param material gmm.MaterialLike
 function foliage.berry(m, at, radius, material)
-  m:sphere({ at = at, radius = radius, sides = 5, rings = radius < 0.07 and 2 or 3, smooth = true, material = material })
+  local rings = radius < 0.07 and 2 or 3
+  m:sphere({ at = at, radius = radius, sides = 5, rings = rings, smooth = true, material = material })
 end
 
 return foliage

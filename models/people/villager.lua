@@ -77,7 +77,7 @@ function actions.harvest(m, p)
   local x, z = table.unpack(key.hands)
   if key.crop then
     m:sphere({ at = { x + 0.08, 0, z - 0.1 }, radius = 0.11, sides = 6, material = "#ff9428" })
-    m:cylinder({ at = { x + 0.08, 0, z }, radius = 0.03, top = 0.09, height = 0.15, sides = 4, material = "crop_light" })
+    m:cylinder({ at = { x + 0.08, 0, z }, radius = 0.03, top = 0.09, height = 0.15, sides = 4, material = "crop" })
   end
   return { feet = BRACED, lean = key.lean, sink = key.sink, hands = { { x, -0.08, z }, { x, 0.1, z } } }
 end

@@ -23,7 +23,7 @@ return {
     build = function(m)
       post(m, 1.02)
       local arrow = { { -0.36, 0.54 }, { 0.26, 0.54 }, { 0.44, 0.72 }, { 0.26, 0.9 }, { -0.36, 0.9 } }
-      m:extrude({ at = { 0, 0.09, 0 }, axis = "y", outline = arrow, length = 0.06, material = "wood", ends = "#dcb67c" })
+      m:extrude({ at = { 0, 0.09, 0 }, axis = "y", outline = arrow, length = 0.06, material = "#dcb67c" })
       m:pane({ at = { 0, 0.125, 0.75 }, size = { 0.5, 0.046 }, material = "beam" })
       m:pane({ at = { -0.06, 0.125, 0.64 }, size = { 0.38, 0.046 }, material = "beam" })
     end,
