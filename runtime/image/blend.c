@@ -130,3 +130,23 @@ void gmm_image_blend(const gmm_image *dst, const gmm_image *src, int x, int y, i
     }
     free(line.pixels);
 }
+
+void gmm_image_unpremultiply(const gmm_image *image) {
+    for (size_t i = 0, area = gmm_image_area(image); i < area; i++) {
+        gmm_pixel p = image->pixels[i];
+        if (p.a)
+            image->pixels[i] = (gmm_pixel){gmm_byte((float)p.r / p.a), gmm_byte((float)p.g / p.a),
+                                           gmm_byte((float)p.b / p.a), p.a};
+    }
+}
+
+void gmm_image_mark_changes(const gmm_image *image, const gmm_image *other, int tolerance) {
+    static const gmm_pixel MARK = {255, 40, 160, 255};
+    for (size_t i = 0, area = gmm_image_area(image); i < area; i++) {
+        gmm_pixel *p = &image->pixels[i];
+        gmm_image one = {1, 1, p}, two = {1, 1, &other->pixels[i]};
+        uint8_t grey = (uint8_t)(24 + (p->r + 2 * p->g + p->b) / 12);
+        *p = gmm_image_compare(&one, &two, tolerance).pixels ? MARK
+                                                             : (gmm_pixel){grey, grey, grey, p->a};
+    }
+}

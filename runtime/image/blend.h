@@ -13,3 +13,9 @@
    opacity is from 0 to 255. */
 void gmm_image_blend(const gmm_image *dst, const gmm_image *src, int x, int y, int mode,
                      int opacity);
+
+/* Divides colours by alpha, in place. */
+void gmm_image_unpremultiply(const gmm_image *image);
+
+/* Turns image to a dim grey, except where other differs by more than the tolerance. */
+void gmm_image_mark_changes(const gmm_image *image, const gmm_image *other, int tolerance);

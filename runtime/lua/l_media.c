@@ -1,4 +1,6 @@
 /* File formats other than still images and PNG output, and the steps that importers need. */
+#include <string.h>
+
 #include "image/blend.h"
 #include "image/palette.h"
 #include "image/png.h"
@@ -207,6 +209,88 @@ static int l_with_pivot(lua_State *L) {
     return push_unary(L, &PIVOT, at, sizeof at);
 }
 
+static bool run_unpremultiply(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    if (!copy_input(call, out, err))
+        return false;
+    gmm_image image = gmm_sprite_layer(&out->sprite, 0);
+    gmm_image_unpremultiply(&image);
+    return true;
+}
+
+static int l_unpremultiply(lua_State *L) {
+    static const gmm_kernel STRAIGHT = {"unpremultiply", run_unpremultiply,
+                                        .keep = GMM_KEEP_SUMMARY};
+    return push_unary(L, &STRAIGHT, NULL, 0);
+}
+
+/* Whether another input is an image of the first one's size. */
+static bool same_size(const gmm_call *call, size_t other, gmm_error *err) {
+    const gmm_sprite *a = gmm_call_sprite(call, 0, err),
+                     *b = a ? gmm_call_sprite(call, other, err) : NULL;
+    return b && ((a->info.width == b->info.width && a->info.height == b->info.height) ||
+                 gmm_fail(err, "image %zu is %dx%d, but the first is %dx%d", other + 1,
+                          b->info.width, b->info.height, a->info.width, a->info.height));
+}
+
+static bool run_stack(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    for (size_t i = 0; i < call->input_count; i++)
+        if (!same_size(call, i, err))
+            return false;
+    const gmm_sprite_info *first = &call->inputs[0]->sprite.info;
+    if (!gmm_sprite_create_like(&out->sprite, call->options, first->width, first->height, err))
+        return false;
+    for (int i = 0; i < out->sprite.info.layer_count; i++) {
+        gmm_image to = gmm_sprite_layer(&out->sprite, i),
+                  from = gmm_sprite_layer(&call->inputs[i]->sprite, 0);
+        gmm_image_blit(&to, &from, 0, 0, GMM_BLIT_COPY);
+    }
+    return true;
+}
+
+static int l_stack(lua_State *L) {
+    static const gmm_kernel STACK = {"stack", run_stack, .keep = GMM_KEEP_SUMMARY};
+    lua_settop(L, 3);
+    size_t count = gmm_check_list(L, 1, "the layers", 1, GMM_MAX_LAYERS);
+    gmm_sprite_info info = {0};
+    if (!lua_isnil(L, 2)) {
+        info.z0 = (float)gmm_check_number(L, 2, "z0", -FAR, FAR);
+        info.z1 = (float)gmm_check_number(L, 3, "z1", -FAR, FAR);
+    }
+    gmm_step *inputs[GMM_MAX_LAYERS];
+    for (size_t i = 0; i < count; i++, lua_settop(L, 3)) {
+        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        gmm_check_options(L, 4, GMM_NAMES("image", "name", "kind"));
+        lua_getfield(L, 4, "image");
+        inputs[i] = gmm_check_step(L, -1);
+        lua_getfield(L, 4, "name");
+        const char *name = luaL_checkstring(L, -1);
+        if (strlen(name) >= sizeof info.layers[0].name)
+            gmm_raise(L, "the layer name \"%s\" is too long", name);
+        int kind = gmm_opt_choice(L, 4, "kind",
+                                  GMM_NAMES("color", "normal", "world_normal", "height", "id"));
+        gmm_sprite_add_layer(&info, name, kind);
+    }
+    return gmm_push_step(L,
+                         (gmm_step_desc){&STACK, &info, sizeof info, inputs, .input_count = count});
+}
+
+static bool run_changes(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    if (!same_size(call, 1, err) || !copy_input(call, out, err))
+        return false;
+    gmm_image before = gmm_sprite_layer(&out->sprite, 0),
+              after = gmm_sprite_layer(&call->inputs[1]->sprite, 0);
+    gmm_image_mark_changes(&before, &after, *(const int *)call->options);
+    return true;
+}
+
+static int l_changes(lua_State *L) {
+    static const gmm_kernel CHANGES = {"changes", run_changes, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
+    int tolerance = gmm_check_int(L, 3, "the tolerance", 0, 255);
+    return gmm_push_step(
+        L, (gmm_step_desc){&CHANGES, &tolerance, sizeof tolerance, inputs, .input_count = 2});
+}
+
 int gmm_open_media(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"quantize", l_quantize},
@@ -217,6 +301,9 @@ int gmm_open_media(lua_State *L) {
         {"blend", l_blend},
         {"transpose", l_transpose},
         {"with_pivot", l_with_pivot},
+        {"unpremultiply", l_unpremultiply},
+        {"stack", l_stack},
+        {"changes", l_changes},
         {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);

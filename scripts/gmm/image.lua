@@ -2,9 +2,9 @@
 --- field such as `width` is read. Images never change; each operation gives a new one.
 
 local check = require("gmm.check")
+local import = require("gmm.import.files")
 local media = require("gmm.native.media")
 local native = require("gmm.native.image")
-local native_files = require("gmm.native.files")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 
@@ -41,22 +41,47 @@ local image = { Image = Image, from_bytes = native.from_bytes, compare = native.
 ---@param file string
 ---@return gmm.Image
 function image.load(file)
-  return native.decode(native_files.open(file))
+  return import.first(file)
 end
 
 --- A set of the images that match a glob, named by their paths from its last plain folder, without the ending.
 ---@param pattern string
 ---@return gmm.Set
 function image.load_all(pattern)
-  return require("gmm.import.files").matching(pattern)
+  return import.matching(pattern)
 end
 
 --- A set of every image under a folder, named by their paths from it, without the ending.
 ---@param folder string
 ---@return gmm.Set
 function image.load_folder(folder)
-  return require("gmm.import.files").under(folder)
+  return import.under(folder)
 end
+
+--- A set of an Aseprite file's frames, with an animation for each tag.
+---@param file string
+---@param options? gmm.AsepriteOptions
+---@return gmm.Set
+function image.aseprite(file, options)
+  return (require("gmm.import.aseprite")(file, options))
+end
+
+--- A set of the sprites of an existing atlas, from its .json or .atlas file.
+---@param manifest string
+---@return gmm.Set
+function image.unpack(manifest)
+  return (import.atlas(manifest))
+end
+
+--- A set of the cells of a grid sheet, or of every sheet in a set.
+---@param sheets gmm.Image|gmm.Set
+---@param options gmm.SliceOptions
+---@return gmm.Set
+function image.slice(sheets, options)
+  return (require("gmm.import.grid")(sheets, options))
+end
+
+Image.slice, sprites.Set.slice = image.slice, image.slice
 
 --- The bytes of an animated GIF, to output under a name that ends in .gif.
 ---@param frames gmm.Image[]|gmm.Set

@@ -53,4 +53,23 @@ function media.transpose(source) end
 ---@return gmm.Image
 function media.with_pivot(source, x, y) end
 
+--- Divides colours by alpha.
+---@param source gmm.Image
+---@return gmm.Image
+function media.unpremultiply(source) end
+
+--- One sprite with a layer from each image.
+---@param layers { image: gmm.Image, name: string, kind: "color"|"normal"|"world_normal"|"height"|"id" }[]
+---@param z0? number the height layer's range
+---@param z1? number
+---@return gmm.Image
+function media.stack(layers, z0, z1) end
+
+--- The first image in grey, marked where the second differs by more than the tolerance.
+---@param before gmm.Image
+---@param after gmm.Image
+---@param tolerance integer
+---@return gmm.Image
+function media.changes(before, after, tolerance) end
+
 return media

@@ -130,6 +130,7 @@ end
 
 ---@param args table<string, any>
 ---@param command gmm.Command
+---@return integer? status
 function runner.main(args, command)
   local started = host.seconds()
   local result = build(args, command)
@@ -153,6 +154,7 @@ function runner.main(args, command)
   report.steps = { run = result.run or 0, cached = result.cached }
   report.outputs, report.warnings, report.text = shown, result.warnings, nil
   console.result(report)
+  return report.status
 end
 
 return runner

@@ -66,11 +66,19 @@ end
 ---@param args table<string, any>
 ---@return gmm.Set
 local function load_sprites(args)
-  local image, native_files = require("gmm.image"), require("gmm.native.files")
+  local import = require("gmm.import.files")
   local sprites, step = require("gmm.sprites"), require("gmm.native.step")
   local parts, holders = {}, {}
   for i, source in ipairs(args.dir) do
-    local set = native_files.kind(source) == "file" and image.load_all(source) or image.load_folder(source)
+    local set = import.operand(source)
+    if args.slice or args.slice_grid then
+      set = set:slice({
+        size = args.slice,
+        grid = args.slice_grid,
+        margin = args.slice_margin,
+        spacing = args.slice_spacing,
+      })
+    end
     parts[i] = args.folder_names and sprites.merge({ [path.base((source:gsub("/+$", "")))] = set }) or set
     for _, name in ipairs(args.dir[2] and parts[i].names or {}) do
       local file = step.label((parts[i]:get(name)))
@@ -97,7 +105,7 @@ end
 
 ---@type gmm.Command
 return {
-  summary = "Pack folders of images into an atlas",
+  summary = "Pack folders of images, single files or other atlases into an atlas",
   operands = { "DIR..." },
   options = {
     { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true },
@@ -128,12 +136,20 @@ return {
     { "--colors", "reduce each page to a palette", value = "N", parse = arguments.integer(2, 256) },
     { "--dither", "dither that palette" },
     { "--image-format", "png or webp (default: png)", value = "NAME" },
+    { "--slice", "cut each image into cells of this size", value = "WxH", parse = arguments.size },
+    { "--slice-grid", "or into so many columns and rows", value = "CxR", parse = arguments.size },
+    { "--slice-margin", "pixels round each sheet", value = "N", parse = arguments.integer(0, 16384) },
+    { "--slice-spacing", "pixels between cells", value = "N", parse = arguments.integer(0, 16384) },
     { "--folder-names", "start each name with that of its DIR" },
   },
   plan = function(args)
     args.name = path.base(args.out):gsub("%.[jJ][sS][oO][nN]$", ""):gsub("%.[pP][nN][gG]$", "")
     if not path.is_plain(args.name) then
       arguments.as_usage(check.fail, '-o takes a folder and a name, such as out/game, not "%s"', args.out)
+    end
+    local slicing = args.slice or args.slice_grid
+    if args.slice and args.slice_grid or (args.slice_margin or args.slice_spacing) and not slicing then
+      arguments.as_usage(check.fail, "slicing takes either --slice or --slice-grid")
     end
     local options = pack_options(args, function()
       return {} -- a user's exporter is read only in the sandbox

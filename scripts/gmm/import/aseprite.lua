@@ -1,0 +1,129 @@
+--- Aseprite files as sets: frames, tags and slices.
+
+local add_tag = require("gmm.import.timeline")
+local check = require("gmm.check")
+local draw = require("gmm.import.aseprite_draw")
+local media = require("gmm.native.media")
+local native = require("gmm.native.image")
+local native_files = require("gmm.native.files")
+local parse = require("gmm.import.aseprite_file")
+local path = require("gmm.path")
+local sprites = require("gmm.sprites")
+
+---@class gmm.AsepriteOptions
+---@field name? string what the sprites' names start with; the file's name by default
+---@field layers? string[] only these layers or groups, even if hidden
+---@field slices? boolean a sprite for each slice, in place of the frames
+
+---@param file gmm.AseFile
+---@param wanted? string[]
+---@return table<integer, boolean> by layer index
+local function shown_layers(file, wanted)
+  local named, asked, shown, paths = {}, {}, {}, {}
+  for _, layer in ipairs(file.layers) do
+    paths[layer.index] = (layer.parent and paths[layer.parent.index] .. "/" or "") .. layer.name
+    named[layer.name], named[paths[layer.index]] = true, true
+  end
+  for _, name in ipairs(wanted and check.list(wanted, "layers", 1) or {}) do
+    asked[name] = check.member(named, name, "layer")
+  end
+  for _, layer in ipairs(file.layers) do
+    local inherited = layer.parent and shown[layer.parent.index] or not layer.parent and not wanted
+    shown[layer.index] = asked[layer.name]
+      or asked[paths[layer.index]]
+      or inherited and layer.visible and not layer.reference
+  end
+  return shown
+end
+
+--- The key that holds on a frame, unless the slice is absent there.
+---@param keys gmm.AseSliceKey[]
+---@param frame integer from 0
+---@return gmm.AseSliceKey?
+local function key_at(keys, frame)
+  local found
+  for _, key in ipairs(keys) do
+    found = key.frame <= frame and key or found
+  end
+  return found and found.width > 0 and found.height > 0 and found or nil
+end
+
+---@param file gmm.AseFile
+---@param key gmm.AseSliceKey
+---@return boolean
+local function is_part(file, key)
+  return key.x ~= 0 or key.y ~= 0 or key.width ~= file.width or key.height ~= file.height
+end
+
+--- A frame takes its pivot from the first slice that has one, and its borders from a slice that covers it.
+---@param file gmm.AseFile
+---@param index integer from 0
+---@param image gmm.Image
+---@return gmm.Image
+---@return table
+local function with_slices(file, index, image)
+  local meta, pivot = { duration = file.frames[index + 1].duration }, nil
+  for _, slice in ipairs(file.slices) do
+    local key = key_at(slice.keys, index)
+    if key then
+      meta.slices = meta.slices or {}
+      meta.slices[slice.name] = { x = key.x, y = key.y, width = key.width, height = key.height }
+    end
+    if key and not (key.borders and is_part(file, key)) then
+      meta.borders = meta.borders or key.borders
+      pivot = pivot or key.pivot and { key.x + key.pivot[1], key.y + key.pivot[2] }
+    end
+  end
+  return pivot and media.with_pivot(image, pivot[1], pivot[2]) or image, meta
+end
+
+---@param set gmm.Set
+---@param file gmm.AseFile
+---@param name string
+---@param images gmm.Image[]
+local function add_frames(set, file, name, images)
+  local names, durations = {}, {}
+  for i, frame in ipairs(file.frames) do
+    names[i], durations[i] = file.frames[2] and ("%s/%d"):format(name, i - 1) or name, frame.duration
+    set:add(names[i], with_slices(file, i - 1, images[i]))
+  end
+  for _, tag in ipairs(file.tags) do
+    local reverse, pingpong = tag.direction & 1 ~= 0, tag.direction & 2 ~= 0
+    local timing = { from = tag.from, to = tag.to, reverse = reverse, pingpong = pingpong, repeats = tag.repeats }
+    add_tag(set, name .. "/" .. tag.name, timing, names, durations)
+  end
+  if names[2] and not file.tags[1] then
+    set:animate(name, names, { durations = durations })
+  end
+end
+
+---@param source string
+---@param options? gmm.AsepriteOptions
+---@return gmm.Set
+return function(source, options)
+  options = check.options(options, { "name", "layers", "slices" })
+  local file = parse(native_files.read(source), native_files.name(source))
+  local set, name = sprites.new(), check.name(options.name or path.stem(source), "name")
+  local images, shown = {}, shown_layers(file, options.layers)
+  for i, frame in ipairs(file.frames) do
+    images[i] = draw(file, frame, shown)
+  end
+  if not check.type(options.slices or false, "slices", "boolean") then
+    add_frames(set, file, name, images)
+  elseif not file.slices[1] then
+    check.fail("%s has no slices", file.name)
+  end
+  -- A 9-slice inside a larger picture is of use only as a sprite of its own.
+  for _, slice in ipairs(file.slices) do
+    local key = slice.keys[1] and key_at(slice.keys, slice.keys[1].frame)
+    if key and images[key.frame + 1] and (options.slices or key.borders and is_part(file, key)) then
+      local image = native.crop(images[key.frame + 1], key.x, key.y, key.width, key.height)
+      if set:has(name .. "/" .. slice.name) then
+        check.fail('%s: two sprites would be named "%s/%s"; rename the slice', file.name, name, slice.name)
+      end
+      image = key.pivot and media.with_pivot(image, key.pivot[1], key.pivot[2]) or image
+      set:add(name .. "/" .. slice.name, image, { borders = key.borders })
+    end
+  end
+  return set
+end
