@@ -7,6 +7,8 @@
 #include "lua/api.h"
 
 static const size_t SANDBOX_MAX_BYTES = (size_t)2 << 30;
+/* A build keeps most of what it makes, so collecting as often as Lua's default finds little. */
+enum { GC_PAUSE_PERCENT = 400 };
 
 gmm_hash gmm_program_hash(void) {
     const char *parts[] = {
@@ -67,6 +69,7 @@ lua_State *gmm_sandbox_create(gmm_session *session) {
         {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8},
     };
     lua_State *L = lua_newstate(allocate, session);
+    lua_gc(L, LUA_GCINC, GC_PAUSE_PERCENT, 0, 0);
     for (size_t i = 0; i < GMM_COUNT(LIBRARIES); i++)
         luaL_requiref(L, LIBRARIES[i].name, LIBRARIES[i].func, true);
     lua_getglobal(L, "string");

@@ -19,7 +19,7 @@ end
 ---@param name string
 ---@return string
 function path.ending(name)
-  return (name:match("[^/]%.([^./]+)$") or ""):lower()
+  return (name:match("^.*[^/]%.([^./]+)$") or ""):lower()
 end
 
 ---@param name string

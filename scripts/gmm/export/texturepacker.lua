@@ -8,16 +8,27 @@ local text = require("gmm.native.text")
 ---@class gmm.export.texturepacker
 local texturepacker = {}
 
-local FRAME = '"frame": {"x": %d, "y": %d, "w": %d, "h": %d}, "rotated": %s, "trimmed": %s, '
-  .. '"spriteSourceSize": {"x": %d, "y": %d, "w": %d, "h": %d}, "sourceSize": {"w": %d, "h": %d}'
+--- Turning numbers into text is most of the cost of a frame, and the same few come up again and again.
+---@type table<integer, string>
+local DIGITS = setmetatable({}, {
+  __index = function(known, number)
+    known[number] = tostring(number)
+    return known[number]
+  end,
+})
 
 --- The fields that every loader reads, without braces.
 ---@param f gmm.Frame
 ---@return string
-function texturepacker.geometry(f)
-  local w, h, source_w, source_h = f.width, f.height, f.source_width, f.source_height
-  local trimmed = w ~= source_w or h ~= source_h
-  return FRAME:format(f.x, f.y, w, h, f.rotated, trimmed, f.offset_x, f.offset_y, w, h, source_w, source_h)
+local function geometry(f)
+  local w, h = DIGITS[f.width], DIGITS[f.height]
+  local trimmed = f.width ~= f.source_width or f.height ~= f.source_height
+  -- stylua: ignore
+  return '"frame": {"x": ' .. DIGITS[f.x] .. ', "y": ' .. DIGITS[f.y] .. ', "w": ' .. w .. ', "h": ' .. h
+    .. '}, "rotated": ' .. (f.rotated and "true" or "false") .. ', "trimmed": ' .. (trimmed and "true" or "false")
+    .. ', "spriteSourceSize": {"x": ' .. DIGITS[f.offset_x] .. ', "y": ' .. DIGITS[f.offset_y] .. ', "w": ' .. w
+    .. ', "h": ' .. h .. '}, "sourceSize": {"w": ' .. DIGITS[f.source_width] .. ', "h": ' .. DIGITS[f.source_height]
+    .. "}"
 end
 
 --- A table's fields as text to follow others.
@@ -40,7 +51,7 @@ end
 ---@param frame gmm.Frame
 ---@return string
 function texturepacker.frame(frame)
-  local fields = texturepacker.geometry(frame)
+  local fields = geometry(frame)
   if frame.pivot_x then
     local anchor = { x = frame.pivot_x / frame.source_width, y = frame.pivot_y / frame.source_height }
     fields = fields .. texturepacker.more({ anchor = anchor, pivotPixels = { x = frame.pivot_x, y = frame.pivot_y } })

@@ -26,7 +26,7 @@ function names.animations(frames, own, fps)
   for _, frame in ipairs(frames) do
     local name = frame.name
     -- The numbers of a baked model are variants and turns.
-    local stem, digits = name:match("^(.*%D)(%d+)$")
+    local stem, digits = (name:find("%d", -1) and name or ""):match("^(.*%D)(%d+)$")
     stem = stem and stem:match("^.*[^-_ ./#]")
     if stem and not (own[stem] or animated[name] or frame.meta.model or frame.meta.shadow_of) then
       local run = runs[stem] or {}

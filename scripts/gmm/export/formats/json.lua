@@ -10,14 +10,19 @@ local CARRIED = { "bounds", "category", "footprint", "lights", "marks", "points"
 ---@param frame gmm.Frame
 ---@return string
 local function own_fields(frame)
-  local fields = { heightRange = frame.z0 and { frame.z0, frame.z1 }, shadowOf = frame.meta.shadow_of }
-  for _, key in ipairs(CARRIED) do
-    local value = frame.meta[key]
+  local meta, stamp, fields = frame.meta, frame.stamp, nil
+  for i = 1, #CARRIED do
+    local value = meta[CARRIED[i]]
     if value and (type(value) ~= "table" or next(value)) then
-      fields[key] = value
+      fields = fields or {}
+      fields[CARRIED[i]] = value
     end
   end
-  local stamp = frame.stamp
+  if not (fields or stamp or frame.z0 or meta.shadow_of) then
+    return ""
+  end
+  fields = fields or {}
+  fields.heightRange, fields.shadowOf = frame.z0 and { frame.z0, frame.z1 }, meta.shadow_of
   if stamp then
     fields.stamp = {
       page = stamp.page - 1,
@@ -26,7 +31,7 @@ local function own_fields(frame)
       heightRange = { stamp.z0 or 0, stamp.z1 or 0 },
     }
   end
-  return next(fields) and texturepacker.more(fields) or ""
+  return texturepacker.more(fields)
 end
 
 ---@param layout gmm.Layout
