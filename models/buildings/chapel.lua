@@ -35,7 +35,8 @@ local function nave(m)
   building.side(m, NAVE, "+x", function()
     local buttress = { { 0, 0 }, { 0.44, 0 }, { 0.44, 0.9 }, { 0.25, 1.15 }, { 0.25, 1.7 }, { 0, 2.05 } }
     for i = 0, 3 do
-      m:extrude({ at = { i * 1.625 - 2.4375, 0, 0 }, axis = "x", outline = buttress, length = 0.3125, material = STONE })
+      local at = { (i - 1.5) * 1.625, 0, 0 }
+      m:extrude({ at = at, axis = "x", outline = buttress, length = 0.3125, material = STONE })
     end
     for i = -1, 1 do
       lancet(m, i * 1.625 + 0.125, 0.82, 5)

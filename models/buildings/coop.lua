@@ -15,18 +15,15 @@ return iso.model({
       m:mirror("xy", function()
         m:box({ at = { 0.635, 0.573, -p.legs }, size = { 0.125, 0.125, p.legs + SIZE[3] }, material = facade.TRIM })
       end)
-      building.roof(
-        m,
-        {
-          size = SIZE,
-          ridge = "y",
-          height = 0.65,
-          overhang = 0.16,
-          material = roof,
-          gable = boards,
-          trim = facade.TRIM,
-        }
-      )
+      building.roof(m, {
+        size = SIZE,
+        ridge = "y",
+        height = 0.65,
+        overhang = 0.16,
+        material = roof,
+        gable = boards,
+        trim = facade.TRIM,
+      })
       m:box({ at = { 0.875, 0, 0.05 }, size = NEST, material = boards })
       m:roof({
         kind = "shed",

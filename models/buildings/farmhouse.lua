@@ -44,18 +44,27 @@ local function wing(m, p)
   end)
 end
 
-return iso.model({
-  footprint = { 7, 5 },
-  ghost = true,
-  params = { roof = "#b85c42", shutters = "#3f8a7c", door = "#3f8a7c" },
-  build = function(m, p)
-    m:group({ at = { 0, -0.375, 0 } }, function()
-      hall(m, p)
-    end)
-    m:group({ at = { -2.0625, 1.0625, 0 } }, function()
-      wing(m, p)
-    end)
-    m:box({ from = { -0.875, 1.375, 0 }, to = { 3.25, 2.375, 0.07 }, material = "deck" })
-    m:fence({ at = { 2, 2.3125, 0.07 }, length = 2.375, height = 0.45, posts = 4, material = facade.TRIM })
-  end,
-})
+return {
+  farmhouse = iso.model({
+    footprint = { 7, 5 },
+    ghost = true,
+    params = { roof = "#b85c42", shutters = "#3f8a7c", door = "#3f8a7c" },
+    build = function(m, p)
+      m:group({ at = { 0, -0.375, 0 } }, function()
+        hall(m, p)
+      end)
+      m:group({ at = { -2.0625, 1.0625, 0 } }, function()
+        wing(m, p)
+      end)
+    end,
+  }),
+
+  -- A model of its own, because a model's shadow fills all the space between its floor and its eaves.
+  porch = iso.model({
+    footprint = { 4, 1 },
+    build = function(m)
+      m:box({ size = { 4, 1, 0.07 }, material = "deck" })
+      m:fence({ at = { 0.75, 0.4375, 0.07 }, length = 2.375, height = 0.45, posts = 4, material = facade.TRIM })
+    end,
+  }),
+}

@@ -3,8 +3,8 @@ local facade = require("models.kit.facade")
 local iso = require("gmm.iso")
 
 local HALF_X, HALF_Y, SILL, EAVE, RIDGE = 1.375, 1.875, 0.41, 1.5, 2.55
-local GLASS = { color = "#a5d6d2", specular = 0.6, emissive = 0.12 }
-local GLINT = { from = GLASS, color = "#d8f0ea" }
+local GLASS = { color = "#7fbfc0", specular = 0.6 }
+local GLINT = { from = GLASS, color = "#a8dad4" }
 local FRUIT = { "#e0483a", "#f2c94c", "#f08ab0" }
 
 ---@param m gmm.Builder

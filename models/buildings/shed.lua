@@ -9,7 +9,7 @@ return iso.model({
   ghost = true,
   params = { roof = "#5f8a62", door = "#8a5a36" },
   build = function(m, p)
-    local boards, roof = { from = "siding", color = "#bd8d55" }, { from = "shingle", color = p.roof }
+    local boards, roof = { from = "siding", color = "#cfa068" }, { from = "shingle", color = p.roof }
     m:group({ at = { -0.25, 0, 0 } }, function()
       building.walls(m, { size = SIZE, material = boards, posts = facade.TIMBER, plinth = 0.14 })
       building.roof(m, { size = SIZE, ridge = "y", height = 0.95, overhang = 0.2, material = roof, gable = boards })

@@ -20,9 +20,9 @@ return {
     build = function(m, p)
       local shape = p.variant --[[@as string]]
       ground.slab(m, ground.PATH)
-      lay(m, border.outlines(m, shape, 0.66, 0.04), 0.001, { from = ground.PATH, color = "#b89a6a" })
-      lay(m, border.outlines(m, shape, 0.58, 0.06), 0.002, { from = ground.GRASS, color = "#5f9444" })
-      lay(m, border.outlines(m, shape, 0.48, 0.05), 0.003, ground.GRASS)
+      lay(m, border.outlines(m, shape, 0.64, 0.07), 0.001, { from = ground.PATH, color = "#b89a6a" })
+      lay(m, border.outlines(m, shape, 0.52, 0.13), 0.002, { from = ground.GRASS, color = "#5f9444" })
+      lay(m, border.outlines(m, shape, 0.42, 0.1), 0.003, ground.GRASS)
     end,
   }),
 

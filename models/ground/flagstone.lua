@@ -3,9 +3,9 @@ local ground = require("models.kit.ground")
 -- Whole stones fit a tile, so that the joints run on from one to the next.
 local PAVING = {
   from = "flagstone",
-  color = "#b9b0a0",
+  color = "#bdb29c",
   seed = 1,
-  pattern = { kind = "cells", size = 0.5, stagger = 0.5, joint = 0.2, variation = 0.04, grain = 0.015 },
+  pattern = { kind = "cells", size = { 0.5, 0.25 }, stagger = 0.5, joint = 0.22, variation = 0.07 },
 }
 
 return ground.tile({

@@ -1,6 +1,6 @@
 local ground = require("models.kit.ground")
 
-local SOIL = { from = "tilled", color = "#7d5638", pattern = { from = "furrow", size = { 0, 0.5 } }, bump = 0.5 }
+local SOIL = { from = "tilled", color = "#8c6240", pattern = { from = "furrow", size = { 0, 0.5 } }, bump = 0.5 }
 
 return ground.tile({
   variants = 4,

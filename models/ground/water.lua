@@ -7,7 +7,7 @@ return ground.tile({
   variants = 3,
   frames = 4,
   fps = 3,
-  params = { ripples = 3, length = 6 },
+  params = { ripples = 2, length = 6 },
   build = function(m, p)
     ground.slab(m, ground.WATER, ground.WATER_LEVEL)
     for i = 1, p.ripples do

@@ -13,7 +13,7 @@ local SHAPES = { cape = { { 1, 1 } }, side = { { 1, 2 } }, bay = { { 1, 3 } }, s
 --- For a model's `variants`.
 border.VARIANTS = { cape = {}, side = {}, bay = {}, strait = {} }
 
-local STEPS = 6
+local STEPS = 8
 
 ---@param index integer any whole number
 ---@return gmm.Vec3

@@ -5,7 +5,7 @@ local facade = require("models.kit.facade")
 
 local building = {}
 
-building.PLASTER = { from = "plaster", color = "#f3e4c2" }
+building.PLASTER = { from = "plaster", color = "#fbe9c4" }
 building.STONE = { from = "stone", color = "#aaa396" }
 building.TILES = { from = "shingle", color = "#b85c42" }
 building.SLATE = { from = "slate", color = "#5b7391" }

@@ -143,7 +143,7 @@ end
 ---@param o kit.Door
 function facade.door(m, o)
   local width, height, rise = table.unpack(o.size or { 12, 28, 5 })
-  m:box({ at = { o.x, 0.16, 0 }, size = { (width + 6) * PX, 0.32, 2 * UP }, material = "rock_light" })
+  m:box({ at = { o.x, PX, 0 }, size = { (width + 6) * PX, 2 * PX, 2 * UP }, material = "rock_light" })
   m:group({ at = { o.x, PX, 2 * UP } }, function()
     facade.arch(m, 0, 0, { width + 4, height + 2, rise + 1 }, o.frame or facade.TIMBER, 1)
     facade.arch(m, 0, 0, { width, height, rise }, { from = "plank", color = o.color }, 2)
