@@ -21,15 +21,18 @@ static void scatter(float *const arrays[3], size_t index, gmm_vec3 v) {
 static gmm_ray_scene make_scene(const gmm_occlusion_desc *desc) {
     size_t triangles = padded(desc->triangle_count), points = padded(desc->point_count);
     gmm_ray_scene scene = {.triangle_count = triangles, .point_count = points};
-    float *memory = GMM_NEW(float, 9 * triangles + 6 * points);
+    float *memory = GMM_NEW(float, 10 * triangles + 6 * points);
     for (int i = 0; i < 9; i++)
         scene.corners[i] = memory + i * triangles;
     for (int i = 0; i < 3; i++) {
-        scene.points[i] = memory + 9 * triangles + i * points;
+        scene.points[i] = memory + 10 * triangles + i * points;
         scene.normals[i] = scene.points[i] + 3 * points;
     }
     for (size_t i = 0; i < desc->triangle_count * 3; i++)
         scatter(scene.corners + i % 3 * 3, i / 3, desc->triangles[i / 3].corners[i % 3].position);
+    scene.solid = memory + 9 * triangles;
+    for (size_t i = 0; i < desc->triangle_count; i++)
+        scene.solid[i] = desc->triangles[i].solid;
     gmm_bounds box = {desc->points[0], desc->points[0]};
     for (size_t i = 0; i < points; i++) {
         size_t from = GMM_MIN(i, desc->point_count - 1);

@@ -28,7 +28,7 @@ void gmm_occlusion(const gmm_occlusion_desc *desc, float *ambient, float *sunlit
 
 /* The rest is shared with occlusion_simd.c. Arrays are by coordinate, padded to whole blocks. */
 typedef struct {
-    float *corners[9], *points[3], *normals[3];
+    float *corners[9], *solid, *points[3], *normals[3];
     size_t triangle_count, point_count;
     gmm_vec3 centre; /* of the points; measuring from here keeps precision */
 } gmm_ray_scene;

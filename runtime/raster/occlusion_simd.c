@@ -10,7 +10,8 @@ typedef struct {
 
 typedef struct {
     gmm_vec3 u, v, w, centre;
-    /* The grid: a row's cells are consecutive, so a span of them is one run of rays. */
+    /* Two grids, for the rays along the axis and then those against it. A row's cells are
+       consecutive, so a span of them is one run of rays. */
     float left, top, per_u, per_v;
     int columns, rows;
     int32_t *cell_end; /* where each cell's rays end; [-1] is 0 */
@@ -28,7 +29,8 @@ static f32x8 dot(f32x8 x, f32x8 y, f32x8 z, gmm_vec3 axis) {
     return x * axis.x + y * axis.y + z * axis.z;
 }
 
-static projected project(const view *eye, float *const arrays[3], size_t at, gmm_vec3 origin) {
+static inline projected project(const view *eye, float *const arrays[3], size_t at,
+                                gmm_vec3 origin) {
     f32x8 x = f32x8_load(arrays[0] + at) - origin.x, y = f32x8_load(arrays[1] + at) - origin.y;
     f32x8 z = f32x8_load(arrays[2] + at) - origin.z;
     return (projected){dot(x, y, z, eye->u), dot(x, y, z, eye->v), dot(x, y, z, eye->w)};
@@ -68,12 +70,14 @@ static void project_points(view *eye, const gmm_ray_scene *scene, float lift) {
 
 /* A counting sort by cell. */
 static void sort_points(view *eye, size_t count, const gmm_ray_batch *batch) {
-    int cells = eye->columns * eye->rows;
+    int cells = 2 * eye->columns * eye->rows;
     int32_t *slot = eye->slot, *cell_end = eye->cell_end;
     memset(cell_end - 1, 0, (cells + 2) * sizeof *cell_end);
-    for (size_t i = 0; i < count; i += GMM_LANES)
-        i32x8_store(slot + i, row_of(eye, f32x8_load(eye->point_v + i)) * eye->columns +
-                                  column_of(eye, f32x8_load(eye->point_u + i)));
+    for (size_t i = 0; i < count; i += GMM_LANES) {
+        i32x8 against = (f32x8_load(eye->cosine + i) < 0) & (batch->one_way ? 0 : -1);
+        i32x8 row = row_of(eye, f32x8_load(eye->point_v + i)) + (against & eye->rows);
+        i32x8_store(slot + i, row * eye->columns + column_of(eye, f32x8_load(eye->point_u + i)));
+    }
     for (size_t i = 0; i < count; i++)
         cell_end[slot[i] + 1]++;
     for (int cell = 1, sum = 0; cell < cells; cell++)
@@ -84,7 +88,7 @@ static void sort_points(view *eye, size_t count, const gmm_ray_batch *batch) {
         block->u[lane] = eye->point_u[i];
         block->v[lane] = eye->point_v[i];
         block->w[lane] = eye->point_w[i];
-        block->sense[lane] = batch->one_way ? 1 : copysignf(1, eye->cosine[i]);
+        block->sense[lane] = batch->one_way || eye->cosine[i] >= 0 ? 1 : -1;
         block->nearest[lane] = batch->reach;
     }
 }
@@ -96,7 +100,8 @@ typedef struct {
     i32x8 left, right, top, bottom;
 } flat_triangles;
 
-static void hit_triangle(const view *eye, const flat_triangles *t, int lane) {
+static inline void hit_triangle(const view *eye, const flat_triangles *t, int lane,
+                                const int32_t *grid) {
     const float seam = 1e-5F; /* no ray slips between two triangles */
     f32x8 u = f32x8_all(t->corner.u[lane]), v = f32x8_all(t->corner.v[lane]),
           w = f32x8_all(t->corner.w[lane]);
@@ -106,7 +111,7 @@ static void hit_triangle(const view *eye, const flat_triangles *t, int lane) {
           cw = f32x8_all(t->c_rise[lane]);
     int left = t->left[lane], right = t->right[lane];
     for (int row = t->top[lane]; row <= t->bottom[lane]; row++) {
-        const int32_t *ends = eye->cell_end + row * eye->columns;
+        const int32_t *ends = grid + row * eye->columns;
         for (int first = ends[left - 1], end = ends[right]; first < end; first = (first | 7) + 1) {
             ray_block *rays = &eye->blocks[first >> 3];
             f32x8 du = f32x8_load(rays->u) - u, dv = f32x8_load(rays->v) - v;
@@ -118,7 +123,9 @@ static void hit_triangle(const view *eye, const flat_triangles *t, int lane) {
     }
 }
 
-static void hit_triangles(const view *eye, const gmm_ray_scene *scene) {
+static void hit_triangles(const view *eye, const gmm_ray_scene *scene, bool one_way) {
+    const int32_t *grids[] = {eye->cell_end, eye->cell_end + eye->columns * eye->rows};
+    const int32_t along = grids[1][-1], against = (int32_t)scene->point_count - along;
     for (size_t i = 0; i < scene->triangle_count; i += GMM_LANES) {
         projected a = project(eye, scene->corners, i, eye->centre);
         projected b = project(eye, scene->corners + 3, i, eye->centre);
@@ -137,8 +144,16 @@ static void hit_triangles(const view *eye, const gmm_ray_scene *scene) {
             row_of(eye, f32x8_min(f32x8_min(a.v, b.v), c.v)),
             row_of(eye, f32x8_max(f32x8_max(a.v, b.v), c.v)),
         };
-        for (unsigned lanes = i32x8_bits(f32x8_abs(area) > 1e-10F); lanes; lanes &= lanes - 1)
-            hit_triangle(eye, &t, __builtin_ctz(lanes));
+        /* A ray from outside meets a solid's near side first, so its far side needs no test. The
+           sun's rays start higher, perhaps inside a neighbour, and test both. */
+        i32x8 real = f32x8_abs(area) > 1e-10F,
+              two_sided = (f32x8_load(scene->solid + i) == 0) | (one_way ? -1 : 0);
+        for (unsigned lanes = along ? i32x8_bits(real & (two_sided | (area < 0))) : 0; lanes;
+             lanes &= lanes - 1)
+            hit_triangle(eye, &t, __builtin_ctz(lanes), grids[0]);
+        for (unsigned lanes = against ? i32x8_bits(real & (two_sided | (area > 0))) : 0; lanes;
+             lanes &= lanes - 1)
+            hit_triangle(eye, &t, __builtin_ctz(lanes), grids[1]);
     }
 }
 
@@ -164,11 +179,10 @@ static void gather(const view *eye, const gmm_ray_scene *scene, const gmm_ray_ba
 void GMM_SIMD_NAME(gmm_trace_batch)(const gmm_ray_scene *scene, const gmm_ray_batch *batch,
                                     float *shut, float *weight) {
     size_t count = scene->point_count;
-    /* Rows about four rays tall and columns under one wide make a block of eight roughly square. */
+    /* Tall rows test more rays, but a small triangle then spans one row and not two. */
     float side = sqrtf((float)count);
-    view eye = {
-        .centre = scene->centre, .columns = (int)(side * 1.25F) + 1, .rows = (int)(side / 3) + 1};
-    int32_t *cells = GMM_NEW(int32_t, (size_t)eye.columns * eye.rows + 2);
+    view eye = {.centre = scene->centre, .columns = (int)side + 1, .rows = (int)(side / 5) + 1};
+    int32_t *cells = GMM_NEW(int32_t, 2 * (size_t)eye.columns * eye.rows + 2);
     float *floats = GMM_NEW(float, 4 * count);
     eye.cell_end = cells + 1;
     eye.blocks = GMM_NEW(ray_block, count / GMM_LANES);
@@ -181,7 +195,7 @@ void GMM_SIMD_NAME(gmm_trace_batch)(const gmm_ray_scene *scene, const gmm_ray_ba
         eye.u = vec3_cross(eye.v, eye.w);
         project_points(&eye, scene, batch->lift);
         sort_points(&eye, count, batch);
-        hit_triangles(&eye, scene);
+        hit_triangles(&eye, scene, batch->one_way);
         gather(&eye, scene, batch, shut, weight);
     }
     free(eye.slot);
