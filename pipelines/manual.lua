@@ -1,0 +1,80 @@
+-- The manual's pictures of models: `gmm build pipelines/manual.lua --out docs/images`.
+local gmm = require("gmm")
+local iso = gmm.iso
+
+---@param name string
+---@param set gmm.Set
+---@param scale integer
+local function sheet(name, set, scale)
+  gmm.output(name .. ".png", gmm.contact_sheet(set, { scale = scale, width = 900 }))
+end
+
+local bend = { { -0.4, 0, 0 }, { -0.2, 0, 0.6 }, { 0.2, 0, 0.9 }, { 0.5, 0, 0.9 } }
+local shapes = {}
+for name, options in pairs({
+  box = { size = 0.8 },
+  beam = { from = { 0, 0.5, 0.1 }, to = { 0, -0.5, 0.8 }, size = 0.2 },
+  cylinder = { radius = 0.4, height = 0.8 },
+  cone = { radius = 0.45, height = 1 },
+  dome = { radius = 0.5 },
+  sphere = { at = { 0, 0, 0.45 }, radius = 0.45 },
+  disc = { radius = 0.5, thickness = 0.08 },
+  ring = { radius = 0.45, z = 0.1, thickness = 0.15, height = 0.2 },
+  lathe = { profile = { { 0.2, 0 }, { 0.4, 0.35 }, { 0.12, 0.8 }, { 0.22, 1 } } },
+  rock = { radius = 0.5 },
+  tube = { path = bend, radius = { 0.2, 0.06 } },
+  extrude = {
+    outline = { { -0.5, -0.5 }, { 0.5, -0.5 }, { 0.5, 0 }, { 0, 0 }, { 0, 0.5 }, { -0.5, 0.5 } },
+    length = 0.4,
+  },
+  polygon = { points = { { -0.5, 0.5, 0.1 }, { 0.5, 0.5, 0.1 }, { 0, -0.5, 0.6 } }, thickness = 0.1 },
+  pane = { size = 0.9 },
+  ribbon = { path = bend, width = 0.4, rotate = 180 },
+  leaf = { length = 1.1, rotate = -45, pitch = 50 },
+  roof = { at = { 0, 0, 0.2 }, size = { 0.9, 0.7 }, height = 0.45, overhang = 0.1, gable = "clay" },
+  vault = { length = 0.9, radius = 0.5, thickness = 0.12 },
+  stairs = { size = 0.8 },
+  fence = { pickets = 3 },
+}) do
+  shapes[name] = iso.model({
+    category = "shapes",
+    build = function(m)
+      m[name](m, options)
+    end,
+  })
+end
+sheet("shapes", iso.bake(shapes, { outline = true }), 2)
+
+local swatches = {}
+for name in pairs(require("gmm.iso.stock").materials) do
+  swatches[name] = iso.model({
+    category = "materials",
+    build = function(m)
+      m:box({ size = 1, material = name })
+    end,
+  })
+end
+sheet("materials", iso.bake(swatches), 2)
+
+local looks = gmm.sprites.new()
+local well = iso.load("models/props/well.lua")
+for _, look in ipairs({
+  { "plain", {} },
+  { "outline", { outline = true } },
+  { "toon", { outline = true, toon = 3 } },
+  { "palette", { outline = true, palette = { "#2b2233", "#5c4450", "#a2604a", "#8c8a92", "#d9a066", "#eee2c8" } } },
+  { "antialias", { antialias = true } },
+  { "yaw 0", { outline = true, yaw = 0, pitch = 40 } },
+  { "pitch 0", { outline = true, pitch = 0 } },
+}) do
+  local set = iso.bake(well, look[2])
+  looks:add(look[1], (set:get(set.names[1])), { category = "looks" })
+end
+sheet("looks", looks, 3)
+
+local cottages = iso.bake(iso.load("models/buildings/cottage*.lua"), { outline = true })
+local cottage, layers = cottages:get(cottages.names[1]), gmm.sprites.new()
+for _, name in ipairs(cottage.layers) do
+  layers:add(name, cottage:layer(name), { category = "layers" })
+end
+sheet("layers", layers, 1)

@@ -1,0 +1,53 @@
+-- A Lua block whose first line names a file is an example that must work.
+local Project = require("support.project")
+
+local function read(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read("a")
+end
+
+local ART = [[
+  mkdir -p art/icons art/hero
+  convert -size 16x16 xc:none -fill gold -draw 'circle 8,8 8,2' art/icons/coin.png
+  convert -size 16x16 xc:none -fill teal -draw 'polygon 8,1 14,8 8,14 2,8' art/icons/gem.png
+  for i in 1 2 3 4; do convert -size 16x24 xc:none -fill tomato -draw "rectangle $i,4 $((i + 8)),22" art/hero/walk_$i.png; done
+]]
+
+describe("the manual", function()
+  for page in Project.shell("ls README.md docs/*.md"):gmatch("[^\n]+") do
+    local text, files, pipelines = read(page), {}, {}
+    for code, name in text:gmatch("```lua\n(%-%- ([%w_/]+%.lua)\n.-)```") do
+      files[name] = code
+      pipelines[#pipelines + 1] = name:find("^pipelines/") and name or nil
+    end
+
+    for _, pipeline in ipairs(pipelines) do
+      it("builds " .. pipeline .. " of " .. page, function()
+        local project = Project.new()
+        assert.equal(0, project:sh("cp -r " .. Project.quote(Project.checkout .. "/models") .. " .\n" .. ART).status)
+        for name, code in pairs(files) do
+          project:write(name, code)
+        end
+        assert.is_true(#project:ok("build", pipeline).outputs > 0)
+      end)
+    end
+
+    it("links only to files that exist in " .. page, function()
+      local missing = {}
+      for target in text:gsub("```.-```", ""):gmatch("%]%(([^)#:]+)[)#]") do
+        local file <close> = io.open((page:match("^.*/") or "") .. target)
+        missing[#missing + 1] = not file and target or nil
+      end
+      assert.same({}, missing)
+    end)
+  end
+
+  for pipeline in Project.shell("ls pipelines/*.lua | grep -v homestead"):gmatch("[^\n]+") do
+    it("builds the example " .. pipeline, function()
+      local project = Project.new()
+      assert.is_true(
+        #project:ok("build", Project.checkout .. "/" .. pipeline, "--no-cache", "--out", "out").outputs > 0
+      )
+    end)
+  end
+end)
