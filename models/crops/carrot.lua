@@ -4,7 +4,7 @@ local ROOTS = { { -0.17, 0.15, 0 }, { 0.17, -0.15, 0 }, { 0.13, 0.15, 0 } }
 
 return plants.crop(function(m, stage, size)
   local shoulder = math.max(stage - 3, 0) * 0.11
-  for i = 1, math.min(stage, #ROOTS) do
+  for i = 1, #ROOTS do
     m:group({ at = ROOTS[i] }, function()
       if shoulder > 0 then
         m:lathe({
@@ -13,10 +13,13 @@ return plants.crop(function(m, stage, size)
         })
       end
       local tops = i == 3 and plants.FRESH or plants.GREEN
-      plants.tuft(
-        m,
-        { at = { 0, 0, shoulder + 0.02 }, blades = 3, height = 0.5 * size, spread = 0.24 * size, material = tops }
-      )
+      plants.tuft(m, {
+        at = { 0, 0, shoulder + 0.02 },
+        blades = 3,
+        height = 0.62 * size - shoulder / 2,
+        spread = 0.24 * size,
+        material = tops,
+      })
     end)
   end
 end, plants.shoots)

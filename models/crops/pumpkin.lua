@@ -11,9 +11,9 @@ return plants.crop(function(m, stage, size)
   local heart = { -0.06, -0.06, 0.06 }
   plants.rosette(
     m,
-    { at = heart, leaves = stage + 1, length = 0.55 * size, width = 0.32 * size, pitch = 28, material = plants.DEEP }
+    { at = heart, leaves = stage + 1, length = 0.64 * size, width = 0.32 * size, pitch = 28, material = plants.DEEP }
   )
-  plants.rosette(m, { at = heart, leaves = 2, turn = 160, length = 0.5 * size, width = 0.3 * size, pitch = 55 })
+  plants.rosette(m, { at = heart, leaves = 2, turn = 160, length = 0.7 * size, width = 0.3 * size, pitch = 55 })
   if stage == 3 then
     foliage.berry(m, { 0.12, 0.14, 0.2 }, 0.09, "#ffd83c")
   elseif RINDS[stage] then

@@ -28,7 +28,7 @@ return plants.crop(function(m, stage, size)
   end
   for i, angle in ipairs(stage > 3 and { -15, 30, 75, 120 } or {}) do
     if stage == 4 then
-      foliage.berry(m, polar(0.22, angle * 1.6, 0.3), 0.065, "#fffaf0")
+      foliage.berry(m, polar(0.22, angle, 0.26 + i % 2 * 0.1), 0.065, "#fffaf0")
     else
       m:lathe({ at = polar(0.36, angle, 0.14 + i % 2 * 0.1), profile = BERRY, sides = 6, material = "#f8384c" })
     end

@@ -7,15 +7,6 @@ return plants.crop(function(m, stage, size)
     m:dome({ at = { 0, 0, bulb * 1.25 }, radius = bulb * 0.93, height = bulb * 0.65, material = "#c058a8" })
   end
   local neck = { 0, 0, 0.04 + bulb * 1.6 }
-  plants.rosette(m, { at = neck, leaves = 4, length = 0.5 * size, width = 0.22 * size, pitch = 56 })
-  plants.rosette(m, {
-    at = neck,
-    leaves = 3,
-    turn = 225,
-    length = 0.55 * size,
-    width = 0.2 * size,
-    pitch = 75,
-    droop = 0.1,
-    material = plants.FRESH,
-  })
+  plants.rosette(m, { at = neck, leaves = 2, length = 0.62 * size, width = 0.2 * size, pitch = 42 })
+  plants.rosette(m, { at = neck, leaves = 2, length = 0.7 * size, width = 0.17, pitch = 73, material = plants.FRESH })
 end)

@@ -69,8 +69,8 @@ function foliage.clumps(m, clumps, ramp, leaf)
   for _, clump in ipairs(clumps) do
     local at, radius, shade = clump.at, clump.radius, 1 + clump.tone * (top - 3)
     local core = ramp[math.floor(shade + 0.5)]
-    m:sphere({ at = at, radius = radius, height = radius * 1.6, sides = 6, rings = 4, material = core })
-    local count, turn = math.floor(6 * radius / leaf), m.random:float(0, 360)
+    m:sphere({ at = at, radius = radius * 0.97, height = radius * 1.65, sides = 7, rings = 3, material = core })
+    local count, turn = math.floor(6.5 * radius / leaf), m.random:float(0, 360)
     for i = 1, count do
       local out = foliage.direction(i, count, -0.45, turn)
       local step = math.floor(shade + 0.9 + 1.3 * out[3] + m.random:spread(0.3))
@@ -89,18 +89,18 @@ end
 ---@param crown { at: gmm.Vec3, radius: number, height: number, clumps: integer, ramp: gmm.Material[], leaf?: number }
 function foliage.crown(m, crown)
   local at, clumps, turn = crown.at, {}, m.random:float(0, 360)
-  local size = crown.radius * 1.45 / math.sqrt(crown.clumps)
+  local size = crown.radius * 1.42 / math.sqrt(crown.clumps)
   local wide, tall = crown.radius - size, crown.height / 2 - size * 0.8
-  m:sphere({ at = at, radius = wide * 1.1, height = tall * 2, sides = 6, rings = 4, material = crown.ramp[1] })
+  m:sphere({ at = at, radius = wide * 1.1, height = tall * 1.9, sides = 6, rings = 4, material = crown.ramp[1] })
   for i = 1, crown.clumps do
-    local out = foliage.direction(i, crown.clumps, -0.75, turn)
+    local out = foliage.direction(i, crown.clumps, -0.6, turn)
     clumps[i] = {
-      at = { at[1] + out[1] * wide, at[2] + out[2] * wide, at[3] + out[3] * tall },
+      at = { at[1] + out[1] * wide, at[2] + out[2] * wide, at[3] + (out[3] * 1.2 - 0.2) * tall },
       radius = size * m.random:float(0.9, 1.15),
-      tone = (out[3] + 0.75) / 1.75,
+      tone = (out[3] + 0.6) / 1.6,
     }
   end
-  foliage.clumps(m, clumps, crown.ramp, crown.leaf or 0.13)
+  foliage.clumps(m, clumps, crown.ramp, crown.leaf or 0.135)
 end
 
 --- Roots that spread from the foot of a trunk.

@@ -2,8 +2,8 @@
 local iso = require("gmm.iso")
 
 local vector = iso.vector
-local PIXEL = 1 / 22 -- moving by whole pixels keeps the face from shimmering
-local ANKLE = 0.08
+local PIXEL = 1 / 22
+local ANKLE, HEAD_HEIGHT = 0.08, 0.73
 
 local person = { SIDES = { left = -1, right = 1 } }
 
@@ -36,7 +36,6 @@ function person.pose(stance)
   local pose = figure:pose({
     hips = { at = { -lean / 400, 0, -sink } },
     chest = { 0, lean, 0 },
-    head = { 0, -lean, 0 },
   })
   for i, side in ipairs({ "left", "right" }) do
     local y, foot = person.SIDES[side], stance.feet and stance.feet[i] or { 0, 0 }
@@ -45,6 +44,15 @@ function person.pose(stance)
     pose:reach(side .. "_hand", stance.hands and stance.hands[i] or hanging, { -1, y * 0.6, -0.3 })
   end
   return pose
+end
+
+--- Where to draw the head, upright. It moves by whole pixels, at tile 32, so that the eyes never fall between them.
+---@param pose gmm.Pose
+---@return gmm.Vec3
+function person.head(pose)
+  local at = pose:position("head")
+  local forward, up = math.floor(at[1] * 8 + 0.5), math.floor((at[3] - HEAD_HEIGHT) / PIXEL + 0.5)
+  return { forward / 8, 0, HEAD_HEIGHT + up * PIXEL }
 end
 
 return person

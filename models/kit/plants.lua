@@ -2,11 +2,12 @@
 local foliage = require("models.kit.foliage")
 local iso = require("gmm.iso")
 
-local add, polar = iso.vector.add, iso.vector.polar
+local vector = iso.vector
+local add, polar = vector.add, vector.polar
 
 local plants = {}
 
-plants.DEEP, plants.GREEN, plants.FRESH = table.unpack(foliage.ramp("#47904a", "#68b048", "#9ad058"))
+plants.DEEP, plants.GREEN, plants.FRESH = table.unpack(foliage.ramp("#4c9c50", "#70bc4c", "#a6dc5c"))
 
 ---@class Rosette
 ---@field leaves integer
@@ -18,21 +19,33 @@ plants.DEEP, plants.GREEN, plants.FRESH = table.unpack(foliage.ramp("#47904a", "
 ---@field turn? number where the first leaf points; by default across the view, where its shape reads best
 ---@field material? gmm.MaterialLike
 
+--- Between straight up and the viewer. Leaves roll toward it, because one seen edge on is only stray pixels.
+local FACING = vector.unit({ 1, 1, 1.3 })
+
+--- A leaf's outline: how far along it each corner is, and how far to the side.
+local BLADE = { { 0, 0 }, { 0.4, -0.5 }, { 0.75, -0.4 }, { 1, 0 }, { 0.75, 0.4 }, { 0.4, 0.5 } }
+
 --- Leaves that spread from one point.
 ---@param m gmm.Builder
 ---@param o Rosette
 function plants.rosette(m, o)
+  local at, droop, vertices, faces = o.at or vector.ZERO, o.droop or 0.3, {}, {}
+  local rise, reach = vector.sincos(o.pitch or 45)
   for i = 0, o.leaves - 1 do
-    m:leaf({
-      at = o.at,
-      rotate = (o.turn or 135) + 360 * i / o.leaves + m.random:spread(10),
-      length = o.length * m.random:float(0.9, 1.1),
-      width = o.width,
-      pitch = o.pitch or 45,
-      droop = o.droop,
-      material = o.material or plants.GREEN,
-    })
+    local length, n = o.length * m.random:float(0.9, 1.1), #vertices
+    local out = polar(reach, (o.turn or 135) + 360 * i / o.leaves + m.random:spread(10), rise - droop / 2)
+    local across = vector.scale(vector.unit(vector.cross(FACING, out)), o.width)
+    for k, corner in ipairs(BLADE) do
+      local along, side = corner[1] * length, corner[2]
+      vertices[n + k] = {
+        at[1] + out[1] * along + across[1] * side,
+        at[2] + out[2] * along + across[2] * side,
+        at[3] + (rise - droop * corner[1]) * along + across[3] * side,
+      }
+    end
+    faces[2 * i + 1], faces[2 * i + 2] = { n + 1, n + 2, n + 6 }, { n + 2, n + 3, n + 4, n + 5, n + 6 }
   end
+  m:triangles({ vertices = vertices, faces = faces, smooth = true, material = o.material or plants.GREEN })
 end
 
 --- Pointed blades that fan out upward.
@@ -48,7 +61,7 @@ function plants.tuft(m, o)
       polar(side * spread * 0.55, angle, height * 0.6),
       polar(side * spread, angle, height),
     }
-    m:ribbon({ at = o.at, path = path, width = { 0.07, 0.07, 0.02 }, across = polar(1, 160), material = o.material })
+    m:ribbon({ at = o.at, path = path, width = { 0.07, 0.09, 0.02 }, across = polar(1, 160), material = o.material })
   end
 end
 
@@ -74,14 +87,17 @@ function plants.crop(grow, seedling)
     variants = 5,
     build = function(m, p)
       local stage = p.variant --[[@as integer]]
-      m:dome({ radius = 0.26, height = 0.07, sides = 8, rings = 2, jitter = 0.02, material = "soil" })
+      m:dome({ radius = 0.22, height = 0.06, sides = 8, rings = 2, material = "soil_light" })
       if stage > 1 then
-        grow(m, stage, (stage + 0.5) / 5.5)
+        grow(m, stage, (stage + 2) / 7)
       elseif seedling then
         seedling(m)
       else
         m:cylinder({ radius = 0.035, height = 0.16, sides = 4, material = plants.FRESH })
-        plants.rosette(m, { at = { 0, 0, 0.14 }, leaves = 2, length = 0.2, width = 0.17, material = plants.FRESH })
+        plants.rosette(
+          m,
+          { at = { 0, 0, 0.14 }, leaves = 2, length = 0.26, width = 0.15, pitch = 42, material = plants.FRESH }
+        )
       end
     end,
   })
@@ -90,7 +106,7 @@ end
 --- How grains come up.
 ---@param m gmm.Builder
 function plants.shoots(m)
-  plants.tuft(m, { blades = 3, height = 0.32, material = plants.FRESH })
+  plants.tuft(m, { blades = 3, height = 0.36, spread = 0.26, material = plants.FRESH })
 end
 
 return plants

@@ -26,8 +26,8 @@ return iso.model({
   build = function(m, p)
     local size = p.variant == 1 and 1 or 0.8
     m:group({ scale = size }, function()
-      m:cylinder({ radius = 0.15, top = 0.08, height = p.height / 2, material = "bark" })
-      foliage.roots(m, 0.14, "bark")
+      m:cylinder({ radius = 0.15, top = 0.08, height = p.height / 2, material = "bark_light" })
+      foliage.roots(m, 0.14, "bark_light")
       for tier = 1, p.tiers do
         local up = (tier - 1) / p.tiers
         local z, radius = 0.75 + (p.height - 0.95) * up, p.radius * (1 - 0.86 * up)

@@ -2,7 +2,7 @@ local iso = require("gmm.iso")
 local person = require("models.kit.person")
 
 local vector = iso.vector
-local BRACED = { { 0.11, 0 }, { -0.1, 0 } }
+local BRACED = { { 0.06, 0 }, { -0.04, 0 } }
 
 -- Each action draws what the villager holds, and returns the stance that holds it.
 local actions = {}
@@ -15,7 +15,7 @@ function actions.walk(_, p)
   local feet, hands = {}, {}
   for i, y in ipairs({ -1, 1 }) do
     local sine, cosine = vector.sincos(360 * p.phase + 180 * i)
-    feet[i] = { 0.18 * cosine, 0.1 * math.max(-sine, 0) }
+    feet[i] = { 0.16 * cosine, 0.09 * math.max(-sine, 0) }
     hands[i] = { 0.02 - 0.17 * cosine, y * 0.25, 0.39 }
   end
   return { feet = feet, hands = hands, sink = p.frame % 4 == 2 and 0 or 1 }
@@ -23,9 +23,9 @@ end
 
 -- A slow lift and a quick blow: the shaft's pitch from upright, where its end is, and how the body follows.
 local SWING = {
-  { pitch = 75, grip = { 0.13, 0.06, 0.48 }, lean = 4, sink = 1 },
-  { pitch = 30, grip = { 0.17, 0.1, 0.56 }, lean = -2, sink = 1 },
-  { pitch = -8, grip = { 0.16, 0.14, 0.66 }, lean = -8, sink = 1 },
+  { pitch = 80, grip = { 0.13, 0.04, 0.48 }, lean = 4, sink = 1 },
+  { pitch = 42, grip = { 0.19, 0.02, 0.56 }, lean = -2, sink = 1 },
+  { pitch = 14, grip = { 0.22, 0, 0.64 }, lean = -8, sink = 1 },
   { pitch = 62, grip = { 0.2, 0.06, 0.56 }, lean = 10, sink = 1 },
   { pitch = 112, grip = { 0.16, 0.04, 0.46 }, lean = 22, sink = 2 },
   { pitch = 114, grip = { 0.08, 0.04, 0.47 }, lean = 14, sink = 2 },
@@ -33,32 +33,32 @@ local SWING = {
 
 function actions.hoe(m, p)
   local key = SWING[p.frame + 1]
-  local shaft = vector.transform({ at = key.grip, rotate = { -14 + key.pitch / 8, key.pitch, 0 } })
+  local shaft = vector.transform({ at = key.grip, rotate = { 0, key.pitch, 0 } })
   m:transformed(shaft, function()
-    m:box({ at = { 0, 0, -0.08 }, size = { 0.055, 0.055, 0.8 }, material = "deck_light" })
+    m:box({ at = { 0, 0, -0.08 }, size = { 0.06, 0.06, 0.8 }, material = "deck_light" })
     m:box({ at = { 0.08, 0, 0.68 }, size = { 0.24, 0.17, 0.06 }, material = "steel_light" })
   end)
   return { feet = BRACED, lean = key.lean, sink = key.sink, hands = { key.grip, vector.apply(shaft, { 0, 0, 0.17 }) } }
 end
 
 function actions.water(m, p)
-  local tilt, grip = ({ 5, 25, 40, 44, 40, 20 })[p.frame + 1], { 0.27, 0.16, 0.62 }
+  local tilt, grip = ({ 5, 25, 40, 44, 40, 20 })[p.frame + 1], { 0.29, 0.08, 0.6 }
   local can = vector.transform({ at = grip, rotate = { 0, tilt, 0 } })
   m:transformed(can, function()
-    m:cylinder({ at = { 0.11, 0, -0.22 }, radius = 0.125, height = 0.21, material = "#b4ccd4", ends = "iron" })
+    m:cylinder({ at = { 0.11, 0, -0.22 }, radius = 0.125, height = 0.21, material = "#cce0e4", ends = "water_light" })
     m:tube({
       from = { 0.2, 0, -0.17 },
       to = { 0.43, 0, -0.03 },
       radius = { 0.03, 0.05 },
       sides = 4,
-      material = "#b4ccd4",
+      material = "#cce0e4",
     })
   end)
   local spout = vector.apply(can, { 0.46, 0, -0.03 })
   for drop = 0, tilt > 20 and 4 or -1 do
     local t = (drop + p.frame % 2 / 2) / 5
     local at = { spout[1] + 0.2 * t, spout[2] + (drop % 2 - 0.5) * 0.2 * t, spout[3] * (1 - t) - 0.05 }
-    m:box({ at = at, size = { 0.045, 0.045, 0.06 }, material = "#9ce0ff" })
+    m:box({ at = at, size = { 0.045, 0.045, 0.06 }, material = "#c4f0ff" })
   end
   return { feet = BRACED, lean = tilt / 5, sink = 1, hands = { [2] = grip } }
 end
@@ -89,27 +89,32 @@ local function block(m, at, x, y, height, material)
   m:extrude({ at = at, outline = outline, length = height, material = material })
 end
 
+--- Translucency keeps skin warm in the shade of the hat.
+local function skin(p)
+  return { color = p.skin, translucency = 1 }
+end
+
 local function head(m, p)
-  block(m, { 0, 0, 0 }, 0.185, 0.22, 0.36, p.skin)
-  block(m, { -0.115, 0, 0.03 }, 0.09, 0.23, 0.3, p.hair)
-  block(m, { -0.005, 0, 0.29 }, 0.2, 0.23, 0.09, p.hair)
+  block(m, { -0.03, 0, 0 }, 0.153, 0.25, 0.34, skin(p))
+  block(m, { -0.1, 0, 0.07 }, 0.115, 0.26, 0.24, p.hair)
+  block(m, { -0.035, 0, 0.28 }, 0.175, 0.265, 0.05, p.hair)
   m:mirror("y", function()
     -- Each eye falls on one column of pixels, at tile 32 and at tile 48.
-    m:pane({ at = { 0.1875, 0.0875, 0.115 }, rotate = -90, size = { 0.05, 0.091 }, material = "#33222c" })
-    m:pane({ at = { 0.1875, 0.145, 0.06 }, rotate = -90, size = { 0.06, 0.046 }, material = "#f8968a" })
+    m:pane({ at = { 0.125, 0.1, 0.125 }, rotate = -90, size = { 0.05, 0.091 }, material = "#33222c" })
+    m:pane({ at = { 0.125, 0.16, 0.07 }, rotate = -90, size = { 0.07, 0.046 }, material = "#ff9484" })
   end)
-  m:group({ at = { -0.03, 0, 0.37 }, rotate = { 0, -14, 0 }, material = p.hat }, function()
-    m:lathe({ profile = { { 0.35, 0 }, { 0.2, 0.035 }, { 0.17, 0.16 }, { 0.1, 0.19 } }, sides = 10 })
+  m:group({ at = { -0.05, 0, 0.35 }, rotate = { 0, -10, 0 }, material = p.hat }, function()
+    m:lathe({ profile = { { 0.37, 0 }, { 0.2, 0.035 }, { 0.17, 0.15 }, { 0.1, 0.18 } }, sides = 10 })
     m:cylinder({ at = { 0, 0, 0.03 }, radius = 0.215, top = 0.2, height = 0.055, sides = 10, material = p.band })
   end)
 end
 
 local function body(m, p)
-  block(m, { 0, 0, -0.08 }, 0.125, 0.175, 0.21, p.trousers)
-  block(m, { 0, 0, 0.13 }, 0.115, 0.17, 0.2, p.shirt)
-  m:box({ at = { 0, 0, 0.13 }, size = { 0.25, 0.19, 0.1 }, material = p.trousers })
+  block(m, { 0, 0, -0.09 }, 0.125, 0.185, 0.18, p.trousers)
+  block(m, { 0, 0, 0.09 }, 0.115, 0.18, 0.24, p.shirt)
+  m:box({ at = { 0, 0, 0.09 }, size = { 0.24, 0.19, 0.11 }, material = p.trousers })
   m:mirror("y", function()
-    m:box({ at = { 0, 0.075, 0.2 }, size = { 0.245, 0.055, 0.135 }, material = p.trousers })
+    m:pane({ at = { 0.121, 0.0625, 0.155 }, rotate = -90, size = { 0.06, 0.046 }, material = "#ffe08a" })
   end)
 end
 
@@ -119,21 +124,21 @@ local function limbs(m, p, pose, side)
   end
   local hand, foot = at("hand"), at("foot")
   m:beam({ from = at("shoulder"), to = at("elbow"), size = 0.11, material = p.shirt })
-  m:beam({ from = at("elbow"), to = hand, size = 0.09, material = p.skin })
-  m:tube({ path = { at("hip"), at("knee"), foot }, radius = 0.075, sides = 5, smooth = true, material = p.trousers })
-  m:box({ at = vector.add(foot, { 0.03, 0, -0.08 }), size = { 0.19, 0.125, 0.1 }, material = p.boots })
+  m:beam({ from = at("elbow"), to = hand, size = 0.09, material = skin(p) })
+  m:tube({ path = { at("hip"), at("knee"), foot }, radius = 0.088, sides = 5, smooth = true, material = p.trousers })
+  block(m, vector.add(foot, { 0.025, 0, -0.08 }), 0.115, 0.08, 0.11, p.boots)
   m:point(side .. "_hand", hand)
 end
 
 return iso.model({
   params = {
-    skin = "#ffd2a8",
-    hair = "#8a4a2a",
+    skin = "#ffcc9c",
+    hair = "#a05a30",
     hat = "#f0cc74",
     band = "#d04a3c",
     shirt = "#e85c48",
-    trousers = "#4a7cc4",
-    boots = "#6a4630",
+    trousers = "#5488d0",
+    boots = "#84583a",
   },
   turns = 4,
   actions = {
@@ -145,7 +150,7 @@ return iso.model({
   },
   build = function(m, p)
     local pose = person.pose(actions[p.action](m, p))
-    m:joint(pose, "head", function()
+    m:group({ at = person.head(pose) }, function()
       head(m, p)
     end)
     m:joint(pose, "chest", function()

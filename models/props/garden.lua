@@ -50,9 +50,7 @@ return {
         })
       end
       m:box({ at = { 0.1, 0.24, 0.27 }, rotate = -22, size = { 0.13, 0.08, 0.12 }, material = "soot" })
-      for _, bee in ipairs({ { -0.1, 0.46, 0.9 }, { 0.36, -0.16, 0.95 } }) do
-        m:box({ at = bee, size = { 0.09, 0.05, 0.05 }, material = "#ffe040", faces = { top = "#fffaf0" } })
-      end
+      plants.flower(m, { -0.12, 0.4, 0 }, 0.26, "#9c8cf0")
     end,
   }),
   wheelbarrow = iso.model({

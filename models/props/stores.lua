@@ -34,7 +34,11 @@ return {
     params = { size = 0.625 },
     build = function(m, p)
       local half, height = p.size / 2 - 0.04, p.size * 0.9
-      m:box({ size = { p.size - 0.06, p.size - 0.06, height - 0.02 }, material = "plank" })
+      m:box({
+        size = { p.size - 0.06, p.size - 0.06, height - 0.02 },
+        material = "plank_dark",
+        faces = { top = "deck" },
+      })
       for side = 0, 3 do
         m:group({ rotate = side * 90, material = "#d0a262" }, function()
           m:box({ at = { half, half, 0 }, size = { 0.09, 0.09, height } })
