@@ -173,7 +173,8 @@ static v3 shade(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y,
     facing = saturate(facing + s.translucency * 0.3F * (1 - facing));
     if (frame->sun.texels && i32x8_bits(covered & (facing > 0))) {
         v3 sun = v3_mul(sun_reaching(frame, &s), v3_all(moment->sun));
-        light = v3_step(light, sun, facing * (0.7F + 0.3F * open));
+        /* Brighter than Lambert's law at a slant, so that a low sun still draws on the ground. */
+        light = v3_step(light, sun, 1.5F * facing / (facing + 0.5F) * (0.7F + 0.3F * open));
         gmm_vec3 halfway = vec3_unit(vec3_add(moment->to_sun, vec3_unit(frame->rays.eye)));
         f32x8 glint = saturate(v3_dot(s.normal, v3_all(halfway)));
         for (int squarings = 0; squarings < 5; squarings++)

@@ -5,7 +5,7 @@
 enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64 };
 
 static const float LOWEST = -0.5F, HIGHEST = 8; /* of what is lit outdoors */
-static const float FIXTURE = 0.3F;              /* an outdoor lamp's own body, which it ignores */
+static const float FIXTURE = 0.3F;              /* the radius of an outdoor lamp's own post */
 
 typedef struct {
     const gmm_occluders *occluders;
@@ -100,8 +100,9 @@ static void trace_lamp_row(void *context, size_t index) {
     const gmm_volume *volume = job->occluders->volume;
     gmm_lamp lamp = job->lamps[index / GMM_LAMP_SIDE];
     for (int x = 0; x < GMM_LAMP_SIDE; x++) {
-        gmm_ray ray = {lamp.at, octahedron_direction(x, (int)(index % GMM_LAMP_SIDE)),
-                       volume ? 0 : FIXTURE, lamp.radius};
+        gmm_vec3 way = octahedron_direction(x, (int)(index % GMM_LAMP_SIDE));
+        float near = volume ? 0 : FIXTURE / sqrtf(way.x * way.x + way.y * way.y);
+        gmm_ray ray = {lamp.at, way, near, lamp.radius};
         float stop = volume ? gmm_volume_trace(volume, ray).stop
                             : gmm_field_trace(&job->occluders->field, ray);
         job->maps[index * GMM_LAMP_SIDE + x] = (uint16_t)(GMM_MIN(stop / lamp.radius, 1) * 65535);
