@@ -20,6 +20,15 @@ local function boarded(m)
   wall.course(m, { from = HEIGHT - 0.12, to = HEIGHT, proud = 0.04, material = palette.walnut })
 end
 
+local function studded(m)
+  wall.course(m, { from = 0, to = 0.12, proud = 0.04, material = palette.walnut })
+  wall.course(m, { from = 0.12, to = HEIGHT - 0.12, material = palette.limewash })
+  wall.course(m, { from = HEIGHT - 0.12, to = HEIGHT, proud = 0.04, material = palette.walnut })
+  m:mirror("x", function()
+    m:box({ at = { 0.46, wall.MIDDLE, 0 }, size = { 0.08, 0.19, HEIGHT - 0.12 }, material = palette.walnut })
+  end)
+end
+
 local function shell(m, finish, opening)
   wall.pierce(m, opening, FRAME, finish)
   wall.mark(m, 1, HEIGHT, opening)
@@ -73,8 +82,8 @@ return {
   window_tall = window(panelled, 4, { width = 0.75, sill = 0.375, top = 1.94, glass = CLEAR }),
   window_arch = window(panelled, 3, { width = 0.75, sill = 0.875, top = 1.97, head = "round", glass = CLEAR }),
   door = door,
-  partition = plain("partition", boarded),
-  partition_door = plain("door", boarded, { width = 0.75, sill = 0, top = 1.6 }),
+  partition = plain("partition", studded),
+  partition_door = plain("door", studded, { width = 0.75, sill = 0, top = 1.6 }),
   knee_wall = knee_wall,
   loft_wall = plain("wall", boarded),
   loft_window = window(boarded, 3, { width = 0.75, sill = 0.625, top = 1.85, head = "round", glass = CLEAR }),
