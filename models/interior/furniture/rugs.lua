@@ -1,0 +1,53 @@
+-- Rugs. They are flat, so scenes lay them on the floor, under everything else.
+local iso = require("gmm.iso")
+local palette = require("models.kit.room.palette")
+
+local LOOK = { outline = false, stamp = false, ground = false }
+local LAYER = 0.001
+
+local function wool(material)
+  return { from = material, pattern = { grain = 0.025, grain_size = 0.07 } }
+end
+
+local woven = iso.model({
+  turns = 4,
+  footprint = { 3, 2 },
+  look = LOOK,
+  params = { length = 2.66, width = 1.84, field = "#a03c38" },
+  build = function(m, p)
+    local borders = { { 0, palette.wine }, { 2, palette.mustard }, { 3, "#34486e" }, { 7, "#dcc49c" }, { 8, p.field } }
+    for i, border in ipairs(borders) do
+      local inset = 2 * border[1] * palette.ALONG
+      m:box({ size = { p.length - inset, p.width - inset, 0.01 + i * LAYER }, material = wool(border[2]) })
+    end
+    for x = -1, 1 do
+      for i, material in ipairs({ "#dcc49c", "#34486e", palette.mustard }) do
+        local size = (x == 0 and 0.62 or 0.34) * (1.35 - 0.35 * i)
+        m:box({
+          at = { x * 0.7, 0, 0 },
+          size = { size, size, 0.02 + i * LAYER },
+          rotate = 45,
+          material = wool(material),
+        })
+      end
+    end
+    for y = 0.08 - p.width / 2, p.width / 2, 3 * palette.ALONG do
+      m:box({ at = { 0, y, 0 }, size = { p.length + 0.18, 0.06, 0.005 }, material = palette.linen })
+    end
+  end,
+})
+
+local braided = iso.model({
+  footprint = { 2, 2 },
+  look = LOOK,
+  params = { radius = 0.95 },
+  build = function(m, p)
+    local coils = { "#3d6670", "#5f9090", "#e0d0a8", "#c8884a", "#5f9090", "#e0d0a8", "#b5544a" }
+    for i, color in ipairs(coils) do
+      local radius = p.radius * (1 - (i - 1) / (#coils + 0.5))
+      m:disc({ radius = radius, thickness = 0.01 + i * LAYER, sides = 24, material = wool(color) })
+    end
+  end,
+})
+
+return { rug = woven, rug_round = braided }
