@@ -4,7 +4,7 @@ local ROOTS = { { -0.17, 0.15, 0 }, { 0.17, -0.15, 0 }, { 0.13, 0.15, 0 } }
 
 return plants.crop(function(m, stage, size)
   local shoulder = math.max(stage - 3, 0) * 0.11
-  for i = 1, #ROOTS do
+  for i = 1, stage == 2 and 2 or #ROOTS do
     m:group({ at = ROOTS[i] }, function()
       if shoulder > 0 then
         m:lathe({

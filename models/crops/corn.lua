@@ -17,7 +17,7 @@ return plants.crop(function(m, stage, size)
       leaves = 2,
       turn = 105 + tier % 2 * 60,
       length = (0.9 - tier * 0.06) * size,
-      width = 0.12,
+      width = 0.14,
       pitch = 52,
       droop = 0.62,
       material = material,

@@ -14,7 +14,7 @@ local function tree(params, variants)
       local depth = p.height - p.fork + 0.08
       local centre = { 0, 0, p.height - depth / 2 }
       foliage.trunk(m, p.fork, p.girth, p.bark)
-      foliage.crown(m, { at = centre, radius = p.radius, height = depth, clumps = 14, ramp = p.leaves })
+      foliage.crown(m, { at = centre, radius = p.radius, height = depth, clumps = 13, ramp = p.leaves })
     end,
   })
 end
@@ -25,7 +25,7 @@ local AUTUMN = foliage.ramp("#8c3a30", "#bc502c", "#de762e", "#f0a03a", "#fbcc5a
 
 return {
   oak = tree({ height = 3.1, fork = 0.85, radius = 1.3, girth = 0.21, bark = BARK, leaves = foliage.GREEN }, 2),
-  birch = tree({ height = 3.2, fork = 1.05, radius = 0.85, girth = 0.11, bark = BIRCH_BARK, leaves = LIME }),
+  birch = tree({ height = 3.2, fork = 1.2, radius = 0.85, girth = 0.12, bark = BIRCH_BARK, leaves = LIME }),
   cherry = tree({ height = 2.55, fork = 0.85, radius = 1.2, girth = 0.14, bark = BARK, leaves = BLOSSOM }),
   autumn_tree = tree({ height = 2.95, fork = 0.85, radius = 1.15, girth = 0.16, bark = BARK, leaves = AUTUMN }),
 }

@@ -41,20 +41,17 @@ function actions.hoe(m, p)
   return { feet = BRACED, lean = key.lean, sink = key.sink, hands = { key.grip, vector.apply(shaft, { 0, 0, 0.17 }) } }
 end
 
+-- The can's tilt in each frame.
+local POUR = { 5, 25, 40, 44, 40, 20 }
+
 function actions.water(m, p)
-  local tilt, grip = ({ 5, 25, 40, 44, 40, 20 })[p.frame + 1], { 0.29, 0.08, 0.6 }
-  local can = vector.transform({ at = grip, rotate = { 0, tilt, 0 } })
-  m:transformed(can, function()
-    m:cylinder({ at = { 0.11, 0, -0.22 }, radius = 0.125, height = 0.21, material = "#cce0e4", ends = "water_light" })
-    m:tube({
-      from = { 0.2, 0, -0.17 },
-      to = { 0.43, 0, -0.03 },
-      radius = { 0.03, 0.05 },
-      sides = 4,
-      material = "#cce0e4",
-    })
+  local tilt, grip = POUR[p.frame + 1], { 0.29, 0.08, 0.6 }
+  local can = { at = grip, rotate = { 0, tilt, 0 }, material = "#cce0e4" }
+  m:group(can, function()
+    m:cylinder({ at = { 0.11, 0, -0.22 }, radius = 0.125, height = 0.21, ends = "steel_dark" })
+    m:tube({ from = { 0.2, 0, -0.17 }, to = { 0.43, 0, -0.03 }, radius = { 0.03, 0.05 }, sides = 4 })
   end)
-  local spout = vector.apply(can, { 0.46, 0, -0.03 })
+  local spout = vector.apply(vector.transform(can), { 0.46, 0, -0.03 })
   for drop = 0, tilt > 20 and 4 or -1 do
     local t = (drop + p.frame % 2 / 2) / 5
     local at = { spout[1] + 0.2 * t, spout[2] + (drop % 2 - 0.5) * 0.2 * t, spout[3] * (1 - t) - 0.05 }
@@ -96,7 +93,7 @@ end
 
 local function head(m, p)
   block(m, { -0.03, 0, 0 }, 0.153, 0.25, 0.34, skin(p))
-  block(m, { -0.1, 0, 0.07 }, 0.115, 0.26, 0.24, p.hair)
+  block(m, { -0.1, 0, -0.005 }, 0.115, 0.26, 0.31, p.hair)
   block(m, { -0.035, 0, 0.28 }, 0.175, 0.265, 0.05, p.hair)
   m:mirror("y", function()
     -- Each eye falls on one column of pixels, at tile 32 and at tile 48.
@@ -145,7 +142,7 @@ return iso.model({
     idle = { frames = 4, fps = 5 },
     walk = { frames = 8, fps = 10 },
     hoe = { frames = #SWING, fps = 8 },
-    water = { frames = 6, fps = 8 },
+    water = { frames = #POUR, fps = 8 },
     harvest = { frames = #PULL, fps = 8 },
   },
   build = function(m, p)

@@ -40,8 +40,8 @@ return {
       for x = -0.40625, 0.5, 0.25 do
         m:extrude({ at = { x, 0, 0 }, axis = "y", outline = picket, length = 0.02, material = p.paint })
       end
-      for _, z in ipairs({ top * 0.2, top * 0.55 }) do
-        m:box({ at = { 0, 0, z }, size = { 1, 0.01, 0.09 }, material = { color = p.paint, tone = 0.8 } })
+      for _, z in ipairs({ top * 0.15, top * 0.55 }) do
+        m:box({ at = { 0, 0, z }, size = { 1, 0.01, 0.09 }, material = "wood" })
       end
     end,
   }),

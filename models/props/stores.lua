@@ -36,11 +36,11 @@ return {
       local half, height = p.size / 2 - 0.04, p.size * 0.9
       m:box({
         size = { p.size - 0.06, p.size - 0.06, height - 0.02 },
-        material = "plank_dark",
+        material = "plank",
         faces = { top = "deck" },
       })
       for side = 0, 3 do
-        m:group({ rotate = side * 90, material = "#d0a262" }, function()
+        m:group({ rotate = side * 90, material = "#dcb070" }, function()
           m:box({ at = { half, half, 0 }, size = { 0.09, 0.09, height } })
           m:box({ at = { 0, half, 0 }, size = { half * 2, 0.08, 0.09 } })
           m:box({ at = { 0, half, height - 0.09 }, size = { half * 2, 0.08, 0.09 } })
