@@ -12,14 +12,8 @@ return plants.crop(function(m, stage, size)
           material = "#ff8c28",
         })
       end
-      local tops = i == 3 and plants.FRESH or plants.GREEN
-      plants.tuft(m, {
-        at = { 0, 0, shoulder + 0.02 },
-        blades = 3,
-        height = 0.62 * size - shoulder / 2,
-        spread = 0.24 * size,
-        material = tops,
-      })
+      local neck, tops = { 0, 0, shoulder + 0.03 }, i == 3 and plants.FRESH or plants.GREEN
+      plants.rosette(m, { at = neck, leaves = 3, length = 0.5 * size, width = 0.12, pitch = 66, material = tops })
     end)
   end
 end, plants.shoots)

@@ -15,11 +15,11 @@ return plants.crop(function(m, stage, size)
     plants.rosette(m, {
       at = at,
       leaves = 2,
-      turn = 105 + tier % 2 * 60,
+      turn = 122 + tier % 2 * 26,
       length = (0.9 - tier * 0.06) * size,
-      width = 0.14,
-      pitch = 52,
-      droop = 0.62,
+      width = 0.17,
+      pitch = 58,
+      droop = 0.55,
       material = material,
     })
   end
