@@ -152,6 +152,39 @@ describe("an exporter", function()
     assert.matches('atlas = SubResource("' .. canvas .. '")', text, 1, true)
   end)
 
+  it("makes a map in which Tiled puts every pivot where the camera does, back to front", function()
+    local project = Project.new()
+    project:eval([[
+      local function block(reach, low, high, material)
+        return gmm.iso.model({ build = function(m)
+          m:box({ from = { -reach, -reach, low }, to = { reach, reach, high }, material = material })
+        end })
+      end
+      local set = gmm.iso.bake({
+        floor = block(0.5, -0.1, 0, "stone"), crate = block(0.45, 0, 0.7, "plank"), peg = block(0.1, 0, 0.6, "flame"),
+      }, { tile = 32 })
+      local scene = gmm.scene.new(set, { size = { 6, 5 } })
+      scene:ground("floor", { from = { 1, 1 }, to = { 4, 3 } })
+      scene:place("crate", 3, 2)
+      scene:place("peg", 2.75, 1.75, { lift = 0.7 })
+      scene:place("peg", 2, 2)
+      gmm.output("map", gmm.tiled(scene))
+
+      local items = {}
+      local function draw(name, x, y, z)
+        local sprite = set:get(name)
+        local across, down = 16 * (x - y) + 16 * 5, math.floor(8 * (x + y + 1) - 22 * z + 0.5)
+        table.insert(items, { sprite, across - sprite.pivot_x, down - sprite.pivot_y })
+      end
+      for y = 1, 3 do for x = 1, 4 do draw("floor", x, y, 0) end end
+      draw("peg", 2, 2, 0)
+      draw("crate", 3, 2, 0)
+      draw("peg", 2.75, 1.75, 0.7)
+      gmm.output("wanted.png", gmm.image.compose(gmm.image.new(176, 88), items))]])
+    local wanted = project:image("assets/eval/wanted.png")
+    assert.is_true(atlas.visible(wanted.bytes) == atlas.visible(render_map(project, "assets/eval/map.tmj").bytes))
+  end)
+
   it("refuses by name a sprite that its format cannot hold", function()
     local project = Project.new()
     for format, name in pairs({ spine = "a:b", libgdx = "a ", phaser = "__BASE", godot = "../a", bmfont = "word" }) do
