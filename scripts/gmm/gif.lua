@@ -62,7 +62,7 @@ return function(frames, options)
   elseif type(delay) == "table" then
     check.list(delay, "delay", #frames, #frames)
   end
-  delay = delay or animation and (animation.durations or 1000 / animation.fps) or 100
+  delay = delay or animation and (animation.durations or (1000 / animation.fps)) or 100
   if loop == nil and animation then
     loop = animation.loop
   end

@@ -81,7 +81,8 @@ function image.slice(sheets, options)
   return (require("gmm.import.grid")(sheets, options))
 end
 
-Image.slice, sprites.Set.slice = image.slice, image.slice
+Image.slice = image.slice
+sprites.Set.slice = image.slice
 
 --- The bytes of an animated GIF, to output under a name that ends in .gif.
 ---@param frames gmm.Image[]|gmm.Set

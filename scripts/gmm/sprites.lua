@@ -22,6 +22,7 @@ local text = require("gmm.native.text")
 ---@field animations table<string, gmm.Animation>
 ---@field info table<string, any> what holds for the whole set, such as its camera
 ---@field entries table<string, gmm.SetEntry>
+---@field slice fun(self: gmm.Set, options: gmm.SliceOptions): gmm.Set
 local Set = {}
 Set.__index = Set
 

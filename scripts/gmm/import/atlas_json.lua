@@ -137,6 +137,7 @@ local function add_regions(sheet, regions, taken)
     atlas.about(where, given or i, function()
       local region = region_of(entry)
       region.name, region.where, region.page = sprite_name(sheet, given), where, page
+      region.meta.model = sheet.meta.camera and region.name:match("^[^#]*") -- its numbers are turns, not frames
       region.meta.stamp = type(entry.stamp) == "table" and cut(stamp_of(sheet, entry.stamp)) or nil
       regions[#regions + 1] = not (own and taken[own]) and region or nil
       sheet.names[i], sheet.durations[i], taken[region.name] = region.name, entry.duration or 100, true
