@@ -34,10 +34,10 @@ local wood = iso.model({
   build = function(m, p)
     local boards = { kind = "cells", size = { 0, 1 / BOARDS }, joint = 0.17, variation = 0.05 }
     local grain = { from = boards, grain = 0.016, grain_size = { 0.5, 1 / 12 } }
-    slab(m, { color = "#b98650", pattern = grain, seed = 3 }, palette.walnut)
+    slab(m, { color = "#c4925a", pattern = grain, seed = 3 }, palette.walnut)
     -- Each variant ends another board, so that the joints fall unevenly over a room.
     local x, y = m.random:int(-8, 8) * palette.ALONG, (p.variant - 0.5) / BOARDS - 0.5
-    inlay(m, 1, { x = x, y = y, width = palette.ALONG, depth = 1 / BOARDS, material = "#966a3e" })
+    inlay(m, 1, { x = x, y = y, width = palette.ALONG, depth = 1 / BOARDS, material = "#a2764a" })
   end,
 })
 
@@ -45,7 +45,7 @@ local tile = iso.model({
   look = LOOK,
   build = function(m)
     local squares = { kind = "cells", size = 0.5, joint = 0.14, variation = 0.04 }
-    slab(m, { color = "#b96a4a", pattern = squares, specular = 0.15 }, palette.walnut)
+    slab(m, { color = "#c47650", pattern = squares, specular = 0.15 }, palette.walnut)
     inlay(m, 1, { width = 0.18, rotate = 45, material = "#e8d6b0" })
   end,
 })
@@ -55,7 +55,7 @@ local stone = iso.model({
   look = LOOK,
   build = function(m)
     local flags = { kind = "cells", size = { 1, 0.5 }, stagger = 0.5, joint = 0.16, variation = 0.025, grain = 0.016 }
-    slab(m, { color = "#a39c92", pattern = { from = flags, grain_size = 0.2 } }, palette.footing)
+    slab(m, { color = "#b8ab94", pattern = { from = flags, grain_size = 0.2 } }, palette.footing)
   end,
 })
 
@@ -65,10 +65,11 @@ local mosaic = iso.model({
     local function tesserae(color)
       return { color = color, pattern = { kind = "cells", size = 1 / 12, variation = 0.05 }, specular = 0.25 }
     end
-    slab(m, tesserae("#465c88"), palette.footing)
-    inlay(m, 1, { width = 0.7, rotate = 45, material = tesserae("#d4c6a6") })
-    inlay(m, 2, { width = 0.42, material = tesserae("#a5504a") })
-    inlay(m, 3, { width = 0.17, material = tesserae("#dfb050") })
+    slab(m, tesserae("#c8b078"), palette.footing)
+    inlay(m, 1, { width = 0.84, material = tesserae("#3f5c90") })
+    inlay(m, 2, { width = 0.42, material = tesserae("#7fa0bc") })
+    inlay(m, 3, { width = 0.42, rotate = 45, material = tesserae("#7fa0bc") })
+    inlay(m, 4, { width = 0.17, material = tesserae("#e8bc58") })
   end,
 })
 
@@ -78,7 +79,7 @@ return {
   floor_wood = wood,
   floor_stone = stone,
   floor_tile = tile,
-  floor_marble_light = paved({ color = "#d6cfc0", pattern = VEINS, specular = 0.3 }),
-  floor_marble_dark = paved({ color = "#93929a", pattern = VEINS, specular = 0.3 }),
+  floor_marble_light = paved({ color = "#e0d6c0", pattern = VEINS, specular = 0.3 }),
+  floor_marble_dark = paved({ color = "#a89c90", pattern = VEINS, specular = 0.3 }),
   floor_mosaic = mosaic,
 }

@@ -67,6 +67,7 @@ return {
     turns = 4,
     footprint = { 1, 2 },
     params = { width = 0.7, headboard = 0.75, wood = palette.oak, quilt = palette.indigo },
+    variants = { blue = {}, green = { quilt = palette.moss } },
     build = bedstead,
   }),
   cradle = cradle,

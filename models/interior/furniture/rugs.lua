@@ -50,4 +50,22 @@ local braided = iso.model({
   end,
 })
 
-return { rug = woven, rug_round = braided }
+-- One tile of a carpet that runs along x.
+local runner = iso.model({
+  look = LOOK,
+  build = function(m)
+    for i, stripe in ipairs({ { 1, palette.wine }, { 0.84, palette.mustard }, { 0.75, "#a03c38" } }) do
+      m:box({ size = { 1, stripe[1], 0.01 + i * LAYER }, material = wool(stripe[2]) })
+    end
+  end,
+})
+
+local doormat = iso.model({
+  look = LOOK,
+  build = function(m)
+    m:box({ size = { 0.92, 0.58, 0.01 }, material = wool(palette.wine) })
+    m:box({ size = { 0.76, 0.42, 0.01 + LAYER }, material = "wicker" })
+  end,
+})
+
+return { doormat = doormat, rug = woven, rug_round = braided, runner = runner }

@@ -7,16 +7,16 @@ local flight = iso.model({
   footprint = { 1, 3 },
   params = { height = 2.2, steps = 11 },
   build = function(m, p)
-    m:stairs({ size = { 0.8, 2.75, p.height }, steps = p.steps, material = palette.door, tread = palette.pine })
+    m:stairs({ size = { 0.72, 2.75, p.height }, steps = p.steps, material = palette.door, tread = palette.pine })
     m:mirror("x", function()
       m:beam({
-        from = { 0.42, 1.3, 0.12 },
-        to = { 0.42, -1.3, p.height - 0.06 },
+        from = { 0.36, 1.3, 0.12 },
+        to = { 0.36, -1.3, p.height - 0.06 },
         size = { 0.06, 0.2 },
         material = palette.walnut,
       })
-      m:box({ at = { 0.42, 1.36, 0 }, size = { 0.1, 0.1, 0.62 }, material = palette.walnut })
-      m:sphere({ at = { 0.42, 1.36, 0.66 }, radius = 0.07, material = palette.oak_light })
+      m:box({ at = { 0.36, 1.36, 0 }, size = { 0.1, 0.1, 0.62 }, material = palette.walnut })
+      m:sphere({ at = { 0.36, 1.36, 0.66 }, radius = 0.07, material = palette.oak_light })
     end)
   end,
 })
@@ -27,16 +27,16 @@ local head = iso.model({
   look = { ground = false, stamp = false },
   build = function(m)
     m:stairs({
-      at = { 0, 0, -1.4 },
-      size = { 1, 2, 1.28 },
-      steps = 7,
+      at = { 0, 0, -0.9 },
+      size = { 1, 2, 0.84 },
+      steps = 6,
       material = palette.walnut,
-      tread = palette.oak_light,
+      tread = palette.pine,
     })
     m:mirror("x", function()
-      m:box({ from = { 0.48, -1, -1.4 }, to = { 0.5, 1, -0.15 }, material = palette.shadow })
+      m:box({ from = { 0.48, -1, -0.9 }, to = { 0.5, 1, -0.15 }, material = palette.shadow })
     end)
-    m:box({ from = { -0.5, 0.98, -1.4 }, to = { 0.5, 1, -0.15 }, material = palette.shadow })
+    m:box({ from = { -0.5, 0.98, -0.9 }, to = { 0.5, 1, -0.15 }, material = palette.shadow })
   end,
 })
 
@@ -48,8 +48,8 @@ local banister = iso.model({
     m:group({ at = { 0, 0.46, 0 }, material = palette.walnut }, function()
       m:box({ size = { 1, 0.08, 0.06 } })
       m:box({ at = { 0, 0, 0.55 }, size = { 1, 0.08, 0.06 }, material = palette.oak })
-      for x = -0.375, 0.4, 0.25 do
-        m:box({ at = { x, 0, 0 }, size = { 0.045, 0.045, 0.55 }, material = palette.linen })
+      for x = -1 / 3, 0.4, 1 / 3 do
+        m:box({ at = { x, 0, 0 }, size = { 0.045, 0.045, 0.55 }, material = palette.oak_light })
       end
     end)
   end,

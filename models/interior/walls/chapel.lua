@@ -5,7 +5,8 @@ local wall = require("models.kit.room.wall")
 
 local HEIGHT = 4.2
 local FRAME = { material = palette.dressed, width = 0.11 }
-local RAINBOW = { "rose", "gold", "green", "azure", "violet" }
+local GLASS = palette.glass
+local BANDS = { GLASS.rose, GLASS.gold, GLASS.green, GLASS.azure, GLASS.violet }
 
 local function masonry(m, length, opening)
   wall.pierce(m, opening, FRAME, function()
@@ -16,14 +17,24 @@ local function masonry(m, length, opening)
   end)
 end
 
+local function lozenge(m, radius, thickness, material)
+  local outline = { { -radius, 0 }, { 0, -radius }, { radius, 0 }, { 0, radius } }
+  m:extrude({ axis = "y", outline = outline, length = thickness, material = material })
+end
+
 local function window(opening)
   return wall.piece("window", function(m)
     masonry(m, 1, opening)
     wall.mark(m, 1, HEIGHT, opening)
     wall.glaze(m, opening)
-    for band = 1, #opening.glass - 1 do
-      local z = opening.sill + (opening.top - opening.sill) * band / #opening.glass
-      m:box({ at = { 0, wall.MIDDLE, z - 0.015 }, size = { opening.width, 0.12, 0.03 }, material = "iron" })
+    -- A pale lozenge straddles each pair of bands.
+    for band = 1, #BANDS - 1 do
+      local z = opening.sill + (opening.top - opening.sill) * band / #BANDS
+      m:group({ at = { 0, wall.MIDDLE - 0.05, z } }, function()
+        m:box({ at = { 0, 0, -0.015 }, size = { opening.width, 0.01, 0.03 }, material = "soot" })
+        lozenge(m, 0.19, 0.01, "soot")
+        lozenge(m, 0.14, 0.02, { from = GLASS.clear.material, color = "#f4e4b0" })
+      end)
     end
   end)
 end
@@ -32,18 +43,18 @@ end
 local rose = wall.piece("window", function(m)
   local radius, centre, petals = 0.95, 2.85, 8
   local opening = { width = 2 * radius, sill = centre - radius, top = centre + radius, head = "circle" }
-  opening.glass = { "azure" }
+  opening.glass = { GLASS.azure }
   masonry(m, 3, opening)
   wall.mark(m, 3, HEIGHT, opening)
   wall.glaze(m, opening)
   local function roundel(at, size, glass)
     m:ring({ at = at, radius = size, thickness = 0.06, height = 0.15, material = palette.dressed })
-    m:disc({ at = { at[1], at[2], -0.06 }, radius = size, thickness = 0.12, material = palette.panes[glass] })
+    m:disc({ at = { at[1], at[2], -0.06 }, radius = size, thickness = 0.12, material = glass.material })
   end
   m:group({ at = { 0, wall.MIDDLE, centre }, rotate = { 90, 0, 0 } }, function()
-    roundel({ 0, 0, 0 }, 0.3, "gold")
+    roundel({ 0, 0, 0 }, 0.3, GLASS.gold)
     for i = 1, petals do
-      roundel(iso.vector.polar(0.66, 360 * i / petals), 0.24, i % 2 == 0 and "rose" or "violet")
+      roundel(iso.vector.polar(0.66, 360 * i / petals), 0.24, i % 2 == 0 and GLASS.rose or GLASS.violet)
     end
   end)
 end)
@@ -79,8 +90,8 @@ return {
     masonry(m, 1)
     wall.mark(m, 1, HEIGHT)
   end),
-  chapel_lancet = window({ width = 0.5, sill = 1.25, top = 3.5, head = "pointed", glass = RAINBOW }),
-  chapel_great = window({ width = 0.75, sill = 1, top = 3.8, head = "pointed", glass = RAINBOW }),
+  chapel_lancet = window({ width = 0.625, sill = 1.25, top = 3.5, head = "pointed", glass = BANDS }),
+  chapel_great = window({ width = 0.75, sill = 1, top = 3.8, head = "pointed", glass = BANDS }),
   chapel_rose = rose,
   chapel_door = door,
   chapel_pier = pier,

@@ -1,10 +1,10 @@
--- The walls of a house: limewash over a painted wainscot downstairs, and bare boards in the loft.
+-- The walls of a house: limewash over a painted wainscot downstairs, and painted boards in the loft.
 local palette = require("models.kit.room.palette")
 local wall = require("models.kit.room.wall")
 
 local HEIGHT, DADO = 2.2, 0.7
 local FRAME = { material = palette.oak, width = 0.085 }
-local CLEAR = { "clear" }
+local CLEAR = { palette.glass.clear }
 
 local function panelled(m)
   wall.course(m, { from = 0, to = 0.12, proud = 0.04, material = palette.walnut })
@@ -16,7 +16,9 @@ end
 
 local function boarded(m)
   wall.course(m, { from = 0, to = 0.12, proud = 0.04, material = palette.walnut })
-  wall.course(m, { from = 0.12, to = HEIGHT - 0.12, material = palette.boards })
+  wall.course(m, { from = 0.12, to = 0.42, proud = 0.02, material = { from = palette.boards, color = "#a87448" } })
+  wall.course(m, { from = 0.42, to = 0.48, proud = 0.04, material = palette.oak })
+  wall.course(m, { from = 0.48, to = HEIGHT - 0.12, material = palette.boards })
   wall.course(m, { from = HEIGHT - 0.12, to = HEIGHT, proud = 0.04, material = palette.walnut })
 end
 

@@ -10,7 +10,7 @@ local joinery = { BACK = -0.33 }
 ---@param options { size: number[], thickness?: number, material?: gmm.MaterialLike }
 function joinery.legs(m, options)
   local x, y, z = table.unpack(options.size)
-  local thickness = options.thickness or 2 * palette.ALONG
+  local thickness = options.thickness or (2 * palette.ALONG)
   m:mirror("xy", function()
     local at = { (x - thickness) / 2, (y - thickness) / 2, 0 }
     m:box({ at = at, size = { thickness, thickness, z }, material = options.material })

@@ -7,10 +7,20 @@ local PANELS = { kind = "cells", upright = true, size = { 0, 4 * ALONG }, joint 
 local BLOCKS = { kind = "cells", size = { 12 * ALONG, 10 * UP }, stagger = 0.5, joint = 0.13, variation = 0.04 }
 local LEADED = { kind = "cells", size = { 4 * ALONG, 6 * UP }, stagger = 0.5, joint = 0.4, variation = 0.16 }
 
+--- How a pane looks, and what it does to the light.
+---@class kit.Glass
+---@field material gmm.Material
+---@field light gmm.Glass
+
+--- These tints are deeper than the stock ones, so that blue is still blue in the orange light of dawn.
 ---@param color string
----@return gmm.Material
-local function stained(color)
-  return { color = color, pattern = LEADED, specular = 0.8 }
+---@param tint number[]
+---@return kit.Glass
+local function stained(color, tint)
+  return {
+    material = { color = color, pattern = LEADED, specular = 0.8 },
+    light = { tint = tint, transmittance = 0.85 },
+  }
 end
 
 ---@class kit.Palette
@@ -18,21 +28,20 @@ local palette = {
   ALONG = ALONG,
   UP = UP,
 
-  oak = { color = "#96592f", pattern = GRAIN, specular = 0.08 },
-  oak_light = { color = "#b5773f", pattern = GRAIN, specular = 0.08 },
-  walnut = { color = "#643c28", pattern = GRAIN, specular = 0.08 },
+  oak = { color = "#a06234", pattern = GRAIN, specular = 0.08 },
+  oak_light = { color = "#c08448", pattern = GRAIN, specular = 0.08 },
+  walnut = { color = "#70442c", pattern = GRAIN, specular = 0.08 },
   pine = { color = "#d3a566", pattern = GRAIN },
-  boards = { color = "#b98c5a", pattern = { from = PANELS, size = { 0, 6 * ALONG }, joint = 0.2, variation = 0.05 } },
+  boards = { color = "#b4c8cc", pattern = { from = PANELS, size = { 0, 6 * ALONG }, joint = 0.12 } },
   door = { color = "#8c5330", pattern = { from = PANELS, joint = 0.26, variation = 0.05 } },
   shadow = { color = "#38241f" },
 
   limewash = { color = "#ecdcba", pattern = "stucco" },
-  wainscot = { color = "#6d8f7c", pattern = PANELS },
-  sage = { color = "#5f8572" },
+  wainscot = { color = "#74a088", pattern = PANELS },
   duck_egg = { color = "#6f9ea8" },
-  limestone = { color = "#bdb4a4", pattern = BLOCKS, bump = 0.15 },
-  footing = { color = "#8f8a86", pattern = BLOCKS, bump = 0.2 },
-  dressed = { color = "#d8cfba", pattern = "stucco" },
+  limestone = { color = "#d4c3a2", pattern = BLOCKS, bump = 0.15 },
+  footing = { color = "#a09280", pattern = BLOCKS, bump = 0.2 },
+  dressed = { color = "#eee0c0", pattern = "stucco" },
 
   linen = { color = "#f3ead6" },
   madder = { color = "#b5423a" },
@@ -46,14 +55,14 @@ local palette = {
   gilt = { color = "#e6b548", specular = 0.5 },
   stove_iron = { color = "#41434e", specular = 0.3 },
 
-  --- Panes, by the name of the glass that scenes light through.
-  panes = {
-    clear = { color = "#b4d8e6", specular = 0.8 },
-    violet = stained("#9560dc"),
-    azure = stained("#4682e6"),
-    green = stained("#48b464"),
-    gold = stained("#f4bc40"),
-    rose = stained("#e24848"),
+  ---@type table<string, kit.Glass>
+  glass = {
+    clear = { material = { color = "#b4d8e6", specular = 0.8 }, light = "clear" },
+    violet = stained("#7c48c4", { 0.36, 0.1, 1 }),
+    azure = stained("#3468d0", { 0.04, 0.28, 1 }),
+    green = stained("#389c58", { 0.08, 0.66, 0.24 }),
+    gold = stained("#e8ac34", { 1, 0.68, 0.1 }),
+    rose = stained("#cc3438", { 1, 0.1, 0.14 }),
   },
 }
 

@@ -1,7 +1,6 @@
 --- Wall pieces. Each fills the +y side of its tile, with the room toward -y, and marks where it stops the sun.
 
 local iso = require("gmm.iso")
-local palette = require("models.kit.room.palette")
 
 local INSIDE, OUTSIDE = 0.375, 0.5
 local MIDDLE = (INSIDE + OUTSIDE) / 2
@@ -12,7 +11,7 @@ local VOXEL = 1 / 16 -- of a scene's light volume
 ---@field sill number
 ---@field top number
 ---@field head? "round"|"pointed"|"circle" flat by default
----@field glass? gmm.Glass[] in level bands, from the sill up
+---@field glass? kit.Glass[] in level bands, from the sill up
 
 ---@class kit.wall
 local wall = { INSIDE = INSIDE, MIDDLE = MIDDLE, OUTSIDE = OUTSIDE }
@@ -92,14 +91,16 @@ function wall.pierce(m, opening, frame, draw)
   end)
 end
 
---- Fills an opening with its bands of glass.
+--- Fills an opening with its bands of glass. They are dull from outside, so a ghosted wall does not dazzle.
 ---@param m gmm.Builder
 ---@param opening kit.Opening
 function wall.glaze(m, opening)
   local band = (opening.top - opening.sill) / #opening.glass
   for i, glass in ipairs(opening.glass) do
     local shape = outline(opening, opening.sill + band * (i - 1), opening.sill + band * i)
-    m:extrude({ at = { 0, MIDDLE, 0 }, axis = "y", outline = shape, length = 0.1, material = palette.panes[glass] })
+    local dull = { from = glass.material, tone = 0.6, specular = 0.3 }
+    m:extrude({ at = { 0, MIDDLE - 0.025, 0 }, axis = "y", outline = shape, length = 0.05, material = glass.material })
+    m:extrude({ at = { 0, MIDDLE + 0.025, 0 }, axis = "y", outline = shape, length = 0.05, material = dull })
   end
 end
 
@@ -111,7 +112,7 @@ end
 function wall.mark(m, length, height, opening)
   local function mark(left, right, low, high, glass)
     if high > low then
-      m:mark({ from = { left, INSIDE, low }, to = { right, OUTSIDE, high }, glass = glass })
+      m:mark({ from = { left, INSIDE, low }, to = { right, OUTSIDE, high }, glass = glass and glass.light })
     end
   end
   local function row(z)
