@@ -130,3 +130,44 @@ float gmm_field_trace(const gmm_image *field, gmm_ray ray) {
     }
     return INFINITY;
 }
+
+void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_sheet *sheet) {
+    for (int i = 0; i < sheet->count; i++)
+        stops[i] = INFINITY;
+    gmm_vec3 down = sheet->direction, corner = vec3(GMM_FIELD_MARGIN, GMM_FIELD_MARGIN, 0);
+    gmm_vec3 from = vec3_scale(vec3_add(sheet->first, corner), GMM_FIELD_TEXELS);
+    gmm_vec3 way = vec3_scale(vec3(down.x, down.y, 0), GMM_FIELD_TEXELS);
+    gmm_ray track = {vec3(from.x, from.y, 0), way, -1e9F, 1e9F};
+    if (!gmm_ray_clip(&track, vec3(0, 0, 0), vec3(field->width, field->height, 1)))
+        return;
+
+    /* Where the first ray is at t, ray i is at its own t - i lead, and i rise higher. */
+    float lead = (sheet->spacing.x * down.x + sheet->spacing.y * down.y) /
+                 (down.x * down.x + down.y * down.y);
+    float rise = sheet->spacing.z - lead * down.z;
+    ptrdiff_t index = 0;
+    float t = track.near;
+    gmm_axis_walk x = gmm_axis_start(from.x, way.x, t, field->width, 1, &index);
+    gmm_axis_walk y = gmm_axis_start(from.y, way.y, t, field->height, field->width, &index);
+    int stopped_low = 0, stopped_high = 0; /* a run of rays that have all stopped */
+    for (bool inside = true; inside;) {
+        gmm_pixel texel = field->pixels[index];
+        float enter = t;
+        inside = gmm_axis_step(x.next <= y.next ? &x : &y, &t, &index);
+        if (!texel.r)
+            continue;
+        float top = texel.r * (1.0F / GMM_FIELD_LEVELS) - sheet->first.z;
+        float under = texel.g * (1.0F / GMM_FIELD_LEVELS) - sheet->first.z;
+        int low = (int)ceilf(GMM_CLAMP((under - enter * down.z) / rise, 0, sheet->count));
+        int high = (int)ceilf(GMM_CLAMP((top - t * down.z) / rise, 0, sheet->count));
+        for (int i = low; i < high; i++) {
+            if (i >= stopped_low && i < stopped_high)
+                i = stopped_high - 1;
+            else if (stops[i] == INFINITY)
+                stops[i] = GMM_MAX(enter, (top - i * rise) / down.z) - i * lead;
+        }
+        bool joins = low <= stopped_high && high >= stopped_low;
+        stopped_low = joins ? GMM_MIN(low, stopped_low) : low;
+        stopped_high = joins ? GMM_MAX(high, stopped_high) : high;
+    }
+}

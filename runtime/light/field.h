@@ -28,3 +28,13 @@ bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *s
 
 /* The t at which the ray first meets something, or INFINITY. */
 float gmm_field_trace(const gmm_image *field, gmm_ray ray);
+
+/* Parallel rays that slope down, one above the other: ray i passes through first + i spacing. */
+typedef struct {
+    gmm_vec3 first, spacing, direction;
+    int count;
+} gmm_ray_sheet;
+
+/* What gmm_field_trace gives for each of the rays, taken as endless. They all cross the same
+   texels, so it walks those once. */
+void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_sheet *sheet);

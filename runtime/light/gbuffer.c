@@ -10,7 +10,9 @@ static const gmm_layer LAYERS[GMM_GBUFFER_LAYERS] = {
     {"material", GMM_LAYER_ID},
 };
 
-enum { GHOST_OPACITY = 40, RIM_OPACITY = 190, FADED_OPACITY = 72 };
+enum { GHOST_OPACITY = 12, RIM_OPACITY = 60, FOOT_OPACITY = 240, FADED_OPACITY = 72 };
+
+static const float FOOT = 0.16F; /* below this a ghost is nearly solid, to show where it stands */
 
 static bool hides_focus(const gmm_gbuffer_desc *desc, const gmm_view_rays *rays, gmm_vec3 point) {
     for (size_t i = 0; i < desc->focus_count; i++) {
@@ -27,7 +29,7 @@ static uint8_t opacity_of(const gmm_gbuffer_desc *desc, const gmm_view_rays *ray
     if (draw->cut == GMM_CUT_NEVER)
         return 255;
     if (draw->cut == GMM_CUT_WHOLE)
-        return z > draw->rim ? RIM_OPACITY : GHOST_OPACITY;
+        return z < FOOT ? FOOT_OPACITY : z > draw->rim ? RIM_OPACITY : GHOST_OPACITY;
     return hides_focus(desc, rays, gmm_view_point(rays, x + 0.5F, y + 0.5F, z)) ? FADED_OPACITY
                                                                                 : 255;
 }

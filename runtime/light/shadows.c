@@ -14,26 +14,34 @@ typedef struct {
 } sun_job;
 
 static uint32_t tint_bits(float part) {
-    return (uint32_t)(GMM_MIN(part, 1) * GMM_SUN_TINTS + 0.5F);
+    return (uint32_t)(GMM_CLAMP(part, 0, 1) * GMM_SUN_TINTS + 0.5F);
 }
 
-static void trace_sun_row(void *context, size_t row) {
+static uint32_t sun_texel(float stop, gmm_vec3 tint) {
+    float depth = GMM_CLAMP(stop * LEVELS_A_TILE, 0, GMM_SUN_DEPTHS - 1);
+    return (uint32_t)depth << GMM_SUN_DEPTH_SHIFT | tint_bits(tint.z) << 12 |
+           tint_bits(tint.y) << 6 | tint_bits(tint.x);
+}
+
+static void trace_room_row(void *context, size_t row) {
     const sun_job *job = context;
-    const gmm_occluders *occluders = job->occluders;
     gmm_vec3 start = vec3_step(job->corner, job->per_row, row + 0.5F);
     for (int x = 0; x < job->map.width; x++) {
-        gmm_ray ray = {vec3_step(start, job->per_column, x + 0.5F), job->down, -200, 256};
-        gmm_passage passage = {.first_pane = {1, 1, 1}};
-        if (occluders->volume)
-            passage = gmm_volume_trace(occluders->volume, ray);
-        else
-            passage.stop = gmm_field_trace(&occluders->field, ray);
-        float depth = GMM_CLAMP(passage.stop * LEVELS_A_TILE, 0, GMM_SUN_DEPTHS - 1);
-        gmm_vec3 tint = passage.first_pane;
-        job->map.texels[row * job->map.width + x] = (uint32_t)depth << GMM_SUN_DEPTH_SHIFT |
-                                                    tint_bits(tint.z) << 12 |
-                                                    tint_bits(tint.y) << 6 | tint_bits(tint.x);
+        gmm_ray ray = {vec3_step(start, job->per_column, x + 0.5F), job->down, 0, INFINITY};
+        gmm_passage passage = gmm_volume_trace(job->occluders->volume, ray);
+        job->map.texels[row * job->map.width + x] = sun_texel(passage.stop, passage.first_pane);
     }
+}
+
+static void trace_field_column(void *context, size_t column) {
+    const sun_job *job = context;
+    float stops[SUN_MAX_SIDE + 4 * SUN_BORDER];
+    gmm_vec3 start = vec3_step(job->corner, job->per_column, column + 0.5F);
+    gmm_ray_sheet sheet = {vec3_step(start, job->per_row, 0.5F), job->per_row, job->down,
+                           job->map.height};
+    gmm_field_trace_sheet(stops, &job->occluders->field, &sheet);
+    for (int y = 0; y < sheet.count; y++)
+        job->map.texels[(size_t)y * job->map.width + column] = sun_texel(stops[y], vec3(1, 1, 1));
 }
 
 static gmm_vec3 lit_corner(const gmm_occluders *occluders, const gmm_view *view, int index) {
@@ -77,7 +85,10 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
     job.corner =
         vec3_step(vec3_step(job.corner, job.per_column, -offset.x), job.per_row, -offset.y);
     job.map.texels = GMM_NEW(uint32_t, (size_t)job.map.width * job.map.height);
-    gmm_pool_for(pool, job.map.height, trace_sun_row, &job);
+    if (occluders->volume)
+        gmm_pool_for(pool, job.map.height, trace_room_row, &job);
+    else
+        gmm_pool_for(pool, job.map.width, trace_field_column, &job);
     return job.map;
 }
 

@@ -42,32 +42,6 @@ void gmm_volume_stamp(gmm_volume *volume, const gmm_stamp *stamp) {
     }
 }
 
-/* A ray's progress along one axis. */
-typedef struct {
-    float next, delta; /* the t of the next face, and between faces */
-    int left;          /* voxels before the volume ends */
-    ptrdiff_t stride;
-} axis_walk;
-
-static inline axis_walk start_axis(float from, float way, float t, int size, ptrdiff_t stride,
-                                   ptrdiff_t *index) {
-    int cell = GMM_CLAMP((int)(from + way * t), 0, size - 1);
-    *index += cell * stride;
-    if (fabsf(way) < 1e-12F)
-        return (axis_walk){.next = INFINITY};
-    float per = 1 / way;
-    if (way > 0)
-        return (axis_walk){(cell + 1 - from) * per, per, size - 1 - cell, stride};
-    return (axis_walk){(cell - from) * per, -per, cell, -stride};
-}
-
-static inline bool step_axis(axis_walk *axis, float *t, ptrdiff_t *index) {
-    *t = axis->next;
-    axis->next += axis->delta;
-    *index += axis->stride;
-    return axis->left-- > 0;
-}
-
 gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
     const int *size = volume->size, *origin = volume->origin;
     gmm_passage passage = {INFINITY, vec3(1, 1, 1), vec3(1, 1, 1)};
@@ -79,9 +53,10 @@ gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
 
     ptrdiff_t index = 0;
     float t = ray.near;
-    axis_walk x = start_axis(from.x, way.x, t, size[0], 1, &index);
-    axis_walk y = start_axis(from.y, way.y, t, size[1], size[0], &index);
-    axis_walk z = start_axis(from.z, way.z, t, size[2], (ptrdiff_t)size[0] * size[1], &index);
+    gmm_axis_walk x = gmm_axis_start(from.x, way.x, t, size[0], 1, &index);
+    gmm_axis_walk y = gmm_axis_start(from.y, way.y, t, size[1], size[0], &index);
+    gmm_axis_walk z =
+        gmm_axis_start(from.z, way.z, t, size[2], (ptrdiff_t)size[0] * size[1], &index);
     int last = GMM_VOXEL_AIR, panes = 0;
     for (bool inside = true; inside && t < ray.far;) {
         int voxel = volume->voxels[index];
@@ -98,11 +73,11 @@ gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
             last = voxel;
         }
         if (x.next <= y.next && x.next <= z.next)
-            inside = step_axis(&x, &t, &index);
+            inside = gmm_axis_step(&x, &t, &index);
         else if (y.next <= z.next)
-            inside = step_axis(&y, &t, &index);
+            inside = gmm_axis_step(&y, &t, &index);
         else
-            inside = step_axis(&z, &t, &index);
+            inside = gmm_axis_step(&z, &t, &index);
     }
     return passage;
 }

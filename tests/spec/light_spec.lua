@@ -70,17 +70,19 @@ describe("light", function()
       end
       return { tints = seen, sun = moment.sun, wall = { gmm.light.trace(s, { 3, 3, 1 }, { -2, 0, 0 }) } }]])
     assert.same({ { 0, 0, 0 }, 2.875 }, seen.wall)
-    local passes = { violet = { 0.448, 0.266, 0.7 }, azure = { 0.222, 0.3626, 0.74 }, gold = { 0.77, 0.5929, 0.231 } }
-    passes.rose, passes.green = { 0.67, 0.201, 0.1675 }, { 0.216, 0.648, 0.3024 }
-    for tint, want in pairs(passes) do
+    local panes = { violet = { 0.64, 0.38, 1, 0.7 }, azure = { 0.3, 0.49, 1, 0.74 }, gold = { 1, 0.77, 0.3, 0.77 } }
+    panes.rose, panes.green = { 1, 0.3, 0.25, 0.67 }, { 0.3, 0.9, 0.42, 0.72 }
+    for tint, pane in pairs(panes) do
+      local want = { pane[1] ^ 2 * pane[4], pane[2] ^ 2 * pane[4], pane[3] ^ 2 * pane[4] }
       local got = {}
       for i = 1, 3 do
         assert.near(want[i], seen.tints[tint].ray[i], 1e-5)
         local square = (seen.tints[tint].pixel[i] / 255) ^ 2
-        got[i] = square / (1 - 0.72 * square) / seen.sun[i] / want[i]
+        got[i] = square / (1 - 0.72 * square) / seen.sun[i]
       end
-      assert.near(1, got[2] / got[1], 0.08)
-      assert.near(1, got[3] / got[1], 0.08)
+      for i = 1, 3 do -- the sun map holds a tint in 63 steps
+        assert.near(want[i] / math.max(table.unpack(want)), got[i] / math.max(table.unpack(got)), 0.03)
+      end
     end
   end)
 

@@ -150,12 +150,50 @@ static void field_agrees_with_ray_box_tests(void **state) {
     gmm_sprite_free(&field);
 }
 
+static void sheet_agrees_with_single_rays(void **state) {
+    uint64_t seed = 3;
+    gmm_sprite block, field;
+    gmm_error err;
+    assert_true(gmm_sprite_create(&block, 12, 9, &err));
+    gmm_image image = gmm_sprite_layer(&block, 0);
+    gmm_image_fill(&image, (gmm_pixel){255, 0, 0, 255});
+    block.info.z1 = 0.7F;
+    gmm_stamp stamps[40];
+    for (size_t i = 0; i < GMM_COUNT(stamps); i++)
+        stamps[i] = (gmm_stamp){&block, random_point(&seed, 0, 5)};
+    assert_true(gmm_field_build(&field, 6, 6, stamps, GMM_COUNT(stamps), &err));
+    image = gmm_sprite_layer(&field, 0);
+
+    int hits = 0, differing = 0;
+    for (int i = 0; i < 200; i++) {
+        gmm_vec3 down = random_point(&seed, -1, 1);
+        down = vec3_unit(vec3(i % 8 ? down.x : 0, down.y, -0.05F - fabsf(down.z)));
+        gmm_vec3 up = vec3_scale(vec3_unit(vec3_step(vec3(0, 0, 1), down, -down.z)), 0.05F);
+        float stops[100];
+        gmm_ray_sheet sheet = {vec3_step(random_point(&seed, 1, 4), up, -50), up, down, 100};
+        gmm_field_trace_sheet(stops, &image, &sheet);
+        for (int j = 0; j < sheet.count; j++) {
+            gmm_ray ray = {vec3_step(sheet.first, up, j), down, -99, 99};
+            float stop = gmm_field_trace(&image, ray);
+            /* A single ray may step past an edge that it only grazes, but never stops sooner. */
+            assert_true(stop >= stops[j] - 0.01F);
+            differing += stop > stops[j] + 0.01F;
+            hits += stop < INFINITY;
+        }
+    }
+    assert_true(hits > 3000);
+    assert_true(differing < hits / 100);
+    gmm_sprite_free(&block);
+    gmm_sprite_free(&field);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walk_agrees_with_ray_box_tests),
         cmocka_unit_test(thick_and_abutting_panes_count_once),
         cmocka_unit_test(ray_from_inside_a_solid_stops_at_once),
         cmocka_unit_test(field_agrees_with_ray_box_tests),
+        cmocka_unit_test(sheet_agrees_with_single_rays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

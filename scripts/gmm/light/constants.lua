@@ -46,11 +46,11 @@ local constants = {
   },
   indoors = {
     open_air = 0,
-    sun = 2.6,
-    ambient = 0.3,
-    floor = { 0.03, 0.022, 0.018 },
+    sun = 3.2,
+    ambient = 0.34,
+    floor = { 0.036, 0.025, 0.017 },
     exposure = 1.4,
-    shafts = 0.03,
+    shafts = 0.045,
     pane = 3,
     sun_texels = 20,
   },
@@ -67,7 +67,7 @@ local constants = {
   },
 
   --- A window's fill. bounce is the part of the sun that it spreads when the sun is before it.
-  window = { inset = 0.55, radius = 7.4, intensity = 1.3, bounce = 0.15 },
+  window = { inset = 0.55, radius = 7.4, intensity = 1.7, bounce = 0.15 },
 
   lamplit_pane = { 1.7, 0.75, 0.16 },
   emissive = 2.8,

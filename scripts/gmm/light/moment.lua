@@ -127,7 +127,7 @@ return function(data, options)
     sun = blend(sun, strength * weather.sun * place.sun * exposure),
     sky = blend(sky, ambient * place.ambient, place.floor, exposure),
     ground = blend(ground, ambient * place.ambient, place.floor, exposure),
-    pane = blend(haze, place.pane),
+    pane = blend(haze, place.pane * (1 - 0.6 * night)),
     pane_glow = blend(constants.lamplit_pane, night * open_air),
     fog_color = haze,
     backdrop = blend(constants.backdrop, 1 - open_air, haze, open_air),

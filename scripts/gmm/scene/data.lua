@@ -80,7 +80,7 @@ local function volume_of(scene)
         solids[#solids + 1] = voxel_box(box, SOLID)
       else
         local tint, part = mark.tint, mark.transmittance
-        local passes = { tint[1] * part, tint[2] * part, tint[3] * part }
+        local passes = { tint[1] ^ 2 * part, tint[2] ^ 2 * part, tint[3] ^ 2 * part } -- linear, as colours are
         local key = table.concat(passes, " ")
         if not numbers[key] then
           glass[#glass + 1], numbers[key] = passes, #glass + 1
