@@ -17,3 +17,32 @@ gmm.output("atlas/interior", gmm.pack(interior))
 gmm.output("sheets/interior.png", function()
   return gmm.contact_sheet(interior, { title = "Homestead: indoors" })
 end)
+
+local scenes = gmm.scene.load("models/scenes/*.lua", { outdoor = outdoor, interior = interior })
+
+local MOMENTS = {
+  dawn = { time = 0.29 },
+  morning = { time = 0.34 },
+  noon = { time = 0.5 },
+  evening = { time = 0.68 },
+  night = { time = 0.94 },
+  rain = { time = 0.58, weather = "rain" },
+  fog = { time = 0.325, weather = "fog" },
+}
+for name, scene in pairs(scenes) do
+  for moment, options in pairs(MOMENTS) do
+    gmm.output(("renders/%s_%s.png"):format(name, moment), function()
+      return gmm.light.render(scene, options)
+    end)
+  end
+end
+
+for file, scene in pairs({ ["timelapse.gif"] = scenes.ground_floor, ["timelapse_chapel.gif"] = scenes.chapel }) do
+  gmm.output(file, function()
+    local frames = gmm.light.timelapse(scene)
+    for i = #frames - 1, 2, -1 do
+      table.insert(frames, frames[i]) -- and back again
+    end
+    return gmm.image.gif(frames, { delay = 90, tolerance = 2 })
+  end)
+end

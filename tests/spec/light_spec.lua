@@ -141,20 +141,25 @@ describe("light", function()
     local seen = project:eval(KIT .. [[
       local s, sum = kit.room({ ["+x"] = { [2] = "window" } }), 0
       s:place("fire", 3, 3)
-      local function linear(term)
-        local square = (kit.probe(s, { 3.9, 3, 0 }, { time = 0.335, term = term, cutaway = "hide" })[1] / 255) ^ 2
-        return square / (1 - 0.72 * square)
+      -- In luma, which the last step's saturation leaves alone.
+      local albedo = { s:gbuffer({ cutaway = "hide" }):pixel(s:project({ 3.9, 3, 0 })) }
+      local function linear(term, surface)
+        local pixel, luma = kit.probe(s, { 3.9, 3, 0 }, { time = 0.335, term = term, cutaway = "hide" }), 0
+        for i, weight in ipairs({ 0.2126, 0.7152, 0.0722 }) do
+          local square = (pixel[i] / 255) ^ 2
+          luma = luma + weight * square / (1 - 0.72 * square) * (surface and (surface[i] / 255) ^ 2 or 1)
+        end
+        return luma
       end
-      local albedo = (s:gbuffer({ cutaway = "hide" }):pixel(s:project({ 3.9, 3, 0 })) / 255) ^ 2
       local terms = {}
       for _, term in ipairs({ "sun", "ambient", "lamps", "fill" }) do
-        terms[term] = linear(term)
-        sum = sum + albedo * terms[term]
+        terms[term] = linear(term, albedo)
+        sum = sum + terms[term]
       end
       sum = sum + linear("shafts") + linear("specular") + linear("emissive")
       return { terms = terms, sum = sum, whole = linear() }]])
     assert.is_true(seen.terms.ambient > 0.02 and seen.terms.lamps > 0.02 and seen.terms.fill > 0.02)
-    assert.near(1, seen.sum / seen.whole, 0.08)
+    assert.near(1, seen.sum / seen.whole, 0.04)
   end)
 
   local TWO_ROOMS = KIT
