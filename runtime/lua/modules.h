@@ -19,6 +19,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(light, GMM_IN_SANDBOX)                                                                       \
     X(session, GMM_IN_HOST)                                                                        \
     X(step, GMM_IN_SANDBOX)                                                                        \
+    X(web, GMM_IN_SANDBOX)                                                                         \
     X(terminal, GMM_IN_HOST)                                                                       \
     X(text, GMM_IN_BOTH)
 

@@ -19,6 +19,7 @@ local step = require("gmm.native.step")
 ---@field scene gmm.scene
 ---@field sprites gmm.sprites
 ---@field tiled fun(scene: gmm.Scene): gmm.Bundle
+---@field web gmm.web
 local gmm = {
   version = native_text.version,
   exists = files.exists,
@@ -43,6 +44,7 @@ local PARTS = {
   scene = "gmm.scene",
   sprites = "gmm.sprites",
   tiled = "gmm.export.tiled_map",
+  web = "gmm.web",
 }
 
 return setmetatable(gmm, {

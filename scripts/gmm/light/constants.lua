@@ -22,6 +22,22 @@ local constants = {
     { 0.88, 0x8494e8, 0.13, 0x5c60ac, 0.29, 0x201f38, 1.88 },
   },
 
+  --- The fields of a moment that a single term of the light turns off, and those of them that each term keeps.
+  -- stylua: ignore
+  switches = {
+    "sun", "sky", "ground", "pane", "pane_glow", "backdrop",
+    "diffuse", "emissive", "specular", "shafts", "fog", "mist", "rain", "bloom", "vignette",
+  },
+  terms = {
+    sun = { sun = true, diffuse = true },
+    ambient = { sky = true, ground = true, diffuse = true },
+    lamps = { diffuse = true },
+    fill = { diffuse = true },
+    shafts = { sun = true, shafts = true },
+    emissive = { emissive = true, pane = true, pane_glow = true },
+    specular = { sun = true, sky = true, ground = true, specular = true },
+  },
+
   --- Angles in radians. The azimuth runs from +x toward +y between rising and setting.
   orbit = { sun_peak = 1.02, moon_peak = 0.78, rise = -0.13 * math.pi, sweep = 0.76 * math.pi, lowest = 0.06 },
 

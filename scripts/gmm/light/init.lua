@@ -63,27 +63,13 @@ local function shadows_of(scene)
   return { field = field, volume = volume, lamp_maps = native.lamp_maps(field, volume, lamps) }
 end
 
---- The fields of a moment that each term keeps.
-local TERMS = {
-  sun = { sun = true, diffuse = true },
-  ambient = { sky = true, ground = true, diffuse = true },
-  lamps = { diffuse = true },
-  fill = { diffuse = true },
-  shafts = { sun = true, shafts = true },
-  emissive = { emissive = true, pane = true, pane_glow = true },
-  specular = { sun = true, sky = true, ground = true, specular = true },
-}
-
 ---@param moment gmm.Moment
 ---@param data gmm.SceneData
 ---@param term string
 local function isolate(moment, data, term)
-  local kept = check.member(TERMS, term, "term")
-  for _, name in ipairs({ "sun", "sky", "ground", "pane", "pane_glow", "backdrop" }) do
-    moment[name] = kept[name] and moment[name] or BLACK
-  end
-  for _, name in ipairs({ "diffuse", "emissive", "specular", "shafts", "fog", "mist", "rain", "bloom", "vignette" }) do
-    moment[name] = kept[name] and moment[name] or 0
+  local kept = check.member(constants.terms, term, "term")
+  for _, name in ipairs(constants.switches) do
+    moment[name] = kept[name] and moment[name] or type(moment[name]) == "table" and BLACK or 0
   end
   for i, lamp in ipairs(data.lights) do
     moment.lights[i] = term == (lamp.facing and "fill" or "lamps") and moment.lights[i] or BLACK

@@ -1,0 +1,104 @@
+--- Scenes for the browser: one page to walk through, or the renderer and its data for a game to import.
+
+local check = require("gmm.check")
+local json = require("gmm.native.json")
+local media = require("gmm.native.media")
+local native = require("gmm.native.web")
+local step = require("gmm.native.step")
+local text = require("gmm.native.text")
+local world_of = require("gmm.web.world")
+
+---@class gmm.web
+local web = {}
+
+local OPTIONS = { "title", "scene", "time", "weather", "player" }
+
+--- Embedded files by their names alone.
+---@param glob string
+---@return table<string, string>
+local function embedded(glob)
+  local files = {}
+  for _, path in ipairs(text.embedded_paths(glob)) do
+    files[path:match("[^/]*$")] = text.embedded(path)
+  end
+  return files
+end
+
+---@return string
+local function shaders_module()
+  return ("export default %s;\n"):format(json.encode(embedded("shaders/*"), 1))
+end
+
+---@param kind string a media type
+---@param bytes gmm.Image|string
+---@return string
+local function data_url(kind, bytes)
+  local handle = type(bytes) == "string" and step.constant(bytes) or bytes --[[@as gmm.Image]]
+  return ("data:%s;base64,%s"):format(kind, step.bytes(native.base64(handle)))
+end
+
+--- A module in a data URL has no neighbours, so each is given a name in the page's import map.
+---@return table<string, string>
+local function imports()
+  local urls, modules = {}, embedded("web/**.js")
+  modules["shaders.js"] = shaders_module()
+  for name, source in pairs(modules) do
+    urls["gmm/" .. name] = data_url("text/javascript", (source:gsub('from "%.%.?/', 'from "gmm/')))
+  end
+  return urls
+end
+
+--- The content of one HTML file, which needs no server.
+---@param scenes gmm.Scene|table<string, gmm.Scene>
+---@param options? gmm.WebOptions
+---@return gmm.Content
+function web.page(scenes, options)
+  options = check.options(options, OPTIONS)
+  return function()
+    local manifest, images = world_of(scenes, options)
+    for layer, image in pairs(images) do
+      images[layer] = media.webp(image)
+      step.start(images[layer])
+    end
+    local packed = native.gzip(step.constant(json.encode(manifest)))
+    local world = { manifest = data_url("application/gzip", packed), images = {} }
+    for layer, bytes in pairs(images) do
+      world.images[layer] = data_url("image/webp", bytes)
+    end
+    -- Names are the user's text, so they travel only inside base64 or as character references.
+    local parts = {
+      title = manifest.title:gsub("%p", function(mark)
+        return ("&#%d;"):format(mark:byte())
+      end),
+      style = text.embedded("web/page/page.css"),
+      imports = json.encode({ imports = imports() }, 2),
+      world = json.encode(world, 2),
+    }
+    return (text.embedded("web/page/page.html"):gsub("{{(%a+)}}", parts))
+  end
+end
+
+--- A folder of the renderer's modules, with gmm.js to import, and world.json and its images.
+---@param scenes gmm.Scene|table<string, gmm.Scene>
+---@param options? gmm.WebOptions
+---@return gmm.Bundle
+function web.module(scenes, options)
+  options = check.options(options, OPTIONS)
+  return {
+    files = function(_, base)
+      local manifest, images = world_of(scenes, options)
+      local files = { [base .. "/shaders.js"] = shaders_module() }
+      for name, source in pairs(embedded("web/*")) do
+        files[base .. "/" .. name] = source
+      end
+      manifest.images = {}
+      for layer, image in pairs(images) do
+        manifest.images[layer], files[("%s/%s.webp"):format(base, layer)] = layer .. ".webp", image
+      end
+      files[base .. "/world.json"] = json.encode(manifest, 1)
+      return files
+    end,
+  }
+end
+
+return web

@@ -1,0 +1,62 @@
+// What the lighting passes share.
+
+// As scripts/gmm/light/moment.lua describes it.
+struct Moment {
+    vec3 to_sun, sun, sky, ground, pane, pane_glow, fog_color, backdrop;
+    float emissive, diffuse, specular, shafts, fog, mist, clouds, meadow, rain, seconds;
+    float saturation, bloom, vignette, whiten;
+};
+
+// A point p is at p * axes + offset, in texels and levels of depth.
+struct SunMap {
+    mat3 axes;
+    vec3 offset, size;
+};
+
+uniform Moment moment;
+uniform SunMap sun_map;
+uniform usampler2D sun_texels;
+uniform vec3 room; // width, depth and ceiling
+uniform bool indoors, sunny;
+
+float saturate(float v) {
+    return clamp(v, 0.0, 1.0);
+}
+
+// Unlike smoothstep, it may also fall.
+float ease(float low, float high, float v) {
+    float t = saturate((v - low) / (high - low));
+    return t * t * (3.0 - 2.0 * t);
+}
+
+// Colours travel between passes as half floats in integer textures, which need no extension.
+uvec2 pack_color(vec3 color) {
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.bb));
+}
+
+vec3 unpack_color(uvec2 bits) {
+    return vec3(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y).x);
+}
+
+// The sunlight, out of SUN_TINTS, that reaches a depth in one texel.
+vec3 sun_texel(ivec2 at, float depth) {
+    uint texel = texelFetch(sun_texels, at, 0).r;
+    bool reached = texel >> SUN_DEPTH_SHIFT >= uint(clamp(depth, 1.0, float(SUN_DEPTHS - 1)));
+    return reached ? vec3(uvec3(texel, texel >> 6, texel >> 12) & 63u) : vec3(0.0);
+}
+
+// 16 well-mixed bits.
+int hash(int x, int y) {
+    uint mixed = uint(x) * 374761393u + uint(y) * 668265263u;
+    return int((mixed ^ mixed >> 13) * 1274126177u >> 16);
+}
+
+// Smooth value noise from 0 to 1, for coordinates over -1024.
+float noise(vec2 p) {
+    p += 1024.0;
+    ivec2 c = ivec2(max(p, 0.0));
+    vec2 t = smoothstep(0.0, 1.0, p - vec2(c));
+    float back = mix(float(hash(c.x, c.y)), float(hash(c.x + 1, c.y)), t.x);
+    float front = mix(float(hash(c.x, c.y + 1)), float(hash(c.x + 1, c.y + 1)), t.x);
+    return mix(back, front, t.y) / 65535.0;
+}

@@ -1,0 +1,5 @@
+/** Draws gmm's scenes with WebGL2. A game imports this module; docs/web.md describes it. */
+export { LAYERS, Renderer } from "./renderer.js";
+export { project, unproject } from "./view.js";
+export { Visitor } from "./visitor.js";
+export { loadWorld, openWorld } from "./world.js";

@@ -1,0 +1,28 @@
+/** Starts the page. */
+import { openWorld } from "../world.js";
+import { addControls, part } from "./controls.js";
+import { addInput } from "./input.js";
+import { Viewer } from "./viewer.js";
+
+/** @param {unknown} error */
+function report(error) {
+  part("message").textContent = error instanceof Error ? error.message : `${error}`;
+  document.body.dataset.state = "failed";
+}
+
+async function start() {
+  const { manifest, images } = JSON.parse(part("world").textContent);
+  const packed = await (await fetch(manifest)).blob();
+  const data = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+  const viewer = new Viewer(canvas, await openWorld({ ...data, images }));
+  addControls(viewer);
+  addInput(viewer);
+  viewer.draw();
+  viewer.start();
+  Object.assign(globalThis, { viewer }); // for the browser's console
+  document.body.dataset.state = "ready";
+}
+
+addEventListener("error", (event) => report(event.error ?? event.message));
+await start().catch(report);

@@ -1,0 +1,191 @@
+/** The page's state, and the loop that draws it. */
+/** @import { Door, View, World } from "../types.js" */
+import { blend, clamp, wrap } from "../maths.js";
+import { Renderer } from "../renderer.js";
+import { unproject } from "../view.js";
+import { Visitor } from "../visitor.js";
+import { sceneNamed } from "../world.js";
+
+const DAY_SECONDS = 480;
+const SUN_STEPS = 2880; // a day; between them, the sun's map is not traced again
+const LONGEST_TICK = 0.25; // seconds
+const CAMERA_LAG = 0.2; // seconds
+const MOST_PIXELS = 1920 * 1080; // in a frame
+const MOST_ZOOM = 12;
+const DOOR_REACH = 1.6;
+
+export class Viewer {
+  /** What the controls set. zoom counts steps from the scale at which the scene fits. */
+  settings;
+  /** @type {number[]} the turns of the keys that are down, latest last */
+  held = [];
+  seconds = 0;
+  /** @type {View | undefined} */
+  view;
+  /** Called before each frame is drawn. */
+  onChange = () => {};
+  #following = true;
+  #dirty = true;
+  #renderer;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {World} world
+   */
+  constructor(canvas, world) {
+    this.canvas = canvas;
+    this.world = world;
+    this.#renderer = new Renderer(canvas, world);
+    this.settings = {
+      time: world.opening.time,
+      weather: world.opening.weather,
+      playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+      speed: 1,
+      zoom: 0,
+      cutaway: "ghost",
+      hide: /** @type {string[]} */ ([]),
+      term: "",
+      layer: "",
+    };
+    this.scene = sceneNamed(world, world.opening.scene);
+    this.visitor = new Visitor(this.scene);
+    this.center = this.#aim();
+    canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.#renderer = new Renderer(canvas, world);
+      this.set({});
+    });
+  }
+
+  /** @param {Partial<Viewer["settings"]>} changes */
+  set(changes) {
+    Object.assign(this.settings, changes);
+    this.settings.time = wrap(this.settings.time, 1);
+    this.#dirty = true;
+  }
+
+  /**
+   * @param {string} name
+   * @param {number[]} [at]
+   */
+  enter(name, at) {
+    this.scene = sceneNamed(this.world, name);
+    this.visitor = Object.assign(new Visitor(this.scene, at), { turn: this.visitor.turn });
+    this.held = [];
+    this.#following = true;
+    this.center = this.#aim();
+    this.set({});
+  }
+
+  /** @param {Door} [door] */
+  goThrough(door) {
+    if (door) this.enter(door.to, door.arrive);
+  }
+
+  /** The nearest door within the visitor's reach. */
+  get door() {
+    /** @param {Door} door */
+    const range = ({ at }) => Math.hypot(at[0] - this.visitor.x, at[1] - this.visitor.y);
+    return this.scene.doors.filter((door) => range(door) < DOOR_REACH).sort((a, b) => range(a) - range(b))[0];
+  }
+
+  /** @param {number} way 1 for the storey above, -1 for the one below */
+  climb(way) {
+    const { building, storey, doors } = this.scene;
+    const next = this.world.scenes
+      .filter((scene) => building && scene.building === building && (scene.storey - storey) * way > 0)
+      .sort((a, b) => (a.storey - b.storey) * way)[0];
+    if (next) this.enter(next.name, doors.find((door) => door.to === next.name)?.arrive);
+  }
+
+  /** Screen pixels to one of the frame's, and its limits. It is whole, so that every pixel is as large as the next. */
+  get scale() {
+    const [width, height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
+    const least = Math.ceil(Math.sqrt((width * height) / MOST_PIXELS));
+    const across = [width / this.scene.frame[0], height / this.scene.frame[1]];
+    const fit = Math.max(Math.floor((this.scene.ceiling ? Math.min(...across) : Math.max(...across)) + 0.1), least);
+    const most = Math.max(fit, MOST_ZOOM);
+    return { now: clamp(fit + this.settings.zoom, least, most), fit, least, most };
+  }
+
+  /** @param {number} steps */
+  zoom(steps) {
+    const { now, fit, least, most } = this.scale;
+    this.set({ zoom: clamp(now + steps, least, most) - fit });
+  }
+
+  /**
+   * The ground under a position in the window.
+   * @param {number[]} position
+   */
+  groundAt([x, y]) {
+    return this.view ? unproject(this.view, blend([x, y], devicePixelRatio / this.scale.now)) : this.center;
+  }
+
+  /** @param {number[]} by in the window's pixels */
+  pan(by) {
+    const shift = blend(this.groundAt(by), 1, this.groundAt([0, 0]), -1);
+    this.center = this.scene.size.map((side, i) => clamp(this.center[i] + shift[i], 0, side));
+    this.#following = false;
+    this.set({});
+  }
+
+  /** The camera follows the visitor, unless their room fits the frame. */
+  #aim() {
+    const { ceiling, player, look_at, frame } = this.scene;
+    const fits =
+      ceiling && Math.min(innerWidth / frame[0], innerHeight / frame[1]) * devicePixelRatio > this.scale.now - 0.2;
+    return fits || !player ? look_at.slice(0, 2) : [this.visitor.x, this.visitor.y];
+  }
+
+  /**
+   * Lets time pass, and draws if anything has changed.
+   * @param {number} seconds
+   */
+  tick(seconds) {
+    const { playing, speed, time } = this.settings;
+    if (playing) {
+      this.seconds += seconds;
+      this.set({ time: time + (seconds * speed) / DAY_SECONDS });
+    }
+    const [walked, turn] = [this.visitor.walking, this.held.at(-1)];
+    if (this.scene.player) this.goThrough(this.visitor.update(playing || walked ? seconds : 0, turn));
+    if (walked || this.visitor.walking || turn !== undefined) this.#following = this.#dirty = true;
+
+    const aim = this.#aim();
+    const gap = Math.hypot(aim[0] - this.center[0], aim[1] - this.center[1]);
+    if (this.#following && gap > 0) {
+      // Once it has caught up it keeps exact step, or the visitor would shake by a pixel.
+      const part = Math.min(seconds / CAMERA_LAG + (1.01 * seconds * this.visitor.speed) / gap, 1);
+      this.center = blend(this.center, 1 - part, aim, part);
+      this.#dirty = true;
+    }
+    if (this.#dirty) this.draw();
+  }
+
+  draw() {
+    const { canvas } = this;
+    const scale = this.scale.now / devicePixelRatio;
+    const [width, height] = [innerWidth, innerHeight].map((side) => Math.max(Math.ceil(side / scale), 1));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    Object.assign(canvas.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    this.#dirty = false;
+    this.onChange();
+    const { weather, cutaway, hide, term, layer } = this.settings;
+    const time = Math.round(this.settings.time * SUN_STEPS) / SUN_STEPS;
+    const { scene, seconds, center, visitor } = this;
+    const shown = { scene: scene.name, time, weather, seconds, center, cutaway, hide, term, layer };
+    this.view = this.#renderer.draw({ ...shown, actors: visitor.actors });
+  }
+
+  start() {
+    let last = performance.now();
+    /** @param {number} now */
+    const frame = (now) => {
+      this.tick(clamp((now - last) / 1000, 0, LONGEST_TICK));
+      last = now;
+      requestAnimationFrame(frame);
+    };
+    requestAnimationFrame(frame);
+  }
+}

@@ -1,0 +1,213 @@
+/** Draws a world's scenes on a canvas, pass for pass as runtime/light/frame.c does. */
+/** @import { DrawOptions, Scene, View, World } from "./types.js" */
+/** @import { Format } from "./gl.js" */
+import { createTexture, Program, readBitmap, Target } from "./gl.js";
+import { wrap } from "./maths.js";
+import { isolate, momentAt } from "./moment.js";
+import { Shadows } from "./shadows.js";
+import { DRAW_NUMBERS, shoot } from "./shot.js";
+import { raysOf, viewOf } from "./view.js";
+import { checkName, sceneNamed } from "./world.js";
+
+export const LAYERS = ["albedo", "normal", "height", "material"];
+export const CUTAWAYS = ["ghost", "hide", "off"];
+
+/** @type {Format[]} */
+const GBUFFER = ["RGBA8", "RGBA8", "RGBA8", "RGBA8", "DEPTH_COMPONENT16"];
+const OUTDOOR_HEIGHT = 6; // what the height view shows as white
+
+/**
+ * @param {World} world
+ * @param {DrawOptions} given
+ */
+function withDefaults(world, given) {
+  const scene = sceneNamed(world, given.scene ?? world.opening.scene);
+  const { time, weather } = world.opening;
+  const defaults = { time, weather, seconds: 0, center: scene.look_at, cutaway: "ghost", term: "", layer: "" };
+  /** @type {Required<DrawOptions>} */
+  const options = { ...defaults, scene: scene.name, hide: [], actors: [] };
+  for (const [name, value] of Object.entries(given)) {
+    checkName("option", name, Object.keys(options));
+    if (value !== undefined) Object.assign(options, { [name]: value });
+  }
+  if (![options.time, options.seconds, options.center[0], options.center[1]].every(Number.isFinite)) {
+    throw new RangeError("time, seconds and center must be finite numbers");
+  }
+  checkName("weather", options.weather, Object.keys(world.constants.weather));
+  checkName("cutaway", options.cutaway, CUTAWAYS);
+  if (options.term) checkName("term", options.term, Object.keys(world.constants.terms));
+  if (options.layer) checkName("layer", options.layer, LAYERS);
+  for (const actor of options.actors) checkName("look", actor.look, Object.keys(scene.looks));
+  return { ...options, scene, time: wrap(options.time, 1) };
+}
+
+/** @param {Target} gbuffer */
+const layersOf = (gbuffer) => Object.fromEntries(LAYERS.map((layer, i) => [layer, gbuffer.textures[i]]));
+
+export class Renderer {
+  #gl;
+  #world;
+  #programs;
+  #atlas;
+  #stamps;
+  #quads;
+  /** @type {Map<Scene, Shadows>} */
+  #shadows = new Map();
+  /** @type {Record<string, Target>} */
+  #targets = {};
+
+  /**
+   * Throws if the browser has no WebGL2. After the canvas loses its context and regains it, make a new one.
+   * @param {HTMLCanvasElement | OffscreenCanvas} canvas one pixel of it is one pixel of the sprites
+   * @param {World} world
+   */
+  constructor(canvas, world) {
+    const gl = /** @type {WebGL2RenderingContext | null} */ (
+      canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false })
+    );
+    if (!gl) throw new Error("This needs WebGL2, which this browser lacks or has turned off.");
+    gl.disable(gl.DITHER);
+    this.#gl = gl;
+    this.#world = world;
+    const passes = ["sun_map", "lamp_maps", "shade", "glow", "blur", "finish", "layer"];
+    this.#programs = Object.fromEntries(passes.map((name) => [name, new Program(gl, `${name}.frag`)]));
+    this.#programs.compose = new Program(gl, "compose.frag", "compose.vert");
+    this.#atlas = Object.fromEntries(
+      LAYERS.map((layer) => {
+        const bitmap = world.bitmaps[layer];
+        return [`atlas_${layer}`, createTexture(gl, "RGBA8", [bitmap.width, bitmap.height], bitmap)];
+      }),
+    );
+    this.#stamps = readBitmap(gl, world.bitmaps.stamps);
+
+    this.#quads = gl.createVertexArray();
+    gl.bindVertexArray(this.#quads);
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    for (let i = 0; i < DRAW_NUMBERS / 4; i++) {
+      gl.enableVertexAttribArray(i);
+      gl.vertexAttribPointer(i, 4, gl.FLOAT, false, DRAW_NUMBERS * 4, i * 16);
+      gl.vertexAttribDivisor(i, 1);
+    }
+    gl.bindVertexArray(null);
+  }
+
+  /**
+   * Draws one frame, of the canvas's size.
+   * @param {DrawOptions} [given]
+   * @returns {View} for project and unproject
+   */
+  draw(given = {}) {
+    const options = withDefaults(this.#world, given);
+    const { scene, layer, term } = options;
+    const { width, height } = this.#gl.canvas;
+    const view = viewOf(scene, width, height, options.center);
+    const shot = shoot(scene, view, options);
+    const frame = { rays: raysOf(view), frame_size: [width, height] };
+    const solid = this.#compose("solid", shot.draws, { ...frame, ...shot.focus, ghosts: false });
+    if (layer) {
+      const highest = layer === "height" ? (scene.ceiling ?? OUTDOOR_HEIGHT) : 0;
+      this.#present("layer", { ...frame, layer: solid[layer], highest });
+      return view;
+    }
+
+    const { constants } = this.#world;
+    const whole = momentAt(constants, scene, options);
+    const moment = term ? isolate(constants, scene, whole, term) : whole;
+    const shadows = this.#shadowsOf(scene);
+    const burning = [...scene.lights.keys()].filter((i) => Math.max(...moment.lights[i]) > 0);
+    const light = {
+      ...frame,
+      ...shadows.occluders,
+      ...shadows.traceSun(view, moment, this.#programs.sun_map),
+      moment,
+      room: [...scene.size, scene.ceiling ?? 0],
+      lamp_maps: shadows.lampMaps.texture,
+      lamp_count: burning.length,
+      lamps: burning.flatMap((i) => [...scene.lights[i].at, scene.lights[i].radius]),
+      lamp_colors: burning.flatMap((i) => [...moment.lights[i], i]),
+      figure_count: shot.figures.length,
+      figures: shot.figures.flat(),
+      solid_height: solid.height,
+    };
+    // Without ghosts nothing is read from behind, but it must still be some integer texture.
+    let lit = this.#pass("shade", "lit", 1, { ...light, ...solid, ghosts: false, behind: light.lamp_maps });
+    if (shot.cutDraws.length) {
+      const ghosts = this.#compose("ghosts", shot.cutDraws, { ...frame, ...shot.focus, ghosts: true });
+      lit = this.#pass("shade", "ghosted", 1, { ...light, ...ghosts, ghosts: true, behind: lit });
+    }
+    let glow = this.#pass("glow", "glow", 2, { ...light, ...solid, lit });
+    glow = this.#pass("blur", "across", 2, { ...light, glow, way: [1, 0] });
+    glow = this.#pass("blur", "glow", 2, { ...light, glow, way: [0, 1] });
+    this.#present("finish", { ...light, lit, glow });
+    return view;
+  }
+
+  /** @param {Scene} scene */
+  #shadowsOf(scene) {
+    const shadows =
+      this.#shadows.get(scene) ??
+      new Shadows(this.#gl, scene, this.#world.constants.voxels, this.#stamps, this.#programs.lamp_maps);
+    this.#shadows.set(scene, shadows);
+    return shadows;
+  }
+
+  /**
+   * Binds a target, made anew if the canvas has changed its size.
+   * @param {string} name
+   * @param {number} divisor of the canvas's sides
+   * @param {Format[]} formats
+   */
+  #bind(name, divisor, formats) {
+    const size = [this.#gl.canvas.width, this.#gl.canvas.height].map((side) => Math.ceil(side / divisor));
+    if (String(this.#targets[name]?.size) !== String(size)) {
+      this.#targets[name]?.dispose();
+      this.#targets[name] = new Target(this.#gl, size, formats);
+    }
+    this.#targets[name].bind();
+    return this.#targets[name];
+  }
+
+  /**
+   * @param {string} name of the G-buffer
+   * @param {number[]} draws
+   * @param {object} values
+   */
+  #compose(name, draws, values) {
+    const gl = this.#gl;
+    const gbuffer = this.#bind(name, 1, GBUFFER);
+    gl.clearDepth(0);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.GEQUAL);
+    gl.bindVertexArray(this.#quads);
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(draws), gl.STREAM_DRAW);
+    this.#programs.compose.use({ ...values, ...this.#atlas });
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, draws.length / DRAW_NUMBERS);
+    gl.bindVertexArray(null);
+    gl.disable(gl.DEPTH_TEST);
+    return layersOf(gbuffer);
+  }
+
+  /**
+   * @param {string} program
+   * @param {string} target
+   * @param {1 | 2} divisor a target of half the size holds two colours
+   * @param {object} values
+   */
+  #pass(program, target, divisor, values) {
+    const { texture } = this.#bind(target, divisor, [divisor === 1 ? "RG32UI" : "RGBA32UI"]);
+    this.#programs[program].cover(values);
+    return texture;
+  }
+
+  /**
+   * @param {string} program
+   * @param {object} values
+   */
+  #present(program, values) {
+    const gl = this.#gl;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
+    this.#programs[program].cover(values);
+  }
+}

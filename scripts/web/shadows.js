@@ -1,0 +1,115 @@
+/** A scene's shadow maps, laid out as in runtime/light/shadows.c. */
+/** @import { Scene, View } from "./types.js" */
+/** @import { Program } from "./gl.js" */
+/** @import { Stamps } from "./occluders.js" */
+import { createTexture, Target } from "./gl.js";
+import { blend, dot } from "./maths.js";
+import { buildField, buildVoxels } from "./occluders.js";
+import { unproject } from "./view.js";
+
+const LAMP_SIDE = 96;
+const LAMPS_A_ROW = 8;
+const SUN_MAX_SIDE = 4096;
+const SUN_BORDER = 2;
+const SUN_GROWTH = 256; // the texture grows by so many texels, and not every frame
+const LEVELS_A_TILE = 64;
+const LIT_HEIGHTS = [-0.5, 8]; // outdoors
+
+/**
+ * Where the sun's rays start, and how points find theirs.
+ * @param {number[][]} corners of all that is lit
+ * @param {number[]} sun a unit vector toward it
+ * @param {number} density texels a tile
+ */
+function layOutSunMap(corners, sun, density) {
+  const across = blend([-sun[1], sun[0], 0], 1 / Math.hypot(sun[0], sun[1]));
+  const up = [-sun[2] * across[1], sun[2] * across[0], sun[0] * across[1] - sun[1] * across[0]];
+  const down = blend(sun, -1);
+  const axes = [across, up, down];
+  const low = axes.map((axis) => Math.min(...corners.map((corner) => dot(corner, axis))));
+  const high = axes.map((axis) => Math.max(...corners.map((corner) => dot(corner, axis))));
+  const scale = [density, density / Math.max(sun[2], 0.5), LEVELS_A_TILE];
+  const offset = [0, 0, (1 - Math.floor(low[2])) * LEVELS_A_TILE];
+  const size = [0, 0, 0];
+  for (const i of [0, 1]) {
+    scale[i] = Math.min(scale[i], SUN_MAX_SIDE / (high[i] - low[i]));
+    offset[i] = SUN_BORDER - Math.floor(low[i] * scale[i]);
+    size[i] = Math.floor(high[i] * scale[i] + offset[i]) + 1 + SUN_BORDER;
+  }
+  const steps = axes.map((axis, i) => blend(axis, 1 / scale[i]));
+  const corner = steps.reduce((sum, step, i) => blend(sum, 1, step, -offset[i]), [0, 0, 0]);
+  return {
+    rays: { corner, per_column: steps[0], per_row: steps[1], down },
+    map: { axes: axes.flatMap((axis, i) => blend(axis, scale[i])), offset, size },
+  };
+}
+
+export class Shadows {
+  #gl;
+  #scene;
+  #sunTarget;
+  #traced = "";
+
+  /**
+   * Builds the occluders and traces the lamps' maps, which no hour changes.
+   * @param {WebGL2RenderingContext} gl
+   * @param {Scene} scene
+   * @param {number} density voxels a tile
+   * @param {Stamps} stamps
+   * @param {Program} lampProgram
+   */
+  constructor(gl, scene, density, stamps, lampProgram) {
+    this.#gl = gl;
+    this.#scene = scene;
+    const field = buildField(scene, stamps);
+    const volume = scene.volume ?? { origin: [0, 0, 0], size: [1, 1, 1], glass: [], boxes: [] };
+    const glass = new Float32Array([1, 1, 1, ...volume.glass.flat()]);
+    this.occluders = {
+      indoors: Boolean(scene.volume),
+      field: createTexture(gl, "RGBA8", field.size, field.bytes),
+      voxels: createTexture(gl, "R8UI", volume.size, buildVoxels(scene, volume, density, stamps)),
+      glass: createTexture(gl, "RGB32F", [glass.length / 3, 1], glass),
+      volume_origin: volume.origin,
+      volume_density: density,
+    };
+    const count = Math.max(scene.lights.length, 1);
+    const maps = [Math.min(count, LAMPS_A_ROW), Math.ceil(count / LAMPS_A_ROW)];
+    this.#sunTarget = new Target(gl, [1, 1], ["R32UI"]);
+    this.lampMaps = new Target(gl, blend(maps, LAMP_SIDE), ["R32UI"]);
+    lampProgram.cover({ ...this.occluders, lamps: scene.lights.flatMap((light) => [...light.at, light.radius]) });
+  }
+
+  /** @param {View} view */
+  #litCorners(view) {
+    const { volume } = this.#scene;
+    return Array.from({ length: 8 }, (_, index) => {
+      const [x, y, z] = [index & 1, (index >> 1) & 1, index >> 2];
+      if (!volume) return unproject(view, [x * view.width, y * view.height], LIT_HEIGHTS[z]);
+      return [x, y, z].map((far, i) => (volume.origin[i] + far * volume.size[i]) / this.occluders.volume_density);
+    });
+  }
+
+  /**
+   * Traces the sun's map, unless the last one still holds, and returns the uniforms that read it.
+   * @param {View} view
+   * @param {{ to_sun: number[], sun: number[], sun_texels: number }} moment
+   * @param {Program} program
+   */
+  traceSun(view, moment, program) {
+    const { rays, map } = layOutSunMap(this.#litCorners(view), moment.to_sun, moment.sun_texels);
+    const sunny = Math.max(...moment.sun) > 0;
+    const key = JSON.stringify(map);
+    if (sunny && key !== this.#traced) {
+      const held = this.#sunTarget.size;
+      if (map.size[0] > held[0] || map.size[1] > held[1]) {
+        const size = held.map((side, i) => Math.max(side, Math.ceil(map.size[i] / SUN_GROWTH) * SUN_GROWTH));
+        this.#sunTarget.dispose();
+        this.#sunTarget = new Target(this.#gl, size, ["R32UI"]);
+      }
+      this.#sunTarget.bind(map.size);
+      program.cover({ ...this.occluders, ...rays });
+      this.#traced = key;
+    }
+    return { sunny, sun_map: map, sun_texels: this.#sunTarget.texture };
+  }
+}

@@ -1,0 +1,139 @@
+/** The shape of world.json. scripts/gmm/scene/data.lua and scripts/gmm/web/world.lua write it. */
+
+export interface Box {
+  min: number[];
+  max: number[];
+}
+
+/** A rectangle of the atlas: x, y, width, height, pivot x and y from its corner, z0 and z1. */
+export type Rect = number[];
+
+export interface Look {
+  frames: Rect[];
+  fps: number;
+  /** The height of its highest point. */
+  top: number;
+  stamp?: Rect;
+}
+
+export interface Piece {
+  look: string;
+  at: number[];
+  bias: number;
+  role?: string;
+  cutaway?: Box;
+  window?: boolean;
+  flat?: boolean;
+  casts?: boolean;
+  blocks?: boolean;
+}
+
+export interface Light {
+  at: number[];
+  radius: number;
+  intensity: number;
+  flicker: number;
+  color: number[];
+  by_day: number;
+  facing?: number[];
+}
+
+export interface Walker {
+  legs: { from: number[]; to: number[]; seconds: number; look: string }[];
+  period: number;
+  phase: number;
+  height: number;
+}
+
+export interface Door {
+  at: number[];
+  to: string;
+  arrive: number[];
+}
+
+export interface Volume {
+  origin: number[];
+  size: number[];
+  glass: number[][];
+  boxes: number[][];
+}
+
+export interface Camera {
+  right: number[];
+  down: number[];
+  rise: number;
+}
+
+export interface Scene {
+  name: string;
+  title: string;
+  size: number[];
+  ceiling?: number;
+  building?: string;
+  storey: number;
+  camera: Camera;
+  /** The width and height that gmm.light.render gives it by default. */
+  frame: number[];
+  look_at: number[];
+  start: number[];
+  looks: Record<string, Look>;
+  /** The looks of the visitor, facing +y, -x, -y and +x. */
+  player?: { idle: string[]; walk: string[] };
+  ground: { looks: string[]; tiles: number[]; solid: number[] };
+  pieces: Piece[];
+  obstacles: number[][];
+  walkers: Walker[];
+  doors: Door[];
+  lights: Light[];
+  volume?: Volume;
+}
+
+export interface Manifest {
+  title: string;
+  opening: { scene: string; time: number; weather: string };
+  /** scripts/gmm/light/constants.lua */
+  constants: Record<string, any>;
+  /** Addresses by layer, relative to the manifest. */
+  images: Record<string, string>;
+  scenes: Scene[];
+}
+
+export interface World extends Manifest {
+  bitmaps: Record<string, ImageBitmap>;
+}
+
+/** A frame's size, and the pixel of the scene that lies at its top left. */
+export interface View extends Camera {
+  width: number;
+  height: number;
+  corner: number[];
+}
+
+/** Someone on the move, who casts a shadow and fades the buildings that hide them. */
+export interface Actor {
+  x: number;
+  y: number;
+  look: string;
+  /** How long their animation has run; by default, the frame's seconds. */
+  seconds?: number;
+  height?: number;
+}
+
+export interface DrawOptions {
+  scene?: string;
+  /** 0.25 is sunrise, 0.5 noon and 0.75 sunset. */
+  time?: number;
+  weather?: string;
+  /** How long the walkers and animations have run. */
+  seconds?: number;
+  /** The point in the middle of the frame, in tiles from the scene's corner. */
+  center?: number[];
+  cutaway?: string;
+  /** The roles to leave out. */
+  hide?: string[];
+  /** One part of the light, on white. */
+  term?: string;
+  /** One layer of the G-buffer, unlit. */
+  layer?: string;
+  actors?: Actor[];
+}
