@@ -59,9 +59,10 @@ return {
     end,
   }),
 
-  -- A model of its own, because a model's shadow fills all the space between its floor and its eaves.
+  -- It casts no shadow: a shadow map holds one span of height, which here would run from the deck up to the eaves.
   porch = iso.model({
     footprint = { 4, 1 },
+    look = { stamp = false },
     build = function(m)
       m:box({ size = { 4, 1, 0.07 }, material = "deck" })
       m:fence({ at = { 0.75, 0.4375, 0.07 }, length = 2.375, height = 0.45, posts = 4, material = facade.TRIM })

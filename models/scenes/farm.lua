@@ -115,6 +115,8 @@ local function yard(s)
     { "sacks", 35.2, 28.1 }, { "crate", 22.7, 27.2 }, { "flower_pot", 21.7, 28.3 }, { "wheelbarrow", 18.4, 28.9 },
     { "compost", 17.9, 26.6 }, { "trough", 46.3, 25.5 }, { "sign", 28.2, 32.7 }, { "cherry", 12.3, 27.8 },
     { "lamp_post", 23.8, 29.7 }, { "lamp_post", 34.9, 29.7 }, { "lamp_post", 41.5, 32.4 },
+    { "hen_white", 44.2, 27.3 }, { "hen_brown", 45.6, 27.5, 3 }, { "hen_white", 46.6, 26.8, 1 },
+    { "hen_brown", 42, 29.6 },
   })
   enclose(s, "picket_fence", { 42.5, 23.5 }, { 47.5, 28.5 }, { 44, 28.5 })
 end
