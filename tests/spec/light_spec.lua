@@ -140,11 +140,13 @@ describe("light", function()
   it("adds up its terms to the whole", function()
     local seen = project:eval(KIT .. [[
       local s, sum = kit.room({ ["+x"] = { [2] = "window" } }), 0
-      s:place("fire", 3, 3)
-      -- In luma, which the last step's saturation leaves alone.
-      local albedo = { s:gbuffer({ cutaway = "hide" }):pixel(s:project({ 3.9, 3, 0 })) }
+      s:light("hearth", 3, 3, 1)
+      -- In luma, which the last step's saturation leaves alone, and under a sun too weak to bloom.
+      local options = { time = 0.335, cutaway = "hide", weather = "rain" }
+      local albedo = { s:gbuffer({ cutaway = "hide" }):pixel(s:project({ 4.5, 2.5, 0 })) }
       local function linear(term, surface)
-        local pixel, luma = kit.probe(s, { 3.9, 3, 0 }, { time = 0.335, term = term, cutaway = "hide" }), 0
+        options.term = term
+        local pixel, luma = kit.probe(s, { 4.5, 2.5, 0 }, options), 0
         for i, weight in ipairs({ 0.2126, 0.7152, 0.0722 }) do
           local square = (pixel[i] / 255) ^ 2
           luma = luma + weight * square / (1 - 0.72 * square) * (surface and (surface[i] / 255) ^ 2 or 1)
@@ -158,7 +160,9 @@ describe("light", function()
       end
       sum = sum + linear("shafts") + linear("specular") + linear("emissive")
       return { terms = terms, sum = sum, whole = linear() }]])
-    assert.is_true(seen.terms.ambient > 0.02 and seen.terms.lamps > 0.02 and seen.terms.fill > 0.02)
+    for term, luma in pairs(seen.terms) do
+      assert.is_true(luma > 0.05 * seen.whole, term)
+    end
     assert.near(1, seen.sum / seen.whole, 0.04)
   end)
 

@@ -101,7 +101,7 @@ end
 local function light_color(light, index, moment, skylight, exposure)
   if light.facing then
     local sun = moment.to_sun
-    local before = math.max(light.facing[1] * sun[1] + light.facing[2] * sun[2], 0)
+    local before = math.max(light.facing[1] * sun[1] + light.facing[2] * sun[2], 0) * smooth(1, 0.9, moment.night)
     local fill = blend(skylight, light.intensity, moment.sun, light.intensity * before * constants.window.bounce)
     return { fill[1] * light.color[1], fill[2] * light.color[2], fill[3] * light.color[3] }
   end
