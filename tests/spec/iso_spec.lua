@@ -121,7 +121,8 @@ describe("gmm.iso", function()
 
   it("seeds variants by name, whatever is baked before them", function()
     local seen = eval([[
-      local rock = iso.model({ name = "rock", variants = 2, build = function(m) m:rock({ radius = 0.3 + math.random() }) end })
+      local function build(m) m:rock({ radius = 0.3 + math.random() }) end
+      local rock = iso.model({ name = "rock", variants = 2, build = build })
       local first, second = iso.bake(rock), iso.bake(rock)
       math.random()
       local a, b = first:get("rock_1"):hash(), first:get("rock_2"):hash()
@@ -150,7 +151,8 @@ describe("gmm.iso", function()
       local slab = iso.model({ name = "slab", build = function(m) m:box({ from = { 1, 0, 1 }, to = { 2, 1, 2 } }) end })
       local set = iso.bake(slab, { shadow = true, sun = { 1, 0, 1 } })
       local shadow, stamp = set:get("slab.shadow"), select(2, set:get("slab")).stamp
-      return { at(shadow, -8, 4)[4], select(2, count(shadow)), stamp.pivot_x, stamp.width, at(stamp, 30, 10), stamp.z0 }]]
+      return { at(shadow, -8, 4)[4], select(2, count(shadow)), stamp.pivot_x, stamp.width,
+        at(stamp, 30, 10), stamp.z0 }]]
     )
     assert.same({ 80, 512, -20, 20, { 251, 0, 0, 255 }, 1 }, seen)
   end)
@@ -160,7 +162,8 @@ describe("gmm.iso", function()
       local v, random, worst = iso.vector, gmm.random.new(5), 0
       local arm = iso.figure({
         { name = "body", at = { 0, 0, 1 } }, { name = "shoulder", parent = "body", at = { 0, 0.2, 0.3 } },
-        { name = "elbow", parent = "shoulder", at = { 0, 0, -0.4 } }, { name = "hand", parent = "elbow", at = { 0, 0, -0.3 } },
+        { name = "elbow", parent = "shoulder", at = { 0, 0, -0.4 } },
+        { name = "hand", parent = "elbow", at = { 0, 0, -0.3 } },
       })
       for _ = 1, 200 do
         local pose = arm:pose({ body = { random:spread(90), random:spread(90), random:spread(180) } })

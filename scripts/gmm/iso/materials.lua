@@ -19,7 +19,7 @@ local stock = require("gmm.iso.stock")
 ---@field overlap? number the shading of courses that overlap
 ---@field grain? number the strength of noise over it all
 ---@field grain_size? number|number[]
----@field paint? fun(u: number, v: number): number, number? tone (about 1) and height (0 to 1), over one tile from 0 to 1
+---@field paint? fun(u: number, v: number): number, number? tone (about 1) and height (0 to 1), over one tile
 ---@field resolution? integer the texels along each side of a painted tile; 32 by default
 
 ---@class gmm.Material

@@ -237,8 +237,8 @@ end)
 --- Where an outline's two coordinates and its depth go, for each axis that it can be swept along.
 local PLANES = { x = { 2, 3, 1 }, y = { 1, 3, 2 }, z = { 1, 2, 3 } }
 
---- Sweeps a flat outline by length along an axis: up from `at` for "z" (the default; points are { x, y }), and evenly to
---- both sides for "x" ({ y, z }) and "y" ({ x, z }). ends is the material of the two outlines.
+--- Sweeps a flat outline by length along an axis: up from `at` for "z" (the default; points are { x, y }), and evenly
+--- to both sides for "x" ({ y, z }) and "y" ({ x, z }). ends is the material of the two outlines.
 Builder.extrude = shapes.define({ "outline", "length", "axis", "ends" }, function(m, o, at)
   local u, v, w = table.unpack(check.member(PLANES, o.axis or "z", "axis"))
   local sweep, points, material = { 0, 0, 0 }, {}, m:material(o.material)

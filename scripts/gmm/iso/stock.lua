@@ -47,7 +47,8 @@ local patterns = {
   stucco = noise(0.2, 0.16, 0.018),
   speckle = noise(0.07, 0.06, 0.05),
   grain = noise(0.07, 0.45, 0.05),
-  thatch = { kind = "cells", size = { 0, 0.42 }, joint = 0.12, overlap = 0.2, grain = 0.08, grain_size = { 0.06, 0.34 } },
+  thatch = { kind = "cells", size = { 0, 0.42 }, joint = 0.12, overlap = 0.2, grain = 0.08,
+    grain_size = { 0.06, 0.34 } },
   hay = noise(0.06, 0.22, 0.1),
   metal = noise(0.07, 0.3, 0.035),
 }

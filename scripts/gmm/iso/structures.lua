@@ -53,8 +53,8 @@ function ROOFS.pyramid(x, y, top, over)
   return hipped(x, y, top, over, 0)
 end
 
---- A roof on walls of size = { x, y } whose top is at `at`: kind ("gable", "hip", "pyramid" or "shed"), height, overhang
---- (0.3) and thickness (0.1). gable is the material of the wall under a gable or shed roof, edge that of the eaves.
+--- A roof on walls of size = { x, y } whose top is at `at`: kind ("gable", "hip", "pyramid" or "shed"), height,
+--- overhang (0.3) and thickness (0.1). gable is the material of the wall under the roof, edge that of the eaves.
 Builder.roof = shapes.define({ "kind", "size", "height", "overhang", "thickness", "gable", "edge" }, function(m, o, at)
   local x, y = shapes.size(o, 2)
   local thickness = length(o, "thickness", 0.1)
