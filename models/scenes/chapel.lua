@@ -45,27 +45,20 @@ local function nave(s)
   s:place("font", 12.6, MIDDLE)
   s:place("candelabra", 6, 0.7)
   s:place("candelabra", 12, 0.7)
+  s:hang("banner", 13.3, 0, "-y", { lift = 0.3 })
+  s:place("bench", 12.7, 0)
 end
 
 return function(sprites)
   local s = gmm.scene.new(sprites.interior, { size = { 15, 11 }, ceiling = 4.2, title = "Chapel" })
-  local lancet, great, pier = "chapel_lancet", "chapel_great", "chapel_pier"
+  local lancet, great, bays = "chapel_lancet", "chapel_great", { [1] = "chapel_lancet", [12] = "chapel_pier" }
+  for x = 3, 9, 3 do
+    bays[x], bays[x + 1], bays[x + 2] = "chapel_pier", lancet, lancet
+  end
   s:ground(paving)
   s:walls("chapel_wall", {
     ["-x"] = { [1] = lancet, [4] = false, [5] = "chapel_rose", [6] = false, [9] = lancet },
-    ["-y"] = {
-      [1] = lancet,
-      [3] = pier,
-      [4] = lancet,
-      [5] = lancet,
-      [6] = pier,
-      [7] = lancet,
-      [8] = lancet,
-      [9] = pier,
-      [10] = lancet,
-      [11] = lancet,
-      [12] = pier,
-    },
+    ["-y"] = bays,
     ["+x"] = { [1] = great, [4] = great, [6] = great, [9] = great },
     ["+y"] = { [2] = great, [5] = great, [8] = great, [11] = great, [13] = "chapel_door" },
   })

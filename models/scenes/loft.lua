@@ -24,7 +24,7 @@ local function nursery(s)
   s:hang("shelf", 6.1, 0, "-y")
   s:place("chest", 7.1, 0)
   s:place("plant", 7.9, 0.1)
-  s:place("rug", 3.8, 2.2)
+  s:place("rug_red", 3.8, 2.2)
   s:place("cradle", 6.9, 2.6)
   s:place("rocker", 7.6, 1.7)
 end

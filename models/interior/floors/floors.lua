@@ -2,7 +2,7 @@
 local iso = require("gmm.iso")
 local palette = require("models.kit.room.palette")
 
-local LOOK = { outline = false, stamp = false, ground = false }
+local LOOK = { outline = false, stamp = false, ground = false, rays = 16 }
 local BOARDS = 4
 
 local function slab(m, top, edge)
@@ -55,7 +55,7 @@ local stone = iso.model({
   look = LOOK,
   build = function(m)
     local flags = { kind = "cells", size = { 1, 0.5 }, stagger = 0.5, joint = 0.16, variation = 0.025, grain = 0.016 }
-    slab(m, { color = "#b8ab94", pattern = { from = flags, grain_size = 0.2 } }, palette.footing)
+    slab(m, { color = "#ccb690", pattern = { from = flags, grain_size = 0.2 } }, palette.footing)
   end,
 })
 
@@ -79,7 +79,7 @@ return {
   floor_wood = wood,
   floor_stone = stone,
   floor_tile = tile,
-  floor_marble_light = paved({ color = "#e0d6c0", pattern = VEINS, specular = 0.3 }),
-  floor_marble_dark = paved({ color = "#a89c90", pattern = VEINS, specular = 0.3 }),
+  floor_marble_light = paved({ color = "#f0e2c4", pattern = VEINS, specular = 0.3 }),
+  floor_marble_dark = paved({ color = "#b08c74", pattern = VEINS, specular = 0.3 }),
   floor_mosaic = mosaic,
 }

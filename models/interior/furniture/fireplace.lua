@@ -1,4 +1,4 @@
--- A stone chimney breast, with a fire that flickers in a loop.
+-- A stone chimney breast, and the fire to place on the same tiles. They are apart so that only the fire has frames.
 local iso = require("gmm.iso")
 local joinery = require("models.kit.room.joinery")
 local palette = require("models.kit.room.palette")
@@ -7,8 +7,9 @@ local wares = require("models.kit.room.wares")
 local STONE =
   { from = "stone", color = "#a89c8c", pattern = { from = "fieldstone", size = { 0.3, 0.18 }, joint = 0.2 } }
 local TONGUES = { { x = -0.22, height = 0.3 }, { x = 0, height = 0.48 }, { x = 0.2, height = 0.35 } }
+local BACK, FRONT = joinery.BACK - 0.04, 0.16
 
-local function fire(m, phase)
+local function blaze(m, phase)
   m:box({ size = { 0.7, 0.26, 0.04 }, material = "ember" })
   m:tube({
     from = { -0.34, 0.16, 0.06 },
@@ -28,38 +29,48 @@ local function fire(m, phase)
   end
 end
 
-return iso.model({
+local fire = iso.model({
   turns = 4,
-  frames = 4,
-  fps = 8,
+  frames = 6,
+  fps = 10,
+  footprint = { 2, 1 },
+  role = "hearth",
+  look = { outline = false, stamp = false },
+  build = function(m, p)
+    m:group({ at = { 0, FRONT - 0.04, 0.07 } }, function()
+      blaze(m, p.phase)
+    end)
+    m:light({ kind = "hearth", at = { 0, 0.85, 0.6 } })
+  end,
+})
+
+local fireplace = iso.model({
+  turns = 4,
   footprint = { 2, 1 },
   role = "hearth",
   params = { mantel = 1.1, ceiling = 2.2 },
   build = function(m, p)
-    local back, front = joinery.BACK - 0.04, 0.16
-    m:box({ from = { -0.92, back, 0 }, to = { 0.92, 0.48, 0.07 }, material = palette.footing })
+    m:box({ from = { -0.92, BACK, 0 }, to = { 0.92, 0.48, 0.07 }, material = palette.footing })
     m:subtract(function()
-      m:box({ from = { -0.82, back, 0.07 }, to = { 0.82, front, p.mantel }, material = STONE })
+      m:box({ from = { -0.82, BACK, 0.07 }, to = { 0.82, FRONT, p.mantel }, material = STONE })
     end, function()
       local mouth = { { -0.5, 0 }, { 0.5, 0 }, { 0.5, 0.66 }, { 0.3, 0.84 }, { -0.3, 0.84 }, { -0.5, 0.66 } }
       m:extrude({ at = { 0, 0.2, 0 }, axis = "y", outline = mouth, length = 0.8, material = "soot" })
     end)
-    m:box({ from = { -0.58, back, p.mantel }, to = { 0.58, front - 0.2, p.ceiling }, material = STONE })
+    m:box({ from = { -0.58, BACK, p.mantel }, to = { 0.58, FRONT - 0.2, p.ceiling }, material = STONE })
     m:box({
-      from = { -0.9, back, p.mantel - 0.1 },
-      to = { 0.9, front + 0.09, p.mantel + 0.02 },
+      from = { -0.9, BACK, p.mantel - 0.1 },
+      to = { 0.9, FRONT + 0.09, p.mantel + 0.02 },
       material = palette.walnut,
     })
 
-    m:group({ at = { 0, front - 0.04, p.mantel + 0.02 } }, function()
+    m:group({ at = { 0, FRONT - 0.04, p.mantel + 0.02 } }, function()
       wares.jug(m, { -0.66, 0, 0 }, palette.indigo)
       wares.plate(m, { -0.16, -0.08, 0 }, true)
       wares.plate(m, { 0.16, -0.08, 0 }, true)
       wares.jar(m, { 0.68, 0, 0 }, "copper")
     end)
-    m:group({ at = { 0, front - 0.04, 0.07 } }, function()
-      fire(m, p.phase)
-    end)
-    m:light({ kind = "hearth", at = { 0, 0.55, 0.5 } })
   end,
 })
+
+return { fireplace = fireplace, fire = fire }

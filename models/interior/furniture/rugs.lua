@@ -2,7 +2,7 @@
 local iso = require("gmm.iso")
 local palette = require("models.kit.room.palette")
 
-local LOOK = { outline = false, stamp = false, ground = false }
+local LOOK = { outline = false, stamp = false, ground = false, rays = 16 }
 local LAYER = 0.001
 
 local function wool(material)
@@ -13,20 +13,20 @@ local woven = iso.model({
   turns = 4,
   footprint = { 3, 2 },
   look = LOOK,
-  params = { length = 2.66, width = 1.84, field = "#a03c38" },
+  params = { length = 2.66, width = 1.84, field = "#a03c38", border = "#34486e" },
+  variants = { red = {}, green = { field = "#5f8c70", border = "#a85440" } },
   build = function(m, p)
-    local borders = { { 0, palette.wine }, { 2, palette.mustard }, { 3, "#34486e" }, { 7, "#dcc49c" }, { 8, p.field } }
+    local borders = { { 0, palette.wine }, { 2, palette.mustard }, { 3, p.border }, { 7, "#dcc49c" }, { 8, p.field } }
     for i, border in ipairs(borders) do
       local inset = 2 * border[1] * palette.ALONG
       m:box({ size = { p.length - inset, p.width - inset, 0.01 + i * LAYER }, material = wool(border[2]) })
     end
     for x = -1, 1 do
-      for i, material in ipairs({ "#dcc49c", "#34486e", palette.mustard }) do
-        local size = (x == 0 and 0.62 or 0.34) * (1.35 - 0.35 * i)
+      for i, material in ipairs({ "#dcc49c", p.border, palette.mustard }) do
+        local size = (x == 0 and 0.75 or 0.375) * (1.35 - 0.35 * i)
         m:box({
           at = { x * 0.7, 0, 0 },
           size = { size, size, 0.02 + i * LAYER },
-          rotate = 45,
           material = wool(material),
         })
       end

@@ -48,8 +48,8 @@ local banister = iso.model({
     m:group({ at = { 0, 0.46, 0 }, material = palette.walnut }, function()
       m:box({ size = { 1, 0.08, 0.06 } })
       m:box({ at = { 0, 0, 0.55 }, size = { 1, 0.08, 0.06 }, material = palette.oak })
-      for x = -1 / 3, 0.4, 1 / 3 do
-        m:box({ at = { x, 0, 0 }, size = { 0.045, 0.045, 0.55 }, material = palette.oak_light })
+      for x = -0.375, 0.4, 0.25 do
+        m:box({ at = { x, 0, 0 }, size = { 0.06, 0.06, 0.55 }, material = palette.linen })
       end
     end)
   end,

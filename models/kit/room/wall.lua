@@ -4,6 +4,7 @@ local iso = require("gmm.iso")
 
 local INSIDE, OUTSIDE = 0.375, 0.5
 local MIDDLE = (INSIDE + OUTSIDE) / 2
+local LOOK = { outline = false, reach = 0.4, rays = 16 }
 local VOXEL = 1 / 16 -- of a scene's light volume
 
 ---@class kit.Opening
@@ -155,7 +156,7 @@ end
 ---@param build fun(m: gmm.Builder)
 ---@return gmm.Model
 function wall.piece(role, build)
-  return iso.model({ turns = 4, role = role, ghost = true, look = { outline = false, reach = 0.4 }, build = build })
+  return iso.model({ turns = 4, role = role, ghost = true, look = LOOK, build = build })
 end
 
 return wall
