@@ -146,14 +146,12 @@ describe("gmm.iso", function()
   end)
 
   it("casts a ground shadow away from the sun, and stamps the model where it stands", function()
-    local seen = eval(
-      [[
+    local seen = eval([[
       local slab = iso.model({ name = "slab", build = function(m) m:box({ from = { 1, 0, 1 }, to = { 2, 1, 2 } }) end })
       local set = iso.bake(slab, { shadow = true, sun = { 1, 0, 1 } })
       local shadow, stamp = set:get("slab.shadow"), select(2, set:get("slab")).stamp
       return { at(shadow, -8, 4)[4], select(2, count(shadow)), stamp.pivot_x, stamp.width,
-        at(stamp, 30, 10), stamp.z0 }]]
-    )
+        at(stamp, 30, 10), stamp.z0 }]])
     assert.same({ 80, 512, -20, 20, { 251, 0, 0, 255 }, 1 }, seen)
   end)
 
