@@ -67,11 +67,8 @@ INLINE size_t common(const uint8_t *here, const uint8_t *there, size_t most) {
     return most;
 }
 
-/* Narrow pixels are taken several at a time, since no match is under three bytes. */
-INLINE size_t one_size(size_t unit) {
-    return unit == 4 ? 4 : 3;
-}
-
+/* A pixel is known by its first three bytes, as its alpha may differ where its colour repeats.
+   Narrow pixels are taken several at a time. */
 INLINE size_t two_size(size_t unit) {
     return unit >= 3 ? 2 * unit : 5;
 }
@@ -79,7 +76,7 @@ INLINE size_t two_size(size_t unit) {
 INLINE void remember(parser *self, size_t at, size_t unit) {
     uint64_t word = load(self->bytes + at);
     uint16_t *head = &self->by_two[hash(word, two_size(unit))];
-    self->by_one[hash(word, one_size(unit))] = (uint16_t)at;
+    self->by_one[hash(word, SHORTEST)] = (uint16_t)at;
     self->earlier[at % GMM_DEFLATE_WINDOW] = *head;
     *head = (uint16_t)at;
 }
@@ -96,7 +93,7 @@ INLINE bool reachable(size_t at, size_t distance) {
 INLINE void consider(const parser *self, match *best, size_t at, size_t distance, size_t most,
                      size_t unit, int cost) {
     size_t length = common(self->bytes + at, self->bytes + at - distance, most);
-    length -= length % unit;
+    length -= length % unit == SHORTEST ? 0 : length % unit;
     int gain = (int)length * self->mean_cost - cost - BIT * (top_bit(distance | 2) - 1);
     if (length >= SHORTEST && gain > best->gain)
         *best = (match){length, distance, gain};
@@ -105,9 +102,8 @@ INLINE void consider(const parser *self, match *best, size_t at, size_t distance
 INLINE match best_match(const parser *self, size_t at, size_t most, size_t stride, size_t unit) {
     match best = {0};
     uint64_t word = load(self->bytes + at);
-    size_t nearest = (uint16_t)(at - self->by_one[hash(word, one_size(unit))]);
-    if (!reachable(at, nearest) || (load(self->bytes + at - nearest) ^ word)
-                                       << (64 - 8 * one_size(unit)))
+    size_t nearest = (uint16_t)(at - self->by_one[hash(word, SHORTEST)]);
+    if (!reachable(at, nearest) || (load(self->bytes + at - nearest) ^ word) << (64 - 8 * SHORTEST))
         return best;
     consider(self, &best, at, nearest, most, unit, MATCH_COST);
     if (best.length >= GMM_MIN(most, LONGEST))
@@ -146,6 +142,11 @@ INLINE void add_phrase(parser *self, size_t at, size_t length, size_t distance) 
 }
 
 INLINE void add_match(parser *self, size_t at, match found) {
+    /* The last channels of the pixel before often match too. */
+    const uint8_t *bytes = self->bytes;
+    while (at > self->covered && at > found.distance &&
+           bytes[at - 1] == bytes[at - 1 - found.distance])
+        at--, found.length++;
     while (found.length) {
         size_t piece =
             found.length <= LONGEST ? found.length : GMM_MIN(LONGEST, found.length - SHORTEST);

@@ -11,7 +11,8 @@
 #include "image/png_filter.h"
 
 enum { TRUE_COLOR = 2, INDEXED, TRUE_ALPHA = 6 };
-enum { STRIPE_BYTES = 256 << 10, TRIAL_ROWS = 4, TRIAL_SHARE = 32, LEAST_TRIALS = 4 };
+enum { STRIPE_BYTES = 256 << 10 };
+enum { TRIAL_BYTES = 16 << 10, TRIAL_ROWS = 4, TRIAL_SHARE = 32, LEAST_TRIALS = 4 };
 
 /* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row. */
 typedef enum { UNFILTERED, ADAPTIVE, STRATEGIES } strategy;
@@ -136,7 +137,8 @@ static uint8_t *new_rows(const encoder *job, size_t count) {
 /* Deflates a few bands from all over the image. */
 static void run_trial(void *context, size_t how) {
     encoder *job = context;
-    size_t height = job->image->height, rows = GMM_MIN(height, TRIAL_ROWS);
+    size_t height = job->image->height, rows = GMM_MAX(TRIAL_BYTES / job->stride, TRIAL_ROWS);
+    rows = GMM_MIN(rows, height);
     size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, LEAST_TRIALS), height / rows);
     uint8_t *bytes = new_rows(job, bands * rows);
     for (size_t i = 0; i < bands; i++)
