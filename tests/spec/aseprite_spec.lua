@@ -124,7 +124,8 @@ describe("Aseprite input", function()
   end)
 
   it("names every truncated or changed file that it cannot read", function()
-    local whole = ase.file(LAYERED)
+    local marked = { ase.tags({ { "walk", 0, 1 } }), ase.slice("panel", 3, { 0, 1, 0, 3, 1, 1, 0, 1, 1, 0, 0 }) }
+    local whole = ase.file({ width = 4, LAYERED[1], LAYERED[2], marked })
     for at = 1, #whole, 3 do
       project:write(("bad/cut%d.ase"):format(at), whole:sub(1, at - 1))
       project:write(("bad/changed%d.ase"):format(at), whole:sub(1, at - 1) .. "\7" .. whole:sub(at + 1))

@@ -98,10 +98,9 @@ local function add_frames(set, file, name, images)
 end
 
 ---@param source string
----@param options? gmm.AsepriteOptions
+---@param options gmm.AsepriteOptions
 ---@return gmm.Set
-return function(source, options)
-  options = check.options(options, { "name", "layers", "slices" })
+local function load(source, options)
   local file = parse(native_files.read(source), native_files.name(source))
   local set, name = sprites.new(), check.name(options.name or path.stem(source), "name")
   local images, shown = {}, shown_layers(file, options.layers)
@@ -126,4 +125,17 @@ return function(source, options)
     end
   end
   return set
+end
+
+---@param source string
+---@param options? gmm.AsepriteOptions
+---@return gmm.Set
+return function(source, options)
+  local shown = native_files.name(source)
+  local ok, result = pcall(load, source, check.options(options, { "name", "layers", "slices" }))
+  if ok then
+    return result
+  end
+  local problem = tostring(result)
+  return check.fail("%s", problem:find(shown, 1, true) and problem or shown .. ": " .. problem)
 end

@@ -88,7 +88,8 @@ local function region_of(entry)
   local source = whole == frame and { 0, 0, frame.w, frame.h } or { inner.x or 0, inner.y or 0, whole.w, whole.h }
   local region = { rect = { frame.x, frame.y, frame.w, frame.h }, source = source, turns = entry.rotated and 1 or 0 }
   local meta, anchor = { shadow_of = entry.shadowOf }, entry.pivotPixels or entry.anchor or entry.pivot
-  if type(anchor) == "table" then
+  -- Other packers write a pivot in the middle of every sprite that was given none.
+  if type(anchor) == "table" and not (anchor == entry.pivot and anchor.x == 0.5 and anchor.y == 0.5) then
     local scale = entry.pivotPixels and { w = 1, h = 1 } or whole
     local x, y = check.number(anchor.x, "the pivot"), check.number(anchor.y, "the pivot")
     region.pivot = { x * check.number(scale.w, "the width"), y * check.number(scale.h, "the height") }
