@@ -27,7 +27,7 @@ local function fireside(s)
   s:place("fire", 6, 0, { overlap = true })
   s:place("cauldron", 5.3, 0.8)
   s:place("rug_red", 5.6, 1.4)
-  s:place("cat", 6.8, 1.5)
+  s:place("cat", 6.6, 1.75)
   s:place("armchair", 5.5, 2, { face = "+x" })
   s:place("rocker", 7.9, 1.9, { face = "-x" })
 

@@ -14,6 +14,8 @@ local column = iso.model({
       m:ring({ radius = r + 0.01, z = neck })
       m:box({ at = { 0, 0, p.height - 0.12 }, size = { 0.54, 0.54, 0.12 } })
     end)
+    -- The mark is narrower than the shaft, which would otherwise be streaked by the shadows of its own voxels.
+    m:mark({ from = { -0.125, -0.125, 0 }, to = { 0.125, 0.125, p.height } })
   end,
 })
 

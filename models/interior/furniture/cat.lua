@@ -1,9 +1,9 @@
--- A ginger cat, curled up asleep.
+-- A grey cat, curled up asleep.
 local iso = require("gmm.iso")
 local palette = require("models.kit.room.palette")
 
 return iso.model({
-  params = { fur = "#e08c3c" },
+  params = { fur = "#b4b8c8" },
   build = function(m, p)
     local tabby = { color = p.fur, pattern = { kind = "ridges", upright = true, size = { 0, 0.13 }, joint = 0.22 } }
     m:dome({ radius = 0.21, height = 0.21, scale = { 1.15, 1, 1 }, material = tabby })

@@ -57,7 +57,7 @@ local fireplace = iso.model({
       local mouth = { { -0.5, 0 }, { 0.5, 0 }, { 0.5, 0.66 }, { 0.3, 0.84 }, { -0.3, 0.84 }, { -0.5, 0.66 } }
       m:extrude({ at = { 0, 0.2, 0 }, axis = "y", outline = mouth, length = 0.8, material = "soot" })
     end)
-    m:box({ from = { -0.58, BACK, p.mantel }, to = { 0.58, FRONT - 0.2, p.ceiling }, material = STONE })
+    m:box({ from = { -0.58, BACK, p.mantel }, to = { 0.58, FRONT - 0.2, p.ceiling }, material = STONE, solid = true })
     m:box({
       from = { -0.9, BACK, p.mantel - 0.1 },
       to = { 0.9, FRONT + 0.09, p.mantel + 0.02 },
