@@ -44,27 +44,47 @@ static void trace_field_column(void *context, size_t column) {
         job->map.texels[(size_t)y * job->map.width + column] = sun_texel(stops[y], vec3(1, 1, 1));
 }
 
-static gmm_vec3 lit_corner(const gmm_occluders *occluders, const gmm_view *view, int index) {
+/* A box along the sun's own axes: across it, up, and down its rays. */
+typedef struct {
+    gmm_vec3 axes[3], low, high;
+} sun_box;
+
+static void include_point(sun_box *box, gmm_vec3 p) {
+    p = vec3(vec3_dot(p, box->axes[0]), vec3_dot(p, box->axes[1]), vec3_dot(p, box->axes[2]));
+    box->low = vec3_min(box->low, p);
+    box->high = vec3_max(box->high, p);
+}
+
+/* The room or, outdoors, as much of the scene as is in view. */
+static sun_box lit_box(const gmm_occluders *occluders, const gmm_view *view, sun_box empty) {
+    gmm_vec3 low = vec3(-GMM_FIELD_MARGIN, -GMM_FIELD_MARGIN, LOWEST);
+    gmm_vec3 high = vec3(low.x + (float)occluders->field.width / GMM_FIELD_TEXELS,
+                         low.y + (float)occluders->field.height / GMM_FIELD_TEXELS, HIGHEST);
     if (occluders->volume) {
-        gmm_vec3 low = gmm_volume_low(occluders->volume), high = gmm_volume_high(occluders->volume);
-        return vec3(index & 1 ? high.x : low.x, index & 2 ? high.y : low.y,
-                    index & 4 ? high.z : low.z);
+        low = gmm_volume_low(occluders->volume);
+        high = gmm_volume_high(occluders->volume);
     }
+    sun_box scene = empty, seen = empty;
     gmm_view_rays rays = gmm_view_invert(view);
-    return gmm_view_point(&rays, index & 1 ? view->width : 0, index & 2 ? view->height : 0,
-                          index & 4 ? HIGHEST : LOWEST);
+    for (int i = 0; i < 8; i++) {
+        float z = i & 4 ? high.z : low.z;
+        include_point(&scene, vec3(i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, z));
+        include_point(&seen,
+                      gmm_view_point(&rays, i & 1 ? view->width : 0, i & 2 ? view->height : 0, z));
+    }
+    if (!occluders->volume) {
+        scene.low = vec3_max(scene.low, seen.low);
+        scene.high = vec3_max(scene.low, vec3_min(scene.high, seen.high));
+    }
+    return scene;
 }
 
 gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *view, gmm_vec3 sun,
                               float density, gmm_pool *pool) {
     gmm_vec3 across = vec3_unit(vec3(-sun.y, sun.x, 0)), up = vec3_cross(sun, across);
-    gmm_vec3 down = vec3_scale(sun, -1), low = vec3(1e9F, 1e9F, 1e9F), high = vec3_scale(low, -1);
-    for (int i = 0; i < 8; i++) {
-        gmm_vec3 p = lit_corner(occluders, view, i);
-        p = vec3(vec3_dot(p, across), vec3_dot(p, up), vec3_dot(p, down));
-        low = vec3_min(low, p);
-        high = vec3_max(high, p);
-    }
+    gmm_vec3 down = vec3_scale(sun, -1), far = vec3(1e9F, 1e9F, 1e9F);
+    sun_box box = lit_box(occluders, view, (sun_box){{across, up, down}, far, vec3_scale(far, -1)});
+    gmm_vec3 low = box.low, high = box.high;
     /* A low sun stretches rows over the ground, so they are closer together. */
     gmm_vec3 scale = vec3(density, density / GMM_MAX(sun.z, 0.5F), LEVELS_A_TILE);
     scale.x = GMM_MIN(scale.x, SUN_MAX_SIDE / (high.x - low.x));

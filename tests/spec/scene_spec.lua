@@ -75,6 +75,23 @@ describe("scenes", function()
     assert.is_true(seen.before[3] < seen.before[1] and seen.after[3] > seen.after[1])
   end)
 
+  it("counts quarter turns, however many turns were baked", function()
+    local seen = project:eval([[
+      local function build(m) m:box({ from = { -0.1, 0, 0 }, to = { 0.1, 0.4, 1 }, material = "stone" }) end
+      local set = gmm.iso.bake({
+        post = gmm.iso.model({ turns = 8, build = build }),
+        sign = gmm.iso.model({ turns = 2, build = build }),
+        cat = gmm.iso.model({ turns = 8, actions = { walk = { frames = 1 } }, build = build }),
+      })
+      local s = gmm.scene.new(set, { size = { 4, 4 } })
+      s:walker("cat", { { 0, 0 }, { 2, 2 } })
+      local legs = s:data().walkers[1].legs
+      return { s:place("post", 1, 1, { face = "-x" }).look.name, s:place("sign", 1, 1, { turn = 2 }).look.name,
+        legs[1].look, legs[2].look, select(2, pcall(s.place, s, "sign", 1, 1, { turn = 1 })) }]])
+    assert.same({ "post#2", "sign#1", "cat/walk#7", "cat/walk#3" }, { table.unpack(seen, 1, 4) })
+    assert.matches("none of them is 90 degrees", seen[5])
+  end)
+
   it("finds each mistake in a plan, and none in a sound one", function()
     local kinds = project:eval(KIT .. [[
       local function problems(furnish, ceiling)

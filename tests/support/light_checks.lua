@@ -93,9 +93,14 @@ return function(scenes)
   local black = gmm.image.new(640, 360, "#000000")
 
   -- A room with no windows, lamps or cutaway, and the farmhouse alone with one villager.
-  local sealed = gmm.scene.new(house.set, { size = house.size, ceiling = house.ceiling, cutaway = {} })
-  sealed:ground(house:data().ground.looks[1])
-  sealed:walls("wall")
+  local function bare_room()
+    local s = gmm.scene.new(house.set, { size = house.size, ceiling = house.ceiling, cutaway = {} })
+    s:ground(house:data().ground.looks[1])
+    s:walls("wall")
+    return s
+  end
+  local sealed, lamplit = bare_room(), bare_room()
+  lamplit:light("lamp", 5, 4, 1, { intensity = 10, radius = 12 })
   local function yard(x, y)
     local s = gmm.scene.new(farm.set, { size = { 14, 14 } })
     s:ground("grass_*")
@@ -151,7 +156,7 @@ return function(scenes)
     { "the dawn sun gets in", 160, 1e9, sunlit(house, 0.27), sunlit(sealed, 0.27) },
     { "the evening sun gets in", 160, 1e9, sunlit(house, 0.72), sunlit(sealed, 0.72) },
     { "the room changes between them", 0.15, 1, between(house, 0.27, 0.72), between(sealed, 0.27, 0.72) },
-    { "the night is darker than the dawn", 0.01, 1, darkening(house), darkening(sealed) },
+    { "the night is darker than the dawn", 0.01, 1, darkening(house), darkening(lamplit) },
     { "windows fill the room at noon", 5, 64, lights_on(house, 0.5, true), lights_on(sealed, 0.5, true) },
     { "and not at night", 0, 0, lights_on(house, 0.94, true), lights_on(house, 0.5, true) },
     { "when lamps are lit", 1, 64, lights_on(house, 0.94, false), lights_on(sealed, 0.94, false) },

@@ -37,24 +37,37 @@ function Looks.new(set)
   return setmetatable({ set = set, used = {}, stems = stems }, Looks)
 end
 
---- A model with one turn looks the same in all four. One that only has actions stands for "idle", or its first.
+---@param self gmm.Looks
+---@param name string exactly as in the set
+---@return gmm.Look?
+local function named(self, name)
+  local animation = self.set.animations[name]
+  if animation or self.set:has(name) then
+    local frames = animation and animation.frames or { name }
+    return {
+      name = name,
+      frames = frames,
+      fps = animation and animation.fps or 0,
+      meta = select(2, self.set:get(frames[1])),
+    }
+  end
+end
+
+--- A model with one turn looks the same in all. One that only has actions stands for "idle", or its first.
 ---@param name string
----@param turn integer quarter turns
+---@param turn number in quarters. A fraction takes the nearest turn that was baked; a whole one must have been
 ---@return gmm.Look
 function Looks:find(name, turn)
-  local set = self.set
-  local stem = self.stems[check.type(name, "a sprite's name", "string")] or name
-  local turned = stem .. "#" .. turn
-  local full = (set.animations[turned] or set:has(turned)) and turned or stem
-  if not self.used[full] then
-    local animation = set.animations[full]
-    if not animation and not set:has(full) then
-      check.unknown("sprite", self.stems[name] and turned or name, check.keys(self.stems))
+  local full = self.stems[check.type(name, "a sprite's name", "string")] or name
+  local unturned = self.used[full .. "#0"] or named(self, full .. "#0")
+  if unturned then
+    local turns = unturned.meta.turns
+    if math.type(turn) == "integer" and turn * turns % 4 ~= 0 then
+      check.fail('"%s" is baked in %d turns, and none of them is %d degrees', name, turns, 90 * turn)
     end
-    local frames = animation and animation.frames or { full }
-    local _, meta = set:get(frames[1])
-    self.used[full] = { name = full, frames = frames, fps = animation and animation.fps or 0, meta = meta }
+    full = full .. "#" .. math.floor(turn * turns / 4 + 0.5) % turns
   end
+  self.used[full] = self.used[full] or named(self, full) or check.unknown("sprite", name, check.keys(self.stems))
   return self.used[full]
 end
 

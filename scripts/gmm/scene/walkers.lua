@@ -23,12 +23,9 @@ walkers.TURNS = { ["+y"] = 0, ["-x"] = 1, ["-y"] = 2, ["+x"] = 3 }
 
 ---@param dx number
 ---@param dy number
----@return integer
+---@return number quarters
 local function heading(dx, dy)
-  if math.abs(dx) > math.abs(dy) then
-    return walkers.TURNS[dx > 0 and "+x" or "-x"]
-  end
-  return walkers.TURNS[dy >= 0 and "+y" or "-y"]
+  return math.atan(-dx, dy) / (math.pi / 2)
 end
 
 ---@param scene gmm.Scene
