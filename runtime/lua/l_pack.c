@@ -172,7 +172,8 @@ static void draw_sprite(void *context, size_t index) {
         style.bleed = style.premultiply = false;
     gmm_image image = gmm_sprite_layer(&value->sprite, layer);
     gmm_page_draw(&job->page, &image, place, style);
-    gmm_step_release(step);
+    /* A sprite with more layers is still needed for their pages. */
+    (info->layer_count == 1 ? gmm_step_discard : gmm_step_release)(step);
 }
 
 static bool run_page(const gmm_call *call, gmm_value *out, gmm_error *err) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* MaxRects takes about count squared steps. At effort 1, a layout gets this many. */
-enum { MAXRECTS_STEPS = 3000000, MAXRECTS_TRIALS = 24, SHELF_STEPS = 40000, SHELF_TRIALS = 32 };
+enum { MAXRECTS_STEPS = 3000000, MAXRECTS_TRIALS = 96, SHELF_STEPS = 40000, SHELF_TRIALS = 256 };
 
 typedef enum { TALLEST, TALLEST_LYING, LARGEST, WIDEST, ORDER_COUNT } order;
 
