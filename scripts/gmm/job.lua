@@ -41,7 +41,7 @@ function job.run(request)
   job.configure(request)
   local only = request.args.only
   local report = require("gmm.commands." .. request.command).run(request.args)
-  local produced, pinned = outputs.expand(only)
+  local produced, pinned = outputs.expand(only, request.pins)
   if only and #produced == 0 then
     check.fail('no output matches --only "%s"', table.concat(only, '" or "'))
   elseif #produced == 0 and request.command == "build" then

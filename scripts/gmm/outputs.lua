@@ -93,9 +93,10 @@ end
 
 ---@param declarations gmm.Declaration[]
 ---@param only? string[]
+---@param pinning? boolean
 ---@return gmm.OutputFile[] files
 ---@return table<string, gmm.Image> pins
-local function expand_all(declarations, only)
+local function expand_all(declarations, only, pinning)
   local files, pins, taken = {}, {}, {}
 
   local function wanted(test, name)
@@ -116,7 +117,7 @@ local function expand_all(declarations, only)
       for member, inner in pairs(content:files(name)) do
         expand(member, inner, origin, pinned or content.pins)
       end
-      for sprite, image in pairs(content.pins and content:pins() or {}) do
+      for sprite, image in pairs(pinning and content.pins and content:pins() or {}) do
         pins[name .. ":" .. sprite] = image
       end
     elseif wanted(text.matches, name) then
@@ -154,10 +155,11 @@ end
 
 --- Turns the declarations into files, in order, and starts their steps.
 ---@param only? string[] globs; a file that matches none is left out, and costs nothing
+---@param pinning? boolean whether to ask bundles for their pins
 ---@return gmm.OutputFile[] files
 ---@return table<string, gmm.Image> pins
-function outputs.expand(only)
-  return expand_all(declared, only)
+function outputs.expand(only, pinning)
+  return expand_all(declared, only, pinning)
 end
 
 --- The files of an output that was not declared, with their steps done.

@@ -12,7 +12,8 @@ const PIPELINE = `
 local gmm = require("gmm")
 local set, sources = require("sprites")(true), {}
 set:add("pivoted", set:get("two words"):crop(-3, -2, 32, 32):with_pivot(8, 24))
-set:animate("blink", { "twin", "dot" }, { loop = false }).animations.blink.durations = { 250, 50 }
+set:add("panel", set:get("it's"):crop(-1, -1, 20, 20), { borders = { 1, 2, 3, 4 } })
+set:animate("blink", { "twin", "dot" }, { loop = false, durations = { 250, 50 } })
 for _, name in ipairs(set.names) do
   local image = set:get(name)
   sources[name] = { width = image.width, height = image.height, bytes = { image:pixels():byte(1, -1) } }
@@ -113,6 +114,7 @@ test("Pixi draws trimmed and rotated frames from several pages", async () => {
         pages: sheets.length,
         rotated: names.some((name) => textures[name].rotate),
         run: sheets.find((sheet) => sheet.animations.run).animations.run.map((texture) => texture.label),
+        borders: textures.panel.defaultBorders,
         advances: [font.chars.A.xAdvance, font.chars["金"].xAdvance],
       };
     },
@@ -120,6 +122,7 @@ test("Pixi draws trimmed and rotated frames from several pages", async () => {
   );
   assert.ok(found.pages > 1 && found.rotated);
   assert.deepEqual(found.run, RUN);
+  assert.deepEqual(found.borders, { left: 1, top: 2, right: 3, bottom: 4 });
   assert.deepEqual(found.advances, [sources["it's"].width, sources["金币"].width]);
   await assertDrawn(page, names);
 });

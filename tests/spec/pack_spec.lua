@@ -163,6 +163,17 @@ describe("gmm.pack", function()
     assert.is_true(tonumber(project:sh("identify -format %k assets/eval/a.png").stdout) <= 16)
   end)
 
+  it("is pinned by sprite", function()
+    local code = [[local gmm = require("gmm")
+      gmm.output("a", gmm.pack({ coin = gmm.image.new(3, 3, "%s"), gem = gmm.image.new(2, 2, "#0f0") }))]]
+    local project = Project.new({ ["pipelines/a.lua"] = code:format("#f00") })
+    project:ok("verify", "pipelines/a.lua", "--update")
+    project:write("pipelines/a.lua", code:format("#00f"))
+    local result = project:gmm("verify", "pipelines/a.lua")
+    local said = result.stdout .. result.stderr
+    assert.same({ 1, true, false }, { result.status, said:find("a:coin") ~= nil, said:find("a:gem") ~= nil })
+  end)
+
   it("makes nothing until its files are wanted", function()
     local project = Project.new({
       ["pipelines/a.lua"] = [[local gmm = require("gmm")

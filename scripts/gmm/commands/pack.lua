@@ -79,7 +79,8 @@ local function load_sprites(args)
         spacing = args.slice_spacing,
       })
     end
-    parts[i] = args.folder_names and sprites.merge({ [path.base((source:gsub("/+$", "")))] = set }) or set
+    local folder = path.base((require("gmm.native.files").name(source):gsub("/+$", "")))
+    parts[i] = args.folder_names and sprites.merge({ [folder] = set }) or set
     for _, name in ipairs(args.dir[2] and parts[i].names or {}) do
       local file = step.label((parts[i]:get(name)))
       if holders[name] then

@@ -48,7 +48,7 @@ return {
       end
     end
     for _, frame in ipairs(common.stills(layout)) do
-      add_frame(sheets[frame.page], frame, STILL_MS)
+      add_frame(sheets[frame.page], frame, frame.meta.duration or STILL_MS)
     end
     for i, sheet in ipairs(sheets) do
       files[layout.page_name(base, i) .. ".aseprite.json"] = ('{\n  "frames": [\n%s\n  ],\n  "meta": %s\n}\n'):format(
