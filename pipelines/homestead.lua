@@ -46,3 +46,5 @@ for file, scene in pairs({ ["timelapse.gif"] = scenes.ground_floor, ["timelapse_
     return gmm.image.gif(frames, { delay = 90, tolerance = 2 })
   end)
 end
+
+gmm.output("homestead.html", gmm.web.page(scenes, { title = "Homestead" }))

@@ -2,7 +2,8 @@
 #include "common.glsl"
 
 const float CUT_NEVER = 0.0, CUT_WHOLE = 1.0;
-const float GHOST_OPACITY = 10.0, RIM_OPACITY = 110.0, FADED_OPACITY = 72.0;
+const float GHOST_OPACITY = 12.0, RIM_OPACITY = 60.0, FOOT_OPACITY = 240.0, FADED_OPACITY = 72.0;
+const float FOOT = 0.16;
 
 uniform sampler2D atlas_albedo, atlas_normal, atlas_height, atlas_material;
 uniform bool ghosts;
@@ -23,7 +24,7 @@ float opacity_of(ivec2 pixel, float z) {
     if (treatment.y == CUT_NEVER)
         return 255.0;
     if (treatment.y == CUT_WHOLE)
-        return z > treatment.z ? RIM_OPACITY : GHOST_OPACITY;
+        return z < FOOT ? FOOT_OPACITY : z > treatment.z ? RIM_OPACITY : GHOST_OPACITY;
     for (int i = 0; i < focus_count; i++) {
         vec2 span = vec2(-1.0, 1e9);
         if (clip_ray(point_at(pixel, z), -rays.eye, focus_low[i], focus_high[i], span) && span.y > 0.0)

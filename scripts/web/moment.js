@@ -62,7 +62,7 @@ export function momentAt(constants, scene, { time, weather: weatherName, seconds
   /** @type {(light: Light, index: number) => number[]} */
   function colorOf(light, index) {
     if (light.facing) {
-      const bounce = Math.max(dot(light.facing, to_sun), 0) * constants.window.bounce;
+      const bounce = Math.max(dot(light.facing, to_sun), 0) * smooth(1, 0.9, night) * constants.window.bounce;
       return blend(haze, 1 - night, sun, bounce).map((part, i) => part * light.intensity * light.color[i]);
     }
     const phase = seconds * 7 + (index + 1) * 2.4;

@@ -3,7 +3,7 @@
 import { clamp } from "./maths.js";
 
 const TEXELS = 20; // a tile
-const MARGIN = 2; // tiles round the scene
+export const MARGIN = 2; // tiles round the scene
 const LEVELS = 32; // of height, a tile
 const BLOCK = 16;
 const BLUR_RADIUS = 4;

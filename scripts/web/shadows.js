@@ -4,7 +4,7 @@
 /** @import { Stamps } from "./occluders.js" */
 import { createTexture, Target } from "./gl.js";
 import { blend, dot } from "./maths.js";
-import { buildField, buildVoxels } from "./occluders.js";
+import { buildField, buildVoxels, MARGIN } from "./occluders.js";
 import { unproject } from "./view.js";
 
 const LAMP_SIDE = 96;
@@ -17,17 +17,18 @@ const LIT_HEIGHTS = [-0.5, 8]; // outdoors
 
 /**
  * Where the sun's rays start, and how points find theirs.
- * @param {number[][]} corners of all that is lit
+ * @param {number[][][]} boxes by their corners; the map covers what they share
  * @param {number[]} sun a unit vector toward it
  * @param {number} density texels a tile
  */
-function layOutSunMap(corners, sun, density) {
+function layOutSunMap(boxes, sun, density) {
   const across = blend([-sun[1], sun[0], 0], 1 / Math.hypot(sun[0], sun[1]));
   const up = [-sun[2] * across[1], sun[2] * across[0], sun[0] * across[1] - sun[1] * across[0]];
   const down = blend(sun, -1);
   const axes = [across, up, down];
-  const low = axes.map((axis) => Math.min(...corners.map((corner) => dot(corner, axis))));
-  const high = axes.map((axis) => Math.max(...corners.map((corner) => dot(corner, axis))));
+  const spans = axes.map((axis) => boxes.map((corners) => corners.map((corner) => dot(corner, axis))));
+  const low = spans.map((each) => Math.max(...each.map((span) => Math.min(...span))));
+  const high = spans.map((each, i) => Math.max(low[i], Math.min(...each.map((span) => Math.max(...span)))));
   const scale = [density, density / Math.max(sun[2], 0.5), LEVELS_A_TILE];
   const offset = [0, 0, (1 - Math.floor(low[2])) * LEVELS_A_TILE];
   const size = [0, 0, 0];
@@ -79,14 +80,21 @@ export class Shadows {
     lampProgram.cover({ ...this.occluders, lamps: scene.lights.flatMap((light) => [...light.at, light.radius]) });
   }
 
-  /** @param {View} view */
-  #litCorners(view) {
-    const { volume } = this.#scene;
-    return Array.from({ length: 8 }, (_, index) => {
-      const [x, y, z] = [index & 1, (index >> 1) & 1, index >> 2];
-      if (!volume) return unproject(view, [x * view.width, y * view.height], LIT_HEIGHTS[z]);
-      return [x, y, z].map((far, i) => (volume.origin[i] + far * volume.size[i]) / this.occluders.volume_density);
-    });
+  /**
+   * The corners of the boxes that all that is lit lies in: the room or, outdoors, both the field and the view.
+   * @param {View} view
+   */
+  #litBoxes(view) {
+    const { volume, size } = this.#scene;
+    const corners = Array.from({ length: 8 }, (_, index) => [index & 1, (index >> 1) & 1, index >> 2]);
+    if (volume) {
+      const density = this.occluders.volume_density;
+      return [corners.map((corner) => corner.map((far, i) => (volume.origin[i] + far * volume.size[i]) / density))];
+    }
+    return [
+      corners.map(([x, y, z]) => [x ? size[0] + MARGIN : -MARGIN, y ? size[1] + MARGIN : -MARGIN, LIT_HEIGHTS[z]]),
+      corners.map(([x, y, z]) => unproject(view, [x * view.width, y * view.height], LIT_HEIGHTS[z])),
+    ];
   }
 
   /**
@@ -96,7 +104,7 @@ export class Shadows {
    * @param {Program} program
    */
   traceSun(view, moment, program) {
-    const { rays, map } = layOutSunMap(this.#litCorners(view), moment.to_sun, moment.sun_texels);
+    const { rays, map } = layOutSunMap(this.#litBoxes(view), moment.to_sun, moment.sun_texels);
     const sunny = Math.max(...moment.sun) > 0;
     const key = JSON.stringify(map);
     if (sunny && key !== this.#traced) {

@@ -87,7 +87,7 @@ export function addControls(viewer) {
   say("title", world.title);
 
   viewer.onChange = () => {
-    const { scene, door, scale } = viewer;
+    const { scene, door, scale, head } = viewer;
     if (shown !== scene.name) {
       shown = scene.name;
       markRoles = buttons("roles", rolesOf(scene), toggleRole);
@@ -104,6 +104,8 @@ export function addControls(viewer) {
     say("clock", clock);
     say("scale", `${scale.now}×`);
     say("door-name", door ? titleOf(door.to) : "");
+    part("marker").hidden = !head;
+    if (head) part("marker").style.translate = `${head[0]}px ${head[1] - 3 * scale.now}px`;
     part("door").hidden = !door || !scene.player;
     part("time").valueAsNumber = minute;
     part("time").setAttribute("aria-valuetext", clock);

@@ -2,7 +2,7 @@
 /** @import { Door, View, World } from "../types.js" */
 import { blend, clamp, wrap } from "../maths.js";
 import { Renderer } from "../renderer.js";
-import { unproject } from "../view.js";
+import { project, unproject } from "../view.js";
 import { Visitor } from "../visitor.js";
 import { sceneNamed } from "../world.js";
 
@@ -22,7 +22,7 @@ export class Viewer {
   seconds = 0;
   /** @type {View | undefined} */
   view;
-  /** Called before each frame is drawn. */
+  /** Called after each frame is drawn. */
   onChange = () => {};
   #following = true;
   #dirty = true;
@@ -122,6 +122,14 @@ export class Viewer {
     return this.view ? unproject(this.view, blend([x, y], devicePixelRatio / this.scale.now)) : this.center;
   }
 
+  /** Where in the window the top of the visitor's head is. */
+  get head() {
+    const { view, scene, visitor } = this;
+    if (!view || !scene.player) return undefined;
+    const top = [visitor.x, visitor.y, scene.looks[scene.player.idle[0]].top];
+    return blend(project(view, top), this.scale.now / devicePixelRatio);
+  }
+
   /** @param {number[]} by in the window's pixels */
   pan(by) {
     const shift = blend(this.groundAt(by), 1, this.groundAt([0, 0]), -1);
@@ -170,12 +178,12 @@ export class Viewer {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     Object.assign(canvas.style, { width: `${width * scale}px`, height: `${height * scale}px` });
     this.#dirty = false;
-    this.onChange();
     const { weather, cutaway, hide, term, layer } = this.settings;
     const time = Math.round(this.settings.time * SUN_STEPS) / SUN_STEPS;
     const { scene, seconds, center, visitor } = this;
     const shown = { scene: scene.name, time, weather, seconds, center, cutaway, hide, term, layer };
     this.view = this.#renderer.draw({ ...shown, actors: visitor.actors });
+    this.onChange();
   }
 
   start() {
