@@ -28,6 +28,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   libcjson
   libdeflate
+  libpng
   libedit
   libjpeg
   libwebp

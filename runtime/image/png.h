@@ -6,11 +6,6 @@
 
 #define GMM_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 
-enum { GMM_DEFLATE_BEST_RATIO = 1032 };
-
-/* Unpacks a zlib stream. False if it is damaged or needs more room. */
-bool gmm_inflate(uint8_t *to, size_t room, size_t *size, const void *packed, size_t packed_size);
-
 /* Any kind of PNG to a plain image. Stored values are kept: gamma and profiles are not applied. */
 bool gmm_png_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err);
 

@@ -1,5 +1,4 @@
-/* PNG's row filters (RFC 2083, section 6). unit is the bytes in a pixel, at least 1. Both rows
-   must be readable for GMM_PNG_MARGIN bytes past their ends. */
+/* PNG's row filters (RFC 2083, section 6). unit is the bytes in a pixel, at least 1. */
 #pragma once
 
 #include <stddef.h>
@@ -8,12 +7,7 @@
 #include "core/dispatch.h"
 
 enum { GMM_PNG_NONE, GMM_PNG_SUB, GMM_PNG_UP, GMM_PNG_AVERAGE, GMM_PNG_PAETH, GMM_PNG_FILTERS };
-enum { GMM_PNG_MARGIN = 32 };
 
-/* In place. */
-GMM_SIMD_DECLARE(void, gmm_png_unfilter, uint8_t *row, const uint8_t *above, size_t size,
-                 size_t unit, int filter);
-
-/* Returns the sum of the residuals' sizes. The rows must also have unit zeros before them. */
+/* Returns the sum of the residuals' sizes. The rows must have unit zeros before them. */
 GMM_SIMD_DECLARE(uint32_t, gmm_png_filter, uint8_t *to, const uint8_t *row, const uint8_t *above,
                  size_t size, size_t unit, int filter);

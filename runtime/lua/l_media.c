@@ -1,6 +1,8 @@
 /* File formats other than still images and PNG output, and the steps that importers need. */
 #include <string.h>
 
+#include <libdeflate.h>
+
 #include "image/blend.h"
 #include "image/palette.h"
 #include "image/png.h"
@@ -10,7 +12,7 @@
 #include "media/gif_encode.h"
 #include "media/webp.h"
 
-enum { FAR = 1 << 20, MAX_FRAMES = 1 << 16, MAX_INFLATED = 1 << 30 };
+enum { FAR = 1 << 20, MAX_FRAMES = 1 << 16, MAX_INFLATED = 1 << 30, DEFLATE_BEST_RATIO = 1032 };
 
 static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
     gmm_step *input = gmm_check_step(L, 1);
@@ -146,13 +148,17 @@ static int l_frames(lua_State *L) {
 }
 
 static int l_inflate(lua_State *L) {
-    size_t packed_size, inflated;
+    size_t packed_size;
     const char *packed = luaL_checklstring(L, 1, &packed_size);
     size_t size = (size_t)gmm_check_int(L, 2, "the size", 0, MAX_INFLATED);
-    if (size / GMM_DEFLATE_BEST_RATIO >= packed_size)
+    if (size / DEFLATE_BEST_RATIO >= packed_size)
         return 0;
     uint8_t *bytes = gmm_scratch(L, size, 1);
-    if (!gmm_inflate(bytes, size, &inflated, packed, packed_size) || inflated != size)
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    bool whole = libdeflate_zlib_decompress(inflater, packed, packed_size, bytes, size, NULL) ==
+                 LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    if (!whole)
         return 0;
     lua_pushlstring(L, (const char *)bytes, size);
     return 1;

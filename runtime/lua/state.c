@@ -1,6 +1,7 @@
 /* The two kinds of Lua state. */
 #include <libdeflate.h>
 #include <lualib.h>
+#include <png.h>
 #include <webp/encode.h>
 
 #include "core/embedded.h"
@@ -15,6 +16,7 @@ gmm_hash gmm_program_hash(void) {
         gmm_source_hash,
         LUA_RELEASE,
         LIBDEFLATE_VERSION_STRING,
+        png_get_libpng_ver(NULL),
     };
     gmm_hash hash = {(uint64_t)WebPGetEncoderVersion(), 0};
     for (size_t i = 0; i < GMM_COUNT(parts); i++)
