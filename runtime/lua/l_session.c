@@ -33,6 +33,7 @@ static int l_close(lua_State *L) {
     gmm_session *session = luaL_checkudata(L, 1, SESSION);
     if (session->sandbox)
         lua_close(session->sandbox);
+    gmm_heap_free(&session->heap);
     gmm_graph_destroy(session->graph);
     gmm_progress_clear(&session->progress);
     gmm_pool_destroy(session->pool);

@@ -5,6 +5,7 @@
 
 #include "graph/graph.h"
 #include "graph/tracker.h"
+#include "lua/heap.h"
 #include "lua/progress.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     gmm_graph *graph;
     gmm_progress progress;
     lua_State *sandbox;
-    size_t sandbox_bytes;
+    gmm_heap heap;
 } gmm_session;
 
 /* NULL in the privileged state. */

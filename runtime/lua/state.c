@@ -24,18 +24,6 @@ gmm_hash gmm_program_hash(void) {
     return hash;
 }
 
-static void *allocate(void *context, void *memory, size_t old_size, size_t new_size) {
-    gmm_session *session = context;
-    size_t total = session->sandbox_bytes - (memory ? old_size : 0) + new_size;
-    void *moved = NULL;
-    if (!new_size)
-        free(memory);
-    else if (total > SANDBOX_MAX_BYTES || !(moved = realloc(memory, new_size)))
-        return NULL;
-    session->sandbox_bytes = total;
-    return moved;
-}
-
 /* To standard error, because standard output belongs to --json. */
 static int l_print(lua_State *L) {
     gmm_progress_clear(&gmm_session_of(L)->progress);
@@ -70,7 +58,8 @@ lua_State *gmm_sandbox_create(gmm_session *session) {
         {LUA_TABLIBNAME, luaopen_table}, {LUA_STRLIBNAME, luaopen_string},
         {LUA_MATHLIBNAME, luaopen_math}, {LUA_UTF8LIBNAME, luaopen_utf8},
     };
-    lua_State *L = lua_newstate(allocate, session);
+    lua_State *L = lua_newstate(gmm_heap_resize, &session->heap);
+    lua_gc(L, LUA_GCINC, 400, 0, 0); /* a run is short, and most of what it makes dies young */
     lua_gc(L, LUA_GCINC, GC_PAUSE_PERCENT, 0, 0);
     for (size_t i = 0; i < GMM_COUNT(LIBRARIES); i++)
         luaL_requiref(L, LIBRARIES[i].name, LIBRARIES[i].func, true);
