@@ -18,7 +18,10 @@ gmm.output("sheets/interior.png", function()
   return gmm.contact_sheet(interior, { title = "Homestead: indoors" })
 end)
 
-local scenes = gmm.scene.load("models/scenes/*.lua", { outdoor = outdoor, interior = interior })
+-- Laying out scenes runs every model, so it waits until an output wants one.
+local scenes = gmm.once(function()
+  return gmm.scene.load("models/scenes/*.lua", { outdoor = outdoor, interior = interior })
+end)
 
 local MOMENTS = {
   dawn = { time = 0.29 },
@@ -29,17 +32,17 @@ local MOMENTS = {
   rain = { time = 0.58, weather = "rain" },
   fog = { time = 0.325, weather = "fog" },
 }
-for name, scene in pairs(scenes) do
+for _, name in ipairs({ "farm", "ground_floor", "loft", "chapel" }) do
   for moment, options in pairs(MOMENTS) do
     gmm.output(("renders/%s_%s.png"):format(name, moment), function()
-      return gmm.light.render(scene, options)
+      return gmm.light.render(scenes()[name], options)
     end)
   end
 end
 
-for file, scene in pairs({ ["timelapse.gif"] = scenes.ground_floor, ["timelapse_chapel.gif"] = scenes.chapel }) do
+for file, name in pairs({ ["timelapse.gif"] = "ground_floor", ["timelapse_chapel.gif"] = "chapel" }) do
   gmm.output(file, function()
-    local frames = gmm.light.timelapse(scene)
+    local frames = gmm.light.timelapse(scenes()[name])
     for i = #frames - 1, 2, -1 do
       table.insert(frames, frames[i]) -- and back again
     end
@@ -47,4 +50,6 @@ for file, scene in pairs({ ["timelapse.gif"] = scenes.ground_floor, ["timelapse_
   end)
 end
 
-gmm.output("homestead.html", gmm.web.page(scenes, { title = "Homestead" }))
+gmm.output("homestead.html", function()
+  return gmm.web.page(scenes(), { title = "Homestead" })
+end)

@@ -26,6 +26,7 @@ local gmm = {
   glob = files.glob,
   image = image,
   images = image.load_all,
+  once = outputs.once,
   output = step.keep_line(outputs.declare),
   param = params.declare,
   read = files.read,

@@ -64,6 +64,21 @@ function outputs.declare(name, content)
   table.insert(declared, { path = name, content = content, origin = step.origin() })
 end
 
+--- Puts off work that several outputs share until one of them wants it. Its random numbers do not depend on which.
+---@generic T
+---@param make fun(): T
+---@return fun(): T
+function outputs.once(make)
+  local generator, done, result = random.new(random.next()), false, nil
+  check.type(make, "the work", "function")
+  return function()
+    if not done then
+      result, done = random.using(generator, make), true
+    end
+    return result
+  end
+end
+
 ---@param name string
 ---@param content any
 ---@return gmm.Image source

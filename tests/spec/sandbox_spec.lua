@@ -124,3 +124,19 @@ describe("the sandbox", function()
     assert.matches("wide.lua:1: the file is UTF%-16", saved:fails("build", "pipelines/wide.lua"))
   end)
 end)
+
+describe("gmm.once", function()
+  it("works once, when first wanted, with random numbers of its own", function()
+    local seen = Project.new():eval([[
+      local calls, draws = 0, {}
+      for i = 1, 2 do
+        math.randomseed(1)
+        local shared = gmm.once(function() calls = calls + 1; return math.random() end)
+        gmm.once(error)
+        for _ = 1, i do math.random() end
+        draws[i] = shared() + shared()
+      end
+      return { calls, draws[1] == draws[2] }]])
+    assert.same({ 2, true }, seen)
+  end)
+end)
