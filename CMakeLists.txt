@@ -26,6 +26,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+  epoxy
   libcjson
   libdeflate
   libpng

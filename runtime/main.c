@@ -1,7 +1,9 @@
 /* The command line is written in Lua: see scripts/gmm/cli/init.lua. */
 #include <malloc.h>
 #include <signal.h>
+#include <string.h>
 
+#include "glsl/client.h"
 #include "lua/api.h"
 
 static int run_command(lua_State *L) {
@@ -27,6 +29,8 @@ int main(int argc, char **argv) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
+    if (argc == 2 && strcmp(argv[1], GMM_GL_WORKER_FLAG) == 0)
+        gmm_gl_serve();
 
     lua_State *L = gmm_host_create();
     lua_pushcfunction(L, run_command);

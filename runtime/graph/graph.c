@@ -176,6 +176,10 @@ bool gmm_step_wait(gmm_step *step, gmm_error *err) {
     return !step->error || gmm_fail(err, "%s", step->error);
 }
 
+bool gmm_step_succeeded(const gmm_step *step) {
+    return step->done && !step->error;
+}
+
 const gmm_summary *gmm_step_summary(const gmm_step *step) {
     return &step->entry.summary;
 }

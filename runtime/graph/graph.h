@@ -77,6 +77,8 @@ bool gmm_step_wait(gmm_step *step, gmm_error *err);
 bool gmm_step_holds_pixels(const gmm_step *step);
 const char *gmm_step_label(const gmm_step *step);
 bool gmm_step_unpinned(const gmm_step *step);
+/* Whether it is done, with no error. Starts nothing. */
+bool gmm_step_succeeded(const gmm_step *step);
 
 /* The rest need a step that is done. Any thread may call them. */
 const gmm_summary *gmm_step_summary(const gmm_step *step);

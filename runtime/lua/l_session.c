@@ -2,6 +2,7 @@
    a handle crosses outward as a light userdata. */
 #include <string.h>
 
+#include "glsl/client.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 
@@ -26,6 +27,7 @@ static int l_open(lua_State *L) {
     luaL_setmetatable(L, SESSION);
     session->root = gmm_format("%s", root);
     session->tracker = gmm_tracker_create();
+    session->gl = gmm_gl_create();
     return 1;
 }
 
@@ -38,6 +40,7 @@ static int l_close(lua_State *L) {
     gmm_progress_clear(&session->progress);
     gmm_pool_destroy(session->pool);
     gmm_cache_close(session->cache);
+    gmm_gl_destroy(session->gl);
     gmm_tracker_destroy(session->tracker);
     free(session->root);
     memset(session, 0, sizeof *session);

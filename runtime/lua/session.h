@@ -14,6 +14,7 @@ typedef struct {
     gmm_pool *pool;
     gmm_cache *cache;
     gmm_graph *graph;
+    struct gmm_gl *gl;
     gmm_progress progress;
     lua_State *sandbox;
     gmm_heap heap;

@@ -11,6 +11,7 @@ local step = require("gmm.native.step")
 ---@class gmm
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
 ---@field font gmm.font
+---@field glsl gmm.glsl
 ---@field iso gmm.iso
 ---@field json gmm.native.json
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
@@ -37,6 +38,7 @@ local gmm = {
 local PARTS = {
   contact_sheet = "gmm.contact_sheet",
   font = "gmm.font",
+  glsl = "gmm.glsl",
   iso = "gmm.iso",
   json = "gmm.native.json",
   pack = "gmm.pack",

@@ -56,4 +56,13 @@ function job.run(request)
   return { files = produced, warnings = outputs.warnings, report = report, pins = pins }
 end
 
+--- The run's warnings, now that its files are made.
+---@return string[]
+function job.finish()
+  for _, look in ipairs(outputs.afterwards) do
+    look()
+  end
+  return outputs.warnings
+end
+
 return job

@@ -26,6 +26,8 @@ local text = require("gmm.native.text")
 ---@class gmm.outputs
 local outputs = {
   warnings = {}, ---@type string[]
+  --- Called once the files are made, to warn of what only their steps could find.
+  afterwards = {}, ---@type function[]
   --- How an image becomes a file, by the file's ending.
   ---@type table<string, fun(image: gmm.Image): gmm.Image>
   encoders = { png = native_image.png, webp = media.webp },

@@ -117,6 +117,7 @@ local function build(args, command)
     names[i] = file.path
   end
   local written = folder.commit(session, plan, job.files)
+  job.warnings = session:call("gmm.job", "finish")
   local run, cached = session:counts()
   result = { program = host.program, out = plan.out, names = names, warnings = job.warnings, report = job.report }
   result.cached = run + cached

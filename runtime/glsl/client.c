@@ -1,0 +1,181 @@
+#include "glsl/client.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { START_TIMEOUT_MS = 60000, SOCKET_BYTES = 4 << 20 };
+
+typedef struct {
+    gmm_hash job;
+    gmm_error why;
+} fatal_job;
+
+struct gmm_gl {
+    pthread_mutex_t lock;
+    pid_t worker; /* 0 when there is none */
+    int socket;
+    char *driver;
+    GMM_LIST(fatal_job) fatal; /* so that a job's other frames do not each wait to fail */
+};
+
+gmm_gl *gmm_gl_create(void) {
+    gmm_gl *gl = GMM_NEW(gmm_gl, 1);
+    pthread_mutex_init(&gl->lock, NULL);
+    return gl;
+}
+
+static void stop(gmm_gl *gl) {
+    if (!gl->worker)
+        return;
+    kill(gl->worker, SIGKILL);
+    waitpid(gl->worker, NULL, 0);
+    close(gl->socket);
+    gl->worker = 0;
+}
+
+void gmm_gl_destroy(gmm_gl *gl) {
+    if (!gl)
+        return;
+    stop(gl);
+    free(gl->driver);
+    free(gl->fatal.items);
+    free(gl);
+}
+
+static bool crashed(gmm_gl *gl, gmm_error *err) {
+    stop(gl);
+    return gmm_fail(err, "the GL driver crashed");
+}
+
+/* The message's text, which the caller frees. NULL if the worker had to be stopped. */
+static char *hear(gmm_gl *gl, gmm_gl_message *message, int timeout_ms, gmm_error *err) {
+    int ready;
+    do
+        ready = poll(&(struct pollfd){gl->socket, POLLIN, 0}, 1, timeout_ms);
+    while (ready < 0 && errno == EINTR);
+    if (ready == 0) {
+        stop(gl);
+        gmm_error_set(err, "a frame was stopped after %g s; the timeout option allows more",
+                      timeout_ms / 1000.0);
+        return NULL;
+    }
+    if (gmm_gl_receive(gl->socket, message, sizeof *message)) {
+        char *text = GMM_NEW(char, (size_t)message->text_size + 1);
+        if (gmm_gl_receive(gl->socket, text, message->text_size))
+            return text;
+        free(text);
+    }
+    crashed(gl, err);
+    return NULL;
+}
+
+static bool spawn(gmm_gl *gl, gmm_error *err) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return gmm_fail(err, "cannot start the GL process: %s", strerror(errno));
+    setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BYTES}, sizeof(int));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    char *argv[] = {"gmm", GMM_GL_WORKER_FLAG, NULL};
+    int problem = posix_spawn(&gl->worker, "/proc/self/exe", &actions, NULL, argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    gl->socket = ends[0];
+    if (!problem)
+        return true;
+    close(ends[0]);
+    gl->worker = 0;
+    return gmm_fail(err, "cannot start the GL process: %s", strerror(problem));
+}
+
+static bool start(gmm_gl *gl, gmm_error *err) {
+    if (gl->worker)
+        return true;
+    if (!spawn(gl, err))
+        return false;
+    gmm_gl_message message;
+    free(gl->driver);
+    gl->driver = hear(gl, &message, START_TIMEOUT_MS, err);
+    if (gl->driver && message.kind == GMM_GL_READY)
+        return true;
+    stop(gl);
+    return gmm_fail(err,
+                    "shaders need OpenGL ES 3, and %s; on Debian or Ubuntu, install libegl1, "
+                    "libgles2 and libgl1-mesa-dri",
+                    gl->driver ? gl->driver : "its driver did not start");
+}
+
+char *gmm_gl_driver(gmm_gl *gl, gmm_error *err) {
+    pthread_mutex_lock(&gl->lock);
+    char *driver = start(gl, err) ? gmm_format("%s", gl->driver) : NULL;
+    pthread_mutex_unlock(&gl->lock);
+    return driver;
+}
+
+static bool send_image(int socket, const gmm_image *image) {
+    return gmm_gl_send(socket, (int[]){image->width, image->height}, 2 * sizeof(int)) &&
+           gmm_gl_send(socket, image->pixels, gmm_image_area(image) * sizeof(gmm_pixel));
+}
+
+static bool converse(gmm_gl *gl, const gmm_gl_frame *frame, gmm_value *out, gmm_error *err) {
+    const gmm_gl_job *job = (const gmm_gl_job *)frame->job->data;
+    const gmm_gl_pass *last = &job->passes[job->pass_count - 1];
+    if (!gmm_sprite_create(&out->sprite, last->width, last->height, err))
+        return false;
+    bool alive =
+        gmm_gl_send(gl->socket, &frame->request, sizeof frame->request) &&
+        gmm_gl_send(gl->socket, frame->hashes, frame->request.image_count * sizeof(gmm_hash));
+    while (alive) {
+        gmm_gl_message message;
+        char *text = hear(gl, &message, job->timeout_ms, err);
+        if (!text)
+            return false;
+        if (message.kind == GMM_GL_FAILED)
+            gmm_error_set(err, "%s", text);
+        else if (text[0])
+            gmm_buffer_add(&out->bytes, text, message.text_size);
+        free(text);
+        if (message.kind == GMM_GL_FAILED)
+            return false;
+        if (message.kind == GMM_GL_FRAME)
+            return gmm_gl_receive(gl->socket, out->sprite.pixels,
+                                  gmm_sprite_bytes(&out->sprite.info)) ||
+                   crashed(gl, err);
+        if (message.kind == GMM_GL_NEED_JOB)
+            alive = gmm_gl_send(gl->socket, &frame->job->size, sizeof(size_t)) &&
+                    gmm_gl_send(gl->socket, job, frame->job->size);
+        else if (message.kind == GMM_GL_NEED_IMAGE)
+            alive = send_image(gl->socket, &frame->images[message.index]);
+    }
+    return crashed(gl, err);
+}
+
+static bool draw_locked(gmm_gl *gl, const gmm_gl_frame *frame, gmm_value *out, gmm_error *err) {
+    for (size_t i = 0; i < gl->fatal.count; i++)
+        if (gmm_hash_equal(gl->fatal.items[i].job, frame->request.job))
+            return gmm_fail(err, "%s", gl->fatal.items[i].why.message);
+    if (!start(gl, err))
+        return false;
+    bool ok = converse(gl, frame, out, err);
+    if (!gl->worker)
+        GMM_PUSH(gl->fatal, (fatal_job){frame->request.job, *err});
+    return ok;
+}
+
+bool gmm_gl_draw(gmm_gl *gl, const gmm_gl_frame *frame, gmm_value *out, gmm_error *err) {
+    pthread_mutex_lock(&gl->lock);
+    bool ok = draw_locked(gl, frame, out, err);
+    pthread_mutex_unlock(&gl->lock);
+    return ok;
+}

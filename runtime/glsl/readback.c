@@ -1,0 +1,99 @@
+#include "glsl/render.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BAND_PIXELS = 16384 }; /* read at a time, so that the floats stay in the CPU's cache */
+
+/* scripts/shaders/runner/main.glsl paints a pixel whose loops were cut short with this. */
+static const float CUT_SHORT[4] = {-65504, 65504, -65472, 65472};
+
+static void note(gmm_gl_flaws *flaws, int x, int y) {
+    if (flaws->count++ == 0) {
+        flaws->x = x;
+        flaws->y = y;
+    }
+}
+
+/* One quick loop that the compiler turns to SIMD; most rows need no closer look. */
+static bool has_huge(const float *row, int width) {
+    int huge = 0;
+    for (int i = 0; i < 4 * width; i++)
+        huge |= !(fabsf(row[i]) < CUT_SHORT[1]);
+    return huge;
+}
+
+static void inspect(const float *row, int width, int y, int channels, gmm_gl_flaws *not_finite,
+                    gmm_gl_flaws *cut_short) {
+    for (int x = 0; x < width; x++, row += 4) {
+        bool finite = true, marked = true;
+        for (int c = 0; c < 4; c++) {
+            finite &= c >= channels || isfinite(row[c]);
+            marked &= row[c] == CUT_SHORT[c];
+        }
+        if (marked)
+            note(cut_short, x, y);
+        else if (!finite)
+            note(not_finite, x, y);
+    }
+}
+
+typedef float floats __attribute__((vector_size(16)));
+typedef int32_t ints __attribute__((vector_size(16)));
+
+/* NaN becomes 0. */
+static gmm_pixel to_pixel(floats color) {
+    ints low = color > 0, high = color >= 1;
+    floats inside = (floats)((ints)color & low & ~high);
+    ints bytes = __builtin_convertvector(inside * 255 + 0.5F, ints) | (high & 255);
+    uint32_t packed = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    gmm_pixel pixel;
+    memcpy(&pixel, &packed, sizeof pixel);
+    return pixel;
+}
+
+static gmm_pixel unpremultiplied(floats color, float alpha) {
+    if (!gmm_byte(alpha))
+        return (gmm_pixel){0};
+    color /= GMM_MIN(alpha, 1);
+    color[3] = alpha;
+    return to_pixel(color);
+}
+
+static int16_t to_sample(float value) {
+    return isnan(value) ? 0 : (int16_t)lrintf(GMM_CLAMP(value, -1, 1) * INT16_MAX);
+}
+
+static void encode(gmm_pixel *out, const floats *row, int width, gmm_gl_encoding encoding) {
+    for (int x = 0; x < width; x++) {
+        floats color = row[x];
+        if (encoding <= GMM_GL_STRAIGHT) {
+            out[x] = to_pixel(color);
+            out[x].a |= encoding == GMM_GL_OPAQUE ? 255 : 0;
+        } else if (encoding == GMM_GL_PREMULTIPLIED) {
+            out[x] = unpremultiplied(color, color[3]);
+        } else if (encoding == GMM_GL_GLOW) {
+            out[x] = unpremultiplied(color, fmaxf(color[0], fmaxf(color[1], color[2])));
+        } else {
+            memcpy(&out[x], (int16_t[]){to_sample(color[0]), to_sample(color[1])}, sizeof *out);
+        }
+    }
+}
+
+void gmm_gl_read(const gmm_gl_pass *pass, gmm_gl_encoding encoding, gmm_pixel *pixels,
+                 gmm_gl_flaws *not_finite, gmm_gl_flaws *cut_short) {
+    int width = pass->width, height = pass->height, band = BAND_PIXELS / width;
+    int channels = pixels && (encoding == GMM_GL_OPAQUE || encoding == GMM_GL_GLOW) ? 3 : 4;
+    floats *rows = gmm_realloc(NULL, BAND_PIXELS, sizeof(floats));
+    for (int y = 0; y < height; y++) {
+        if (y % band == 0)
+            glReadPixels(0, y, width, GMM_MIN(band, height - y), GL_RGBA, GL_FLOAT, rows);
+        const floats *row = rows + (size_t)(y % band) * width;
+        if (has_huge((const float *)row, width))
+            inspect((const float *)row, width, y, channels, not_finite, cut_short);
+        if (pixels)
+            encode(pixels + (size_t)(encoding == GMM_GL_SOUND ? y : height - 1 - y) * width, row,
+                   width, encoding);
+    }
+    free(rows);
+}

@@ -1,0 +1,158 @@
+#include "glsl/render.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const GLenum TARGETS[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D};
+
+static void release(gmm_gl_surface *surface) {
+    glDeleteTextures(1, &surface->name);
+    *surface = (gmm_gl_surface){0};
+}
+
+void gmm_gl_rewind(gmm_gl_run *run) {
+    for (int i = 0; i < GMM_GL_MAX_PASSES; i++) {
+        release(&run->latest[i]);
+        release(&run->spare[i]);
+    }
+    for (int i = 0; i < GMM_GL_MAX_TEXTURES; i++)
+        release(&run->textures[i]);
+    run->next_frame = 0;
+}
+
+static void create(gmm_gl_surface *surface, int shape, int width, int height) {
+    *surface = (gmm_gl_surface){.shape = shape, .width = width, .height = height, .depth = 1};
+    glGenTextures(1, &surface->name);
+    glBindTexture(TARGETS[shape], surface->name);
+}
+
+static GLenum face_target(int shape, int face) {
+    return shape == GMM_GL_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D;
+}
+
+static void attach(const gmm_gl_surface *surface, int face) {
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, face_target(surface->shape, face),
+                           surface->name, 0);
+}
+
+static void create_target(gmm_gl_surface *surface, const gmm_gl_pass *pass) {
+    bool cube = pass->shape == GMM_GL_CUBE;
+    create(surface, pass->shape, pass->width, pass->height);
+    for (int face = 0; face < (cube ? 6 : 1); face++)
+        glTexImage2D(face_target(pass->shape, face), 0, cube ? GL_RGBA16F : GL_RGBA32F, pass->width,
+                     pass->height, 0, GL_RGBA, GL_FLOAT, NULL);
+    for (int face = 0; face < (cube ? 6 : 1); face++) {
+        attach(surface, face);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+}
+
+void gmm_gl_upload(gmm_gl_run *run, int texture, const gmm_image *image) {
+    const gmm_gl_texture *how = &run->job->textures[texture];
+    gmm_gl_surface *surface = &run->textures[texture];
+    int width = image->width, height = how->shape == GMM_GL_FLAT ? image->height : width;
+    int slices = image->height / height;
+    GLint format = how->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+    gmm_pixel *pixels = GMM_NEW(gmm_pixel, gmm_image_area(image));
+    for (int i = 0; i < slices; i++)
+        gmm_image_flip(&(gmm_image){width, height, pixels + (size_t)i * width * height},
+                       &(gmm_image){width, height, gmm_image_at(image, 0, i * height)}, false,
+                       how->flip);
+    release(surface);
+    create(surface, how->shape, width, height);
+    if (how->shape == GMM_GL_VOLUME) {
+        surface->depth = slices;
+        glTexImage3D(GL_TEXTURE_3D, 0, format, width, height, slices, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     pixels);
+    } else {
+        for (int i = 0; i < slices; i++)
+            glTexImage2D(face_target(how->shape, i), 0, format, width, height, 0, GL_RGBA,
+                         GL_UNSIGNED_BYTE, pixels + (size_t)i * width * height);
+    }
+    free(pixels);
+}
+
+static gmm_gl_surface *surface_of(gmm_gl_run *run, const gmm_gl_binding *binding) {
+    if (binding->pass < 0)
+        return &run->textures[binding->texture];
+    if (!run->latest[binding->pass].name)
+        create_target(&run->latest[binding->pass], &run->job->passes[binding->pass]);
+    return &run->latest[binding->pass];
+}
+
+/* A sampler object, since one picture may be read in two ways by one pass. */
+static GLuint bind(gmm_gl_surface *surface, const gmm_gl_binding *binding, int unit) {
+    static const GLint FILTERS[] = {GL_NEAREST, GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
+    static const GLint WRAPS[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
+    glActiveTexture(GL_TEXTURE1 + unit); /* unit 0 is for creating */
+    glBindTexture(TARGETS[surface->shape], surface->name);
+    if (FILTERS[binding->filter] == GL_LINEAR_MIPMAP_LINEAR && !surface->has_mipmaps) {
+        glGenerateMipmap(TARGETS[surface->shape]);
+        surface->has_mipmaps = true;
+    }
+    glActiveTexture(GL_TEXTURE0);
+    GLuint sampler;
+    glGenSamplers(1, &sampler);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, FILTERS[binding->filter]);
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, binding->filter ? GL_LINEAR : GL_NEAREST);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, WRAPS[binding->wrap]);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, WRAPS[binding->wrap]);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_R, WRAPS[binding->wrap]);
+    glBindSampler(1 + unit, sampler);
+    return sampler;
+}
+
+static void describe_channel(GLuint program, char channel, const gmm_gl_surface *surface,
+                             float time) {
+    char name[32];
+    snprintf(name, sizeof name, "iChannelResolution[%c]", channel);
+    glUniform3f(glGetUniformLocation(program, name), surface->width, surface->height,
+                surface->depth);
+    snprintf(name, sizeof name, "iChannelTime[%c]", channel);
+    glUniform1f(glGetUniformLocation(program, name), time);
+}
+
+static bool reads_itself(const gmm_gl_pass *pass, int index) {
+    for (int i = 0; i < pass->binding_count; i++)
+        if (pass->bindings[i].pass == index)
+            return true;
+    return false;
+}
+
+void gmm_gl_draw_pass(gmm_gl_run *run, int index, int face, int frame) {
+    const gmm_gl_job *job = run->job;
+    const gmm_gl_pass *pass = &job->passes[index];
+    GLuint program = run->programs[index], samplers[GMM_GL_MAX_BINDINGS];
+    float time = (float)(job->start + frame / job->fps);
+    glUseProgram(program);
+    for (int i = 0; i < pass->binding_count; i++) {
+        const char *name = gmm_gl_text(job, pass->bindings[i].name);
+        gmm_gl_surface *surface = surface_of(run, &pass->bindings[i]);
+        samplers[i] = bind(surface, &pass->bindings[i], i);
+        glUniform1i(glGetUniformLocation(program, name), 1 + i);
+        if (strncmp(name, "iChannel", 8) == 0)
+            describe_channel(program, name[8], surface, time);
+    }
+    glUniform3f(glGetUniformLocation(program, "iResolution"), pass->width, pass->height, 1);
+    glUniform1f(glGetUniformLocation(program, "iTime"), time);
+    glUniform1i(glGetUniformLocation(program, "iFrame"), frame);
+    glUniform1i(glGetUniformLocation(program, "gmm_face"), face);
+    gmm_gl_set_uniforms(program, gmm_gl_text(job, pass->uniforms));
+
+    bool swaps = reads_itself(pass, index);
+    gmm_gl_surface *target = swaps ? &run->spare[index] : &run->latest[index];
+    if (!target->name)
+        create_target(target, pass);
+    attach(target, face);
+    glViewport(0, 0, pass->width, pass->height);
+    if (!job->feedback) /* or a discarded pixel would show whichever frame came before */
+        glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDeleteSamplers(pass->binding_count, samplers);
+    target->has_mipmaps = false;
+    if (swaps && (pass->shape != GMM_GL_CUBE || face == 5)) {
+        gmm_gl_surface drawn = *target;
+        *target = run->latest[index];
+        run->latest[index] = drawn;
+    }
+}

@@ -1,0 +1,164 @@
+/* The process that owns GL. It draws one frame for each request, and asks for what it lacks. */
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "glsl/client.h"
+#include "glsl/render.h"
+
+/* Jobs kept under way. One with feedback is dear to lose, as it must start again from frame 0. */
+enum { FEEDBACK_RUNS = 8, PLAIN_RUNS = 2 };
+
+typedef struct {
+    gmm_map programs;
+    gmm_gl_run runs[FEEDBACK_RUNS + PLAIN_RUNS];
+    uint64_t used_at[FEEDBACK_RUNS + PLAIN_RUNS], clock;
+} worker;
+
+static void put(const void *bytes, size_t size) {
+    if (!gmm_gl_send(STDIN_FILENO, bytes, size))
+        _exit(0);
+}
+
+static void get(void *bytes, size_t size) {
+    if (!gmm_gl_receive(STDIN_FILENO, bytes, size))
+        _exit(0);
+}
+
+static void say(gmm_gl_message_kind kind, int index, const char *text) {
+    put(&(gmm_gl_message){kind, index, (int32_t)strlen(text)}, sizeof(gmm_gl_message));
+    put(text, strlen(text));
+}
+
+static gmm_gl_run *run_of(worker *self, gmm_hash hash) {
+    size_t at = 0;
+    while (at < GMM_COUNT(self->runs) && !gmm_hash_equal(self->runs[at].hash, hash))
+        at++;
+    if (at == GMM_COUNT(self->runs)) {
+        size_t size;
+        say(GMM_GL_NEED_JOB, 0, "");
+        get(&size, sizeof size);
+        gmm_gl_job *job = gmm_alloc(size, 1);
+        get(job, size);
+        at = job->feedback ? PLAIN_RUNS : 0;
+        for (size_t i = at; i < (job->feedback ? GMM_COUNT(self->runs) : PLAIN_RUNS); i++)
+            at = self->used_at[i] < self->used_at[at] ? i : at;
+        gmm_gl_rewind(&self->runs[at]);
+        free(self->runs[at].job);
+        self->runs[at] = (gmm_gl_run){.hash = hash, .job = job};
+    }
+    self->used_at[at] = ++self->clock;
+    return &self->runs[at];
+}
+
+static void fetch_textures(gmm_gl_run *run, const gmm_hash *hashes, int frame) {
+    const gmm_gl_job *job = run->job;
+    for (int i = 0; i < job->texture_count; i++) {
+        const gmm_gl_texture *texture = &job->textures[i];
+        double shown = floor((job->start + frame / job->fps) * texture->fps + 1e-6);
+        int index = texture->first + (int)((int64_t)fmax(shown, 0) % texture->count), size[2];
+        if (gmm_hash_equal(run->textures[i].content, hashes[index]))
+            continue;
+        say(GMM_GL_NEED_IMAGE, index, "");
+        get(size, sizeof size);
+        gmm_image image = {size[0], size[1], GMM_NEW(gmm_pixel, (size_t)size[0] * size[1])};
+        get(image.pixels, gmm_image_area(&image) * sizeof(gmm_pixel));
+        gmm_gl_upload(run, i, &image);
+        run->textures[i].content = hashes[index];
+        free(image.pixels);
+    }
+}
+
+/* Without pixels, only the state moves on. warning names the first pass that made NaN. */
+static bool draw_frame(gmm_gl_run *run, int frame, gmm_pixel *pixels, gmm_error *warning,
+                       gmm_error *err) {
+    const gmm_gl_job *job = run->job;
+    warning->message[0] = 0;
+    for (int i = 0; i < job->pass_count - !pixels; i++) {
+        const gmm_gl_pass *pass = &job->passes[i];
+        const char *name = gmm_gl_text(job, pass->name);
+        bool last = i == job->pass_count - 1;
+        gmm_gl_flaws not_finite = {0}, cut = {0};
+        for (int face = 0; face < (pass->shape == GMM_GL_CUBE ? 6 : 1); face++) {
+            gmm_gl_draw_pass(run, i, face, frame);
+            gmm_gl_read(pass, job->encoding, last ? pixels : NULL, &not_finite, &cut);
+        }
+        GLenum problem = glGetError();
+        if (problem)
+            return gmm_fail(err, "%s: the GL driver could not draw it (error 0x%x)", name, problem);
+        if (cut.count)
+            return gmm_fail(err,
+                            "%s: the driver cut loops short, at 65535 turns a pixel, in %zu pixels "
+                            "of frame %d; the first has fragCoord %d.5, %d.5",
+                            name, cut.count, frame, cut.x, cut.y);
+        if (not_finite.count && !warning->message[0])
+            gmm_error_set(warning,
+                          "%s: %zu pixels of frame %d are NaN or infinite; the first has fragCoord "
+                          "%d.5, %d.5",
+                          name, not_finite.count, frame, not_finite.x, not_finite.y);
+    }
+    return true;
+}
+
+static bool answer(worker *self, const gmm_gl_request *request, const gmm_hash *hashes,
+                   gmm_error *err) {
+    gmm_gl_run *run = run_of(self, request->job);
+    const gmm_gl_job *job = run->job;
+    for (int i = 0; i < job->pass_count; i++) {
+        if (!run->programs[i])
+            run->programs[i] = gmm_gl_program(&self->programs, job, &job->passes[i], err);
+        if (!run->programs[i])
+            return false;
+    }
+    if (!job->feedback)
+        run->next_frame = request->frame;
+    else if (run->next_frame > request->frame)
+        gmm_gl_rewind(run);
+
+    const gmm_gl_pass *last = &job->passes[job->pass_count - 1];
+    size_t bytes = (size_t)last->width * last->height * sizeof(gmm_pixel);
+    gmm_pixel *pixels = gmm_realloc(NULL, bytes, 1);
+    gmm_error warning = {""};
+    bool ok = true;
+    while (ok && run->next_frame <= request->frame) {
+        int frame = run->next_frame++;
+        fetch_textures(run, hashes, frame);
+        ok = draw_frame(run, frame, frame == request->frame ? pixels : NULL, &warning, err);
+        if (frame < request->frame)
+            say(GMM_GL_WORKING, 0, "");
+    }
+    if (ok) {
+        say(GMM_GL_FRAME, 0, warning.message);
+        put(pixels, bytes);
+    } else {
+        gmm_gl_rewind(run);
+    }
+    free(pixels);
+    return ok;
+}
+
+void gmm_gl_serve(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    gmm_buffer driver = {0};
+    gmm_error err;
+    if (!gmm_gl_open(&driver, &err)) {
+        say(GMM_GL_FAILED, 0, err.message);
+        _exit(1);
+    }
+    gmm_buffer_add(&driver, "", 1);
+    say(GMM_GL_READY, 0, (const char *)driver.data);
+    free(driver.data);
+    for (worker *self = GMM_NEW(worker, 1);;) {
+        gmm_gl_request request;
+        get(&request, sizeof request);
+        gmm_hash *hashes = GMM_NEW(gmm_hash, request.image_count);
+        get(hashes, request.image_count * sizeof *hashes);
+        if (!answer(self, &request, hashes, &err))
+            say(GMM_GL_FAILED, 0, err.message);
+        free(hashes);
+    }
+}

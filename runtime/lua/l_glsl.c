@@ -1,0 +1,142 @@
+/* Steps that draw on the GL worker. */
+#include <string.h>
+
+#include "glsl/client.h"
+#include "lua/api.h"
+#include "lua/modules.h"
+
+/* What chooses the driver, or changes what it draws. */
+static const char *const DRIVER_VARIABLES[] = {
+    "LIBGL_ALWAYS_SOFTWARE",  "GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE",    "DRI_PRIME",
+    "LP_NATIVE_VECTOR_WIDTH", "GALLIVM_PERF",   "__EGL_VENDOR_LIBRARY_FILENAMES",
+};
+
+/* Every frame has this step as an input, which puts the driver in its key. */
+static bool run_driver(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_session *session = call->host;
+    for (size_t i = 0; i < GMM_COUNT(DRIVER_VARIABLES); i++) {
+        const char *value = gmm_tracker_getenv(session->tracker, DRIVER_VARIABLES[i]);
+        gmm_buffer_add(&out->bytes, value ? value : "", value ? strlen(value) + 1 : 1);
+    }
+    gmm_tracker_kind(session->tracker, "/dev/dri");
+    char *driver = gmm_gl_driver(session->gl, err), *rest = driver;
+    if (!driver)
+        return false;
+    const char *name = strsep(&rest, "\n");
+    gmm_buffer_add(&out->bytes, name, strlen(name));
+    bool ok = true;
+    while (ok && rest && *rest) {
+        gmm_hash hash = {0};
+        ok = gmm_tracker_hash(session->tracker, strsep(&rest, "\n"), &hash, err);
+        gmm_buffer_add(&out->bytes, &hash, sizeof hash);
+    }
+    free(driver);
+    return ok;
+}
+
+static int l_driver(lua_State *L) {
+    static const gmm_kernel DRIVER = {"gl driver",   run_driver,    GMM_KEEP_NOTHING,
+                                      .bytes = true, .waits = true, .unpinned = true};
+    return gmm_push_step(L, (gmm_step_desc){.kernel = &DRIVER});
+}
+
+typedef struct {
+    int frame, image_count, keeps_pivot;
+} frame_options;
+
+/* The inputs are the job, its images, and then steps that only have to come first. */
+static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const frame_options *options = call->options;
+    int count = options->image_count, held = 0;
+    gmm_hash *hashes = GMM_NEW(gmm_hash, count);
+    gmm_image *images = GMM_NEW(gmm_image, count);
+    gmm_gl_frame frame = {{gmm_step_summary(call->input_steps[0])->hash, options->frame, count},
+                          .hashes = hashes,
+                          .images = images};
+    for (; held <= count; held++) {
+        const gmm_value *value = gmm_step_acquire(call->input_steps[held], err);
+        if (!value)
+            break;
+        if (held == 0) {
+            frame.job = &value->bytes;
+        } else {
+            hashes[held - 1] = gmm_step_summary(call->input_steps[held])->pixel_hash;
+            images[held - 1] = gmm_sprite_layer(&value->sprite, 0);
+        }
+    }
+    bool ok = held > count && gmm_gl_draw(((gmm_session *)call->host)->gl, &frame, out, err);
+    if (ok && options->keeps_pivot) {
+        const gmm_sprite_info *like = &gmm_step_summary(call->input_steps[1])->info;
+        out->sprite.info.has_pivot = like->has_pivot;
+        out->sprite.info.pivot_x = like->pivot_x;
+        out->sprite.info.pivot_y = like->pivot_y;
+        out->sprite.info.frame = like->frame;
+    }
+    while (held-- > 0)
+        gmm_step_release(call->input_steps[held]);
+    free(hashes);
+    free(images);
+    return ok;
+}
+
+static int l_frame(lua_State *L) {
+    static const gmm_kernel FRAME = {"shader", run_frame, .streams = true, .waits = true,
+                                     .unpinned = true};
+    lua_settop(L, 5);
+    size_t count;
+    gmm_step **inputs = gmm_check_steps(L, 1, &count);
+    frame_options options = {gmm_check_int(L, 2, "the frame", 0, INT32_MAX - 1),
+                             gmm_check_int(L, 3, "the image count", 0, (int)count - 1),
+                             lua_toboolean(L, 5)};
+    luaL_argcheck(L, gmm_wait(L, inputs[0])->byte_count > sizeof(gmm_gl_job), 1, "not a job");
+    for (int i = 1; i <= options.image_count; i++)
+        if (!gmm_step_holds_pixels(inputs[i]))
+            gmm_raise(L, "a channel needs an image, not bytes");
+    return gmm_push_step(L, (gmm_step_desc){&FRAME, &options, sizeof options, inputs, count,
+                                            .label = luaL_checkstring(L, 4)});
+}
+
+static int l_warning(lua_State *L) {
+    gmm_step *step = gmm_check_step(L, 1);
+    if (!gmm_step_succeeded(step) || !gmm_step_summary(step)->byte_count)
+        return 0;
+    const gmm_buffer *text = &gmm_hold(L, step)->bytes;
+    lua_pushlstring(L, (const char *)text->data, text->size);
+    return 1;
+}
+
+/* Weighs colours by alpha, so that clear pixels lend none. */
+static bool run_fade(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *from = gmm_call_sprite(call, 0, err), *to = gmm_call_sprite(call, 1, err);
+    if (!from || !to)
+        return false;
+    if (from->info.width != to->info.width || from->info.height != to->info.height)
+        return gmm_fail(err, "frames of different sizes cannot fade into each other");
+    out->sprite = (gmm_sprite){to->info, gmm_copy(to->pixels, gmm_sprite_bytes(&to->info))};
+    float amount = *(const float *)call->options;
+    for (size_t i = 0; i < (size_t)to->info.width * to->info.height; i++) {
+        gmm_pixel a = from->pixels[i], b = to->pixels[i];
+        float alpha = a.a + (b.a - a.a) * amount, t = alpha > 0 ? b.a * amount / alpha : amount;
+        out->sprite.pixels[i] = (gmm_pixel){
+            (uint8_t)(a.r + (b.r - a.r) * t + 0.5F), (uint8_t)(a.g + (b.g - a.g) * t + 0.5F),
+            (uint8_t)(a.b + (b.b - a.b) * t + 0.5F), (uint8_t)(alpha + 0.5F)};
+    }
+    return true;
+}
+
+static int l_fade(lua_State *L) {
+    static const gmm_kernel FADE = {"fade", run_fade, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
+    float amount = (float)gmm_check_number(L, 3, "the amount", 0, 1);
+    return gmm_push_step(L,
+                         (gmm_step_desc){&FADE, &amount, sizeof amount, inputs, .input_count = 2});
+}
+
+int gmm_open_glsl(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"driver", l_driver}, {"frame", l_frame}, {"warning", l_warning},
+        {"fade", l_fade},     {NULL, NULL},
+    };
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

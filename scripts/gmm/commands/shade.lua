@@ -1,0 +1,119 @@
+local arguments = require("gmm.cli.arguments")
+local check = require("gmm.check")
+local path = require("gmm.path")
+
+local SINGLE_FILES = { png = true, webp = true, gif = true, mp4 = true, wav = true }
+
+---@param text string
+---@param flag string
+---@return number[]
+local function numbers(text, flag)
+  local list = {}
+  for word in text:gmatch("[^,]+") do
+    table.insert(list, check.number(tonumber(word) or word, flag))
+  end
+  return list
+end
+
+---@param args table<string, any>
+---@return gmm.ShaderOptions
+local function options_of(args)
+  local options = { time = args.time, fps = args.fps, timeout = args.timeout, channels = {}, uniforms = {} }
+  for name, file in pairs(args.channel or {}) do
+    options.channels[name:find("^%d$") and "iChannel" .. name or name] = file
+  end
+  for name, value in pairs(args.uniform or {}) do
+    options.uniforms[name] = value:find("^#") and value or numbers(value, "--uniform " .. name)
+  end
+  return options
+end
+
+---@param needs gmm.ShaderNeeds
+---@return table report
+local function describe(needs)
+  local lines, lacking = { "passes: " .. table.concat(needs.passes, ", ") }, false
+  for _, channel in ipairs(needs.channels) do
+    local what = channel.type .. (channel.file and " " .. channel.file or "")
+    local advice = channel.missing and "; give it an image with --channel" or ""
+    table.insert(lines, ("%s: %s reads a %s%s"):format(channel.pass, channel.name, what, advice))
+    lacking = lacking or channel.missing
+  end
+  for name, kind in pairs(needs.uniforms) do
+    table.insert(lines, ("uniform %s %s; give it a value with --uniform"):format(kind, name))
+    lacking = true
+  end
+  for need, line in pairs({
+    feedback = "feedback: each frame needs those before it",
+    keyboard = "keyboard: no key is pressed in a build",
+    mouse = "mouse: at 0, 0 unless --mouse is given",
+    sound = "sound: -o FILE.wav writes it",
+    vr = "VR: mainVR is not run",
+  }) do
+    lines[#lines + 1] = needs[need] and line or nil
+  end
+  table.insert(lines, lacking and "" or "it needs nothing more\n")
+  return { needs = needs, text = table.concat(lines, "\n") }
+end
+
+---@type gmm.Command
+return {
+  summary = "Run a Shadertoy shader into a picture, frames, a GIF, an MP4 or a WAV",
+  operands = { "SHADER" },
+  options = {
+    { "-o --out", "a .png, .webp, .gif, .mp4 or .wav file, or a folder for PNG frames", value = "OUT" },
+    { "--check", "say what the shader needs, and draw nothing" },
+    { "--size", "default: 640x360", value = "WxH", parse = arguments.size },
+    { "--time", "of the first frame (default: 0)", value = "SECONDS", parse = arguments.number(0, 1e6) },
+    { "--frames", "how many (default: 30)", value = "N", parse = arguments.integer(1, 100000) },
+    { "--fps", "default: 30", value = "N", parse = arguments.number(0.01, 1000) },
+    { "--loop", "fade the end into the start" },
+    { "--alpha", "opaque, straight, premultiplied or glow (default: opaque)", value = "KIND" },
+    { "--channel", "an image for a channel; may be repeated", value = "N=FILE", parse = arguments.DEFINE.parse },
+    { "--uniform", "a value; may be repeated", value = "NAME=N,...", parse = arguments.DEFINE.parse },
+    { "--mouse", "iMouse", value = "X,Y[,Z,W]", parse = numbers },
+    { "--seconds", "of sound (default: 10)", value = "N", parse = arguments.number(0.001, 3600) },
+    { "--timeout", "for one frame (default: 60)", value = "SECONDS", parse = arguments.number(0.001, 86400) },
+  },
+  plan = function(args)
+    local host = require("gmm.native.host")
+    local ending = path.ending(args.out or "")
+    if not args.out == not args.check then
+      arguments.as_usage(check.fail, "shade takes either -o or --check")
+    elseif (args.frames or args.loop) and (ending == "png" or ending == "webp" or ending == "wav") then
+      arguments.as_usage(check.fail, "--frames and --loop need -o to name a folder, a .gif or an .mp4")
+    elseif args.seconds and ending ~= "wav" then
+      arguments.as_usage(check.fail, "--seconds needs -o to name a .wav")
+    elseif args.check then
+      return { out = require("gmm.cli.project").user_cache(), owner = "shade --check" }
+    elseif not SINGLE_FILES[ending] then
+      return { out = host.resolve(args.out), owner = "shade" }
+    end
+    args.file = path.base(args.out)
+    return { out = host.resolve(path.folder(args.out)), owner = "shade " .. args.file, named = args.file }
+  end,
+  run = function(args)
+    local gmm = require("gmm")
+    if args.check then
+      return describe(gmm.glsl.check(args.shader))
+    end
+    local options, ending = options_of(args), path.ending(args.file or "")
+    if ending == "wav" then
+      options.seconds = args.seconds
+      return gmm.output(args.file, gmm.glsl.sound(args.shader, options))
+    end
+    options.width, options.height = table.unpack(args.size or {})
+    options.alpha, options.mouse = args.alpha, args.mouse
+    if ending == "png" or ending == "webp" then
+      return gmm.output(args.file, gmm.glsl.image(args.shader, options))
+    end
+    options.frames, options.loop = args.frames, args.loop
+    local set = gmm.glsl.frames(args.shader, options)
+    if args.file then
+      return gmm.output(args.file, gmm.image[ending](set))
+    end
+    local pattern = "%0" .. math.max(4, #tostring(#set.names - 1)) .. "d.png"
+    for i, name in ipairs(set.names) do
+      gmm.output(pattern:format(i - 1), (set:get(name)))
+    end
+  end,
+}

@@ -1,0 +1,197 @@
+--- Packs passes into the job that runtime/glsl/job.h describes, and records the steps that draw its frames.
+
+local check = require("gmm.check")
+local names = require("gmm.glsl.names")
+local native = require("gmm.native.glsl")
+local outputs = require("gmm.outputs")
+local step = require("gmm.native.step")
+
+--- What a sampler reads: the latest picture of a pass, or images.
+---@class gmm.GlslInput
+---@field pass? integer an index into the passes
+---@field images? gmm.Image[] several are a film
+---@field fps? number the film's
+---@field shape gmm.GlslShape
+---@field filter "nearest"|"linear"|"mipmap"
+---@field wrap "clamp"|"repeat"|"mirror"
+---@field vflip? boolean the top row is at v = 1
+---@field srgb? boolean
+
+---@class gmm.GlslPass
+---@field name string
+---@field kind "image"|"buffer"|"cubemap"|"sound"
+---@field source string whole GLSL ES 3.00
+---@field inputs table<string, gmm.GlslInput> by the sampler's name in the source
+---@field uniforms table<string, number[]> by the name in the source
+---@field scale? number of its picture against the result's
+
+--- Passes in the order they are drawn; the last makes the result.
+---@class gmm.GlslProgram
+---@field name string
+---@field passes gmm.GlslPass[]
+---@field files string[] for reading a driver's log
+
+---@class gmm.GlslTake
+---@field width integer
+---@field height integer
+---@field time number of the first frame
+---@field fps number
+---@field encoding string
+---@field timeout number
+---@field mouse number[]
+---@field date number[]
+---@field keeps_pivot? boolean that of the first image read
+
+---@class gmm.glsl.job
+local job = { SAMPLE_RATE = 44100 }
+
+local MAX_PASSES, MAX_TEXTURES, MAX_BINDINGS, CUBE_SIZE = 64, 32, 8, 1024
+local PASS_BYTES, TEXTURE_BYTES = 28 + 20 * MAX_BINDINGS, 24
+local MAX_FEEDBACK_FRAMES, MAX_PIXELS = 4000, 1 << 27
+local SHAPES = { flat = 0, cube = 1, volume = 2 }
+local FILTERS = { nearest = 0, linear = 1, mipmap = 2 }
+local WRAPS = { clamp = 0, ["repeat"] = 1, mirror = 2 }
+local ENCODINGS = { opaque = 0, straight = 1, premultiplied = 2, glow = 3, sound = 4 }
+
+---@param records string[]
+---@param size integer
+---@return string
+local function padded(records, size)
+  return string.pack("c" .. size, table.concat(records))
+end
+
+--- Whether some pass reads what it, or a later one, drew in the frame before.
+---@param program gmm.GlslProgram
+---@return boolean
+function job.has_feedback(program)
+  for index, pass in ipairs(program.passes) do
+    for _, input in pairs(pass.inputs) do
+      if input.pass and input.pass >= index then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param pass gmm.GlslPass
+---@param take gmm.GlslTake
+---@return string
+local function uniform_lines(pass, take)
+  local standard = {
+    iTimeDelta = { 1 / take.fps },
+    iFrameRate = { take.fps },
+    iSampleRate = { job.SAMPLE_RATE },
+    iMouse = take.mouse,
+    iDate = take.date,
+    gmm_turns = { 3 },
+  }
+  local lines = {}
+  for _, uniforms in ipairs({ standard, pass.uniforms }) do
+    for name, numbers in pairs(uniforms) do
+      table.insert(lines, ("%s %s\n"):format(names.of(name), table.concat(numbers, " ")))
+    end
+  end
+  return table.concat(lines)
+end
+
+---@param program gmm.GlslProgram
+---@param take gmm.GlslTake
+---@param start number the time of frame 0
+---@param feedback boolean
+---@return string packed
+---@return gmm.GlslInput[] textures
+local function pack(program, take, start, feedback)
+  local texts, text_size, passes, textures, records, image_count, pixels = {}, 0, {}, {}, {}, 0, 0
+  local places = {}
+  local function text(content)
+    table.insert(texts, content .. "\0")
+    text_size = text_size + #content + 1
+    return text_size - #content - 1
+  end
+  local function texture(input)
+    if not places[input] then
+      local count = feedback and #input.images or 1
+      local flip, srgb = input.vflip and 1 or 0, input.srgb and 1 or 0
+      places[input] = #textures
+      table.insert(textures, input)
+      table.insert(records, ("i4i4i4i4i4f"):pack(SHAPES[input.shape], flip, srgb, image_count, count, input.fps or 0))
+      image_count = image_count + count
+    end
+    return places[input]
+  end
+  for i, pass in ipairs(check.list(program.passes, "the passes", 1, MAX_PASSES)) do
+    local bindings, cube = {}, pass.kind == "cubemap"
+    for name, input in pairs(pass.inputs) do
+      local from = { (input.pass or 0) - 1, input.pass and 0 or texture(input) }
+      local filter, wrap = check.member(FILTERS, input.filter, "filter"), check.member(WRAPS, input.wrap, "wrap")
+      table.insert(bindings, ("i4"):rep(5):pack(text(names.of(name)), from[1], from[2], filter, wrap))
+    end
+    check.list(bindings, "a pass's textures", 0, MAX_BINDINGS)
+    local width = cube and CUBE_SIZE or math.ceil(take.width * (pass.scale or 1))
+    local height = cube and CUBE_SIZE or math.ceil(take.height * (pass.scale or 1))
+    local name, source, uniforms = text(pass.name), text(pass.source), text(uniform_lines(pass, take))
+    local head = ("i4"):rep(7):pack(name, source, uniforms, cube and 1 or 0, width, height, #bindings)
+    passes[i], pixels = padded({ head, table.unpack(bindings) }, PASS_BYTES), pixels + width * height
+  end
+  if pixels > MAX_PIXELS then
+    check.fail("%s: its passes hold %d pixels together, and the limit is %d", program.name, pixels, MAX_PIXELS)
+  end
+  check.list(records, "the textures", 0, MAX_TEXTURES)
+  local files, timeout = text(table.concat(program.files, "\n")), math.ceil(take.timeout * 1000)
+  local head = ("dd"):pack(start, take.fps)
+    .. ("i4"):rep(6):pack(ENCODINGS[take.encoding], feedback and 1 or 0, files, #passes, #records, timeout)
+  local body = padded(passes, MAX_PASSES * PASS_BYTES) .. padded(records, MAX_TEXTURES * TEXTURE_BYTES)
+  return head .. body .. table.concat(texts), textures
+end
+
+--- Warns of the first drawn frame that holds NaN, once the build has drawn what it needs.
+---@param frames gmm.Image[]
+local function watch(frames)
+  local origin = step.origin()
+  table.insert(outputs.afterwards, function()
+    local first, count = nil, 0
+    for _, frame in pairs(frames) do
+      local warning = native.warning(frame)
+      first, count = first or warning, count + (warning and 1 or 0)
+    end
+    if first then
+      step.within(origin, outputs.warn, first .. (count > 1 and (" (%d frames have some)"):format(count) or ""))
+    end
+  end)
+end
+
+--- Returns a function that gives frame n, counted from 1.
+---@param program gmm.GlslProgram
+---@param take gmm.GlslTake
+---@return fun(n: integer): gmm.Image
+function job.frames(program, take)
+  local skipped, feedback = math.floor(take.time * take.fps + 0.5), job.has_feedback(program)
+  local packed, textures = pack(program, take, take.time - skipped / take.fps, feedback)
+  local constant, frames = step.constant(packed, program.name), {}
+  watch(frames)
+
+  local function record(n)
+    local inputs = { constant }
+    for _, input in ipairs(textures) do
+      local shown = math.floor((take.time + (n - 1) / take.fps) * (input.fps or 0) + 1e-6) % #input.images + 1
+      table.move(input.images, feedback and 1 or shown, feedback and #input.images or shown, #inputs + 1, inputs)
+    end
+    local image_count = #inputs - 1
+    -- Frames with feedback wait for each other, or the worker would have to keep starting again.
+    table.insert(inputs, feedback and frames[n - 1] or native.driver())
+    frames[n] = native.frame(inputs, skipped + n - 1, image_count, program.name, take.keeps_pivot)
+  end
+
+  return function(n)
+    if feedback and n > MAX_FEEDBACK_FRAMES then
+      check.fail("%s: the limit on a shader with feedback is %d frames", program.name, MAX_FEEDBACK_FRAMES)
+    end
+    for missing = feedback and #frames + 1 or n, n do
+      record(missing)
+    end
+    return frames[n]
+  end
+end
+
+return job

@@ -1,0 +1,29 @@
+---@meta gmm.native.glsl
+
+---@class gmm.native.glsl
+local glsl = {}
+
+--- Bytes that change when the GL driver does.
+---@return gmm.Image
+function glsl.driver() end
+
+---@param inputs gmm.Image[] the job, its images, and then steps that only have to come first
+---@param frame integer
+---@param image_count integer
+---@param label string
+---@param keeps_pivot? boolean that of the first image
+---@return gmm.Image
+function glsl.frame(inputs, frame, image_count, label, keeps_pivot) end
+
+--- What was wrong with a frame's pixels, if it has been drawn.
+---@param frame gmm.Image
+---@return string?
+function glsl.warning(frame) end
+
+---@param from gmm.Image
+---@param to gmm.Image
+---@param amount number 0 to 1
+---@return gmm.Image
+function glsl.fade(from, to, amount) end
+
+return glsl
