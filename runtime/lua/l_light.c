@@ -309,7 +309,7 @@ static gmm_moment check_moment(lua_State *L, int table) {
 }
 
 static int l_frame(lua_State *L) {
-    static const gmm_kernel FRAME = {"light", run_frame, .keep = GMM_KEEP_VALUE};
+    static const gmm_kernel FRAME = {"light", run_frame, .keep = GMM_KEEP_SUMMARY};
     lua_settop(L, 6);
     size_t count;
     gmm_check_list(L, 1, "the inputs", 4, 5);

@@ -1,6 +1,7 @@
 --- From the names that a scene uses to the sprites and animations of a baked set.
 
 local check = require("gmm.check")
+local step = require("gmm.native.step")
 local text = require("gmm.native.text")
 
 --- A sprite, or the frames of an animation.
@@ -44,12 +45,9 @@ local function named(self, name)
   local animation = self.set.animations[name]
   if animation or self.set:has(name) then
     local frames = animation and animation.frames or { name }
-    return {
-      name = name,
-      frames = frames,
-      fps = animation and animation.fps or 0,
-      meta = select(2, self.set:get(frames[1])),
-    }
+    local image, meta = self.set:get(frames[1])
+    step.start(image) -- it bakes while the rest of the scene is placed
+    return { name = name, frames = frames, fps = animation and animation.fps or 0, meta = meta }
   end
 end
 
@@ -72,11 +70,12 @@ function Looks:find(name, turn)
 end
 
 --- The names that a name, a glob or a list of them stands for.
----@param names string|string[]
+---@param names any
 ---@return string[]
 function Looks:choices(names)
   local choices = {}
-  for _, name in ipairs(check.list(type(names) == "table" and names or { names }, "the sprites", 1)) do
+  local list = type(names) == "table" and names or { names }
+  for _, name in ipairs(check.list(list, "the sprites", 1)) do
     local before = #choices
     if check.type(name, "a sprite's name", "string"):find("[*?{]") then
       for stem in pairs(self.stems) do

@@ -158,9 +158,8 @@ function Scene:ground(what, options)
   local known = {}
   for y = math.min(from[2], to[2]), math.max(from[2], to[2]) do
     for x = math.min(from[1], to[1]), math.max(from[1], to[1]) do
-      local names, turn =
-        what, --[[@as any]]
-        nil
+      ---@type any, integer?
+      local names, turn = what, nil
       if type(what) == "function" then
         names, turn = what(x, y)
       end
@@ -348,7 +347,7 @@ end
 --- Someone who goes round the waypoints for ever. Each is { x, y }, and may name an action, a wait and a face.
 ---@param model string it has the actions "walk" and "idle"
 ---@param waypoints table[]
----@param options? { speed?: number, phase?: number }
+---@param options? gmm.WalkerOptions
 function Scene:walker(model, waypoints, options)
   if #self.walkers == MAX_WALKERS then
     check.fail("a scene holds %d walkers at most", MAX_WALKERS)

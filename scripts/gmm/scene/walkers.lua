@@ -15,6 +15,10 @@ local check = require("gmm.check")
 ---@field phase number seconds into the round at which it starts
 ---@field height number
 
+---@class gmm.WalkerOptions
+---@field speed? number tiles a second
+---@field phase? number
+
 ---@class gmm.scene.walkers
 local walkers = {}
 
@@ -31,7 +35,7 @@ end
 ---@param scene gmm.Scene
 ---@param model string
 ---@param waypoints table[]
----@param options? { speed?: number, phase?: number }
+---@param options? gmm.WalkerOptions
 ---@return gmm.Walker
 function walkers.new(scene, model, waypoints, options)
   options = check.options(options, { "speed", "phase" })
