@@ -14,7 +14,7 @@ gmm.output("frames.json", function()
   local hashes = {}
   for i = 1, $count do
     local options = { time = 0.26 + i * 0.0047, seconds = i / 10, width = 640, height = 360 }
-    hashes[i] = gmm.light.render(scenes.ground_floor, options):hash()
+    hashes[i] = gmm.light.render(scenes().ground_floor, options):hash()
   end
   return hashes
 end)

@@ -7,7 +7,7 @@ describe("the homestead's light", function()
   project:write("light_checks.lua", Project.shell("cat tests/support/light_checks.lua"))
   project:write(
     "pipelines/homestead.lua",
-    Project.shell("cat pipelines/homestead.lua") .. '\ngmm.output("checks.json", require("light_checks")(scenes))'
+    Project.shell("cat pipelines/homestead.lua") .. '\ngmm.output("checks.json", require("light_checks")(scenes()))'
   )
   project:ok("build", "pipelines/homestead.lua", "--only", "checks.json")
 

@@ -74,7 +74,7 @@ end
 ---@return string[]
 function Looks:choices(names)
   local choices = {}
-  local list = type(names) == "table" and names or { names }
+  local list = type(names) == "table" and names or { check.type(names, "a sprite's name", "string") }
   for _, name in ipairs(check.list(list, "the sprites", 1)) do
     local before = #choices
     if check.type(name, "a sprite's name", "string"):find("[*?{]") then

@@ -156,6 +156,9 @@ function Scene:ground(what, options)
     check.integer(corner[2], "y")
   end
   local known = {}
+  if what == nil then
+    check.fail("the ground needs a sprite's name, a list, a function or false")
+  end
   for y = math.min(from[2], to[2]), math.max(from[2], to[2]) do
     for x = math.min(from[1], to[1]), math.max(from[1], to[1]) do
       ---@type any, integer?
