@@ -3,7 +3,8 @@
 
 peers=$root/tests/bench/pack
 need_packages imagemagick
-need_node_modules "$peers"
+command -v npm >/dev/null || need_packages nodejs npm ca-certificates
+[[ -d $peers/node_modules ]] || (cd "$peers" && npm install --no-package-lock --no-audit --no-fund --loglevel=error >&2)
 
 # fetch NAME PACKAGE FOLDER: the PNGs of a package's folder, in NAME/art{tps}/ as AssetPack wants them.
 fetch() {
