@@ -14,21 +14,6 @@ local sprites = require("gmm.sprites")
 
 local SHORTEST, LONGEST = 20, 655350
 
---- A set shows the named animation, or its only one, or else all its sprites.
----@param set gmm.Set
----@param name? string
----@return gmm.Image[]
----@return gmm.Animation?
-local function frames_of(set, name)
-  local names, frames = check.keys(set.animations), {}
-  name = name or #names == 1 and names[1] or nil
-  local animation = name and check.member(set.animations, name, "animation")
-  for i, frame in ipairs(animation and animation.frames or set.names) do
-    frames[i] = set:get(frame)
-  end
-  return frames, animation
-end
-
 --- GIF counts in hundredths. Rounding the running total keeps the whole the right length.
 ---@param delay number|number[]
 ---@param count integer
@@ -50,7 +35,7 @@ return function(frames, options)
   options = check.options(options, { "fps", "delay", "loop", "tolerance", "dither", "animation" })
   local delay, loop, animation = options.delay, options.loop, nil
   if sprites.is_set(frames) then
-    frames, animation = frames_of(frames --[[@as gmm.Set]], options.animation)
+    frames, animation = sprites.film(frames --[[@as gmm.Set]], options.animation)
   elseif options.animation then
     check.fail("animation chooses from a set, not from a list of frames")
   end

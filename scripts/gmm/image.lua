@@ -92,6 +92,14 @@ function image.gif(frames, options)
   return (require("gmm.gif")(frames, options))
 end
 
+--- The bytes of an H.264 film, made by ffmpeg, to output under a name that ends in .mp4.
+---@param frames gmm.Image[]|gmm.Set
+---@param options? gmm.Mp4Options
+---@return gmm.Image
+function image.mp4(frames, options)
+  return (require("gmm.mp4")(frames, options))
+end
+
 --- A new image of one colour (clear by default), or painted by a function that returns r, g, b and a (255 if
 --- left out) for each x and y, counted from 0.
 ---@param width integer

@@ -196,6 +196,21 @@ function sprites.merge(parts)
   return merged
 end
 
+--- A set as a film: the named animation, or its only one, or else all its sprites.
+---@param set gmm.Set
+---@param name? string
+---@return gmm.Image[]
+---@return gmm.Animation?
+function sprites.film(set, name)
+  local names, frames = check.keys(set.animations), {}
+  name = name or #names == 1 and names[1] or nil
+  local animation = name and check.member(set.animations, name, "animation")
+  for i, frame in ipairs(animation and animation.frames or set.names) do
+    frames[i] = set:get(frame)
+  end
+  return frames, animation
+end
+
 --- Makes a function of one image take a set as well.
 ---@generic F: function
 ---@param operation F

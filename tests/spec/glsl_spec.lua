@@ -115,7 +115,8 @@ describe("gmm.glsl", function()
     project:write("count.json", COUNTER)
     local code = [[local set, seen = gmm.glsl.frames("count.json", { width = 2, height = 2, frames = %d }), {}
       for i = #set.names, 1, -1 do seen[i] = { set:get(set.names[i]):pixel(1, 1) } end
-      return { seen[#seen], seen[1], { gmm.glsl.image("count.json", { width = 2, height = 2, time = 1 }):pixel(0, 0) } }]]
+      local later = gmm.glsl.image("count.json", { width = 2, height = 2, time = 1 })
+      return { seen[#seen], seen[1], { later:pixel(0, 0) } }]]
     assert.same({ { 3, 2, 0, 255 }, { 1, 0, 0, 255 }, { 31, 30, 0, 255 } }, project:eval(code:format(3)))
     assert.same({ 6, 5, 0, 255 }, project:eval(code:format(6))[1])
   end)
@@ -155,7 +156,8 @@ describe("gmm.glsl", function()
         flipped = draw(read, { channels = { iChannel0 = { rows, vflip = false, srgb = true } } })[3],
         film = draw(read, { channels = { [0] = { film, fps = 2 } }, time = 4 })[1],
         cube = draw("texture(iChannel0, vec3(0, -1, 0))", { channels = { [0] = { cube = faces } } })[1],
-        own = draw("vec4(tint.r, float(n[1]) / 255., on, 1)", { uniforms = { tint = "#400000", n = { 1, 9 }, on = true } },
+        own = draw("vec4(tint.r, float(n[1]) / 255., on, 1)",
+          { uniforms = { tint = "#400000", n = { 1, 9 }, on = true } },
           "uniform vec3 tint; uniform int n[2]; uniform bool on;"),
         drawn = { gmm.glsl.image("cube.json", { width = 1, height = 1 }):pixel(0, 0) },
       }]])
@@ -175,7 +177,7 @@ describe("gmm.glsl", function()
 
   it("runs a chain in floats, and keeps alpha and the pivot", function()
     local seen = project:eval([[
-      local function pass(value) return "uniform float k; void mainImage(out vec4 o, vec2 p) { o = " .. value .. "; }" end
+      local function pass(o) return "uniform float k; void mainImage(out vec4 o, vec2 p) { o = " .. o .. "; }" end
       local chain = gmm.glsl.chain({
         { code = pass("texelFetch(iChannel0, ivec2(p), 0) * k"), uniforms = { k = 1000 } },
         { code = pass("texelFetch(iChannel0, ivec2(p), 0) / 500. - texelFetch(iChannel1, ivec2(p), 0)") },
@@ -199,6 +201,23 @@ describe("gmm.glsl", function()
       assert.equal(7 * 44100 * 4, #samples)
       assert.equal(("<i2i2"):pack(24575, right), samples:sub(6 * 44100 * 4 + 1):sub(1, 4))
     end
+  end)
+
+  it("writes frames as a folder, a GIF and an MP4 that ffmpeg reads back", function()
+    project:write("flat.glsl", main("o = vec4(.8, float(iFrame) / 5., .2, 1);"))
+    for _, out in ipairs({ "frames", "-a film.gif", "-a film.MP4" }) do
+      project:ok("shade", "flat.glsl", "--out=" .. out, "--size", "33x17", "--frames", "4", "--fps", "10")
+      local input = Project.quote("./" .. (out == "frames" and "frames/%04d.png" or out))
+      local colours =
+        project:sh("ffmpeg -v error -i " .. input .. " -vf format=rgb24,crop=1:1:8:8 -f rawvideo -").stdout
+      assert.equal(12, #colours, out)
+      for i, expected in ipairs({ 204, 153, 51 }) do
+        assert.near(expected, colours:byte(9 + i), 3)
+      end
+    end
+    local result = project:sh('FFMPEG_PATH=/nowhere "$gmm" shade flat.glsl -o a.mp4 --size 2x2')
+    assert.matches("install ffmpeg", result.stderr)
+    assert.is_nil(project:read("a.mp4"))
   end)
 
   it("names the file and line of a mistake", function()
@@ -241,8 +260,7 @@ describe("gmm.glsl", function()
     project:write("endless.glsl", main("while (iTime >= 0.) o = sin(o + p.x);"))
     local result = project:sh([[
       "$gmm" shade endless.glsl -o a.png --size 4000x4000 & parent=$!
-      until worker=$(cat /proc/$parent/task/*/children) && [ -n "$worker" ] && [ "$(ls /proc/${worker% }/task | wc -l)" -gt 1 ]
-      do sleep 0.05; done
+      until worker=$(cat /proc/$parent/task/*/children); [ -n "$worker" ]; do sleep 0.05; done
       sleep 1; kill -KILL $worker; wait $parent]])
     assert.equal(1, result.status)
     assert.matches("driver", result.stderr)

@@ -77,7 +77,7 @@ return {
   plan = function(args)
     local host = require("gmm.native.host")
     local ending = path.ending(args.out or "")
-    if not args.out == not args.check then
+    if (args.out == nil) == (args.check == nil) then
       arguments.as_usage(check.fail, "shade takes either -o or --check")
     elseif (args.frames or args.loop) and (ending == "png" or ending == "webp" or ending == "wav") then
       arguments.as_usage(check.fail, "--frames and --loop need -o to name a folder, a .gif or an .mp4")

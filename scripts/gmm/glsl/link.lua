@@ -50,10 +50,8 @@ local function images_of(given)
   elseif not sprites.is_set(given) then
     check.fail("a channel takes an image, a set or a file's path, not %s", type(given))
   end
-  local images, _, animation = {}, next(given.animations)
-  for i, name in ipairs(check.list(animation and animation.frames or given.names, "a channel's frames", 1)) do
-    images[i] = given:get(name)
-  end
+  local images, animation = sprites.film(given)
+  check.list(images, "a channel's frames", 1)
   return images, animation and animation.fps or 30
 end
 

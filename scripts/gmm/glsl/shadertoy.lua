@@ -93,7 +93,8 @@ end
 ---@param given string|{ code: string, name?: string }
 ---@return gmm.Shader
 return function(given)
-  local shader, code = { passes = {}, folder = "." }, nil
+  local shader = { passes = {}, folder = "." }
+  local code
   if type(given) == "table" then
     check.options(given, { "code", "name" })
     shader.name, code = check.name(given.name or "shader", "name"), check.type(given.code, "code", "string")

@@ -1,0 +1,76 @@
+/* H.264 films, which ffmpeg encodes from frames on a pipe. */
+#include <stdio.h>
+
+#include "lua/api.h"
+#include "lua/modules.h"
+#include "media/ffmpeg.h"
+
+typedef struct {
+    double fps, crf;
+} mp4_options;
+
+/* H.264 has no alpha, so the frame goes over black. */
+static bool feed(gmm_ffmpeg *ffmpeg, const gmm_sprite *frame) {
+    gmm_image from = gmm_sprite_layer(frame, 0), flat = from;
+    flat.pixels = GMM_NEW(gmm_pixel, gmm_image_area(&flat));
+    gmm_image_fill(&flat, (gmm_pixel){0, 0, 0, 255});
+    gmm_image_blit(&flat, &from, 0, 0, GMM_BLIT_OVER);
+    bool ok = gmm_ffmpeg_write(ffmpeg, flat.pixels, gmm_image_area(&flat) * sizeof(gmm_pixel));
+    free(flat.pixels);
+    return ok;
+}
+
+static bool run_mp4(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const mp4_options *options = call->options;
+    const gmm_sprite_info *first = &gmm_step_summary(call->input_steps[0])->info;
+    for (size_t i = 0; i < call->input_count; i++) {
+        const gmm_sprite_info *info = &gmm_step_summary(call->input_steps[i])->info;
+        if (!info->layer_count || info->width != first->width || info->height != first->height)
+            return gmm_fail(err, "frame %zu of the MP4 is %dx%d, but the first is %dx%d", i + 1,
+                            info->width, info->height, first->width, first->height);
+    }
+    char size[32], fps[32], crf[32];
+    snprintf(size, sizeof size, "%dx%d", first->width, first->height);
+    snprintf(fps, sizeof fps, "%.9g", options->fps);
+    snprintf(crf, sizeof crf, "%g", options->crf);
+    /* x264's bytes depend on its thread count, so that is fixed. */
+    const char *const *arguments = GMM_NAMES(
+        "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-r", fps, "-i", "pipe:0", "-vf",
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:flags=accurate_rnd", "-pix_fmt",
+        "yuv420p", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
+        "iec61966-2-1", "-c:v", "libx264", "-preset", "veryfast", "-crf", crf, "-threads", "4",
+        "-movflags", "+faststart", "-f", "mp4", "-y", GMM_FFMPEG_OUTPUT);
+    gmm_tracker *tracker = ((gmm_session *)call->host)->tracker;
+    gmm_ffmpeg ffmpeg;
+    if (!gmm_ffmpeg_start(&ffmpeg, gmm_tracker_getenv(tracker, "FFMPEG_PATH"), arguments, err))
+        return false;
+    bool reading = true;
+    for (size_t i = 0; reading && i < call->input_count; i++) {
+        const gmm_value *frame = gmm_step_acquire(call->input_steps[i], err);
+        if (!frame) {
+            gmm_ffmpeg_finish(&ffmpeg, NULL, &(gmm_error){""});
+            return false;
+        }
+        reading = feed(&ffmpeg, &frame->sprite);
+        gmm_step_discard(call->input_steps[i]);
+    }
+    return gmm_ffmpeg_finish(&ffmpeg, &out->bytes, err) &&
+           (reading || gmm_fail(err, "ffmpeg stopped before the last frame"));
+}
+
+static int l_encode(lua_State *L) {
+    static const gmm_kernel MP4 = {"mp4",           run_mp4,       .bytes = true,
+                                   .streams = true, .waits = true, .unpinned = true};
+    mp4_options options = {gmm_check_number(L, 2, "fps", 0.01, 1000),
+                           gmm_check_number(L, 3, "crf", 1, 51)};
+    size_t count = gmm_check_list(L, 1, "the frames", 1, 1 << 20);
+    gmm_step **frames = gmm_check_steps(L, 1, &count);
+    return gmm_push_step(
+        L, (gmm_step_desc){&MP4, &options, sizeof options, frames, .input_count = count});
+}
+
+int gmm_open_mp4(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"encode", l_encode}, {NULL, NULL}};
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

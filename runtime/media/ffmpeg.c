@@ -1,0 +1,76 @@
+#include "media/ffmpeg.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/file.h"
+
+bool gmm_ffmpeg_start(gmm_ffmpeg *ffmpeg, const char *program, const char *const *arguments,
+                      gmm_error *err) {
+    GMM_LIST(const char *) argv = {0};
+    const char *const first[] = {program && *program ? program : "ffmpeg", "-nostdin", "-v", "error"};
+    for (size_t i = 0; i < GMM_COUNT(first); i++)
+        GMM_PUSH(argv, first[i]);
+    do
+        GMM_PUSH(argv, *arguments);
+    while (*arguments++);
+
+    int in[2] = {-1, -1}, out[2] = {-1, -1};
+    int file = memfd_create("ffmpeg output", MFD_CLOEXEC), log = memfd_create("log", MFD_CLOEXEC);
+    int problem = file < 0 || log < 0 || pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) ? errno : 0;
+    *ffmpeg = (gmm_ffmpeg){.input = in[1], .stream = out[0], .file = file, .log = log};
+    if (!problem) {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        const int given[] = {in[0], out[1], log, file};
+        for (int fd = 0; fd < (int)GMM_COUNT(given); fd++)
+            posix_spawn_file_actions_adddup2(&actions, given[fd], fd);
+        problem = posix_spawnp(&ffmpeg->process, first[0], &actions, NULL,
+                               (char *const *)argv.items, environ);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    free(argv.items);
+    const int ends[] = {in[0], out[1], in[1], out[0], file, log};
+    for (size_t i = 0; i < (problem ? GMM_COUNT(ends) : 2); i++)
+        if (ends[i] >= 0)
+            close(ends[i]);
+    return !problem || gmm_fail(err, "cannot run %s: %s; install ffmpeg, or set FFMPEG_PATH",
+                                first[0], strerror(problem));
+}
+
+bool gmm_ffmpeg_write(gmm_ffmpeg *ffmpeg, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(ffmpeg->input, (const char *)bytes + done, size - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+bool gmm_ffmpeg_finish(gmm_ffmpeg *ffmpeg, gmm_buffer *file, gmm_error *err) {
+    close(ffmpeg->input);
+    close(ffmpeg->stream);
+    int status = -1;
+    while (waitpid(ffmpeg->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    bool ok = status == 0;
+    if (!ok) {
+        char log[512] = "";
+        bool said = pread(ffmpeg->log, log, sizeof log - 1, 0) > 0;
+        gmm_error_set(err, "ffmpeg failed%s%.*s", said ? ": " : "", (int)strcspn(log, "\n"), log);
+    } else if (file) {
+        size_t size = (size_t)lseek(ffmpeg->file, 0, SEEK_END);
+        *file = (gmm_buffer){gmm_alloc(size + 1, 1), size, size};
+        ok = (size && gmm_file_read_at(ffmpeg->file, file->data, size, 0)) ||
+             gmm_fail(err, "ffmpeg wrote nothing");
+    }
+    close(ffmpeg->file);
+    close(ffmpeg->log);
+    return ok;
+}

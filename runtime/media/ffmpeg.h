@@ -1,0 +1,25 @@
+/* Runs ffmpeg, with no shell. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+
+/* A file that ffmpeg can seek in, which an MP4 needs. */
+#define GMM_FFMPEG_OUTPUT "/dev/fd/3"
+
+typedef struct {
+    pid_t process;
+    int input;  /* a pipe to its standard input */
+    int stream; /* a pipe from its standard output */
+    int file, log;
+} gmm_ffmpeg;
+
+/* program is FFMPEG_PATH's value, or NULL to look on PATH. The arguments end with NULL. */
+bool gmm_ffmpeg_start(gmm_ffmpeg *ffmpeg, const char *program, const char *const *arguments,
+                      gmm_error *err);
+/* False once ffmpeg has stopped reading; gmm_ffmpeg_finish says why. */
+bool gmm_ffmpeg_write(gmm_ffmpeg *ffmpeg, const void *bytes, size_t size);
+/* Closes both pipes and waits. Unless file is NULL, it gets what went to GMM_FFMPEG_OUTPUT. */
+bool gmm_ffmpeg_finish(gmm_ffmpeg *ffmpeg, gmm_buffer *file, gmm_error *err);

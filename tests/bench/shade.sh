@@ -1,0 +1,31 @@
+# A shader to PNG frames on disk, beside Chromium; then how many published shaders draw as they do in Chromium.
+need_packages chromium
+need_node_modules "$root"
+
+if [[ ! -d kodi ]]; then
+  apt-get download -qq kodi-visualization-shadertoy-data kodi-screensaver-shadertoy
+  npm pack --silent gl-transitions@1.71.0 >/dev/null
+  tar -xf gl-transitions-*.tgz
+  for package in *.deb; do dpkg -x "$package" kodi; done
+fi
+mapfile -t published < <(find kodi -name '*.glsl' ! -name 'main_*' | sort)
+echo 'void mainImage(out vec4 o, vec2 p) { o = vec4(.5 + .5 * cos(iTime + (p / iResolution.xy).xyx + vec3(0, 2, 4)), 1); }' \
+  >gradient.glsl
+for shader in watercaustic fractalland; do
+  cp "$(find kodi -name "$shader.frag.glsl" | sort | head -n 1)" "$shader.glsl"
+done
+sed -i 's/texture\(2D\)\?( *iChannel[0-3] *,/silence(/g; 1i #define silence(at) vec4(0)' fractalland.glsl
+
+cold() { rm -rf frames cache; }
+for job in gradient:30 gradient:300 watercaustic:30 watercaustic:300 fractalland:30; do
+  shader=${job%:*}.glsl count=${job#*:}
+  measure "$shader, $count frames" 3 cold env MESA_SHADER_CACHE_DISABLE=true \
+    "$gmm" shade "$shader" --frames "$count" -o frames --cache cache
+  ours=$wall
+  measure "  in Chromium" 1 cold node "$root/tests/bench/shade/frames.mjs" "$shader" "$count" frames
+  ratio "  Chromium / gmm" "$wall" "$ours"
+done
+measure "gradient.glsl, 1000 frames" 1 cold "$gmm" shade gradient.glsl --frames 1000 -o frames --cache cache
+cold
+
+node "$root/tests/bench/shade/corpus.mjs" "$gmm" package/gl-transitions.json "${published[@]}"
