@@ -35,6 +35,7 @@ typedef struct {
     bool bytes;    /* it makes bytes, such as a file, and not a sprite */
     bool streams;  /* acquires its inputs itself, so that they need not all be in memory */
     bool waits;    /* mostly waits on a pipe, so it runs beside the pool and not on it */
+    bool fleeting; /* one of many large results: once used, it is left to the cache */
     bool unpinned; /* its result depends on a driver or decoder */
 } gmm_kernel;
 

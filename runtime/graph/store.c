@@ -70,6 +70,10 @@ static void gather_input(void *context, size_t index) {
     free(err);
 }
 
+static bool is_fleeting(const gmm_step *step) {
+    return step->kernel && step->kernel->fleeting && step->graph->desc.cache;
+}
+
 static bool run_kernel(gmm_step *step, gmm_value *value, gmm_error *err) {
     const gmm_graph_desc *desc = &step->graph->desc;
     size_t count = step->kernel->streams ? 0 : step->input_count;
@@ -88,7 +92,7 @@ static bool run_kernel(gmm_step *step, gmm_value *value, gmm_error *err) {
         gmm_value_free(value);
     for (size_t i = 0; i < count; i++)
         if (job.values[i])
-            gmm_step_release(step->inputs[i]);
+            release(step->inputs[i], is_fleeting(step->inputs[i]));
     free(job.values);
     return ok;
 }

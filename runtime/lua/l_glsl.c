@@ -80,8 +80,8 @@ static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
 }
 
 static int l_frame(lua_State *L) {
-    static const gmm_kernel FRAME = {"shader", run_frame, .streams = true, .waits = true,
-                                     .unpinned = true};
+    static const gmm_kernel FRAME = {"shader",         run_frame,     .streams = true,
+                                     .fleeting = true, .waits = true, .unpinned = true};
     lua_settop(L, 5);
     size_t count;
     gmm_step **inputs = gmm_check_steps(L, 1, &count);

@@ -13,7 +13,8 @@
 bool gmm_ffmpeg_start(gmm_ffmpeg *ffmpeg, const char *program, const char *const *arguments,
                       gmm_error *err) {
     GMM_LIST(const char *) argv = {0};
-    const char *const first[] = {program && *program ? program : "ffmpeg", "-nostdin", "-v", "error"};
+    const char *const first[] = {program && *program ? program : "ffmpeg", "-nostdin", "-v",
+                                 "error"};
     for (size_t i = 0; i < GMM_COUNT(first); i++)
         GMM_PUSH(argv, first[i]);
     do

@@ -109,7 +109,7 @@ return {
     options.frames, options.loop = args.frames, args.loop
     local set = gmm.glsl.frames(args.shader, options)
     if args.file then
-      return gmm.output(args.file, gmm.image[ending](set))
+      return gmm.output(args.file, (ending == "gif" and gmm.image.gif or gmm.image.mp4)(set))
     end
     local pattern = "%0" .. math.max(4, #tostring(#set.names - 1)) .. "d.png"
     for i, name in ipairs(set.names) do

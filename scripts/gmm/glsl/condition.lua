@@ -20,7 +20,7 @@ local function apply(operator, a, b)
     ["<<"] = a << b, [">>"] = a >> b, ["+"] = a + b, ["-"] = a - b, ["*"] = a * b,
     ["/"] = b ~= 0 and (a - rest) // b, ["%"] = rest,
   })[operator]
-  return result == true and 1 or result or 0
+  return (result == true and 1 or result or 0) --[[@as integer]]
 end
 
 --- Names that are not macros count as 0. nil if the words are not an expression.

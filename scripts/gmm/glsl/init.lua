@@ -48,6 +48,7 @@ local MAX_FRAMES, MAX_SIDE, SOUND_BLOCK = 100000, 8192, 512
 ---@return gmm.GlslTake
 local function take_of(options, extra)
   options = check.options(options, check.keys(tokens.set("time fps mouse date timeout " .. extra)))
+  ---@type table<string, any>
   local take = {
     width = check.integer(options.width or 640, "width", 1, MAX_SIDE),
     height = check.integer(options.height or 360, "height", 1, MAX_SIDE),
@@ -135,7 +136,7 @@ function glsl.chain_program(passes)
   local program, input = { name = "", passes = {}, files = {} }, {}
   for i, pass in ipairs(check.list(passes, "the passes", 1)) do
     check.options(pass, { "name", "code", "uniforms", "channels", "filter", "wrap", "scale" })
-    local channels, inputs = { iChannel0 = i - 1, iChannel1 = 0 }, {}
+    local channels, inputs = { iChannel0 = i - 1, iChannel1 = 0 }, {} ---@type table<string, any>, table
     for name, channel in pairs(pass.channels or {}) do
       channels[name] = channel
     end
@@ -149,7 +150,7 @@ function glsl.chain_program(passes)
         inputs[name].pass = from
       end
     end
-    local file = { name = pass.name or "pass " .. i, code = check.type(pass.code, "code", "string") }
+    local file = { name = pass.name or ("pass " .. i), code = check.type(pass.code, "code", "string") }
     local linked, prepared = link.pass({ file }, "image", inputs, pass.uniforms or {}, program.files)
     linked.inputs.iChannel1 = prepared.uses.iChannel1 and linked.inputs.iChannel1 or nil
     linked.scale = pass.scale and i < #passes and check.number(pass.scale, "scale", 0.001, 1) or nil

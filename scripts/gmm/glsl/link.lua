@@ -116,7 +116,8 @@ local function provided_input(shader, said)
   elseif AT_REST[said.type] then
     local blank = image.new(AT_REST[said.type][1], AT_REST[said.type][2], said.type ~= "buffer" and "#000" or nil)
     local is_sound = AT_REST[said.type][2] == 2
-    return link.input({ is_sound and blank:blit(image.new(512, 1, "#800000"), 0, 1) or blank, vflip = false }, said)
+    local still = is_sound and blank:blit(image.new(512, 1, "#800000"), 0, 1) or blank
+    return link.input(still, { filter = said.filter, wrap = said.wrap, vflip = false })
   end
   local file = link.media(shader, said) --[[@as string]]
   local faces = { file }

@@ -104,7 +104,7 @@ return function(input, files, defines)
       return token or source()
     end
     for token in read do
-      local macro, arguments = not token.spent and macros[token.text], nil
+      local macro, arguments = not token.spent and macros[token.text] or nil, nil ---@type any, any
       if macro and macro.busy then
         token.spent, macro = true, nil
       elseif macro and macro.parameters then

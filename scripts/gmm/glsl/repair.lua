@@ -241,13 +241,13 @@ end
 ---@param kind string
 ---@param variables gmm.GlslDeclarator[]
 function Repair:globals(qualifiers, kind, variables)
-  local constant, input = qualifiers.const, qualifiers.varying or qualifiers["in"]
+  local constant, input = qualifiers.const ~= nil, qualifiers.varying or qualifiers["in"]
   for _, variable in ipairs(variables) do
     local name = self:word(variable.name)
     if variable.equals and self:any_varies(variable.equals, variable.last) then
       self:drop(variable.equals, variable.last)
       table.insert(self.start, variable)
-      self.dropped[qualifiers.const or 0], constant = true, nil
+      self.dropped[qualifiers.const or 0], constant = true, false
     elseif input and kind == "vec2" then
       self.dropped[input] = true
       table.insert(self.start, name .. " = gl_FragCoord.xy / iResolution.xy;")

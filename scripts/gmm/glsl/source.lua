@@ -9,7 +9,10 @@ local text = require("gmm.native.text")
 local tokens = require("gmm.glsl.tokens")
 
 ---@alias gmm.GlslShape "flat"|"cube"|"volume"
----@alias gmm.GlslFile { name: string, code: string }
+
+---@class gmm.GlslFile
+---@field name string
+---@field code string
 
 ---@class gmm.PreparedSource: gmm.GlslRepaired
 ---@field source string

@@ -7,5 +7,6 @@ const browser = await open();
 const log = await browser.prepare({ code: fs.readFileSync(file, "utf8"), width: 640, height: 360 });
 if (log) throw new Error(log);
 fs.mkdirSync(folder, { recursive: true });
-for (let frame = 0; frame < Number(count); frame++) fs.writeFileSync(`${folder}/${frame}.png`, await browser.png(frame));
+for (let frame = 0; frame < Number(count); frame++)
+  fs.writeFileSync(`${folder}/${frame}.png`, await browser.png(frame));
 await browser.close();
