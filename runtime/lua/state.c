@@ -7,7 +7,6 @@
 #include "core/embedded.h"
 #include "lua/api.h"
 
-static const size_t SANDBOX_MAX_BYTES = (size_t)2 << 30;
 /* A build keeps most of what it makes, so collecting as often as Lua's default finds little. */
 enum { GC_PAUSE_PERCENT = 400 };
 
