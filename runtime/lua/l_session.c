@@ -55,7 +55,7 @@ static int l_start(lua_State *L) {
     gmm_session *session = check_session(L);
     luaL_argcheck(L, !session->graph, 1, "the session has started");
     int threads = gmm_opt_int(L, 2, "jobs", 1, 256, gmm_pool_cores());
-    size_t memory = (size_t)gmm_opt_int(L, 2, "memory_mb", 0, 1 << 24, 256) * MEGABYTE;
+    size_t memory = (size_t)gmm_opt_int(L, 2, "memory_mb", 0, 1 << 24, 160) * MEGABYTE;
     size_t disk = (size_t)gmm_opt_int(L, 2, "cache_mb", 0, 1 << 24, 2048) * MEGABYTE;
     if (gmm_opt_bool(L, 2, "progress", true))
         gmm_progress_start(&session->progress);
