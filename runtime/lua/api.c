@@ -48,3 +48,12 @@ const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error 
     gmm_error_set(err, "expected an image, but this value holds no pixels");
     return NULL;
 }
+
+const gmm_sprite *gmm_call_acquire_sprite(const gmm_call *call, size_t index, gmm_error *err) {
+    const gmm_value *value = gmm_step_acquire(call->input_steps[index], err);
+    const gmm_sprite *sprite =
+        value ? gmm_call_sprite(&(gmm_call){.inputs = &value}, 0, err) : NULL;
+    if (value && !sprite)
+        gmm_step_release(call->input_steps[index]);
+    return sprite;
+}

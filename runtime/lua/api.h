@@ -67,3 +67,5 @@ const gmm_value *gmm_hold(lua_State *L, gmm_step *step);
 
 /* For kernels: the input as a sprite, or NULL and an error if it holds no pixels. */
 const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error *err);
+/* The same for a kernel that streams, which then releases or discards the input's step. */
+const gmm_sprite *gmm_call_acquire_sprite(const gmm_call *call, size_t index, gmm_error *err);

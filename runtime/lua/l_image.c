@@ -28,16 +28,17 @@ static int l_decode(lua_State *L) {
 }
 
 static bool run_png(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    const gmm_sprite *src = gmm_call_acquire_sprite(call, 0, err);
     if (!src)
         return false;
     gmm_image image = gmm_sprite_layer(src, 0);
     gmm_png_encode(&out->bytes, &image, call->pool);
+    gmm_step_discard(call->input_steps[0]);
     return true;
 }
 
 static int l_png(lua_State *L) {
-    static const gmm_kernel PNG = {"png", run_png, .bytes = true};
+    static const gmm_kernel PNG = {"png", run_png, .bytes = true, .streams = true};
     return push_unary(L, &PNG, NULL, 0);
 }
 

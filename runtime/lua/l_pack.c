@@ -9,12 +9,10 @@
 enum { MAX_SPRITES = 1 << 20, MAX_GAP = 1024 };
 
 static bool run_trim(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_value *src = gmm_step_acquire(call->input_steps[0], err);
+    const gmm_sprite *src = gmm_call_acquire_sprite(call, 0, err);
     if (!src)
         return false;
-    bool ok = src->sprite.info.layer_count
-                  ? gmm_pack_trim(&out->sprite, &src->sprite, *(const bool *)call->options, err)
-                  : gmm_fail(err, "this is not an image");
+    bool ok = gmm_pack_trim(&out->sprite, src, *(const bool *)call->options, err);
     gmm_step_discard(call->input_steps[0]);
     return ok;
 }
