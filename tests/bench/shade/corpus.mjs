@@ -24,6 +24,7 @@ for (const { name, glsl, defaultParams, paramsTypes } of JSON.parse(fs.readFileS
 
 let seed = 1;
 const noise = Array.from({ length: 64 * 64 * 4 }, () => (seed = (seed * 48271) % 2147483647) % 256);
+fs.mkdirSync("pipelines", { recursive: true }); // makes this folder the project
 fs.writeFileSync("noise.rgba", Buffer.from(noise));
 fs.writeFileSync(
   "corpus.lua",
