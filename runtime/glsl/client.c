@@ -63,7 +63,7 @@ static char *hear(gmm_gl *gl, gmm_gl_message *message, int timeout_ms, gmm_error
     while (ready < 0 && errno == EINTR);
     if (ready == 0) {
         stop(gl);
-        gmm_error_set(err, "a frame was stopped after %g s; the timeout option allows more",
+        gmm_error_set(err, "a frame was stopped after %g s; a larger timeout allows more",
                       timeout_ms / 1000.0);
         return NULL;
     }

@@ -3,7 +3,7 @@
 #include <regex.h>
 #include <string.h>
 
-enum { MAX_NUMBERS = 4096 };
+enum { MAX_NUMBERS = 4096, MATRIX_NUMBERS = 16 };
 
 /* One triangle that covers the picture. */
 static const char VERTEX[] =
@@ -77,31 +77,36 @@ GLuint gmm_gl_program(gmm_map *programs, const gmm_gl_job *job, const gmm_gl_pas
     return made->name;
 }
 
-static void set_uniform(GLint at, GLenum type, const char *text) {
+/* What the text leaves out is 0, since another job may have used the program. */
+static void set_uniform(GLint at, GLenum type, int length, const char *text) {
+    int total = GMM_MIN(MATRIX_NUMBERS * length, MAX_NUMBERS), n = 0;
     float f[MAX_NUMBERS];
     GLint i[MAX_NUMBERS];
     GLuint u[MAX_NUMBERS];
-    int n = 0;
-    for (char *end; *text == ' ' && n < MAX_NUMBERS; text = end, n++) {
-        double value = strtod(text, &end);
+    for (char *end; n < total; n++) {
+        double value = 0;
+        if (*text == ' ') {
+            value = strtod(text, &end);
+            text = end;
+        }
         f[n] = (float)value;
         u[n] = (GLuint)(int64_t)GMM_CLAMP(value, INT32_MIN, UINT32_MAX);
         i[n] = (GLint)u[n];
     }
 #define VECTORS(size, suffix)                                                                      \
     case GL_FLOAT##suffix:                                                                         \
-        glUniform##size##fv(at, n / size, f);                                                      \
+        glUniform##size##fv(at, GMM_MIN(length, n / size), f);                                     \
         break;                                                                                     \
     case GL_INT##suffix:                                                                           \
     case GL_BOOL##suffix:                                                                          \
-        glUniform##size##iv(at, n / size, i);                                                      \
+        glUniform##size##iv(at, GMM_MIN(length, n / size), i);                                     \
         break;                                                                                     \
     case GL_UNSIGNED_INT##suffix:                                                                  \
-        glUniform##size##uiv(at, n / size, u);                                                     \
+        glUniform##size##uiv(at, GMM_MIN(length, n / size), u);                                    \
         break;
 #define MATRIX(size)                                                                               \
     case GL_FLOAT_MAT##size:                                                                       \
-        glUniformMatrix##size##fv(at, n / (size * size), GL_FALSE, f);                             \
+        glUniformMatrix##size##fv(at, GMM_MIN(length, n / (size * size)), GL_FALSE, f);            \
         break;
     switch (type) {
         VECTORS(1, )
@@ -118,14 +123,15 @@ static void set_uniform(GLint at, GLenum type, const char *text) {
 
 void gmm_gl_set_uniforms(GLuint name, const char *lines) {
     for (; *lines; lines = strchr(lines, '\n') + 1) {
-        size_t length = strcspn(lines, " ");
+        size_t length = strcspn(lines, " \n");
         char *uniform = gmm_copy(lines, length);
         GLuint index;
         glGetUniformIndices(name, 1, (const char *[]){uniform}, &index);
         if (index != GL_INVALID_INDEX) {
-            GLint type;
+            GLint type, count;
+            glGetActiveUniformsiv(name, 1, &index, GL_UNIFORM_SIZE, &count);
             glGetActiveUniformsiv(name, 1, &index, GL_UNIFORM_TYPE, &type);
-            set_uniform(glGetUniformLocation(name, uniform), type, lines + length);
+            set_uniform(glGetUniformLocation(name, uniform), type, count, lines + length);
         }
         free(uniform);
     }

@@ -3,10 +3,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "image/palette.h"
+
 enum { BAND_PIXELS = 16384 }; /* read at a time, so that the floats stay in the CPU's cache */
 
 /* scripts/shaders/runner/main.glsl paints a pixel whose loops were cut short with this. */
 static const float CUT_SHORT[4] = {-65504, 65504, -65472, 65472};
+/* Drawing into bytes, it marks the alpha instead. */
+enum { ALPHA_NOT_FINITE = 64, ALPHA_CUT_SHORT = 128 };
 
 static void note(gmm_gl_flaws *flaws, int x, int y) {
     if (flaws->count++ == 0) {
@@ -67,9 +71,8 @@ static int16_t to_sample(float value) {
 static void encode(gmm_pixel *out, const floats *row, int width, gmm_gl_encoding encoding) {
     for (int x = 0; x < width; x++) {
         floats color = row[x];
-        if (encoding <= GMM_GL_STRAIGHT) {
+        if (encoding == GMM_GL_STRAIGHT) {
             out[x] = to_pixel(color);
-            out[x].a |= encoding == GMM_GL_OPAQUE ? 255 : 0;
         } else if (encoding == GMM_GL_PREMULTIPLIED) {
             out[x] = unpremultiplied(color, color[3]);
         } else if (encoding == GMM_GL_GLOW) {
@@ -80,10 +83,34 @@ static void encode(gmm_pixel *out, const floats *row, int width, gmm_gl_encoding
     }
 }
 
+static void read_opaque(const gmm_image *image, gmm_gl_flaws *not_finite, gmm_gl_flaws *cut_short) {
+    int width = image->width, height = image->height, band = BAND_PIXELS / width;
+    gmm_pixel *rows = gmm_realloc(NULL, BAND_PIXELS, sizeof(gmm_pixel));
+    for (int y = 0; y < height; y++) {
+        if (y % band == 0)
+            glReadPixels(0, y, width, GMM_MIN(band, height - y), GL_RGBA, GL_UNSIGNED_BYTE, rows);
+        gmm_pixel *row = memcpy(gmm_image_at(image, 0, height - 1 - y),
+                                rows + (size_t)(y % band) * width, width * sizeof(gmm_pixel));
+        uint32_t all = UINT32_MAX;
+        for (int x = 0; x < width; x++)
+            all &= gmm_pixel_word(row[x]);
+        for (int x = 0; all >> 24 != 255 && x < width; x++) {
+            if (row[x].a == ALPHA_NOT_FINITE || row[x].a == ALPHA_CUT_SHORT)
+                note(row[x].a == ALPHA_CUT_SHORT ? cut_short : not_finite, x, y);
+            row[x].a = 255;
+        }
+    }
+    free(rows);
+}
+
 void gmm_gl_read(const gmm_gl_pass *pass, gmm_gl_encoding encoding, gmm_pixel *pixels,
                  gmm_gl_flaws *not_finite, gmm_gl_flaws *cut_short) {
+    if (pixels && encoding == GMM_GL_OPAQUE) {
+        read_opaque(&(gmm_image){pass->width, pass->height, pixels}, not_finite, cut_short);
+        return;
+    }
     int width = pass->width, height = pass->height, band = BAND_PIXELS / width;
-    int channels = pixels && (encoding == GMM_GL_OPAQUE || encoding == GMM_GL_GLOW) ? 3 : 4;
+    int channels = pixels && encoding == GMM_GL_GLOW ? 3 : 4;
     floats *rows = gmm_realloc(NULL, BAND_PIXELS, sizeof(floats));
     for (int y = 0; y < height; y++) {
         if (y % band == 0)

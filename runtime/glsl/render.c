@@ -35,12 +35,18 @@ static void attach(const gmm_gl_surface *surface, int face) {
                            surface->name, 0);
 }
 
-static void create_target(gmm_gl_surface *surface, const gmm_gl_pass *pass) {
+static void create_target(gmm_gl_surface *surface, const gmm_gl_job *job, int index) {
+    const gmm_gl_pass *pass = &job->passes[index];
+    bool bytes = gmm_gl_draws_bytes(job, index);
     bool cube = pass->shape == GMM_GL_CUBE;
     create(surface, pass->shape, pass->width, pass->height);
     for (int face = 0; face < (cube ? 6 : 1); face++)
-        glTexImage2D(face_target(pass->shape, face), 0, cube ? GL_RGBA16F : GL_RGBA32F, pass->width,
-                     pass->height, 0, GL_RGBA, GL_FLOAT, NULL);
+        glTexImage2D(face_target(pass->shape, face), 0,
+                     cube    ? GL_RGBA16F
+                     : bytes ? GL_RGBA8
+                             : GL_RGBA32F,
+                     pass->width, pass->height, 0, GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_FLOAT,
+                     NULL);
     for (int face = 0; face < (cube ? 6 : 1); face++) {
         attach(surface, face);
         glClear(GL_COLOR_BUFFER_BIT);
@@ -76,7 +82,7 @@ static gmm_gl_surface *surface_of(gmm_gl_run *run, const gmm_gl_binding *binding
     if (binding->pass < 0)
         return &run->textures[binding->texture];
     if (!run->latest[binding->pass].name)
-        create_target(&run->latest[binding->pass], &run->job->passes[binding->pass]);
+        create_target(&run->latest[binding->pass], run->job, binding->pass);
     return &run->latest[binding->pass];
 }
 
@@ -137,15 +143,18 @@ void gmm_gl_draw_pass(gmm_gl_run *run, int index, int face, int frame) {
     glUniform1f(glGetUniformLocation(program, "iTime"), time);
     glUniform1i(glGetUniformLocation(program, "iFrame"), frame);
     glUniform1i(glGetUniformLocation(program, "gmm_face"), face);
+    glUniform1i(glGetUniformLocation(program, "gmm_bytes"), gmm_gl_draws_bytes(job, index));
     gmm_gl_set_uniforms(program, gmm_gl_text(job, pass->uniforms));
 
     bool swaps = reads_itself(pass, index);
     gmm_gl_surface *target = swaps ? &run->spare[index] : &run->latest[index];
     if (!target->name)
-        create_target(target, pass);
+        create_target(target, job, index);
     attach(target, face);
     glViewport(0, 0, pass->width, pass->height);
-    if (!job->feedback) /* or a discarded pixel would show whichever frame came before */
+    if (!job->feedback ||
+        index ==
+            job->pass_count - 1) /* or a discarded pixel would show whichever frame came before */
         glClear(GL_COLOR_BUFFER_BIT);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glDeleteSamplers(pass->binding_count, samplers);

@@ -33,6 +33,11 @@ typedef struct {
     gmm_gl_surface textures[GMM_GL_MAX_TEXTURES];
 } gmm_gl_run;
 
+/* An opaque result needs no floats, which saves a quarter of a light shader's time. */
+static inline bool gmm_gl_draws_bytes(const gmm_gl_job *job, int pass) {
+    return pass == job->pass_count - 1 && job->encoding == GMM_GL_OPAQUE;
+}
+
 /* Frees the run's pictures, so that it starts again from clear ones. */
 void gmm_gl_rewind(gmm_gl_run *run);
 void gmm_gl_upload(gmm_gl_run *run, int texture, const gmm_image *image);

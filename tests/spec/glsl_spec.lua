@@ -81,7 +81,7 @@ describe("gmm.glsl", function()
         .. WHITE,
       old = [[#extension GL_OES_standard_derivatives : enable
         precision mediump float; uniform vec2 iResolution; uniform float iGlobalTime, iTime; varying vec2 uv;
-        float round(float x) { return 1.; }
+        float noise1; float round(float x) { float x = 1.; return x + noise1; }
         float cross(vec2 a, vec2 b) { return cross(vec3(a, 0), vec3(b, 0)).z; }
         void main() {
           float sample = round(9.), packed = cross(vec2(1, 0), vec2(0, 1)), input = iGlobalTime / 2.;
@@ -226,7 +226,6 @@ describe("gmm.glsl", function()
       [main("o = vec4(1;")] = 'bad.glsl:2: "%(" is closed by "}"',
       ["\n#if 1\n"] = "bad.glsl:2: this #if has no #endif",
       [main("o = texture(iChannel2, p);")] = "bad.glsl:2: iChannel2 has no image",
-      ["uniform float k;\n" .. main("o = vec4(k);")] = "bad.glsl:1: the uniform k has no value",
       ["float f;"] = "bad.glsl: there is no mainImage",
     }) do
       project:write("bad.glsl", code)
@@ -238,17 +237,28 @@ describe("gmm.glsl", function()
     assert.is_nil(project:read("bad.png"))
   end)
 
+  it("warns of a uniform with no value, which is 0 whatever was drawn before", function()
+    project:write("k.glsl", "uniform float k;\n" .. main("o = vec4(k);"))
+    local seen = project:eval([[local given = gmm.glsl.image("k.glsl", { uniforms = { k = 1 }, width = 1 }):pixel(0, 0)
+      return { given, (gmm.glsl.image("k.glsl", { width = 1 }):pixel(0, 0)) }]])
+    assert.same({ 255, 0 }, seen)
+    assert.matches("k.glsl:1: the uniform k has no value", project:ok("build", "pipelines/eval.lua").warnings[1])
+  end)
+
   it("counts and locates NaN, from the cache too", function()
     project:write("nan.glsl", main("o = vec4(sqrt(3. - p.x));"))
-    for _, out in ipairs({ "a.png", "b.png" }) do
-      local warnings = project:ok("shade", "nan.glsl", "-o", out, "--size", "5x2").warnings
+    for i, alpha in ipairs({ "opaque", "opaque", "straight" }) do
+      local warnings = project:ok("shade", "nan.glsl", "-o", i .. ".png", "--size", "5x2", "--alpha", alpha).warnings
+      assert.equal(0, project:image(i .. ".png").at(4, 0)[1])
       assert.matches("nan.glsl: 4 pixels of frame 0 are NaN or infinite; the first has fragCoord 3.5, 0.5", warnings[1])
     end
   end)
 
   it("refuses a frame whose loops were cut short, stops a slow one, and goes on", function()
     project:write("endless.glsl", main("while (iTime >= 0.) o = sin(o + p.x);"))
-    assert.matches("cut loops short", project:fails("shade", "endless.glsl", "-o", "a.png", "--size", "2x2"))
+    for _, alpha in ipairs({ "--alpha=opaque", "--alpha=glow" }) do
+      assert.matches("cut loops short", project:fails("shade", "endless.glsl", "-o", "a.png", "--size", "2x2", alpha))
+    end
     local seen = project:eval([[
       local _, why = pcall(function() return gmm.glsl.image("endless.glsl", { width = 4000, timeout = 0.3 }).width end)
       return { why, gmm.glsl.image("ramp.glsl", { width = 3 }).width }]])
@@ -272,7 +282,8 @@ describe("gmm.glsl", function()
     assert.equal(1, result.status)
     assert.matches("install libegl1", result.stderr)
     local inputs = { sampled(0, "a", "texture", { filepath = "/media/a/wood.png" }), sampled(1, "k", "keyboard") }
-    local code = "void mainVR() {}\n" .. main("o = texture(iChannel0, p) + texture(iChannel1, iMouse.xy);")
+    local code = "void mainVR() {}\n"
+      .. main("o = texture(iChannel0, p) + texture(iChannel1, iMouse.xy) + texture(iChannel3, p);")
     project:write("toy.json", json.encode({ renderpass = { { type = "image", code = code, inputs = inputs } } }))
     result = project:sh('__EGL_VENDOR_LIBRARY_FILENAMES=none "$gmm" shade toy.json --check')
     assert.matches("iChannel0 reads a texture /media/a/wood.png; give it.*keyboard.*mouse.*VR", result.stdout)

@@ -89,7 +89,7 @@ local function uniform_lines(pass, take)
   local lines = {}
   for _, uniforms in ipairs({ standard, pass.uniforms }) do
     for name, numbers in pairs(uniforms) do
-      table.insert(lines, ("%s %s\n"):format(names.of(name), table.concat(numbers, " ")))
+      table.insert(lines, table.concat({ names.of(name), table.unpack(numbers) }, " ") .. "\n")
     end
   end
   return table.concat(lines)

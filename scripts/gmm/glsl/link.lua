@@ -3,6 +3,7 @@
 local check = require("gmm.check")
 local files = require("gmm.files")
 local image = require("gmm.image")
+local outputs = require("gmm.outputs")
 local path = require("gmm.path")
 local source = require("gmm.glsl.source")
 local sprites = require("gmm.sprites")
@@ -23,6 +24,7 @@ local AT_REST = {
   music = { 512, 2 },
   musicstream = { 512, 2 },
   buffer = { 1, 1 },
+  blank = { 1, 1 },
 }
 local SIZES = { float = 1, int = 1, uint = 1, bool = 1, mat2 = 4, mat3 = 9, mat4 = 16 }
 
@@ -187,7 +189,9 @@ function link.pass(parts, kind, inputs, values, names, said)
     elseif values[name] ~= nil then
       pass.uniforms[name] = numbers_of(values[name], name, uniform)
     elseif prepared.counts[name] > 1 then
-      tokens.fail(names, prepared.uses[name], "the uniform %s has no value; give it one in uniforms", name)
+      pass.uniforms[name] = {}
+      local place = tokens.place(names, prepared.uses[name])
+      outputs.warn(("%s: the uniform %s has no value, so it is 0; give it one in uniforms"):format(place, name))
     end
   end
   for name, line in pairs(needed) do

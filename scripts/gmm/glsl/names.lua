@@ -23,7 +23,7 @@ local MODERN = {
 local REPLACEABLE = tokens.set([[round roundEven trunc modf sinh cosh tanh asinh acosh atanh isnan isinf inverse
   transpose determinant outerProduct texture textureLod textureGrad textureProj textureSize texelFetch fma frexp ldexp
   noise1 noise2 noise3 noise4 bitCount bitfieldReverse bitfieldExtract findLSB findMSB packUnorm4x8 unpackUnorm4x8
-  packSnorm4x8 unpackSnorm4x8 packHalf2x16 unpackHalf2x16]])
+  packSnorm4x8 unpackSnorm4x8 packHalf2x16 unpackHalf2x16 texture1D texture2DRect shadow1D shadow2D]])
 
 --- Those that a shader may add overloads to, with their signatures; T is any float type.
 local OVERLOADABLE = {}
@@ -100,7 +100,7 @@ function names.modernise(list, functions, declared)
   end
   for i, token in ipairs(list) do
     local name, called = token.text, list[i + 1] and list[i + 1].text == "("
-    if called and i >= (own_from[name] or math.huge) or declared[name] and REPLACEABLE[name] and not called then
+    if called and i >= (own_from[name] or math.huge) then
       token.text = "user_" .. name
     elseif MODERN[name] and not declared[name] then
       token.text = MODERN[name]

@@ -194,10 +194,10 @@ function Repair:definition(at, name)
   self.varies[self:word(name)] = true
   local last = self:word(close + 1) == "{" and self.partner[close + 1]
   if last then
-    self:add(close + 1, table.concat(clearings, " "))
+    self:add(close + 1, table.concat(clearings, " ") .. " {") -- in ES 1.00, a local may hide a parameter
     self:body(close + 2, last)
     local zero = name == at + 1 and self:zero(self:word(at))
-    self:add(last - 1, zero and ("return %s;"):format(zero) or "")
+    self:add(last - 1, zero and ("} return %s;"):format(zero) or "}")
   end
   return last or close
 end

@@ -77,7 +77,11 @@ local function fill_from_json(shader, data)
   for _, entry in ipairs(entries) do
     local title = (entry.name or "") ~= "" and tostring(entry.name):gsub("%c", " ") or entry.type
     local pass = { name = ("%s (%s)"):format(shader.name, title), kind = entry.type, code = entry.code, channels = {} }
-    for _, input in ipairs(entry.inputs or {}) do
+    for i = 0, 3 do
+      pass.channels["iChannel" .. i] = { type = "blank" } -- what its author left empty is black
+    end
+    for _, input in ipairs(check.list(entry.inputs or {}, pass.name .. ": its inputs")) do
+      check.type(input, pass.name .. ": an input", "table")
       pass.channels["iChannel" .. check.integer(input.channel, pass.name .. ": a channel", 0, 3)] =
         channel_of(input, writers)
     end

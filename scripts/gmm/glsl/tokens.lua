@@ -26,11 +26,18 @@ local OPERATORS = tokens.set("<<= >>= ++ -- << >> <= >= == != && || ^^ += -= *= 
 
 ---@param files string[] the first is file 0
 ---@param line integer
+---@return string
+function tokens.place(files, line)
+  return ("%s:%d"):format(files[line // tokens.FILE_LINES + 1], line % tokens.FILE_LINES)
+end
+
+---@param files string[]
+---@param line integer
 ---@param format string
 ---@param ... any
 ---@return any never
 function tokens.fail(files, line, format, ...)
-  check.fail("%s:%d: %s", files[line // tokens.FILE_LINES + 1], line % tokens.FILE_LINES, format:format(...))
+  check.fail("%s: %s", tokens.place(files, line), format:format(...))
 end
 
 ---@param code string

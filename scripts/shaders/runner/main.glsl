@@ -1,5 +1,6 @@
 uniform int gmm_face;  // of a cube: +x, -x, +y, -y, +z, -z
 uniform int gmm_turns; // 3 in gmm's runner; a player leaves it at 0
+uniform bool gmm_bytes; // the runner is drawing an opaque picture into bytes, and reads flaws from its alpha
 
 void main() {
   gmm_start();
@@ -26,10 +27,15 @@ void main() {
 #endif
 #endif
   gmm_output = gmm_failed ? vec4(1, 0, 0, 1) : gmm_result;
+  if (gmm_bytes) {
+    uvec3 gmm_bits = floatBitsToUint(gmm_output.rgb) & 0x7fffffffu;
+    gmm_output.rgb = mix(gmm_output.rgb, vec3(0), greaterThan(gmm_bits, uvec3(0x7f800000u)));
+    gmm_output.a = any(greaterThanEqual(gmm_bits, uvec3(0x7f800000u))) ? 64. / 255. : 1.;
+  }
 #if defined(GMM_LOOPS)
   // Once llvmpipe has spent a pixel's 65535 turns, every loop turns just once. The colour tells the runner.
   int gmm_turned = 0;
   for (int gmm_turn = 1; gmm_turn < 1 << gmm_turns; gmm_turn *= 2) gmm_turned++;
-  if (gmm_turned < gmm_turns) gmm_output = vec4(-65504, 65504, -65472, 65472);
+  if (gmm_turned < gmm_turns) gmm_output = gmm_bytes ? vec4(128. / 255.) : vec4(-65504, 65504, -65472, 65472);
 #endif
 }
