@@ -193,6 +193,10 @@ static int l_subtract(lua_State *L) {
         gmm_raise(L,
                   "subtract takes up to %d triangles, and this has %zu; cut the parts one by one",
                   GMM_SUBTRACT_MAX_TRIANGLES, self->mesh.count - first);
+    for (size_t i = cutters; i < self->mesh.count; i++)
+        if (!self->mesh.items[i].solid)
+            gmm_raise(L,
+                      "only solids can cut: give a sheet a thickness, or triangles closed = true");
     gmm_mesh_subtract(&self->mesh, first, cutters);
     return 0;
 }
@@ -206,12 +210,14 @@ static void push_vec3(lua_State *L, gmm_vec3 v) {
     }
 }
 
+/* bounds(transform): the box round the mesh as it would be if moved. Nothing if it is empty. */
 static int l_bounds(lua_State *L) {
     builder *self = check_builder(L);
-    size_t first = check_first(L, 2, self);
-    if (first == self->mesh.count)
+    size_t count;
+    const gmm_transform *transform = check_points(L, 2, "the transform", 3, 4, 4, &count);
+    if (!self->mesh.count)
         return 0;
-    gmm_bounds bounds = gmm_triangles_bounds(self->mesh.items + first, self->mesh.count - first);
+    gmm_bounds bounds = gmm_triangles_bounds_after(self->mesh.items, self->mesh.count, transform);
     push_vec3(L, bounds.min);
     push_vec3(L, bounds.max);
     return 2;

@@ -115,3 +115,17 @@ gmm_bounds gmm_triangles_bounds(const gmm_triangle *triangles, size_t count) {
     }
     return bounds;
 }
+
+gmm_bounds gmm_triangles_bounds_after(const gmm_triangle *triangles, size_t count,
+                                      const gmm_transform *transform) {
+    gmm_bounds bounds = gmm_triangles_bounds(triangles, 0);
+    for (size_t i = 0; i < count; i++) {
+        for (int j = 0; j < 3; j++) {
+            gmm_vec3 point = combine(triangles[i].corners[j].position, transform->x_axis,
+                                     transform->y_axis, transform->z_axis);
+            bounds = (gmm_bounds){vec3_min(bounds.min, point), vec3_max(bounds.max, point)};
+        }
+    }
+    return (gmm_bounds){vec3_add(bounds.min, transform->origin),
+                        vec3_add(bounds.max, transform->origin)};
+}

@@ -64,3 +64,5 @@ gmm_vec2 gmm_planar_uv(gmm_vec3 point, gmm_vec3 normal);
 void gmm_triangles_transform(gmm_triangle *triangles, size_t count, const gmm_transform *transform);
 void gmm_triangle_reverse(gmm_triangle *triangle);
 gmm_bounds gmm_triangles_bounds(const gmm_triangle *triangles, size_t count);
+gmm_bounds gmm_triangles_bounds_after(const gmm_triangle *triangles, size_t count,
+                                      const gmm_transform *transform);

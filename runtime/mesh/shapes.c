@@ -162,7 +162,9 @@ void gmm_mesh_add_tube(gmm_mesh *mesh, const gmm_style *style, const gmm_tube_de
     gmm_vec2 *circle = unit_circle(sides);
     gmm_vertex *rings = GMM_NEW(gmm_vertex, 2 * (sides + 1));
     gmm_vec3 across = {0};
-    float v = 0, girth = (float)(2 * GMM_PI) * desc->radii[0];
+    float v = 0, length = 0, girth = (float)(2 * GMM_PI) * desc->radii[0];
+    for (size_t i = 1; i < desc->count; i++)
+        length += vec3_length(vec3_sub(path[i], path[i - 1]));
     for (size_t i = 0; i < desc->count; i++) {
         gmm_vec3 before = vec3_sub(path[i], path[i ? i - 1 : 0]);
         gmm_vec3 after = vec3_sub(path[GMM_MIN(i + 1, desc->count - 1)], path[i]);
@@ -175,8 +177,10 @@ void gmm_mesh_add_tube(gmm_mesh *mesh, const gmm_style *style, const gmm_tube_de
         for (int j = 0; j <= sides; j++) {
             gmm_vec3 out =
                 vec3_step(vec3_scale(across, circle[j].x), vec3_cross(along, across), circle[j].y);
-            ring[j] = (gmm_vertex){
-                vec3_step(path[i], out, desc->radii[i]), out, {girth * (float)j / (float)sides, v}};
+            gmm_vec2 uv = style->fit && length > 0
+                              ? (gmm_vec2){1 - (float)j / (float)sides, v / length}
+                              : (gmm_vec2){girth * (float)j / (float)sides, v};
+            ring[j] = (gmm_vertex){vec3_step(path[i], out, desc->radii[i]), out, uv};
         }
         if (i > 0)
             add_band(mesh, style, rings + (i - 1) % 2 * (sides + 1), ring, sides);
@@ -199,9 +203,13 @@ void gmm_mesh_add_indexed(gmm_mesh *mesh, const gmm_style *style, const gmm_inde
         *sum = vec3_add(*sum, face_normal(desc, desc->indices + i / 3 * 3));
     }
     const gmm_vec3 *normals = desc->normals ? desc->normals : summed;
+    size_t first = mesh->count;
+    double volume = 0;
     for (const uint32_t *face = desc->indices; face < desc->indices + desc->index_count;
          face += 3) {
         gmm_vec3 flat = vec3_unit(face_normal(desc, face));
+        volume += vec3_dot(vec3_sub(desc->positions[face[0]], desc->positions[0]),
+                           face_normal(desc, face));
         gmm_vertex corners[3];
         for (int i = 0; i < 3; i++) {
             gmm_vec3 position = desc->positions[face[i]];
@@ -211,5 +219,7 @@ void gmm_mesh_add_indexed(gmm_mesh *mesh, const gmm_style *style, const gmm_inde
         }
         gmm_mesh_add(mesh, style, corners[0], corners[1], corners[2]);
     }
+    for (size_t i = first; style->solid && volume < 0 && i < mesh->count; i++) /* inside out */
+        gmm_triangle_reverse(&mesh->items[i]);
     free(summed);
 }

@@ -44,6 +44,30 @@ function check.type(value, name, kind)
   return value
 end
 
+--- Of options that mean the same thing, no two may be given.
+---@param options table
+---@param name string
+---@param ... string its alternatives
+function check.either(options, name, ...)
+  for _, other in ipairs(options[name] ~= nil and { ... } or {}) do
+    if options[other] ~= nil then
+      check.fail("give %s or %s, not both", name, other)
+    end
+  end
+end
+
+--- Those of these options that are given must be of one type.
+---@param options table
+---@param kind type
+---@param ... string
+function check.optional(options, kind, ...)
+  for _, name in ipairs({ ... }) do
+    if options[name] ~= nil then
+      check.type(options[name], name, kind)
+    end
+  end
+end
+
 --- holder[key], or an error that suggests the nearest key.
 ---@generic T
 ---@param holder table<string, T>

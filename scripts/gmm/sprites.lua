@@ -116,7 +116,7 @@ end
 ---@param to gmm.Set
 ---@param prefix string
 ---@param keep? fun(name: string): boolean
----@param change? fun(image: gmm.Image, name: string, meta: table): gmm.Image
+---@param change? fun(image: gmm.Image, name: string, meta: table): gmm.Image, table?
 ---@return gmm.Set to
 local function pour(from, to, prefix, keep, change)
   local renamed = {}
@@ -125,7 +125,11 @@ local function pour(from, to, prefix, keep, change)
       renamed[name] = prefix .. name
       step.within(change and "" or from.entries[name].origin, to.add, to, renamed[name], function()
         local image, meta = from:get(name)
-        return change and change(image, name, meta) or image, meta
+        if not change then
+          return image, meta
+        end
+        local changed, changed_meta = change(image, name, meta)
+        return changed or image, changed_meta or meta
       end)
     end
   end
@@ -148,8 +152,8 @@ local function pour(from, to, prefix, keep, change)
   return to
 end
 
---- A new set with change applied to each sprite.
----@param change fun(image: gmm.Image, name: string, meta: table): gmm.Image
+--- A new set with change applied to each sprite. It may return new metadata too.
+---@param change fun(image: gmm.Image, name: string, meta: table): gmm.Image, table?
 ---@return gmm.Set
 function Set:map(change)
   return pour(self, sprites.new(), "", nil, check.type(change, "the change", "function"))

@@ -63,10 +63,10 @@ function Mesh:duplicate(first) end
 function Mesh:subtract(first, cutters) end
 
 --- Nothing if there are none.
----@param first integer
+---@param transform gmm.Transform
 ---@return gmm.Vec3? min
 ---@return gmm.Vec3 max
-function Mesh:bounds(first) end
+function Mesh:bounds(transform) end
 
 --- Empties the mesh into a step.
 ---@param materials string those from native.bake.material, joined

@@ -176,6 +176,183 @@ describe("gmm.iso", function()
     assert.is_true(worst < 1e-6)
   end)
 
+  it("fits a texture to tubes, ribbons and structures as it does to their kin", function()
+    local seen = eval([[
+      local paint = { texture = gmm.image.new(4, 4, function(x, y) return x * 80, y * 80, 9 end) }
+      local function apart(shape, options, kin, its)
+        local function baked(name, o)
+          o.material, o.fit = paint, true
+          return one(function(m) m[name](m, o) end)
+        end
+        return baked(shape, options):compare(baked(kin, its), { layer = "albedo" }).pixels
+      end
+      local tube = one(function(m)
+        m:tube({ from = { 0, 0, 0 }, to = { 0, 0, 3 }, radius = 0.5, material = paint, fit = true })
+      end)
+      local function texel(x, y) return at(tube, x, y, "albedo") end
+      return {
+        apart("stairs", { size = 1.5, steps = 1 }, "box", { size = 1.5 }),
+        apart("ribbon", { path = { { -1, 0, 0 }, { 1, 0, 0 } }, width = 1 }, "box", { size = { 2, 1, 0 } }),
+        (texel(8, -30)[1] - texel(-8, -30)[1]) % 320 <= 160 and texel(8, -30)[1] ~= texel(-8, -30)[1],
+        { texel(0, -2)[2], texel(0, -18)[2], texel(0, -35)[2], texel(0, -52)[2] },
+      }]])
+    assert.same({ 0, 0, true, { 240, 160, 80, 0 } }, seen)
+  end)
+
+  it("cuts with closed triangles whichever way round their faces go", function()
+    local seen = eval([[
+      local corners = { { 0, 0, 0.3 }, { 1, 0, 0.3 }, { 0, 1, 0.3 }, { 0.2, 0.2, 1.5 } }
+      local function cut(faces)
+        return one(function(m)
+          m:subtract(cube(), function() m:triangles({ vertices = corners, faces = faces, closed = true }) end)
+        end)
+      end
+      local a = cut({ { 1, 2, 3 }, { 1, 4, 2 }, { 2, 4, 3 }, { 3, 4, 1 } })
+      local b = cut({ { 3, 2, 1 }, { 2, 4, 1 }, { 3, 4, 2 }, { 1, 4, 3 } })
+      local close = { layer = "normal", tolerance = 1 }
+      return { a:compare(b, close).pixels, a:compare(one(cube()), close).pixels > 100 }]])
+    assert.same({ 0, true }, seen)
+  end)
+
+  it("keeps hip and pyramid roofs over their walls, whichever side is longer", function()
+    local seen = eval(
+      [[
+      local function house(kind, x, y, rotate)
+        return one(function(m)
+          m:box({ size = { x, y, 0.5 }, rotate = rotate, material = "#ff0000" })
+          m:roof({ at = { 0, 0, 0.5 }, kind = kind, size = { x, y }, height = 1, rotate = rotate, material = "#0f0" })
+        end, { pitch = 90 })
+      end
+      local turned = house("hip", 1, 3):compare(house("hip", 3, 1, 90), { layer = "height", tolerance = 1 })
+      return { count(house("pyramid", 3, 1), "albedo"), count(house("pyramid", 1, 3), "albedo"), turned.pixels < 9 }]]
+    )
+    assert.same({ 1, 1, true }, seen)
+  end)
+
+  it("takes any form of colour, and a material table as it stands at each use", function()
+    local seen = eval([[
+      local pair = one(function(m)
+        local material = { color = "#ff0000" }
+        m:box({ at = { -1, 1, 0 }, size = 1, material = material })
+        material.color = "#00ff00"
+        m:box({ at = { 1, -1, 0 }, size = 1, material = material })
+      end)
+      local function ramp(u) return 0.5 + u end
+      local function tones(resolution)
+        return (count(one(cube({ color = "#808080", pattern = { paint = ramp, resolution = resolution } })), "albedo"))
+      end
+      return { at(pair, -32, -9, "albedo"), at(pair, 32, -9, "albedo"), at(one(cube(0x102030)), 0, -9, "albedo"),
+        at(one(cube({ 1, 2, 3 })), 0, -9, "albedo"), tones(1), tones(16) > 8 }]])
+    assert.same({ { 255, 0, 0, 255 }, { 0, 255, 0, 255 }, { 16, 32, 48, 255 }, { 1, 2, 3, 255 }, 1, true }, seen)
+  end)
+
+  it("makes a tile as wide as was asked at any yaw", function()
+    local seen = eval(
+      [[
+      local function tile(m) m:box({ size = { 1, 1, 0 } }) end
+      local function covered(options) return (select(2, count(one(tile, options), "color"))) end
+      local front = one(cube(), { yaw = 0, pitch = 0 })
+      return { covered({ yaw = 0, tile = { 32, 24 } }), covered({ yaw = 90, pitch = 90 }), front.width, front.height }]]
+    )
+    assert.same({ 32 * 24, 32 * 32, 32, 32 }, seen)
+  end)
+
+  it("gives each of eight facings tight bounds and turned normals", function()
+    local seen = eval([[
+      local function gem(m) m:box({ size = 1, rotate = 45 }) end
+      local sprite, meta = iso.bake(iso.model({ name = "gem", turns = 8, build = gem })):get("gem#1")
+      return { meta.bounds, sprite:compare(one(cube()), { layer = "normal", tolerance = 1 }).pixels }]])
+    assert.same({ { min = { -0.5, -0.5, 0 }, max = { 0.5, 0.5, 1 } }, 0 }, seen)
+  end)
+
+  it("flips a set into what baking the mirrored model gives", function()
+    local seen = eval([[
+      local function baked(footprint, draw)
+        return iso.bake(iso.model({ name = "it", footprint = footprint, build = draw }))
+      end
+      local function bench(m)
+        m:box({ from = { -1, 0, 0 }, to = { 0.5, 0.5, 1 }, solid = true })
+        m:point("seat", { 0.5, 0, 1 })
+        m:light({ kind = "lamp", at = { 1, 0, 2 }, facing = { 1, 0, 0 } })
+      end
+      local flipped, got = baked({ 2, 1 }, bench):flip():get("it")
+      local function reflected(m) m:group({ scale = { 1, -1, 1 }, rotate = 90 }, bench) end
+      local mirrored, wanted = baked({ 1, 2 }, reflected):get("it")
+      local function told(image, meta)
+        return { image.pivot_x, image.pivot_y, meta.footprint, meta.bounds, meta.marks, meta.points, meta.lights,
+          meta.stamp.pivot_x, meta.stamp.pivot_y, meta.stamp:hash() }
+      end
+      local panel = gmm.sprites.new():add("panel", gmm.image.new(9, 9), { borders = { 1, 2, 3, 4 } })
+      return { told(flipped, got), told(mirrored, wanted), select(2, panel:flip():get("panel")).borders,
+        flipped:compare(mirrored, { layer = "normal" }).pixels,
+        flipped:compare(mirrored, { layer = "screen_normal", tolerance = 1 }).pixels }]])
+    assert.same(seen[2], seen[1])
+    assert.same({ { 3, 2, 1, 4 }, 0, 0 }, { table.unpack(seen, 3) })
+  end)
+
+  it("animates shadows beside their sprites, on one anchor", function()
+    local own = Project.new({
+      ["models/pole.lua"] = [[return require("gmm.iso").model({ variants = { "oak" }, fps = 4,
+        actions = { grow = { frames = 2 } }, build = function(m, p) m:box({ size = 1 + p.frame }) end })]],
+    })
+    own:ok("bake", "models/pole.lua", "-o", "out", "--shadow")
+    local atlas = own:json("out/sprites.json")
+    local frames = atlas.animations["pole_oak/grow.shadow"]
+    assert.same({ "pole_oak/grow/0.shadow", "pole_oak/grow/1.shadow" }, frames)
+    assert.same(atlas.frames[frames[1]].anchor, atlas.frames[frames[2]].anchor)
+    assert.same(4, atlas.playback["pole_oak/grow.shadow"].fps)
+  end)
+
+  it("bakes past the usual page, in a project that has no pipeline yet", function()
+    local own = Project.new({
+      ["models/kit.lua"] = "return { 0.2, 0.2, 100 }",
+      ["models/mine/mast.lua"] = [[return require("gmm.iso").model({
+        build = function(m) m:box({ size = require("models.kit") }) end })]],
+    })
+    own:sh("rmdir pipelines")
+    own:ok("bake", "models/mine/mast.lua", "-o", "out", "--max-size", "4096", "--zoom", "1")
+    assert.is_true(own:json("out/sprites.json").frames.mast.frame.h > 2048)
+  end)
+
+  it("refuses options that it would otherwise have to ignore", function()
+    local wrong = eval([[
+      local function bake(fields, options)
+        fields.name, fields.build = "it", fields.build or cube()
+        return function() iso.bake(iso.model(fields), options):start() end
+      end
+      local function draw(shape, ...)
+        local arguments = { ... }
+        return bake({ build = function(m) m[shape](m, table.unpack(arguments)) end })
+      end
+      local zero, wrong = { 0, 0, 0 }, {}
+      for message, attempt in pairs({
+        ["give size or from, not both"] = draw("box", { size = 1, from = zero }),
+        ["give path or to, not both"] = draw("tube", { path = {}, to = zero }),
+        ["only solids can cut"] = draw("subtract", cube(), function(m) m:pane({ size = 2 }) end),
+        ["mirror takes its axes first"] = draw("mirror", cube()),
+        ["joint takes a pose"] = draw("joint", {}, "arm", cube()),
+        ["a light's kind"] = draw("light", { at = zero }),
+        ["a roof's size"] = draw("roof", { size = { 1, 0 }, height = 1 }),
+        ["thickness must be from 0 to 1"] = draw("vault", { radius = 1, length = 1, thickness = 2 }),
+        ["must be opaque"] = bake({ build = cube("#ff000080") }),
+        ["paint must be a function"] = bake({ build = cube({ pattern = { paint = 3 } }) }),
+        ["an image is not a material"] = bake({ build = cube(gmm.image.new(1, 1)) }),
+        ["variants is empty"] = bake({ variants = {} }),
+        ["walk = { frames = N }"] = bake({ actions = { walk = 8 } }),
+        ["give actions or frames"] = bake({ actions = { walk = { frames = 2 } }, frames = 2 }),
+        ["a set has one camera"] = bake({ look = { tile = 64 } }),
+        ["give pitch or a tile's height"] = bake({}, { tile = { 32, 20 }, pitch = 30 }),
+        ["shadow must be a boolean"] = bake({}, { shadow = "no" }),
+        ["picture has 0 colours"] = bake({}, { palette = gmm.image.new(1, 1) }),
+        ['unknown parameter "tall"'] = bake({}, { params = { tall = 1 } }),
+      }) do
+        local _, said = pcall(attempt)
+        wrong[#wrong + 1] = not tostring(said):find(message, 1, true) and message .. ": " .. tostring(said) or nil
+      end
+      return wrong]])
+    assert.same({}, wrong)
+  end)
+
   it("names the frames and animations of actions", function()
     local seen = eval([[
       local set = iso.bake(iso.model({ name = "flag", turns = 2, actions = { wave = { frames = 2, fps = 6 } },

@@ -19,7 +19,8 @@ function project.find_root(folder)
   return folder ~= "/" and project.find_root(path.folder(folder)) or nil
 end
 
---- The absolute path of a file that must exist, and its project's root.
+--- The absolute path of a file that must exist, and its project's root. Before a project has pipelines/, its root is
+--- above models/, so that paths in a model mean the same as they will later.
 ---@param file string
 ---@return string file
 ---@return string root
@@ -28,7 +29,8 @@ function project.locate(file)
     check.fail("%s: %s", file, host.kind(file) and "this is a folder, not a file" or "no such file")
   end
   local folder = host.real(path.folder(file)) --[[@as string]]
-  return path.join(folder, path.base(file)), project.find_root(folder) or folder
+  return path.join(folder, path.base(file)),
+    project.find_root(folder) or (folder .. "/"):match("^(.+)/models/") or folder
 end
 
 --- A file that belongs to a pipeline, such as NAME.edits.json.

@@ -16,6 +16,7 @@ return {
     { "--palette", "use only the colours of this picture", value = "IMAGE" },
     { "--antialias", "soft alpha at the silhouette" },
     { "--shadow", "add a ground shadow sprite for each" },
+    { "--max-size", "the largest page (default 2048)", value = "N", parse = arguments.integer(1, 16384) },
     { "--zoom", "the preview's scale (default 3)", value = "N", parse = arguments.integer(1, 16) },
     arguments.DEFINE,
   },
@@ -39,7 +40,7 @@ return {
       antialias = args.antialias,
       shadow = args.shadow,
     })
-    gmm.output("sprites", gmm.pack(set))
+    gmm.output("sprites", gmm.pack(set, { max_size = args.max_size }))
     gmm.output("preview.png", gmm.contact_sheet(set, { title = path.stem(args.model), scale = args.zoom or 3 }))
   end,
 }

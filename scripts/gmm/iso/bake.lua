@@ -28,8 +28,8 @@ end
 ---@param degrees number
 local function describe(meta, built, degrees)
   local turn = vector.transform({ rotate = degrees })
-  local min, max = vector.apply_to_box(turn, built.min, built.max)
-  meta.bounds = { min = rounded(min), max = rounded(max) }
+  local bounds = built.bounds[meta.turn]
+  meta.bounds = { min = rounded(bounds.min), max = rounded(bounds.max) }
   for _, entry in ipairs(built.notes) do
     local note, list = builder.moved(entry.note, turn), meta[entry.list] or {}
     for _, field in ipairs({ "at", "facing", "min", "max" }) do
@@ -72,6 +72,7 @@ local function add_sprite(job, name, meta, run)
   if job.options.shadow then
     job.set:add(name .. ".shadow", function()
       local about = { shadow_of = name, category = source.category, origin = source.origin }
+      about.box = meta.box and meta.box .. ".shadow"
       return native.shadow(run().inputs, degrees, job.look, name), about
     end)
   end
@@ -91,12 +92,19 @@ local function add_action(job, variant, action, timing)
       local meta = { variant = job.model.variants and variant.key, action = action, turn = turn }
       meta.frame, meta.box = timing and frame, timing and variant.name
       names[frame + 1] = add_sprite(job, timing and name .. "/" .. frame or name, meta, function()
-        runs[frame] = runs[frame] or model.run(job.model, variant, action, frame, frames)
+        runs[frame] = runs[frame] or model.run(job.model, variant, action, frame, frames, job.turns)
         return runs[frame]
       end)
     end
     if timing then
-      job.set:animate(name, names, { fps = timing.fps, loop = timing.loop })
+      local playback, shadows = { fps = timing.fps or job.model.fps, loop = timing.loop }, {}
+      job.set:animate(name, names, playback)
+      if job.options.shadow then
+        for i, frame in ipairs(names) do
+          shadows[i] = frame .. ".shadow"
+        end
+        job.set:animate(name .. ".shadow", shadows, playback)
+      end
     end
   end
 end
@@ -110,6 +118,11 @@ local function add_model(set, source, options, compiled)
   job.turns = options.turns or source.turns or 1
   if source.look then
     local own = check.options(source.look, look.FIELDS)
+    for _, field in ipairs(look.CAMERA) do
+      if own[field] ~= nil then
+        check.fail("a model's look cannot set %s: a set has one camera. Bake this model by itself", field)
+      end
+    end
     job.options = {}
     for _, field in ipairs(look.FIELDS) do
       job.options[field] = options[field]
@@ -124,7 +137,7 @@ local function add_model(set, source, options, compiled)
       add_action(job, variant, action, timing)
     end
     if not source.actions then
-      add_action(job, variant, nil, source.frames and { frames = source.frames, fps = source.fps })
+      add_action(job, variant, nil, source.frames and { frames = source.frames })
     end
   end
 end
@@ -138,8 +151,10 @@ local function collect(given, key, found)
   if model.is_model(given) then
     given.name = check.name(given.name or type(key) == "string" and key or "model", "a model's name")
     table.insert(found, given)
+  elseif type(given) ~= "table" then
+    check.fail("models come from iso.model({ ... }) or iso.load(glob), and this is %s", type(given))
   else
-    for inner_key, inner in pairs(check.type(given, "a model", "table")) do
+    for inner_key, inner in pairs(given) do
       collect(inner, inner_key, found)
     end
   end
@@ -151,15 +166,23 @@ end
 ---@return gmm.Set
 local function bake(models, options)
   options = check.options(options, OPTIONS)
+  check.optional(options, "table", "params")
   check.integer(options.turns or 1, "turns", 1, 360)
   local set, compiled, known = sprites.new(), look.compile(options), {}
   set.info.camera = look.camera(options)
-  for _, source in ipairs(check.list(collect(models, nil, {}), "the models", 1)) do
-    local names = check.keys(source.params)
-    table.move(names, 1, #names, #known + 1, known)
+  local sources = collect(models, nil, {})
+  if #sources == 0 then
+    check.fail("there are no models to bake")
+  end
+  for _, source in ipairs(sources) do
+    for name in pairs(source.params) do
+      known[name] = true
+    end
     step.within(source.origin, add_model, set, source, options, compiled)
   end
-  check.options(options.params, known)
+  for name in pairs(options.params or {}) do
+    check.member(known, name, "parameter")
+  end
   return set
 end
 
@@ -173,7 +196,7 @@ local function obj(models)
       for action, timing in pairs(source.actions or { [false] = { frames = source.frames or 1 } }) do
         for frame = 0, timing.frames - 1 do
           local name = variant.name .. (action and "/" .. action or "")
-          local built = step.within(source.origin, model.run, source, variant, action or nil, frame, timing.frames)
+          local built = step.within(source.origin, model.run, source, variant, action or nil, frame, timing.frames, 1)
           files[(action or source.frames) and name .. "/" .. frame or name] = native.obj(built.inputs[1])
         end
       end

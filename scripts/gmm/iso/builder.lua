@@ -26,6 +26,7 @@ local vector = require("gmm.iso.vector")
 ---@field numbers table<any, integer> of the materials in use
 ---@field packed string[] those materials
 ---@field images gmm.Image[] and their textures and tiles
+---@field image_numbers table<gmm.Image, integer>
 local Builder = {}
 
 local MAX_MATERIALS = 4096
@@ -39,7 +40,7 @@ end
 ---@return gmm.Builder
 local function new(random, seed)
   local self = { random = random, seed = seed, mesh = native_mesh.new(), notes = {}, numbers = {}, packed = {} }
-  self.images = {}
+  self.images, self.image_numbers = {}, {}
   return setmetatable(self, Builder)
 end
 
@@ -47,8 +48,11 @@ end
 ---@param image gmm.Image?
 ---@return integer
 local function image_number(self, image)
-  self.images[#self.images + 1] = image
-  return image and #self.images - 1 or -1
+  if image and not self.image_numbers[image] then
+    self.image_numbers[image] = #self.images
+    table.insert(self.images, image)
+  end
+  return image and self.image_numbers[image] or -1
 end
 
 --- The number that the mesh knows a material by. Without one, the enclosing group's.
@@ -63,8 +67,9 @@ function Builder:material(material)
     local it = materials.resolve(material)
     local seed, texture, tile = it.fields.seed or self.seed, image_number(self, it.texture), image_number(self, it.tile)
     local packed = native_bake.material(it.fields, it.pattern, seed, texture, tile)
-    number = self.numbers[packed] or check.integer(#self.packed, "the number of materials", 0, MAX_MATERIALS)
-    self.packed[number + 1], self.numbers[packed], self.numbers[material] = packed, number, number
+    number = self.numbers[packed] or check.integer(#self.packed, "the number of materials", 0, MAX_MATERIALS - 1)
+    self.packed[number + 1], self.numbers[packed] = packed, number
+    self.numbers[material] = type(material) ~= "table" and number or nil -- a table may be changed and used again
   end
   return number
 end
@@ -109,7 +114,8 @@ local GROUP = { "at", "rotate", "scale", "material" }
 ---@param draw fun(m: gmm.Builder)
 function Builder:group(options, draw)
   local outer = self.default
-  self.default = check.options(options, GROUP).material and self:material(options.material) or outer
+  options = check.options(options, GROUP)
+  self.default = options.material and self:material(options.material) or outer
   self:transformed(vector.transform(options), draw)
   self.default = outer
 end
@@ -120,9 +126,12 @@ local MIRRORS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
 ---@param axes string
 ---@param draw fun(m: gmm.Builder)
 function Builder:mirror(axes, draw)
+  if type(axes) ~= "string" or axes == "" or axes:find("(.).*%1") then
+    check.fail('mirror takes its axes first, each once, as in m:mirror("xy", function() ... end)')
+  end
   local first, first_note = self.mesh:count(), #self.notes + 1
   check.type(draw, "what a mirror draws", "function")(self)
-  for axis in check.type(axes, "the axes", "string"):gmatch(".") do
+  for axis in axes:gmatch(".") do
     self:group({ scale = check.member(MIRRORS, axis, "axis") }, function()
       self.mesh:duplicate(first)
       for i = first_note, #self.notes do
@@ -151,6 +160,9 @@ end
 ---@param name string
 ---@param draw fun(m: gmm.Builder)
 function Builder:joint(pose, name, draw)
+  if type(pose) ~= "table" or not pose.transform then
+    check.fail("joint takes a pose first, from figure:pose()")
+  end
   self:transformed(pose:transform(name), draw)
 end
 
@@ -185,6 +197,8 @@ end
 ---@param light { kind: string, at: gmm.Vec3, facing?: gmm.Vec3, [string]: any }
 function Builder:light(light)
   vector.check(check.type(light, "a light", "table").at, "at")
+  check.name(light.kind, "a light's kind")
+  vector.check(light.facing or vector.ZERO, "facing")
   table.insert(self.notes, { list = "lights", note = moved(light, vector.IDENTITY) })
 end
 

@@ -70,7 +70,7 @@ end
 ---@param offset? gmm.Vec3
 ---@return gmm.Vec3
 function Pose:position(name, offset)
-  return vector.apply(self:transform(name), offset or vector.ZERO)
+  return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
 end
 
 --- Raises or lowers the whole figure until the lowest of these joints is at height.

@@ -1,6 +1,7 @@
 --- How a bake looks: the camera, the light and the finish.
 
 local check = require("gmm.check")
+local image = require("gmm.image")
 local native = require("gmm.native.bake")
 local step = require("gmm.native.step")
 local vector = require("gmm.iso.vector")
@@ -16,7 +17,7 @@ local vector = require("gmm.iso.vector")
 ---@field ground? boolean whether the ground occludes; true by default
 ---@field outline? boolean|number how much darker edges are
 ---@field toon? integer|number[] how many steps light has, or their brightnesses
----@field palette? gmm.Color[]|gmm.Image
+---@field palette? gmm.Color[]|gmm.Image|string
 ---@field antialias? boolean soft alpha at the silhouette
 ---@field shadow? boolean add a NAME.shadow sprite
 ---@field stamp? boolean make a stamp; true by default
@@ -30,6 +31,7 @@ local vector = require("gmm.iso.vector")
 
 ---@class gmm.iso.look
 local look = {
+  CAMERA = { "tile", "rise", "yaw", "pitch" },
   FIELDS = {
     "tile",
     "rise",
@@ -50,6 +52,7 @@ local look = {
 
 local SUN = { 0.13, 0.6, 0.79 }
 local OUTLINE = 0.3
+local MAX_PALETTE = 256
 local DARKEST, BRIGHTEST = 0.62, 1.04
 
 ---@param options gmm.LookOptions
@@ -59,14 +62,19 @@ function look.camera(options)
   local size = type(tile) == "table" and check.list(tile, "tile", 2, 2) or { tile }
   local width = check.number(size[1], "tile", 1, 4096)
   local height, rise = check.number(size[2] or width / 2, "tile", 0, 4096), width * 11 / 16
+  -- The cosine as a sine, so that the two are equal on the diagonal and the usual camera has exact numbers.
+  local yaw = check.number(options.yaw or 45, "yaw")
+  local a, b = vector.sincos(90 - yaw), vector.sincos(yaw)
+  local span = math.abs(a) + math.abs(b)
+  a, b = a / span, b / span
   if options.pitch then
+    if size[2] then
+      check.fail("give pitch or a tile's height, not both")
+    end
     local sine, cosine = vector.sincos(check.number(options.pitch, "pitch", 0, 90))
-    height, rise = width * sine, width / math.sqrt(2) * cosine
+    height, rise = width * sine, width / span * cosine
   end
   rise = check.number(options.rise or rise, "rise", height > 0 and 0 or 1, 1e4)
-  -- Turned from the diagonal view, so that the usual camera has exact numbers.
-  local sine, cosine = vector.sincos(check.number(options.yaw or 45, "yaw") - 45)
-  local a, b = (cosine - sine) / 2, (cosine + sine) / 2
   return { right = { width * a, -width * b }, down = { height * b, height * a }, rise = rise, tile = { width, height } }
 end
 
@@ -74,7 +82,7 @@ end
 ---@return number[]?
 local function toon_ramp(toon)
   if not toon or type(toon) == "table" then
-    return toon or nil
+    return toon and check.list(toon, "toon", 1, 16) or nil
   end
   local ramp = {}
   for i = 1, check.integer(toon, "toon", 2, 16) do
@@ -87,8 +95,9 @@ end
 ---@param palette any
 ---@return gmm.Color[]?
 local function palette_colors(palette)
+  palette = type(palette) == "string" and image.load(palette) or palette
   if not step.is_handle(palette) then
-    return palette or nil
+    return palette and check.list(palette, "palette", 1, MAX_PALETTE) or nil
   end
   local colors, seen = {}, {}
   for pixel in palette:pixels():gmatch("....") do
@@ -96,12 +105,16 @@ local function palette_colors(palette)
       seen[pixel], colors[#colors + 1] = true, { pixel:byte(1, 3) }
     end
   end
+  if #colors == 0 or #colors > MAX_PALETTE then
+    check.fail("the palette's picture has %d colours, and must have 1 to %d", #colors, MAX_PALETTE)
+  end
   return colors
 end
 
 ---@param options gmm.LookOptions
 ---@return userdata
 function look.compile(options)
+  check.optional(options, "boolean", "shadow", "stamp")
   local camera = look.camera(options)
   return native.look({
     right = camera.right,

@@ -37,7 +37,7 @@ local stock = require("gmm.iso.stock")
 ---@field grime? number how much darker it is at the ground
 
 --- A name, a colour such as "#a57a45", or the material itself.
----@alias gmm.MaterialLike string|gmm.Material
+---@alias gmm.MaterialLike string|gmm.Color|gmm.Material
 
 ---@class gmm.ResolvedMaterial
 ---@field fields gmm.Material
@@ -85,7 +85,7 @@ local materials = {}
 local named = { material = {}, pattern = {} } ---@type table<string, table<string, table>>
 local defined_at = {} ---@type table<string, string>
 local resolved = {} ---@type table<any, gmm.ResolvedMaterial>
-local tiles = {} ---@type table<function, gmm.Image>
+local tiles = {} ---@type table<function, table<integer, gmm.Image>> by painter and resolution
 
 for name, pattern in pairs(stock.patterns) do
   named.pattern[name] = pattern
@@ -108,16 +108,25 @@ local function apply_tweaks(name, fields)
   end
 end
 
+---@param given any
+---@return boolean
+local function is_color(given)
+  local kind = type(given)
+  return kind == "number" or kind == "string" and given:sub(1, 1) == "#" or kind == "table" and given[1] ~= nil
+end
+
 --- A copy of a material or pattern with what it inherits filled in.
 ---@param noun "material"|"pattern"
----@param given string|table
+---@param given any
 ---@param depth integer
 ---@return table
 local function flatten(noun, given, depth)
   if depth > MAX_ANCESTORS then
     check.fail("a %s is made from itself", noun)
-  elseif noun == "material" and type(given) == "string" and given:find("^#") then
+  elseif noun == "material" and is_color(given) then
     return { color = given }
+  elseif step.is_handle(given) then
+    check.fail("an image is not a %s; give the material { texture = image }", noun)
   end
   local names = noun == "material" and MATERIAL_FIELDS or PATTERN_FIELDS
   local own = check.options(type(given) == "table" and given or check.member(named[noun], given, noun), names)
@@ -141,11 +150,15 @@ end
 ---@return gmm.Image
 local function paint_tile(pattern)
   local size = check.integer(pattern.resolution or 32, "resolution", 1, 1024)
-  return image.new(size, size, function(x, y)
-    local tone, height = pattern.paint((x + 0.5) / size, 1 - (y + 0.5) / size)
-    tone = check.number(tone, "a pattern's tone", 0, 2)
-    return tone * 127, check.number(height or tone / 2, "a pattern's height", 0, 1) * 255, 0
-  end)
+  local painted = tiles[check.type(pattern.paint, "paint", "function")] or {}
+  tiles[pattern.paint] = painted
+  painted[size] = painted[size]
+    or image.new(size, size, function(x, y)
+      local tone, height = pattern.paint((x + 0.5) / size, 1 - (y + 0.5) / size)
+      tone = check.number(tone, "a pattern's tone", 0, 2)
+      return tone * 127, check.number(height or tone / 2, "a pattern's height", 0, 1) * 255, 0
+    end)
+  return painted[size]
 end
 
 ---@param given gmm.MaterialLike
@@ -156,11 +169,13 @@ function materials.resolve(given)
   end
   local fields = flatten("material", given, 0)
   local pattern, texture = flatten("pattern", fields.pattern or "plain", 0), fields.texture
-  local r, g, b = check.color(fields.color or "#ffffff")
+  local r, g, b, alpha = check.color(fields.color or "#ffffff")
+  if alpha < 255 then
+    check.fail("a material's colour must be opaque: a sprite holds one surface at each pixel")
+  end
   local tone = fields.tone or 1
   fields.color = { math.min(r * tone, 255), math.min(g * tone, 255), math.min(b * tone, 255) }
   if pattern.paint then
-    tiles[pattern.paint] = tiles[pattern.paint] or paint_tile(pattern)
     pattern.kind = "tile"
   elseif pattern.kind == "tile" then
     check.fail('a pattern of the kind "tile" needs a paint function')
@@ -173,7 +188,7 @@ function materials.resolve(given)
     fields = fields,
     pattern = pattern,
     texture = type(texture) == "string" and image.load(texture) or texture,
-    tile = pattern.paint and tiles[pattern.paint],
+    tile = pattern.paint and paint_tile(pattern),
   }
   resolved[given] = type(given) == "string" and material or nil -- a table may be changed and used again
   return material

@@ -8,6 +8,7 @@ local path = require("gmm.path")
 local random = require("gmm.random")
 local sandbox = require("gmm.sandbox")
 local step = require("gmm.native.step")
+local vector = require("gmm.iso.vector")
 
 require("gmm.iso.structures")
 
@@ -43,8 +44,7 @@ require("gmm.iso.structures")
 --- The result of running a model.
 ---@class gmm.Built
 ---@field inputs gmm.Image[] the mesh, then its images
----@field min gmm.Vec3
----@field max gmm.Vec3
+---@field bounds table<integer, { min: gmm.Vec3, max: gmm.Vec3 }> by turn
 ---@field notes { list: string, note: gmm.Note }[]
 
 local Model = {}
@@ -75,6 +75,23 @@ function model.is_model(value)
   return getmetatable(value) == Model
 end
 
+--- A table by name. A plain list of names stands for names with nothing of their own.
+---@param given table
+---@param noun string
+---@return table<string, any>
+local function by_name(given, noun)
+  local named = {}
+  for key, value in pairs(given) do
+    local bare = type(key) == "number" and type(value) == "string"
+    local name = check.name(bare and value or key, "the name of each of the " .. noun)
+    if named[name] then
+      check.fail('the name "%s" is used twice', name)
+    end
+    named[name] = bare and {} or value
+  end
+  return next(named) and named or check.fail("%s is empty, so there would be no sprites", noun)
+end
+
 ---@param fields gmm.Model
 ---@return gmm.Model
 function model.declare(fields)
@@ -83,23 +100,31 @@ function model.declare(fields)
     self[key] = value
   end
   check.type(self.build, "build", "function")
+  check.either(self, "actions", "frames")
+  check.optional(self, "string", "name", "category", "role")
+  check.optional(self, "boolean", "ghost")
+  check.optional(self, "table", "actions")
   self.params = check.type(self.params or {}, "params", "table")
   for name in pairs(self.params) do
-    if RESERVED[name] then
+    if RESERVED[check.name(name, "a parameter's name")] then
       check.fail('a parameter cannot be called "%s": gmm sets p.%s itself', name, name)
     end
   end
   if type(self.variants) == "table" then
-    for name, overrides in pairs(self.variants) do
-      check.name(name, "a variant's name")
+    self.variants = by_name(self.variants, "variants")
+    for _, overrides in pairs(self.variants) do
       check.options(overrides, check.keys(self.params))
     end
   else
     check.integer(self.variants or 1, "variants", 1, 4096)
   end
-  for name, action in pairs(check.type(self.actions or {}, "actions", "table")) do
-    check.name(name, "an action's name")
+  self.actions = self.actions and by_name(self.actions, "actions")
+  for name, action in pairs(self.actions or {}) do
+    if type(action) ~= "table" or next(action) == nil then
+      check.fail("an action is given as %s = { frames = N }", name)
+    end
     check.integer(check.options(action, { "frames", "fps", "loop" }).frames, "frames", 1, 4096)
+    check.optional(action, "boolean", "loop")
   end
   check.integer(self.frames or 1, "frames", 1, 4096)
   check.integer(self.turns or 1, "turns", 1, 360)
@@ -151,8 +176,11 @@ function model.variants(self, overrides)
       end
       values[key] = value
     end
-    for key in pairs(given) do
+    for key, value in pairs(given) do
       if overrides and overrides[key] ~= nil then
+        if type(value) == "number" then
+          check.number(overrides[key], owner .. "." .. key)
+        end
         values[key] = overrides[key]
       end
     end
@@ -182,8 +210,9 @@ end
 ---@param action? string
 ---@param frame integer
 ---@param frames integer
+---@param turns integer
 ---@return gmm.Built
-function model.run(self, variant, action, frame, frames)
+function model.run(self, variant, action, frame, frames, turns)
   local p = setmetatable({ variant = variant.key, action = action, frame = frame, phase = frame / frames }, {
     __index = function(_, key)
       if variant.values[key] == nil and key ~= "action" then
@@ -195,13 +224,17 @@ function model.run(self, variant, action, frame, frames)
   local generator = random.new(variant.name)
   local m = builder.new(generator, self.variants and generator:int(0, 1 << 24) or 0)
   random.using(generator, self.build, m, p)
-  local min, max = m.mesh:bounds(0)
-  if not min then
-    check.fail('the model "%s" is empty: build drew nothing with an area', variant.name)
+  local bounds = {}
+  for turn = 0, turns - 1 do
+    local min, max = m.mesh:bounds(vector.transform({ rotate = 360 * turn / turns }))
+    if not min then
+      check.fail('the model "%s" is empty: build drew nothing with an area', variant.name)
+    end
+    bounds[turn] = { min = min, max = max }
   end
   local label = variant.name .. (action and "/" .. action or "")
   local mesh = m.mesh:finish(table.concat(m.packed), "the model " .. label)
-  return { inputs = { mesh, table.unpack(m.images) }, min = min, max = max, notes = m.notes }
+  return { inputs = { mesh, table.unpack(m.images) }, bounds = bounds, notes = m.notes }
 end
 
 return model

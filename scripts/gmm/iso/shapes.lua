@@ -82,6 +82,8 @@ local FACE_NAMES = { "sides", table.unpack(FACES) }
 --- size = { x, y, z }, or the corners from and to. faces gives materials to "top", "bottom", "sides", "+x", "-x", "+y"
 --- and "-y". solid = true and glass = "clear" also mark it for scene lighting.
 Builder.box = shapes.define({ "size", "from", "to", "faces", "solid", "glass" }, function(m, o, at)
+  check.either(o, "size", "from", "to")
+  check.optional(o, "boolean", "solid")
   local from, to
   if o.from or o.to then
     from, to = vector.add(vector.check(o.from, "from"), at), vector.add(vector.check(o.to, "to"), at)
@@ -183,7 +185,7 @@ end)
 
 --- Half a ball: radius, and height if it differs.
 Builder.dome = turned({ "radius", "height", "rings" }, function(o)
-  return rounded(o, length(o, "height", o.radius), 0, 3)
+  return rounded(o, length(o, "height", length(o, "radius")), 0, 3)
 end)
 
 --- A ball whose centre, unlike other shapes, is `at`: radius, and height if it is not twice that.
@@ -198,7 +200,7 @@ end)
 
 --- A faceted boulder, different at each call: radius and height.
 Builder.rock = turned({ "radius", "height", "rings" }, function(o)
-  return rounded(o, length(o, "height", o.radius), -30, 4)
+  return rounded(o, length(o, "height", length(o, "radius")), -30, 4)
 end, true)
 
 --- A hoop round the z axis, centred on the height z: radius, thickness (0.04) and height (0.05).
@@ -228,6 +230,7 @@ end
 
 --- A round bar along path, or from one point to another. radius is one number, { first, last }, or one for each point.
 Builder.tube = shapes.define({ "path", "from", "to", "radius", "sides", "smooth", "ends" }, function(m, o, at)
+  check.either(o, "path", "from", "to")
   local path = check.list(o.path or { vector.check(o.from, "from"), vector.check(o.to, "to") }, "path", 2)
   local radii, material = along_path(o.radius, #path, "radius"), m:material(o.material)
   local sides = o.sides or sides_for(check.number(radii[1], "radius"))
@@ -271,6 +274,21 @@ Builder.pane = shapes.define({ "size" }, function(m, o, at)
   m.mesh:polygon(o, m:material(o.material), corners)
 end)
 
+--- Lays a picture's width along a path, for the two vertices at each of its points.
+---@param path gmm.Vec3[]
+---@return number[][]
+local function strip_uvs(path)
+  local reached, uvs = { 0 }, {}
+  for i = 2, #path do
+    reached[i] = reached[i - 1] + vector.length(vector.sub(path[i], path[i - 1]))
+  end
+  for i, distance in ipairs(reached) do
+    local u = distance > 0 and distance / reached[#path] or 0
+    uvs[2 * i - 1], uvs[2 * i] = { u, 1 }, { u, 0 }
+  end
+  return uvs
+end
+
 --- A strip along path, lying level across it unless `across` gives that direction. width is as a tube's radius.
 Builder.ribbon = shapes.define({ "path", "width", "across", "smooth" }, function(m, o, at)
   local path = shifted(check.list(o.path, "path", 2), at, "path")
@@ -283,7 +301,8 @@ Builder.ribbon = shapes.define({ "path", "width", "across", "smooth" }, function
     vertices[2 * i] = vector.add(point, across, half)
     table.move({ 2 * i - 3, 2 * i - 1, 2 * i, 2 * i - 3, 2 * i, 2 * i - 2 }, 1, i > 1 and 6 or 0, #faces + 1, faces)
   end
-  m.mesh:indexed(o, m:material(o.material), vertices, faces)
+  local style = { smooth = o.smooth, uvs = o.fit and strip_uvs(path) or nil }
+  m.mesh:indexed(style, m:material(o.material), vertices, faces)
 end)
 
 --- A leaf that grows from `at` toward +x: length, width, pitch (degrees up, 30) and droop (how far its tip sinks, as a
@@ -296,12 +315,16 @@ Builder.leaf = shapes.define({ "length", "width", "pitch", "droop" }, function(m
     path[i] = { reach * cosine * t, 0, reach * (sine * t - droop * t * t) }
   end
   local widths = { width * 0.25, width, width * 0.85, 0 }
-  m:ribbon({ at = at, path = path, width = widths, across = { 0, 1, 0 }, smooth = true, material = o.material })
+  local across = { 0, 1, 0 }
+  m:ribbon({ at = at, path = path, width = widths, across = across, smooth = true, material = o.material, fit = o.fit })
 end)
 
 --- Raw triangles: vertices, and faces as lists of vertex numbers (convex, any number of corners). Optional normals and
 --- uvs go with the vertices; smooth averages the normals; closed = true lets subtract treat it as a solid.
 Builder.triangles = shapes.define({ "vertices", "faces", "normals", "uvs", "smooth", "closed" }, function(m, o, at)
+  if o.fit then
+    check.fail("triangles have no faces to fit a texture to; give uvs")
+  end
   local indices = {}
   for _, face in ipairs(check.list(o.faces, "faces", 1)) do
     for i = 3, #check.list(face, "a face", 3) do

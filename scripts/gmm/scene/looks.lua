@@ -32,8 +32,10 @@ function Looks.new(set)
     for _, frame in ipairs(animation.frames) do
       stems[frame] = nil
     end
-    stems[action] = action
-    stems[model] = action == model .. "/idle" and action or stems[model] or action
+    if not name:find("%.shadow$") then
+      stems[action] = action
+      stems[model] = action == model .. "/idle" and action or stems[model] or action
+    end
   end
   return setmetatable({ set = set, used = {}, stems = stems }, Looks)
 end

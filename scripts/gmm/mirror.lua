@@ -1,0 +1,60 @@
+--- Flips a set: its pixels, and what its metadata says of them.
+
+local builder = require("gmm.iso.builder")
+local media = require("gmm.native.media")
+local native = require("gmm.native.image")
+local vector = require("gmm.iso.vector")
+local warn = require("gmm.outputs").warn
+
+--- Seen along the diagonal, left to right is x to y.
+local SWAP = { { 0, 1, 0 }, { 1, 0, 0 }, { 0, 0, 1 }, { 0, 0, 0 } }
+
+---@param items table?
+---@param change fun(item: any, transform: gmm.Transform): any
+---@return table?
+local function each_swapped(items, change)
+  local changed = {}
+  for key, item in pairs(items or {}) do
+    changed[key] = change(item, SWAP)
+  end
+  return items and changed
+end
+
+---@param meta table<string, any> changed in place
+local function mirror_model(meta)
+  meta.footprint = meta.footprint and { meta.footprint[2], meta.footprint[1] }
+  meta.bounds = meta.bounds and builder.moved(meta.bounds, SWAP)
+  meta.marks, meta.lights = each_swapped(meta.marks, builder.moved), each_swapped(meta.lights, builder.moved)
+  meta.points = each_swapped(meta.points, function(point)
+    return vector.apply(SWAP, point)
+  end)
+  meta.stamp = meta.stamp and media.transpose(meta.stamp)
+end
+
+---@param set gmm.Set
+---@param across boolean
+---@param down boolean
+---@return gmm.Set
+return function(set, across, down)
+  local camera = set.info.camera
+  if camera and (down or camera.right[1] ~= -camera.right[2]) then
+    warn(
+      "a flip keeps world normals and heights true only left to right, at a yaw of 45; use m:mirror or a scale of -1"
+    )
+  end
+  return set:map(function(image, _, meta)
+    local own = {}
+    for key, value in pairs(meta) do
+      own[key] = value
+    end
+    if meta.borders then
+      local left, top, right, bottom = table.unpack(meta.borders)
+      own.borders =
+        { across and right or left, down and bottom or top, across and left or right, down and top or bottom }
+    end
+    if camera and across then
+      mirror_model(own)
+    end
+    return native.flip(image, across, down), own
+  end)
+end
