@@ -161,25 +161,28 @@ function Image:hash()
   return (step.hash(self))
 end
 
-for _, name in ipairs({ "blend", "blit", "crop", "layer", "quantize", "resize", "tint", "with_pivot" }) do
+for _, name in ipairs({ "blend", "blit", "crop", "layer", "quantize", "tint", "with_pivot" }) do
   image[name] = sprites.lift(Image[name])
   sprites.Set[name] = image[name]
 end
 
---- A set's metadata is mirrored with its pixels.
----@param subject gmm.Image|gmm.Set
 ---@param axis? "x"|"y"|"xy"
----@return any
-function image.flip(subject, axis)
-  if not sprites.is_set(subject) then
-    return (
-      Image.flip(subject --[[@as gmm.Image]], axis)
-    )
-  end
-  return (require("gmm.mirror")(subject, table.unpack(check.member(AXES, axis or "x", "axis"))))
+---@return gmm.Set
+function sprites.Set:flip(axis)
+  return (require("gmm.reshape").flip(self, table.unpack(check.member(AXES, axis or "x", "axis"))))
 end
 
-sprites.Set.flip = image.flip
+---@param options table as an image's
+---@return gmm.Set
+function sprites.Set:resize(options)
+  return (require("gmm.reshape").resize(self, options))
+end
+
+for _, name in ipairs({ "flip", "resize" }) do
+  image[name] = function(subject, ...)
+    return ((sprites.is_set(subject) and sprites.Set or Image)[name](subject, ...))
+  end
+end
 
 local FIELDS = { width = true, height = true, layers = true, pivot_x = true, pivot_y = true, z0 = true, z1 = true }
 

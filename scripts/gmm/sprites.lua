@@ -181,22 +181,35 @@ function Set:files(base)
   return files
 end
 
+---@param a gmm.Camera
+---@param b gmm.Camera
+---@return boolean
+local function same_camera(a, b)
+  return a.rise == b.rise
+    and a.right[1] == b.right[1]
+    and a.right[2] == b.right[2]
+    and a.down[1] == b.down[1]
+    and a.down[2] == b.down[2]
+end
+
 --- One set from many. Under a string key, an image takes the key as its name and a set's names get "key/" in front;
---- sets in the list part keep their names.
+--- sets in the list part keep their names. It has a camera only if the sets that have one agree.
 ---@param parts gmm.Set|table<any, any> sets and images
 ---@return gmm.Set
 function sprites.merge(parts)
   if sprites.is_set(parts) then
     return parts
   end
-  local merged = sprites.new()
+  local merged, mixed = sprites.new(), false
   for key, part in pairs(check.type(parts, "the sprites", "table")) do
     if sprites.is_set(part) then
       pour(part, merged, type(key) == "string" and key .. "/" or "")
+      mixed = mixed or part.info.camera ~= nil and not same_camera(part.info.camera, merged.info.camera)
     else
       merged:add(key, part)
     end
   end
+  merged.info.camera = not mixed and merged.info.camera or nil
   return merged
 end
 

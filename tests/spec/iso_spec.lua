@@ -290,6 +290,19 @@ describe("gmm.iso", function()
     assert.same({ { 3, 2, 1, 4 }, 0, 0 }, { table.unpack(seen, 3) })
   end)
 
+  it("keeps a set's camera and borders true through resizing and merging", function()
+    local seen = eval([[
+      local function baked(tile) return iso.bake(iso.model({ name = "it", build = cube() }), { tile = tile }) end
+      local function has_camera(a, b) return gmm.sprites.merge({ a = a, b = b }).info.camera ~= nil end
+      local doubled = baked(32):resize({ scale = 2 })
+      local panel = gmm.sprites.new():add("panel", gmm.image.new(9, 9), { borders = { 1, 2, 3, 4 } })
+      return { doubled.info.camera, baked(64).info.camera, has_camera(doubled, baked(64)),
+        has_camera(baked(32), baked(64)), has_camera(panel, doubled), has_camera(panel, doubled:resize({ width = 5 })),
+        select(2, gmm.image.resize(panel, { width = 18, height = 27 }):get("panel")).borders }]])
+    assert.same(seen[2], seen[1])
+    assert.same({ true, false, true, false, { 2, 6, 6, 12 } }, { table.unpack(seen, 3) })
+  end)
+
   it("animates shadows beside their sprites, on one anchor", function()
     local own = Project.new({
       ["models/pole.lua"] = [[return require("gmm.iso").model({ variants = { "oak" }, fps = 4,

@@ -67,7 +67,10 @@ function Builder:material(material)
     local it = materials.resolve(material)
     local seed, texture, tile = it.fields.seed or self.seed, image_number(self, it.texture), image_number(self, it.tile)
     local packed = native_bake.material(it.fields, it.pattern, seed, texture, tile)
-    number = self.numbers[packed] or check.integer(#self.packed, "the number of materials", 0, MAX_MATERIALS - 1)
+    number = self.numbers[packed] or #self.packed
+    if number == MAX_MATERIALS then
+      check.fail("the model has over %d materials, which is the limit", MAX_MATERIALS)
+    end
     self.packed[number + 1], self.numbers[packed] = packed, number
     self.numbers[material] = type(material) ~= "table" and number or nil -- a table may be changed and used again
   end

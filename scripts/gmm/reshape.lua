@@ -1,10 +1,24 @@
---- Flips a set: its pixels, and what its metadata says of them.
+--- Flips and resizes a set: its pixels, and what its metadata says of them.
 
 local builder = require("gmm.iso.builder")
+local check = require("gmm.check")
 local media = require("gmm.native.media")
 local native = require("gmm.native.image")
 local vector = require("gmm.iso.vector")
 local warn = require("gmm.outputs").warn
+
+---@class gmm.reshape
+local reshape = {}
+
+---@param fields table
+---@return table
+local function copy(fields)
+  local own = {}
+  for key, value in pairs(fields) do
+    own[key] = value
+  end
+  return own
+end
 
 --- Seen along the diagonal, left to right is x to y.
 local SWAP = { { 0, 1, 0 }, { 1, 0, 0 }, { 0, 0, 1 }, { 0, 0, 0 } }
@@ -35,7 +49,7 @@ end
 ---@param across boolean
 ---@param down boolean
 ---@return gmm.Set
-return function(set, across, down)
+function reshape.flip(set, across, down)
   local camera = set.info.camera
   if camera and (down or camera.right[1] ~= -camera.right[2]) then
     warn(
@@ -43,10 +57,7 @@ return function(set, across, down)
     )
   end
   return set:map(function(image, _, meta)
-    local own = {}
-    for key, value in pairs(meta) do
-      own[key] = value
-    end
+    local own = copy(meta)
     if meta.borders then
       local left, top, right, bottom = table.unpack(meta.borders)
       own.borders =
@@ -58,3 +69,43 @@ return function(set, across, down)
     return native.flip(image, across, down), own
   end)
 end
+
+--- A set's info, for its sprites at another scale.
+---@param info table<string, any>
+---@param scale? number none if each sprite has its own, which no camera describes
+---@return table<string, any>
+function reshape.scaled_info(info, scale)
+  local function times(pair)
+    return { pair[1] * scale, pair[2] * scale }
+  end
+  local own, camera = copy(info), scale and info.camera
+  own.camera = camera and { right = times(camera.right), down = times(camera.down), tile = times(camera.tile) }
+  if camera then
+    own.camera.rise = camera.rise * scale
+  end
+  return own
+end
+
+---@param set gmm.Set
+---@param options table
+---@return gmm.Set
+function reshape.resize(set, options)
+  local resized = set:map(function(image, _, meta)
+    local sized = native.resize(image, options)
+    if not meta.borders then
+      return sized
+    end
+    local own = copy(meta)
+    own.borders = {}
+    for i, border in ipairs(meta.borders) do
+      local side = i % 2 == 1 and "width" or "height"
+      own.borders[i] = border * sized[side] // image[side]
+    end
+    return sized, own
+  end)
+  local scale = check.type(options, "the options", "table").scale
+  resized.info = reshape.scaled_info(set.info, scale and check.number(scale, "scale"))
+  return resized
+end
+
+return reshape
