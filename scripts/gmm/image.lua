@@ -180,7 +180,8 @@ end
 
 for _, name in ipairs({ "flip", "resize" }) do
   image[name] = function(subject, ...)
-    return ((sprites.is_set(subject) and sprites.Set or Image)[name](subject, ...))
+    local class = sprites.is_set(subject) and sprites.Set or Image ---@type table<string, function>
+    return (class[name](subject, ...))
   end
 end
 

@@ -22,6 +22,8 @@ local text = require("gmm.native.text")
 ---@field animations table<string, gmm.Animation>
 ---@field info table<string, any> what holds for the whole set, such as its camera
 ---@field entries table<string, gmm.SetEntry>
+---@field flip fun(self: gmm.Set, axis?: "x"|"y"|"xy"): gmm.Set
+---@field resize fun(self: gmm.Set, options: table): gmm.Set
 ---@field slice fun(self: gmm.Set, options: gmm.SliceOptions): gmm.Set
 local Set = {}
 Set.__index = Set

@@ -23,7 +23,7 @@ local stock = require("gmm.iso.stock")
 ---@field resolution? integer the texels along each side of a painted tile; 32 by default
 
 ---@class gmm.Material
----@field from? string|gmm.Material a material to start from
+---@field from? gmm.MaterialLike a material to start from
 ---@field color? gmm.Color
 ---@field tone? number multiplies the colour
 ---@field pattern? string|gmm.Pattern
