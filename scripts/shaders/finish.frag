@@ -6,15 +6,15 @@ uniform usampler2D lit, glow;
 
 out vec4 picture;
 
+vec3 glow_near(ivec2 pixel) {
+    uvec3 texel = glow_texel(glow, pixel >> 1);
+    return air_of(texel) + bloom_of(texel);
+}
+
 // Odd pixels lie halfway between two samples.
 vec3 glow_at(ivec2 pixel) {
-    vec3 sum = vec3(0.0);
-    for (int i = 0; i < 4; i++) {
-        ivec2 at = (pixel + ivec2(i & 1, i >> 1)) / 2;
-        uvec4 bits = all(lessThan(at, textureSize(glow, 0))) ? texelFetch(glow, at, 0) : uvec4(0u);
-        sum += unpack_color(bits.xy) + unpack_color(bits.zw);
-    }
-    return 0.25 * sum;
+    return 0.25 * (glow_near(pixel) + glow_near(pixel + ivec2(1, 0)) + glow_near(pixel + ivec2(0, 1)) +
+                   glow_near(pixel + 1));
 }
 
 float raindrops(ivec2 pixel) {
@@ -25,7 +25,7 @@ float raindrops(ivec2 pixel) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.x, frame_size.y - gl_FragCoord.y);
-    vec3 color = unpack_color(texelFetch(lit, pixel, 0).xy) + glow_at(pixel);
+    vec3 color = uintBitsToFloat(texelFetch(lit, pixel, 0).rgb) + glow_at(pixel);
     if (moment.rain > 0.0)
         color += moment.fog_color * raindrops(pixel) * moment.rain;
     color = mix(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722))), color, moment.saturation);

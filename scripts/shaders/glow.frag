@@ -8,7 +8,7 @@ const float BLOOM_THRESHOLD = 0.7, BLOOM_LIMIT = 3.0;
 uniform sampler2D height;
 uniform usampler2D lit;
 
-out uvec4 glow; // shafts, then bloom
+out uvec4 glow;
 
 vec3 shafts(ivec2 at) {
     vec4 level = texelFetch(height, 2 * at, 0);
@@ -33,6 +33,6 @@ void main() {
     vec3 air = vec3(0.0);
     if (sunny && moment.shafts > 0.0)
         air = shafts(at);
-    vec3 excess = clamp(unpack_color(texelFetch(lit, 2 * at, 0).xy) - BLOOM_THRESHOLD, 0.0, BLOOM_LIMIT);
-    glow = uvec4(pack_color(air), pack_color(excess * moment.bloom));
+    vec3 excess = clamp(uintBitsToFloat(texelFetch(lit, 2 * at, 0).rgb) - BLOOM_THRESHOLD, 0.0, BLOOM_LIMIT);
+    glow = uvec4(pack_glow(air, excess * moment.bloom), 0u);
 }

@@ -29,13 +29,26 @@ float ease(float low, float high, float v) {
     return t * t * (3.0 - 2.0 * t);
 }
 
-// Colours travel between passes as half floats in integer textures, which need no extension.
-uvec2 pack_color(vec3 color) {
-    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.bb));
+// Colours travel between passes in integer textures, which need no extension: surfaces as the bits of their floats,
+// and glow as 16 bits each of shafts over bloom.
+const float GLOW_STEPS = 16384.0;
+
+uvec3 pack_glow(vec3 air, vec3 bloom) {
+    return uvec3(min(air * GLOW_STEPS + 0.5, 65535.0)) << 16 | uvec3(min(bloom * GLOW_STEPS + 0.5, 65535.0));
 }
 
-vec3 unpack_color(uvec2 bits) {
-    return vec3(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y).x);
+vec3 air_of(uvec3 glow) {
+    return vec3(ivec3(glow >> 16)) * (1.0 / GLOW_STEPS);
+}
+
+vec3 bloom_of(uvec3 glow) {
+    return vec3(ivec3(glow & 65535u)) * (1.0 / GLOW_STEPS);
+}
+
+// Nothing beyond the edges.
+uvec3 glow_texel(usampler2D glow, ivec2 at) {
+    ivec2 inside = clamp(at, ivec2(0), (ivec2(frame_size) - 1) >> 1);
+    return texelFetch(glow, inside, 0).rgb * uint(inside == at);
 }
 
 // The sunlight, out of SUN_TINTS, that reaches a depth in one texel.

@@ -13,7 +13,7 @@ uniform int lamp_count, figure_count;
 uniform vec4 lamps[MAX_LAMPS], lamp_colors[MAX_LAMPS]; // w is the radius, and the number of the lamp's map
 uniform vec3 figures[MAX_FIGURES];                     // x, y and height
 
-out uvec2 lit;
+out uvec4 lit;
 
 struct Surface {
     vec3 at, normal, albedo;
@@ -77,7 +77,7 @@ vec3 sun_reaching(Surface s) {
     return sum * light;
 }
 
-float lamp_reaching(int map, float radius, vec3 to) {
+float lamp_reaching(float map, float radius, vec3 to) {
     const float HALF = float(LAMP_SIDE) / 2.0;
     vec2 uv = to.xy / (abs(to.x) + abs(to.y) + abs(to.z) + 1e-6);
     if (to.z > 0.0)
@@ -85,9 +85,8 @@ float lamp_reaching(int map, float radius, vec3 to) {
     uv = uv * HALF + (HALF - 0.5);
     ivec2 cell = clamp(ivec2(uv), 0, LAMP_SIDE - 2);
     vec2 f = clamp(uv - vec2(cell), 0.0, 1.0);
-    cell += ivec2(map % LAMPS_A_ROW, map / LAMPS_A_ROW) * LAMP_SIDE;
-    uvec4 reach = uvec4(texelFetch(lamp_maps, cell, 0).r, texelFetch(lamp_maps, cell + ivec2(1, 0), 0).r,
-                        texelFetch(lamp_maps, cell + ivec2(0, 1), 0).r, texelFetch(lamp_maps, cell + 1, 0).r);
+    cell += ivec2(mod(map, float(LAMPS_A_ROW)), map / float(LAMPS_A_ROW)) * LAMP_SIDE;
+    uvec4 reach = texelFetch(lamp_maps, cell, 0);
     uint needed = uint(saturate((length(to) - 0.04) / radius) * 65535.0);
     vec4 reached = vec4(greaterThanEqual(reach, uvec4(needed)));
     return mix(mix(reached.x, reached.y, f.x), mix(reached.z, reached.w, f.x), f.y);
@@ -103,7 +102,7 @@ vec3 lamplight(Surface s) {
         float range = sqrt(square), left = 1.0 - range / radius;
         float light = left * left / (1.0 + 0.3 * square) * (0.8 * saturate(-dot(s.normal, to) / range) + 0.2);
         to = within_walls(s.at + s.normal * (s.ground ? 0.0 : 0.06 + 0.03 * range)) - lamps[i].xyz;
-        sum += lamp_colors[i].rgb * light * lamp_reaching(int(lamp_colors[i].w), radius, to);
+        sum += lamp_colors[i].rgb * light * lamp_reaching(lamp_colors[i].w, radius, to);
     }
     return sum;
 }
@@ -146,10 +145,10 @@ void main() {
     vec3 color = moment.backdrop;
     float opacity = texelFetch(albedo, pixel, 0).a;
     if (ghosts) {
-        color = unpack_color(texelFetch(behind, pixel, 0).xy);
+        color = uintBitsToFloat(texelFetch(behind, pixel, 0).rgb);
         opacity *= float(level_of(texelFetch(height, pixel, 0)) > level_of(texelFetch(solid_height, pixel, 0)));
     }
     if (opacity > 0.0)
         color = mix(color, shade(read_surface(pixel)), opacity);
-    lit = pack_color(color);
+    lit = uvec4(floatBitsToUint(color), 0u);
 }

@@ -3,7 +3,7 @@ import shaders from "./shaders.js";
 
 const GL = globalThis.WebGL2RenderingContext;
 
-/** @typedef {"RGBA8" | "RGB32F" | "R8UI" | "R32UI" | "RG32UI" | "RGBA32UI" | "DEPTH_COMPONENT16"} Format */
+/** @typedef {"RGBA8" | "RGB32F" | "R8UI" | "R32UI" | "RGBA16UI" | "RGBA32UI" | "DEPTH_COMPONENT16"} Format */
 /** @typedef {{ handle: WebGLTexture, kind: number }} Texture */
 
 /**

@@ -14,6 +14,7 @@ export const CUTAWAYS = ["ghost", "hide", "off"];
 
 /** @type {Format[]} */
 const GBUFFER = ["RGBA8", "RGBA8", "RGBA8", "RGBA8", "DEPTH_COMPONENT16"];
+const CORNERS = 6; // of a draw's two triangles
 const OUTDOOR_HEIGHT = 6; // what the height view shows as white
 
 /**
@@ -69,7 +70,7 @@ export class Renderer {
     gl.disable(gl.DITHER);
     this.#gl = gl;
     this.#world = world;
-    const passes = ["sun_map", "lamp_maps", "shade", "glow", "blur", "finish", "layer"];
+    const passes = ["sun_map", "lamp_maps", "gather", "shade", "glow", "blur", "finish", "layer"];
     this.#programs = Object.fromEntries(passes.map((name) => [name, new Program(gl, `${name}.frag`)]));
     this.#programs.compose = new Program(gl, "compose.frag", "compose.vert");
     this.#atlas = Object.fromEntries(
@@ -86,7 +87,6 @@ export class Renderer {
     for (let i = 0; i < DRAW_NUMBERS / 4; i++) {
       gl.enableVertexAttribArray(i);
       gl.vertexAttribPointer(i, 4, gl.FLOAT, false, DRAW_NUMBERS * 4, i * 16);
-      gl.vertexAttribDivisor(i, 1);
     }
     gl.bindVertexArray(null);
   }
@@ -146,7 +146,7 @@ export class Renderer {
   #shadowsOf(scene) {
     const shadows =
       this.#shadows.get(scene) ??
-      new Shadows(this.#gl, scene, this.#world.constants.voxels, this.#stamps, this.#programs.lamp_maps);
+      new Shadows(this.#gl, scene, this.#world.constants.voxels, this.#stamps, this.#programs);
     this.#shadows.set(scene, shadows);
     return shadows;
   }
@@ -169,7 +169,7 @@ export class Renderer {
 
   /**
    * @param {string} name of the G-buffer
-   * @param {number[]} draws
+   * @param {number[][]} draws
    * @param {object} values
    */
   #compose(name, draws, values) {
@@ -180,9 +180,12 @@ export class Renderer {
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.GEQUAL);
     gl.bindVertexArray(this.#quads);
-    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(draws), gl.STREAM_DRAW);
+    const count = draws.length * CORNERS;
+    const vertices = new Float32Array(count * DRAW_NUMBERS);
+    for (let i = 0; i < count; i++) vertices.set(draws[Math.floor(i / CORNERS)], i * DRAW_NUMBERS);
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
     this.#programs.compose.use({ ...values, ...this.#atlas });
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, draws.length / DRAW_NUMBERS);
+    gl.drawArrays(gl.TRIANGLES, 0, count);
     gl.bindVertexArray(null);
     gl.disable(gl.DEPTH_TEST);
     return layersOf(gbuffer);
@@ -191,11 +194,11 @@ export class Renderer {
   /**
    * @param {string} program
    * @param {string} target
-   * @param {1 | 2} divisor a target of half the size holds two colours
+   * @param {number} divisor of the canvas's sides
    * @param {object} values
    */
   #pass(program, target, divisor, values) {
-    const { texture } = this.#bind(target, divisor, [divisor === 1 ? "RG32UI" : "RGBA32UI"]);
+    const { texture } = this.#bind(target, divisor, ["RGBA32UI"]);
     this.#programs[program].cover(values);
     return texture;
   }

@@ -12,6 +12,7 @@ const LAMPS_A_ROW = 8;
 const SUN_MAX_SIDE = 4096;
 const SUN_BORDER = 2;
 const SUN_GROWTH = 256; // the texture grows by so many texels, and not every frame
+const VIEW_SLACK = 3; // tiles that the edges of a map snap to outdoors, so that it lasts while the view moves a little
 const LEVELS_A_TILE = 64;
 const LIT_HEIGHTS = [-0.5, 8]; // outdoors
 
@@ -29,6 +30,10 @@ function layOutSunMap(boxes, sun, density) {
   const spans = axes.map((axis) => boxes.map((corners) => corners.map((corner) => dot(corner, axis))));
   const low = spans.map((each) => Math.max(...each.map((span) => Math.min(...span))));
   const high = spans.map((each, i) => Math.max(low[i], Math.min(...each.map((span) => Math.max(...span)))));
+  for (const i of boxes.length > 1 ? [0, 1, 2] : []) {
+    low[i] = Math.floor(low[i] / VIEW_SLACK) * VIEW_SLACK;
+    high[i] = (Math.floor(high[i] / VIEW_SLACK) + 1) * VIEW_SLACK;
+  }
   const scale = [density, density / Math.max(sun[2], 0.5), LEVELS_A_TILE];
   const offset = [0, 0, (1 - Math.floor(low[2])) * LEVELS_A_TILE];
   const size = [0, 0, 0];
@@ -57,9 +62,9 @@ export class Shadows {
    * @param {Scene} scene
    * @param {number} density voxels a tile
    * @param {Stamps} stamps
-   * @param {Program} lampProgram
+   * @param {Record<string, Program>} programs
    */
-  constructor(gl, scene, density, stamps, lampProgram) {
+  constructor(gl, scene, density, stamps, programs) {
     this.#gl = gl;
     this.#scene = scene;
     const field = buildField(scene, stamps);
@@ -76,8 +81,14 @@ export class Shadows {
     const count = Math.max(scene.lights.length, 1);
     const maps = [Math.min(count, LAMPS_A_ROW), Math.ceil(count / LAMPS_A_ROW)];
     this.#sunTarget = new Target(gl, [1, 1], ["R32UI"]);
-    this.lampMaps = new Target(gl, blend(maps, LAMP_SIDE), ["R32UI"]);
-    lampProgram.cover({ ...this.occluders, lamps: scene.lights.flatMap((light) => [...light.at, light.radius]) });
+    const traced = new Target(gl, blend(maps, LAMP_SIDE), ["R32UI"]);
+    programs.lamp_maps.cover({
+      ...this.occluders,
+      lamps: scene.lights.flatMap((light) => [...light.at, light.radius]),
+    });
+    this.lampMaps = new Target(gl, traced.size, ["RGBA16UI"]);
+    programs.gather.cover({ maps: traced.texture });
+    traced.dispose();
   }
 
   /**

@@ -8,7 +8,7 @@ const [NEVER, WHOLE, BEFORE_FOCUS] = [0, 1, 2];
 const [FOCUS_REACH, WALKER_BIAS, RIM] = [0.6, 0.002, 0.05];
 const MAX_FIGURES = 64;
 
-/** The numbers of one draw: the three attributes of compose.vert. */
+/** The numbers of one draw are the three attributes of compose.vert. */
 export const DRAW_NUMBERS = 12;
 
 /**
@@ -42,9 +42,9 @@ function hides(eye, body, [x, y, height]) {
  * @param {{ seconds: number, cutaway: string, hide: string[], actors: Actor[] }} options
  */
 export function shoot(scene, view, { seconds, cutaway, hide, actors }) {
-  /** @type {number[]} */
+  /** @type {number[][]} */
   const draws = [];
-  /** @type {number[]} */
+  /** @type {number[][]} */
   const cutDraws = [];
 
   /** @type {(name: string, at: number[], bias: number, surface: number, cut: number, clock?: number) => void} */
@@ -56,8 +56,8 @@ export function shoot(scene, view, { seconds, cutaway, hide, actors }) {
     if (left >= view.width || top >= view.height || left + width <= 0 || top + height <= 0) return;
     const [lowest, rim] = [z0 + at[2] + bias, at[2] + highest - RIM];
     const numbers = [left, top, width, height, x, y, lowest, (z1 - z0) / 65535, surface, cut, rim, 0];
-    if (cut !== WHOLE) draws.push(...numbers);
-    if (cut !== NEVER && cutaway === "ghost") cutDraws.push(...numbers);
+    if (cut !== WHOLE) draws.push(numbers);
+    if (cut !== NEVER && cutaway === "ghost") cutDraws.push(numbers);
   }
 
   scene.ground.tiles.forEach((tile, index) => {

@@ -28,7 +28,7 @@ const SHOTS = [
 ];
 const FRAMES = `
 for i, shot in ipairs(gmm.json.decode([=[${JSON.stringify(SHOTS)}]=])) do
-  local scene = scenes[shot.scene]
+  local scene = scenes()[shot.scene]
   shot.scene, shot.width, shot.height = nil, 480, 270
   gmm.output(i .. ".rgba", function() return gmm.light.render(scene, shot):pixels() end)
 end

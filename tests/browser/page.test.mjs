@@ -193,6 +193,14 @@ test("each visible control changes the picture, and pausing stills it", async ()
   assert.equal((await page.look()).width, last.width / 2);
 });
 
+test("the day passes in eight minutes", async () => {
+  const from = (await state()).time;
+  await page.keyboard.press("Space");
+  await page.advance(48);
+  await page.keyboard.press("Space");
+  assert.ok(Math.abs((await state()).time - from - 0.1) < 0.001);
+});
+
 test("it draws again after losing its context", async () => {
   const first = await page.look();
   await page.evaluate(async () => {

@@ -87,7 +87,7 @@ function web.module(scenes, options)
   return {
     files = function(_, base)
       local manifest, images = world_of(scenes, options)
-      local files = { [base .. "/shaders.js"] = shaders_module() }
+      local files = { [base .. "/shaders.js"] = shaders_module() } ---@type table<string, gmm.Content>
       for name, source in pairs(embedded("web/*")) do
         files[base .. "/" .. name] = source
       end

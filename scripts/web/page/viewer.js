@@ -7,7 +7,9 @@ import { Visitor } from "../visitor.js";
 import { sceneNamed } from "../world.js";
 
 const DAY_SECONDS = 480;
-const SUN_STEPS = 2880; // a day; between them, the sun's map is not traced again
+const SUN_STEP = 0.1; // seconds of the day between moves of the sun
+const SLOW_TICK = 0.08; // seconds
+const SLOW_SUN = 2; // seconds between moves of the sun when ticks are slow
 const LONGEST_TICK = 0.25; // seconds
 const CAMERA_LAG = 0.2; // seconds
 const MOST_PIXELS = 1920 * 1080; // in a frame
@@ -26,6 +28,8 @@ export class Viewer {
   onChange = () => {};
   #following = true;
   #dirty = true;
+  /** The part of a day that has passed since the sun last moved. */
+  #owed = 0;
   #renderer;
 
   /**
@@ -103,7 +107,8 @@ export class Viewer {
     const [width, height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
     const least = Math.ceil(Math.sqrt((width * height) / MOST_PIXELS));
     const across = [width / this.scene.frame[0], height / this.scene.frame[1]];
-    const fit = Math.max(Math.floor((this.scene.ceiling ? Math.min(...across) : Math.max(...across)) + 0.1), least);
+    const fitting = Math.floor((this.scene.ceiling ? Math.min(...across) : Math.max(...across)) + 0.1);
+    const fit = Math.max(fitting, Math.round(devicePixelRatio), least);
     const most = Math.max(fit, MOST_ZOOM);
     return { now: clamp(fit + this.settings.zoom, least, most), fit, least, most };
   }
@@ -154,7 +159,11 @@ export class Viewer {
     const { playing, speed, time } = this.settings;
     if (playing) {
       this.seconds += seconds;
-      this.set({ time: time + (seconds * speed) / DAY_SECONDS });
+      this.#owed += (seconds * speed) / DAY_SECONDS;
+      // Moving the sun is the dearest part of a frame, so a slow device does it less often.
+      const due = this.#owed >= (seconds > SLOW_TICK ? SLOW_SUN * speed : SUN_STEP) / DAY_SECONDS;
+      this.set(due ? { time: time + this.#owed } : {});
+      if (due) this.#owed = 0;
     }
     const [walked, turn] = [this.visitor.walking, this.held.at(-1)];
     if (this.scene.player) this.goThrough(this.visitor.update(playing || walked ? seconds : 0, turn));
@@ -178,8 +187,7 @@ export class Viewer {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     Object.assign(canvas.style, { width: `${width * scale}px`, height: `${height * scale}px` });
     this.#dirty = false;
-    const { weather, cutaway, hide, term, layer } = this.settings;
-    const time = Math.round(this.settings.time * SUN_STEPS) / SUN_STEPS;
+    const { time, weather, cutaway, hide, term, layer } = this.settings;
     const { scene, seconds, center, visitor } = this;
     const shown = { scene: scene.name, time, weather, seconds, center, cutaway, hide, term, layer };
     this.view = this.#renderer.draw({ ...shown, actors: visitor.actors });
