@@ -86,8 +86,8 @@ const gmm_summary *gmm_step_summary(const gmm_step *step);
 /* The value stays in memory until released. NULL on failure. */
 const gmm_value *gmm_step_acquire(gmm_step *step, gmm_error *err);
 void gmm_step_release(gmm_step *step);
-/* Releases a value that is unlikely to be wanted again. If it is cheap to remake, it goes at once.
- */
+/* Releases a value that is unlikely to be wanted again. If it is cheap to remake or load, it goes
+   at once. */
 void gmm_step_discard(gmm_step *step);
 
 typedef struct {

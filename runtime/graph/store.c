@@ -43,7 +43,10 @@ void gmm_step_release(gmm_step *step) {
 }
 
 void gmm_step_discard(gmm_step *step) {
-    release(step, step->kernel && step->kernel->keep == GMM_KEEP_SUMMARY);
+    gmm_keep keep = step->kernel ? step->kernel->keep : GMM_KEEP_NOTHING;
+    bool stored = keep == GMM_KEEP_VALUE && step->graph->desc.cache &&
+                  step->entry.offset != GMM_CACHE_NO_VALUE;
+    release(step, stored || keep == GMM_KEEP_SUMMARY);
 }
 
 static void keep_in_memory(gmm_step *step, const gmm_value *value) {

@@ -18,7 +18,7 @@ static bool run_trim(const gmm_call *call, gmm_value *out, gmm_error *err) {
 }
 
 static int l_trim(lua_State *L) {
-    static const gmm_kernel TRIM = {"trim", run_trim, .keep = GMM_KEEP_SUMMARY, .streams = true};
+    static const gmm_kernel TRIM = {"trim", run_trim, .keep = GMM_KEEP_VALUE, .streams = true};
     gmm_step *input = gmm_check_step(L, 1);
     bool trim = lua_toboolean(L, 2);
     return gmm_push_step(L, (gmm_step_desc){&TRIM, &trim, sizeof trim, &input, .input_count = 1});

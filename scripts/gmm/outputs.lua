@@ -131,8 +131,14 @@ local function expand_all(declarations, only, pinning)
     elseif type(content) == "function" then
       return expand(name, random.using(random.new(name), content), origin, pinned)
     elseif type(content) == "table" and type(content.files) == "function" then
-      for member, inner in pairs(content:files(name)) do
-        expand(member, inner, origin, pinned or content.pins)
+      local members = content:files(name)
+      -- Images first, so that they are encoded while Lua writes the manifests.
+      for _, images in ipairs({ true, false }) do
+        for member, inner in pairs(members) do
+          if step.is_handle(inner) == images then
+            expand(member, inner, origin, pinned or content.pins)
+          end
+        end
       end
       for sprite, image in pairs(pinning and content.pins and content:pins() or {}) do
         pins[name .. ":" .. sprite] = image
