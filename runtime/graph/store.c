@@ -1,6 +1,9 @@
 /* Where a step's value comes from (memory, the cache or its kernel) and how long it stays. */
 #include "graph/step.h"
 
+/* Past this, fleeting results that are made faster than they are used wait in the cache. */
+enum { FLEETING_BYTES = 32 << 20 };
+
 static void unlist(gmm_graph *graph, gmm_step *step) {
     *(step->older ? &step->older->newer : &graph->oldest) = step->newer;
     *(step->newer ? &step->newer->older : &graph->newest) = step->older;
@@ -49,11 +52,13 @@ void gmm_step_discard(gmm_step *step) {
     release(step, stored || keep == GMM_KEEP_SUMMARY);
 }
 
-static void keep_in_memory(gmm_step *step, const gmm_value *value) {
+/* Returns the bytes that all values now hold. */
+static size_t keep_in_memory(gmm_step *step, const gmm_value *value) {
     pthread_mutex_lock(&step->graph->lock);
     step->value = gmm_copy(value, sizeof *value);
-    step->graph->memory += gmm_summary_size(&step->entry.summary);
+    size_t memory = step->graph->memory += gmm_summary_size(&step->entry.summary);
     pthread_mutex_unlock(&step->graph->lock);
+    return memory;
 }
 
 typedef struct {
@@ -131,8 +136,8 @@ bool gmm_step_resolve(gmm_step *step, gmm_error *err) {
     if (cache)
         gmm_cache_store(cache, &step->entry, step->kernel->keep == GMM_KEEP_VALUE ? &value : NULL);
     hold(step);
-    keep_in_memory(step, &value);
-    gmm_step_release(step);
+    size_t memory = keep_in_memory(step, &value);
+    release(step, is_fleeting(step) && memory > FLEETING_BYTES);
     return true;
 }
 
