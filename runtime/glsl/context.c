@@ -45,7 +45,6 @@ static bool use_any_display(void) {
 }
 
 bool gmm_gl_open(gmm_buffer *driver, gmm_error *err) {
-    setenv("glsl_zero_init", "true", 1); /* Mesa then zeroes arrays, as WebGL does */
     if (!epoxy_has_egl() || !use_any_display())
         return gmm_fail(err, "no EGL driver offers it");
     if (!epoxy_has_gl_extension("GL_EXT_color_buffer_float"))

@@ -87,6 +87,8 @@ describe("gmm.glsl", function()
           float sample = round(9.), packed = cross(vec2(1, 0), vec2(0, 1)), input = iGlobalTime / 2.;
           gl_FragColor = vec4(sample * packed * input * uv.x * 8.);
         }]],
+      arrays = "float g[4];" .. main("float[2] a; vec2 b[3]; o = vec4(g[1] + a[0] + b[2].y + .5 == .5);"),
+      short = "#define mainImage(O, U) for (int i; i++ < 2;) { float i = .5, abs = pow(i, 1.); O += abs; }",
       modern = "#version 300 es\nout vec4 colour;\nvoid main() { colour = vec4(1); }",
       macros = [[#pragma optimize(off);
         #define B -2.

@@ -158,12 +158,15 @@ function Repair:body(first, last)
       for inner = at, self.partner[at + 2] or self.partner[at + 1] or at do
         self.list[inner].spent = true
       end
+    elseif kind == "for" and self.partner[at + 1] and self:word(self.partner[at + 1] + 1) == "{" then
+      self:add(self.partner[at + 1], "{") -- so that a local may hide the counter
+      self:add(self.partner[self.partner[at + 1] + 1], "}")
     elseif BEFORE_STATEMENT[self:word(at - 1)] and self:zero(kind) and not self.list[at].spent then
       local variables, ending = self:declarators(at)
       for _, variable in ipairs(self:word(ending) == ";" and variables or {}) do
         if not variable.equals and not variable.array then
           self:add(variable.last, "= " .. self:zero(kind))
-        elseif not variable.equals and self.structs[kind] and self:word(at - 1) ~= "(" then
+        elseif not variable.equals and self:word(at - 1) ~= "(" then
           self:add(ending, self:clearing(kind, self:word(variable.name), true))
         end
       end
@@ -251,7 +254,7 @@ function Repair:globals(qualifiers, kind, variables)
     elseif input and kind == "vec2" then
       self.dropped[input] = true
       table.insert(self.start, name .. " = gl_FragCoord.xy / iResolution.xy;")
-    elseif not variable.equals and not (variable.array and is_basic(kind)) then
+    elseif not variable.equals then
       table.insert(self.start, self:clearing(kind, name, variable.array))
     end
     self.declared[name], self.varies[name] = true, not constant
@@ -362,7 +365,11 @@ return function(input, files)
     functions[fn.name] = fn.types
   end
   local prelude = names.modernise(list, self.functions, self.declared)
-  for i = #list, 1, -1 do
+  local hides_abs = false
+  for i, token in ipairs(list) do
+    hides_abs = hides_abs or token.text == "abs" and self:word(i + 1) ~= "("
+  end
+  for i = hides_abs and 0 or #list, 1, -1 do
     local comma = self:word(i) == "pow" and self:word(i + 1) == "(" and list[self:separator(i + 2)]
     if comma and comma.text == "," then
       list[i + 1].text, comma.text = "(abs(", "),"

@@ -23,6 +23,11 @@ local source = {}
 local MAX_BYTES = 1 << 20
 local SAMPLERS = { flat = "sampler2D", cube = "samplerCube", volume = "sampler3D" }
 local ENTRIES = { image = "mainImage", buffer = "mainImage", cubemap = "mainCubemap", sound = "mainSound" }
+local DEFINES = { GL_ES = "1", GL_FRAGMENT_PRECISION_HIGH = "1", HW_PERFORMANCE = "1", __VERSION__ = "300" }
+--- Shaders written to be short make mainImage a macro.
+local CALL_MACRO = [[#ifdef mainImage
+void main() { vec2 gmm_at = gl_FragCoord.xy; mainImage(gmm_color, gmm_at); }
+#endif]]
 
 ---@param kind string
 ---@param functions table<string, string[]>
@@ -43,17 +48,23 @@ end
 ---@param files string[] the names of the files so far, to which these are added
 ---@return gmm.PreparedSource
 function source.prepare(parts, kind, shapes, files)
-  local list = {}
+  local first_file = math.max(#files, 1)
   files[1] = files[1] or "gmm's own main"
   for _, part in ipairs(parts) do
     if #part.code > MAX_BYTES or select(2, part.code:gsub("\n", "")) >= tokens.FILE_LINES - 1 then
       check.fail("%s: the limit on a shader is 1 MiB and %d lines", part.name, tokens.FILE_LINES)
     end
-    tokens.scan(list, part.code, #files * tokens.FILE_LINES + 1)
     table.insert(files, part.name)
   end
-  local defines = { GL_ES = "1", GL_FRAGMENT_PRECISION_HIGH = "1", HW_PERFORMANCE = "1", __VERSION__ = "300" }
-  local prepared = repair(preprocess(list, files, defines), files) --[[@as gmm.PreparedSource]]
+  local function read(ending)
+    local list = {}
+    for i, part in ipairs(parts) do
+      tokens.scan(list, part.code, (first_file + i - 1) * tokens.FILE_LINES + 1)
+    end
+    return repair(preprocess(tokens.scan(list, ending, 1), files, DEFINES), files) --[[@as gmm.PreparedSource]]
+  end
+  local prepared = read("")
+  prepared = entry_macro(kind, prepared.functions) and prepared or read(CALL_MACRO)
   local entry = entry_macro(kind, prepared.functions)
     or check.fail("%s: there is no %s function", parts[#parts].name, ENTRIES[kind])
 
