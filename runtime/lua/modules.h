@@ -11,6 +11,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(check, GMM_IN_BOTH)                                                                          \
     X(files, GMM_IN_SANDBOX)                                                                       \
     X(glsl, GMM_IN_SANDBOX)                                                                        \
+    X(fx, GMM_IN_SANDBOX)                                                                          \
     X(host, GMM_IN_HOST)                                                                           \
     X(image, GMM_IN_SANDBOX)                                                                       \
     X(json, GMM_IN_BOTH)                                                                           \

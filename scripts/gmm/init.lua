@@ -12,6 +12,7 @@ local step = require("gmm.native.step")
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
 ---@field font gmm.font
 ---@field glsl gmm.glsl
+---@field fx gmm.fx
 ---@field iso gmm.iso
 ---@field json gmm.native.json
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
@@ -39,6 +40,7 @@ local PARTS = {
   contact_sheet = "gmm.contact_sheet",
   font = "gmm.font",
   glsl = "gmm.glsl",
+  fx = "gmm.fx",
   iso = "gmm.iso",
   json = "gmm.native.json",
   pack = "gmm.pack",

@@ -2,7 +2,7 @@ local arguments = require("gmm.cli.arguments")
 local check = require("gmm.check")
 local path = require("gmm.path")
 
-local SINGLE_FILES = { png = true, webp = true, gif = true, mp4 = true, wav = true }
+local SINGLE_FILES = { png = true, webp = true, gif = true, mp4 = true, wav = true, html = true }
 
 ---@param text string
 ---@param flag string
@@ -57,10 +57,10 @@ end
 
 ---@type gmm.Command
 return {
-  summary = "Run a Shadertoy shader into a picture, frames, a GIF, an MP4 or a WAV",
+  summary = "Run a Shadertoy shader into a picture, frames, a GIF, an MP4, a WAV or a page",
   operands = { "SHADER" },
   options = {
-    { "-o --out", "a .png, .webp, .gif, .mp4 or .wav file, or a folder for PNG frames", value = "OUT" },
+    { "-o --out", "a .png, .webp, .gif, .mp4, .wav or .html file, or a folder for PNG frames", value = "OUT" },
     { "--check", "say what the shader needs, and draw nothing" },
     { "--size", "default: 640x360", value = "WxH", parse = arguments.size },
     { "--time", "of the first frame (default: 0)", value = "SECONDS", parse = arguments.number(0, 1e6) },
@@ -81,6 +81,8 @@ return {
       arguments.as_usage(check.fail, "shade takes either -o or --check")
     elseif (args.frames or args.loop) and (ending == "png" or ending == "webp" or ending == "wav") then
       arguments.as_usage(check.fail, "--frames and --loop need -o to name a folder, a .gif or an .mp4")
+    elseif ending == "html" and (args.size or args.time or args.frames or args.loop or args.alpha or args.mouse) then
+      arguments.as_usage(check.fail, "a page takes only --channel, --uniform and --fps")
     elseif args.seconds and ending ~= "wav" then
       arguments.as_usage(check.fail, "--seconds needs -o to name a .wav")
     elseif args.check then
@@ -97,7 +99,10 @@ return {
       return describe(gmm.glsl.check(args.shader))
     end
     local options, ending = options_of(args), path.ending(args.file or "")
-    if ending == "wav" then
+    if ending == "html" then
+      local how = { channels = options.channels, uniforms = options.uniforms, look = { fps = args.fps } }
+      return gmm.output(args.file, gmm.fx.player(args.shader, how))
+    elseif ending == "wav" then
       options.seconds = args.seconds
       return gmm.output(args.file, gmm.glsl.sound(args.shader, options))
     end

@@ -94,7 +94,7 @@ local function fill_from_json(shader, data)
 end
 
 --- A shader is a file's path, or { code = "...", name = "..." }.
----@param given string|{ code: string, name?: string }
+---@param given gmm.ShaderSource
 ---@return gmm.Shader
 return function(given)
   local shader = { passes = {}, folder = "." }

@@ -1,6 +1,7 @@
 --- Scenes for the browser: one page to walk through, or the renderer and its data for a game to import.
 
 local check = require("gmm.check")
+local inline = require("gmm.web.inline")
 local json = require("gmm.native.json")
 local media = require("gmm.native.media")
 local native = require("gmm.native.web")
@@ -11,41 +12,20 @@ local world_of = require("gmm.web.world")
 ---@class gmm.web
 local web = {}
 
-local OPTIONS = { "title", "scene", "time", "weather", "player" }
+local data_url, embedded = inline.data_url, inline.embedded
 
---- Embedded files by their names alone.
----@param glob string
----@return table<string, string>
-local function embedded(glob)
-  local files = {}
-  for _, path in ipairs(text.embedded_paths(glob)) do
-    files[path:match("[^/]*$")] = text.embedded(path)
-  end
-  return files
-end
+local OPTIONS = { "title", "scene", "time", "weather", "player" }
 
 ---@return string
 local function shaders_module()
   return ("export default %s;\n"):format(json.encode(embedded("shaders/*"), 1))
 end
 
----@param kind string a media type
----@param bytes gmm.Image|string
----@return string
-local function data_url(kind, bytes)
-  local handle = type(bytes) == "string" and step.constant(bytes) or bytes --[[@as gmm.Image]]
-  return ("data:%s;base64,%s"):format(kind, step.bytes(native.base64(handle)))
-end
-
---- A module in a data URL has no neighbours, so each is given a name in the page's import map.
 ---@return table<string, string>
 local function imports()
-  local urls, modules = {}, embedded("web/**.js")
+  local modules = embedded("web/{*,page/*}.js")
   modules["shaders.js"] = shaders_module()
-  for name, source in pairs(modules) do
-    urls["gmm/" .. name] = data_url("text/javascript", (source:gsub('from "%.%.?/', 'from "gmm/')))
-  end
-  return urls
+  return inline.imports(modules)
 end
 
 --- The content of one HTML file, which needs no server.
@@ -67,9 +47,7 @@ function web.page(scenes, options)
     end
     -- Names are the user's text, so they travel only inside base64 or as character references.
     local parts = {
-      title = manifest.title:gsub("%p", function(mark)
-        return ("&#%d;"):format(mark:byte())
-      end),
+      title = inline.text(manifest.title),
       style = text.embedded("web/page/page.css"),
       imports = json.encode({ imports = imports() }, 2),
       world = json.encode(world, 2),

@@ -1,0 +1,76 @@
+/* The effects that need no GL. */
+#include <string.h>
+
+#include "core/memory.h"
+#include "fx/spot.h"
+#include "lua/api.h"
+#include "lua/modules.h"
+
+/* A copy of the first input, and a view of its first layer. */
+static bool copy_input(const gmm_call *call, gmm_value *out, gmm_image *color, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (!src)
+        return false;
+    out->sprite = (gmm_sprite){src->info, gmm_copy(src->pixels, gmm_sprite_bytes(&src->info))};
+    *color = gmm_sprite_layer(&out->sprite, 0);
+    return true;
+}
+
+typedef struct {
+    gmm_spot spot; /* in fractions of the size, and of the short side */
+    float edge;    /* pixels added to the ramp */
+} spot_options;
+
+static bool run_spot(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const spot_options *options = call->options;
+    gmm_image image;
+    if (!copy_input(call, out, &image, err))
+        return false;
+    gmm_spot spot = options->spot;
+    float side = (float)GMM_MIN(image.width, image.height);
+    spot.x *= (float)image.width;
+    spot.y *= (float)image.height;
+    spot.inner = spot.inner * side - options->edge / 2;
+    spot.outer = spot.outer * side + options->edge / 2;
+    gmm_spot_apply(&image, spot, call->pool);
+    return true;
+}
+
+static int l_spot(lua_State *L) {
+    static const gmm_kernel SPOT = {"spot", run_spot, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *input = gmm_check_step(L, 1);
+    gmm_check_options(L, 2, GMM_NAMES("x", "y", "inner", "outer", "ambient", "edge"));
+    spot_options options = {
+        {(float)gmm_opt_number(L, 2, "x", -10, 10, 0.5),
+         (float)gmm_opt_number(L, 2, "y", -10, 10, 0.5),
+         (float)gmm_opt_number(L, 2, "inner", 0, 10, 0),
+         (float)gmm_opt_number(L, 2, "outer", 0, 10, 0),
+         (float)gmm_opt_number(L, 2, "ambient", 0, 1, 0)},
+        (float)gmm_opt_number(L, 2, "edge", 0, 4096, 0),
+    };
+    return gmm_push_step(
+        L, (gmm_step_desc){&SPOT, &options, sizeof options, &input, .input_count = 1});
+}
+
+static bool run_repaint(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *paint = gmm_call_sprite(call, 1, err);
+    gmm_image image;
+    if (!paint || !copy_input(call, out, &image, err))
+        return false;
+    if (paint->info.width != image.width || paint->info.height != image.height)
+        return gmm_fail(err, "an effect cannot change an image's size");
+    memcpy(image.pixels, paint->pixels, gmm_image_area(&image) * sizeof(gmm_pixel));
+    return true;
+}
+
+static int l_repaint(lua_State *L) {
+    static const gmm_kernel REPAINT = {"repaint", run_repaint, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
+    return gmm_push_step(L, (gmm_step_desc){&REPAINT, NULL, 0, inputs, .input_count = 2});
+}
+
+int gmm_open_fx(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"spot", l_spot}, {"repaint", l_repaint}, {NULL, NULL}};
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,181 @@
+--- One HTML file that plays a shader or an image, through effects. scripts/web/player/types.d.ts describes its data.
+
+local check = require("gmm.check")
+local effects = require("gmm.fx.effect")
+local glsl = require("gmm.glsl")
+local inline = require("gmm.web.inline")
+local job = require("gmm.glsl.job")
+local json = require("gmm.native.json")
+local load_shader = require("gmm.glsl.shadertoy")
+local names = require("gmm.glsl.names")
+local native_image = require("gmm.native.image")
+local path = require("gmm.path")
+local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+local text = require("gmm.native.text")
+
+---@class gmm.PlayerOptions
+---@field title? string
+---@field effects? gmm.EffectSpec|gmm.EffectSpec[] those that are on at first
+---@field toggles? boolean offer the other built-in effects too; true
+---@field controls? boolean show the buttons and obey the digit keys; true
+---@field look? table<string, number|gmm.Color> fps, speed, dim, tint, tintMix, scale and blur
+---@field channels? table<string|integer, gmm.Channel>
+---@field uniforms? table<string, any>
+
+local LOOK =
+  { fps = { 1, 240 }, speed = { 0, 100 }, dim = { 0, 2 }, tintMix = { 0, 1 }, scale = { 0.5, 2 }, blur = { 0, 12 } }
+local MAX_IMAGES = 1024
+
+---@param given? table
+---@return table
+local function look_of(given)
+  local look = {}
+  for name, value in pairs(check.options(given, check.keys(LOOK, { tint = true }))) do
+    look[name] = name == "tint" and ("#%02x%02x%02x"):format(check.color(value, name))
+      or check.number(value, name, table.unpack(LOOK[name]))
+  end
+  return look
+end
+
+--- A program as plain data. Its images are added to the list, once each.
+---@param program gmm.GlslProgram
+---@param images gmm.Image[]
+---@param live fun(pass: integer, name: string): string? what the page supplies in place of an input
+---@return table
+local function describe(program, images, live)
+  local function place(image)
+    for i, known in ipairs(images) do
+      if step.hash(known) == step.hash(image) then
+        return i - 1
+      end
+    end
+    table.insert(images, image)
+    return #check.list(images, "a player's images", 1, MAX_IMAGES) - 1
+  end
+  local passes = {}
+  for i, pass in ipairs(program.passes) do
+    passes[i] = { kind = pass.kind, source = pass.source, inputs = {}, uniforms = {} }
+    for name, numbers in pairs(pass.uniforms) do
+      passes[i].uniforms[names.of(name)] = numbers
+    end
+    for name, input in pairs(pass.inputs) do
+      local data = { live = live(i, name) }
+      for key in ("pass fps shape filter wrap vflip srgb"):gmatch("%S+") do
+        data[key] = input[key]
+      end
+      data.images = input.images and not data.live and {} or nil
+      for j, image in ipairs(data.images and input.images or {}) do
+        data.images[j] = place(image)
+      end
+      passes[i].inputs[names.of(name)] = data
+    end
+  end
+  return { passes = passes, files = program.files, feedback = job.has_feedback(program) }
+end
+
+local function nothing_live() end
+
+---@param source gmm.ShaderSource
+---@param options { channels?: table, uniforms?: table }
+---@param images gmm.Image[]
+---@return table
+local function shader_of(source, options, images)
+  local shader = load_shader(source)
+  local data = describe(glsl.program(source, options), images, function(pass, name)
+    local said = shader.passes[pass].channels[name]
+    return said and said.type == "keyboard" and "keyboard" or nil
+  end)
+  data.opaque = true
+  -- A file's comments may mention mainSound, so the prepared source decides.
+  if shader.sound and (shader.sound.code ~= shader.passes[1].code or data.passes[1].source:find("mainSound %(")) then
+    -- What only the picture reads would be refused as unknown.
+    local code, own =
+      shader.sound.code .. (shader.common and shader.common.code or ""), { channels = {}, uniforms = {} }
+    for _, said in pairs(shader.sound.channels) do
+      code = code .. " " .. (said.file or "")
+    end
+    for kind, kept in pairs(own) do
+      for key, value in pairs(options[kind] or {}) do
+        local name = math.type(key) and "iChannel" .. key or key
+        if code:find("%f[%w_]" .. name:gsub("%p", "%%%0") .. "%f[^%w_]") then
+          kept[key] = value
+        end
+      end
+    end
+    data.sound = describe(glsl.program(source, own, true), images, nothing_live)
+  end
+  return data
+end
+
+---@param subject gmm.Image|gmm.Set
+---@param images gmm.Image[]
+---@return table
+local function picture_of(subject, images)
+  local source = { code = text.embedded("shaders/player/picture.glsl") }
+  local program = glsl.program(source, { channels = { iChannel0 = { subject, filter = "nearest" } } })
+  local data, frames = describe(program, images, nothing_live), program.passes[1].inputs.iChannel0.images or {}
+  data.size = { frames[1].width, frames[1].height }
+  for _, frame in ipairs(frames) do
+    if frame.width ~= data.size[1] or frame.height ~= data.size[2] then
+      check.fail("the frames that a player shows must be of one size")
+    end
+  end
+  return data
+end
+
+--- The chain's effects, which are on, and then the built-in ones that it lacks.
+---@param options gmm.PlayerOptions
+---@return table[]
+local function effects_of(options)
+  local chain, listed, described = effects.chain(options.effects or {}), {}, json.array({})
+  local on = #chain
+  for _, effect in ipairs(chain) do
+    listed[effect.file or check.fail("a Lua function cannot run in a browser; apply it to the image first")] = true
+  end
+  for _, name in ipairs(options.toggles ~= false and effects.NAMES or {}) do
+    chain[#chain + 1] = not listed[name] and effects.resolve(name) or nil
+  end
+  for i, effect in ipairs(chain) do
+    local program = describe(glsl.chain_program({ effects.pass(effect, 0) }), {}, function()
+      return "picture"
+    end)
+    described[i] = { name = effect.name, on = i <= on, program = program }
+  end
+  return described
+end
+
+---@param subject? gmm.ShaderSource|gmm.Image|gmm.Set a shader, a preset's name, an image or an animation
+---@param options? gmm.PlayerOptions
+---@return gmm.Content
+return function(subject, options)
+  options = check.options(options, { "title", "effects", "toggles", "controls", "look", "channels", "uniforms" })
+  subject = subject or "aurora"
+  return function()
+    local show, images = { presets = {}, images = json.array({}), look = look_of(options.look) }, {}
+    for file, code in pairs(inline.embedded("shaders/presets/*")) do
+      show.presets[path.stem(file)] = shader_of({ code = code, name = file }, {}, images)
+    end
+    show.opening = show.presets[subject] and subject or "main"
+    if step.is_handle(subject) or sprites.is_set(subject) then
+      show.presets.main = picture_of(subject --[[@as gmm.Image]], images)
+    elseif show.opening == "main" then
+      show.presets.main = shader_of(subject --[[@as gmm.ShaderSource]], options, images)
+    end
+    show.effects, show.controls = effects_of(options), options.controls ~= false
+    show.shaders = inline.embedded("shaders/{player/*,runner/*,cover.vert}")
+    for i, image in ipairs(images) do
+      show.images[i] = inline.data_url("image/png", native_image.png(image))
+    end
+    -- The user's code and names travel only inside base64 or as character references.
+    local parts = {
+      title = inline.text(
+        check.name(options.title or type(subject) == "string" and path.stem(subject) or "gmm", "title")
+      ),
+      style = text.embedded("web/player/player.css"),
+      imports = json.encode({ imports = inline.imports(inline.embedded("web/player/*.js")) }, 2),
+      show = inline.data_url("application/json", json.encode(show)),
+    }
+    return (text.embedded("web/player/player.html"):gsub("{{(%a+)}}", parts))
+  end
+end

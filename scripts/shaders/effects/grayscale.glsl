@@ -1,0 +1,7 @@
+// Takes the colour out.
+uniform float strength; // = 1 [0, 1]
+
+vec4 effect(vec2 p) {
+    vec4 scene = pixel(p);
+    return vec4(mix(scene.rgb, vec3(luma(scene.rgb)), strength), scene.a);
+}

@@ -1,0 +1,16 @@
+// Amplified, grainy green.
+uniform float gain; // = 1.55 [0, 100]
+uniform float gamma; // = 0.7 [0.05, 10]
+uniform float grain; // = 0.12 [0, 1]
+uniform float rate; // = 24 [0, 1000]
+uniform float vignette; // = 0.9 [0, 1]
+uniform vec3 tint; // = 0.18, 1, 0.38 [0, 4]
+
+vec4 effect(vec2 p) {
+    vec4 scene = pixel(p);
+    float bright = gain * pow(max(luma(scene.rgb), 0.0), gamma);
+    // A soft shoulder keeps detail in a scene that was already bright.
+    bright = min(bright, 0.5) + 0.5 * (1.0 - exp(-2.0 * max(bright - 0.5, 0.0)));
+    bright += grain * (random(vec3(p, tick(rate))) - 0.5);
+    return vec4(clamp(tint * bright * shaded(p, vignette), 0.0, 1.0), scene.a);
+}

@@ -1,0 +1,9 @@
+// Black outside a circle.
+uniform vec2 center; // = 0.5, 0.5 [-10, 10]
+uniform float radius; // = 0.45 [0, 10]
+uniform float edge; // = 1 [0, 4096]
+
+vec4 effect(vec2 p) {
+    float beyond = distance(p, center * iResolution.xy) - radius * min(iResolution.x, iResolution.y);
+    return pixel(p) * vec4(vec3(clamp(0.5 - beyond / max(edge, 0.001), 0.0, 1.0)), 1);
+}

@@ -1,0 +1,2 @@
+attribute vec2 corner;
+void main() { gl_Position = vec4(corner, 0, 1); }
