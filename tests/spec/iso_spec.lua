@@ -303,6 +303,18 @@ describe("gmm.iso", function()
     assert.same({ true, false, true, false, { 2, 6, 6, 12 } }, { table.unpack(seen, 3) })
   end)
 
+  it("gives each scale of an atlas its own camera", function()
+    local own = Project.new({
+      ["pipelines/cube.lua"] = [[local gmm = require("gmm")
+        local cube = gmm.iso.model({ name = "cube", build = function(m) m:box({ size = 1 }) end })
+        gmm.output("cube", gmm.pack(gmm.iso.bake(cube), { scales = { 1, 2 } }))]],
+    })
+    own:ok("build", "pipelines/cube.lua")
+    assert.same(22, own:json("assets/cube/cube.json").meta.camera.rise)
+    local doubled = { right = { 32, -32 }, down = { 16, 16 }, rise = 44, tile = { 64, 32 } }
+    assert.same(doubled, own:json("assets/cube/cube@2x.json").meta.camera)
+  end)
+
   it("animates shadows beside their sprites, on one anchor", function()
     local own = Project.new({
       ["models/pole.lua"] = [[return require("gmm.iso").model({ variants = { "oak" }, fps = 4,

@@ -3,6 +3,7 @@
 local json = require("gmm.native.json")
 local outputs = require("gmm.outputs")
 local path = require("gmm.path")
+local reshape = require("gmm.reshape")
 local texturepacker = require("gmm.export.texturepacker")
 
 local CARRIED = { "bounds", "category", "footprint", "lights", "marks", "points", "role" }
@@ -40,7 +41,7 @@ end
 ---@return table<string, any>
 local function page_meta(layout, base, page)
   local meta, name = texturepacker.meta(layout, base, page), path.base(base)
-  meta.camera, meta.built = layout.info.camera, layout.settings.built
+  meta.camera, meta.built = reshape.scaled_info(layout.info, layout.scale).camera, layout.settings.built
   for _, layer in ipairs(layout.layers[2] and layout.layers or {}) do
     meta.layers = meta.layers or {}
     meta.layers[layer] = layout:page_file(name, page, layer)
