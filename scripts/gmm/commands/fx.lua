@@ -4,34 +4,24 @@ local path = require("gmm.path")
 
 local KINDS = { png = "still", webp = "still", gif = "film", mp4 = "film", html = "page" }
 
---- Parses "crt" and "heat:rate=2:shift=3,1".
+--- Parses "crt" and "heat:rate=2,shift=3,1". A comma starts a new parameter only where a name and "=" follow it.
 ---@param text string
----@param flag string
----@param earlier? table[]
----@return table[]
-local function effect(text, flag, earlier)
-  local chain, spec = earlier or {}, { name = text:match("^[^:]*"), values = {} }
-  for part in text:gmatch(":([^:]*)") do
-    local name, value = part:match("^([%w_]+)=(.+)$")
-    spec.values[name or check.fail('%s takes NAME:PARAMETER=VALUE:..., not "%s"', flag, text)] = value
+---@return table<string|integer, string>
+local function effect(text)
+  local name, settings = text:match("^([^:]*):?(.*)$")
+  local spec = { name }
+  for part in settings:gsub(",([%w_]+=)", ":%1"):gmatch("[^:]+") do
+    local key, value = part:match("^([%w_]+)=(.+)$")
+    spec[key or check.fail('an effect is written NAME:KEY=VALUE,..., not "%s"', text)] = value
   end
-  table.insert(chain, spec)
-  return chain
+  return spec
 end
 
 ---@type gmm.Command
 return {
-  summary = "Put an image through effects, into a picture, a GIF, an MP4 or a page",
-  operands = { "IMAGE" },
+  summary = "Put an image through effects such as crt or fog:strength=0.5, or a .glsl file",
+  operands = { "IMAGE", "EFFECT..." },
   options = {
-    {
-      "-e --effect",
-      "rain, fog, crt, pixelate, neon, heat, nightvision, glitch, bloom, grayscale, portal, light or a .glsl file;"
-        .. " may be repeated",
-      value = "NAME[:KEY=VALUE]",
-      parse = effect,
-      required = true,
-    },
     { "-o --out", "a .png, .webp, .gif, .mp4 or .html file", value = "FILE", required = true },
     { "--time", "of the first frame (default: 0)", value = "SECONDS", parse = arguments.number(0, 1e6) },
     { "--frames", "of a .gif or .mp4, which loops (default: 30)", value = "N", parse = arguments.integer(1, 100000) },
@@ -46,6 +36,9 @@ return {
     elseif args.time and kind == "page" then
       arguments.as_usage(check.fail, "a page starts at time 0, so it takes no --time")
     end
+    for _, text in ipairs(args.effect) do
+      arguments.as_usage(effect, text)
+    end
     args.file = path.base(args.out)
     local folder = require("gmm.native.host").resolve(path.folder(args.out))
     return { out = folder, owner = "fx " .. args.file, named = args.file }
@@ -53,9 +46,8 @@ return {
   run = function(args)
     local gmm, ending = require("gmm"), path.ending(args.file)
     local image, chain = gmm.image.load(args.image), {}
-    for i, given in ipairs(args.effect) do
-      chain[i] = given.values
-      chain[i][1] = given.name
+    for i, text in ipairs(args.effect) do
+      chain[i] = effect(text)
     end
     if KINDS[ending] == "still" then
       gmm.output(args.file, gmm.fx.apply(image, chain, { time = args.time }))
