@@ -15,6 +15,7 @@ local step = require("gmm.native.step")
 ---@field fx gmm.fx
 ---@field iso gmm.iso
 ---@field json gmm.native.json
+---@field key gmm.key
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
 ---@field light gmm.light
 ---@field random gmm.random
@@ -43,6 +44,7 @@ local PARTS = {
   fx = "gmm.fx",
   iso = "gmm.iso",
   json = "gmm.native.json",
+  key = "gmm.key",
   pack = "gmm.pack",
   light = "gmm.light",
   random = "gmm.random",

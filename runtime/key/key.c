@@ -1,0 +1,104 @@
+#include <string.h>
+
+#include "key/passes.h"
+
+enum { BAND = 32 }; /* rows to a task */
+
+static bool has_clear_border(const gmm_image *image) {
+    int clear = 0;
+    for (int x = 0; x < image->width; x++)
+        clear += (gmm_image_at(image, x, 0)->a < 128) +
+                 (gmm_image_at(image, x, image->height - 1)->a < 128);
+    for (int y = 0; y < image->height; y++)
+        clear += (gmm_image_at(image, 0, y)->a < 128) +
+                 (gmm_image_at(image, image->width - 1, y)->a < 128);
+    return clear * 10 > image->width + image->height;
+}
+
+static void mark_band(void *context, size_t band) {
+    const gmm_keying *k = context;
+    for (int y = (int)band * BAND; y < GMM_MIN(((int)band + 1) * BAND, k->src->height); y++)
+        GMM_SIMD_CALL(gmm_key_mark_row)(k, y);
+}
+
+/* Each pixel takes the least alpha of itself and its two neighbours along a line. */
+static void erode_line(gmm_pixel *line, int count, size_t step) {
+    uint8_t before = 255;
+    for (int i = 0; i < count; i++, line += step) {
+        uint8_t own = line->a, after = i + 1 < count ? line[step].a : 255;
+        line->a = GMM_MIN(GMM_MIN(before, own), after);
+        before = own;
+    }
+}
+
+static void shrink(const gmm_image *image) {
+    for (int y = 0; y < image->height; y++)
+        erode_line(gmm_image_at(image, 0, y), image->width, 1);
+    for (int x = 0; x < image->width; x++)
+        erode_line(gmm_image_at(image, x, 0), image->height, image->width);
+}
+
+/* Fills in the shares, and returns how many pixels are more solid than not. */
+static size_t tally(const gmm_image *image, gmm_key_report *report) {
+    uint32_t clear = 0, opaque = 0, solid = 0, area = (uint32_t)gmm_image_area(image);
+    for (size_t i = 0; i < area; i++) {
+        uint8_t alpha = image->pixels[i].a;
+        clear += alpha == 0, opaque += alpha == 255, solid += alpha > 127;
+    }
+    report->background = (float)clear / (float)area;
+    report->soft = (float)(area - clear - opaque) / (float)area;
+    return solid;
+}
+
+bool gmm_key(const gmm_image *dst, const gmm_image *src, const gmm_key_desc *desc,
+             gmm_key_report *report, gmm_pool *pool, gmm_error *err) {
+    *report = (gmm_key_report){0};
+    if (has_clear_border(src)) {
+        gmm_image_blit(dst, src, 0, 0, GMM_BLIT_COPY);
+        tally(dst, report);
+        return true;
+    }
+    gmm_keying k = {src, dst, desc, .stride = src->width + 2 * GMM_MARK_MARGIN};
+    if (!gmm_screen_find(&k.screen, src, desc->color, err))
+        return false;
+    k.tolerance =
+        desc->tolerance > 0 ? desc->tolerance : (k.screen.neutral ? 8 : 18) + 2 * k.screen.noise;
+    size_t size = (size_t)k.stride * (src->height + 2 * GMM_MARK_MARGIN);
+    uint8_t *marks = memset(gmm_realloc(NULL, size, 1), GMM_MARK_OUTSIDE, size);
+    k.marks = marks + (size_t)GMM_MARK_MARGIN * (k.stride + 1);
+    gmm_pool_for(pool, (src->height + BAND - 1) / BAND, mark_band, &k);
+    if (desc->holes == GMM_KEY_NO || (desc->holes == GMM_KEY_AUTO && k.screen.neutral))
+        gmm_key_restore_holes(&k);
+    if (desc->shadows)
+        gmm_key_clear_shadows(&k);
+    if (desc->soft)
+        gmm_key_unmix_edges(&k, pool);
+    for (int i = 0; i < desc->shrink; i++)
+        shrink(dst);
+    free(marks);
+    free(k.screen.colors);
+    gmm_vec3 key = vec3_scale(k.screen.key, 1.0F / 255);
+    *report = (gmm_key_report){{gmm_byte(key.x), gmm_byte(key.y), gmm_byte(key.z), 255},
+                               k.tolerance,
+                               .border_samples = k.screen.border_samples,
+                               .border_dropped = k.screen.border_dropped};
+    if (tally(dst, report) * 10000 <= gmm_image_area(dst) && !desc->may_be_empty)
+        return gmm_fail(err, "the picture is all screen (#%02x%02x%02x): nothing would be left",
+                        report->color.r, report->color.g, report->color.b);
+    return true;
+}
+
+void gmm_key_override(const gmm_image *dst, const gmm_image *mask, const gmm_image *source) {
+    for (size_t i = 0; i < gmm_image_area(dst); i++) {
+        gmm_pixel p = mask->pixels[i];
+        if (p.a > 127 && GMM_MAX(GMM_MAX(p.r, p.g), p.b) > 127)
+            dst->pixels[i] = source ? source->pixels[i] : (gmm_pixel){0};
+    }
+}
+
+void gmm_key_matte(const gmm_image *dst, const gmm_image *src) {
+    for (size_t i = 0; i < gmm_image_area(dst); i++) {
+        uint8_t alpha = src->pixels[i].a;
+        dst->pixels[i] = (gmm_pixel){alpha, alpha, alpha, 255};
+    }
+}

@@ -1,0 +1,115 @@
+/* Decisions about whole regions: holes and cast shadows. */
+#include <string.h>
+
+#include "key/passes.h"
+
+void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list) {
+    for (int at = y * k->stride, end = at + k->src->width; at < end; at += 8) {
+        uint64_t eight;
+        memcpy(&eight, k->marks + at, sizeof eight);
+        for (int i = 0; eight & flags * 0x0101010101010101U && i < 8; i++)
+            if (k->marks[at + i] & flags)
+                GMM_PUSH(*list, at + i);
+    }
+}
+
+static int around(const gmm_keying *k, int at, int side) {
+    return at + (side & 1 ? 1 : -1) * (side & 2 ? k->stride : 1);
+}
+
+/* Fills region with the connected pixels that pass the test. False if start is not a new one. */
+static bool flood(const gmm_keying *k, int start, bool (*test)(const gmm_keying *, int),
+                  gmm_mark_list *region) {
+    region->count = 0;
+    if (k->marks[start] & GMM_MARK_VISITED || !test(k, start))
+        return false;
+    k->marks[start] |= GMM_MARK_VISITED;
+    GMM_PUSH(*region, start);
+    for (size_t i = 0; i < region->count; i++)
+        for (int side = 0; side < 4; side++) {
+            int next = around(k, region->items[i], side);
+            if (!(k->marks[next] & GMM_MARK_VISITED) && test(k, next)) {
+                k->marks[next] |= GMM_MARK_VISITED;
+                GMM_PUSH(*region, next);
+            }
+        }
+    return true;
+}
+
+static bool touches(const gmm_keying *k, const gmm_mark_list *region, int reach, int flags) {
+    for (size_t i = 0; i < region->count; i++)
+        for (int side = 0; side < 4; side++)
+            if (k->marks[region->items[i] + reach * around(k, 0, side)] & flags)
+                return true;
+    return false;
+}
+
+static bool is_clear(const gmm_keying *k, int at) {
+    return k->marks[at] & GMM_MARK_CLEAR;
+}
+
+void gmm_key_restore_holes(const gmm_keying *k) {
+    gmm_mark_list region = {0};
+    for (int at = 0; at < k->src->height * k->stride; at++) {
+        if (!flood(k, at, is_clear, &region) || touches(k, &region, 1, GMM_MARK_OUTSIDE))
+            continue;
+        for (size_t i = 0; i < region.count; i++) {
+            k->marks[region.items[i]] = 0;
+            *gmm_marked_pixel(k, k->dst, region.items[i]) =
+                *gmm_marked_pixel(k, k->src, region.items[i]);
+        }
+    }
+    free(region.items);
+}
+
+/* A soft dark outline has the colours of a shadow too, but not its thickness. */
+static bool is_deep_shade(const gmm_keying *k, int at) {
+    bool deep = k->marks[at] & GMM_MARK_SHADED;
+    for (int side = 0; deep && side < 4; side++)
+        deep = k->marks[at + 2 * around(k, 0, side)] & (GMM_MARK_SHADED | GMM_MARK_OUTSIDE);
+    return deep;
+}
+
+static bool lies_flat(const gmm_keying *k, const gmm_mark_list *region, int highest) {
+    int left = k->stride, right = 0, top = k->src->height, bottom = 0;
+    for (size_t i = 0; i < region->count; i++) {
+        int x = region->items[i] % k->stride, y = region->items[i] / k->stride;
+        left = GMM_MIN(left, x), right = GMM_MAX(right, x);
+        top = GMM_MIN(top, y), bottom = GMM_MAX(bottom, y);
+    }
+    return top >= highest && right - left >= bottom - top;
+}
+
+/* Takes the region and its rim. */
+static void clear_shadow(const gmm_keying *k, gmm_mark_list *region) {
+    size_t from = 0;
+    for (int ring = 0; ring < 6; ring++)
+        for (size_t end = region->count; from < end; from++)
+            for (int side = 0; side < 4; side++) {
+                int next = around(k, region->items[from], side);
+                if ((k->marks[next] & (GMM_MARK_SHADED | GMM_MARK_VISITED)) == GMM_MARK_SHADED) {
+                    k->marks[next] |= GMM_MARK_VISITED;
+                    GMM_PUSH(*region, next);
+                }
+            }
+    for (size_t i = 0; i < region->count; i++) {
+        k->marks[region->items[i]] |= GMM_MARK_CLEAR;
+        *gmm_marked_pixel(k, k->dst, region->items[i]) = (gmm_pixel){0};
+    }
+}
+
+/* Clothes can have the screen's hue as well. A shadow is beside the screen, in the lowest quarter
+   of the subject, and wider than it is tall. */
+void gmm_key_clear_shadows(const gmm_keying *k) {
+    gmm_rect box = gmm_image_bounds(k->dst);
+    int highest = box.y + box.height * 3 / 4;
+    gmm_mark_list starts = {0}, region = {0};
+    for (int y = highest; y < box.y + box.height; y++)
+        gmm_key_collect(k, y, GMM_MARK_SHADED, &starts);
+    for (size_t i = 0; i < starts.count; i++)
+        if (flood(k, starts.items[i], is_deep_shade, &region) && lies_flat(k, &region, highest) &&
+            touches(k, &region, 4, GMM_MARK_CLEAR))
+            clear_shadow(k, &region);
+    free(starts.items);
+    free(region.items);
+}

@@ -1,0 +1,39 @@
+/* The screen's colour at every place, also behind the subject. */
+#pragma once
+
+#include "core/vec.h"
+#include "key/key.h"
+
+typedef struct {
+    int cell, columns, rows;
+    gmm_vec3 *colors; /* at the cells' centres; the owner frees it */
+    gmm_vec3 key;     /* its typical colour */
+    bool strong[3];   /* the channels that give it its hue */
+    bool neutral;     /* white, grey or black: it has no hue to spill */
+    float noise;      /* how far a typical pixel of it strays */
+    int border_samples, border_dropped;
+} gmm_screen;
+
+bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint, gmm_error *err);
+gmm_vec3 gmm_screen_at(const gmm_screen *screen, int x, int y);
+
+static inline gmm_vec3 gmm_key_rgb(gmm_pixel pixel) {
+    return (gmm_vec3){pixel.r, pixel.g, pixel.b};
+}
+
+static inline float gmm_key_distance(gmm_vec3 a, gmm_vec3 b) {
+    gmm_vec3 apart = vec3_sub(a, b);
+    return sqrtf(vec3_dot(apart, apart));
+}
+
+/* How much of the screen's hue a colour has: for green, G - max(R, B). */
+static inline float gmm_screen_spill(const gmm_screen *screen, gmm_vec3 color) {
+    float channels[] = {color.x, color.y, color.z}, strong = 255, weak = 0;
+    for (int i = 0; i < 3; i++) {
+        if (screen->strong[i])
+            strong = channels[i] < strong ? channels[i] : strong;
+        else
+            weak = channels[i] > weak ? channels[i] : weak;
+    }
+    return strong - weak;
+}

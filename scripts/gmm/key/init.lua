@@ -1,0 +1,77 @@
+--- Keying: `gmm.key(picture)` takes away the screen behind a subject.
+
+local image = require("gmm.image")
+local native = require("gmm.native.key")
+local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+
+---@class gmm.KeyOptions
+---@field color? gmm.Color roughly the screen's; found from the border by default
+---@field tolerance? number colours this near the local screen are screen; follows its noise by default
+---@field soft? integer how many pixels deep an edge may be translucent; 4 by default
+---@field despill? number from 0 to 1, the default
+---@field shrink? integer pixels, up to 8
+---@field holes? boolean clear enclosed screen; true by default, unless the screen is white, grey or black
+---@field shadows? boolean clear shadows on the ground; true by default
+---@field keep? gmm.Image white where the picture must stay
+---@field drop? gmm.Image white where it must go
+
+---@class gmm.KeyReport
+---@field color? string the screen's; nil if the picture already had alpha
+---@field tolerance number
+---@field background number the share of clear pixels
+---@field soft number the share of translucent ones
+---@field border_samples integer
+---@field border_dropped integer samples that were not screen
+
+---@class gmm.key
+---@overload fun(subject: gmm.Image|gmm.Set, options?: gmm.KeyOptions): any
+local key = { matte = sprites.lift(native.matte) }
+
+---@param keyed gmm.Image
+---@return gmm.KeyReport
+function key.report(keyed)
+  local r, g, b, a, tolerance, background, soft, samples, dropped =
+    string.unpack("BBBBfffii", step.bytes(native.report(keyed)))
+  return {
+    color = a > 0 and ("#%02x%02x%02x"):format(r, g, b) or nil,
+    tolerance = tolerance,
+    background = background,
+    soft = soft,
+    border_samples = samples,
+    border_dropped = dropped,
+  }
+end
+
+--- Side by side: over black, over white, and the matte.
+---@param keyed gmm.Image
+---@return gmm.Image
+function key.preview(keyed)
+  local width, height = keyed.width, keyed.height
+  return image.compose(image.new(3 * width, height, "#000"), {
+    { keyed, 0, 0 },
+    { image.new(width, height, "#fff"), width, 0 },
+    { keyed, width, 0 },
+    { native.matte(keyed), 2 * width, 0 },
+  })
+end
+
+---@param subject gmm.Image|gmm.Set
+---@param options? gmm.KeyOptions
+---@return gmm.Image|gmm.Set
+local function apply(_, subject, options)
+  if not sprites.is_set(subject) then
+    return (native.key(subject --[[@as gmm.Image]], options))
+  end
+  local set, moving = subject --[[@as gmm.Set]], {}
+  for _, animation in pairs(set.animations) do
+    for _, name in ipairs(animation.frames) do
+      moving[name] = true
+    end
+  end
+  return (set:map(function(picture, name)
+    return (native.key(picture, options, moving[name]))
+  end))
+end
+
+return setmetatable(key --[[@as table]], { __call = apply }) --[[@as gmm.key]]

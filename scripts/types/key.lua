@@ -1,0 +1,22 @@
+---@meta gmm.native.key
+
+---@class gmm.native.key
+local key = {}
+
+---@param source gmm.Image
+---@param options? gmm.KeyOptions
+---@param may_be_empty? boolean as a frame of a clip may
+---@return gmm.Image
+function key.key(source, options, may_be_empty) end
+
+--- The bytes of a keyed image's gmm_key_report.
+---@param keyed gmm.Image
+---@return gmm.Image bytes
+function key.report(keyed) end
+
+--- Alpha as an opaque grey picture.
+---@param source gmm.Image
+---@return gmm.Image
+function key.matte(source) end
+
+return key
