@@ -5,66 +5,17 @@
 
 #include "key/passes.h"
 
-enum { BATCH = 256, ABSENT = GMM_MARK_CLEAR | GMM_MARK_OUTSIDE };
-
-static const int DX[] = {1, -1, 0, 0, 1, -1, 1, -1}, DY[] = {0, 0, 1, -1, 1, -1, -1, 1};
-static const int REACHES[] = {1, 2, 4};
-static const gmm_vec3 LUMA = {0.299F, 0.587F, 0.114F};
+enum { BATCH = 256 };
 
 typedef struct {
     const gmm_keying *k;
     gmm_mark_list ring;
     int depth;
-    bool smeared; /* colour is blurrier than brightness, as after JPEG or video coding */
 } edge_job;
 
-typedef struct {
-    gmm_vec3 color; /* the neighbour that best explains the pixel */
-    float alpha;
-    gmm_vec3 inner; /* the most alike of those that are well inside the subject */
-    bool has_inner;
-} explanation;
-
 static gmm_vec3 chroma(gmm_vec3 c) {
-    float luma = vec3_dot(c, LUMA);
+    float luma = vec3_dot(c, GMM_KEY_LUMA);
     return (gmm_vec3){c.x - luma, c.y - luma, c.z - luma};
-}
-
-/* The colour in a space where distances count what can be trusted. */
-static gmm_vec3 weighed(const edge_job *job, gmm_vec3 c) {
-    return job->smeared ? vec3_sub(c, vec3_scale(chroma(c), 0.75F)) : c;
-}
-
-static bool is_inner(const gmm_keying *k, int at, int reach) {
-    const uint8_t *mark = k->marks + at;
-    int down = reach * k->stride;
-    return !((mark[reach] | mark[-reach] | mark[down] | mark[-down]) & GMM_MARK_CLEAR);
-}
-
-static explanation explain(const edge_job *job, int x, int y, gmm_vec3 color, gmm_vec3 screen) {
-    const gmm_keying *k = job->k;
-    gmm_vec3 lift = weighed(job, vec3_sub(color, screen));
-    explanation best = {color, .alpha = 1};
-    float lowest = 0.97F, nearest = INFINITY, slack = 30 + 2 * k->screen.noise;
-    for (int i = 0; i < 24; i++) {
-        int dx = DX[i % 8] * REACHES[i / 8], dy = DY[i % 8] * REACHES[i / 8];
-        int at = (y + dy) * k->stride + x + dx;
-        if (k->marks[at] & ABSENT)
-            continue;
-        gmm_vec3 other = gmm_key_rgb(*gmm_image_at(k->src, x + dx, y + dy));
-        gmm_vec3 full = weighed(job, vec3_sub(other, screen));
-        float alpha = vec3_dot(lift, full) / (vec3_dot(full, full) + 1);
-        alpha = GMM_CLAMP(alpha, 0, 1);
-        float misfit = gmm_key_distance(lift, vec3_scale(full, alpha));
-        float cost = alpha + misfit / (slack * (1.5F + 2 * (1 - alpha)));
-        if (cost < lowest)
-            lowest = cost, best.color = other, best.alpha = alpha;
-        float distance = gmm_key_distance(lift, full);
-        if (distance < nearest && is_inner(k, at, 1) && is_inner(k, at, 2) &&
-            (!job->smeared || is_inner(k, at, 3)))
-            nearest = distance, best.inner = other, best.has_inner = true;
-    }
-    return best;
 }
 
 static gmm_vec3 despill(const gmm_keying *k, gmm_vec3 color, float allowed) {
@@ -77,28 +28,32 @@ static gmm_pixel unmix(const edge_job *job, int x, int y) {
     const gmm_keying *k = job->k;
     gmm_pixel pixel = *gmm_image_at(k->src, x, y);
     gmm_vec3 color = gmm_key_rgb(pixel), screen = gmm_screen_at(&k->screen, x, y);
-    explanation found = explain(job, x, y, color, screen);
+    gmm_explanation found = GMM_SIMD_CALL(gmm_key_explain)(k, x, y, screen);
     float alpha = found.alpha, allowed = 255;
     if (!k->screen.neutral) {
         /* A thin strand has no pure neighbour, but its share of the screen's hue betrays it. */
         allowed = found.has_inner ? GMM_MAX(gmm_screen_spill(&k->screen, found.inner), 0) : 0;
         float full = gmm_screen_spill(&k->screen, screen);
         float by_hue = (full - gmm_screen_spill(&k->screen, color)) / GMM_MAX(full - allowed, 1);
-        if (job->smeared)
-            by_hue = by_hue * 2 - 0.2F;
-        if (full - allowed > 32 && (alpha == 1 || !found.has_inner || job->smeared))
+        if (k->smeared)
+            by_hue = by_hue * 1.7F - 0.3F;
+        bool tinged = k->marks[y * k->stride + x] & GMM_MARK_TINGED;
+        if (full - allowed > 32 && (alpha == 1 || !found.has_inner || k->smeared || tinged))
             alpha = GMM_MIN(alpha, by_hue);
+        if (found.alpha < 1) /* in a wide edge, that inner colour is a mixture too */
+            allowed = GMM_CLAMP(gmm_screen_spill(&k->screen, found.color), 0, allowed);
     }
-    if (job->smeared)
-        alpha = (alpha - 0.12F) / 0.66F;
+    if (k->smeared)
+        alpha = (alpha - 0.22F) / 0.58F; /* ringing near either end is not translucency */
     if (alpha < 0.04F)
         return (gmm_pixel){0};
-    if (alpha > (job->depth ? 0.8F : 0.88F))
+    if (alpha > 0.95F)
         alpha = 1;
     gmm_vec3 pure = vec3_mix(screen, color, 1 / alpha);
+    pure = vec3_min(vec3_max(pure, vec3(0, 0, 0)), vec3(255, 255, 255));
     if (found.alpha < 1 && alpha < 0.5F) /* dividing by a small alpha magnifies noise */
         pure = vec3_mix(found.color, pure, 2 * alpha);
-    if (job->smeared && found.has_inner)
+    if (k->smeared && found.has_inner)
         pure = vec3_add(vec3_sub(pure, chroma(pure)), chroma(found.inner));
     pure = vec3_scale(despill(k, pure, allowed), 1.0F / 255);
     return (gmm_pixel){gmm_byte(pure.x), gmm_byte(pure.y), gmm_byte(pure.z),
@@ -114,7 +69,7 @@ static void unmix_batch(void *context, size_t batch) {
 }
 
 static void enqueue(const gmm_keying *k, int at, gmm_mark_list *ring) {
-    if (k->marks[at] & (ABSENT | GMM_MARK_QUEUED))
+    if (k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | GMM_MARK_QUEUED))
         return;
     k->marks[at] |= GMM_MARK_QUEUED;
     GMM_PUSH(*ring, at);
@@ -135,7 +90,7 @@ static void find_outline(const gmm_keying *k, gmm_mark_list *ring) {
             if (!(beside & ~eight_at(m) & GMM_MARK_CLEAR * 0x0101010101010101U))
                 continue;
             for (int i = 0; i < 8; i++)
-                if (!is_inner(k, at + i, 1))
+                if (gmm_marks_around(k, at + i, 1) & GMM_MARK_CLEAR)
                     enqueue(k, at + i, ring);
         }
 }
@@ -149,32 +104,32 @@ static bool is_smeared(const gmm_keying *k, const gmm_mark_list *outline) {
             const gmm_pixel *p = gmm_image_at(k->src, step, y);
             gmm_vec3 in = vec3_sub(gmm_key_rgb(p[0]), gmm_key_rgb(p[-1]));
             gmm_vec3 turn = vec3_sub(vec3_sub(gmm_key_rgb(p[1]), gmm_key_rgb(p[0])), in);
-            change[0] += vec3_dot(in, LUMA) * vec3_dot(in, LUMA);
-            bend[0] += vec3_dot(turn, LUMA) * vec3_dot(turn, LUMA);
+            change[0] += vec3_dot(in, GMM_KEY_LUMA) * vec3_dot(in, GMM_KEY_LUMA);
+            bend[0] += vec3_dot(turn, GMM_KEY_LUMA) * vec3_dot(turn, GMM_KEY_LUMA);
             change[1] += vec3_dot(chroma(in), chroma(in));
             bend[1] += vec3_dot(chroma(turn), chroma(turn));
         }
     }
-    return !k->screen.neutral && bend[1] * change[0] < 0.55F * bend[0] * change[1];
+    return !k->screen.neutral && bend[1] * change[0] < 0.5F * bend[0] * change[1];
 }
 
-void gmm_key_unmix_edges(const gmm_keying *k, gmm_pool *pool) {
+void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {
     edge_job job = {.k = k};
     gmm_mark_list next = {0};
     find_outline(k, &job.ring);
-    job.smeared = is_smeared(k, &job.ring);
+    k->smeared = is_smeared(k, &job.ring);
     for (int y = 0; k->desc->holes != GMM_KEY_NO && y < k->src->height; y++)
         gmm_key_collect(k, y, GMM_MARK_TINGED, &next);
     for (size_t i = 0; i < next.count; i++)
         enqueue(k, next.items[i], &job.ring);
-    for (; job.depth < k->desc->soft + 2 * job.smeared; job.depth++) {
+    for (; job.depth < k->desc->soft + 2 * k->smeared; job.depth++) {
         gmm_pool_for(pool, (job.ring.count + BATCH - 1) / BATCH, unmix_batch, &job);
         next.count = 0;
         for (size_t i = 0; i < job.ring.count; i++) {
             int at = job.ring.items[i];
-            bool goes_on = gmm_marked_pixel(k, k->dst, at)->a < 160 || (job.smeared && !job.depth);
+            bool goes_on = gmm_marked_pixel(k, k->dst, at)->a < 160 || (k->smeared && !job.depth);
             for (int side = 0; goes_on && side < 4; side++)
-                enqueue(k, at + DY[side] * k->stride + DX[side], &next);
+                enqueue(k, gmm_mark_beside(k, at, side), &next);
         }
         gmm_mark_list done = job.ring;
         job.ring = next, next = done;

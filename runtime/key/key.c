@@ -59,10 +59,14 @@ bool gmm_key(const gmm_image *dst, const gmm_image *src, const gmm_key_desc *des
         return true;
     }
     gmm_keying k = {src, dst, desc, .stride = src->width + 2 * GMM_MARK_MARGIN};
-    if (!gmm_screen_find(&k.screen, src, desc->color, err))
-        return false;
+    if (!gmm_screen_find(&k.screen, src, desc->color, err)) {
+        gmm_image_blit(dst, src, 0, 0, GMM_BLIT_COPY);
+        *report = (gmm_key_report){desc->color, .border_samples = k.screen.border_samples,
+                                   .border_dropped = k.screen.border_samples};
+        return desc->in_clip && desc->color.a;
+    }
     k.tolerance =
-        desc->tolerance > 0 ? desc->tolerance : (k.screen.neutral ? 8 : 18) + 2 * k.screen.noise;
+        desc->tolerance > 0 ? desc->tolerance : (k.screen.neutral ? 8 : 12) + 2 * k.screen.noise;
     size_t size = (size_t)k.stride * (src->height + 2 * GMM_MARK_MARGIN);
     uint8_t *marks = memset(gmm_realloc(NULL, size, 1), GMM_MARK_OUTSIDE, size);
     k.marks = marks + (size_t)GMM_MARK_MARGIN * (k.stride + 1);
@@ -82,7 +86,7 @@ bool gmm_key(const gmm_image *dst, const gmm_image *src, const gmm_key_desc *des
                                k.tolerance,
                                .border_samples = k.screen.border_samples,
                                .border_dropped = k.screen.border_dropped};
-    if (tally(dst, report) * 10000 <= gmm_image_area(dst) && !desc->may_be_empty)
+    if (tally(dst, report) * 10000 <= gmm_image_area(dst) && !desc->in_clip)
         return gmm_fail(err, "the picture is all screen (#%02x%02x%02x): nothing would be left",
                         report->color.r, report->color.g, report->color.b);
     return true;

@@ -15,7 +15,7 @@ typedef struct {
     int shrink;      /* pixels */
     int holes;       /* a gmm_key_choice; auto clears them unless the screen is white or grey */
     int shadows;     /* whether to clear those cast on the ground */
-    int may_be_empty;
+    int in_clip;     /* a frame may be all screen or, given the colour, show none */
 } gmm_key_desc;
 
 #define GMM_KEY_DEFAULTS ((gmm_key_desc){.despill = 1, .soft = 4, .shadows = 1})

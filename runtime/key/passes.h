@@ -25,16 +25,40 @@ typedef struct {
     float tolerance;
     uint8_t *marks; /* the first pixel's */
     int stride;
+    bool smeared; /* colour is blurrier than brightness, as after JPEG or video coding */
 } gmm_keying;
 
 static inline gmm_pixel *gmm_marked_pixel(const gmm_keying *k, const gmm_image *image, int at) {
     return gmm_image_at(image, at % k->stride, at / k->stride);
 }
 
+/* side is 0..3. */
+static inline int gmm_mark_beside(const gmm_keying *k, int at, int side) {
+    return at + (side & 1 ? 1 : -1) * (side & 2 ? k->stride : 1);
+}
+
+/* The flags of the four pixels that are reach away. */
+static inline int gmm_marks_around(const gmm_keying *k, int at, int reach) {
+    const uint8_t *mark = k->marks + at;
+    int down = reach * k->stride;
+    return mark[reach] | mark[-reach] | mark[down] | mark[-down];
+}
+
+#define GMM_KEY_LUMA ((gmm_vec3){0.299F, 0.587F, 0.114F})
+
+typedef struct {
+    gmm_vec3 color; /* the neighbour that, mixed with the screen, best explains a pixel */
+    float alpha;
+    gmm_vec3 inner; /* the most alike of those that are well inside the subject */
+    bool has_inner;
+} gmm_explanation;
+
+GMM_SIMD_DECLARE(gmm_explanation, gmm_key_explain, const gmm_keying *k, int x, int y,
+                 gmm_vec3 screen);
 /* Marks a row, and copies to dst what is not screen. */
 GMM_SIMD_DECLARE(void, gmm_key_mark_row, const gmm_keying *k, int y);
 /* Appends the row's pixels that have any of the flags. */
 void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list);
 void gmm_key_restore_holes(const gmm_keying *k);
 void gmm_key_clear_shadows(const gmm_keying *k);
-void gmm_key_unmix_edges(const gmm_keying *k, gmm_pool *pool);
+void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool);

@@ -13,10 +13,6 @@ void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list)
     }
 }
 
-static int around(const gmm_keying *k, int at, int side) {
-    return at + (side & 1 ? 1 : -1) * (side & 2 ? k->stride : 1);
-}
-
 /* Fills region with the connected pixels that pass the test. False if start is not a new one. */
 static bool flood(const gmm_keying *k, int start, bool (*test)(const gmm_keying *, int),
                   gmm_mark_list *region) {
@@ -27,7 +23,7 @@ static bool flood(const gmm_keying *k, int start, bool (*test)(const gmm_keying 
     GMM_PUSH(*region, start);
     for (size_t i = 0; i < region->count; i++)
         for (int side = 0; side < 4; side++) {
-            int next = around(k, region->items[i], side);
+            int next = gmm_mark_beside(k, region->items[i], side);
             if (!(k->marks[next] & GMM_MARK_VISITED) && test(k, next)) {
                 k->marks[next] |= GMM_MARK_VISITED;
                 GMM_PUSH(*region, next);
@@ -39,7 +35,7 @@ static bool flood(const gmm_keying *k, int start, bool (*test)(const gmm_keying 
 static bool touches(const gmm_keying *k, const gmm_mark_list *region, int reach, int flags) {
     for (size_t i = 0; i < region->count; i++)
         for (int side = 0; side < 4; side++)
-            if (k->marks[region->items[i] + reach * around(k, 0, side)] & flags)
+            if (k->marks[region->items[i] + reach * gmm_mark_beside(k, 0, side)] & flags)
                 return true;
     return false;
 }
@@ -66,7 +62,8 @@ void gmm_key_restore_holes(const gmm_keying *k) {
 static bool is_deep_shade(const gmm_keying *k, int at) {
     bool deep = k->marks[at] & GMM_MARK_SHADED;
     for (int side = 0; deep && side < 4; side++)
-        deep = k->marks[at + 2 * around(k, 0, side)] & (GMM_MARK_SHADED | GMM_MARK_OUTSIDE);
+        deep =
+            k->marks[at + 2 * gmm_mark_beside(k, 0, side)] & (GMM_MARK_SHADED | GMM_MARK_OUTSIDE);
     return deep;
 }
 
@@ -86,7 +83,7 @@ static void clear_shadow(const gmm_keying *k, gmm_mark_list *region) {
     for (int ring = 0; ring < 6; ring++)
         for (size_t end = region->count; from < end; from++)
             for (int side = 0; side < 4; side++) {
-                int next = around(k, region->items[from], side);
+                int next = gmm_mark_beside(k, region->items[from], side);
                 if ((k->marks[next] & (GMM_MARK_SHADED | GMM_MARK_VISITED)) == GMM_MARK_SHADED) {
                     k->marks[next] |= GMM_MARK_VISITED;
                     GMM_PUSH(*region, next);

@@ -9,7 +9,7 @@ enum {
     MIN_CELL = 4,
     TAPS = 4,
     ALIKE = 40,
-    HINT_REACH = 120,
+    HINT_REACH = 100,
     MAX_ROUGHNESS = 26
 };
 enum { UNSEEN, QUEUED, KNOWN };
@@ -50,6 +50,12 @@ static float dimmest(gmm_vec3 c) {
     return GMM_MIN(GMM_MIN(c.x, c.y), c.z);
 }
 
+/* The light may have dimmed. */
+static bool fits_hint(gmm_vec3 color, gmm_vec3 hint) {
+    float light = GMM_CLAMP(vec3_dot(color, hint) / (vec3_dot(hint, hint) + 1), 0.4F, 1);
+    return gmm_key_distance(color, vec3_scale(hint, light)) < HINT_REACH * light;
+}
+
 /* The border cell that most others resemble, or -1. Subjects stand on the bottom edge and screens
    are vivid, so the bottom counts less and vivid colours more. */
 static int vote(const survey *s, gmm_pixel hint) {
@@ -59,8 +65,7 @@ static int vote(const survey *s, gmm_pixel hint) {
     for (size_t i = 0; i < s->border.count; i++) {
         int cell = s->border.items[i];
         gmm_vec3 color = screen->colors[cell];
-        if (s->roughness[cell] > MAX_ROUGHNESS ||
-            (hint.a && gmm_key_distance(color, gmm_key_rgb(hint)) > HINT_REACH))
+        if (s->roughness[cell] > MAX_ROUGHNESS || (hint.a && !fits_hint(color, gmm_key_rgb(hint))))
             continue;
         float votes = 0;
         for (size_t j = 0; j < s->border.count; j++) {

@@ -64,7 +64,7 @@ static int l_key(lua_State *L) {
     desc->soft = gmm_opt_int(L, 2, "soft", 0, 256, desc->soft);
     desc->shrink = gmm_opt_int(L, 2, "shrink", 0, 8, desc->shrink);
     desc->shadows = gmm_opt_bool(L, 2, "shadows", desc->shadows);
-    desc->may_be_empty = lua_toboolean(L, 3);
+    desc->in_clip = lua_toboolean(L, 3);
     if (gmm_opt_push(L, 2, "holes"))
         desc->holes = gmm_opt_bool(L, 2, "holes", true) ? GMM_KEY_YES : GMM_KEY_NO;
     gmm_step *inputs[3] = {gmm_check_step(L, 1)};

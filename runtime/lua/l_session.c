@@ -39,6 +39,7 @@ static int l_close(lua_State *L) {
     gmm_graph_destroy(session->graph);
     gmm_progress_clear(&session->progress);
     gmm_pool_destroy(session->pool);
+    gmm_video_reader_destroy(session->video);
     gmm_cache_close(session->cache);
     gmm_gl_destroy(session->gl);
     gmm_tracker_destroy(session->tracker);
@@ -62,6 +63,7 @@ static int l_start(lua_State *L) {
     if (gmm_opt_push(L, 2, "cache"))
         session->cache = gmm_cache_open(luaL_checkstring(L, -1), disk);
     session->pool = gmm_pool_create(threads);
+    session->video = gmm_video_reader_create(threads);
     session->graph = gmm_graph_create(&(gmm_graph_desc){
         session->pool, session->cache, gmm_program_hash(), memory, session, on_progress});
     session->sandbox = gmm_sandbox_create(session);

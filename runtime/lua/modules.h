@@ -9,6 +9,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
 #define GMM_MODULES(X)                                                                             \
     X(bake, GMM_IN_SANDBOX)                                                                        \
     X(check, GMM_IN_BOTH)                                                                          \
+    X(figure, GMM_IN_SANDBOX)                                                                      \
     X(files, GMM_IN_SANDBOX)                                                                       \
     X(glsl, GMM_IN_SANDBOX)                                                                        \
     X(fx, GMM_IN_SANDBOX)                                                                          \
@@ -23,6 +24,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(light, GMM_IN_SANDBOX)                                                                       \
     X(session, GMM_IN_HOST)                                                                        \
     X(step, GMM_IN_SANDBOX)                                                                        \
+    X(video, GMM_IN_SANDBOX)                                                                       \
     X(web, GMM_IN_SANDBOX)                                                                         \
     X(terminal, GMM_IN_HOST)                                                                       \
     X(text, GMM_IN_BOTH)

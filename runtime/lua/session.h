@@ -7,6 +7,7 @@
 #include "graph/tracker.h"
 #include "lua/heap.h"
 #include "lua/progress.h"
+#include "media/video.h"
 
 typedef struct {
     char *root; /* the project's folder, which relative paths start from */
@@ -15,6 +16,7 @@ typedef struct {
     gmm_cache *cache;
     gmm_graph *graph;
     struct gmm_gl *gl;
+    gmm_video_reader *video;
     gmm_progress progress;
     lua_State *sandbox;
     gmm_heap heap;

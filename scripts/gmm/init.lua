@@ -20,8 +20,10 @@ local step = require("gmm.native.step")
 ---@field light gmm.light
 ---@field random gmm.random
 ---@field scene gmm.scene
+---@field sheet gmm.sheet
 ---@field sprites gmm.sprites
 ---@field tiled fun(scene: gmm.Scene): gmm.Bundle
+---@field video gmm.video
 ---@field web gmm.web
 local gmm = {
   version = native_text.version,
@@ -49,8 +51,10 @@ local PARTS = {
   light = "gmm.light",
   random = "gmm.random",
   scene = "gmm.scene",
+  sheet = "gmm.sheet",
   sprites = "gmm.sprites",
   tiled = "gmm.export.tiled_map",
+  video = "gmm.video",
   web = "gmm.web",
 }
 

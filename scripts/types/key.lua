@@ -5,9 +5,9 @@ local key = {}
 
 ---@param source gmm.Image
 ---@param options? gmm.KeyOptions
----@param may_be_empty? boolean as a frame of a clip may
+---@param in_clip? boolean a frame may be all screen or, given the colour, show none
 ---@return gmm.Image
-function key.key(source, options, may_be_empty) end
+function key.key(source, options, in_clip) end
 
 --- The bytes of a keyed image's gmm_key_report.
 ---@param keyed gmm.Image

@@ -16,7 +16,13 @@ describe("gmm key", function()
   local function alphas(name, ...)
     project:ok("key", name, "-o", "out/keyed.png", ...)
     local at = project:image("out/keyed.png").at
-    return { screen = at(150, 9)[4], hole = at(80, 36)[4], shadow = at(45, 143)[4], shirt = at(80, 90)[4], arm = at(0, 75)[4] }
+    return {
+      screen = at(150, 9)[4],
+      hole = at(80, 36)[4],
+      shadow = at(45, 143)[4],
+      shirt = at(80, 90)[4],
+      arm = at(0, 75)[4],
+    }
   end
 
   setup(function()
@@ -67,9 +73,24 @@ describe("gmm key", function()
     assert.equal(project:image("cut.png").bytes, project:image("c/cut.png").bytes)
   end)
 
-  it("recovers the alpha of a baked sprite", function()
-    for case, score in pairs(keying.scores(keying.villager(project))) do
-      assert.is_true(score.soft <= (case:find("jpeg") and 0.2 or 0.1) and score.lost < 0.01 and score.left < 0.001, case)
+  local function recovers(picture)
+    for case, score in pairs(keying.scores(picture)) do
+      local blurred = case:find("jpeg") -- its colour has half the resolution
+      assert.near(0, score.soft, blurred and 0.16 or 0.1, case .. " soft " .. score.soft)
+      assert.near(0, score.lost, 0.01, case .. " lost " .. score.lost)
+      assert.near(0, score.left, blurred and 0.003 or 0.001, case .. " left " .. score.left)
     end
+  end
+
+  it("recovers the alpha of a baked sprite", function()
+    recovers(keying.villager(project))
+  end)
+
+  it("recovers the alpha of a drawing in a green dress", function()
+    local sample = Project.checkout .. "/../shared/data/greenscreen/rgba_sylvie_green_dress.png"
+    if not require("lfs").attributes(sample) then
+      return pending("skipped: ../shared/data/greenscreen is absent")
+    end
+    recovers(sample)
   end)
 end)

@@ -1,3 +1,5 @@
+local arguments = require("gmm.cli.arguments")
+local check = require("gmm.check")
 local flags = require("gmm.key.flags")
 local path = require("gmm.path")
 
@@ -17,10 +19,12 @@ end
 
 ---@type gmm.Command
 return {
-  summary = "Take the green screen from a picture or a folder of them",
+  summary = "Take the green screen from a picture, a folder of them or a clip",
   operands = { "SOURCE" },
   options = flags.after({
     { "-o --out", "a folder or, for one picture, a .png", value = "OUT", required = true },
+    { "--frames", "so many of a clip's, evenly spread (default: all)", value = "N", parse = arguments.integer(1, 1e5) },
+    { "--size", "shrink a clip to this longest side", value = "N", parse = arguments.integer(8, 16384) },
     { "--preview", "add NAME.preview.png: over black, over white, and the matte" },
   }),
   plan = function(args)
@@ -33,19 +37,34 @@ return {
   end,
   run = function(args)
     local key, outputs = require("gmm.key"), require("gmm.outputs")
-    local keyed = key(require("gmm.import.files").operand(args.source), flags.options(args))
+    local video, native, step = require("gmm.video"), require("gmm.native.key"), require("gmm.native.step")
+    local clip = video.is_clip(args.source) and video.open(args.source)
+    if not clip and (args.frames or args.size) then
+      check.fail("--frames and --size are for clips, and %s is not one", args.source)
+    end
+    local source = clip and clip:frames({ count = args.frames, size = args.size })
+      or require("gmm.import.files").operand(args.source)
+    local keyed = key(source, flags.options(args))
     if args.name and keyed.names[2] then
-      require("gmm.check").fail("%s holds %d pictures, so -o must be a folder", args.source, #keyed.names)
+      check.fail("%s holds %d pictures, so -o must be a folder", args.source, #keyed.names)
     end
     local reports, lines = {}, {}
-    for i, name in ipairs(keyed:start().names) do
+    local function declare(file, picture)
+      local png = outputs.encoders.png(picture)
+      outputs.declare(file, png)
+      step.start(png) -- now, so that each frame is finished while it is in memory
+    end
+    for _, name in ipairs(keyed.names) do
       local picture, file = keyed:get(name), args.name or name .. ".png"
-      outputs.declare(file, picture)
+      step.start(native.report(picture))
+      declare(file, picture)
       if args.preview then
-        outputs.declare(path.without_ending(file) .. ".preview.png", key.preview(picture))
+        declare(path.without_ending(file) .. ".preview.png", key.preview(picture))
       end
-      reports[name] = key.report(picture)
-      lines[i] = describe(name, reports[name])
+    end
+    for i, name in ipairs(keyed.names) do
+      reports[name] = key.report((keyed:get(name)))
+      lines[i] = (i == 1 or not clip) and describe(name, reports[name]) or nil
     end
     return { pictures = reports, text = table.concat(lines) }
   end,

@@ -56,21 +56,46 @@ function key.preview(keyed)
   })
 end
 
+--- Keys the frames of one shot. The first names the screen for all, so that the choice cannot jump, and any may be
+--- empty.
+---@param frames gmm.Image[]
+---@param options? gmm.KeyOptions
+---@return gmm.Image[]
+function key.frames(frames, options)
+  local shared, keyed = {}, {}
+  for name, value in pairs(options or {}) do
+    shared[name] = value
+  end
+  shared.color = shared.color or key.report(native.key(frames[1], nil, true)).color
+  for i, frame in ipairs(frames) do
+    keyed[i] = native.key(frame, shared, true)
+  end
+  return keyed
+end
+
 ---@param subject gmm.Image|gmm.Set
 ---@param options? gmm.KeyOptions
 ---@return gmm.Image|gmm.Set
 local function apply(_, subject, options)
   if not sprites.is_set(subject) then
-    return (native.key(subject --[[@as gmm.Image]], options))
+    return (
+      native.key(subject --[[@as gmm.Image]], options)
+    )
   end
-  local set, moving = subject --[[@as gmm.Set]], {}
+  local set, moving =
+    subject, --[[@as gmm.Set]]
+    {}
   for _, animation in pairs(set.animations) do
-    for _, name in ipairs(animation.frames) do
-      moving[name] = true
+    local frames = {}
+    for i, name in ipairs(animation.frames) do
+      frames[i] = set:get(name)
+    end
+    for i, keyed in ipairs(key.frames(frames, options)) do
+      moving[animation.frames[i]] = keyed
     end
   end
   return (set:map(function(picture, name)
-    return (native.key(picture, options, moving[name]))
+    return moving[name] or native.key(picture, options)
   end))
 end
 

@@ -1,0 +1,115 @@
+/* Weighs pixels against the screen: all of them once, and those on edges with their neighbours. */
+#include "core/simd.h"
+#include "key/passes.h"
+
+typedef struct {
+    f32x8 r, g, b;
+} colors;
+
+typedef uint8_t u8x8 __attribute__((vector_size(8)));
+
+static inline f32x8 dot(colors a, colors b) {
+    return a.r * b.r + a.g * b.g + a.b * b.b;
+}
+
+static inline colors minus(colors a, colors b, f32x8 times) {
+    return (colors){a.r - b.r * times, a.g - b.g * times, a.b - b.b * times};
+}
+
+static inline colors unpack(i32x8 pixels) {
+    return (colors){f32x8_from(pixels & 255), f32x8_from(pixels >> 8 & 255),
+                    f32x8_from(pixels >> 16 & 255)};
+}
+
+static inline colors spread(gmm_vec3 color) {
+    return (colors){f32x8_all(color.x), f32x8_all(color.y), f32x8_all(color.z)};
+}
+
+static inline i32x8 mark(const gmm_keying *k, i32x8 pixels, colors screen) {
+    colors color = unpack(pixels);
+    colors apart = minus(color, screen, f32x8_all(1));
+    f32x8 distance = dot(apart, apart);
+    i32x8 clear = distance <= k->tolerance * k->tolerance;
+    if (k->screen.neutral || i32x8_bits(clear) == 255)
+        return clear & GMM_MARK_CLEAR;
+    f32x8 power = dot(screen, screen) + 1, light = dot(color, screen) / power;
+    colors off_hue = minus(color, screen, light);
+    f32x8 stray = dot(off_hue, off_hue) / (power * light * light + 1);
+    i32x8 shaded = (stray < 0.04F) & (light > 0.3F) & (light < 1);
+    i32x8 tinged = (stray < 0.04F) & (light > 0.55F);
+    return i32x8_select(clear, i32x8_all(GMM_MARK_CLEAR),
+                        (shaded & GMM_MARK_SHADED) | (tinged & GMM_MARK_TINGED));
+}
+
+static inline void mark_lanes(const gmm_keying *k, int x, int y, int count, colors screen) {
+    i32x8 pixels = {0};
+    memcpy(&pixels, gmm_image_at(k->src, x, y), count * sizeof(gmm_pixel));
+    i32x8 marks = mark(k, pixels, screen);
+    pixels &= marks != GMM_MARK_CLEAR;
+    u8x8 bytes = __builtin_convertvector(marks, u8x8);
+    memcpy(gmm_image_at(k->dst, x, y), &pixels, count * sizeof(gmm_pixel));
+    memcpy(k->marks + (size_t)y * k->stride + x, &bytes, count);
+}
+
+void GMM_SIMD_NAME(gmm_key_mark_row)(const gmm_keying *k, int y) {
+    int width = k->src->width, span = GMM_MAX(k->screen.cell / GMM_LANES, 1) * GMM_LANES;
+    gmm_vec3 right = gmm_screen_at(&k->screen, 0, y);
+    for (int start = 0; start < width; start += span) {
+        gmm_vec3 left = right;
+        right = gmm_screen_at(&k->screen, start + span, y);
+        gmm_vec3 slope = vec3_scale(vec3_sub(right, left), 1.0F / span);
+        for (int x = start; x < GMM_MIN(start + span, width); x += GMM_LANES) {
+            f32x8 along = f32x8_from(GMM_LANE_INDEX + (x - start));
+            colors screen = {left.x + slope.x * along, left.y + slope.y * along,
+                             left.z + slope.z * along};
+            if (x + GMM_LANES <= width)
+                mark_lanes(k, x, y, GMM_LANES, screen);
+            else
+                mark_lanes(k, x, y, width - x, screen);
+        }
+    }
+}
+
+/* How a colour differs from the screen. Smeared colour counts for less than brightness. */
+static inline colors lift_over(const gmm_keying *k, colors color, gmm_vec3 screen) {
+    colors lift = minus(color, spread(screen), f32x8_all(1));
+    if (!k->smeared)
+        return lift;
+    f32x8 luma = dot(lift, spread(GMM_KEY_LUMA)) * 0.65F;
+    return (colors){luma + lift.r * 0.35F, luma + lift.g * 0.35F, luma + lift.b * 0.35F};
+}
+
+gmm_explanation GMM_SIMD_NAME(gmm_key_explain)(const gmm_keying *k, int x, int y, gmm_vec3 screen) {
+    static const int DX[] = {1, -1, 0, 0, 1, -1, 1, -1}, DY[] = {0, 0, 1, -1, 1, -1, -1, 1};
+    gmm_explanation best = {gmm_key_rgb(*gmm_image_at(k->src, x, y)), .alpha = 1};
+    colors lift = lift_over(k, spread(best.color), screen);
+    float lowest = k->smeared ? 1.05F : 0.97F, nearest = INFINITY;
+    float slack = 12 + (k->smeared ? 0 : 2 * k->screen.noise);
+    for (int reach = 1; reach <= 4; reach *= 2) {
+        gmm_pixel pixels[GMM_LANES] = {0};
+        unsigned present = 0;
+        for (int i = 0; i < GMM_LANES; i++) {
+            int u = x + DX[i] * reach, v = y + DY[i] * reach;
+            if (!(k->marks[v * k->stride + u] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE)))
+                pixels[i] = *gmm_image_at(k->src, u, v), present |= 1U << i;
+        }
+        colors full = lift_over(k, unpack(i32x8_load(pixels)), screen);
+        f32x8 alpha = f32x8_clamp(dot(lift, full) / (dot(full, full) + 1), 0, 1);
+        colors misfit = minus(lift, full, alpha), apart = minus(lift, full, f32x8_all(1));
+        f32x8 costs = alpha + f32x8_sqrt(dot(misfit, misfit)) / (slack * (3.5F - 2 * alpha));
+        f32x8 distances = dot(apart, apart);
+        for (; present; present &= present - 1) {
+            int i = __builtin_ctz(present),
+                at = (y + DY[i] * reach) * k->stride + x + DX[i] * reach;
+            /* Ringing overshoots beside an edge, so deeper colours are more to be trusted. */
+            bool deep = !(gmm_marks_around(k, at, 2) & GMM_MARK_CLEAR);
+            float cost = costs[i] - (k->smeared && deep ? 0.2F : 0);
+            if (cost < lowest)
+                lowest = cost, best.color = gmm_key_rgb(pixels[i]), best.alpha = alpha[i];
+            if (deep && distances[i] < nearest && !(k->marks[at] & GMM_MARK_TINGED) &&
+                !(gmm_marks_around(k, at, k->smeared ? 3 : 1) & GMM_MARK_CLEAR))
+                nearest = distances[i], best.inner = gmm_key_rgb(pixels[i]), best.has_inner = true;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,113 @@
+/* Measures of keyed figures. Each comes back as the bytes of C numbers. */
+#include "key/figure.h"
+#include "lua/api.h"
+#include "lua/modules.h"
+
+enum { MAX_POSES = 1024 };
+
+static bool input_image(const gmm_call *call, size_t index, gmm_image *image, gmm_error *err) {
+    const gmm_sprite *sprite = gmm_call_sprite(call, index, err);
+    if (sprite)
+        *image = gmm_sprite_layer(sprite, 0);
+    return sprite;
+}
+
+static int push_unary(lua_State *L, const gmm_kernel *kernel) {
+    gmm_step *input = gmm_check_step(L, 1);
+    return gmm_push_step(L, (gmm_step_desc){kernel, .inputs = &input, .input_count = 1});
+}
+
+static bool change_copy(const gmm_call *call, void (*change)(const gmm_image *), gmm_value *out,
+                        gmm_error *err) {
+    gmm_image src;
+    if (!input_image(call, 0, &src, err) ||
+        !gmm_sprite_create(&out->sprite, src.width, src.height, err))
+        return false;
+    gmm_image dst = gmm_sprite_layer(&out->sprite, 0);
+    gmm_image_blit(&dst, &src, 0, 0, GMM_BLIT_COPY);
+    change(&dst);
+    return true;
+}
+
+static bool run_drop_specks(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    return change_copy(call, gmm_figure_drop_specks, out, err);
+}
+
+static int l_drop_specks(lua_State *L) {
+    static const gmm_kernel SPECKS = {"drop specks", run_drop_specks, .keep = GMM_KEEP_SUMMARY};
+    return push_unary(L, &SPECKS);
+}
+
+static bool run_harden(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    return change_copy(call, gmm_figure_harden, out, err);
+}
+
+static int l_harden(lua_State *L) {
+    static const gmm_kernel HARDEN = {"harden", run_harden, .keep = GMM_KEEP_SUMMARY};
+    return push_unary(L, &HARDEN);
+}
+
+static bool run_measure(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_image image;
+    if (!input_image(call, 0, &image, err))
+        return false;
+    gmm_figure figure = gmm_figure_measure(&image);
+    gmm_buffer_add(&out->bytes, &figure, sizeof figure);
+    return true;
+}
+
+static int l_measure(lua_State *L) {
+    static const gmm_kernel MEASURE = {"measure", run_measure, .bytes = true};
+    return push_unary(L, &MEASURE);
+}
+
+static bool run_columns(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_image image;
+    if (!input_image(call, 0, &image, err))
+        return false;
+    out->bytes = (gmm_buffer){gmm_alloc(image.width, 1), image.width, image.width};
+    for (int y = 0; y < image.height; y++)
+        for (int x = 0; x < image.width; x++)
+            out->bytes.data[x] |= gmm_image_at(&image, x, y)->a;
+    return true;
+}
+
+static int l_columns(lua_State *L) {
+    static const gmm_kernel COLUMNS = {"columns", run_columns, .bytes = true};
+    return push_unary(L, &COLUMNS);
+}
+
+static bool run_compare(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_image images[MAX_POSES];
+    size_t count = call->input_count, size = count * (count + 1) * sizeof(float);
+    for (size_t i = 0; i < count; i++) {
+        if (!input_image(call, i, &images[i], err))
+            return false;
+        if (images[i].width != images[0].width || images[i].height != images[0].height)
+            return gmm_fail(err, "the frames differ in size");
+    }
+    float *numbers = gmm_alloc(size + 1, 1);
+    out->bytes = (gmm_buffer){(uint8_t *)numbers, size, size};
+    gmm_figure_distances(images, count, *(const bool *)call->options, numbers, call->pool);
+    for (size_t i = 1; i < count; i++)
+        numbers[count * count + i] = gmm_figure_flow(&images[i - 1], &images[i]);
+    return true;
+}
+
+static int l_compare(lua_State *L) {
+    static const gmm_kernel COMPARE = {"compare poses", run_compare, .bytes = true};
+    bool mirrored = lua_toboolean(L, 2);
+    size_t count = gmm_check_list(L, 1, "the frames", 1, MAX_POSES);
+    gmm_step **inputs = gmm_check_steps(L, 1, &count);
+    return gmm_push_step(
+        L, (gmm_step_desc){&COMPARE, &mirrored, sizeof mirrored, inputs, .input_count = count});
+}
+
+int gmm_open_figure(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"drop_specks", l_drop_specks}, {"harden", l_harden},   {"measure", l_measure},
+        {"columns", l_columns},         {"compare", l_compare}, {NULL, NULL},
+    };
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,108 @@
+/* Clips: what one holds, and a step for each frame. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lua/api.h"
+#include "lua/modules.h"
+#include "media/video.h"
+
+static const char SOURCE[] = "gmm.VideoSource";
+
+/* Looks through the tracker, so that another ffmpeg means another build. */
+static const char *find_ffmpeg(lua_State *L) {
+    gmm_tracker *tracker = gmm_session_of(L)->tracker;
+    const char *named = gmm_tracker_getenv(tracker, "FFMPEG_PATH");
+    if (named && strchr(named, '/')) {
+        if (S_ISREG(gmm_tracker_kind(tracker, named)))
+            return named;
+        gmm_raise(L, "ffmpeg is missing: FFMPEG_PATH is %s, which is not a file", named);
+    }
+    for (const char *path = gmm_tracker_getenv(tracker, "PATH"); path && *path;) {
+        size_t length = strcspn(path, ":");
+        const char *file = lua_pushfstring(L, "%s/%s", lua_pushlstring(L, path, length),
+                                           named && *named ? named : "ffmpeg");
+        if (*path == '/' && S_ISREG(gmm_tracker_kind(tracker, file)))
+            return file;
+        lua_pop(L, 2);
+        path += length + (path[length] == ':');
+    }
+    gmm_raise(L, "ffmpeg is missing, and clips need it: install it, or set FFMPEG_PATH");
+}
+
+static int l_open(lua_State *L) {
+    const char *path = gmm_check_path(L, 1), *program = find_ffmpeg(L);
+    gmm_tracker *tracker = gmm_session_of(L)->tracker;
+    gmm_hash clip, decoder;
+    gmm_error err;
+    if (!gmm_tracker_hash(tracker, path, &clip, &err) ||
+        !gmm_tracker_hash(tracker, program, &decoder, &err))
+        gmm_raise(L, "%s", err.message);
+    gmm_video_source *source = gmm_scratch(L, 1, sizeof *source);
+    luaL_setmetatable(L, SOURCE);
+    source->content = gmm_hash_join(clip, decoder);
+    if (snprintf(source->url, GMM_VIDEO_PATH, "file:%s", path) >= GMM_VIDEO_PATH ||
+        snprintf(source->program, GMM_VIDEO_PATH, "%s", program) >= GMM_VIDEO_PATH)
+        gmm_raise(L, "the limit on a clip's path is %d bytes", GMM_VIDEO_PATH - 6);
+    return 1;
+}
+
+static bool run_scan(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_video_info info;
+    if (!gmm_video_scan(call->options, &info, err))
+        return false;
+    gmm_buffer_add(&out->bytes, &info, sizeof info);
+    return true;
+}
+
+static int l_scan(lua_State *L) {
+    static const gmm_kernel SCAN = {"scan clip", run_scan, .bytes = true, .waits = true,
+                                    .unpinned = true};
+    return gmm_push_step(L, (gmm_step_desc){&SCAN, luaL_checkudata(L, 1, SOURCE),
+                                            sizeof(gmm_video_source),
+                                            .label = luaL_checkstring(L, 2)});
+}
+
+typedef struct {
+    gmm_video_stream stream;
+    int64_t position;
+} frame_options;
+
+static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const frame_options *options = call->options;
+    const gmm_session *session = call->host;
+    return gmm_sprite_create(&out->sprite, options->stream.width, options->stream.height, err) &&
+           gmm_video_read(session->video, &options->stream, (int)options->position,
+                          out->sprite.pixels, err);
+}
+
+/* Frames run on the pool, not beside it: there the steps that use one go first, so decoding cannot
+   run ahead and fill memory. */
+static int l_frame(lua_State *L) {
+    static const gmm_kernel KEPT = {"decode frame", run_frame, .unpinned = true};
+    static const gmm_kernel PASSING = {"stream frame", run_frame, .keep = GMM_KEEP_SUMMARY,
+                                       .unpinned = true};
+    frame_options options = {{*(gmm_video_source *)luaL_checkudata(L, 1, SOURCE),
+                              gmm_opt_int(L, 2, "width", 1, GMM_IMAGE_MAX_SIDE, 1),
+                              gmm_opt_int(L, 2, "height", 1, GMM_IMAGE_MAX_SIDE, 1),
+                              .inset = gmm_opt_int(L, 2, "inset", 0, 200, 0)},
+                             gmm_check_int(L, 3, "the frame", 0, GMM_VIDEO_MAX_FRAMES)};
+    const char *label = luaL_checkstring(L, 4);
+    gmm_video_stream *stream = &options.stream;
+    if (gmm_opt_push(L, 2, "picks"))
+        stream->pick_count = (int)gmm_check_list(L, lua_gettop(L), "picks", 1, GMM_VIDEO_MAX_PICKS);
+    for (int i = 0; i < stream->pick_count; i++) {
+        lua_rawgeti(L, -1, i + 1);
+        stream->picks[i] = gmm_check_int(L, -1, "a pick", 0, GMM_VIDEO_MAX_FRAMES);
+        lua_pop(L, 1);
+    }
+    const gmm_kernel *kernel = gmm_opt_bool(L, 2, "cached", false) ? &KEPT : &PASSING;
+    return gmm_push_step(L, (gmm_step_desc){kernel, &options, sizeof options, .label = label});
+}
+
+int gmm_open_video(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"open", l_open}, {"scan", l_scan}, {"frame", l_frame}, {NULL, NULL}};
+    luaL_newmetatable(L, SOURCE);
+    luaL_newlib(L, FUNCTIONS);
+    return 1;
+}

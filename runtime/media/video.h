@@ -1,0 +1,39 @@
+/* Reads clips through ffmpeg, which may open nothing but the one local file. */
+#pragma once
+
+#include "core/hash.h"
+#include "image/image.h"
+
+enum { GMM_VIDEO_PATH = 1024, GMM_VIDEO_MAX_PICKS = 80, GMM_VIDEO_MAX_FRAMES = 100000 };
+
+/* These two are hashed as bytes: zero them first. */
+typedef struct {
+    gmm_hash content; /* of the clip and of ffmpeg */
+    char program[GMM_VIDEO_PATH], url[GMM_VIDEO_PATH];
+} gmm_video_source;
+
+typedef struct {
+    gmm_video_source source;
+    int width, height;
+    int inset;                      /* thousandths cropped from each side */
+    int pick_count;                 /* 0 for every frame */
+    int picks[GMM_VIDEO_MAX_PICKS]; /* frame indexes, rising */
+} gmm_video_stream;
+
+typedef struct {
+    int width, height, frames; /* as shown, after any rotation */
+    float fps;
+} gmm_video_info;
+
+/* Decodes the whole clip, so that the count is exact and damage is found. */
+bool gmm_video_scan(const gmm_video_source *source, gmm_video_info *info, gmm_error *err);
+
+/* Keeps a decoder running and its last few frames, so that reading in about the right order
+   decodes each frame once. Any thread may read. */
+typedef struct gmm_video_reader gmm_video_reader;
+
+gmm_video_reader *gmm_video_reader_create(int threads);
+void gmm_video_reader_destroy(gmm_video_reader *reader);
+/* position counts the stream's picks. pixels has room for the stream's size. */
+bool gmm_video_read(gmm_video_reader *reader, const gmm_video_stream *stream, int position,
+                    gmm_pixel *pixels, gmm_error *err);

@@ -1,0 +1,122 @@
+local arguments = require("gmm.cli.arguments")
+local check = require("gmm.check")
+local flags = require("gmm.key.flags")
+local path = require("gmm.path")
+
+---@param text string
+---@return string[]
+local function words(text)
+  local list = {}
+  for word in text:gmatch("[^,]+") do
+    table.insert(list, word)
+  end
+  return list
+end
+
+---@param text string
+---@param flag string
+---@return integer|integer[]
+local function cell(text, flag)
+  return text:find("[xX]") and arguments.size(text, flag) or arguments.integer(8, 2048)(text, flag)
+end
+
+---@param text string
+---@param flag string
+---@return { start: integer, period: integer }
+local function loop(text, flag)
+  local start, period = text:match("^(%d+),(%d+)$")
+  return start and { start = tonumber(start), period = tonumber(period) }
+    or check.fail('%s takes START,PERIOD in frames, not "%s"', flag, text)
+end
+
+---@param text string
+---@param flag string
+---@param earlier? table<string, integer>
+---@return table<string, integer>
+local function pick(text, flag, earlier)
+  local picks, name, index = earlier or {}, text:match("^(%a+)=(%d+)$")
+  picks[(name or check.fail('%s takes a direction and a frame, such as NE=14, not "%s"', flag, text)):upper()] =
+    tonumber(index)
+  return picks
+end
+
+--- A file named walk_ne.mp4 or NE.mp4 is the row NE; any other gives the row its name.
+---@param files string[]
+---@return table<string, string>
+local function by_row(files)
+  local sources = {}
+  for _, file in ipairs(files) do
+    local stem = path.stem((file:gsub("/+$", "")))
+    local last = stem:upper():match("[^%s_.-]*$")
+    local name = last ~= "" and last:find("^[NS]?[EW]?$") and last or stem
+    if sources[name] then
+      check.fail('%s and %s would both be the row "%s"', sources[name], file, name)
+    end
+    sources[name] = file
+  end
+  return sources
+end
+
+---@param row table
+---@return string
+local function describe(row)
+  local cycle = row.loop and ("; a loop of %d from frame %d"):format(row.loop.period, row.loop.start) or ""
+  local seam = row.loop and row.loop.seam and (", seam %.2f"):format(row.loop.seam) or ""
+  local frames = row.source_frames and "frames " .. table.concat(row.source_frames, " ") or row.frames .. " poses"
+  return ("%s: %s%s%s%s\n"):format(row.name, frames, cycle, seam, row.mirrored and "; mirrored" or "")
+end
+
+---@type gmm.Command
+return {
+  summary = "Make a looping sprite sheet from green-screen clips or strips",
+  operands = { "SOURCE..." },
+  options = flags.after({
+    { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true },
+    { "--frames", "in a row (default: 8, or a strip's poses)", value = "N", parse = arguments.integer(1, 64) },
+    { "--cell", "a frame's size (default: 256, or 64 for pixel art)", value = "N|WxH", parse = cell },
+    { "--margin", "pixels under the feet (default: 2)", value = "N", parse = arguments.integer(0, 1024) },
+    { "--pixel-art", "hard alpha and one palette" },
+    { "--colors", "pixel art with so many colours (default: 32)", value = "N", parse = arguments.integer(2, 256) },
+    { "--loop", "use this cycle (default: found)", value = "START,PERIOD", parse = loop },
+    { "--no-loop", "spread the frames over the whole clip" },
+    { "--turn", "the clip is one full turn: pick eight directions from it" },
+    { "--pick", "in a turn, the frame for a direction; may be repeated", value = "NE=14", parse = pick },
+    { "--order", "the rows (default: N,NE,E,SE,S,SW,W,NW)", value = "ROW,...", parse = words },
+    { "--inset", "the share to crop from each side of a clip", value = "N", parse = arguments.number(0, 0.2) },
+  }),
+  plan = function(args)
+    args.name = path.base(args.out):gsub("%.[pP][nN][gG]$", "")
+    if not path.is_plain(args.name) then
+      arguments.as_usage(check.fail, '-o takes a folder and a name, such as out/hero, not "%s"', args.out)
+    elseif args.turn and (args.source[2] or args.frames or args.loop or args.no_loop) then
+      arguments.as_usage(check.fail, "--turn takes one clip, and no --frames or loop")
+    elseif args.pick and not args.turn then
+      arguments.as_usage(check.fail, "--pick needs --turn")
+    end
+    return { out = require("gmm.native.host").resolve(path.folder(args.out)), owner = "sheet " .. args.name }
+  end,
+  run = function(args)
+    local make = require("gmm.sheet")
+    local options = {
+      frames = args.frames,
+      cell = args.cell,
+      margin = args.margin,
+      pixel_art = args.colors or args.pixel_art,
+      loop = args.loop,
+      picks = args.pick,
+      order = args.order,
+      inset = args.inset,
+      key = flags.options(args),
+    }
+    if args.no_loop then
+      options.loop = false
+    end
+    local sheet = args.turn and make.turn(args.source[1], options) or make(by_row(args.source), options)
+    require("gmm.outputs").declare(args.name, sheet)
+    local lines = {}
+    for i, row in ipairs(sheet.data.rows) do
+      lines[i] = describe(row)
+    end
+    return { rows = sheet.data.rows, text = table.concat(lines) }
+  end,
+}

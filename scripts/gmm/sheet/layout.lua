@@ -1,0 +1,51 @@
+--- Fits poses into cells at one scale, with their feet on one point.
+
+local figure = require("gmm.native.figure")
+local image = require("gmm.image")
+
+local FILL = 0.94
+
+---@param value number
+---@return integer
+local function round(value)
+  return math.floor(value + 0.5)
+end
+
+--- How far any pose reaches sideways and up from where it stands.
+---@param rows gmm.Row[]
+---@return number side
+---@return number up
+local function reach(rows)
+  local side, up = 1, 1
+  for _, row in ipairs(rows) do
+    for _, pose in ipairs(row.poses) do
+      side, up = math.max(side, pose.x - pose.left, pose.right - pose.x), math.max(up, pose.y - pose.top)
+    end
+  end
+  return side, up
+end
+
+---@param rows gmm.Row[]
+---@param cell integer[]
+---@param margin integer
+---@param colors? integer for pixel art
+---@return gmm.Image sheet
+---@return integer columns
+---@return integer[] pivot
+return function(rows, cell, margin, colors)
+  local side, up = reach(rows)
+  local pivot = { cell[1] // 2, cell[2] - margin }
+  local scale = FILL * math.min(pivot[1] / side, pivot[2] / up)
+  local size = { width = 2 * pivot[1], height = pivot[2], filter = "smooth" }
+  local half, height = math.ceil(pivot[1] / scale), math.ceil(pivot[2] / scale)
+  local items, columns = {}, 0
+  for y, row in ipairs(rows) do
+    columns = math.max(columns, #row.poses)
+    for x, pose in ipairs(row.poses) do
+      local fitted = pose.image:crop(round(pose.x) - half, round(pose.y) - height, 2 * half, height):resize(size)
+      items[#items + 1] = { row.mirrored and fitted:flip() or fitted, (x - 1) * cell[1], (y - 1) * cell[2] }
+    end
+  end
+  local sheet = image.compose(image.new(columns * cell[1], #rows * cell[2]), items, "the sheet")
+  return colors and figure.harden(sheet):quantize({ colors = colors }) or sheet, columns, pivot
+end

@@ -1,0 +1,188 @@
+--- Turns clips and strips into a sheet's rows: keyed frames, each with the point that it stands on.
+
+local check = require("gmm.check")
+local figure = require("gmm.native.figure")
+local key = require("gmm.key")
+local motion = require("gmm.sheet.motion")
+local outputs = require("gmm.outputs")
+local step = require("gmm.native.step")
+
+---@class gmm.Pose
+---@field image gmm.Image
+---@field left integer the box round it
+---@field top integer
+---@field right integer
+---@field bottom integer
+---@field x number where it stands
+---@field y number
+---@field mass_y number
+
+---@class gmm.Row
+---@field poses gmm.Pose[]
+---@field fps number
+---@field indexes? integer[] the clip's frames
+---@field loop? gmm.Loop
+---@field mirrored? boolean
+
+local rows = {}
+
+local STUDY_SIZE, STUDY_FRAMES, FRAME_SIZE = 192, 900, 1024
+
+--- Each stands on its own lowest point, under its centre of mass.
+---@param images gmm.Image[]
+---@return gmm.Pose[]
+local function poses_of(images)
+  local poses, measures = {}, {}
+  for i, image in ipairs(images) do
+    poses[i] = { image = figure.drop_specks(image) }
+    measures[i] = figure.measure(poses[i].image)
+    step.start(measures[i])
+  end
+  for i, pose in ipairs(poses) do
+    local left, top, width, height, x, y = ("iiiiff"):unpack(step.bytes(measures[i]))
+    if width == 0 then
+      check.fail("%s: there is nothing but screen", step.label(images[i]))
+    end
+    pose.left, pose.top, pose.right, pose.bottom = left, top, left + width, top + height
+    pose.x, pose.y, pose.mass_y = x, top + height, y
+  end
+  return poses
+end
+
+---@param clip gmm.Clip
+---@param indexes integer[]
+---@param size integer
+---@param options gmm.SpriteSheetOptions
+---@return gmm.Image[]
+local function keyed(clip, indexes, size, options)
+  local keying = {}
+  for name, value in pairs(options.key or {}) do
+    keying[name] = value
+  end
+  local images = clip:images({ indexes = indexes, size = size, inset = options.inset })
+  for _, mask in ipairs({ "keep", "drop" }) do
+    keying[mask] = keying[mask] and keying[mask]:resize({ width = images[1].width, height = images[1].height })
+  end
+  return key.frames(images, keying)
+end
+
+--- Small frames to find motion in. They ignore the keyer's finer options, so changing those decodes nothing.
+---@param clip gmm.Clip
+---@param options gmm.SpriteSheetOptions
+---@return gmm.Image[]
+local function study(clip, options)
+  local indexes = {}
+  for i = 1, math.min(clip.count, STUDY_FRAMES) do
+    indexes[i] = i - 1
+  end
+  return keyed(clip, indexes, STUDY_SIZE, { inset = options.inset, key = { color = (options.key or {}).color } })
+end
+
+--- Gives the poses one footing, which slides as far as the figure does in a cycle. Bobbing and jumps survive.
+---@param poses gmm.Pose[]
+---@param indexes integer[]
+---@param closing? gmm.Pose the first pose, a cycle later
+---@param period integer
+local function steady(poses, indexes, closing, period)
+  local dx = closing and (closing.x - poses[1].x) / period or 0
+  local dy = closing and (closing.mass_y - poses[1].mass_y) / period or 0
+  local x, y = 0, -math.huge
+  for i, pose in ipairs(poses) do
+    x, y = x + (pose.x - dx * indexes[i]) / #poses, math.max(y, pose.y - dy * indexes[i])
+  end
+  for i, pose in ipairs(poses) do
+    pose.x, pose.y = x + dx * indexes[i], y + dy * indexes[i]
+  end
+end
+
+---@param clip gmm.Clip
+---@param options gmm.SpriteSheetOptions
+---@return gmm.Row
+function rows.from_clip(clip, options)
+  local loop = options.loop ~= false and (options.loop or motion.loop(study(clip, options))) or nil
+  if not loop and options.loop ~= false then
+    outputs.warn(clip.name .. ": found no loop, so the frames span the whole clip")
+  end
+  local start, period = loop and loop.start or 0, loop and loop.period or clip.count
+  local count, indexes = options.frames or math.min(8, period), {}
+  if count > clip.count then
+    check.fail("%s is too short for %d frames: it has %d frames", clip.name, count, clip.count)
+  end
+  for i = 0, loop and start + period < clip.count and count or count - 1 do
+    indexes[i + 1] = start + math.min((2 * i * period + count) // (2 * count), i < count and period - 1 or period)
+  end
+  local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
+  local closing = poses[count + 1]
+  poses[count + 1], indexes[count + 1] = nil, nil
+  steady(poses, indexes, closing, period)
+  return { poses = poses, fps = clip.fps * count / period, indexes = indexes, loop = loop }
+end
+
+--- A row of one frame for each direction.
+---@param clip gmm.Clip
+---@param options gmm.SpriteSheetOptions
+---@return table<string, gmm.Row>
+function rows.from_turn(clip, options)
+  if clip.count < 8 or clip.count > STUDY_FRAMES then
+    check.fail("%s has %d frames, and a turn takes from 8 to %d", clip.name, clip.count, STUDY_FRAMES)
+  end
+  local picks, indexes, found = motion.turn(study(clip, options)), {}, {}
+  for name, index in pairs(options.picks or {}) do
+    check.member(picks, name, "direction")
+    picks[name] = check.integer(index, "the pick for " .. name, 0, 1 << 24)
+  end
+  local names = check.keys(picks)
+  table.sort(names, function(a, b)
+    return picks[a] < picks[b]
+  end)
+  for i, name in ipairs(names) do
+    indexes[i] = picks[name]
+  end
+  local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
+  steady(poses, indexes, nil, 1)
+  for i, name in ipairs(names) do
+    found[name] = { poses = { poses[i] }, fps = 10, indexes = { indexes[i] } }
+  end
+  return found
+end
+
+--- Cuts at the widest gaps: as many as make count poses or, without a count, all that leave no sliver.
+---@param strip gmm.Image keyed
+---@param count? integer
+---@return gmm.Image[]
+function rows.split(strip, count)
+  local runs, widest = {}, 0
+  for from, to in step.bytes(figure.columns(figure.drop_specks(strip))):gmatch("()[^\0]+()") do
+    runs[#runs + 1], widest = { from - 1, to - 1 }, math.max(widest, to - from)
+  end
+  if #runs < (count or 1) then
+    check.fail("%s has %d separate poses, too few for %d frames", step.label(strip), #runs, count or 1)
+  end
+  while #runs > (count or 1) do
+    local join, narrowest = nil, math.huge
+    for i = 1, #runs - 1 do
+      local a, b = runs[i], runs[i + 1]
+      if (count or math.min(a[2] - a[1], b[2] - b[1]) < widest / 3) and b[1] - a[2] < narrowest then
+        join, narrowest = i, b[1] - a[2]
+      end
+    end
+    if not join then
+      break
+    end
+    runs[join][2] = table.remove(runs, join + 1)[2]
+  end
+  local images = {}
+  for i, run in ipairs(runs) do
+    images[i] = strip:crop(run[1], 0, run[2] - run[1], strip.height)
+  end
+  return images
+end
+
+---@param strip gmm.Image
+---@param options gmm.SpriteSheetOptions
+---@return gmm.Row
+function rows.from_strip(strip, options)
+  return { poses = poses_of(rows.split(key(strip, options.key), options.frames)), fps = 10 }
+end
+
+return rows

@@ -1,0 +1,147 @@
+--- Clips: video files, read through ffmpeg, and folders of frames. Frames count from 0.
+
+local check = require("gmm.check")
+local import = require("gmm.import.files")
+local native = require("gmm.native.video")
+local native_files = require("gmm.native.files")
+local path = require("gmm.path")
+local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+
+---@class gmm.FrameOptions
+---@field count? integer so many, evenly spread, starting with the first
+---@field indexes? integer[] or exactly these
+---@field size? integer the longest side; frames are never enlarged
+---@field inset? number the share cropped from each side first, up to 0.2
+
+---@class gmm.Clip
+---@field name string
+---@field width integer
+---@field height integer
+---@field count integer of frames
+---@field fps number
+---@field package source? userdata
+---@field package stills? gmm.Set
+local Clip = {}
+Clip.__index = Clip
+
+---@class gmm.video
+local video = {}
+
+local ENDINGS = { mp4 = true, m4v = true, mov = true, webm = true, mkv = true, avi = true, gif = true }
+local MAX_PICKS, MAX_CACHED_PIXELS = 80, 1 << 26
+
+---@param file string
+---@return boolean
+function video.is_clip(file)
+  return ENDINGS[path.ending(file)] and native_files.kind(file) == "file" or false
+end
+
+---@param value any
+---@return boolean
+function video.is_open(value)
+  return getmetatable(value) == Clip
+end
+
+---@param file string a video file, or a folder of frames
+---@param options? { fps?: number } in place of the clip's own; a folder has 10
+---@return gmm.Clip
+function video.open(file, options)
+  options = check.options(options, { "fps" })
+  local clip = setmetatable({ name = native_files.name(file) }, Clip)
+  if native_files.kind(file) == "folder" then
+    clip.stills = import.under(file)
+    local first = clip.stills:get(clip.stills.names[1])
+    clip.width, clip.height, clip.count, clip.fps = first.width, first.height, #clip.stills.names, 10
+  else
+    clip.source = native.open(file)
+    clip.width, clip.height, clip.count, clip.fps = ("iiif"):unpack(step.bytes(native.scan(clip.source, clip.name)))
+  end
+  clip.fps = check.number(options.fps or clip.fps, "fps", 0.001, 1000)
+  return clip
+end
+
+---@param clip gmm.Clip
+---@param options gmm.FrameOptions
+---@return integer[]
+local function choose(clip, options)
+  if options.count and options.indexes then
+    check.fail("frames are chosen by count or by indexes, not both")
+  end
+  local indexes = {}
+  local count = options.indexes and #check.list(options.indexes, "indexes", 1)
+    or check.integer(options.count or clip.count, "count", 1, 1 << 24)
+  for i = 1, count do
+    indexes[i] = options.indexes and check.integer(options.indexes[i], "an index", 0, 1 << 24)
+      or (i - 1) * clip.count // count
+    if indexes[i] >= clip.count or not options.indexes and count > clip.count then
+      local wanted = options.indexes and "frame " .. indexes[i] or count .. " frames"
+      check.fail("%s is too short for %s: it has %d frames", clip.name, wanted, clip.count)
+    end
+  end
+  return indexes
+end
+
+--- A few frames are picked inside ffmpeg. For more, it sends them all.
+---@param indexes integer[]
+---@return integer[]? picks
+---@return table<integer, integer> positions by index
+local function as_picks(indexes)
+  local picks, positions = {}, {}
+  for _, index in ipairs(indexes) do
+    positions[index] = index
+  end
+  for index in pairs(positions) do
+    picks[#picks + 1] = index
+  end
+  if #picks > MAX_PICKS then
+    return nil, positions
+  end
+  table.sort(picks)
+  for position, index in ipairs(picks) do
+    positions[index] = position - 1
+  end
+  return picks, positions
+end
+
+--- The chosen frames as a list.
+---@param options? gmm.FrameOptions
+---@return gmm.Image[]
+function Clip:images(options)
+  options = check.options(options, { "count", "indexes", "size", "inset" })
+  local indexes, inset = choose(self, options), check.number(options.inset or 0, "inset", 0, 0.2)
+  local x, y = math.floor(self.width * inset), math.floor(self.height * inset)
+  local width, height = self.width - 2 * x, self.height - 2 * y
+  local scale = math.min(check.integer(options.size or 16384, "size", 8, 16384) / math.max(width, height), 1)
+  local size = { width = math.max(math.floor(width * scale), 1), height = math.max(math.floor(height * scale), 1) }
+  local picks, positions = as_picks(indexes)
+  local stream = { width = size.width, height = size.height, inset = math.floor(inset * 1000), picks = picks }
+  stream.cached = #indexes * size.width * size.height <= MAX_CACHED_PIXELS
+  local images = {}
+  for i, index in ipairs(indexes) do
+    if self.stills then
+      local still = self.stills:get(self.stills.names[index + 1])
+      if still.width ~= self.width or still.height ~= self.height then
+        check.fail("%s is not %dx%d like the first frame", step.label(still), self.width, self.height)
+      end
+      images[i] = still:crop(x, y, width, height):resize(size)
+    else
+      images[i] = native.frame(self.source, stream, positions[index], ("%s, frame %d"):format(self.name, index))
+    end
+  end
+  return images
+end
+
+--- The chosen frames as a set, numbered from 0000, with one animation, "clip".
+---@param options? gmm.FrameOptions
+---@return gmm.Set
+function Clip:frames(options)
+  local set, images = sprites.new(), self:images(options)
+  for i, image in ipairs(images) do
+    set:add(("%0" .. math.max(#tostring(#images), 4) .. "d"):format(i - 1), image)
+  end
+  local fps = options and options.count and self.fps * #images / self.count or self.fps
+  return set:animate("clip", table.move(set.names, 1, #images, 1, {}), { fps = math.max(fps, 0.001) })
+end
+
+return video

@@ -1,0 +1,31 @@
+---@meta gmm.native.figure
+
+---@class gmm.native.figure
+local figure = {}
+
+---@param source gmm.Image
+---@return gmm.Image
+function figure.drop_specks(source) end
+
+--- Makes every pixel opaque or clear.
+---@param source gmm.Image
+---@return gmm.Image
+function figure.harden(source) end
+
+--- The bytes of a gmm_figure.
+---@param source gmm.Image
+---@return gmm.Image bytes
+function figure.measure(source) end
+
+--- A byte for each column, 0 where it is clear.
+---@param source gmm.Image
+---@return gmm.Image bytes
+function figure.columns(source) end
+
+--- Floats: a row of distances for each frame, then a row of each frame's flow from the one before.
+---@param frames gmm.Image[]
+---@param mirrored? boolean flip the second of each pair
+---@return gmm.Image bytes
+function figure.compare(frames, mirrored) end
+
+return figure

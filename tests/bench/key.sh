@@ -1,0 +1,39 @@
+# Keying a 1080p clip, against ffmpeg's faster keyer. Both use one thread for the cost a frame.
+mkdir -p pipelines
+clip() {
+  [[ -f $1 ]] || ffmpeg -v error -f lavfi -i color=0x30e828:s=1920x1080:r=30 -i figure.png -frames:v "$2" \
+    -filter_complex 'overlay=x=660+200*sin(t):y=60' -pix_fmt yuv420p -preset ultrafast "$1"
+}
+[[ -f figure.png ]] || convert -seed 1 -size 600x960 plasma:orange-brown -blur 0x2 \
+  \( -size 600x960 xc:black -fill white -draw 'ellipse 300,480 280,460 0,360' \) \
+  -alpha off -compose CopyOpacity -composite -depth 8 figure.png
+clip short.mp4 60
+clip minute.mp4 1800
+keyer=format=rgba,colorkey=0x30e828:0.3:0.1,despill=green
+
+cat >pipelines/frames.lua <<'LUA'
+local gmm = require("gmm")
+local frames = gmm.video.open("short.mp4"):frames()
+frames = gmm.param("key", true) and gmm.key(frames) or frames
+for _, name in ipairs(frames.names) do
+  assert(frames:get(name).width == 1920)
+end
+LUA
+difference() { awk "BEGIN { print $1 - $2 }"; }
+fresh() { rm -rf keyed && mkdir keyed; }
+
+measure "gmm, 60 frames decoded" 3 true "$gmm" build pipelines/frames.lua --no-cache -j 1 -D key=false
+plain=$cpu
+measure "gmm, decoded and keyed" 3 true "$gmm" build pipelines/frames.lua --no-cache -j 1
+ours=$(difference "$cpu" "$plain")
+measure "ffmpeg, decoded" 3 true ffmpeg -i short.mp4 -filter_threads 1 -vf format=rgba -f null -
+plain=$cpu
+measure "ffmpeg, decoded and keyed" 3 true ffmpeg -i short.mp4 -filter_threads 1 -vf "$keyer" -f null -
+ratio "CPU time to key, ffmpeg over gmm" "$(difference "$cpu" "$plain")" "$ours"
+
+measure "gmm, clip to keyed PNGs" 3 fresh "$gmm" key short.mp4 -o keyed --no-cache
+ours=$wall
+measure "ffmpeg, clip to keyed PNGs" 1 fresh ffmpeg -i short.mp4 -vf "$keyer" keyed/%04d.png
+ratio "wall time, ffmpeg over gmm" "$wall" "$ours"
+measure "gmm, a minute of 1080p to keyed PNGs" 1 fresh "$gmm" key minute.mp4 -o keyed --cache keyed/.cache
+fresh

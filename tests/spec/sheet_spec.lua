@@ -1,0 +1,99 @@
+-- Sheets, against footage of the villager whose motion is known.
+local Project = require("tests.support.project")
+
+describe("gmm sheet", function()
+  local project = Project.new()
+
+  local function encode(gif, filter, mp4)
+    local line = "ffmpeg -v error -y -i clips/%s -vf '%s' -pix_fmt yuv420p -preset ultrafast -crf 20 %s"
+    assert.equal(0, project:sh(line:format(gif, filter, mp4)).status)
+  end
+
+  setup(function()
+    project.program = Project.OPTIMISED
+    project:sh(
+      ("cp -r %s/models .; cp %s/pipelines/greenscreen.lua pipelines"):gsub("%%s", Project.quote(Project.checkout))
+    )
+    project:ok("build", "pipelines/greenscreen.lua", "-o", ".")
+    project.program = Project.SANITIZED
+  end)
+
+  it("finds whole cycles after a still start, takes out drift, and mirrors the missing side", function()
+    encode("walk_E.gif", "fps=30", "walk_e.mp4")
+    local rows = project:ok("sheet", "walk_e.mp4", "clips/walk_S.gif", "-o", "out/walk", "--cell", "96").rows
+    assert.same(
+      { "E", 24, "S", 8, "W" },
+      { rows[1].name, rows[1].loop.period, rows[2].name, rows[2].loop.period, rows[3].name }
+    )
+    assert.is_true(rows[2].loop.start >= 4 and rows[2].loop.seam < 0.5)
+    assert.same({ 48, 94 }, project:json("out/walk.json").pivot)
+    local at, lowest = project:image("out/walk.png").at, 0
+    for column = 0, 7 do
+      local mass, moment = 0, 0
+      for y = 0, 95 do
+        for x = 0, 95 do
+          local alpha = at(96 * column + x, 96 + y)[4]
+          mass, moment, lowest = mass + alpha, moment + alpha * (x + 0.5), math.max(lowest, alpha > 0 and y or 0)
+        end
+      end
+      assert.near(48, moment / mass, 1.5)
+    end
+    assert.equal(93, lowest)
+    assert.same(at(40, 40), at(55, 2 * 96 + 40))
+  end)
+
+  it("picks directions within 10 degrees, through a pause, either way round, and after turning back", function()
+    local DEGREES = { S = 0, SW = 45, W = 90, NW = 135, N = 180, NE = 225, E = 270, SE = 315 }
+    local function turned(frame)
+      return 7.5 * (frame <= 12 and frame or math.max(frame - 9, 12))
+    end
+    encode("turn.gif", "null", "turn.mp4")
+    encode("turn.gif", "reverse", "other.mp4")
+    local back = "split=3[a][b][c];[a]trim=end_frame=30[x];[b]trim=start_frame=24:end_frame=29,reverse[y];"
+    encode("turn.gif", back .. "[c]trim=start_frame=25[z];[x][y][z]concat=3,setpts=N/10/TB", "back.mp4")
+    for file, source in pairs({
+      ["turn.mp4"] = function(frame)
+        return frame
+      end,
+      ["other.mp4"] = function(frame)
+        return 57 - frame
+      end,
+      ["back.mp4"] = function(frame)
+        return frame < 30 and frame or frame < 35 and 58 - frame or frame - 10
+      end,
+    }) do
+      for _, row in ipairs(project:ok("sheet", file, "--turn", "-o", "out/turn").rows) do
+        local miss = (turned(source(row.source_frames[1])) - DEGREES[row.name] + 180) % 360 - 180
+        assert.near(0, miss, 10, ("%s %s: %g degrees"):format(file, row.name, miss))
+      end
+    end
+    local rows = project:ok("sheet", "turn.mp4", "--turn", "--pick", "ne=3", "--order", "NE,S", "-o", "out/turn").rows
+    assert.same({ 2, { 3 } }, { #rows, rows[1].source_frames })
+  end)
+
+  it("splits a strip, ignores a speck, and makes pixel art that any exporter takes", function()
+    project:sh(
+      [[convert -size 300x100 xc:magenta -fill '#3070a0' -draw 'circle 40,60 40,30' -draw 'circle 150,50 150,20' \
+      -fill gold -draw 'circle 250,65 250,35' -draw 'point 100,2' PNG24:strip.png]]
+    )
+    local made = project:eval([[
+      local sheet = gmm.sheet("strip.png", { cell = 32, pixel_art = 4 })
+      gmm.output("strip", sheet)
+      return { names = sheet:sprites().names, pivot = sheet:sprites():get("strip/2").pivot_y }]])
+    assert.same({ names = { "strip/0", "strip/1", "strip/2" }, pivot = 30 }, made)
+    local sheet, colors = project:image("assets/eval/strip.png"), 0
+    local seen = {}
+    for pixel in sheet.bytes:gmatch("....") do
+      assert.is_true(pixel:byte(4) % 255 == 0)
+      colors, seen[pixel] = colors + (seen[pixel] and 0 or 1), true
+    end
+    assert.is_true(colors <= 5)
+    for x = 16, 80, 32 do
+      assert.same({ 255, 255, 0 }, { sheet.at(x, 4)[4], sheet.at(x, 29)[4], sheet.at(x, 30)[4] })
+    end
+    assert.matches(
+      "3 separate poses, too few for 5",
+      project:fails("sheet", "strip.png", "--frames", "5", "-o", "out/x")
+    )
+  end)
+end)
