@@ -35,8 +35,10 @@ static gmm_pixel unmix(const edge_job *job, int x, int y) {
         allowed = found.has_inner ? GMM_MAX(gmm_screen_spill(&k->screen, found.inner), 0) : 0;
         float full = gmm_screen_spill(&k->screen, screen);
         float by_hue = (full - gmm_screen_spill(&k->screen, color)) / GMM_MAX(full - allowed, 1);
-        if (k->smeared)
+        if (k->smeared) { /* hue is blurred, so it only bounds what brightness says */
+            alpha = GMM_CLAMP(by_hue * 1.7F - 0.75F, alpha, 1);
             by_hue = by_hue * 1.7F - 0.3F;
+        }
         bool tinged = k->marks[y * k->stride + x] & GMM_MARK_TINGED;
         if (full - allowed > 32 && (alpha == 1 || !found.has_inner || k->smeared || tinged))
             alpha = GMM_MIN(alpha, by_hue);
@@ -51,9 +53,11 @@ static gmm_pixel unmix(const edge_job *job, int x, int y) {
         alpha = 1;
     gmm_vec3 pure = vec3_mix(screen, color, 1 / alpha);
     pure = vec3_min(vec3_max(pure, vec3(0, 0, 0)), vec3(255, 255, 255));
-    if (found.alpha < 1 && alpha < 0.5F) /* dividing by a small alpha magnifies noise */
-        pure = vec3_mix(found.color, pure, 2 * alpha);
-    if (k->smeared && found.has_inner)
+    if (alpha < 0.75F) /* dividing by a small alpha magnifies noise */
+        pure = vec3_mix(found.alpha == 1 && found.has_inner ? found.inner : found.color, pure,
+                        alpha / 0.75F);
+    if (k->smeared && found.has_inner &&
+        gmm_screen_spill(&k->screen, found.inner) <= gmm_screen_spill(&k->screen, pure))
         pure = vec3_add(vec3_sub(pure, chroma(pure)), chroma(found.inner));
     pure = vec3_scale(despill(k, pure, allowed), 1.0F / 255);
     return (gmm_pixel){gmm_byte(pure.x), gmm_byte(pure.y), gmm_byte(pure.z),
@@ -95,22 +99,26 @@ static void find_outline(const gmm_keying *k, gmm_mark_list *ring) {
         }
 }
 
-/* Compares how abruptly colour and brightness change across the outline. */
+/* Compares how abruptly colour and brightness change across the outline. A decoder either blurs
+   colour or repeats it in pairs of pixels. */
 static bool is_smeared(const gmm_keying *k, const gmm_mark_list *outline) {
-    float bend[2] = {0}, change[2] = {0};
+    float bend[2] = {0}, by_parity[2][2] = {0};
     for (size_t i = 0; i < outline->count; i += 1 + outline->count / 1024) {
         int x = outline->items[i] % k->stride, y = outline->items[i] / k->stride;
         for (int step = GMM_MAX(x - 3, 1); step <= GMM_MIN(x + 3, k->src->width - 2); step++) {
             const gmm_pixel *p = gmm_image_at(k->src, step, y);
             gmm_vec3 in = vec3_sub(gmm_key_rgb(p[0]), gmm_key_rgb(p[-1]));
             gmm_vec3 turn = vec3_sub(vec3_sub(gmm_key_rgb(p[1]), gmm_key_rgb(p[0])), in);
-            change[0] += vec3_dot(in, GMM_KEY_LUMA) * vec3_dot(in, GMM_KEY_LUMA);
             bend[0] += vec3_dot(turn, GMM_KEY_LUMA) * vec3_dot(turn, GMM_KEY_LUMA);
-            change[1] += vec3_dot(chroma(in), chroma(in));
+            by_parity[0][step % 2] += vec3_dot(in, GMM_KEY_LUMA) * vec3_dot(in, GMM_KEY_LUMA);
+            by_parity[1][step % 2] += vec3_dot(chroma(in), chroma(in));
             bend[1] += vec3_dot(chroma(turn), chroma(turn));
         }
     }
-    return !k->screen.neutral && bend[1] * change[0] < 0.5F * bend[0] * change[1];
+    float change[] = {by_parity[0][0] + by_parity[0][1], by_parity[1][0] + by_parity[1][1]};
+    bool blurred = bend[1] * change[0] < 0.5F * bend[0] * change[1];
+    bool paired = by_parity[1][1] * by_parity[0][0] < 0.25F * by_parity[0][1] * by_parity[1][0];
+    return !k->screen.neutral && (blurred || paired);
 }
 
 void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {

@@ -79,6 +79,14 @@ static inline colors lift_over(const gmm_keying *k, colors color, gmm_vec3 scree
     return (colors){luma + lift.r * 0.35F, luma + lift.g * 0.35F, luma + lift.b * 0.35F};
 }
 
+/* Whether the screen is too far off to have coloured the pixel. */
+static inline bool is_pure(const gmm_keying *k, int at) {
+    int near = k->marks[at] | gmm_marks_around(k, at, 1), far = 0;
+    if (k->smeared)
+        near |= gmm_marks_around(k, at, 2), far = gmm_marks_around(k, at, 3);
+    return !(near & (GMM_MARK_CLEAR | GMM_MARK_TINGED)) && !(far & GMM_MARK_CLEAR);
+}
+
 gmm_explanation GMM_SIMD_NAME(gmm_key_explain)(const gmm_keying *k, int x, int y, gmm_vec3 screen) {
     static const int DX[] = {1, -1, 0, 0, 1, -1, 1, -1}, DY[] = {0, 0, 1, -1, 1, -1, -1, 1};
     gmm_explanation best = {gmm_key_rgb(*gmm_image_at(k->src, x, y)), .alpha = 1};
@@ -106,8 +114,7 @@ gmm_explanation GMM_SIMD_NAME(gmm_key_explain)(const gmm_keying *k, int x, int y
             float cost = costs[i] - (k->smeared && deep ? 0.2F : 0);
             if (cost < lowest)
                 lowest = cost, best.color = gmm_key_rgb(pixels[i]), best.alpha = alpha[i];
-            if (deep && distances[i] < nearest && !(k->marks[at] & GMM_MARK_TINGED) &&
-                !(gmm_marks_around(k, at, k->smeared ? 3 : 1) & GMM_MARK_CLEAR))
+            if (deep && distances[i] < nearest && is_pure(k, at))
                 nearest = distances[i], best.inner = gmm_key_rgb(pixels[i]), best.has_inner = true;
         }
     }

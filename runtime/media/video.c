@@ -108,7 +108,7 @@ static bool start(gmm_video_reader *reader, const gmm_video_stream *stream, gmm_
         length += snprintf(chosen + length, sizeof chosen - length, "+eq(n,%d)", stream->picks[i]);
     int kept = 1000 - 2 * stream->inset;
     char *filter = gmm_format("select='%s',crop=iw*%d/1000:ih*%d/1000:exact=1,"
-                              "scale=%d:%d:flags=bicubic+full_chroma_int,format=rgba",
+                              "scale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int,format=rgba",
                               chosen, kept, kept, stream->width, stream->height);
     const char *const arguments[] = {
         INPUT(&stream->source), "-vf", filter, "-f", "rawvideo", "pipe:1", NULL};
