@@ -96,6 +96,7 @@ gmm_explanation GMM_SIMD_NAME(gmm_key_explain)(const gmm_keying *k, int x, int y
     for (int reach = 1; reach <= 4; reach *= 2) {
         gmm_pixel pixels[GMM_LANES] = {0};
         unsigned present = 0;
+        nearest = k->smeared ? INFINITY : nearest; /* the farthest are the least smeared */
         for (int i = 0; i < GMM_LANES; i++) {
             int u = x + DX[i] * reach, v = y + DY[i] * reach;
             if (!(k->marks[v * k->stride + u] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE)))
