@@ -14,6 +14,12 @@ gmm_figure gmm_figure_measure(const gmm_image *image);
 /* Clears islands that weigh under a thousandth of the whole, and what is barely visible. */
 void gmm_figure_drop_specks(const gmm_image *image);
 
+/* These drop specks too. The first keeps only the islands whose middles are in columns [from, to).
+   The second marks the middle half of each island's columns, which tells apart poses that overhang.
+ */
+void gmm_figure_isolate(const gmm_image *image, int from, int to);
+void gmm_figure_find_cores(const gmm_image *image, uint8_t *columns);
+
 /* Makes every pixel opaque or clear. */
 void gmm_figure_harden(const gmm_image *image);
 

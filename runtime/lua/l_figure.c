@@ -17,20 +17,22 @@ static int push_unary(lua_State *L, const gmm_kernel *kernel) {
     return gmm_push_step(L, (gmm_step_desc){kernel, .inputs = &input, .input_count = 1});
 }
 
-static bool change_copy(const gmm_call *call, void (*change)(const gmm_image *), gmm_value *out,
-                        gmm_error *err) {
+static bool copy_input(const gmm_call *call, gmm_value *out, gmm_image *copy, gmm_error *err) {
     gmm_image src;
     if (!input_image(call, 0, &src, err) ||
         !gmm_sprite_create(&out->sprite, src.width, src.height, err))
         return false;
-    gmm_image dst = gmm_sprite_layer(&out->sprite, 0);
-    gmm_image_blit(&dst, &src, 0, 0, GMM_BLIT_COPY);
-    change(&dst);
+    *copy = gmm_sprite_layer(&out->sprite, 0);
+    gmm_image_blit(copy, &src, 0, 0, GMM_BLIT_COPY);
     return true;
 }
 
 static bool run_drop_specks(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    return change_copy(call, gmm_figure_drop_specks, out, err);
+    gmm_image image;
+    if (!copy_input(call, out, &image, err))
+        return false;
+    gmm_figure_drop_specks(&image);
+    return true;
 }
 
 static int l_drop_specks(lua_State *L) {
@@ -39,7 +41,11 @@ static int l_drop_specks(lua_State *L) {
 }
 
 static bool run_harden(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    return change_copy(call, gmm_figure_harden, out, err);
+    gmm_image image;
+    if (!copy_input(call, out, &image, err))
+        return false;
+    gmm_figure_harden(&image);
+    return true;
 }
 
 static int l_harden(lua_State *L) {
@@ -61,14 +67,32 @@ static int l_measure(lua_State *L) {
     return push_unary(L, &MEASURE);
 }
 
+static bool run_isolate(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const int *range = call->options;
+    gmm_image image;
+    if (!copy_input(call, out, &image, err))
+        return false;
+    gmm_figure_isolate(&image, range[0], range[1]);
+    return true;
+}
+
+static int l_isolate(lua_State *L) {
+    static const gmm_kernel ISOLATE = {"isolate", run_isolate, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *input = gmm_check_step(L, 1);
+    int range[] = {gmm_check_int(L, 2, "from", 0, GMM_IMAGE_MAX_SIDE),
+                   gmm_check_int(L, 3, "to", 0, GMM_IMAGE_MAX_SIDE)};
+    return gmm_push_step(L,
+                         (gmm_step_desc){&ISOLATE, range, sizeof range, &input, .input_count = 1});
+}
+
 static bool run_columns(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_image image;
-    if (!input_image(call, 0, &image, err))
+    if (!copy_input(call, out, &image, err))
         return false;
     out->bytes = (gmm_buffer){gmm_alloc(image.width, 1), image.width, image.width};
-    for (int y = 0; y < image.height; y++)
-        for (int x = 0; x < image.width; x++)
-            out->bytes.data[x] |= gmm_image_at(&image, x, y)->a;
+    gmm_figure_find_cores(&image, out->bytes.data);
+    gmm_sprite_free(&out->sprite);
+    out->sprite = (gmm_sprite){0};
     return true;
 }
 
@@ -105,8 +129,13 @@ static int l_compare(lua_State *L) {
 
 int gmm_open_figure(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"drop_specks", l_drop_specks}, {"harden", l_harden},   {"measure", l_measure},
-        {"columns", l_columns},         {"compare", l_compare}, {NULL, NULL},
+        {"drop_specks", l_drop_specks},
+        {"harden", l_harden},
+        {"measure", l_measure},
+        {"columns", l_columns},
+        {"isolate", l_isolate},
+        {"compare", l_compare},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

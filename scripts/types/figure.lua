@@ -17,7 +17,14 @@ function figure.harden(source) end
 ---@return gmm.Image bytes
 function figure.measure(source) end
 
---- A byte for each column, 0 where it is clear.
+--- Keeps the islands whose middles are in those columns.
+---@param source gmm.Image
+---@param from integer
+---@param to integer
+---@return gmm.Image
+function figure.isolate(source, from, to) end
+
+--- A byte for each column, 0 unless it is in the middle half of an island.
 ---@param source gmm.Image
 ---@return gmm.Image bytes
 function figure.columns(source) end

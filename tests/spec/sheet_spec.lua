@@ -71,6 +71,12 @@ describe("gmm sheet", function()
     assert.same({ 2, { 3 } }, { #rows, rows[1].source_frames })
   end)
 
+  it("tells apart poses that overhang each other", function()
+    project:sh([[convert -size 200x100 xc:magenta -stroke navy -strokewidth 12 \
+      -draw 'line 20,85 100,15' -draw 'line 90,85 170,15' PNG24:lean.png]])
+    assert.equal(2, project:ok("sheet", "lean.png", "-o", "out/lean").rows[1].frames)
+  end)
+
   it("splits a strip, ignores a speck, and makes pixel art that any exporter takes", function()
     project:sh(
       [[convert -size 300x100 xc:magenta -fill '#3070a0' -draw 'circle 40,60 40,30' -draw 'circle 150,50 150,20' \

@@ -146,13 +146,14 @@ function rows.from_turn(clip, options)
   return found
 end
 
---- Cuts at the widest gaps: as many as make count poses or, without a count, all that leave no sliver.
+--- One image of the strip's size for each pose. Loose parts join their neighbours until there are count poses or,
+--- without a count, no slivers.
 ---@param strip gmm.Image keyed
 ---@param count? integer
 ---@return gmm.Image[]
 function rows.split(strip, count)
   local runs, widest = {}, 0
-  for from, to in step.bytes(figure.columns(figure.drop_specks(strip))):gmatch("()[^\0]+()") do
+  for from, to in step.bytes(figure.columns(strip)):gmatch("()[^\0]+()") do
     runs[#runs + 1], widest = { from - 1, to - 1 }, math.max(widest, to - from)
   end
   if #runs < (count or 1) then
@@ -173,7 +174,7 @@ function rows.split(strip, count)
   end
   local images = {}
   for i, run in ipairs(runs) do
-    images[i] = strip:crop(run[1], 0, run[2] - run[1], strip.height)
+    images[i] = figure.isolate(strip, run[1], run[2])
   end
   return images
 end
