@@ -24,18 +24,29 @@ for copy = 1, gmm.param("copies", 1) do
     end
     stretched[i] = gmm.iso.model(fields)
   end
-  sets["copy" .. copy] = gmm.iso.bake(stretched, { outline = true })
+  sets["copy" .. copy] = stretched
 end
-gmm.output("atlas/outdoor", gmm.pack(sets))
+gmm.output("atlas/outdoor", function()
+  for name, stretched in pairs(sets) do
+    sets[name] = gmm.iso.bake(stretched, { outline = true })
+  end
+  return gmm.pack(sets)
+end)
+
+-- Blender's work: colour, normal and 16 occlusion samples a pixel.
+gmm.output("passes", function()
+  local set = gmm.iso.bake(models, { rays = 16, stamp = false })
+  return gmm.pack(set, { layers = { "albedo", "normal", "material" } })
+end)
 
 gmm.output("meshes", {
   files = function()
-    local files, sprites = {}, {}
+    local files, sprites, set = {}, {}, gmm.iso.bake(models)
     for name, mesh in pairs(gmm.iso.obj(models)) do
       files["meshes/" .. name .. ".obj"] = mesh
     end
-    for i, name in ipairs(sets.copy1.names) do
-      local sprite, meta = sets.copy1:get(name)
+    for i, name in ipairs(set.names) do
+      local sprite, meta = set:get(name)
       sprites[i] = { mesh = name:gsub("#%d+", ""), degrees = 360 * meta.turn / meta.turns }
       for _, field in ipairs({ "width", "height", "pivot_x", "pivot_y" }) do
         sprites[i][field] = sprite[field]
@@ -65,7 +76,10 @@ once=$wall
 measure "outdoor models ten times" 3 cold "$gmm" build project/pipelines/outdoor.lua --only 'atlas/*' -D copies=10
 ratio "ten times / once" "$wall" "$once"
 
+measure "outdoor models, just Blender's passes and samples" 9 cold "$gmm" build project/pipelines/outdoor.lua --only 'passes*'
+passes=$wall
 "$gmm" build project/pipelines/outdoor.lua --only 'meshes/**' 2>/dev/null
-measure "Blender Cycles, the same meshes and sizes" 1 true \
+measure "Blender Cycles, the same meshes and sizes" 3 true \
   blender -b --factory-startup --python-exit-code 1 -P "$root/tests/bench/support/blender_bake.py" -- "$PWD/project/assets/outdoor/meshes"
-ratio "Blender / gmm" "$wall" "$outdoor"
+ratio "Blender / gmm, the same passes" "$wall" "$passes"
+ratio "Blender / gmm, the whole outdoor atlas" "$wall" "$outdoor"
