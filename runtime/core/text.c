@@ -13,7 +13,13 @@ static size_t digit_count(const char *text) {
 }
 
 int gmm_text_compare_natural(const char *a, const char *b) {
-    const char *p = a, *q = b;
+    /* Paths share long prefixes. Start at the number, if any, in which they first differ. */
+    size_t same = 0;
+    while (a[same] && a[same] == b[same])
+        same++;
+    while (same && isdigit((uint8_t)a[same - 1]))
+        same--;
+    const char *p = a + same, *q = b + same;
     while (*p && *q) {
         if (isdigit((uint8_t)*p) && isdigit((uint8_t)*q)) {
             p += strspn(p, "0");
