@@ -161,7 +161,7 @@ function Image:hash()
   return (step.hash(self))
 end
 
-for _, name in ipairs({ "blend", "blit", "crop", "layer", "quantize", "tint", "with_pivot" }) do
+for _, name in ipairs({ "blend", "blit", "layer", "quantize", "tint", "with_pivot" }) do
   image[name] = sprites.lift(Image[name])
   sprites.Set[name] = image[name]
 end
@@ -178,7 +178,16 @@ function sprites.Set:resize(options)
   return (require("gmm.reshape").resize(self, options))
 end
 
-for _, name in ipairs({ "flip", "resize" }) do
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return gmm.Set
+function sprites.Set:crop(x, y, width, height)
+  return (require("gmm.reshape").crop(self, x, y, width, height))
+end
+
+for _, name in ipairs({ "crop", "flip", "resize" }) do
   image[name] = function(subject, ...)
     local class = sprites.is_set(subject) and sprites.Set or Image ---@type table<string, function>
     return (class[name](subject, ...))

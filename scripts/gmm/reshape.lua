@@ -1,4 +1,4 @@
---- Flips and resizes a set: its pixels, and what its metadata says of them.
+--- Flips, crops and resizes a set: its pixels, and what its metadata says of them.
 
 local builder = require("gmm.iso.builder")
 local check = require("gmm.check")
@@ -67,6 +67,27 @@ function reshape.flip(set, across, down)
       mirror_model(own)
     end
     return native.flip(image, across, down), own
+  end)
+end
+
+---@param set gmm.Set
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return gmm.Set
+function reshape.crop(set, x, y, width, height)
+  return set:map(function(image, _, meta)
+    local cropped = native.crop(image, x, y, width, height)
+    if not meta.borders then
+      return cropped
+    end
+    local own, removed = copy(meta), { x, y, image.width - x - width, image.height - y - height }
+    own.borders = {}
+    for i, border in ipairs(meta.borders) do
+      own.borders[i] = math.min(math.max(border - removed[i], 0), i % 2 == 1 and width or height)
+    end
+    return cropped, own
   end)
 end
 

@@ -60,6 +60,13 @@ describe("images", function()
     assert.same({ { "big/a", "big/b", "lone" }, 8, { ["big/ab"] = animation } }, seen)
   end)
 
+  it("keeps a 9-slice's middle in place when a set is cropped", function()
+    local borders = project:eval([[
+      local set = gmm.sprites.new():add("panel", gmm.image.new(12, 12), { borders = { 2, 3, 4, 5 } })
+      return select(2, gmm.image.crop(set, 3, -1, 8, 13):get("panel")).borders]])
+    assert.same({ 0, 4, 3, 5 }, borders)
+  end)
+
   it("names a truncated file and the line that loaded it", function()
     project:sh("convert -size 64x64 plasma: whole.png && head -c 300 whole.png > cut.png")
     local message = project:eval_error('\nreturn gmm.image.load("cut.png").width')
