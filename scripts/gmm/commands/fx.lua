@@ -45,7 +45,15 @@ return {
   end,
   run = function(args)
     local gmm, ending = require("gmm"), path.ending(args.file)
-    local image, chain = gmm.image.load(args.image), {}
+    local frames = gmm.images(args.image)
+    if #frames.names > 1 then
+      check.fail(
+        "%s has %d frames, and gmm fx takes one; gmm.fx.apply in a pipeline takes them all",
+        args.image,
+        #frames.names
+      )
+    end
+    local image, chain = frames:get(frames.names[1]), {}
     for i, text in ipairs(args.effect) do
       chain[i] = effect(text)
     end
