@@ -24,6 +24,7 @@ local text = require("gmm.native.text")
 ---@field entries table<string, gmm.SetEntry>
 ---@field flip fun(self: gmm.Set, axis?: "x"|"y"|"xy"): gmm.Set
 ---@field resize fun(self: gmm.Set, options: table): gmm.Set
+---@field crop fun(self: gmm.Set, x: integer, y: integer, width: integer, height: integer): gmm.Set
 ---@field slice fun(self: gmm.Set, options: gmm.SliceOptions): gmm.Set
 local Set = {}
 Set.__index = Set
