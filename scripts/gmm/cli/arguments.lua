@@ -41,6 +41,17 @@ function arguments.number(min, max)
   end
 end
 
+--- Parses "a,b,c".
+---@param text string
+---@return string[]
+function arguments.words(text)
+  local list = {}
+  for word in text:gmatch("[^,]+") do
+    table.insert(list, word)
+  end
+  return list
+end
+
 --- Parses "64x48".
 ---@param text string
 ---@param flag string

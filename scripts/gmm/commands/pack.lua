@@ -9,17 +9,15 @@ local path = require("gmm.path")
 ---@return string[]
 local function words(text, _, earlier)
   local list = earlier or {}
-  for word in text:gmatch("[^,]+") do
-    table.insert(list, word)
-  end
-  return list
+  local more = arguments.words(text)
+  return table.move(more, 1, #more, #list + 1, list)
 end
 
 ---@param text string
 ---@param flag string
 ---@return number[]
 local function numbers(text, flag)
-  local list = words(text) --[[@as any[] ]]
+  local list = arguments.words(text) --[[@as any[] ]]
   for i, word in ipairs(list) do
     list[i] = check.number(tonumber(word) or word, flag)
   end

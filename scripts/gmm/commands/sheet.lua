@@ -4,16 +4,6 @@ local flags = require("gmm.key.flags")
 local path = require("gmm.path")
 
 ---@param text string
----@return string[]
-local function words(text)
-  local list = {}
-  for word in text:gmatch("[^,]+") do
-    table.insert(list, word)
-  end
-  return list
-end
-
----@param text string
 ---@param flag string
 ---@return integer|integer[]
 local function cell(text, flag)
@@ -81,7 +71,7 @@ return {
     { "--no-loop", "spread the frames over the whole clip" },
     { "--turn", "the clip is one full turn: pick eight directions from it" },
     { "--pick", "in a turn, the frame for a direction; may be repeated", value = "NE=14", parse = pick },
-    { "--order", "the rows (default: N,NE,E,SE,S,SW,W,NW)", value = "ROW,...", parse = words },
+    { "--order", "the rows (default: N,NE,E,SE,S,SW,W,NW)", value = "ROW,...", parse = arguments.words },
     { "--inset", "the share to crop from each side of a clip", value = "N", parse = arguments.number(0, 0.2) },
   }),
   plan = function(args)
