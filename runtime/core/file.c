@@ -187,6 +187,17 @@ char *gmm_path_resolve(const char *base, const char *path) {
     return joined;
 }
 
+char *gmm_path_follow(const char *path) {
+    char *existing = gmm_format("%s", path), *real;
+    while (!(real = realpath(*existing ? existing : "/", NULL)))
+        *strrchr(existing, '/') = 0;
+    const char *rest = path + strlen(existing);
+    char *followed = gmm_path_resolve(real, rest + strspn(rest, "/"));
+    free(existing);
+    free(real);
+    return followed;
+}
+
 static char *data_folder;
 
 static void find_data_folder(void) {

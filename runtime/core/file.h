@@ -40,3 +40,5 @@ const char *gmm_data_folder(void);
 
 /* path, made absolute against base, without "." and ".." parts. The caller frees it. */
 char *gmm_path_resolve(const char *base, const char *path);
+/* An absolute path with its links followed, as far as it exists. The caller frees it. */
+char *gmm_path_follow(const char *path);

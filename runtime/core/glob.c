@@ -15,6 +15,15 @@ void gmm_names_free(gmm_names *names) {
     *names = (gmm_names){0};
 }
 
+size_t gmm_names_new_folder(const gmm_names *names, size_t index) {
+    const char *name = names->items[index], *before = index ? names->items[index - 1] : "";
+    const char *slash = strrchr(name, '/');
+    size_t length = slash ? (size_t)(slash - name) : 0;
+    bool same =
+        slash && strncmp(name, before, length + 1) == 0 && !strchr(before + length + 1, '/');
+    return same ? 0 : length;
+}
+
 typedef struct {
     const char *ending; /* in the text; from here on, case is ignored */
     bool prefix;

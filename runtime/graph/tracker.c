@@ -16,7 +16,7 @@ typedef struct {
 struct gmm_tracker {
     pthread_mutex_t lock;
     gmm_buffer looks;
-    gmm_map noted, read, hidden;
+    gmm_map noted, read;
 };
 
 gmm_tracker *gmm_tracker_create(void) {
@@ -31,7 +31,6 @@ void gmm_tracker_destroy(gmm_tracker *tracker) {
     free(tracker->looks.data);
     gmm_map_free(&tracker->noted);
     gmm_map_free(&tracker->read);
-    gmm_map_free(&tracker->hidden);
     free(tracker);
 }
 
@@ -147,35 +146,42 @@ const char *gmm_tracker_getenv(gmm_tracker *tracker, const char *name) {
     return getenv(name);
 }
 
-void gmm_tracker_hide(gmm_tracker *tracker, const char *path) {
-    gmm_map_set(&tracker->hidden, gmm_hash_text(path), tracker);
+/* A glob's sight is the exclusive or of its names, so that one can be added or taken out later. */
+static void toggle_names(gmm_hash *seen, const gmm_names *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        gmm_hash name = gmm_hash_text(names->items[i]);
+        *seen = (gmm_hash){seen->low ^ name.low, seen->high ^ name.high};
+    }
 }
 
-static bool see_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
-                     gmm_names *found, gmm_hash *seen, gmm_error *err) {
+static bool see_glob(const char *folder, const char *pattern, gmm_names *found, gmm_hash *seen,
+                     gmm_error *err) {
     bool ok = gmm_glob(folder, pattern, found, err);
-    char *real = tracker->hidden.count ? realpath(folder, NULL) : NULL;
-    size_t kept = 0;
     *seen = (gmm_hash){0};
-    for (size_t i = 0; i < found->count; i++) {
-        char *name = found->items[i], *path = real ? gmm_path_resolve(real, name) : NULL;
-        if (path && gmm_map_get(&tracker->hidden, gmm_hash_text(path))) {
-            free(name);
-        } else {
-            found->items[kept++] = name;
-            *seen = gmm_hash_join(*seen, gmm_hash_text(name));
-        }
-        free(path);
-    }
-    found->count = kept;
-    free(real);
+    toggle_names(seen, found);
     return ok;
+}
+
+void gmm_tracker_amend_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
+                            const gmm_names *names) {
+    look entry;
+    pthread_mutex_lock(&tracker->lock);
+    for (size_t at = 0; at < tracker->looks.size; at += sizeof entry + entry.name_size) {
+        memcpy(&entry, tracker->looks.data + at, sizeof entry);
+        const char *name = (char *)tracker->looks.data + at + sizeof entry;
+        if (entry.type == LOOK_GLOB && strcmp(name, folder) == 0 &&
+            strcmp(name + strlen(name) + 1, pattern) == 0) {
+            toggle_names(&entry.seen, names);
+            memcpy(tracker->looks.data + at, &entry, sizeof entry);
+        }
+    }
+    pthread_mutex_unlock(&tracker->lock);
 }
 
 bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
                       gmm_names *found, gmm_error *err) {
     look entry = {.type = LOOK_GLOB, .name_size = (uint32_t)(strlen(folder) + strlen(pattern) + 2)};
-    bool ok = see_glob(tracker, folder, pattern, found, &entry.seen, err);
+    bool ok = see_glob(folder, pattern, found, &entry.seen, err);
     char *name = gmm_format("%s%c%s", folder, 0, pattern);
     note(tracker, entry, name);
     free(name);
@@ -215,7 +221,7 @@ static bool content_holds(look *entry, const char *path) {
     return gmm_hash_equal(hash, entry->seen);
 }
 
-static bool look_holds(gmm_tracker *tracker, look *entry, const char *name, gmm_error *why) {
+static bool look_holds(look *entry, const char *name, gmm_error *why) {
     if (entry->type == LOOK_CONTENT)
         return content_holds(entry, name) || gmm_fail(why, "%s changed", name);
     if (entry->type == LOOK_KIND)
@@ -227,7 +233,7 @@ static bool look_holds(gmm_tracker *tracker, look *entry, const char *name, gmm_
     const char *pattern = name + strlen(name) + 1;
     gmm_names found = {0};
     gmm_hash seen;
-    bool ok = see_glob(tracker, name, pattern, &found, &seen, why);
+    bool ok = see_glob(name, pattern, &found, &seen, why);
     gmm_names_free(&found);
     return (ok && gmm_hash_equal(seen, entry->seen)) ||
            gmm_fail(why, "%s/%s matches other files", name, pattern);
@@ -250,12 +256,13 @@ bool gmm_tracker_holds(gmm_tracker *tracker, gmm_error *why) {
     char *name;
     for (size_t at = 0; (name = copy_look(tracker, at, &entry));
          at += sizeof entry + entry.name_size) {
-        bool holds = look_holds(tracker, &entry, name, why);
+        bool holds = look_holds(&entry, name, why);
         free(name);
         if (!holds)
             return false;
         pthread_mutex_lock(&tracker->lock);
-        memcpy(tracker->looks.data + at, &entry, sizeof entry); /* its renewed stamp */
+        memcpy(tracker->looks.data + at + offsetof(look, stamp), &entry.stamp,
+               sizeof entry.stamp); /* renewed */
         pthread_mutex_unlock(&tracker->lock);
     }
     return true;
@@ -297,7 +304,7 @@ static bool record_is_whole(const gmm_buffer *bytes) {
     return memcmp(bytes->data, &checksum, sizeof checksum) == 0;
 }
 
-char *gmm_tracker_check(gmm_tracker *tracker, const char *record, gmm_error *why) {
+char *gmm_tracker_check(const char *record, gmm_error *why) {
     gmm_buffer bytes = {0};
     if (!gmm_file_read(record, &bytes, NULL, why) || !record_is_whole(&bytes)) {
         gmm_error_set(why, "no earlier run had these arguments and this gmm");
@@ -310,7 +317,7 @@ char *gmm_tracker_check(gmm_tracker *tracker, const char *record, gmm_error *why
          holds && at + sizeof(look) < bytes.size;) {
         look entry;
         memcpy(&entry, bytes.data + at, sizeof entry);
-        holds = look_holds(tracker, &entry, (char *)bytes.data + at + sizeof entry, why);
+        holds = look_holds(&entry, (char *)bytes.data + at + sizeof entry, why);
         renewed |= memcmp(bytes.data + at, &entry, sizeof entry) != 0;
         memcpy(bytes.data + at, &entry, sizeof entry);
         at += sizeof entry + entry.name_size;

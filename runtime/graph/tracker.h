@@ -20,10 +20,11 @@ void gmm_tracker_watch(gmm_tracker *tracker, const char *path);
 unsigned gmm_tracker_kind(gmm_tracker *tracker, const char *path);
 bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
                       gmm_names *found, gmm_error *err);
+/* Notes that the run itself has made or removed these of a glob's files, which is no change. */
+void gmm_tracker_amend_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
+                            const gmm_names *names);
 const char *gmm_tracker_getenv(gmm_tracker *tracker, const char *name);
 
-/* Keeps one of the run's own outputs out of globs. Call it before anything runs. */
-void gmm_tracker_hide(gmm_tracker *tracker, const char *path);
 bool gmm_tracker_was_read(gmm_tracker *tracker, const char *path);
 
 /* Whether all that was noted so far is still so. If not, why says what changed. */
@@ -38,4 +39,4 @@ void gmm_tracker_folders(gmm_tracker *tracker, size_t *position,
 bool gmm_tracker_save(gmm_tracker *tracker, const char *record, const char *text, gmm_error *err);
 /* The saved text (the caller frees it) if nothing in the record has changed. Otherwise NULL, and
    why says what did. */
-char *gmm_tracker_check(gmm_tracker *tracker, const char *record, gmm_error *why);
+char *gmm_tracker_check(const char *record, gmm_error *why);

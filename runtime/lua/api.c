@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "lua/confine.h"
-
 void *gmm_scratch(lua_State *L, size_t count, size_t size) {
     return memset(lua_newuserdatauv(L, count * size, 0), 0, count * size);
 }
@@ -60,17 +58,27 @@ const char *gmm_push_path(lua_State *L, int index) {
     const char *path = lua_tostring(L, index);
     if (strlen(path) != lua_rawlen(L, index))
         gmm_raise(L, "a path cannot hold a NUL");
-    if (path[0] == '/')
-        return lua_pushstring(L, path);
-    char *resolved = strncmp(path, GMM_STOCK, strlen(GMM_STOCK)) == 0
-                         ? gmm_format("%s/models/%s", gmm_data_folder(), path + strlen(GMM_STOCK))
-                         : gmm_path_resolve(gmm_session_of(L)->root, path);
+    bool stock = strncmp(path, GMM_STOCK, strlen(GMM_STOCK)) == 0;
+    char *whole =
+        stock ? gmm_format("%s/models/%s", gmm_data_folder(), path + strlen(GMM_STOCK)) : NULL;
+    char *resolved = gmm_path_resolve(gmm_session_of(L)->root, stock ? whole : path);
+    free(whole);
     gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)resolved, .size = strlen(resolved)});
     return lua_tostring(L, -1);
 }
 
 const char *gmm_check_path(lua_State *L, int index) {
-    return gmm_check_reach(L, gmm_push_path(L, index), GMM_REACH_SOURCES);
+    const char *path = gmm_push_path(L, index);
+    const char *refusal = gmm_fence_refusal(&gmm_session_of(L)->fence, path);
+    if (refusal) {
+        char *real = gmm_path_follow(path);
+        bool linked = strcmp(real, path) != 0;
+        const char *subject =
+            lua_pushfstring(L, linked ? "%s leads to %s, which" : "%s", path, real);
+        free(real);
+        gmm_raise(L, "%s %s", subject, refusal);
+    }
+    return path;
 }
 
 const char *gmm_push_program(lua_State *L, const char *name) {

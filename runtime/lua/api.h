@@ -30,7 +30,7 @@ int gmm_push_names(lua_State *L, const gmm_names *names);
    prefix, from the stock models. */
 #define GMM_STOCK "@stock/"
 const char *gmm_check_path(lua_State *L, int index);
-/* The same, but it lets through what a confined process may not reach. */
+/* The same, but it lets through what scripts may not read. */
 const char *gmm_push_path(lua_State *L, int index);
 /* Pushes the path of a program on PATH, or nil. Another one there means another build. */
 const char *gmm_push_program(lua_State *L, const char *name);

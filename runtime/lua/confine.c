@@ -1,25 +1,31 @@
 #include "lua/confine.h"
 
-#include <limits.h>
 #include <string.h>
 
 #include "lua/api.h"
 
-static char project[PATH_MAX], stock[PATH_MAX];
+static const char FOREIGN[] = "is outside the project, so an agent cannot use it";
+
+static char *project; /* the agent's */
 
 void gmm_confine(const char *root) {
-    snprintf(project, sizeof project, "%s", root);
-    char *models = gmm_format("%s/models", gmm_data_folder());
-    if (!realpath(models, stock))
-        stock[0] = 0;
-    free(models);
+    project = gmm_format("%s", root);
 }
 
 /* What follows the folder in a path that is inside it, else NULL. */
 static const char *within(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    bool inside = length && strncmp(path, folder, length) == 0;
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    bool inside = strncmp(path, folder, length) == 0;
     return inside && (!path[length] || path[length] == '/') ? path + length : NULL;
+}
+
+/* What follows the last folder that the two paths share. */
+static const char *past_shared(const char *place, const char *path) {
+    const char *rest = path;
+    for (size_t i = 0; place[i] && place[i] == path[i]; i++)
+        if (path[i] == '/')
+            rest = path + i;
+    return rest;
 }
 
 static bool climbs(const char *path) {
@@ -29,43 +35,76 @@ static bool climbs(const char *path) {
     return false;
 }
 
-bool gmm_may_reach(const char *path, gmm_reach reach) {
-    char existing[PATH_MAX], real[PATH_MAX];
-    if (!project[0])
+bool gmm_may_reach(const char *path) {
+    if (!project)
         return true;
-    if (path[0] != '/' || climbs(path) ||
-        snprintf(existing, sizeof existing, "%s", path) >= PATH_MAX)
+    if (path[0] != '/' || climbs(path))
         return false;
-    while (!realpath(existing, real)) {
-        char *slash = strrchr(existing, '/');
-        if (slash == existing)
-            return false;
-        *slash = 0;
-    }
-    const char *rest = within(project, real);
-    if (reach == GMM_REACH_PROJECT)
-        return rest;
-    return (rest && !strstr(rest, "/.")) || within(stock, real);
+    char *real = gmm_path_follow(path);
+    bool inside = within(project, real);
+    free(real);
+    return inside;
 }
 
-void gmm_keep_reachable(const char *folder, gmm_names *names, gmm_reach reach) {
-    if (!project[0])
-        return;
-    size_t kept = 0;
-    for (size_t i = 0; i < names->count; i++) {
-        char *path = gmm_format("%s/%s", folder, names->items[i]);
-        if (gmm_may_reach(path, reach))
-            names->items[kept++] = names->items[i];
-        else
-            free(names->items[i]);
-        free(path);
-    }
-    names->count = kept;
-}
-
-const char *gmm_check_reach(lua_State *L, const char *path, gmm_reach reach) {
-    if (!gmm_may_reach(path, reach))
-        gmm_raise(L, "%s is %s, so an agent cannot use it", path,
-                  gmm_may_reach(path, GMM_REACH_PROJECT) ? "hidden" : "outside the project");
+const char *gmm_check_reach(lua_State *L, const char *path) {
+    if (!gmm_may_reach(path))
+        gmm_raise(L, "%s %s", path, FOREIGN);
     return path;
+}
+
+void gmm_fence_free(gmm_fence *fence) {
+    gmm_names_free(&fence->places);
+    free(fence->folder);
+    free(fence->real_folder);
+}
+
+/* As gmm_path_follow, in one system call for a file beside the last. */
+static char *follow(gmm_fence *fence, const char *path) {
+    struct stat status;
+    const char *name = strrchr(path, '/');
+    int length = (int)(name - path);
+    if (!length || (lstat(path, &status) == 0 && S_ISLNK(status.st_mode)))
+        return gmm_path_follow(path);
+    if (!fence->folder || strncmp(fence->folder, path, length) != 0 || fence->folder[length]) {
+        free(fence->folder);
+        free(fence->real_folder);
+        fence->folder = gmm_format("%.*s", length, path);
+        fence->real_folder = gmm_path_follow(fence->folder);
+    }
+    return gmm_path_resolve(fence->real_folder, name + 1);
+}
+
+static bool is_stock(const char *real) {
+    char *models = gmm_format("%s/models", gmm_data_folder()), *stock = gmm_path_follow(models);
+    bool inside = within(stock, real);
+    free(models);
+    free(stock);
+    return inside;
+}
+
+static const char *refusal_of(const gmm_fence *fence, const char *real) {
+    if (project) {
+        const char *rest = within(project, real);
+        return !rest ? FOREIGN : strstr(rest, "/.") ? "is hidden, so an agent cannot use it" : NULL;
+    }
+    const char *refusal = "is outside the project; --allow-read DIR lets scripts read there";
+    for (size_t i = 0; i < fence->places.count; i++) {
+        const char *rest = within(fence->places.items[i], real);
+        if (!rest && fence->follows)
+            rest = past_shared(fence->places.items[i], real);
+        if (rest && !strstr(rest, "/."))
+            return NULL;
+        if (rest)
+            refusal = "is hidden; --allow-read with its own name lets scripts read it";
+    }
+    return refusal;
+}
+
+const char *gmm_fence_refusal(gmm_fence *fence, const char *path) {
+    char *real = follow(fence, path);
+    const char *refusal = refusal_of(fence, real);
+    if (refusal && is_stock(real))
+        refusal = NULL;
+    free(real);
+    return refusal;
 }

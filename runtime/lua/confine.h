@@ -1,21 +1,26 @@
-/* A process that works for an agent is confined to one project: each path that Lua names, in either
-   state, must lead into it once links are followed. */
+/* What Lua may read. Each path is judged by where it leads once links are followed. */
 #pragma once
 
 #include <lua.h>
 
 #include "core/glob.h"
 
-typedef enum {
-    GMM_REACH_PROJECT, /* the privileged state's: all of the project */
-    GMM_REACH_SOURCES, /* the sandbox's: the project but for hidden files, and the stock kit */
-} gmm_reach;
+/* What one session's scripts may read: these files and folders, without what is hidden in them. */
+typedef struct {
+    gmm_names places; /* with no links in them */
+    bool follows;     /* no script has run yet, so gmm may follow what a named file refers to */
+    char *folder, *real_folder; /* the last one resolved, since files come in runs */
+} gmm_fence;
 
-/* Call it once, before any thread starts. root has no links in it. */
+void gmm_fence_free(gmm_fence *fence);
+/* NULL if the path may be read, and else the rest of a sentence that starts with it. The path is
+   absolute and has no "..". Nothing need be there. */
+const char *gmm_fence_refusal(gmm_fence *fence, const char *path);
+
+/* A process that works for an agent is confined to one project, in the privileged state too. Call
+   it once, before any thread starts. root has no links in it. */
 void gmm_confine(const char *root);
-/* Always true in a process that is not confined. Nothing need be at the path yet. */
-bool gmm_may_reach(const char *path, gmm_reach reach);
-/* Drops the names, which start from folder, that are out of reach. */
-void gmm_keep_reachable(const char *folder, gmm_names *names, gmm_reach reach);
+/* For the privileged state. Always true in a process that is not confined. */
+bool gmm_may_reach(const char *path);
 /* Returns the path, or raises. */
-const char *gmm_check_reach(lua_State *L, const char *path, gmm_reach reach);
+const char *gmm_check_reach(lua_State *L, const char *path);

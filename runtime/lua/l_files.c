@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "lua/api.h"
-#include "lua/confine.h"
 #include "lua/modules.h"
 
 static bool run_read(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -41,30 +40,56 @@ static int l_read(lua_State *L) {
     return 1;
 }
 
-/* What is out of reach is not there, so a search for a model's texture goes on to other places. */
 static int l_kind(lua_State *L) {
-    const char *path = gmm_push_path(L, 1);
-    bool reached = gmm_may_reach(path, GMM_REACH_SOURCES);
-    unsigned kind = reached ? gmm_tracker_kind(gmm_session_of(L)->tracker, path) : 0;
+    unsigned kind = gmm_tracker_kind(gmm_session_of(L)->tracker, gmm_check_path(L, 1));
     lua_pushstring(L, !kind ? NULL : S_ISDIR(kind) ? "folder" : "file");
     return 1;
 }
 
+static int l_refusal(lua_State *L) {
+    lua_pushstring(L, gmm_fence_refusal(&gmm_session_of(L)->fence, gmm_push_path(L, 1)));
+    return 1;
+}
+
+static int l_stop_following(lua_State *L) {
+    gmm_session_of(L)->fence.follows = false;
+    return 0;
+}
+
+/* A link to a folder must not give away the names in it. */
+static void check_folders(lua_State *L, const char *folder, const gmm_names *found) {
+    for (size_t i = 0; i < found->count; i++) {
+        size_t length = gmm_names_new_folder(found, i);
+        if (length) {
+            lua_pushfstring(L, "%s/%s", folder, lua_pushlstring(L, found->items[i], length));
+            gmm_check_path(L, -1);
+            lua_pop(L, 3);
+        }
+    }
+}
+
 static int l_glob(lua_State *L) {
-    const char *pattern = luaL_checkstring(L, 2), *folder = gmm_push_path(L, 1);
+    gmm_session *session = gmm_session_of(L);
+    const char *pattern = luaL_checkstring(L, 2), *folder = gmm_check_path(L, 1);
     gmm_names *found = gmm_scratch_names(L);
     gmm_error err;
-    if (gmm_may_reach(folder, GMM_REACH_SOURCES) &&
-        !gmm_tracker_glob(gmm_session_of(L)->tracker, folder, pattern, found, &err))
+    if (!gmm_tracker_glob(session->tracker, folder, pattern, found, &err) ||
+        !gmm_session_hide(session, folder, pattern, found, &err))
         gmm_raise(L, "%s", err.message);
-    gmm_keep_reachable(folder, found, GMM_REACH_SOURCES);
+    check_folders(L, folder, found);
     return gmm_push_names(L, found);
 }
 
 int gmm_open_files(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"name", l_name}, {"open", l_open}, {"read", l_read},
-        {"kind", l_kind}, {"glob", l_glob}, {NULL, NULL},
+        {"name", l_name},
+        {"open", l_open},
+        {"read", l_read},
+        {"kind", l_kind},
+        {"glob", l_glob},
+        {"refusal", l_refusal},
+        {"stop_following", l_stop_following},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -1,4 +1,5 @@
 /* The file system for the privileged state: what io and os lack. Nothing here is tracked. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,7 +14,7 @@
 static const char LOCK[] = "gmm.Lock";
 
 static const char *check_path(lua_State *L) {
-    return gmm_check_reach(L, luaL_checkstring(L, 1), GMM_REACH_PROJECT);
+    return gmm_check_reach(L, luaL_checkstring(L, 1));
 }
 
 static int l_confine(lua_State *L) {
@@ -34,6 +35,48 @@ static int l_resolve(lua_State *L) {
 static int l_real(lua_State *L) {
     char real[PATH_MAX];
     lua_pushstring(L, realpath(luaL_checkstring(L, 1), real));
+    return 1;
+}
+
+static int l_follow(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    luaL_argcheck(L, path[0] == '/', 1, "not absolute");
+    char *followed = gmm_path_follow(path);
+    gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)followed, .size = strlen(followed)});
+    return 1;
+}
+
+/* An inode's number is given out again, so the time of its birth goes with it. */
+static int l_status(lua_State *L) {
+    struct statx status;
+    unsigned wanted = STATX_TYPE | STATX_INO | STATX_SIZE | STATX_MTIME | STATX_BTIME;
+    if (statx(AT_FDCWD, luaL_checkstring(L, 1), AT_SYMLINK_NOFOLLOW, wanted, &status) != 0)
+        return 0;
+    uint64_t identity[] = {status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec};
+    uint64_t stamp[] = {status.stx_size, status.stx_mtime.tv_sec, status.stx_mtime.tv_nsec};
+    lua_pushstring(L, S_ISDIR(status.stx_mode)   ? "folder"
+                      : S_ISREG(status.stx_mode) ? "file"
+                                                 : "link");
+    gmm_push_hash(L, gmm_hash_bytes(stamp, sizeof stamp));
+    if (!(status.stx_mask & STATX_BTIME))
+        return 2;
+    gmm_push_hash(L, gmm_hash_bytes(identity, sizeof identity));
+    return 3;
+}
+
+static int l_names(lua_State *L) {
+    const char *folder = check_path(L);
+    gmm_names *names = gmm_scratch_names(L);
+    DIR *dir = opendir(folder);
+    for (const struct dirent *entry; dir && (entry = readdir(dir));)
+        GMM_PUSH(*names, gmm_format("%s", entry->d_name));
+    if (dir)
+        closedir(dir);
+    return gmm_push_names(L, names);
+}
+
+static int l_link(lua_State *L) {
+    lua_pushboolean(L, linkat(AT_FDCWD, check_path(L), AT_FDCWD, luaL_checkstring(L, 2), 0) == 0);
     return 1;
 }
 
@@ -106,8 +149,16 @@ static int l_glob(lua_State *L) {
     gmm_error err;
     if (!gmm_glob(folder, pattern, found, &err))
         gmm_raise(L, "%s", err.message);
-    gmm_keep_reachable(folder, found, GMM_REACH_PROJECT);
-    return gmm_push_names(L, found);
+    lua_newtable(L);
+    for (size_t i = 0; i < found->count; i++) {
+        bool reached = gmm_may_reach(lua_pushfstring(L, "%s/%s", folder, found->items[i]));
+        lua_pop(L, 1);
+        if (reached) {
+            lua_pushstring(L, found->items[i]);
+            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        }
+    }
+    return 1;
 }
 
 static int l_data_folder(lua_State *L) {
@@ -156,6 +207,10 @@ int gmm_open_host(lua_State *L) {
         {"confine", l_confine},
         {"resolve", l_resolve},
         {"real", l_real},
+        {"follow", l_follow},
+        {"status", l_status},
+        {"names", l_names},
+        {"link", l_link},
         {"kind", l_kind},
         {"is_link", l_is_link},
         {"read", l_read},

@@ -25,7 +25,7 @@ static gmm_session *check_started(lua_State *L) {
 
 static int l_open(lua_State *L) {
     const char *root = luaL_checkstring(L, 1);
-    gmm_store *store = lua_isnoneornil(L, 2) ? NULL : luaL_checkudata(L, 2, GMM_STORE);
+    gmm_store *store = gmm_opt_push(L, 2, "store") ? luaL_checkudata(L, -1, GMM_STORE) : NULL;
     gmm_session *session = gmm_scratch(L, 1, sizeof *session);
     luaL_setmetatable(L, SESSION);
     session->root = gmm_format("%s", root);
@@ -34,12 +34,20 @@ static int l_open(lua_State *L) {
     session->gl = store ? store->gl : gmm_gl_create();
     session->watchdog.interrupted = store ? gmm_watch_changed(store->watch) : &gmm_interrupted;
     session->followed = store && store->sessions++ == 0;
+    session->fence.follows = gmm_opt_bool(L, 2, "follows", false);
+    lua_getfield(L, 2, "hide");
+    session->hider = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_getfield(L, 2, "places");
+    for (int i = 1; lua_rawgeti(L, -1, i) == LUA_TSTRING; i++, lua_pop(L, 1))
+        GMM_PUSH(session->fence.places, gmm_format("%s", lua_tostring(L, -1)));
+    lua_pop(L, 2);
     return 1;
 }
 
 static int l_close(lua_State *L) {
     gmm_session *session = luaL_checkudata(L, 1, SESSION);
     bool started = session->graph;
+    session->host = L;
     if (session->sandbox) {
         gmm_watchdog_start(&session->watchdog, NULL); /* the script's finalisers run now */
         lua_close(session->sandbox);
@@ -58,6 +66,9 @@ static int l_close(lua_State *L) {
     }
     if (!session->followed || !started)
         gmm_tracker_destroy(session->tracker);
+    if (session->root)
+        luaL_unref(L, LUA_REGISTRYINDEX, session->hider);
+    gmm_fence_free(&session->fence);
     free(session->root);
     memset(session, 0, sizeof *session);
     return 0;
@@ -158,6 +169,7 @@ static int l_call(lua_State *L) {
     luaL_checkstring(L, 3);
     lua_settop(L, 4);
     lua_State *sandbox = session->sandbox;
+    session->host = L;
     lua_settop(sandbox, 0);
     lua_pushcfunction(sandbox, gmm_error_handler);
     lua_pushcfunction(sandbox, enter);
@@ -171,6 +183,53 @@ static int l_call(lua_State *L) {
                   session->watchdog.last_seen);
     copy_value(sandbox, L, 0);
     return status == LUA_OK ? 1 : lua_error(L);
+}
+
+typedef struct {
+    int hider;
+    const char *folder, *pattern;
+    gmm_names *found;
+} hiding;
+
+/* In the host. It is told only the folders of what was found, since there may be 100,000 files. */
+static int ask_hider(lua_State *L) {
+    const hiding *job = lua_touserdata(L, 1);
+    gmm_names *found = job->found;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, job->hider);
+    lua_pushstring(L, job->folder);
+    lua_pushstring(L, job->pattern);
+    lua_newtable(L);
+    for (size_t i = 0; i < found->count; i++) {
+        size_t length = gmm_names_new_folder(found, i);
+        if (length) {
+            lua_pushlstring(L, found->items[i], length);
+            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        }
+    }
+    lua_call(L, 3, 1);
+    if (lua_isnil(L, -1))
+        return 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++, lua_pop(L, 1)) {
+        if (lua_getfield(L, -1, found->items[i]) == LUA_TNIL)
+            found->items[kept++] = found->items[i];
+        else
+            free(found->items[i]);
+    }
+    found->count = kept;
+    return 0;
+}
+
+bool gmm_session_hide(gmm_session *session, const char *folder, const char *pattern,
+                      gmm_names *found, gmm_error *err) {
+    lua_State *host = session->host;
+    lua_pushcfunction(host, ask_hider);
+    lua_pushlightuserdata(host, &(hiding){session->hider, folder, pattern, found});
+    if (lua_pcall(host, 1, 0, 0) == LUA_OK)
+        return true;
+    gmm_error_set(err, "%s", lua_tostring(host, -1));
+    lua_pop(host, 1);
+    return false;
 }
 
 /* The options are the hash of the file already in place, a NUL, and the path to write. */
@@ -240,11 +299,6 @@ static int l_explain(lua_State *L) {
     return 1;
 }
 
-static int l_hide(lua_State *L) {
-    gmm_tracker_hide(check_session(L)->tracker, luaL_checkstring(L, 2));
-    return 0;
-}
-
 static int l_was_read(lua_State *L) {
     lua_pushboolean(L, gmm_tracker_was_read(check_session(L)->tracker, luaL_checkstring(L, 2)));
     return 1;
@@ -262,6 +316,16 @@ static int l_track(lua_State *L) {
     return 0;
 }
 
+static int l_amend_glob(lua_State *L) {
+    gmm_tracker *tracker = check_session(L)->tracker;
+    const char *folder = luaL_checkstring(L, 2), *pattern = luaL_checkstring(L, 3);
+    gmm_names *names = gmm_scratch_names(L);
+    for (int i = 1; lua_geti(L, 4, i) == LUA_TSTRING; i++, lua_pop(L, 1))
+        GMM_PUSH(*names, gmm_format("%s", lua_tostring(L, -1)));
+    gmm_tracker_amend_glob(tracker, folder, pattern, names);
+    return 0;
+}
+
 static int l_save_record(lua_State *L) {
     gmm_error ignored; /* without a record, the next run merely starts the pipeline */
     gmm_tracker_save(check_session(L)->tracker, luaL_checkstring(L, 2), luaL_checkstring(L, 3),
@@ -271,7 +335,7 @@ static int l_save_record(lua_State *L) {
 
 static int l_check_record(lua_State *L) {
     gmm_error why;
-    char *text = gmm_tracker_check(check_session(L)->tracker, luaL_checkstring(L, 2), &why);
+    char *text = gmm_tracker_check(luaL_checkstring(L, 1), &why);
     if (text) {
         gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)text, .size = strlen(text)});
         return 1;
@@ -291,17 +355,17 @@ int gmm_open_session(lua_State *L) {
         {"clear_progress", l_clear_progress},
         {"counts", l_counts},
         {"explain", l_explain},
-        {"hide", l_hide},
         {"was_read", l_was_read},
         {"looked_at", l_looked_at},
         {"track", l_track},
+        {"amend_glob", l_amend_glob},
         {"save_record", l_save_record},
-        {"check_record", l_check_record},
         {"__close", l_close},
         {"__gc", l_close},
         {NULL, NULL},
     };
-    static const luaL_Reg FUNCTIONS[] = {{"open", l_open}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"open", l_open}, {"check_record", l_check_record}, {NULL, NULL}};
     luaL_newmetatable(L, SESSION);
     luaL_setfuncs(L, METHODS, 0);
     lua_pushvalue(L, -1);

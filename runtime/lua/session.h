@@ -6,6 +6,7 @@
 #include "graph/graph.h"
 #include "graph/tracker.h"
 #include "graph/watch.h"
+#include "lua/confine.h"
 #include "lua/heap.h"
 #include "lua/progress.h"
 #include "lua/watchdog.h"
@@ -29,6 +30,9 @@ typedef struct {
     bool posts;       /* progress goes to the inbox */
     bool allows_run;
     char *root; /* the project's folder, which relative paths start from */
+    gmm_fence fence;
+    lua_State *host; /* the privileged state, which waits while the sandbox runs */
+    int hider;       /* in the host's registry: the function that keeps outputs out of a glob */
     gmm_tracker *tracker;
     gmm_pool *pool;
     gmm_cache *cache;
@@ -46,6 +50,10 @@ typedef struct {
 static inline gmm_session *gmm_session_of(lua_State *L) {
     return *(gmm_session **)lua_getextraspace(L);
 }
+
+/* Drops the outputs that the host hides from what a glob found. */
+bool gmm_session_hide(gmm_session *session, const char *folder, const char *pattern,
+                      gmm_names *found, gmm_error *err);
 
 /* Changes when gmm's sources or the libraries that shape its results do. */
 gmm_hash gmm_program_hash(void);

@@ -14,6 +14,7 @@ local waiting = require("gmm.waiting")
 --- Something that writes several files, such as an atlas. It is asked for them only when they are wanted.
 ---@class gmm.Bundle
 ---@field files fun(self: any, base: string): table<string, gmm.Content> by path; every path starts with base
+---@field loose? boolean its members stand alone, so --only may pick among them. Any other bundle is written whole
 ---@field pins? fun(self: any): table<string, gmm.Image> what `gmm verify` pins in place of the files, by name
 
 --- An image (for a .png), bytes, a table (for a .json), a bundle, or a function that returns one of these.
@@ -24,6 +25,7 @@ local waiting = require("gmm.waiting")
 ---@field origin string
 ---@field source gmm.Image the image or bytes, before encoding
 ---@field step gmm.Image the file's bytes
+---@field page? boolean it is a picture of an atlas or a like bundle
 
 ---@alias gmm.Declaration { path: string, content: gmm.Content, origin: string }
 
@@ -143,50 +145,100 @@ local function files_of(bundle, name)
   return bundle:files(name)
 end
 
+---@param only string[]?
+---@param test fun(glob: string, name: string): boolean
+---@param name string
+---@return boolean
+local function wanted(only, test, name)
+  for _, glob in ipairs(only or {}) do
+    if test(glob, name) then
+      return true
+    end
+  end
+  return not only
+end
+
+--- An output, or a member of a bundle. It is opened at most once, and only when something in it may be wanted.
+---@class gmm.OutputNode
+---@field name string
+---@field content any no longer a function, once it is open
+---@field members? gmm.OutputNode[] of a bundle
+---@field opened? boolean
+
+---@param node gmm.OutputNode
+---@return gmm.OutputNode
+local function open(node)
+  local name, content = node.name, node.content
+  if node.opened or waiting.among(content) then
+    return node
+  elseif type(content) == "function" then
+    node.content = waiting.attempt(random.using, random.new(name), content)
+    return open(node)
+  elseif type(content) == "table" and type(content.files) == "function" then
+    local members = waiting.attempt(waiting.lift(files_of), content, name)
+    node.content, node.members = waiting.is(members) and members or content, not waiting.is(members) and {} or nil
+    -- Images first, so that they are encoded while Lua writes the manifests.
+    for _, images in ipairs(node.members and { true, false } or {}) do
+      for member, inner in pairs(members) do
+        node.members[#node.members + 1] = step.is_handle(inner) == images and { name = member, content = inner } or nil
+      end
+    end
+  end
+  node.opened = true
+  return node
+end
+
+--- Whether --only names a file in it, or may once it has stopped waiting.
+---@param node gmm.OutputNode
+---@param only string[]
+---@return boolean
+local function is_picked(node, only)
+  if not wanted(only, text.may_match, node.name) then
+    return false
+  end
+  for _, member in ipairs(open(node).members or {}) do
+    if is_picked(member, only) then
+      return true
+    end
+  end
+  return not node.members and (wanted(only, text.matches, node.name) or waiting.among(node.content) ~= nil)
+end
+
 ---@param declarations gmm.Declaration[]
----@param only? string[]
+---@param globs? string[]
 ---@param pinning? boolean
 ---@return gmm.OutputFile[] files
 ---@return table<string, gmm.Image> pins
-local function expand_all(declarations, only, pinning)
+local function expand_all(declarations, globs, pinning)
   local files, pins, taken = {}, {}, {}
 
-  local function wanted(test, name)
-    for _, glob in ipairs(only or {}) do
-      if test(glob, name) then
-        return true
-      end
-    end
-    return not only
-  end
-
-  local function expand(name, content, origin, pinned)
-    if not wanted(text.may_match, name) then
+  ---@param node gmm.OutputNode
+  ---@param origin string
+  ---@param only string[]?
+  ---@param pinned any whether a bundle round it has pins of its own
+  ---@param bound boolean? whether a bundle round it is written whole
+  local function expand(node, origin, only, pinned, bound)
+    if only and not is_picked(node, only) then
       return
+    end
+    local name, content = node.name, open(node).content
+    if node.members then
+      local first, waited, whole = #files + 1, #outputs.waiting, not content.loose
+      for _, member in ipairs(node.members) do
+        expand(member, origin, not whole and only or nil, pinned or content.pins, bound or whole)
+      end
+      for i = whole and #outputs.waiting > waited and #files or 0, first, -1 do
+        files[i] = nil
+      end
+      for sprite, image in pairs(pinning and content.pins and content:pins() or {}) do
+        pins[name .. ":" .. sprite] = image
+      end
     elseif waiting.among(content) then
       table.insert(outputs.waiting, name)
       for cause in pairs(waiting.causes(waiting.among(content))) do
         outputs.waiting_for[cause] = true
       end
-    elseif type(content) == "function" then
-      return expand(name, waiting.attempt(random.using, random.new(name), content), origin, pinned)
-    elseif type(content) == "table" and type(content.files) == "function" then
-      local members = waiting.attempt(waiting.lift(files_of), content, name)
-      if waiting.is(members) then
-        return expand(name, members, origin, pinned)
-      end
-      -- Images first, so that they are encoded while Lua writes the manifests.
-      for _, images in ipairs({ true, false }) do
-        for member, inner in pairs(members) do
-          if step.is_handle(inner) == images then
-            expand(member, inner, origin, pinned or content.pins)
-          end
-        end
-      end
-      for sprite, image in pairs(pinning and content.pins and content:pins() or {}) do
-        pins[name .. ":" .. sprite] = image
-      end
-    elseif wanted(text.matches, name) then
+    else
       check_path(name)
       local earlier = taken[name:lower()] -- many file systems ignore case
       if earlier then
@@ -194,14 +246,15 @@ local function expand_all(declarations, only, pinning)
       end
       local source, bytes = outputs.encode(name, content)
       step.start(bytes)
-      files[#files + 1] = { path = name, origin = origin, source = source, step = bytes }
+      local page = bound and outputs.encoders[path.ending(name)] and true or nil
+      files[#files + 1] = { path = name, origin = origin, source = source, step = bytes, page = page }
       taken[name:lower()] = files[#files]
       pins[name] = not (pinned and step.holds_pixels(source)) and source or nil
     end
   end
 
   for _, output in ipairs(declarations) do
-    step.within(output.origin, expand, output.path, output.content, output.origin, false)
+    step.within(output.origin, expand, { name = output.path, content = output.content }, output.origin, globs)
   end
   for _, file in ipairs(files) do
     for slash in file.path:gmatch("()/") do
@@ -221,7 +274,7 @@ function outputs.forget()
 end
 
 --- Turns the declarations into files, in order, and starts their steps.
----@param only? string[] globs; a file that matches none is left out, and costs nothing
+---@param only? string[] globs; an output that matches none is left out, and costs nothing
 ---@param pinning? boolean whether to ask bundles for their pins
 ---@return gmm.OutputFile[] files
 ---@return table<string, gmm.Image> pins

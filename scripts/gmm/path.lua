@@ -53,6 +53,18 @@ function path.inside(folder, name)
   return name:sub(1, #prefix) == prefix and name:sub(#prefix + 1) or nil
 end
 
+--- The way from a folder to a name, with ".." where needed. Both are absolute.
+---@param folder string
+---@param name string
+---@return string
+function path.relative(folder, name)
+  local rest = path.inside(folder, name .. "/")
+  if rest then
+    return rest == "" and "." or rest:sub(1, -2)
+  end
+  return (("../" .. path.relative(path.folder(folder), name)):gsub("/%.$", ""))
+end
+
 --- Whether name stays inside the folder it is joined to, and is neither hidden nor odd.
 ---@param name any
 ---@return boolean

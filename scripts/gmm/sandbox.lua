@@ -26,6 +26,7 @@ local stock_globals = setmetatable({
 ---@param file string
 ---@return any
 function sandbox.run_file(file)
+  native_files.stop_following()
   local name = native_files.name(file)
   local globals = name:sub(1, #STOCK) == STOCK and stock_globals or _G
   local chunk, problem = load((files.read_text(file):gsub("^#![^\n]*", "")), "@" .. name, "t", globals)
@@ -105,7 +106,8 @@ local function require_module(name)
       return sandbox.load_file(file)
     end
   end
-  local known = module_names(native_files.glob(".", "{*,*/*,*/*/*}.lua"))
+  local listed, own = pcall(native_files.glob, ".", "{*,*/*,*/*/*}.lua")
+  local known = module_names(listed and own or {})
   for _, stock in ipairs(module_names(native_files.glob(STOCK, "**.lua"))) do
     table.insert(known, "gmm.stock." .. stock)
   end

@@ -30,7 +30,7 @@ local waiting = require("gmm.waiting")
 ---@field pad fun(self: gmm.Set, margin: integer): gmm.Set
 ---@field with_pivot fun(self: gmm.Set, x: number|string, y?: number): gmm.Set
 ---@field slice fun(self: gmm.Set, options: gmm.SliceOptions): gmm.Set
-local Set = { __name = "a sprite set", after = waiting.after }
+local Set = { __name = "a sprite set", loose = true, after = waiting.after }
 Set.__index = Set
 waiting.cover(Set)
 

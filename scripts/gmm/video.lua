@@ -28,7 +28,7 @@ local waiting = require("gmm.waiting")
 ---@field file? string
 ---@field unkeyed? gmm.Clip what gmm.key was given
 ---@field keying? gmm.KeyOptions
-local Clip = { __name = "a clip", after = waiting.after }
+local Clip = { __name = "a clip", loose = true, after = waiting.after }
 Clip.__index = Clip
 
 ---@class gmm.video

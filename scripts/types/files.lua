@@ -23,6 +23,14 @@ function files.read(path) end
 ---@return "file"|"folder"|nil
 function files.kind(path) end
 
+--- Why scripts may not read there, as the rest of a sentence. The other functions raise this.
+---@param path string
+---@return string?
+function files.refusal(path) end
+
+--- From now on only the session's own places can be read. Call it before any of the user's Lua runs.
+function files.stop_following() end
+
 --- Matching files, relative to folder, which is taken literally.
 ---@param folder string
 ---@param pattern string

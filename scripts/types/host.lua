@@ -19,6 +19,29 @@ function host.resolve(path) end
 ---@return string?
 function host.real(path) end
 
+--- With links followed as far as it exists.
+---@param path string absolute
+---@return string
+function host.follow(path) end
+
+--- What stands under the name itself. Pipes and devices count as links.
+---@param path string
+---@return "file"|"folder"|"link"|nil kind
+---@return string? stamp which changes whenever the file is written
+---@return string? identity which lasts through edits and renames; not every disk has one
+function host.status(path) end
+
+--- All that a folder holds, as the disk spells it, in no order.
+---@param folder string
+---@return string[]
+function host.names(folder) end
+
+--- Gives a file a second name, if the file system can.
+---@param path string
+---@param second string
+---@return boolean
+function host.link(path, second) end
+
 ---@param path string
 ---@return "file"|"folder"|nil
 function host.kind(path) end

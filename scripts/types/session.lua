@@ -4,6 +4,9 @@
 ---@class gmm.Session
 local Session = {}
 
+--- May be called again.
+function Session:__close() end
+
 --- Makes the pool, the cache, the graph and the sandbox.
 ---@param options table jobs, cache, memory_mb, cache_mb, script_seconds, progress and posts
 function Session:start(options) end
@@ -41,10 +44,6 @@ function Session:counts() end
 ---@return string
 function Session:explain() end
 
---- Keeps a file out of globs.
----@param path string
-function Session:hide(path) end
-
 ---@param path string
 ---@return boolean
 function Session:was_read(path) end
@@ -57,22 +56,33 @@ function Session:looked_at() end
 ---@param path string
 function Session:track(path) end
 
+--- Notes that the build itself has made or removed these of a glob's files.
+---@param folder string
+---@param pattern string
+---@param names string[]
+function Session:amend_glob(folder, pattern, names) end
+
 ---@param path string
 ---@param text string
 function Session:save_record(path, text) end
 
----@param path string
----@return string? text what was saved, if nothing in the record has changed
----@return string? why
-function Session:check_record(path) end
-
 ---@class gmm.native.session
 local session = {}
 
---- The first session that is open on a store is the one whose reads it watches.
+---@class gmm.SessionOptions
+---@field places string[] the files and folders that scripts may read, with no links in them
+---@field follows? boolean until a script runs, gmm may also read what those files refer to
+---@field store? gmm.Store it watches the reads of the first session that is open on it
+---@field hide fun(folder: string, pattern: string, subfolders: string[]): table<string, true>? what a glob leaves out
+
 ---@param root string
----@param store? gmm.Store
+---@param options gmm.SessionOptions
 ---@return gmm.Session
-function session.open(root, store) end
+function session.open(root, options) end
+
+---@param path string
+---@return string? text what was saved, if nothing in the record has changed
+---@return string? why
+function session.check_record(path) end
 
 return session

@@ -235,7 +235,7 @@ try("stock", function() return require("gmm.stock.people.villager") end)
 gmm.output("reached.json", { reached = reached })`);
   await call("import_file", { path: "pipelines/reads.lua", text: reads });
   const reached = () => JSON.parse(project.read("assets/reads/reached.json")).reached;
-  project.gmm("build", "pipelines/reads.lua");
+  project.gmm("build", "pipelines/reads.lua", "--allow-read", outside, "--allow-read", project.path(".env"));
   assert.equal(reached().length, 4 * 4 + 5);
   await finish("build", { pipeline: "pipelines/reads.lua" });
   assert.deepEqual(reached(), ["stock"]);

@@ -31,7 +31,7 @@ describe("the sandbox", function()
 
   it("cannot read keys from the environment's file", function()
     local own = Project.new({ ["pipelines/p.lua"] = 'print(pcall(require("gmm").read, "/proc/self/environ"))' })
-    local said = own:sh('ARK_API_KEY=sk-test-1 "$gmm" build pipelines/p.lua').stderr
+    local said = own:sh('ARK_API_KEY=sk-test-1 "$gmm" build pipelines/p.lua --allow-read /proc').stderr
     assert.matches("^true\t\n", said)
   end)
 

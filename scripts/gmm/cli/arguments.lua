@@ -100,13 +100,18 @@ arguments.DEFINE = {
   end,
 }
 
+---@type gmm.Option
+arguments.ALLOW_READ =
+  { "--allow-read", "let scripts read there too; may be repeated", value = "DIR", parse = arguments.repeated }
+
 ---@type gmm.Option[]
 arguments.BUILDING = {
   { "-j --jobs", "threads to use (default: one a core)", value = "N", parse = arguments.integer(1, 256) },
   { "--cache", "keep the cache here", value = "DIR" },
   { "--no-cache", "neither read nor write the cache" },
-  { "--force", "replace files that gmm did not write, or that were edited since" },
+  { "--force", "replace files that this job did not write, or that were edited since" },
   { "--spend", "allow the network, and up to so many paid calls", value = "N", parse = arguments.integer(0, 100000) },
+  arguments.ALLOW_READ,
   { "--allow-run", "let the pipeline run other programs, with gmm.run" },
   { "--explain", "say why each step ran" },
   { "--json", "print the result as one JSON object" },

@@ -1,96 +1,27 @@
---- The output folder. A hidden list in it records what gmm wrote, so that a build replaces and removes only its
---- own, unedited files. Everything is staged first and then renamed into place.
+--- Puts a build's files into its output folder. All is staged and judged first, and then renamed into place.
 
 local check = require("gmm.check")
 local console = require("gmm.cli.console")
 local host = require("gmm.native.host")
-local json = require("gmm.native.json")
+local moves = require("gmm.cli.moves")
+local output_list = require("gmm.cli.output_list")
 local overlay = require("gmm.overlay")
 local path = require("gmm.path")
+local read_claims = require("gmm.cli.claims")
 
-local LIST, STAGE = ".gmm-outputs.json", ".gmm-stage"
+local STAGE = ".gmm-stage"
 
 --- Files that others point at go into place before the files that point at them.
 local MEDIA = { png = true, webp = true, gif = true, jpg = true, mp4 = true, wav = true }
 
----@class gmm.ListEntry
----@field owner string
----@field hash string
----@field previous? string the hash before a build that may not have finished
-
 ---@class gmm.folder
-local folder = { LIST = LIST }
-
---- A damaged list claims nothing, which is the safe way to be wrong.
----@param out string
----@return table<string, gmm.ListEntry>
-local function read_list(out)
-  local ok, content = pcall(function()
-    local list = {}
-    for name, entry in pairs(json.decode(host.read(path.join(out, LIST))).files) do
-      list[name] = path.is_plain(name) and entry.hash and entry or nil
-    end
-    return list
-  end)
-  return ok and content or {}
-end
-
----@param staged string
----@param target string
-local function rename(staged, target)
-  local ok, problem = os.rename(staged, target)
-  if not ok then
-    check.fail("cannot write %s: %s", console.path(target), problem)
-  end
-end
-
---- By way of the staging folder, so that a kill leaves nothing beside the outputs.
----@param out string
----@param list table<string, gmm.ListEntry>
-local function write_list(out, list)
-  local file, content = path.join(out, LIST), json.encode({ version = 1, files = list }, 2)
-  if not host.kind(file) or host.read(file) ~= content then
-    local staged = ("%s/%s/list"):format(out, STAGE)
-    host.replace(staged, content)
-    rename(staged, file)
-  end
-end
-
---- Keeps what earlier runs of this plan wrote out of its globs.
----@param session gmm.Session
----@param plan gmm.Plan
-function folder.hide_outputs(session, plan)
-  local real = host.real(plan.out)
-  for name, entry in pairs(real and read_list(real) or {}) do
-    if entry.owner == plan.owner then
-      session:hide(path.join(real --[[@as string]], name))
-    end
-  end
-end
+local folder = {}
 
 --- Whether a killed build left its staging folder, which only a commit clears away.
 ---@param plan gmm.Plan
 ---@return boolean
 function folder.is_littered(plan)
   return host.kind(path.join(plan.out, STAGE)) ~= nil
-end
-
---- Removes name's folder, and those above it, while they are empty and inside top.
----@param top string
----@param name string
-local function remove_empty_folders(top, name)
-  name = path.folder(name)
-  local kind = host.kind(name)
-  if path.inside(top, name) and not host.is_link(name) and (not kind or kind == "folder" and os.remove(name)) then
-    remove_empty_folders(top, name)
-  end
-end
-
----@param entry gmm.ListEntry?
----@param hash string
----@return boolean
-local function is_unedited(entry, hash)
-  return entry ~= nil and (entry.hash == hash or entry.previous == hash)
 end
 
 --- Raises the problem at the line that declared the file.
@@ -137,73 +68,101 @@ local function check_links(plan, list)
   end
 end
 
+--- One call of folder.commit.
+---@class gmm.Commit
+---@field session gmm.Session
+---@field hiding gmm.Hiding
+---@field plan gmm.Plan
+---@field claims gmm.Claims
+---@field declared table<string, boolean>
+
+--- An earlier output that is to go.
+---@class gmm.Removal
+---@field name string
+---@field target string
+---@field stamp? string
+---@field entry gmm.ListEntry
+---@field first? boolean it stands where a new file must go
+
 ---@class gmm.FileChange
 ---@field file gmm.OutputFile
 ---@field target string
 ---@field staged string
----@field present? string the hash of the file now in place
+---@field kind? "file"|"folder"|"link" what stands there now
+---@field stamp? string of that
+---@field present? string its hash, if it is a file
+---@field respelled? boolean what stands there is a removal, under its old spelling
 ---@field hash? string
 ---@field writing lightuserdata
 
----@param session gmm.Session
----@param plan gmm.Plan
----@param change gmm.FileChange
----@param entry gmm.ListEntry?
-local function check_replaceable(session, plan, change, entry)
-  local problem
-  if session:was_read(change.target) then
-    problem = "is an input of this build, so it cannot be an output too"
-  elseif host.kind(change.target) == "folder" then
-    problem = "is a folder"
+--- Why a file that is no longer an output stays; true if it is not worth saying.
+---@param commit gmm.Commit
+---@param name string
+---@param entry gmm.ListEntry
+---@return string|true|nil
+local function reason_to_stay(commit, name, entry)
+  local file = path.join(commit.claims.out, name)
+  local kind = host.status(file)
+  local hash = kind == "file" and host.hash(file) or nil
+  if not kind or kind == "folder" or hash and commit.claims:other(name, hash) then
+    return true
+  elseif not output_list.fits(entry, hash) then
+    return "it was edited"
   elseif
-    change.present and not (plan.force or plan.named == change.file.path or is_unedited(entry, change.present))
+    commit.session:was_read(file) or commit.hiding:could_read(file) and not commit.hiding.is_proven(file, entry)
   then
-    problem = (entry and "was edited since gmm wrote it" or "was not written by gmm") .. "; move it or use --force"
+    return "it may be a source"
   end
-  if problem then
-    refuse(change.file, console.path(change.target) .. " " .. problem)
-  end
+  return entry.adopted and "gmm did not write it" or nil
 end
 
---- Removes the plan's earlier outputs that are picked, unless they were edited.
----@param session gmm.Session
----@param plan gmm.Plan
----@param list table<string, gmm.ListEntry> updated
----@param picked fun(name: string): boolean?
-local function remove_stale(session, plan, list, picked)
-  for name, entry in pairs(plan.partial and {} or list) do
-    if entry.owner == plan.owner and picked(name) then
-      local target = path.join(plan.out, name)
-      list[name] = nil
-      if host.kind(target) == "file" and not session:was_read(target) then
-        if plan.force or is_unedited(entry, host.hash(target)) then
-          os.remove(target)
-        else
-          console.note("%s is no longer an output, but it was edited, so it stays", console.path(target))
+--- The job's earlier outputs that it no longer declares: those to remove, and a word on each that stays.
+---@param commit gmm.Commit
+---@return gmm.Removal[] removals
+---@return string[] notes
+local function find_stale(commit)
+  local removals, notes, claims = {}, {}, commit.claims
+  for name, entry in pairs(commit.plan.partial and {} or claims.files) do
+    if not commit.declared[name] and path.is_plain(name) then
+      local target = path.join(commit.plan.out, name)
+      local _, stamp = host.status(target)
+      local reason = reason_to_stay(commit, name, entry)
+      if reason then
+        claims:set(name, nil)
+        if not stamp then
+          moves.remove_empty_folders(commit.plan.out, target) -- which a killed build may have left
         end
+        notes[#notes + 1] = reason ~= true
+            and ("%s is no longer an output, but %s, so it stays"):format(console.path(target), reason)
+          or nil
+      else
+        table.insert(removals, { name = name, target = target, stamp = stamp, entry = entry })
       end
-      remove_empty_folders(plan.out, target)
     end
   end
+  for file in pairs(commit.hiding.shown) do
+    claims.inherited[path.inside(claims.out, file)] = nil
+  end
+  return removals, notes
 end
 
---- Picks the files that stand where a declared file needs a folder, or in a folder where it needs a file.
+--- Marks the removals that stand where a declared file needs a folder, or in a folder where it needs a file.
+---@param removals gmm.Removal[]
 ---@param declared table<string, boolean>
----@return fun(name: string): boolean?
-local function in_the_way_of(declared)
-  local folders = {}
-  for name in pairs(declared) do
+local function mark_in_the_way(removals, declared)
+  local folders, files = {}, {}
+  for name in pairs(next(removals) and declared or {}) do
+    files[name:lower()] = true
     for slash in name:gmatch("()/") do
-      folders[name:sub(1, slash - 1)] = true
+      folders[name:sub(1, slash - 1):lower()] = true
     end
   end
-  return function(name)
+  for _, removal in ipairs(removals) do
+    local name = removal.name:lower()
+    removal.first = folders[name]
     for slash in name:gmatch("()/") do
-      if declared[name:sub(1, slash - 1)] then
-        return true
-      end
+      removal.first = removal.first or files[name:sub(1, slash - 1)]
     end
-    return folders[name]
   end
 end
 
@@ -211,11 +170,12 @@ end
 local staged_count = 0
 
 --- Writes every file that differs into the staging folder.
----@param session gmm.Session
----@param plan gmm.Plan
+---@param commit gmm.Commit
 ---@param files gmm.OutputFile[]
+---@param removals gmm.Removal[]
 ---@return gmm.FileChange[]
-local function stage(session, plan, files)
+local function stage(commit, files, removals)
+  local session, out = commit.session, commit.plan.out
   local _ <close> = setmetatable({}, {
     __close = function(_, failure)
       if failure then
@@ -224,13 +184,34 @@ local function stage(session, plan, files)
       session:clear_progress()
     end,
   })
-  local changes = {}
+  local changes, by_hash = {}, {}
+  for _, removal in ipairs(removals) do
+    by_hash[removal.entry.hash] = by_hash[removal.entry.hash] or {}
+    table.insert(by_hash[removal.entry.hash], removal)
+  end
   for i, file in ipairs(files) do
     staged_count = staged_count + 1
-    local target, staged = path.join(plan.out, file.path), ("%s/%s/%d"):format(plan.out, STAGE, staged_count)
-    local present = host.kind(target) == "file" and host.hash(target) or nil
+    local target, staged = path.join(out, file.path), ("%s/%s/%d"):format(out, STAGE, staged_count)
+    local kind, stamp = host.status(target)
+    local present = kind == "file" and host.hash(target) or nil
+    local respelled = by_hash[present] and not commit.claims:is_spelled(path.join(commit.claims.out, file.path))
+    if respelled then
+      for _, removal in ipairs(by_hash[present]) do
+        removal.first = true
+      end
+      kind, present = nil, nil
+    end
     local writing = session:stage(file.step, staged, present, file.path, file.origin)
-    changes[i] = { file = file, target = target, staged = staged, present = present, writing = writing }
+    changes[i] = {
+      file = file,
+      target = target,
+      staged = staged,
+      kind = kind,
+      stamp = stamp,
+      present = present,
+      writing = writing,
+    }
+    changes[i].respelled = respelled
   end
   for _, change in ipairs(changes) do
     session:wait(change.writing)
@@ -239,82 +220,179 @@ local function stage(session, plan, files)
   return changes
 end
 
---- Checks that each file may be replaced. Returns the changes that need a rename, media first.
----@param session gmm.Session
----@param plan gmm.Plan
----@param changes gmm.FileChange[]
----@param list table<string, gmm.ListEntry> updated
----@return gmm.FileChange[]
-local function prepare_moves(session, plan, changes, list)
-  local moves = {}
-  for _, change in ipairs(changes) do
-    local name, differs = change.file.path, change.hash ~= change.present
-    if differs then
-      check_replaceable(session, plan, change, list[name])
-      table.insert(moves, change)
-    end
-    list[name] = { owner = plan.owner, hash = change.hash, previous = differs and change.present or nil }
+--- Making the files can take hours, in which someone may save over one.
+---@param item { target: string, stamp?: string }
+---@param file? gmm.OutputFile
+local function check_untouched(item, file)
+  local _, stamp = host.status(item.target)
+  if stamp ~= item.stamp then
+    refuse(file, console.path(item.target) .. " changed while the build ran; build again")
   end
-  table.sort(moves, function(a, b)
+end
+
+---@param commit gmm.Commit
+---@param change gmm.FileChange
+local function check_replaceable(commit, change)
+  check_untouched(change, change.file)
+  local problem = change.kind
+    and change.kind ~= "folder"
+    and commit.claims:objection(change.file.path, change.present, commit.session)
+  if problem then
+    refuse(change.file, console.path(change.target) .. " " .. problem)
+  end
+end
+
+--- The entry for a file that has the right bytes already. A source gets none, and so gives the job no rights.
+---@param commit gmm.Commit
+---@param change gmm.FileChange
+---@return gmm.ListEntry?
+---@return boolean? taken from any other job
+local function entry_in_place(commit, change)
+  local name, claims = change.file.path, commit.claims
+  local entry, inherited = claims.files[name], claims.inherited[name]
+  local among = commit.hiding:could_read(path.join(claims.out, name))
+  local page = among and change.file.page or nil
+  if commit.session:was_read(change.target) then
+    return nil
+  elseif output_list.fits(entry, change.hash) and (not commit.plan.force or not claims:other(name, change.hash)) then
+    page = not entry.adopted and page or nil
+    return { hash = change.hash, adopted = entry.adopted, page = page, stamp = entry.stamp }
+  elseif output_list.fits(inherited, change.hash) then
+    return { hash = change.hash, adopted = among and not page or nil, page = page }
+  end
+  local taken = commit.plan.force and select(2, claims:other(name, change.hash))
+  return (taken or not among) and { hash = change.hash, adopted = not taken or nil, page = page } or nil, taken
+end
+
+--- Judges each file and enters it in the list. Returns those that need a rename, media first.
+---@param commit gmm.Commit
+---@param changes gmm.FileChange[]
+---@return gmm.FileChange[]
+local function judge(commit, changes)
+  local renames = {}
+  for _, change in ipairs(changes) do
+    if change.hash == change.present then
+      commit.claims:set(change.file.path, entry_in_place(commit, change))
+    else
+      check_replaceable(commit, change)
+      table.insert(renames, change)
+    end
+  end
+  table.sort(renames, function(a, b)
     return MEDIA[path.ending(a.target)] and not MEDIA[path.ending(b.target)]
   end)
-  return moves
+  return renames
+end
+
+--- The entry for a file that is about to be written.
+---@param commit gmm.Commit
+---@param change gmm.FileChange
+---@return gmm.ListEntry
+local function entry_written(commit, change)
+  local among = commit.hiding:could_read(path.join(commit.claims.out, change.file.path))
+  local stamp = among and not change.file.page and select(2, host.status(change.staged)) or nil
+  return { hash = change.hash, page = among and change.file.page or nil, stamp = stamp }
+end
+
+--- Changes the folder, wholly or not at all.
+---@param commit gmm.Commit
+---@param renames gmm.FileChange[]
+---@param removals gmm.Removal[]
+---@param staging string
+local function apply(commit, renames, removals, staging)
+  local claims, written = commit.claims, {}
+  -- Listed under both hashes first, so that a kill between renames leaves no file that looks edited. What the job did
+  -- not write must not become its own to remove before it has been replaced.
+  for i, change in ipairs(renames) do
+    local before = claims.files[change.file.path] or claims.inherited[change.file.path]
+    local previous = output_list.fits(before, change.present) and change.present or nil
+    local own = not change.kind or previous and before == claims.files[change.file.path] and not before.adopted
+    written[i] = entry_written(commit, change)
+    claims:set(change.file.path, overlay(written[i], { previous = previous, adopted = not own or nil }))
+  end
+  local changing <close> = moves.begin(commit.plan.out, staging)
+  local function write(file, content)
+    changing:write(file, content)
+  end
+  claims:save(write)
+  local function remove(first)
+    for _, removal in ipairs(removals) do
+      if (removal.first or false) == first then
+        changing:remove(removal.target)
+        claims:set(removal.name, nil)
+      end
+    end
+  end
+  remove(true)
+  for i, change in ipairs(renames) do
+    if host.status(change.target) == "folder" then
+      refuse(change.file, console.path(change.target) .. " is a folder")
+    elseif change.respelled and pcall(host.hash, change.target) then
+      refuse(change.file, console.path(change.target) .. " is there already, in another spelling")
+    end
+    make_writable_folder(path.folder(change.target), change.file)
+    changing:put(change.staged, change.target, change.kind ~= nil and change.kind ~= "folder")
+    claims:set(change.file.path, written[i], true)
+  end
+  remove(false)
+  claims:save(write)
 end
 
 --- Builds the files and puts them in place. On an error, none has changed.
----@param session gmm.Session
----@param plan gmm.Plan
+---@param hiding gmm.Hiding of the session that declared them
 ---@param files gmm.OutputFile[]
 ---@return integer written
-function folder.commit(session, plan, files)
-  local existing, staging, declared = plan.out, path.join(plan.out, STAGE), {}
+---@return string[] removed their paths
+function folder.commit(hiding, files)
+  local session, plan, declared = hiding.session, hiding.plan, {}
+  local existing, staging = plan.out, path.join(plan.out, STAGE)
   for _, file in ipairs(files) do
     declared[file.path] = path.is_plain(file.path) or check.fail('"%s" is outside the output folder', file.path)
   end
+  check_links(plan, overlay(declared, { [output_list.NAME] = true }))
   while not host.kind(existing) do
     existing = path.folder(existing)
   end
-  check_links(plan, overlay(read_list(plan.out), declared, { [LIST] = true }))
   make_writable_folder(plan.out, files[1])
   local _ <close> = host.lock(plan.out)
   local _ <close> = setmetatable({}, {
     __close = function()
       pcall(host.remove_folder, staging)
-      remove_empty_folders(existing, staging)
+      moves.remove_empty_folders(existing, staging)
     end,
   })
   host.remove_folder(staging)
   host.make_folder(staging)
 
-  local list, changes = read_list(plan.out), stage(session, plan, files)
-  local listed = not (plan.named and #files == 1)
-  if listed then
-    remove_stale(session, plan, list, in_the_way_of(declared))
+  local commit = { session = session, hiding = hiding, plan = plan, claims = read_claims(plan), declared = declared }
+  check_links(plan, commit.claims.files)
+  local removals, notes = find_stale(commit)
+  mark_in_the_way(removals, declared)
+  local renames, removed = judge(commit, stage(commit, files, removals)), {}
+  for _, removal in ipairs(removals) do
+    check_untouched(removal)
   end
-  local moves = prepare_moves(session, plan, changes, list)
-  -- Listed under both hashes first, so that a kill between renames leaves no file that looks edited, and no
-  -- folder that nothing accounts for.
-  if listed then
-    write_list(plan.out, list)
+  apply(commit, renames, removals, staging)
+
+  local came_or_went = {}
+  for i, removal in ipairs(removals) do
+    removed[i], came_or_went[i] = console.path(removal.target), removal.name
+    console.note("removed %s", removed[i])
   end
-  for _, change in ipairs(moves) do
-    make_writable_folder(path.folder(change.target), change.file)
+  for _, change in ipairs(renames) do
+    came_or_went[#came_or_went + 1] = not change.present and change.file.path or nil
   end
-  for _, change in ipairs(moves) do
-    rename(change.staged, change.target)
-    list[change.file.path].previous = nil
+  hiding:came_or_went(came_or_went)
+  for _, note in ipairs(notes) do
+    console.note("%s", note)
   end
-  if listed then
-    remove_stale(session, plan, list, function(name)
-      return not declared[name]
-    end)
-    write_list(plan.out, list)
-    session:track(path.join(plan.out, LIST))
+  if host.kind(path.join(plan.out, output_list.NAME)) then
+    session:track(path.join(plan.out, output_list.NAME))
   end
   for _, file in ipairs(files) do
     session:track(path.join(plan.out, file.path))
   end
-  return #moves
+  return #renames, removed
 end
 
 return folder

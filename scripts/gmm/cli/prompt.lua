@@ -8,7 +8,6 @@ local overlay = require("gmm.overlay")
 local path = require("gmm.path")
 local project = require("gmm.cli.project")
 local runner = require("gmm.cli.runner")
-local sessions = require("gmm.native.session")
 local terminal = require("gmm.native.terminal")
 
 ---@class gmm.Prompt
@@ -17,6 +16,7 @@ local terminal = require("gmm.native.terminal")
 ---@field editor? gmm.Editor nil when the input is not a terminal
 ---@field screen fun(): gmm.Screen
 ---@field session gmm.Session
+---@field hiding gmm.Hiding
 ---@field failed? boolean
 ---@field done? boolean
 local Prompt = {}
@@ -50,9 +50,7 @@ end
 function Prompt:reload()
   local tweaks = self.session and self:call("unkept") or {}
   self:__close()
-  self.session = sessions.open(self.plan.root)
-  folder.hide_outputs(self.session, self.plan)
-  runner.start(self.session, self.args, runner.cache_folder(self.args, self.plan))
+  self.session, self.hiding = runner.open(self.args, self.plan, runner.cache_folder(self.args, self.plan))
   self:try(self.call, "open", { command = "repl", args = self.args, edits = self.plan.edits })
   self:call("adopt", tweaks)
   if self.args.file then
@@ -74,7 +72,7 @@ function REQUESTS.print(_, request)
 end
 
 function REQUESTS.save(prompt, request)
-  folder.commit(prompt.session, prompt.plan, request.files)
+  folder.commit(prompt.hiding, request.files)
   for _, file in ipairs(request.files) do
     console.note("wrote %s", console.path(path.join(prompt.plan.out, file.path)))
   end

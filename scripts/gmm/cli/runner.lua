@@ -5,21 +5,27 @@ local console = require("gmm.cli.console")
 local folder = require("gmm.cli.folder")
 local host = require("gmm.native.host")
 local json = require("gmm.native.json")
+local overlay = require("gmm.overlay")
 local path = require("gmm.path")
+local new_hiding = require("gmm.cli.hiding")
 local project = require("gmm.cli.project")
+local reach = require("gmm.cli.reach")
 local sessions = require("gmm.native.session")
 local spending = require("gmm.cli.gen.spending")
 local text = require("gmm.native.text")
 
---- Where a command reads and writes. Paths are absolute.
+--- Where a command reads and writes. Paths are absolute, but `sources` and `reads` may be as they were typed.
 ---@class gmm.Plan
 ---@field out string the output folder
----@field owner string whose outputs these are, among those that share the folder
+---@field command string with `sources` and `name`, it tells this job from others that share the folder
+---@field sources string[] the files and folders that it works on
+---@field name? string of its output
+---@field script? string the pipeline, or the Lua model, that it runs
+---@field reads? table<any, string> other files that the command line names
 ---@field root? string where relative paths start; the working directory by default
 ---@field cache? string the user's cache by default
 ---@field pipeline? string
 ---@field edits? string the edits file
----@field named? string an output that -o named outright, which may therefore be replaced
 ---@field chosen? boolean the user named the output folder, so it may be a link
 ---@field force? boolean
 ---@field partial? boolean only some outputs are built, so none is removed
@@ -37,6 +43,7 @@ local text = require("gmm.native.text")
 ---@field cached integer
 ---@field run? integer
 ---@field written? integer
+---@field removed? string[]
 ---@field explanation? string
 ---@field seconds? number
 ---@field program string
@@ -75,14 +82,32 @@ function runner.cache_folder(args, plan)
   return ok and cache or nil
 end
 
----@param session gmm.Session
+---@class gmm.Opening: gmm.Repeating
+---@field progress? boolean false draws no bar
+---@field shown? table<string, boolean> see gmm.Hiding
+
+--- Opens a session for a plan, and starts it. Keep it in a <close> variable.
 ---@param args table<string, any>
+---@param plan gmm.Plan
 ---@param cache string?
----@param telling? { posts?: boolean, progress?: boolean } where progress goes; the terminal by default
-function runner.start(session, args, cache, telling)
+---@param how? gmm.Opening
+---@return gmm.Session
+---@return gmm.Hiding
+function runner.open(args, plan, cache, how)
+  how = how or {}
+  local hiding = new_hiding(plan, how.shown or {})
+  local session = sessions.open(plan.root, {
+    store = how.store,
+    places = reach.places(args, plan),
+    follows = not plan.script,
+    hide = function(...)
+      return hiding:hide(...)
+    end,
+  })
+  hiding.session = session
   session:start({
-    posts = telling and telling.posts,
-    progress = telling and telling.progress,
+    posts = how.posts,
+    progress = how.progress,
     jobs = args.jobs,
     allow_run = args.allow_run,
     cache = cache and path.join(cache, "gmm-steps"),
@@ -90,6 +115,7 @@ function runner.start(session, args, cache, telling)
     cache_mb = limit("GMM_CACHE_MB"),
     script_seconds = limit("GMM_SCRIPT_SECONDS"),
   })
+  return session, hiding
 end
 
 --- One record for each way of calling gmm. A record from another gmm is replaced, not kept beside.
@@ -106,12 +132,11 @@ local function record_path(cache, command, args, plan)
   return ("%s/gmm-runs/%s"):format(cache, text.hash(json.encode({ command.name, what, plan.root, plan.out })))
 end
 
----@param session gmm.Session
 ---@param record string
 ---@param explain boolean?
 ---@return table?
-local function unchanged_result(session, record, explain)
-  local saved, why = session:check_record(record)
+local function unchanged_result(record, explain)
+  local saved, why = sessions.check_record(record)
   local result = saved and json.decode(saved)
   if result and result.program == host.program then
     for _, warning in ipairs(result.warnings) do
@@ -141,39 +166,48 @@ end
 ---@param plan gmm.Plan
 ---@param repeating? gmm.Repeating
 ---@param paying gmm.Spending
+---@param shown table<string, boolean> see gmm.Hiding
 ---@return gmm.BuildResult?
-local function attempt(args, command, plan, repeating, paying)
+local function attempt(args, command, plan, repeating, paying, shown)
   local started, store = host.seconds(), repeating and repeating.store
   local cache = runner.cache_folder(args, plan)
   local record = cache and record_path(cache, command, args, plan)
-  local session <close> = sessions.open(plan.root, store)
-  folder.hide_outputs(session, plan)
   -- A watch and a depfile must see the reads, so they always run the pipeline.
   local must_run = store or args.depfile or folder.is_littered(plan)
-  local result = record and not must_run and unchanged_result(session, record, args.explain)
+  local result = record and not must_run and unchanged_result(record, args.explain)
   if result then
     result.seconds = host.seconds() - started
     return result
   end
 
-  runner.start(session, args, cache, { posts = repeating and repeating.posts })
-  local job =
-    session:call("gmm.job", "run", { command = command.name, args = args, edits = plan.edits, shown = paying.shown })
-  if paying:has_work(job) then
+  local opened, hiding = runner.open(args, plan, cache, overlay(repeating, { shown = shown }))
+  local session <close> = opened
+  local request = { command = command.name, args = args, edits = plan.edits, shown = paying.shown }
+  local ran, job = pcall(session.call, session, "gmm.job", "run", request)
+  if ran and paying:has_work(job) then
     return nil
   end
-  plan.partial = args.only ~= nil or job.pending ~= nil
-  local names = {}
-  for i, file in ipairs(job.files) do
-    names[i] = file.path
+  plan.partial = args.only ~= nil or ran and job.pending ~= nil
+  local names, made = {}, {}
+  for i, file in ipairs(ran and job.files or {}) do
+    names[i], made[file.path] = file.path, true
   end
-  if store and store:changed() then
+  if not (ran and plan.partial) and hiding:show_doubtful(made) then
+    session:__close()
+    return attempt(args, command, plan, repeating, paying, shown)
+  elseif not ran then
+    error(job, 0)
+  elseif store and store:changed() then
     check.fail("interrupted") -- the script may have caught the first such error
   end
-  local written = folder.commit(session, plan, job.files)
+  local depfile = args.depfile and require("gmm.cli.depfile")
+  if depfile then
+    depfile.check(args, session, plan, names)
+  end
+  local written, removed = folder.commit(hiding, job.files)
   job.warnings = session:call("gmm.job", "finish")
-  if args.depfile then
-    require("gmm.cli.depfile")(args, session:looked_at(), plan.out, names)
+  if depfile then
+    depfile.write(args, session, plan, names)
   end
   local run, cached = session:counts()
   result = { program = host.program, out = plan.out, names = names, warnings = job.warnings, report = job.report }
@@ -183,6 +217,7 @@ local function attempt(args, command, plan, repeating, paying)
   elseif record then
     session:save_record(record, json.encode(result))
   end
+  result.removed = removed
   result.explanation = args.explain and session:explain() or nil
   result.run, result.cached, result.written, result.seconds = run, cached, written, host.seconds() - started
   return result
@@ -198,21 +233,9 @@ end
 function runner.build(args, command, plan, repeating)
   return (
     spending.around(args, command.name, plan, function(paying)
-      return attempt(args, command, plan, repeating, paying)
+      return attempt(args, command, plan, repeating, paying, {})
     end)
   )
-end
-
---- Opens a session for a plan, and starts it. Keep it in a <close> variable.
----@param args table<string, any>
----@param plan gmm.Plan
----@param cache string?
----@return gmm.Session
-function runner.open(args, plan, cache)
-  local session = sessions.open(plan.root)
-  folder.hide_outputs(session, plan)
-  runner.start(session, args, cache)
-  return session
 end
 
 --- Prints a build's result.
@@ -239,6 +262,7 @@ function runner.report(args, result)
   )
   report.steps = { run = result.run or 0, cached = result.cached }
   report.outputs, report.warnings, report.text = shown, result.warnings, nil
+  report.removed = json.array(result.removed or {})
   console.result(report)
   return report.status
 end

@@ -14,6 +14,7 @@ return {
     { "--use", "use your own file", value = "FILE" },
     { "--reset", "forget --prompt, --pick and --use" },
     arguments.DEFINE,
+    arguments.ALLOW_READ,
     { "--json", "print the result as one JSON object" },
   },
   main = function(args)
@@ -26,7 +27,8 @@ return {
     end
     action, args.use = action or "approve", args.use and require("gmm.native.host").resolve(args.use)
 
-    local listing = require("gmm.cli.gen.review").list(args.file, { define = args.define })
+    local listing =
+      require("gmm.cli.gen.review").list(args.file, { define = args.define, allow_read = args.allow_read })
     local ids, console = decisions.targets(listing, args.id, action), require("gmm.cli.console")
     for _, id in ipairs(ids) do
       console.note("%s: %s", id, decisions.ACTIONS[action](listing, id, args[action]))

@@ -118,7 +118,9 @@ return {
     local file, root = require("gmm.cli.project").locate(args.model)
     args.model, args.palette = file, args.palette and host.resolve(args.palette)
     local cache = host.kind(path.join(root, "pipelines")) and path.join(root, ".gmm") or nil
-    return { root = root, out = host.resolve(args.out), owner = "bake", cache = cache }
+    local plan = { root = root, out = host.resolve(args.out), cache = cache, command = "bake", sources = { file } }
+    plan.script, plan.reads = path.ending(file) == "lua" and file or nil, { args.palette }
+    return plan
   end,
   run = function(args)
     local gmm = require("gmm")

@@ -29,7 +29,9 @@ return {
     return {
       root = root,
       out = out or path.join(root, "assets/" .. path.stem(file)),
-      owner = "build " .. path.inside(root, file),
+      command = "build",
+      sources = { file },
+      script = file,
       pipeline = file,
       cache = path.join(root, ".gmm"),
       edits = project.beside(file, "edits"),

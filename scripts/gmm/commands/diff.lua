@@ -34,7 +34,15 @@ return {
       arguments.as_usage(check.fail, '-o takes a file that ends in .png, not "%s"', out)
     end
     local folder = require("gmm.native.host").resolve(path.folder(out))
-    return { out = folder, owner = "diff " .. args.picture, named = args.out and args.picture }
+    -- With no -o, the picture is that of the latest diff, whatever it compared.
+    local operands = { args.before, args.after }
+    return {
+      out = folder,
+      command = "diff",
+      sources = args.out and operands or { folder },
+      name = args.picture,
+      reads = operands,
+    }
   end,
   run = function(args)
     local diff, import = require("gmm.diff"), require("gmm.import.files")

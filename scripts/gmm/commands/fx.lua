@@ -67,14 +67,19 @@ return {
       arguments.as_usage(check.fail, "a page starts at time 0, so it takes no --time")
     end
     args.effect = args.kind == "shader" and { args.source } or args.effect
-    for _, text in ipairs(args.effect) do
-      arguments.as_usage(effect, text)
+    local reads = {}
+    for i, text in ipairs(args.effect) do
+      reads[i] = arguments.as_usage(effect, text)[1]
     end
-    if args.kind == "folder" then
-      return { out = resolve(args.out), owner = "fx" }
-    end
-    args.file = path.base(args.out)
-    return { out = resolve(path.folder(args.out)), owner = "fx " .. args.file, named = args.file }
+    args.file = args.kind ~= "folder" and path.base(args.out) or nil
+    local out = resolve(args.file and path.folder(args.out) or args.out)
+    return {
+      out = out,
+      command = "fx",
+      sources = { args.kind == "shader" and reads[1] or args.source },
+      name = args.file,
+      reads = reads,
+    }
   end,
   run = function(args)
     local gmm, chain = require("gmm"), {}

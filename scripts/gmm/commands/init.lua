@@ -50,7 +50,11 @@ local function main(args)
     for _, name in ipairs(host.glob(source, template.glob)) do
       offer(name, host.read(path.join(source, name)))
     end
-    offer(".gitignore", "/assets/\n" .. (template.art and "/node_modules/\n" or ""))
+    -- Only the pipeline's own outputs, since people keep their art in assets/ too.
+    local out = "assets/" .. path.stem(template.pipeline)
+    local foreign = host.glob(path.join(root, out), "**")[1]
+      and not host.kind(path.join(root, out .. "/.gmm-outputs.json"))
+    offer(".gitignore", (foreign and "" or "/" .. out .. "/\n") .. (template.art and "/node_modules/\n" or ""))
   end
   offer(".luarc.json", require("gmm.native.json").encode(EDITOR_SETTINGS, 2))
   host.remove_folder(path.join(root, API))

@@ -32,7 +32,10 @@ return {
     args.name = path.ending(args.out) == "png" and path.base(args.out) or nil
     return {
       out = resolve(args.name and path.folder(args.out) or args.out),
-      owner = "key " .. (args.name or path.base(resolve(args.source))),
+      command = "key",
+      sources = { args.source },
+      name = args.name,
+      reads = { args.keep, args.drop },
     }
   end,
   run = function(args)

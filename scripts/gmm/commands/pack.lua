@@ -140,11 +140,14 @@ return {
     if args.slice and args.slice_grid or (args.slice_margin or args.slice_spacing) and not slicing then
       arguments.as_usage(check.fail, "slicing takes either --slice or --slice-grid")
     end
-    local options = pack_options(args, function()
+    local reads = {}
+    local options = pack_options(args, function(file)
+      table.insert(reads, file)
       return {} -- a user's exporter is read only in the sandbox
     end)
     arguments.as_usage(require("gmm.pack.options"), options)
-    return { out = require("gmm.native.host").resolve(path.folder(args.out)), owner = "pack " .. args.name }
+    local out = require("gmm.native.host").resolve(path.folder(args.out))
+    return { out = out, command = "pack", sources = args.dir, name = args.name, reads = reads }
   end,
   run = function(args)
     local atlas = require("gmm.pack")(load_sprites(args), pack_options(args, require("gmm.sandbox").load_file))

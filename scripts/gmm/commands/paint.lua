@@ -15,9 +15,7 @@ return {
       check.fail("name the sprites to paint over, or give --accept; see `gmm paint --help`")
     end
     local plan = build.plan(args)
-    local session <close> = require("gmm.native.session").open(plan.root)
-    require("gmm.cli.folder").hide_outputs(session, plan)
-    runner.start(session, args, runner.cache_folder(args, plan))
+    local session <close> = runner.open(args, plan, runner.cache_folder(args, plan))
     local changes = session:call("gmm.level.paint_job", "run", { args = args, edits = plan.edits })
     if not changes[1] then
       check.fail(

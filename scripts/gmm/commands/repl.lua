@@ -13,7 +13,10 @@ local function plan(args)
   return {
     root = root or host.resolve("."),
     out = host.resolve(args.out or root and path.join(root, "assets/repl") or "."),
-    owner = "repl",
+    command = "repl",
+    sources = { root or "." },
+    script = args.file,
+    reads = { args.file },
     cache = root and path.join(root, ".gmm"),
     edits = args.file and project.beside(args.file, "edits"),
     force = args.force,

@@ -43,6 +43,7 @@ return {
     { "--mode", "first set the review mode: auto or manual", value = "MODE" },
     { "--pictures", "also draw each piece into the project's .gmm/review/" },
     arguments.DEFINE,
+    arguments.ALLOW_READ,
     { "--json", "print the list as one JSON object" },
   },
   main = function(args)
@@ -53,7 +54,10 @@ return {
     if args.mode then
       review.set_mode(args.file, args.mode)
     end
-    local listing = review.list(args.file, { define = args.define, pictures = args.pictures and { "**" } })
+    local listing = review.list(
+      args.file,
+      { define = args.define, allow_read = args.allow_read, pictures = args.pictures and { "**" } }
+    )
     local drawn, folder = {}, path.join(listing.root, ".gmm/review")
     if args.pictures then
       host.remove_folder(folder)

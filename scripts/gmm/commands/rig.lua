@@ -88,7 +88,14 @@ return {
       check.fail("%s: no such file", args.edits)
     end
     local edits = args.edits or require("gmm.cli.project").beside(args.reference, "edits")
-    return { out = host.resolve(args.out), owner = "rig", edits = host.resolve(edits) }
+    return {
+      out = host.resolve(args.out),
+      command = "rig",
+      sources = { args.reference, args.parts or args.sheet },
+      name = args.name,
+      edits = host.resolve(edits),
+      reads = { edits, args.layout },
+    }
   end,
   run = function(args)
     local gmm, bones = require("gmm"), {}

@@ -81,13 +81,16 @@ return {
       arguments.as_usage(check.fail, "a .frag is only source, so it takes no options for drawing")
     elseif args.seconds and ending ~= "wav" then
       arguments.as_usage(check.fail, "--seconds needs -o to name a .wav")
-    elseif args.check then
-      return { out = require("gmm.cli.project").user_cache(), owner = "shade --check" }
-    elseif not SINGLE_FILES[ending] then
-      return { out = host.resolve(args.out), owner = "shade" }
     end
-    args.file = path.base(args.out)
-    return { out = host.resolve(path.folder(args.out)), owner = "shade " .. args.file, named = args.file }
+    args.file = SINGLE_FILES[ending] and path.base(args.out) or nil
+    local out = args.out and host.resolve(args.file and path.folder(args.out) or args.out)
+    return {
+      out = out or require("gmm.cli.project").user_cache(),
+      command = args.check and "shade --check" or "shade",
+      sources = { args.shader },
+      name = args.file,
+      reads = args.channel,
+    }
   end,
   run = function(args)
     local gmm = require("gmm")

@@ -85,7 +85,8 @@ return {
     elseif args.pick and not args.turn then
       arguments.as_usage(check.fail, "--pick needs --turn")
     end
-    return { out = require("gmm.native.host").resolve(path.folder(args.out)), owner = "sheet " .. args.name }
+    local out = require("gmm.native.host").resolve(path.folder(args.out))
+    return { out = out, command = "sheet", sources = args.source, name = args.name, reads = { args.keep, args.drop } }
   end,
   run = function(args)
     local make = require("gmm.sheet")

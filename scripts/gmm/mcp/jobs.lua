@@ -18,7 +18,7 @@ local jobs = {}
 ---@param size? integer
 ---@return { label: string, png: string }
 function jobs.picture(root, file, size)
-  local plan = { root = root, out = root, owner = "look" }
+  local plan = { root = root, out = root, command = "look", sources = {} }
   local session <close> = runner.open({}, plan, nil)
   return { label = file, png = session:call("gmm.gen.survey", "look", { file = file, size = size }) }
 end
@@ -39,6 +39,7 @@ function jobs.run(work)
     subject = job.subject,
     outputs = json.array({}),
     more_outputs = #result.names > MOST_OUTPUTS and #result.names - MOST_OUTPUTS or nil,
+    removed = result.removed and result.removed[1] and result.removed or nil,
     warnings = json.array(result.warnings),
     studio = plan.pipeline and links.find(plan.pipeline, report.waiting and "review" or "gallery"),
   }

@@ -169,6 +169,7 @@ end
 
 ---@param request gmm.JobRequest
 function repl.open(request)
+  require("gmm.native.files").stop_following()
   job.configure(request)
 end
 

@@ -50,7 +50,7 @@ local SOURCES = { name = 1, parts = 1, sheet = 1, segment = 1, reference = 1, la
 ---@field choices gmm.RigChoices
 ---@field origin string
 ---@field made table<string, any>
-local Rig = { __name = "a rig" }
+local Rig = { __name = "a rig", loose = true }
 Rig.__index = Rig
 
 --- Makes something once, blaming the line that declared the rig for what goes wrong.

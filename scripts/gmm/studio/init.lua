@@ -4,7 +4,6 @@
 local changes = require("gmm.studio.changes")
 local console = require("gmm.cli.console")
 local edits = require("gmm.edits")
-local folder = require("gmm.cli.folder")
 local host = require("gmm.native.host")
 local json = require("gmm.native.json")
 local links = require("gmm.studio.links")
@@ -12,7 +11,6 @@ local live = require("gmm.native.live")
 local path = require("gmm.path")
 local routes = require("gmm.studio.routes")
 local runner = require("gmm.cli.runner")
-local sessions = require("gmm.native.session")
 local views = require("gmm.studio.views")
 local wallet = require("gmm.studio.wallet")
 local watch = require("gmm.cli.watch")
@@ -110,10 +108,8 @@ end
 
 ---@param field "session"|"untweaked"
 function Studio:open(field)
-  local session = sessions.open(self.plan.root, self.store)
+  local session = runner.open(self.args, self.plan, self.cache, { store = self.store, progress = false })
   self[field] = session
-  folder.hide_outputs(session, self.plan)
-  runner.start(session, self.args, self.cache, { progress = false })
   local args = { file = self.args.file, define = self.args.define }
   local request = { command = "studio", args = args, edits = self.plan.edits, untweaked = field == "untweaked" }
   session:call("gmm.studio.preview", "open", request)

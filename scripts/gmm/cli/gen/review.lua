@@ -33,6 +33,7 @@ local text = require("gmm.native.text")
 ---@field most? integer pictures
 ---@field base64? boolean give the pictures so
 ---@field define? table<string, string> as -D gives them
+---@field allow_read? string[]
 
 ---@class gmm.review
 local review = {}
@@ -43,7 +44,7 @@ local review = {}
 ---@return gmm.Listing
 function review.list(file, options)
   options = options or {}
-  local args = { file = file, define = options.define }
+  local args = { file = file, define = options.define, allow_read = options.allow_read }
   local plan = require("gmm.commands.build").plan(args)
   local session <close> = runner.open(args, plan, runner.cache_folder(args, plan))
   local request = { command = "build", args = args, edits = plan.edits }

@@ -27,11 +27,18 @@ local MAX_READINGS = 64
 ---@param name string
 ---@return string?
 local function existing(name)
-  if native_files.kind(name) == "file" then
+  if native_files.refusal(name) then
+    return nil
+  elseif native_files.kind(name) == "file" then
     return name
   end
   local folder, wanted = path.folder(name), path.base(name):lower()
-  for _, other in ipairs(native_files.kind(folder) == "folder" and native_files.glob(folder, "*") or {}) do
+  for _, other in
+    ipairs(
+      not native_files.refusal(folder) and native_files.kind(folder) == "folder" and native_files.glob(folder, "*")
+        or {}
+    )
+  do
     if other:lower() == wanted then
       return path.join(folder, other)
     end
@@ -71,7 +78,9 @@ local function open(self, reference, noun)
   if found then
     return native_files.open(found)
   end
-  local message = ('%s: the %s "%s" is missing'):format(self.name, noun, (reference:gsub("%c", "?")))
+  local shown = reference:gsub("%c", "?")
+  local refusal = native_files.refusal(path.join(path.folder(self.name), (shown:gsub("\\+", "/"))))
+  local message = ('%s: the %s "%s" %s'):format(self.name, noun, shown, refusal or "is missing")
   if noun == "buffer" then
     check.fail("%s; put it beside the model", message)
   elseif not self.allow_missing then
