@@ -1,6 +1,7 @@
 --- The sandbox's side of `gmm doctor`. Each check does a little of the real work, and raises what a build would.
 
 local image = require("gmm.image")
+local json = require("gmm.native.json")
 local native_glsl = require("gmm.native.glsl")
 local protocol = require("gmm.gen.protocol")
 local step = require("gmm.native.step")
@@ -32,6 +33,23 @@ function doctor.trial(name)
     references = {},
     videos = {},
   })
+end
+
+--- What is known of a provider's models. Its server's list is newer than gmm's, so a day there comes first.
+---@param request { provider: string, models: string[], reply: string? } the reply is the probe's
+---@return gmm.ModelFinding[]
+function doctor.models(request)
+  local provider, findings = protocol.provider(request.provider), {}
+  local has_list, listed = pcall(function()
+    return provider.listed(json.decode(request.reply))
+  end)
+  for i, name in ipairs(request.models[1] and request.models or { provider.model }) do
+    findings[i] = { name = name, shutdown = has_list and listed[name] or (provider.shutdowns or {})[name] }
+    if has_list then
+      findings[i].listed = listed[name] ~= nil
+    end
+  end
+  return findings
 end
 
 return doctor

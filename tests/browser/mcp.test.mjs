@@ -124,11 +124,13 @@ test("an agent takes a manual-review flow from an empty project to its sheet", a
   assert.equal(providers.paid(), 6);
 });
 
-test("it answers while a build waits for a provider, and a failed call counts against the cap", async (t) => {
+test("it answers while a build waits for a provider, and a failed call counts against the cap but a refused one does not", async (t) => {
   const { client, raw, call, refuses } = await connect(t, { "pipelines/coin.lua": COIN }, "--spend", "2");
-  providers.fault({ on: "^POST", hold: "go", status: 500 });
+  providers.fault({ on: "^POST", status: 401, times: 1 }, { on: "^POST", hold: "go", status: 500 });
+  await call("build", { spend: 2 });
+  assert.equal((await call("wait", { seconds: 500 })).paid_calls.left, 2);
   await call("build", { spend: 1 });
-  while (!providers.paid()) await sleep(10);
+  while (providers.paid() < 2) await sleep(10);
   assert.deepEqual(await client.ping(), {});
   assert.equal((await call("wait", { seconds: 1 })).state, "running");
   assert.equal((await call("review")).pieces[0].state, "running");

@@ -234,6 +234,96 @@ describe("paying", function()
     assert.is_string(project:read("generated/a/1.mp4"))
   end)
 
+  -- With --spend 1, the second piece is bought only if the first one's failure has left the cap whole.
+  local SECOND = 'gmm.output("b.png", gmm.gen.image("b", { prompt = "x", model = "ep-b" }))'
+  local TWO, CLIP = IMAGE:format("") .. SECOND, VIDEO:format('model = "I2V-01"') .. SECOND
+
+  it("counts only calls that may have been billed", function()
+    local moderated = { error = { code = "OutputImageSensitiveContentDetected", message = "no" } }
+    for _, case in ipairs({
+      { { status = 401 }, "refused", true },
+      { { status = 402 }, "refused", true },
+      { { status = 404 }, "refused", true },
+      { { status = 429, times = 5 }, "refused", true },
+      { { status = 200, reply = { base_resp = { status_code = 1004, status_msg = "key" } } }, "refused", true, CLIP },
+      { { status = 400, reply = moderated }, "failed", false },
+      { { status = 303 }, "lost", false },
+      { { status = 499 }, "lost", false },
+      { { status = 500 }, "lost", false },
+    }) do
+      local project = server:project(case[4] or TWO)
+      project.expects_refusals, case[1].on, case[1].times = true, "^POST", case[1].times or 1
+      server:fault(case[1])
+      project:run(1, "build", "--spend", "1")
+      local bought = project:read("generated/b/1.png") ~= nil
+      assert.same({ case[2], case[3] }, { project:json("generated/a/1.json").state, bought }, case[1].status)
+    end
+  end)
+
+  it("asks once with a key that is missing, however many pieces want it", function()
+    local project = server:project('gmm.output("p", gmm.gen.pictures("p", { prompt = "x", count = 8 }))' .. TWO)
+    project.env.ARK_API_KEY, project.expects_refusals = "", true
+    assert.matches("not sent, since p/1 was refused: HTTP 401", select(2, project:run(1, "build", "--spend", "1")))
+    assert.equal(2, server:paid()) -- one for each model
+  end)
+
+  it("keeps to the cap when a script calls a paid reply a refusal", function()
+    for _, cause in ipairs({ "key", "rate" }) do
+      local patch = 'require("gmm.gen.providers.seedream").answer = function() return { error = "", cause = %q } end '
+      server:project(patch:format(cause) .. TWO):run(1, "build", "--spend", "1")
+      assert.equal(1, server:paid())
+    end
+  end)
+
+  it("gives a refused request up in a watch", function()
+    local project = server:project(IMAGE:format(""))
+    server:fault({ on = "^POST", status = 401 })
+    local line = '"$gmm" build pipelines/p.lua --watch --spend 1 2>said & for n in 1 2 3 4 5; do export n; %s; %s; done'
+    local built = Providers.await("[ $(grep -c watching said) -ge $n ]")
+    project:sh(line:format(built, "echo >>pipelines/p.lua") .. "; kill $!")
+    assert.equal(3, server:paid())
+  end)
+
+  it("buys one take of a piece whose result changes its own request", function()
+    local project = server:project(IMAGE:format('references = gmm.glob("{art,generated}/**.png")'))
+    assert.matches("its request changed while", select(2, project:run(1, "build", "--spend", "9")))
+    assert.equal(1, server:paid())
+  end)
+
+  it("writes no take over a picture that has lost its record", function()
+    local project = server:project(IMAGE:format(""))
+    project:write("generated/a/1.png", "paid for")
+    project:run(0, "build", "--spend", "1")
+    assert.same({ "paid for", "done" }, { project:read("generated/a/1.png"), project:json("generated/a/2.json").state })
+  end)
+
+  it("keeps takes from a model that has shut down, under whichever model follows it", function()
+    local code = 'gmm.output("a.png", gmm.gen.image("a", { provider = "openai", prompt = "A coin", %s }))'
+    -- What gmm 0.1.0 wrote for this call with its default model, and with that model named.
+    local record = [[{ "asked": "%s", "ending": "png", "kind": "image", "model": "gpt-image-1.5", "provider": "openai",
+      "path": "/images/generations", "request": { "inputs": {}, "prompt": "A coin" }, "state": "done", "version": 1 }]]
+    for _, asked in ipairs({ "a4499311ab371d1dc450689ec7afae20", "aabf55405edf4f7410c8b65c623f22c6" }) do
+      local project = server:project("")
+      project:write("generated/a/1.json", record:format(asked))
+      project:write("generated/a/1.png", project:read("art/hero.png"))
+      for _, model in ipairs({ 'model = "gpt-image-1.5"', 'model = "gpt-image-2.6-flare"', "" }) do
+        project:script(code:format(model))
+        project:run(0, "build", "--spend", "1")
+      end
+      assert.equal(0, #server:requests())
+      project:run(0, "approve", "a", "--redo")
+      project:run(0, "build", "--spend", "1")
+      assert.equal("gpt-image-2.6-sunburst", project:json("generated/a/2.json").model)
+      project:script(code:gsub("A coin", "A gem"):format('model = "gpt-image-1.5"'))
+      assert.matches("shutdown date is 2026%-12%-01", select(2, project:run(3, "build")))
+    end
+  end)
+
+  it("names Seedream's default as its host abroad does", function()
+    local project = server:project(IMAGE:format('base_url = "https://ark.ap-southeast.bytepluses.com/api/v3"'))
+    assert.equal("dola-seedream-5-0-flash-260915", project.artefacts().a.model)
+  end)
+
   it("tries again a call that never left", function()
     local project = server:project(IMAGE:format(""))
     local url = project.env.GMM_SEEDREAM_URL
@@ -330,5 +420,18 @@ describe("paying", function()
       findings(1, "--spend", "1")
     )
     assert.equal(1, server:paid())
+  end)
+
+  it("has gmm doctor tell when a model shuts down", function()
+    local project = server:project(IMAGE:format('provider = "openai", model = "gpt-image-1"'))
+    project.expects_refusals = true
+    local listed = { data = { { id = "gpt-image-2.6-sunburst", shutdown_date = "2999-01-31" } } }
+    server:fault({ on = "models", status = 200, reply = listed })
+    local result = project:gmm("doctor")
+    assert.equal(0, result.status)
+    assert.matches("gpt-image-2.6-sunburst shuts down on 2999-01-31", result.stdout, 1, true)
+    result = project:gmm("doctor", "pipelines/p.lua")
+    assert.equal(1, result.status)
+    assert.matches("gpt-image-1 was shut down on 2026-10-23", result.stdout, 1, true)
   end)
 end)

@@ -57,9 +57,9 @@ describe("gmm studio", function()
       const { status } = (await built(build.count)).build;
       const unasked = (await call(url, "state")).wallet.spent;
       const { artefacts } = await call(url, "review/list");
-      const changed = [{ id: "a", asked: "something else" }];
+      const changed = [{ id: "a", quote: "something else" }];
       for (const pieces of [artefacts, changed, artefacts.slice(1, 2), artefacts.slice(2)]) {
-        await call(url, "review/pay", { pieces: Object.fromEntries(pieces.map(({ id, asked }) => [id, asked])) });
+        await call(url, "review/pay", { pieces: Object.fromEntries(pieces.map(({ id, quote }) => [id, quote])) });
         await until(url, ({ wallet }) => !wallet.paying.length);
       }
       const { spent } = (await call(url, "state")).wallet;

@@ -1,6 +1,43 @@
 local arguments = require("gmm.cli.arguments")
 
----@alias gmm.Finding { name: string, state: "ok"|"absent"|"untested"|"failed", detail: string }
+---@class gmm.Finding
+---@field name string
+---@field state "ok"|"absent"|"untested"|"failed"
+---@field detail string
+---@field models? gmm.ModelFinding[] a provider's
+
+---@class gmm.ModelFinding
+---@field name string
+---@field shutdown? string the day from which it is no longer served, as YYYY-MM-DD
+---@field listed? boolean whether the server lists it, if the server has a list
+---@field gone? boolean that day has come
+
+--- The models that a pipeline would call, by provider.
+---@param file? string
+---@return table<string, table<string, boolean>>
+local function models_of(file)
+  local models, listing = {}, file and require("gmm.cli.gen.review").list(file) or { artefacts = {} }
+  if listing.error then
+    error(listing.error, 0)
+  end
+  for _, artefact in ipairs(listing.artefacts) do
+    if artefact.provider then
+      models[artefact.provider] = models[artefact.provider] or {}
+      models[artefact.provider][artefact.model] = true
+    end
+  end
+  return models
+end
+
+---@param model gmm.ModelFinding
+---@return string
+local function outlook(model)
+  return model.gone and ("was shut down on %s; choose another"):format(model.shutdown)
+    or model.shutdown and "shuts down on " .. model.shutdown
+    or model.listed == false and "is not among the models that the server lists"
+    or model.listed and "has no shutdown date"
+    or "has no shutdown date that this gmm knows of"
+end
 
 --- Tries a provider's key: by a free call where there is one, or else by the cheapest paid one.
 ---@param session gmm.Session
@@ -8,6 +45,7 @@ local arguments = require("gmm.cli.arguments")
 ---@param pay fun(): boolean
 ---@return string state
 ---@return string detail
+---@return string? reply the free call's
 local function try_provider(session, name, pay)
   local host = require("gmm.native.host")
   local transfers = require("gmm.cli.gen.transfers")
@@ -33,13 +71,14 @@ local function try_provider(session, name, pay)
   local good = not answer.error and (probe or answer.bytes or answer.url)
     or probe and probe:find("0$") and answer.cause == "request"
   return good and "ok" or "failed",
-    ("%s: %s"):format(endpoint.base_url, good and key .. " works" or answer.error or "no image came")
+    ("%s: %s"):format(endpoint.base_url, good and key .. " works" or answer.error or "no image came"),
+    good and probe and reply.body or nil
 end
 
 ---@type gmm.Command
 return {
-  summary = "Check GL, ffmpeg and the providers' keys",
-  operands = {},
+  summary = "Check GL, ffmpeg, the providers' keys, and when their default models or a pipeline's shut down",
+  operands = { "[FILE]" },
   options = {
     {
       "--spend",
@@ -50,6 +89,7 @@ return {
     { "--json", "print the findings as one JSON object" },
   },
   main = function(args)
+    local used, today = models_of(args.file), os.date("!%Y-%m-%d")
     local session <close> = require("gmm.native.session").open(require("gmm.native.host").resolve("."))
     require("gmm.cli.runner").start(session, args, nil)
     local findings, jobs, left = {}, {}, args.spend or 0 ---@type gmm.Finding[]
@@ -61,11 +101,18 @@ return {
       local finding = { name = name }
       table.insert(findings, finding)
       table.insert(jobs, function()
-        local ok, state, detail = pcall(try_provider, session, name, function()
+        local ok, state, detail, reply = pcall(try_provider, session, name, function()
           left = left - 1
           return left >= 0
         end)
         finding.state, finding.detail = ok and state or "failed", ok and detail or state
+        local models = require("gmm.check").keys(used[name] or {})
+        finding.models = session:call("gmm.doctor", "models", { provider = name, models = models, reply = reply })
+        for _, model in ipairs(finding.models) do
+          model.gone = model.shutdown ~= nil and model.shutdown <= today
+          -- A default that nobody here calls fails nothing.
+          finding.state = model.gone and (used[name] or finding.state ~= "absent") and "failed" or finding.state
+        end
       end)
     end
     require("gmm.cli.gen.transfers").run(jobs, #jobs)
@@ -74,6 +121,9 @@ return {
     for _, finding in ipairs(findings) do
       status = finding.state == "failed" and 1 or status
       io.stdout:write(args.json and "" or ("%-10s %-9s %s\n"):format(finding.name, finding.state, finding.detail))
+      for _, model in ipairs(not args.json and finding.models or {}) do
+        io.stdout:write((" "):rep(21), model.name, " ", outlook(model), "\n")
+      end
     end
     require("gmm.cli.console").result({ findings = findings })
     return status

@@ -142,12 +142,17 @@ end
 --- Reads its takes, and asks for those under way to be finished even if they are stale: they are paid for.
 ---@param entry gmm.Artefact
 ---@param edit gmm.ArtefactEdit
----@return table<integer, gmm.Take>
+---@return table<integer, gmm.Take> records
+---@return table<integer, boolean> taken the numbers that have any file, with or without a record
 local function read_takes(entry, edit)
-  local records = {}
-  for _, name in ipairs(native_files.glob("generated/" .. entry.id, "*.json")) do
-    local number = math.tointeger(tonumber(name:match("^([1-9]%d*)%.json$") or ""))
+  local records, taken = {}, {}
+  for _, name in ipairs(native_files.glob("generated/" .. entry.id, "*")) do
+    local digits, ending = name:match("^([1-9]%d*)%.(%w+)$")
+    local number = math.tointeger(tonumber(digits or ""))
     if number then
+      taken[number] = true
+    end
+    if number and ending == "json" then
       local file = takes.file(entry.id, number, "json")
       local take = takes.parse(files.read_text(file), file)
       local unsent = take.state == "sent" and not files.exists(takes.file(entry.id, number, "reply"))
@@ -166,7 +171,7 @@ local function read_takes(entry, edit)
       end
     end
   end
-  return records
+  return records, taken
 end
 
 --- The take that was chosen, or else the newest that answers what is asked.
@@ -198,14 +203,22 @@ end
 ---@param entry gmm.Artefact
 ---@param edit gmm.ArtefactEdit
 ---@param wanted gmm.GenRequest
+---@param taken table<integer, boolean>
 ---@return any
-local function ask(entry, edit, wanted)
+local function ask(entry, edit, wanted, taken)
   local last = entry.takes[#entry.takes]
   local retry = last and last.state == "refused"
   local number = math.max((last and last.number or 0) + (retry and 0 or 1), (edit.redo or 0) + 1)
-  entry.error = retry and last.error or nil
+  while taken[number] and not (retry and number == last.number) do
+    number = number + 1 -- a picture that has lost its record was still paid for
+  end
+  entry.error, entry.options = retry and last.error or nil, request.options(wanted)
+  entry.quote = text.hash(json.encode({ number, wanted.record }))
   ledger.details[entry.id] = wanted.details
-  table.insert(ledger.calls, { id = entry.id, take = number, record = wanted.record, picks = wanted.picks })
+  table.insert(
+    ledger.calls,
+    { id = entry.id, take = number, record = wanted.record, quote = entry.quote, picks = wanted.picks }
+  )
   return conclude(entry, #entry.takes > (retry and 1 or 0) and "stale" or "unpaid")
 end
 
@@ -214,7 +227,7 @@ end
 ---@return any
 function artefact.make(spec)
   local entry, edit = declare(spec.id, spec.kind)
-  local records = read_takes(entry, edit)
+  local records, taken = read_takes(entry, edit)
   for _, rule in ipairs(spec.rules or {}) do
     entry.on_screen = entry.on_screen or rule == spec.kind
   end
@@ -227,16 +240,17 @@ function artefact.make(spec)
   local wanted = request.word(spec, entry.own_prompt, given)
   entry.prompt, entry.provider, entry.model = wanted.record.request.prompt, wanted.record.provider, wanted.record.model
   entry.seconds, entry.wording = wanted.record.request.seconds, wanted.wording
+  entry.shutdown = wanted.shutdowns[entry.model]
   local blocker = waiting.among(given)
   if blocker then
     return block(entry, blocker)
   end
-  request.attach(wanted, given)
+  request.attach(wanted, given, records)
   entry.asked, ledger.sources[entry.id] = wanted.record.asked, given.first or (given.references or {})[1]
 
   local take = choose(entry, edit, records, wanted)
   if not take then
-    return ask(entry, edit, wanted)
+    return ask(entry, edit, wanted, taken)
   end
   entry.take, entry.file, entry.error = take.number, take.file, take.error
   local value = take.file and open(entry, spec.finish)

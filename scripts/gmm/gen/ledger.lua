@@ -28,11 +28,14 @@ local outputs = require("gmm.outputs")
 ---@field on_screen? boolean whether it is to be keyed
 ---@field provider? string
 ---@field model? string
+---@field shutdown? string the day from which its vendor no longer serves that model
 ---@field seconds? integer
 ---@field pick? gmm.Pick
 ---@field error? string
 ---@field waits_for? string[]
 ---@field asked? string a hash of the user's side of the request
+---@field quote? string a hash of all that its next paid call would send, and of which take that is
+---@field options? string[] that call's options and inputs, for people to read
 ---@field approval? string what an approval of this content stores
 ---@field next? string what to do about it
 ---@field link? string to it in a running studio
@@ -58,6 +61,7 @@ local outputs = require("gmm.outputs")
 ---@field id string
 ---@field take integer
 ---@field record gmm.Take what its journal starts as
+---@field quote? string a new one's, as in gmm.Artefact
 ---@field resumes? boolean it is paid for already
 ---@field picks? { id: string, key: string, frame: integer }[] automatic ones that it uses
 

@@ -4,6 +4,7 @@ local check = require("gmm.check")
 local files = require("gmm.files")
 local json = require("gmm.native.json")
 local ledger = require("gmm.gen.ledger")
+local read_answer = require("gmm.gen.answer")
 local sandbox = require("gmm.sandbox")
 local text = require("gmm.native.text")
 
@@ -38,18 +39,18 @@ local text = require("gmm.native.text")
 ---@class gmm.Provider
 ---@field makes "image"|"video"
 ---@field model string the default
+---@field models? table<string, string> the default at other base URLs, by their host
+---@field shutdowns? table<string, string> the day from which each model is no longer served, as YYYY-MM-DD
 ---@field base_url? string the default
 ---@field version_in_path? boolean so a base URL's trailing /v1 or /v2 is dropped
 ---@field probe? string a path that costs nothing and needs a good key
+---@field listed? fun(reply: table): table<string, string|false> the models in its reply, with any shutdown day
 ---@field check? fun(call: gmm.ProviderCall) raises if the service would refuse; uploads are only counted here
 ---@field request fun(call: gmm.ProviderCall): gmm.ProviderRequest
 ---@field answer fun(reply: table, raw: string, path: string): gmm.ProviderAnswer? reply is empty unless raw is JSON
 
 ---@class gmm.gen.protocol
 local protocol = {}
-
-local CAUSES = { [401] = "key", [402] = "balance", [403] = "key", [408] = "server", [429] = "rate" }
-local SHORT_REPLY = 1 << 16
 
 --- The names of the built-in providers.
 ---@return string[]
@@ -135,34 +136,7 @@ end
 ---@param reply { provider: string, path: string, status: integer, body: string }
 ---@return gmm.ProviderAnswer
 function protocol.answer(reply)
-  local status, body = reply.status, reply.body
-  -- Ids can be 64-bit numbers, which a double would round.
-  local parsed, content =
-    pcall(json.decode, #body < SHORT_REPLY and (body:gsub('(_id"%s*:%s*)(%d+)', '%1"%2"')) or body)
-  content = parsed and type(content) == "table" and content or {}
-  local read, answer = pcall(protocol.provider(reply.provider).answer, content, body, reply.path)
-  answer = read and type(answer) == "table" and answer or {}
-  for _, field in ipairs({ "base64", "bytes", "get", "poll", "task", "url" }) do
-    answer[field] = type(answer[field]) == "string" and answer[field] ~= "" and answer[field] or nil
-  end
-  -- Gateways leave the field that they do not use empty, fill both, or put the picture itself in the URL.
-  if answer.url and answer.url:find("^data:") then
-    answer.base64 = answer.base64 or answer.url
-  end
-  answer.url = not (answer.base64 or answer.bytes) and answer.url or nil
-  if answer.error and type(answer.error) ~= "string" then
-    answer.error = json.encode(answer.error)
-  end
-  if status // 100 ~= 2 then
-    local fallback = CAUSES[status] or status >= 500 and "server" or "request"
-    return {
-      error = ("HTTP %d%s"):format(status, answer.error and ": " .. answer.error or ""),
-      cause = answer.cause or fallback,
-    }
-  elseif answer.base64 then
-    answer.bytes, answer.base64 = text.from_base64((answer.base64:gsub("^data:[^,]*,", ""))) or "", nil
-  end
-  return answer
+  return read_answer(protocol.provider(reply.provider), reply)
 end
 
 return protocol

@@ -37,6 +37,7 @@ local text = require("gmm.native.text")
 ---@field own table the user's side
 ---@field color gmm.Color
 ---@field wording string the user's prompt, or the stock one that it would replace
+---@field shutdowns table<string, string> its provider's
 ---@field unpinned? boolean an input depends on a driver or decoder
 ---@field picks? table[]
 ---@field details? fun(): gmm.ProviderCall
@@ -93,7 +94,8 @@ function request.word(spec, prompt, given)
   own.base_url, own.timeout, own.asked, own.color = nil, nil, spec.asked, color and { check.color(color, "color") }
   color = color or "#00ff00"
   local lines = compose(spec, prompt, color, own)
-  call.model, call.prompt = call.model or provider.model, table.concat(lines, "\n")
+  call.model = call.model or (provider.models or {})[(call.base_url or ""):match("//([^/]+)")] or provider.model
+  call.prompt = table.concat(lines, "\n")
 
   call.references = check.list(given.references or {}, "references", 0, MOST_REFERENCES[spec.kind])
   call.videos, call.first, call.last = check.list(given.videos or {}, "videos", 0, 3), given.first, given.last
@@ -105,6 +107,7 @@ function request.word(spec, prompt, given)
     provider.check(call)
   end
 
+  local shutdowns = provider.shutdowns or {}
   local shown = settings.own(spec.kind, call) --[[@as table]]
   shown.provider, shown.model, shown.base_url, shown.timeout, shown.prompt = nil, nil, nil, nil, call.prompt
   local record = {
@@ -117,13 +120,42 @@ function request.word(spec, prompt, given)
     timeout = call.timeout or TIMEOUTS[spec.kind],
     request = shown,
   }
-  return { record = record, call = call, own = own, color = color, wording = lines[1] }
+  return { record = record, call = call, own = own, color = color, wording = lines[1], shutdowns = shutdowns }
+end
+
+--- The hash of the user's side. Leaving a model that shuts down is no wish for new art, so a request that has takes
+--- only from such a model keeps their hash.
+---@param wanted gmm.GenRequest
+---@param identities table
+---@param records table<integer, gmm.Take>
+---@return string
+local function asked_of(wanted, identities, records)
+  local function hash(model)
+    local own = {}
+    for name, value in pairs(wanted.own) do
+      own[name] = value
+    end
+    own.model = model
+    -- A prompt that is read from a file is the same prompt after Windows has saved that file.
+    local asked = json.encode({ wanted.record.kind, own, identities })
+    return text.hash((asked:gsub("\u{feff}", ""):gsub("\\u000d\\n", "\\n")))
+  end
+  local asked, inherited = hash(wanted.own.model), nil
+  for _, take in pairs(records) do
+    if take.asked == asked and take.state ~= "refused" then
+      return asked
+    elseif take.state == "done" and wanted.shutdowns[take.model] then
+      inherited = (take.asked == hash(take.model) or take.asked == hash(nil)) and take.asked or inherited
+    end
+  end
+  return inherited or asked
 end
 
 --- Completes a request with its inputs.
 ---@param wanted gmm.GenRequest
 ---@param given gmm.StageInputs
-function request.attach(wanted, given)
+---@param records table<integer, gmm.Take> the takes so far
+function request.attach(wanted, given, records)
   local record, attached, identities, computed = wanted.record, {}, {}, {}
   record.request.inputs, wanted.picks = json.array({}), {}
   local function add(role, open, sources)
@@ -143,9 +175,7 @@ function request.attach(wanted, given)
   add("last", inputs.image, { given.last })
   add("references", inputs.image, given.references)
   add("videos", inputs.video, given.videos)
-  -- A prompt that is read from a file is the same prompt after Windows has saved that file.
-  local asked = json.encode({ record.kind, wanted.own, identities }):gsub("\u{feff}", ""):gsub("\\u000d\\n", "\\n")
-  record.asked = text.hash(asked)
+  record.asked = asked_of(wanted, identities, records)
   if computed[1] then
     record.computed, record.program = text.hash(table.concat(computed)), text.program
   end
@@ -163,6 +193,17 @@ function request.attach(wanted, given)
     end
     return call
   end
+end
+
+--- What is sent beside the prompt, a line each.
+---@param wanted gmm.GenRequest
+---@return string[]
+function request.options(wanted)
+  local lines, shown = json.array({}), wanted.record.request
+  for name, value in pairs(shown) do
+    lines[#lines + 1] = name ~= "prompt" and name ~= "inputs" and ("%s: %s"):format(name, value) or nil
+  end
+  return table.move(shown.inputs, 1, #shown.inputs, #lines + 1, lines)
 end
 
 return request

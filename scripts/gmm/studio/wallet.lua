@@ -6,7 +6,7 @@ local json = require("gmm.native.json")
 local live = require("gmm.native.live")
 
 ---@class gmm.Order
----@field pieces table<string, string|false> the request that was shown for each; false only collects it
+---@field pieces table<string, string|false> the quote that was shown for each; false only collects it
 ---@field calls integer
 
 ---@class gmm.Receipt
@@ -41,11 +41,11 @@ end
 ---@param pieces table<string, string|false>
 function Wallet:pay(studio, pieces)
   local calls = 0
-  for id, asked in pairs(check.type(pieces, "the pieces", "table")) do
+  for id, quote in pairs(check.type(pieces, "the pieces", "table")) do
     if self.paying[check.name(id, "a piece's name")] then
       check.fail("%s is already being made", id)
     end
-    calls = calls + (asked and 1 or 0)
+    calls = calls + (quote and 1 or 0)
   end
   if not self.cap then
     check.fail("this studio may not spend; start it with --spend N")

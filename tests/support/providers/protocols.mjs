@@ -101,9 +101,14 @@ function seedream(context) {
 }
 
 const OPENAI_FIELDS = ["model", "prompt", "n", "size", "quality", "output_format", "background"];
+const OPENAI_MODELS = [
+  { id: "gpt-image-2", shutdown_date: "2027-02-10" },
+  { id: "gpt-image-2.6-flare", shutdown_date: null },
+  { id: "gpt-image-2.6-sunburst", shutdown_date: null },
+];
 
 function openaiImage(context, need, given) {
-  need(/^gpt-image-/.test(given.model) && given.prompt, "model and prompt are required");
+  need(OPENAI_MODELS.some(({ id }) => id === given.model) && given.prompt, "a living model and a prompt are required");
   need(/^(1024x1024|1536x1024|1024x1536|auto)$/.test(given.size ?? "auto"), "bad size");
   return { created: 1, data: [picture(context, result(context, given.prompt, "S.png"), true)] };
 }
@@ -209,7 +214,7 @@ export const ROUTES = [
   ["POST", /^\/seedream\/api\/v3\/images\/generations$/, seedream],
   ["POST", /^\/openai\/v1\/images\/generations$/, openaiGeneration],
   ["POST", /^\/openai\/v1\/images\/edits$/, openaiEdit],
-  ["GET", /^\/openai\/v1\/models$/, (context) => admit(context, "openai", openai) && { data: [] }],
+  ["GET", /^\/openai\/v1\/models$/, (context) => admit(context, "openai", openai) && { data: OPENAI_MODELS }],
   ["POST", /^\/(minimax|compshare)\/v2\/video_generation$/, submitV2],
   ["GET", /^\/(minimax|compshare)\/v2\/query\/video_generation\/\w+$/, pollV2],
   [

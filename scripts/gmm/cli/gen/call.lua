@@ -10,6 +10,11 @@ local path = require("gmm.path")
 local takes = require("gmm.gen.takes")
 local transfers = require("gmm.cli.gen.transfers")
 
+--- A call's share of the cap.
+---@class gmm.Purse
+---@field pay fun(): boolean asked just before a request is sent
+---@field refund fun(cause: gmm.Cause?) told when that request certainly cost nothing
+
 ---@class gmm.PaidCall
 ---@field id string
 ---@field number integer
@@ -89,6 +94,18 @@ function Call:keep(bytes)
   return self.take.ending ~= nil
 end
 
+--- Whether the next build may send the request again. "request" is also what any odd status comes to, which proves
+--- nothing.
+---@param reply gmm.Reply
+---@param answer gmm.ProviderAnswer
+---@return boolean
+function Call:is_refusal(reply, answer)
+  if answer.cause == "request" and reply.status ~= 200 then
+    return self.endpoint:was_free(self.take.path, reply, answer)
+  end
+  return answer.cause ~= "server"
+end
+
 --- Moves the journal on from the reply to the POST.
 ---@param reply gmm.Reply
 ---@param answer gmm.ProviderAnswer
@@ -104,7 +121,7 @@ function Call:receive(reply, answer)
   elseif answer.error and not answer.cause then
     -- The server reported success, so a paid result may be in there.
     return keep_reply("the reply is of no use: " .. answer.error)
-  elseif answer.error and answer.cause ~= "server" then
+  elseif answer.error and self:is_refusal(reply, answer) then
     self:journal("refused", self:explain(answer))
   elseif answer.error then
     self:journal("lost", answer.error .. "; the request may have been paid for, so it is not sent again unasked")
@@ -117,14 +134,20 @@ function Call:receive(reply, answer)
   os.remove(self:file("reply"))
 end
 
+--- Sends a request that the purse has paid for. Sending it again takes another payment, unless the last was not used.
 ---@param request gmm.Transfer
-function Call:submit(request)
+---@param purse gmm.Purse
+function Call:submit(request, purse)
   os.remove(self:file("reply"))
   self:journal("sent")
   for attempt = 1, ATTEMPTS do
     local reply = transfers.send(request, self:file("reply"), self.lock)
     local answer = self.endpoint:answer(self.take.path, reply)
-    if answer.cause ~= "rate" or attempt == ATTEMPTS then
+    local free = self.endpoint:was_free(self.take.path, reply, answer)
+    if answer.cause ~= "rate" or attempt == ATTEMPTS or not (free or purse.pay()) then
+      if free then
+        purse.refund(answer.cause)
+      end
       return self:receive(reply, answer)
     end
     os.remove(self:file("reply"))
@@ -198,10 +221,10 @@ end
 ---@param session gmm.Session
 ---@param root string
 ---@param wanted gmm.Call
----@param pay fun(): boolean asked just before a request is sent
+---@param purse gmm.Purse
 ---@return boolean moved whether generated/ now differs from what the pipeline saw
 ---@return string? problem
-return function(session, root, wanted, pay)
+return function(session, root, wanted, purse)
   local number = check.integer(wanted.take, "a take", 1, takes.MOST)
   local call = setmetatable({ id = takes.check_id(wanted.id), number = number, root = root, session = session }, Call)
   local folder, existing = path.folder(call:file("json")), path.folder(call:file("json"))
@@ -229,11 +252,11 @@ return function(session, root, wanted, pay)
     call.take.base_url, call.take.path = call.endpoint.base_url, request.path
     call.take.task, call.take.poll, call.take.url = nil, nil, nil
     request = call.endpoint:request(request, call.take.kind == "image" and call.take.timeout or SUBMIT_TIMEOUT)
-    if not pay() then
+    if not purse.pay() then
       return false
     end
     console.note("%s: calling %s (%s) for take %d", call.id, call.take.provider, call.take.model, number)
-    call:submit(request)
+    call:submit(request, purse)
   elseif wanted.resumes and takes.is_unfinished(take) then
     console.note("%s: going on with take %d", call.id, number)
     call.take, call.endpoint.base_url = take, take.base_url

@@ -4,6 +4,7 @@
 local check = require("gmm.check")
 local json = require("gmm.native.json")
 local net = require("gmm.native.net")
+local read_answer = require("gmm.gen.answer")
 
 ---@class gmm.Endpoint
 ---@field session gmm.Session
@@ -14,6 +15,12 @@ local Endpoint = {}
 Endpoint.__index = Endpoint
 
 local MAX_MESSAGE = 400
+local REFUSALS = { key = true, balance = true, rate = true, request = true }
+--- The statuses by which HTTP says that no work was done. Others, such as 303, 409 and 499, can follow the work.
+local TURNED_AWAY = {}
+for status in ("301 307 308 400 401 402 403 404 405 406 407 410 411 413 414 415 421 422 426 429 431"):gmatch("%d+") do
+  TURNED_AWAY[tonumber(status)] = true
+end
 
 --- Where new calls go: the environment's URL, or the project's, or the provider's own.
 ---@param session gmm.Session
@@ -87,6 +94,24 @@ function Endpoint:answer(path, reply)
   end
   answer.error = answer.error and tidy(answer.error)
   return answer
+end
+
+--- Whether a POST certainly cost nothing. The cap rests on this, so a script's word is not enough: it takes the HTTP
+--- status, or this state's own copy of a built-in provider.
+---@param path string
+---@param reply gmm.Reply
+---@param answer gmm.ProviderAnswer what the sandbox made of the reply
+---@return boolean
+function Endpoint:was_free(path, reply, answer)
+  if not reply.sent or not REFUSALS[answer.cause] then
+    return not reply.sent
+  end
+  local built_in, provider = pcall(require, "gmm.gen.providers." .. self.provider)
+  if not built_in then
+    return TURNED_AWAY[reply.status] == true
+  end
+  local cause = read_answer(provider, { path = path, status = reply.status, body = reply.body }).cause
+  return REFUSALS[cause] == true and (TURNED_AWAY[reply.status] or reply.status == 200)
 end
 
 return Endpoint

@@ -10,17 +10,24 @@ local project = require("gmm.cli.project")
 --- One command's dealings, over all its runs of the pipeline.
 ---@class gmm.Spending
 ---@field cap? integer nil forbids the network
----@field agreed? table<string, string|false> only these are collected, or paid for while they ask just this
+---@field agreed? table<string, string|false> only these are collected, or paid for while they have this quote
 ---@field settled? boolean all that can be done is done
 ---@field tried table<string, boolean> each take is sent once, and collected once
+---@field bought table<string, string> the quote that each artefact was paid for on
+---@field barred table<string, string> the artefact for which each account's key or balance was refused
 ---@field problems table<string, string> by artefact
 ---@field shown table<string, boolean> warnings that earlier runs printed
 local Spending = {}
 Spending.__index = Spending
 
+--- A watch builds again and again, so it gives a request up once it has been turned away this often.
+local MOST_REFUSALS = 3
+local CHANGED = "its request changed while a take was being made; the next take is left to another run"
+local refusals = {} ---@type table<string, integer>
+
 ---@class gmm.spending
 local spending = {
-  --- Paid calls so far. The cap holds for the process, however often it builds.
+  --- Calls that were or may have been paid for. The cap holds for the process, however often it builds.
   spent = 0,
 }
 
@@ -46,14 +53,58 @@ function Spending:has_work(job)
   return self.cap ~= nil and not self.settled and job.pending ~= nil and job.pending.calls[1] ~= nil
 end
 
+--- What a call's key and balance belong to. A key can be good for some models only.
+---@param call gmm.Call
+---@return string
+local function account_of(call)
+  return ("%s %s %s"):format(call.record.provider, call.record.base_url, call.record.model)
+end
+
+--- Whether to make a call or go on with it. Notes why not, where the user would expect it to be made.
 ---@param call gmm.Call
 ---@return boolean
 function Spending:allows(call)
-  local agreed = self.agreed
+  local id, agreed, barred = call.id, self.agreed, self.barred[account_of(call)]
   if call.resumes then
-    return not agreed or agreed[call.id] ~= nil
+    return not agreed or agreed[id] ~= nil
+  elseif agreed and not agreed[id] then
+    return false
+  elseif self.bought[id] then
+    -- Or a request that its own result changes would be bought until the cap is gone.
+    self.problems[id] = self.problems[id] or self.bought[id] ~= call.quote and CHANGED or nil
+    return false
+  elseif agreed and agreed[id] ~= call.quote then
+    self.problems[id] = "its request changed after you agreed to it, so nothing was paid"
+    return false
+  elseif barred then
+    self.problems[id] = ("not sent, since %s was refused: %s"):format(barred, self.problems[barred])
+    return false
   end
-  return spending.spent < self.cap and (not agreed or agreed[call.id] == call.record.asked)
+  return spending.spent < self.cap and (refusals[id .. tostring(call.quote)] or 0) < MOST_REFUSALS
+end
+
+---@param call gmm.Call
+---@param plan gmm.Plan
+---@return gmm.Purse
+function Spending:purse(call, plan)
+  local id, quote, account, purse = call.id, tostring(call.quote), account_of(call), {}
+  function purse.pay()
+    if spending.spent >= self.cap then
+      return false
+    elseif call.picks and call.picks[1] then
+      save_picks(plan.edits --[[@as string]], call.picks)
+    end
+    spending.spent, self.bought[id] = spending.spent + 1, quote
+    self.tried[("%s %s"):format(id, call.take)] = true
+    return true
+  end
+  function purse.refund(cause)
+    spending.spent, refusals[id .. quote] = spending.spent - 1, (refusals[id .. quote] or 0) + 1
+    if cause == "key" or cause == "balance" then
+      self.barred[account] = id
+    end
+  end
+  return purse
 end
 
 --- Makes the calls that the cap allows, and finishes those under way.
@@ -64,23 +115,15 @@ end
 function Spending:perform(session, plan, pending)
   local jobs, moved = {}, false
   for _, call in ipairs(pending.calls) do
-    local collection = ("%s %s"):format(call.id, call.take)
-    local attempt = call.resumes and collection or collection .. " new"
-    local function pay()
-      if spending.spent >= self.cap then
-        return false
-      elseif call.picks and call.picks[1] then
-        save_picks(plan.edits --[[@as string]], call.picks)
-      end
-      spending.spent, self.tried[collection] = spending.spent + 1, true
-      return true
-    end
+    local attempt = ("%s %s%s"):format(call.id, call.take, call.resumes and "" or " new")
     table.insert(jobs, function()
       if self.tried[attempt] or not self:allows(call) then
         return
       end
-      self.tried[attempt] = true
-      local ok, changed, problem = pcall(require("gmm.cli.gen.call"), session, plan.root, call, pay)
+      local purse = self:purse(call, plan)
+      local ok, changed, problem = pcall(require("gmm.cli.gen.call"), session, plan.root, call, purse)
+      -- One that found the cap taken has another turn if a refund frees it.
+      self.tried[attempt] = not ok or changed
       self.problems[call.id] = not ok and tostring(changed) or problem
       moved = moved or ok and changed
     end)
@@ -98,8 +141,10 @@ end
 ---@param build fun(paying: gmm.Spending): T?
 ---@return T
 function spending.around(args, command, plan, build)
-  local paying =
-    setmetatable({ cap = args.spend, agreed = args.agreed, tried = {}, problems = {}, shown = {} }, Spending)
+  local paying = setmetatable(
+    { cap = args.spend, agreed = args.agreed, tried = {}, bought = {}, barred = {}, problems = {}, shown = {} },
+    Spending
+  )
   local result, runner = build(paying), require("gmm.cli.runner")
   while not result and not paying.settled do
     local session <close> = runner.open(args, plan, runner.cache_folder(args, plan))
@@ -147,6 +192,7 @@ function Spending:report(plan, pending, report)
     if state == "unpaid" or state == "stale" then
       local length = artefact.seconds and (", %d s"):format(artefact.seconds) or ""
       line = ("would call %s (%s%s) for one %s"):format(artefact.provider, artefact.model, length, artefact.kind)
+      line = line .. (artefact.shutdown and ("; this model's shutdown date is %s"):format(artefact.shutdown) or "")
       table.insert(calls, { id = id, kind = artefact.kind, provider = artefact.provider, model = artefact.model })
     elseif state == "blocked" then
       blocked = blocked + (artefact.kind == "pick" and 0 or 1)

@@ -13,9 +13,25 @@ local CAUSES = {
 ---@type gmm.Provider
 return {
   makes = "image",
-  model = "gpt-image-1.5",
+  model = "gpt-image-2.6-sunburst", -- the tier for exact edits, which most stages are
+  shutdowns = {
+    ["gpt-image-1"] = "2026-10-23",
+    ["gpt-image-1-mini"] = "2026-12-01",
+    ["gpt-image-1.5"] = "2026-12-01",
+    ["gpt-image-1.5-2025-12-16"] = "2026-12-01",
+    ["chatgpt-image-latest"] = "2026-12-01",
+    ["gpt-image-2"] = "2027-02-10",
+  },
   base_url = "https://api.openai.com/v1",
   probe = "/models",
+
+  listed = function(reply)
+    local models = {}
+    for _, model in ipairs(reply.data) do
+      models[model.id] = tostring(model.shutdown_date):match("^%d%d%d%d%-%d%d%-%d%d$") or false
+    end
+    return models
+  end,
 
   check = function(call)
     if #call.references > 16 then

@@ -17,6 +17,8 @@ end
 return {
   makes = "image",
   model = "doubao-seedream-5-0-flash-260915",
+  models = { ["ark.ap-southeast.bytepluses.com"] = "dola-seedream-5-0-flash-260915" },
+  shutdowns = { ["doubao-seedream-5-0-260128"] = "2026-11-24", ["doubao-seedream-5-0-lite-260128"] = "2026-11-24" },
   base_url = "https://ark.cn-beijing.volces.com/api/v3",
 
   check = function(call)
