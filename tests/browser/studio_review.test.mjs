@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { after, before, test } from "node:test";
 import { launch } from "./support/page.mjs";
 import { KEY_PREFIX, holders, startProviders } from "./support/providers.mjs";
-import { openStudio, until } from "./support/studio.mjs";
+import { call, openStudio, until } from "./support/studio.mjs";
 
 const lua = (code) => `local gmm = require("gmm")\n${code}\n`;
 
@@ -23,17 +23,35 @@ async function review(t, code, ...args) {
     await project.remove();
   });
   const piece = (id) => page.getByRole("option", { name: id, exact: true });
+  const button = (name) => page.locator(".review").getByRole("button", { name, exact: typeof name === "string" });
+  const dialog = page.getByRole("dialog", { name: "Pay" });
+  const payButton = dialog.locator(".leads[aria-disabled=false]");
+  // Pay does not work at once, and the tests have no time to wait for it.
+  await page.clock.install();
+  async function armed() {
+    await dialog.waitFor();
+    await page.clock.fastForward(1000);
+    return payButton;
+  }
   return {
     project,
     url,
     page,
     piece,
     is: (id, state) => piece(id).locator(`.state.${state}`).waitFor(),
-    press: (name) =>
-      page
-        .locator(".review")
-        .getByRole("button", { name, exact: typeof name === "string" })
-        .click(),
+    button,
+    dialog,
+    armed,
+    press: (name) => button(name).click(),
+    async pay(name = /^Generate ·/) {
+      await button(name).click();
+      await (await armed()).click();
+    },
+    // What the studio has set aside or spent, which it does before it answers a request to pay.
+    async spent() {
+      await page.evaluate(() => fetch("icon.svg"));
+      return (await call(url, "state")).wallet.spent;
+    },
     edits: () => JSON.parse(project.read("pipelines/main.edits.json")),
     built: (name) => {
       project.gmm("build", "pipelines/main.lua", "-o", "by-hand", "--no-cache");
@@ -44,9 +62,11 @@ async function review(t, code, ...args) {
 
 test("a character is paid for, picked, approved and walked, and the command line builds that sheet", async (t) => {
   const hero = `gmm.output("hero", gmm.gen.directions("hero", { source = "art/hero.png", mirror = true, sheet = { cell = 48 } }))`;
-  const { project, page, piece, is, press, edits, built } = await review(t, hero, "--spend", "6");
+  const { project, page, piece, is, press, pay, armed, edits, built } = await review(t, hero, "--spend", "6");
   await press("manual");
   await page.keyboard.press("g");
+  await armed();
+  await page.keyboard.press("Tab");
   assert.equal(providers.requests().length, 0);
   await page.keyboard.press("Enter");
   await is("hero/turn", "unapproved");
@@ -93,7 +113,7 @@ test("a character is paid for, picked, approved and walked, and the command line
   await page.keyboard.press("Control+Enter");
   await page.locator("details p", { hasText: "It <b>strolls</b>" }).waitFor({ state: "attached" });
   assert.equal(providers.paid(), 1);
-  await press("Generate all · 5 paid calls");
+  await pay("Generate all · 5 paid calls");
   await page.getByRole("button", { name: "Approve all 5" }).waitFor();
 
   await page.keyboard.press("v");
@@ -119,8 +139,8 @@ test("a character is paid for, picked, approved and walked, and the command line
 
 test("takes are compared and chosen, a file replaces them, and no one's prompt is lost", async (t) => {
   const coin = `gmm.output("coin.png", gmm.gen.image("coin", { prompt = "[E.png]" }))`;
-  const { project, url, page, is, press, edits, built } = await review(t, coin, "--spend", "9");
-  await press(/^Generate ·/);
+  const { project, url, page, is, press, pay, edits, built } = await review(t, coin, "--spend", "9");
+  await pay();
   await is("coin", "ready");
   await page.showing();
   const first = await page.hash();
@@ -136,7 +156,7 @@ test("takes are compared and chosen, a file replaces them, and no one's prompt i
   await page.locator("details p", { hasText: "mine" }).waitFor({ state: "attached" });
   await until(url, ({ build }) => build.waiting?.calls.length);
   assert.equal(providers.paid(), 1);
-  await press(/^Generate ·/);
+  await pay();
   await is("coin", "ready");
   await page.locator(`.stage > canvas:not([data-hash="${first}"], [data-hash=""])`).waitFor();
   assert.deepEqual(await page.pixels(), built("coin.png"));
@@ -166,7 +186,7 @@ test("takes are compared and chosen, a file replaces them, and no one's prompt i
 
   providers.fault({ on: "^POST", status: 500 });
   await press("New take");
-  await press(/^Generate ·/);
+  await pay();
   await is("coin", "failed");
   await page.locator(".panel .error", { hasText: "may have been paid for" }).waitFor();
   assert.equal(providers.paid(), 3);
@@ -174,8 +194,8 @@ test("takes are compared and chosen, a file replaces them, and no one's prompt i
 
 test("a take that stops the pipeline can still be redone", async (t) => {
   const code = `gmm.gen.image("coin", { prompt = "[E.png]" }):after(function() error("a bad take") end)`;
-  const { page, is, press } = await review(t, code, "--spend", "1");
-  await press(/^Generate ·/);
+  const { page, is, press, pay } = await review(t, code, "--spend", "1");
+  await pay();
   await page.locator("#problems", { hasText: "a bad take" }).waitFor();
   await press("New take");
   await is("coin", "stale");
@@ -183,7 +203,7 @@ test("a take that stops the pipeline can still be redone", async (t) => {
 
 test("a long clip is shown whole when paused, a paid take is collected, and damaged edits are left", async (t) => {
   const code = `gmm.gen.video("long", { prompt = "x", file = "art/长 片.MP4" }) gmm.gen.video("walk", { prompt = "A walk" })`;
-  const { project, page, piece, is, press } = await review(t, code, "--spend", "1");
+  const { project, page, piece, is, press, pay } = await review(t, code, "--spend", "1");
   await is("long", "failed");
   project.run("ffmpeg", "-f", "lavfi", "-i", "testsrc=s=640x480:r=25:d=2", "-preset", "ultrafast", "-f", "mp4", "clip");
   fs.renameSync(project.path("clip"), project.path("art/长 片.MP4"));
@@ -194,7 +214,7 @@ test("a long clip is shown whole when paused, a paid take is collected, and dama
 
   providers.fault({ on: "^GET /download", status: 500 });
   await piece("walk").click();
-  await press(/^Generate ·/);
+  await pay();
   await page.locator(".panel .error", { hasText: "the download failed" }).waitFor();
   providers.fault();
   await press(/^Collect/);
@@ -206,4 +226,145 @@ test("a long clip is shown whole when paused, a paid take is collected, and dama
   await press("manual");
   await page.locator("#toast", { hasText: "not valid JSON" }).waitFor();
   assert.equal(project.read("pipelines/main.edits.json"), "{ damaged");
+});
+
+const images = (...names) =>
+  names.map((name) => `gmm.output("${name}.png", gmm.gen.image("${name}", { prompt = "[E.png] ${name}" }))`).join("\n");
+
+test("no run of clicks or held key pays, whatever comes under the pointer", async (t) => {
+  const code = `gmm.gen.configure({ review = "manual" })
+    for _, name in ipairs({ "a", "b" }) do
+      local first = gmm.gen.image(name, { prompt = "[E.png] " .. name })
+      gmm.gen.image(name .. "2", { prompt = "[N.png]", references = { first } })
+    end`;
+  const { project, page, piece, is, button, dialog, armed, spent } = await review(t, code, "--spend", "9");
+  assert.throws(() => project.gmm("build", "pipelines/main.lua", "--spend", "2"), { status: 3 });
+  // The page changes between the clicks, as it does for a person.
+  async function clickAgain(name, changed) {
+    await button(name).click();
+    await changed();
+    for (const clickCount of [2, 3]) {
+      await page.mouse.down({ clickCount });
+      await page.mouse.up({ clickCount });
+    }
+    assert.deepEqual([await spent(), await dialog.isVisible()], [0, false]);
+  }
+  await clickAgain("Approve all 2", () => button(/^Generate all/).waitFor());
+  await piece("a").click();
+  await clickAgain("Withdraw", () => is("a", "unapproved"));
+  await page.getByRole("button", { name: "auto" }).click();
+  await is("a", "ready");
+  await button("New take").hover({ position: { x: 4, y: 4 } });
+  await clickAgain("New take", () => button(/^Generate ·/).waitFor());
+
+  await button(/^Generate ·/).focus();
+  await page.keyboard.down("Enter");
+  await armed();
+  await page.keyboard.press("Tab");
+  for (let i = 0; i < 3; i++) await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await page.keyboard.press("Escape");
+
+  // Single clicks that fall on Pay from the moment that it appears.
+  await page.clock.pauseAt(Date.now() + 3600000);
+  await page.keyboard.press("g");
+  const { x, y } = await dialog.locator(".leads").boundingBox();
+  for (let i = 0; i < 4; i++) {
+    await page.mouse.click(x + 4, y + 4);
+    await page.clock.runFor(400);
+  }
+  assert.deepEqual([await spent(), providers.paid()], [0, 2]);
+  await page.clock.resume();
+  await (await armed()).dblclick();
+  await is("a", "ready");
+  assert.deepEqual([await spent(), providers.paid()], [1, 3]);
+});
+
+test("what is paid for is what was typed and shown, or nothing", async (t) => {
+  const opened = await review(t, images("a", "b"), "--spend", "9");
+  const { project, url, page, piece, is, press, dialog, armed, spent } = opened;
+  const prompts = () => providers.requests().map(({ prompt }) => prompt);
+  await page.getByLabel("Prompt").fill("[N.png] <b>typed</b>");
+  await press(/^Generate ·/);
+  await dialog.or(page.locator(".state.ready")).first().waitFor();
+  assert.deepEqual(prompts(), []);
+  await dialog.getByText("[N.png] <b>typed</b>").waitFor();
+  await (await armed()).click();
+  await is("a", "ready");
+  assert.deepEqual(prompts(), ["[N.png] <b>typed</b>"]);
+
+  // Generate all saves what was typed for a piece that is no longer in view.
+  await piece("b").click();
+  await page.getByLabel("Prompt").fill("[W.png] left behind");
+  await piece("a").click();
+  await press(/^Generate all/);
+  await dialog.getByText("[W.png] left behind").waitFor();
+
+  // A project-wide model makes nothing stale, but it is not what was shown.
+  const shown = (await call(url, "review/list")).artefacts[1];
+  project.write("pipelines/main.lua", lua(`gmm.gen.configure({ image = { model = "ep-2" } })\n${images("a", "b")}`));
+  await dialog.getByText("b has changed").waitFor();
+  assert.ok(await dialog.locator(".leads").isDisabled());
+  await call(url, "review/pay", { pieces: { b: shown.quote } });
+  const { wallet } = await until(url, ({ wallet }) => !wallet.paying.length);
+  assert.match(wallet.problems.b, /changed after you agreed/);
+
+  // Another tab pays while this one asks.
+  await press("Cancel");
+  await press(/^Generate all/);
+  await dialog.getByText("ep-2").waitFor();
+  const order = { pieces: { b: (await call(url, "review/list")).artefacts[1].quote } };
+  await call(url, "review/pay", order);
+  await dialog.getByText("b has changed").waitFor();
+  await until(url, ({ wallet }) => !wallet.paying.length);
+  project.gmm("approve", "pipelines/main.lua", "b", "--redo");
+  await call(url, "review/pay", order);
+  await until(url, ({ wallet }) => !wallet.paying.length);
+  await page.reload();
+  await is("b", "stale");
+  assert.deepEqual([await spent(), prompts().slice(1), await dialog.isVisible()], [2, ["[W.png] left behind"], false]);
+});
+
+test("in the walk preview the keys walk and decide nothing, after a click in the list or a reload", async (t) => {
+  const files = `{ ${["S", "SE", "E", "NE", "N"].map((row) => `${row} = "art/hero.png"`).join(", ")} }`;
+  const code = `gmm.gen.directions("hero", { source = "art/hero.png", mirror = true, files = ${files}, sheet = { cell = 24 } })`;
+  const { project, page, piece, is, press, pay } = await review(t, code, "--spend", "1");
+  await piece("hero/walk/E").click();
+  await pay();
+  await is("hero/walk/E", "ready");
+  await press("Walk preview");
+  const ground = page.getByLabel("Walk with WASD");
+  const reload = async () => {
+    await page.reload();
+    await ground.waitFor();
+  };
+  for (const leave of [() => piece("hero/walk/E").click(), reload, () => page.locator("#pipeline").click()]) {
+    await leave();
+    await page.keyboard.press("a");
+    await page.keyboard.press("r");
+    await ground.and(page.locator("[data-heading]")).waitFor();
+    for (const [key, heading] of Object.entries({ d: "E", a: "W" })) {
+      await page.keyboard.down(key);
+      await ground
+        .and(page.locator(`[data-heading=${heading}]`))
+        .or(page.locator("#tools [title^='Undo ']:enabled"))
+        .first()
+        .waitFor();
+      await page.keyboard.up(key);
+      assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled());
+    }
+  }
+  assert.ok(!fs.existsSync(project.path("pipelines/main.edits.json")));
+});
+
+test("a call that is refused leaves the cap whole", async (t) => {
+  const { page, is, pay, spent, url } = await review(t, images("a"), "--spend", "1");
+  providers.fault({ on: "^POST", status: 401, times: 1 });
+  await pay();
+  await page.locator(".panel .error", { hasText: "HTTP 401" }).waitFor();
+  await until(url, ({ wallet }) => !wallet.paying.length);
+  assert.equal(await spent(), 0);
+  await pay();
+  await is("a", "ready");
+  await page.getByText("0 of 1 paid call left").waitFor();
 });

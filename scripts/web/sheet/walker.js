@@ -23,13 +23,16 @@ export class Walker {
     const row = layout.rows.find(({ name }) => name === "S") ?? layout.rows[0];
     /** @type {Pose} */
     this.pose = { x: canvas.width >> 1, y: Math.round(0.73 * canvas.height), row, seconds: 0 };
-    canvas.onkeydown = (event) => {
-      if (event.ctrlKey || event.metaKey || !/^(Arrow|Key[WASD])/.test(event.code)) return;
-      event.preventDefault();
-      this.#held.add(event.code);
-    };
+    canvas.onkeydown = (event) => this.press(event);
     canvas.onkeyup = (event) => this.#held.delete(event.code);
     canvas.onblur = () => this.#held.clear();
+  }
+
+  /** @param {KeyboardEvent} event a key that it walks by until the canvas sees it released */
+  press(event) {
+    if (event.ctrlKey || event.metaKey || !/^(Arrow|Key[WASD])/.test(event.code)) return;
+    event.preventDefault();
+    this.#held.add(event.code);
   }
 
   /** @param {string[]} codes */

@@ -53,6 +53,11 @@ export class Edits extends EventTarget {
     return this.#sent.length + this.#queued.length > 0;
   }
 
+  /** Resolves once every change so far has been saved or refused. */
+  async settled() {
+    while (this.saving) await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+  }
+
   /**
    * What is at a path, with the changes still on their way. Do not alter it.
    * @param {string[]} path

@@ -183,7 +183,7 @@ function isTaken(/** @type {KeyboardEvent} */ { target, key, ctrlKey, metaKey })
 }
 
 addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || help.open || isTaken(event)) return;
+  if (event.defaultPrevented || document.querySelector("dialog[open]") || isTaken(event)) return;
   const plain = event.key === " " ? "Space" : event.key;
   const held = event.ctrlKey || event.metaKey ? "Ctrl+" : "";
   const key = event.altKey && /^Digit/.test(event.code) ? `Alt+${event.code.at(-1)}` : held + plain;

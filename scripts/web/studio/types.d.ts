@@ -34,7 +34,7 @@ export interface Build {
 export interface Wallet {
   /** On paid calls; none without --spend. */
   cap?: number;
-  /** Calls that are made or under way. */
+  /** Calls that are under way, or that were or may have been paid for. */
   spent: number;
   /** The pieces that are being made or collected. */
   paying: string[];
@@ -119,5 +119,6 @@ export interface View {
   news?(): void;
   /** Another view is shown. */
   close?(): void;
+  /** Read at each press, so a getter can offer other keys in another mode. */
   keys?: Keys;
 }

@@ -1,14 +1,19 @@
 // The review of generated art: the pieces on the left, the chosen one in the middle, and its decisions on the right.
 import { latest } from "../api.js";
 import { button, h, onDrop } from "../kit/dom.js";
-import { Decisions } from "./review/decisions.js";
+import { Checkout } from "./review/checkout.js";
+import { Decisions, wantsCall } from "./review/decisions.js";
 import { Media } from "./review/media.js";
 import { Panel, explain } from "./review/panel.js";
 import { Pieces } from "./review/pieces.js";
 import { Player } from "./review/player.js";
 import { Walk } from "./review/walk.js";
 
+/** @typedef {import("./review/types.js").Piece} Piece */
 /** @typedef {{ studio: import("../types.js").Studio, media: Media, decisions: Decisions }} Parts */
+
+/** @type {(act: () => unknown) => (event: KeyboardEvent) => unknown} For a key that acts once, however long it is held. */
+const once = (act) => (event) => event.repeat || act();
 
 /**
  * @param {HTMLElement} root
@@ -18,16 +23,17 @@ import { Walk } from "./review/walk.js";
 export function mount(root, studio) {
   /** @type {import("./review/types.js").Listing | undefined} */ let listing;
   /** @type {{ id?: string, rival?: number, walking?: boolean }} */ let place = {};
-  let wallet = "";
+  let [wallet, preparing] = ["", false];
   const decisions = new Decisions(studio);
   const parts = { studio, decisions, media: new Media(studio) };
   const choose = (/** @type {string | undefined} */ id) => go({ id, walking: place.walking });
   const compare = (/** @type {number | undefined} */ rival) => go({ id: place.id, rival });
-  const [pieces, player, panel, walk] = [
-    new Pieces(parts, choose),
+  const [pieces, player, panel, walk, checkout] = [
+    new Pieces(parts, choose, generate),
     new Player(parts, choose),
-    new Panel(parts, compare),
+    new Panel(parts, compare, generate),
     new Walk(studio),
+    new Checkout(parts),
   ];
   const { stage } = player;
   const [title, facts] = [h("h1"), h("span", { className: "facts" })];
@@ -36,7 +42,17 @@ export function mount(root, studio) {
   const fit = button("", () => stage.fit(), "Fit (0)");
   const middle = h("div", { className: "middle" }, h("div", { className: "bar" }, title, facts, walking, keyed, fit));
   middle.append(player.element, walk.element);
-  root.append(pieces.element, middle, panel.element);
+  root.append(pieces.element, middle, panel.element, checkout.element);
+  // A decision changes the buttons, so the rest of a double click would land on another.
+  for (const side of /** @type {HTMLElement[]} */ ([pieces.element, panel.element, checkout.element]))
+    side.addEventListener(
+      "click",
+      (event) => event.detail > 1 && event.target instanceof HTMLButtonElement && event.stopPropagation(),
+      { capture: true },
+    );
+  addEventListener("beforeunload", (event) => {
+    if (listing?.artefacts.some((piece) => panel.hasDraft(piece))) event.preventDefault();
+  });
   stage.onDraw = () => (fit.textContent = `${Math.round((100 * stage.zoom) / devicePixelRatio)}%`);
 
   const chosen = () => listing?.artefacts.find(({ id }) => id === place.id);
@@ -69,6 +85,7 @@ export function mount(root, studio) {
     pieces.show(listing, place.id);
     player.show(piece, { rival: place.rival, picks, note });
     panel.show(piece, place.rival);
+    checkout.check(artefacts);
     walk.show(place.walking ? sheet?.name : undefined, place.id?.split("/").at(-1));
     const { id, rival } = place;
     studio.setPlace({
@@ -80,10 +97,9 @@ export function mount(root, studio) {
 
   /** @param {typeof place} next */
   function go(next) {
-    // Or Space, meant to play the next clip, would pay.
-    if (document.activeElement?.matches(".pays")) pieces.list.focus();
     place = next;
     draw();
+    if (place.walking) walk.canvas.focus();
   }
 
   function toggleKeyed() {
@@ -93,7 +109,7 @@ export function mount(root, studio) {
 
   function toggleWalk() {
     go({ id: place.id, walking: !place.walking });
-    (place.walking ? walk.canvas : pieces.list).focus();
+    if (!place.walking) pieces.list.focus();
   }
 
   const list = latest(async () => {
@@ -102,6 +118,35 @@ export function mount(root, studio) {
     if (!root.hidden) draw();
   });
   studio.edits.addEventListener("change", () => root.hidden || draw());
+
+  /**
+   * Saves what was typed for the pieces, and then asks whether to pay for what they would send now.
+   * @param {Piece[]} shown
+   */
+  async function generate(shown) {
+    if (preparing || !shown.length) return;
+    preparing = true;
+    try {
+      for (const piece of shown) panel.savePrompt(piece);
+      await decisions.settled();
+      /** @type {import("./review/types.js").Listing} */
+      const { artefacts } = await studio.busy("Listing", studio.call("list"));
+      const now = artefacts.filter(({ id }) => shown.some((piece) => piece.id === id));
+      const order = now.filter((piece) => wantsCall(piece) && !decisions.isPaying(piece));
+      // A save that was refused has said why.
+      if (root.hidden || now.some((piece) => panel.hasDraft(piece))) return;
+      if (order.length) checkout.open(order);
+      else studio.toast("That needs no paid call now.");
+    } catch (error) {
+      studio.toast(/** @type {Error} */ (error).message);
+    } finally {
+      preparing = false;
+    }
+  }
+
+  function generateChosen() {
+    /** @type {HTMLElement | null} */ (panel.element.querySelector(".pays"))?.click();
+  }
 
   /** @param {number} by */
   function move(by) {
@@ -135,6 +180,38 @@ export function mount(root, studio) {
     compare(others[others.indexOf(place.rival ?? -1) + 1]);
   }
 
+  /** @type {import("../types.js").Keys} */
+  const keys = {
+    "ArrowUp ArrowDown": ["Choose a piece", ({ key }) => move(key === "ArrowUp" ? -1 : 1)],
+    n: ["The next that needs you", nextToReview],
+    a: ["Approve and go on, or withdraw", once(approve)],
+    r: ["Ask for a new take", once(() => chosen()?.take && decide("redo"))],
+    g: ["Generate; it asks before it pays", once(generateChosen)],
+    G: ["Generate all", once(() => generate(pieces.unpaid))],
+    c: ["Compare with each other take, and the source", nextRival],
+    u: ["Use the compared take", () => place.rival && decide("take", place.rival)],
+    e: ["Edit the prompt; Ctrl+Enter saves", () => panel.prompt.focus()],
+    o: ["Use your own file", () => panel.chooseFile()],
+    Space: ["Play or pause", () => player.play()],
+    "ArrowLeft ArrowRight , .": [
+      "Step a frame",
+      ({ key }) => player.scrub(player.frame + (/Left|,/.test(key) ? -1 : 1)),
+    ],
+    p: ["Pick this frame for the direction", () => player.pickFrame()],
+    k: ["With or without the screen", toggleKeyed],
+    v: ["Walk preview", once(toggleWalk)],
+    Escape: ["Back to the list", () => pieces.list.focus()],
+    "+ = -": ["Zoom", ({ key }) => stage.zoomBy(key === "-" ? -1 : 1)],
+    "0 f": ["Fit", () => stage.fit()],
+  };
+
+  /** @type {import("../types.js").Keys} No key near these decides anything, whatever has the focus. */
+  const walkingKeys = {
+    "w a s d ArrowUp ArrowLeft ArrowDown ArrowRight": ["Walk", (event) => walk.steer(event)],
+    n: keys.n,
+    "v Escape": ["Leave the walk preview", once(toggleWalk)],
+  };
+
   return {
     open: ({ id, compare, walk }) =>
       go({ id, rival: /^\d+$/.test(compare) ? Number(compare) : undefined, walking: Boolean(walk) }),
@@ -144,34 +221,9 @@ export function mount(root, studio) {
       if (now !== wallet) draw();
       wallet = now;
     },
-    keys: {
-      "ArrowUp ArrowDown": ["Choose a piece", ({ key }) => move(key === "ArrowUp" ? -1 : 1)],
-      n: ["The next that needs you", nextToReview],
-      a: ["Approve and go on, or withdraw", approve],
-      r: ["Ask for a new take", () => chosen()?.take && decide("redo")],
-      "g G": [
-        "Go to Generate, or Generate all; Enter pays",
-        ({ key }) =>
-          (key === "G"
-            ? pieces.generate
-            : /** @type {HTMLElement | null} */ (panel.element.querySelector(".pays"))
-          )?.focus(),
-      ],
-      c: ["Compare with each other take, and the source", nextRival],
-      u: ["Use the compared take", () => place.rival && decide("take", place.rival)],
-      e: ["Edit the prompt; Ctrl+Enter saves", () => panel.prompt.focus()],
-      o: ["Use your own file", () => panel.chooseFile()],
-      Space: ["Play or pause", () => player.play()],
-      "ArrowLeft ArrowRight , .": [
-        "Step a frame",
-        ({ key }) => player.scrub(player.frame + (/Left|,/.test(key) ? -1 : 1)),
-      ],
-      p: ["Pick this frame for the direction", () => player.pickFrame()],
-      k: ["With or without the screen", toggleKeyed],
-      v: ["Walk preview", toggleWalk],
-      Escape: ["Back to the list", () => (place.walking ? toggleWalk() : pieces.list.focus())],
-      "+ = -": ["Zoom", ({ key }) => stage.zoomBy(key === "-" ? -1 : 1)],
-      "0 f": ["Fit", () => stage.fit()],
+    close: () => checkout.element.close(),
+    get keys() {
+      return place.walking ? walkingKeys : keys;
     },
   };
 }

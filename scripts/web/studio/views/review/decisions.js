@@ -49,6 +49,12 @@ export class Decisions {
       .catch((error) => studio.toast(error.message));
   }
 
+  /** Resolves once every decision so far has been saved or refused. */
+  async settled() {
+    await this.#turn;
+    await this.#studio.edits.settled();
+  }
+
   /** @type {(piece: Piece, file: File) => void} */
   replace(piece, file) {
     const studio = this.#studio;
@@ -73,9 +79,9 @@ export class Decisions {
     return pieces.filter(wantsCall).length > cap - spent ? `--spend ${cap} leaves ${cap - spent}.` : "";
   }
 
-  /** @param {Piece[]} pieces paid for only while they ask just what was shown */
+  /** @param {Piece[]} pieces paid for only while they would send just what was shown */
   pay(pieces) {
-    const order = Object.fromEntries(pieces.map((piece) => [piece.id, wantsCall(piece) && piece.asked]));
+    const order = Object.fromEntries(pieces.map((piece) => [piece.id, wantsCall(piece) && piece.quote]));
     this.#studio.call("pay", { pieces: order }).catch((error) => this.#studio.toast(error.message));
   }
 }

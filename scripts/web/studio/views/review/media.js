@@ -13,8 +13,8 @@ const [KEPT_FILMS, KEPT_THUMBNAILS, THUMBNAIL, BATCH] = [5, 2000, 160, 8];
  * One of a piece's takes; by default what stands for it now, or else its last take. Take 0 is its source.
  * @type {(piece: Piece, number?: number) => Source | undefined}
  */
-export function sourceOf({ id, content, takes, asked, has_source }, number) {
-  if (number === 0) return has_source ? { key: `${id} ${asked}`, id, take: 0 } : undefined;
+export function sourceOf({ id, content, takes, asked, quote, has_source }, number) {
+  if (number === 0) return has_source ? { key: `${id} ${quote ?? asked}`, id, take: 0 } : undefined;
   if (number === undefined && content) return { key: content, id };
   const take = takes.filter((it) => it.file && it.number === (number ?? it.number)).at(-1);
   return take && { key: String(take.file), id, take: take.number };

@@ -2,7 +2,7 @@
 import { button, chooseFile, h, section } from "../../kit/dom.js";
 import { wantsCall } from "./decisions.js";
 import { sourceOf } from "./media.js";
-import { badge } from "./pieces.js";
+import { badge, makerOf } from "./pieces.js";
 
 /** @typedef {import("./types.js").Piece} Piece */
 
@@ -33,7 +33,7 @@ export class Panel {
   #takes = h("div");
   #sent = h("p");
   #drawn = "";
-  #save = button("Save", () => this.#savePrompt(), "Ctrl+Enter");
+  #save = button("Save", () => this.#piece && this.savePrompt(this.#piece), "Ctrl+Enter");
   #restore = button("Use the script's", () => this.#forget("prompt"));
   #wording = section(
     "Prompt",
@@ -45,14 +45,17 @@ export class Panel {
   element = h("div", { className: "panel" }, this.#standing, this.#wording, this.#takes);
   #parts;
   #compare;
+  #generate;
 
   /**
    * @param {import("../review.js").Parts} parts
    * @param {(take?: number) => void} compare
+   * @param {(pieces: Piece[]) => void} generate
    */
-  constructor(parts, compare) {
+  constructor(parts, compare, generate) {
     this.#parts = parts;
     this.#compare = compare;
+    this.#generate = generate;
     this.prompt.oninput = () => {
       const piece = /** @type {Piece} */ (this.#piece);
       const { from } = this.#drafts.get(piece.id) ?? { from: parts.decisions.entry(piece).prompt };
@@ -60,43 +63,56 @@ export class Panel {
       this.#showPrompt(piece);
     };
     this.prompt.onkeydown = ({ key, ctrlKey, metaKey }) => {
-      if (key === "Enter" && (ctrlKey || metaKey)) this.#savePrompt();
+      if (key === "Enter" && (ctrlKey || metaKey) && this.#piece) this.savePrompt(this.#piece);
       else if (key === "Escape" && this.#piece) this.#drafts.delete(this.#piece.id) && this.#showPrompt(this.#piece);
       else return;
       this.prompt.blur();
     };
   }
 
-  /** @param {"prompt" | "file"} field */
-  #forget(field) {
-    const { id } = /** @type {Piece} */ (this.#piece);
-    this.#drafts.delete(id);
+  /** @type {(field: "prompt" | "file", piece?: Piece) => void} */
+  #forget(field, piece = this.#piece) {
+    const { id } = /** @type {Piece} */ (piece);
+    if (field === "prompt") this.#drafts.delete(id);
     this.#parts.studio.edits.change(`the ${field} of ${id}`, [{ path: ["generated", id, field] }]);
   }
 
-  // If the prompt was changed elsewhere during the typing, the draft stays, and a second save replaces that change.
-  #savePrompt() {
+  /** @type {(piece: Piece) => string} */
+  #saved(piece) {
+    return this.#parts.decisions.entry(piece).prompt ?? piece.wording ?? "";
+  }
+
+  /** @type {(piece: Piece) => boolean} Whether it has wording that is not saved. */
+  hasDraft(piece) {
+    if (this.#drafts.get(piece.id)?.text === this.#saved(piece)) this.#drafts.delete(piece.id);
+    return this.#drafts.has(piece.id);
+  }
+
+  /**
+   * If the prompt was changed elsewhere during the typing, the draft stays, and a second save replaces that change.
+   * @param {Piece} piece
+   */
+  savePrompt(piece) {
     const { studio, decisions } = this.#parts;
-    const piece = this.#piece;
-    const draft = piece && this.#drafts.get(piece.id);
+    const draft = this.hasDraft(piece) && this.#drafts.get(piece.id);
     if (!draft) return;
     const now = decisions.entry(piece).prompt;
     if (now !== draft.from) {
       draft.from = now;
-      return studio.toast(`This prompt was changed elsewhere, to "${now ?? ""}". Save again to replace that.`);
+      return studio.toast(
+        `The prompt of ${piece.id} was changed elsewhere, to "${now ?? ""}". Save again to replace that.`,
+      );
     }
-    if (!draft.text.trim()) return this.#forget("prompt");
+    if (!draft.text.trim()) return this.#forget("prompt", piece);
     decisions.make("prompt", [piece], draft.text, { prompt: draft.from });
   }
 
   /** @param {Piece} piece */
   #showPrompt(piece) {
-    const edited = this.#parts.decisions.entry(piece).prompt;
-    const saved = edited ?? piece.wording ?? "";
-    if (this.#drafts.get(piece.id)?.text === saved) this.#drafts.delete(piece.id);
-    const text = this.#drafts.get(piece.id)?.text ?? saved;
+    this.#save.disabled = !this.hasDraft(piece);
+    this.#restore.hidden = this.#parts.decisions.entry(piece).prompt === undefined;
+    const text = this.#drafts.get(piece.id)?.text ?? this.#saved(piece);
     if (this.prompt.value !== text) this.prompt.value = text;
-    [this.#save.disabled, this.#restore.hidden] = [!this.#drafts.has(piece.id), edited === undefined];
     this.#sent.textContent = piece.prompt ?? "";
   }
 
@@ -108,20 +124,23 @@ export class Panel {
     const decide = (/** @type {string} */ action) => () => decisions.make(action, [piece]);
     const payable = !paying && (wantsCall(piece) || state === "running");
     const obstacle = payable ? decisions.obstacle([piece]) : "";
-    const pay = button(
-      state === "running" ? "Collect · free" : "Generate · 1 paid call",
-      () => decisions.pay([piece]),
-      "G",
-    );
+    const pay =
+      state === "running"
+        ? button("Collect · free", () => decisions.pay([piece]), "G")
+        : button("Generate · 1 paid call", () => this.#generate([piece]), "G");
     const approve = button("Approve", decide("approve"), "A");
-    const error = paying ? undefined : (piece.error ?? (payable ? studio.state.wallet.problems[piece.id] : undefined));
-    const maker = [piece.provider, piece.model, piece.seconds && `${piece.seconds} s`].filter(Boolean).join(" · ");
+    const error = paying ? undefined : ((payable ? studio.state.wallet.problems[piece.id] : undefined) ?? piece.error);
     Object.assign(pay, { className: "pays", disabled: Boolean(obstacle) });
     approve.className = state === "unapproved" ? "leads" : "";
     return h(
       "section",
       { className: "section" },
-      h("h2", {}, badge(piece, paying), h("small", { title: piece.origin }, pick ? "A frame of the turn" : maker)),
+      h(
+        "h2",
+        {},
+        badge(piece, paying),
+        h("small", { title: piece.origin }, pick ? "A frame of the turn" : makerOf(piece)),
+      ),
       h(
         "p",
         {},

@@ -20,26 +20,32 @@ export function badge({ state }, paying) {
   return h("span", { className: `state ${paying ? "paying" : state}` }, word);
 }
 
+/** @type {(piece: Piece) => string} */
+export const makerOf = ({ provider, model, seconds }) =>
+  [provider, model, seconds && `${seconds} s`].filter(Boolean).join(" · ");
+
 /** @type {(id: string) => [group: string, name: string]} */
 export const split = (id) => [id.slice(0, Math.max(id.lastIndexOf("/"), 0)), id.slice(id.lastIndexOf("/") + 1)];
 
 export class Pieces {
   list = h("div", { className: "list", role: "listbox", ariaLabel: "Pieces", tabIndex: 0 });
   /** @type {Piece[]} In the order shown. */ shown = [];
+  /** @type {Piece[]} Those that want a call, and are not being made. */ unpaid = [];
   /** @type {Map<string, HTMLElement>} */ #rows = new Map();
   /** @type {Piece[]} */ #unapproved = [];
-  /** @type {Piece[]} */ #unpaid = [];
   #budget = h("small");
   #drawn = "";
   #parts;
   #mode;
   #approve;
+  #generate;
 
   /**
    * @param {import("../review.js").Parts} parts
    * @param {(id: string) => void} choose
+   * @param {(pieces: Piece[]) => void} generate
    */
-  constructor(parts, choose) {
+  constructor(parts, choose, generate) {
     const { studio, decisions } = (this.#parts = parts);
     this.choose = choose;
     this.#mode = segments("Review mode", (to) =>
@@ -47,17 +53,14 @@ export class Pieces {
     );
     this.#mode.element.title = "In manual mode, nothing is made from a piece until you approve it";
     this.#approve = button("", () => decisions.make("approve", this.#unapproved));
-    this.generate = button("", () => {
-      this.list.focus();
-      decisions.pay(this.#unpaid);
-    });
-    this.generate.className = "pays";
+    this.#generate = button("", () => generate(this.unpaid));
+    this.#generate.className = "pays";
     this.element = h(
       "div",
       { className: "pieces" },
       h("div", { className: "bar" }, h("span", { className: "facts" }, "Approval"), this.#mode.element),
       this.list,
-      h("div", { className: "all" }, this.#approve, this.generate, this.#budget),
+      h("div", { className: "all" }, this.#approve, this.#generate, this.#budget),
     );
   }
 
@@ -103,16 +106,16 @@ export class Pieces {
     }
     this.#mode.show(["auto", "manual"], studio.edits.get(["review", "mode"]) ?? mode);
     this.#unapproved = artefacts.filter(({ state }) => state === "unapproved");
-    this.#unpaid = artefacts.filter((piece) => wantsCall(piece) && !decisions.isPaying(piece));
+    this.unpaid = artefacts.filter((piece) => wantsCall(piece) && !decisions.isPaying(piece));
     Object.assign(this.#approve, {
       hidden: this.#unapproved.length < 2,
       textContent: `Approve all ${this.#unapproved.length}`,
     });
-    Object.assign(this.generate, {
-      hidden: !this.#unpaid.length,
-      disabled: Boolean(decisions.obstacle(this.#unpaid)),
-      textContent: `Generate all · ${counted(this.#unpaid.length, "paid call")}`,
-      title: this.#unpaid.map(({ id }) => id).join(", "),
+    Object.assign(this.#generate, {
+      hidden: !this.unpaid.length,
+      disabled: Boolean(decisions.obstacle(this.unpaid)),
+      textContent: `Generate all · ${counted(this.unpaid.length, "paid call")}`,
+      title: this.unpaid.map(({ id }) => id).join(", "),
     });
     this.#budget.textContent =
       cap === undefined ? "No paid calls without --spend" : `${cap - spent} of ${counted(cap, "paid call")} left`;

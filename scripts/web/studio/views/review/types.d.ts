@@ -29,11 +29,15 @@ export interface Piece {
   has_source: boolean;
   provider?: string;
   model?: string;
+  shutdown?: string;
   seconds?: number;
   pick?: { frame: number; count: number; clip: string; key: string; automatic: boolean };
   error?: string;
   waits_for?: string[];
   asked?: string;
+  /** Stands for all that its next paid call would send. */
+  quote?: string;
+  options?: string[];
   approval?: string;
 }
 

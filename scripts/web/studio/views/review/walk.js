@@ -55,6 +55,12 @@ export class Walk {
     }
   }
 
+  /** @param {KeyboardEvent} event one that came while something else had the focus, or before the sheet did */
+  steer(event) {
+    this.canvas.focus();
+    this.#walker?.press(event);
+  }
+
   /** @param {string} [row] */
   #face(row) {
     const walker = this.#walker;
