@@ -13,10 +13,12 @@ local arguments = require("gmm.cli.arguments")
 ---@field gone? boolean that day has come
 
 --- The models that a pipeline would call, by provider.
----@param file? string
+---@param args table<string, any>
 ---@return table<string, table<string, boolean>>
-local function models_of(file)
-  local models, listing = {}, file and require("gmm.cli.gen.review").list(file) or { artefacts = {} }
+local function models_of(args)
+  local file = args.file
+  local models, listing =
+    {}, file and require("gmm.cli.gen.review").list(file, { allow_read = args.allow_read }) or { artefacts = {} }
   if listing.error then
     error(listing.error, 0)
   end
@@ -86,12 +88,14 @@ return {
       value = "N",
       parse = arguments.integer(0, 100000),
     },
+    arguments.ALLOW_READ,
     { "--json", "print the findings as one JSON object" },
   },
   main = function(args)
-    local used, today = models_of(args.file), os.date("!%Y-%m-%d")
-    local session <close> = require("gmm.native.session").open(require("gmm.native.host").resolve("."))
-    require("gmm.cli.runner").start(session, args, nil)
+    local used, today = models_of(args), os.date("!%Y-%m-%d")
+    local here = require("gmm.native.host").resolve(".")
+    local plan = { root = here, out = here, command = "doctor", sources = {} }
+    local session <close> = require("gmm.cli.runner").open(args, plan, nil)
     local findings, jobs, left = {}, {}, args.spend or 0 ---@type gmm.Finding[]
     for _, name in ipairs({ "gl", "ffmpeg" }) do
       local ok, detail = pcall(session.call, session, "gmm.doctor", name)
