@@ -186,6 +186,6 @@ void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {
         enqueue(k, gaps.items[i], &job.ring);
     free(gaps.items);
     /* Beside an edge as wide as smoke's, the smear is nothing. */
-    (k->smeared && k->desc->soft <= GMM_KEY_DEFAULTS.soft ? unmix_tiles : unmix_rings)(&job, pool);
+    (k->smeared && k->desc->soft <= GMM_KEY_FITTED_SOFT ? unmix_tiles : unmix_rings)(&job, pool);
     free(job.ring.items);
 }

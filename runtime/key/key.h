@@ -4,21 +4,25 @@
 #include "core/pool.h"
 #include "image/image.h"
 
-typedef enum { GMM_KEY_AUTO, GMM_KEY_YES, GMM_KEY_NO } gmm_key_choice;
+enum { GMM_KEY_AUTO = -1, GMM_KEY_NO, GMM_KEY_YES };
+enum { GMM_KEY_FITTED_SOFT = 4 }; /* the depth of edge that the networks were fitted to */
 
-/* Hashed as bytes, so it has no padding. */
+/* The keyer's options. key/options.lua gives each its range and default, under the same name. They
+   are hashed as bytes, so they leave no padding. */
+#define GMM_KEY_OPTIONS(FIELD)                                                                     \
+    FIELD(gmm_pixel, color) /* roughly the screen's; clear to find it from the border */           \
+    FIELD(float, tolerance) /* colours this near the screen are screen; 0 follows its noise */     \
+    FIELD(float, despill)   /* 0..1 */                                                             \
+    FIELD(int, soft)        /* how many pixels deep an edge may be translucent */                  \
+    FIELD(int, shrink)      /* pixels */                                                           \
+    FIELD(int, holes)       /* whether to clear them; auto does unless the screen is neutral */    \
+    FIELD(int, shadows)     /* whether to clear those cast on the ground */                        \
+    FIELD(int, in_clip)     /* a frame may be all screen or, given the colour, show none */
+
+#define GMM_KEY_MEMBER(type, name) type name;
 typedef struct {
-    gmm_pixel color; /* roughly the screen's; clear to find it from the border */
-    float tolerance; /* colours this near the local screen are screen; 0 follows its noise */
-    float despill;   /* 0..1 */
-    int soft;        /* how many pixels deep an edge may be translucent */
-    int shrink;      /* pixels */
-    int holes;       /* a gmm_key_choice; auto clears them unless the screen is white or grey */
-    int shadows;     /* whether to clear those cast on the ground */
-    int in_clip;     /* a frame may be all screen or, given the colour, show none */
+    GMM_KEY_OPTIONS(GMM_KEY_MEMBER)
 } gmm_key_desc;
-
-#define GMM_KEY_DEFAULTS ((gmm_key_desc){.despill = 1, .soft = 4, .shadows = 1})
 
 typedef struct {
     gmm_pixel color; /* clear if the picture already had alpha, and was left alone */

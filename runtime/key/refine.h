@@ -54,7 +54,7 @@ static inline size_t gmm_band_room(const gmm_band *band) {
    keep their rough edges, which on real footage are smoother and cleaner than the network's. */
 static inline bool gmm_key_is_degraded(const gmm_keying *k) {
     return (k->smeared || k->grain > 2) && !k->desc->in_clip &&
-           k->desc->soft <= GMM_KEY_DEFAULTS.soft;
+           k->desc->soft <= GMM_KEY_FITTED_SOFT;
 }
 
 void gmm_key_refine(const gmm_keying *k, gmm_pool *pool);

@@ -44,6 +44,10 @@ double gmm_check_number(lua_State *L, int index, const char *name, double min, d
 int gmm_check_int(lua_State *L, int index, const char *name, int min, int max);
 gmm_pixel gmm_check_color(lua_State *L, int index, const char *name);
 gmm_vec3 gmm_check_vec3(lua_State *L, int index, const char *name);
+/* Its index among the choices, which end with NULL. */
+int gmm_check_choice(lua_State *L, int index, const char *name, const char *const *choices);
+/* How a message shows the value. It may push. */
+const char *gmm_describe(lua_State *L, int index);
 /* The length of the list at index. */
 size_t gmm_check_list(lua_State *L, int index, const char *name, size_t min, size_t max);
 

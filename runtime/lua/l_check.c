@@ -72,11 +72,16 @@ static int l_color(lua_State *L) {
     return 4;
 }
 
+static int l_describe(lua_State *L) {
+    lua_pushstring(L, gmm_describe(L, 1));
+    return 1;
+}
+
 int gmm_open_check(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"options", l_options}, {"unknown", l_unknown}, {"number", l_number},
-        {"integer", l_integer}, {"list", l_list},       {"color", l_color},
-        {"vec3", l_vec3},       {NULL, NULL},
+        {"options", l_options}, {"unknown", l_unknown},   {"number", l_number},
+        {"integer", l_integer}, {"list", l_list},         {"color", l_color},
+        {"vec3", l_vec3},       {"describe", l_describe}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -4,6 +4,7 @@
 #include "key/key.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 
 static bool start_like(const gmm_sprite *sprite, gmm_value *out, gmm_image *src, gmm_image *dst,
                        gmm_error *err) {
@@ -73,23 +74,15 @@ static bool run_key(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return ok;
 }
 
+#define OPTION(type, name) GMM_FIELD(gmm_key_desc, name),
+static const gmm_field OPTIONS[] = {GMM_KEY_OPTIONS(OPTION){0}};
+
 static int l_key(lua_State *L) {
     static const gmm_kernel KEY = {"key", run_key, .keep = GMM_KEEP_SUMMARY, .streams = true};
     lua_settop(L, 5);
-    gmm_check_options(L, 2,
-                      GMM_NAMES("color", "tolerance", "despill", "soft", "shrink", "holes",
-                                "shadows", "keep", "drop"));
-    key_options options = {.desc = GMM_KEY_DEFAULTS};
-    gmm_key_desc *desc = &options.desc;
-    desc->color = gmm_opt_color(L, 2, "color", desc->color);
-    desc->tolerance = (float)gmm_opt_number(L, 2, "tolerance", 1, 255, desc->tolerance);
-    desc->despill = (float)gmm_opt_number(L, 2, "despill", 0, 1, desc->despill);
-    desc->soft = gmm_opt_int(L, 2, "soft", 0, 256, desc->soft);
-    desc->shrink = gmm_opt_int(L, 2, "shrink", 0, 8, desc->shrink);
-    desc->shadows = gmm_opt_bool(L, 2, "shadows", desc->shadows);
-    desc->in_clip = lua_toboolean(L, 3);
-    if (gmm_opt_push(L, 2, "holes"))
-        desc->holes = gmm_opt_bool(L, 2, "holes", true) ? GMM_KEY_YES : GMM_KEY_NO;
+    key_options options = {.desc.holes = GMM_KEY_AUTO};
+    gmm_fill(L, 2, &options.desc, OPTIONS);
+    options.desc.in_clip = lua_toboolean(L, 3);
     gmm_step *inputs[5] = {gmm_check_step(L, 1)};
     int count = 1;
     if (!lua_isnil(L, 4) && !lua_isnil(L, 5)) {
@@ -116,6 +109,19 @@ static int l_report(lua_State *L) {
     static const gmm_kernel REPORT = {"key report", run_report, .bytes = true};
     gmm_step *input = gmm_check_step(L, 1);
     return gmm_push_step(L, (gmm_step_desc){&REPORT, .inputs = &input, .input_count = 1});
+}
+
+static int l_read_report(lua_State *L) {
+    static const gmm_field FIELDS[] = {
+        GMM_FIELD(gmm_key_report, color),
+        GMM_FIELD(gmm_key_report, tolerance),
+        GMM_FIELD(gmm_key_report, background),
+        GMM_FIELD(gmm_key_report, soft),
+        GMM_FIELD(gmm_key_report, border_samples),
+        GMM_FIELD(gmm_key_report, border_dropped),
+        {0},
+    };
+    return gmm_push_step_record(L, 1, sizeof(gmm_key_report), FIELDS);
 }
 
 static bool run_matte(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -151,9 +157,17 @@ static int l_flicker(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&FLICKER, .inputs = inputs, .input_count = 2});
 }
 
+static int l_read_flicker(lua_State *L) {
+    static const gmm_field FIELDS[] = {
+        GMM_FIELD(gmm_key_flicker, change), GMM_FIELD(gmm_key_flicker, pixels), {0}};
+    return gmm_push_step_record(L, 1, sizeof(gmm_key_flicker), FIELDS);
+}
+
 int gmm_open_key(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {{"key", l_key},
                                          {"report", l_report},
+                                         {"read_report", l_read_report},
+                                         {"read_flicker", l_read_flicker},
                                          {"matte", l_matte},
                                          {"flicker", l_flicker},
                                          {NULL, NULL}};

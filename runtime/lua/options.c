@@ -2,7 +2,7 @@
 
 #include "lua/api.h"
 
-static const char *describe(lua_State *L, int index) {
+const char *gmm_describe(lua_State *L, int index) {
     if (lua_type(L, index) == LUA_TSTRING)
         return lua_pushfstring(L, "\"%s\"", lua_tostring(L, index));
     if (lua_type(L, index) == LUA_TNUMBER && isnan(lua_tonumber(L, index)))
@@ -17,22 +17,23 @@ static const char *describe(lua_State *L, int index) {
 double gmm_check_number(lua_State *L, int index, const char *name, double min, double max) {
     double value = lua_tonumber(L, index);
     if (lua_type(L, index) != LUA_TNUMBER || !isfinite(value))
-        gmm_raise(L, "%s must be a number, not %s", name, describe(L, index));
+        gmm_raise(L, "%s must be a number, not %s", name, gmm_describe(L, index));
     if (value < min || value > max)
-        gmm_raise(L, "%s must be from %.10g to %.10g, not %s", name, min, max, describe(L, index));
+        gmm_raise(L, "%s must be from %.10g to %.10g, not %s", name, min, max,
+                  gmm_describe(L, index));
     return value;
 }
 
 int gmm_check_int(lua_State *L, int index, const char *name, int min, int max) {
     double value = gmm_check_number(L, index, name, min, max);
     if (value != floor(value))
-        gmm_raise(L, "%s must be a whole number, not %s", name, describe(L, index));
+        gmm_raise(L, "%s must be a whole number, not %s", name, gmm_describe(L, index));
     return (int)value;
 }
 
 size_t gmm_check_list(lua_State *L, int index, const char *name, size_t min, size_t max) {
     if (!lua_istable(L, index))
-        gmm_raise(L, "%s must be a list, not %s", name, describe(L, index));
+        gmm_raise(L, "%s must be a list, not %s", name, gmm_describe(L, index));
     size_t count = lua_rawlen(L, index);
     if (count != min && min == max)
         gmm_raise(L, "%s must have %zu items, not %zu", name, min, count);
@@ -74,7 +75,8 @@ gmm_pixel gmm_check_color(lua_State *L, int index, const char *name) {
     size_t digits = strspn(text, "0123456789abcdefABCDEF");
     uint32_t value = (uint32_t)strtoul(text, NULL, 16);
     if (text[digits] || (digits != 3 && digits != 6 && digits != 8))
-        gmm_raise(L, "%s must be a colour such as \"#a57a45\", not %s", name, describe(L, index));
+        gmm_raise(L, "%s must be a colour such as \"#a57a45\", not %s", name,
+                  gmm_describe(L, index));
     if (digits == 3)
         value = (value >> 8) * 0x110000 + (value >> 4 & 15) * 0x1100 + (value & 15) * 0x11;
     return from_rgba(digits == 8 ? value : value << 8 | 255);
@@ -93,7 +95,7 @@ void gmm_check_options(lua_State *L, int table, const char *const *names) {
     if (lua_isnoneornil(L, table))
         return;
     if (!lua_istable(L, table))
-        gmm_raise(L, "options must be a table, not %s", describe(L, table));
+        gmm_raise(L, "options must be a table, not %s", gmm_describe(L, table));
     table = lua_absindex(L, table);
     bool known = true;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
@@ -136,7 +138,7 @@ int gmm_opt_int(lua_State *L, int table, const char *name, int min, int max, int
 
 static bool check_bool(lua_State *L, const char *name) {
     if (!lua_isboolean(L, -1))
-        gmm_raise(L, "%s must be true or false, not %s", name, describe(L, -1));
+        gmm_raise(L, "%s must be true or false, not %s", name, gmm_describe(L, -1));
     return lua_toboolean(L, -1);
 }
 
@@ -155,15 +157,15 @@ gmm_vec3 gmm_opt_vec3(lua_State *L, int table, const char *name, gmm_vec3 fallba
     return fallback;
 }
 
-static int check_choice(lua_State *L, const char *name, const char *const *choices) {
-    for (int i = 0; choices[i] && lua_type(L, -1) == LUA_TSTRING; i++)
-        if (strcmp(choices[i], lua_tostring(L, -1)) == 0)
+int gmm_check_choice(lua_State *L, int index, const char *name, const char *const *choices) {
+    for (int i = 0; choices[i] && lua_type(L, index) == LUA_TSTRING; i++)
+        if (strcmp(choices[i], lua_tostring(L, index)) == 0)
             return i;
-    gmm_raise_unknown(L, name, luaL_tolstring(L, -1, NULL), choices);
+    gmm_raise_unknown(L, name, luaL_tolstring(L, index, NULL), choices);
 }
 
 int gmm_opt_choice(lua_State *L, int table, const char *name, const char *const *choices) {
     int fallback = 0;
-    READ_OPTION(check_choice(L, name, choices))
+    READ_OPTION(gmm_check_choice(L, -1, name, choices))
     return fallback;
 }

@@ -5,7 +5,9 @@ local check = require("gmm.check")
 local outputs = require("gmm.outputs")
 local overlay = require("gmm.overlay")
 local params = require("gmm.params")
+local path = require("gmm.path")
 local random = require("gmm.random")
+local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 local waiting = require("gmm.waiting")
 
@@ -14,6 +16,7 @@ local waiting = require("gmm.waiting")
 ---@field name string the parameter's, which is its key in the edits file
 ---@field label string
 ---@field default gmm.Setting the script's value
+---@field help? string
 ---@field min? number
 ---@field max? number
 ---@field whole? boolean
@@ -42,6 +45,16 @@ local items = {} ---@type gmm.CatalogItem[]
 local by_kind = {} ---@type table<string, table<string, gmm.CatalogItem>>
 local parts ---@type gmm.CatalogItem[]?
 local outputs_listed = 0
+
+--- What to name an item after. An image goes by its file or sprite, and a set or a list by its first.
+---@param subject any
+---@return string
+function catalog.name_of(subject)
+  local first = sprites.is_set(subject) and subject.names[1] or type(subject) == "table" and subject[1] or subject
+  local name = step.is_handle(first) and step.label(first) or type(first) == "string" and first or ""
+  name = path.without_ending(name):gsub(utf8.len(name) and "%c" or "[%c\x80-\xff]", "_")
+  return name == "" and "image" or name
+end
 
 --- Lists an item. Of several with one kind and name, the first stands for all.
 ---@param item gmm.CatalogItem

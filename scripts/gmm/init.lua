@@ -19,6 +19,7 @@ local waiting = require("gmm.waiting")
 ---@field iso gmm.iso
 ---@field json gmm.native.json
 ---@field key gmm.key
+---@field option gmm.option
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
 ---@field level gmm.level
 ---@field light gmm.light
@@ -58,6 +59,7 @@ local PARTS = {
   iso = "gmm.iso",
   json = "gmm.native.json",
   key = "gmm.key",
+  option = "gmm.option",
   pack = "gmm.pack",
   level = "gmm.level",
   light = "gmm.light",

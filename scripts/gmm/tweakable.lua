@@ -3,11 +3,11 @@
 --- What is malformed is passed on as it is, for the wrapped function to refuse.
 
 local catalog = require("gmm.catalog")
-local check = require("gmm.check")
 local overlay = require("gmm.overlay")
 local path = require("gmm.path")
 local sprites = require("gmm.sprites")
-local step = require("gmm.native.step")
+
+local name_of = catalog.name_of
 
 ---@class gmm.tweakable
 local tweakable = {}
@@ -16,16 +16,6 @@ local tweakable = {}
 ---@return boolean
 local function is_options(value)
   return value == nil or type(value) == "table"
-end
-
---- An image goes by its file or sprite, and a set or a list by its first.
----@param subject any
----@return string
-local function name_of(subject)
-  local first = sprites.is_set(subject) and subject.names[1] or type(subject) == "table" and subject[1] or subject
-  local name = step.is_handle(first) and step.label(first) or type(first) == "string" and first or ""
-  name = path.without_ending(name):gsub(utf8.len(name) and "%c" or "[%c\x80-\xff]", "_")
-  return name == "" and "image" or name
 end
 
 --- A control for one option. The option changes only if it is tweaked.
@@ -136,54 +126,6 @@ function tweakable.shader(draw)
     item.value = draw(source, options)
     return catalog.add(item).value
   end
-end
-
----@param frames gmm.Image[]
----@return gmm.Set
-local function as_film(frames)
-  local set = sprites.new()
-  for i, frame in ipairs(frames) do
-    set:add("frames/" .. i - 1, frame)
-  end
-  return set:animate("frames", set.names)
-end
-
---- Keys with tweaked options. Parameters are called SUBJECT.key.OPTION.
----@generic T
----@param key fun(subject: T, options?: table): T
----@param subject T an image, a set or a list of frames
----@param given? gmm.KeyOptions
----@return T
-function tweakable.key(key, subject, given)
-  if not is_options(given) then
-    return (key(subject, given))
-  end
-  local options, item = overlay(given), { kind = "key", name = name_of(subject) .. ".key", source = subject }
-  offer(item, options, "color", "auto", { automatic = "auto" })
-  offer(item, options, "tolerance", 0, { min = 0, max = 255, whole = true, automatic = 0 })
-  offer(item, options, "soft", 4, { min = 0, max = 256, whole = true })
-  offer(item, options, "despill", 1, { min = 0, max = 1 })
-  offer(item, options, "shrink", 0, { min = 0, max = 8, whole = true })
-  offer(item, options, "shadows", true)
-  local holes = options.holes == nil and "auto" or options.holes and "clear" or "keep"
-  local chosen = catalog.control(item, "holes", holes, { choices = { "auto", "clear", "keep" } })
-  if chosen ~= holes then
-    options.holes = check.member({ auto = {}, clear = { true }, keep = { false } }, chosen, "choice for holes")[1]
-  end
-  for _, mask in ipairs({ "keep", "drop" }) do
-    local file = options[mask] == nil and catalog.control(item, mask, "", { file = true }) or ""
-    options[mask] = file ~= "" and require("gmm.image").load(file) or options[mask]
-  end
-  local keyed = key(subject, options)
-  item.value = keyed
-  if type(keyed) == "table" and not sprites.is_set(keyed) then
-    item.value = function()
-      item.source = as_film(subject)
-      return as_film(keyed)
-    end
-  end
-  catalog.add(item)
-  return keyed
 end
 
 --- For functions of (scene, options). A scene is rendered at many hours, so the script's hour is part of the name:

@@ -51,4 +51,9 @@ function check.color(value, name) end
 ---@return gmm.Vec3
 function check.vec3(value, name) end
 
+--- How a message shows a value.
+---@param value any
+---@return string
+function check.describe(value) end
+
 return check

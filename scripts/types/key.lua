@@ -27,4 +27,12 @@ function key.report(keyed) end
 ---@return gmm.Image
 function key.matte(source) end
 
+---@param report gmm.Image what `report` gave
+---@return gmm.KeyReport
+function key.read_report(report) end
+
+---@param flicker gmm.Image what `flicker` gave
+---@return { change: integer, pixels: integer }
+function key.read_flicker(flicker) end
+
 return key

@@ -14,7 +14,7 @@ describe("gmm key", function()
   end
 
   local function alphas(name, ...)
-    project:ok("key", name, "-o", "out/keyed.png", ...)
+    project:ok("key", name, "-o", "out/keyed.png", "--force", ...)
     local at = project:image("out/keyed.png").at
     return {
       screen = at(150, 9)[4],

@@ -109,8 +109,7 @@ static void film(gmm_pixel *frames, size_t count) {
 
 static bool make_example(example *e, const gmm_image *seen, const gmm_image *truth) {
     static gmm_pixel keyed[CANVAS_AREA];
-    gmm_key_desc desc = GMM_KEY_DEFAULTS;
-    desc.holes = GMM_KEY_YES, desc.shadows = false;
+    gmm_key_desc desc = {.despill = 1, .soft = GMM_KEY_FITTED_SOFT, .holes = GMM_KEY_YES};
     gmm_keying k = {seen, &(gmm_image){CANVAS, CANVAS, keyed}, .desc = &desc};
     if (!gmm_key_roughly(&k, NULL, &(gmm_error){0}))
         return false;

@@ -2,12 +2,16 @@
 
 local check = require("gmm.check")
 
----@class gmm.Option
+---@class gmm.Flag
 ---@field [1] string its spellings, such as "-o --out"; the last, with "_" for "-", is its key in the arguments
 ---@field [2] string its help
 ---@field value? string what its value is called in the help; without this it is a switch
 ---@field parse? fun(text: string, flag: string, earlier: any): any
 ---@field required? boolean
+---@field key? string in place of that key
+---@field group? string its value goes into this table of the arguments
+---@field constant? boolean what a switch sets; true by default
+---@field is_file? boolean its value names a file, which is added to `named_files` in the arguments
 
 ---@class gmm.arguments
 local arguments = {}
@@ -87,7 +91,7 @@ function arguments.repeated(text, _, earlier)
   return list
 end
 
----@type gmm.Option
+---@type gmm.Flag
 arguments.DEFINE = {
   "-D --define",
   "set a parameter for this run; may be repeated",
@@ -100,11 +104,11 @@ arguments.DEFINE = {
   end,
 }
 
----@type gmm.Option
+---@type gmm.Flag
 arguments.ALLOW_READ =
   { "--allow-read", "let scripts read there too; may be repeated", value = "DIR", parse = arguments.repeated }
 
----@type gmm.Option[]
+---@type gmm.Flag[]
 arguments.BUILDING = {
   { "-j --jobs", "threads to use (default: one a core)", value = "N", parse = arguments.integer(1, 256) },
   { "--cache", "keep the cache here", value = "DIR" },
@@ -118,7 +122,7 @@ arguments.BUILDING = {
 }
 
 ---@param command gmm.Command
----@return gmm.Option[]
+---@return gmm.Flag[]
 function arguments.options_of(command)
   local options = { table.unpack(command.options or {}) }
   table.move(arguments.BUILDING, 1, command.plan and #arguments.BUILDING or 0, #options + 1, options)
@@ -126,10 +130,10 @@ function arguments.options_of(command)
   return options
 end
 
----@param option gmm.Option
+---@param option gmm.Flag
 ---@return string
 local function key_of(option)
-  return (option[1]:match("%-%-(%S+)$"):gsub("-", "_"))
+  return option.key or (option[1]:match("%-%-(%S+)$"):gsub("-", "_"))
 end
 
 ---@param command gmm.Command
@@ -160,6 +164,9 @@ function arguments.parse(command, argv)
     for flag in option[1]:gmatch("%S+") do
       by_flag[flag] = option
     end
+    if option.group then
+      args[option.group] = {}
+    end
   end
   local i = 1
   while argv[i] and argv[i] ~= "--" do
@@ -169,24 +176,26 @@ function arguments.parse(command, argv)
     end
     flag = flag or argv[i]:match("^%-.+")
     local option = flag and check.member(by_flag, flag, "option")
+    local values = option and args[option.group] or args
     if not option then
       table.insert(operands, argv[i])
     elseif not option.value then
-      args[key_of(option)] = not value or check.fail("%s takes no value", flag)
+      values[key_of(option)] = value and check.fail("%s takes no value", flag) or option.constant ~= false
     else
       i = value and i or i + 1
       value = value or argv[i] or ""
       if value == "" then -- often a shell variable that was not set
         check.fail("%s needs a value: %s", flag, option.value)
       end
-      args[key_of(option)] = option.parse and option.parse(value, flag, args[key_of(option)]) or value
+      values[key_of(option)] = option.parse and option.parse(value, flag, values[key_of(option)]) or value
+      args.named_files = option.is_file and arguments.repeated(value, flag, args.named_files) or args.named_files
     end
     i = i + 1
   end
   if not args.help then
     bind_operands(command, table.move(argv, i + 1, #argv, #operands + 1, operands), args)
     for _, option in ipairs(command.options or {}) do
-      if option.required and not args[key_of(option)] then
+      if option.required and not (args[option.group] or args)[key_of(option)] then
         check.fail("%s %s is missing; see `gmm %s --help`", option[1]:match("%S+"), option.value, command.name)
       end
     end
@@ -195,7 +204,7 @@ function arguments.parse(command, argv)
 end
 
 --- Such as "-o, --out DIR".
----@param option gmm.Option
+---@param option gmm.Flag
 ---@return string
 function arguments.spelling(option)
   return option[1]:gsub(" ", ", ") .. (option.value and " " .. option.value or "")

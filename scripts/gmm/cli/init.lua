@@ -10,7 +10,7 @@ local text = require("gmm.native.text")
 ---@field name? string set when it is loaded
 ---@field summary string
 ---@field operands string[] their names, such as "FILE"; "[FILE]" is optional and "DIR..." a list
----@field options? gmm.Option[]
+---@field options? gmm.Flag[]
 ---@field plan? fun(args: table): gmm.Plan for a command that builds: where it reads and writes
 ---@field run? fun(args: table): table? for a command that builds: its pipeline, run in the sandbox
 ---@field main? fun(args: table, command: gmm.Command): integer? replaces building; returns the exit status

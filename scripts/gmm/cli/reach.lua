@@ -44,7 +44,7 @@ function reach.places(args, plan)
     add_unless_home(path.join(root, "models"))
   end
   places[#places + 1] = reach.work_tree(root)
-  for _, names in ipairs({ plan.sources, plan.reads or {} }) do
+  for _, names in ipairs({ plan.sources, plan.reads or {}, args.named_files }) do
     for _, name in pairs(names) do
       add(name)
     end

@@ -1,12 +1,14 @@
 local check = require("gmm.check")
 
-local FORMATS = { api = true, bash = true, fish = true, man = true, markdown = true, zsh = true }
+local FORMATS = { api = true, bash = true, fish = true, man = true, markdown = true, types = true, zsh = true }
 
 ---@param args table<string, any>
 ---@return string
 local function answer(args)
   local cli = require("gmm.cli")
-  if args.as then
+  if args.as == "types" then
+    return require("gmm.help.options")()
+  elseif args.as then
     return (args.as == "api" and require("gmm.help.reference") or require("gmm.help.commands")[args.as])()
   elseif not args.topic then
     return cli.overview()
@@ -26,7 +28,7 @@ return {
   options = {
     {
       "--as",
-      "write all of it as api, markdown or man, or as completions for bash, zsh or fish",
+      "write all of it as api, markdown or man, the options as types, or as completions for bash, zsh or fish",
       value = "FORMAT",
       parse = function(name)
         return check.member(FORMATS, name, "format") and name

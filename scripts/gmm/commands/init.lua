@@ -62,6 +62,7 @@ local function main(args)
   for _, name in ipairs(text.embedded_paths("{gmm,types}/**.lua")) do
     write(path.join(API, name), text.embedded(name))
   end
+  write(API .. "/types/options.lua", require("gmm.help.options")())
 
   if #kept > 0 then
     console.note("left as they were: %s", table.concat(kept, ", "))

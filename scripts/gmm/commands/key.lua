@@ -1,6 +1,7 @@
+local KEYING = require("gmm.key.options")
 local arguments = require("gmm.cli.arguments")
 local check = require("gmm.check")
-local flags = require("gmm.cli.key_flags")
+local flags = require("gmm.cli.flags")
 local path = require("gmm.path")
 
 ---@param name string
@@ -21,12 +22,12 @@ end
 return {
   summary = "Take the green screen from a picture, a folder of them or a clip",
   operands = { "SOURCE" },
-  options = flags.after({
+  options = flags.add({
     { "-o --out", "a folder or, for one picture, a .png", value = "OUT", required = true },
     { "--frames", "so many of a clip's, evenly spread (default: all)", value = "N", parse = arguments.integer(1, 1e5) },
     { "--size", "shrink a clip to this longest side", value = "N", parse = arguments.integer(8, 16384) },
     { "--preview", "add NAME.preview.png: over black, over white, and the matte" },
-  }),
+  }, KEYING, "keying"),
   plan = function(args)
     local resolve = require("gmm.native.host").resolve
     args.name = path.ending(args.out) == "png" and path.base(args.out) or nil
@@ -35,7 +36,6 @@ return {
       command = "key",
       sources = { args.source },
       name = args.name,
-      reads = { args.keep, args.drop },
     }
   end,
   run = function(args)
@@ -47,7 +47,7 @@ return {
     end
     local source = clip and clip:frames({ count = args.frames, size = args.size })
       or require("gmm.import.files").operand(args.source)
-    local keyed = key(source, flags.options(args))
+    local keyed = key(source, require("gmm.typed")(KEYING, args.keying))
     if args.name and keyed.names[2] then
       check.fail("%s holds %d pictures, so -o must be a folder", args.source, #keyed.names)
     end

@@ -1,6 +1,7 @@
+local KEYING = require("gmm.key.options")
 local arguments = require("gmm.cli.arguments")
 local check = require("gmm.check")
-local flags = require("gmm.cli.key_flags")
+local flags = require("gmm.cli.flags")
 local path = require("gmm.path")
 
 ---@param text string
@@ -61,7 +62,7 @@ end
 return {
   summary = "Make a looping sprite sheet from green-screen clips or strips",
   operands = { "SOURCE..." },
-  options = flags.after({
+  options = flags.add({
     { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true },
     { "--frames", "in a row (default: 8, or a strip's poses)", value = "N", parse = arguments.integer(1, 64) },
     { "--cell", "a frame's size (default: 256, or 64 for pixel art)", value = "N|WxH", parse = cell },
@@ -75,7 +76,7 @@ return {
     { "--pick", "in a turn, the frame for a direction; may be repeated", value = "NE=14", parse = pick },
     { "--order", "the rows (default: N,NE,E,SE,S,SW,W,NW)", value = "ROW,...", parse = arguments.words },
     { "--inset", "the share to crop from each side of a clip", value = "N", parse = arguments.number(0, 0.2) },
-  }),
+  }, KEYING, "keying"),
   plan = function(args)
     args.name = path.base(args.out):gsub("%.[pP][nN][gG]$", "")
     if not path.is_plain(args.name) then
@@ -86,7 +87,7 @@ return {
       arguments.as_usage(check.fail, "--pick needs --turn")
     end
     local out = require("gmm.native.host").resolve(path.folder(args.out))
-    return { out = out, command = "sheet", sources = args.source, name = args.name, reads = { args.keep, args.drop } }
+    return { out = out, command = "sheet", sources = args.source, name = args.name }
   end,
   run = function(args)
     local make = require("gmm.sheet")
@@ -99,7 +100,7 @@ return {
       picks = args.pick,
       order = args.order,
       inset = args.inset,
-      key = flags.options(args),
+      key = require("gmm.typed")(KEYING, args.keying),
     }
     if args.no_loop then
       options.loop = false

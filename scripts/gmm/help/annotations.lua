@@ -201,5 +201,6 @@ for _, file in ipairs(text.embedded_paths("{gmm,types}/**.lua")) do
   local name = file:gsub("^types/", "gmm/native/"):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
   sources[name] = parse(text.embedded(file))
 end
+parse(require("gmm.help.options")())
 
 return annotations

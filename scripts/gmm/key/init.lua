@@ -1,23 +1,14 @@
 --- Keying: `gmm.key(picture)` takes away the screen behind a subject.
 
+local OPTIONS = require("gmm.key.options")
+local catalog = require("gmm.catalog")
 local check = require("gmm.check")
+local controls = require("gmm.controls")
 local image = require("gmm.image")
 local native = require("gmm.native.key")
-local overlay = require("gmm.overlay")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 local video = require("gmm.video")
-
----@class gmm.KeyOptions
----@field color? gmm.Color roughly the screen's; found from the border by default
----@field tolerance? number colours this near the local screen are screen; follows its noise by default
----@field soft? integer how many pixels deep an edge may be translucent; 4 by default
----@field despill? number from 0 to 1, the default
----@field shrink? integer pixels, up to 8
----@field holes? boolean clear enclosed screen; true by default, unless the screen is white, grey or black
----@field shadows? boolean clear shadows on the ground; true by default
----@field keep? gmm.Image white where the picture must stay
----@field drop? gmm.Image white where it must go
 
 ---@class gmm.KeyReport
 ---@field color? string the screen's; nil if the picture already had alpha
@@ -35,16 +26,7 @@ local key = { matte = sprites.lift(native.matte) }
 ---@param keyed gmm.Image
 ---@return gmm.KeyReport
 function key.report(keyed)
-  local r, g, b, a, tolerance, background, soft, samples, dropped =
-    string.unpack("BBBBfffii", step.bytes(native.report(keyed)))
-  return {
-    color = a > 0 and ("#%02x%02x%02x"):format(r, g, b) or nil,
-    tolerance = tolerance,
-    background = background,
-    soft = soft,
-    border_samples = samples,
-    border_dropped = dropped,
-  }
+  return native.read_report(native.report(keyed))
 end
 
 --- Side by side: over black, over white, and the matte.
@@ -70,8 +52,8 @@ function key.flicker(keyed)
     step.start(pairings[i - 1])
   end
   for _, pairing in ipairs(pairings) do
-    local sum, count = ("i8i8"):unpack(step.bytes(pairing))
-    change, pixels = change + sum, pixels + count
+    local found = native.read_flicker(pairing)
+    change, pixels = change + found.change, pixels + found.pixels
   end
   return change / math.max(255 * pixels, 1)
 end
@@ -82,11 +64,41 @@ end
 ---@param options? gmm.KeyOptions
 ---@return gmm.Image[]
 function key.frames(frames, options)
-  local shared, keyed = overlay(options), {}
-  shared.color = shared.color or key.report(native.key(frames[1], nil, true)).color
+  local shared, keyed = OPTIONS:read(options), {}
+  shared.color = shared.color or key.report(native.key(frames[1], OPTIONS:read(), true)).color
   for i, frame in ipairs(frames) do
     keyed[i] = native.key(frame, shared, true, frames[i - 1], frames[i + 1])
   end
+  return keyed
+end
+
+---@param frames gmm.Image[]
+---@return gmm.Set
+local function as_film(frames)
+  local set = sprites.new()
+  for i, frame in ipairs(frames) do
+    set:add("frames/" .. i - 1, frame)
+  end
+  return set:animate("frames", set.names)
+end
+
+--- Keys with the options as they are tweaked. Parameters are called SUBJECT.key.OPTION.
+---@generic T
+---@param apply fun(subject: T, options: gmm.KeyOptions): T
+---@param subject T an image, a set or a list of frames
+---@param given? gmm.KeyOptions
+---@return T
+local function tweaked(apply, subject, given)
+  local item = { kind = "key", name = catalog.name_of(subject) .. ".key", source = subject }
+  local keyed = apply(subject, controls(item, OPTIONS, given, image.load))
+  item.value = keyed
+  if type(keyed) == "table" and not sprites.is_set(keyed) then
+    item.value = function()
+      item.source = as_film(subject)
+      return as_film(keyed)
+    end
+  end
+  catalog.add(item)
   return keyed
 end
 
@@ -100,7 +112,7 @@ function key.shot(frames, options)
     local is_mask = name == "keep" or name == "drop"
     fitted[name] = is_mask and value:resize({ width = frames[1].width, height = frames[1].height }) or value
   end
-  return (require("gmm.tweakable").key(key.frames, frames, fitted))
+  return (tweaked(key.frames, frames, fitted))
 end
 
 ---@param subject gmm.Image|gmm.Set
@@ -135,10 +147,9 @@ end
 ---@return gmm.Image|gmm.Set|gmm.Clip
 local function call(_, subject, options)
   if video.is_open(subject) then
-    native.key(image.new(1, 1), options) -- never run: it reports bad options on this line
-    return video.keyed(subject --[[@as gmm.Clip]], options or {})
+    return video.keyed(subject --[[@as gmm.Clip]], OPTIONS:read(options))
   end
-  return (require("gmm.tweakable").key(apply, subject, options))
+  return (tweaked(apply, subject, options))
 end
 
 return setmetatable(key --[[@as table]], { __call = call }) --[[@as gmm.key]]

@@ -1,0 +1,49 @@
+/* C structs to and from Lua tables, by field name. A binding lists a struct's fields once, so Lua
+   knows no byte layout. Ranges and defaults are in the operation's declaration, in Lua. */
+#pragma once
+
+#include <lua.h>
+#include <stddef.h>
+
+#include "core/vec.h"
+#include "image/image.h"
+
+typedef enum {
+    GMM_AS_BOOL,
+    GMM_AS_UINT8,
+    GMM_AS_UINT16,
+    GMM_AS_UINT32,
+    GMM_AS_INT, /* true and false are 1 and 0 */
+    GMM_AS_INT64,
+    GMM_AS_FLOAT,
+    GMM_AS_DOUBLE,
+    GMM_AS_COLOR,
+    GMM_AS_VEC3,
+    GMM_AS_FLOATS, /* an array, as a list of at most its length */
+    GMM_AS_INTS,
+} gmm_field_type;
+
+/* A list of them ends with {0}. */
+typedef struct {
+    const char *name;
+    size_t offset, size;
+    gmm_field_type type;
+    const char *const *choices; /* if given, Lua has one of these and the field its index */
+} gmm_field;
+
+// clang-format off
+#define GMM_FIELD_TYPE(value) _Generic(value, bool: GMM_AS_BOOL, uint8_t: GMM_AS_UINT8,            \
+    uint16_t: GMM_AS_UINT16, uint32_t: GMM_AS_UINT32, int: GMM_AS_INT, int64_t: GMM_AS_INT64,      \
+    float: GMM_AS_FLOAT, double: GMM_AS_DOUBLE, gmm_pixel: GMM_AS_COLOR, gmm_vec3: GMM_AS_VEC3,    \
+    float *: GMM_AS_FLOATS, int *: GMM_AS_INTS)
+#define GMM_CHOICE_FIELD(T, member, choices)                                                       \
+    {#member, offsetof(T, member), sizeof(((T *)0)->member), GMM_FIELD_TYPE(((T *)0)->member), choices}
+// clang-format on
+#define GMM_FIELD(T, member) GMM_CHOICE_FIELD(T, member, NULL)
+
+/* Sets the fields that the table at index has, and leaves the others. nil has none. */
+void gmm_fill(lua_State *L, int index, void *record, const gmm_field *fields);
+/* Pushes a table of the fields. A clear colour is left out. Returns 1. */
+int gmm_push_record(lua_State *L, const void *record, const gmm_field *fields);
+/* The same for the record that is the bytes of the step at index, which it waits for. */
+int gmm_push_step_record(lua_State *L, int index, size_t size, const gmm_field *fields);
