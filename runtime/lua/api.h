@@ -80,9 +80,8 @@ const gmm_summary *gmm_wait(lua_State *L, gmm_step *step);
 /* Runs the step now and pushes a guard that holds its value until the binding returns. */
 const gmm_value *gmm_hold(lua_State *L, gmm_step *step);
 
-/* Writes ffmpeg's path to GMM_FFMPEG_PATH bytes, and returns its hash for steps' keys (l_video.c).
- */
-gmm_hash gmm_find_ffmpeg(lua_State *L, char *program);
+/* The hash of ffmpeg, for steps' keys; gmm_video_place gives its path (l_video.c). */
+gmm_hash gmm_find_ffmpeg(lua_State *L);
 /* As gmm_check_steps, for a GL job, its images, and steps that only have to come first (l_glsl.c).
  */
 gmm_step **gmm_check_gl_inputs(lua_State *L, int index, int image_count, size_t *count);

@@ -10,7 +10,6 @@ typedef struct {
     double fps, crf;
     gmm_hash encoder;
     int64_t first, count, image_count; /* of a shader's frames */
-    char program[GMM_FFMPEG_PATH];
 } mp4_options;
 
 static bool start(gmm_ffmpeg *ffmpeg, const gmm_call *call, const gmm_sprite_info *first,
@@ -27,7 +26,8 @@ static bool start(gmm_ffmpeg *ffmpeg, const gmm_call *call, const gmm_sprite_inf
         "yuv420p", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
         "iec61966-2-1", "-c:v", "libx264", "-preset", "veryfast", "-crf", crf, "-threads", "4",
         "-movflags", "+faststart", "-f", "mp4", "-y", GMM_FFMPEG_OUTPUT);
-    return gmm_ffmpeg_start(ffmpeg, options->program, arguments, NULL, err);
+    const char *program = gmm_video_place(((gmm_session *)call->host)->video, options->encoder);
+    return gmm_ffmpeg_start(ffmpeg, program, arguments, NULL, GMM_FFMPEG_TO_FILE, err);
 }
 
 /* H.264 has no alpha, so the frame goes over black. False once ffmpeg has stopped reading. */
@@ -103,7 +103,7 @@ static bool run_shader_mp4(const gmm_call *call, gmm_value *out, gmm_error *err)
 static mp4_options check_options(lua_State *L) {
     mp4_options options = {gmm_check_number(L, 2, "fps", 0.01, 1000),
                            .crf = gmm_check_number(L, 3, "crf", 1, 51)};
-    options.encoder = gmm_find_ffmpeg(L, options.program);
+    options.encoder = gmm_find_ffmpeg(L);
     return options;
 }
 

@@ -1,10 +1,9 @@
-/* Clips: what one holds, and a step for each frame. */
-#include <stdio.h>
+/* Clips: what one holds, a step for each frame, and one that gives a film its sound. */
 #include <string.h>
 
 #include "lua/api.h"
 #include "lua/modules.h"
-#include "media/video.h"
+#include "media/video_dub.h"
 
 static const char SOURCE[] = "gmm.VideoSource";
 
@@ -22,39 +21,43 @@ static const char *push_ffmpeg(lua_State *L) {
     return found;
 }
 
-gmm_hash gmm_find_ffmpeg(lua_State *L, char *program) {
-    if (snprintf(program, GMM_FFMPEG_PATH, "%s", push_ffmpeg(L)) >= GMM_FFMPEG_PATH)
-        gmm_raise(L, "the limit on ffmpeg's path is %d bytes", GMM_FFMPEG_PATH - 1);
-    lua_pop(L, 1);
+static gmm_hash hash_file(lua_State *L, const char *path, const char *place) {
     gmm_hash hash;
     gmm_error err;
-    if (!gmm_tracker_hash(gmm_session_of(L)->tracker, program, &hash, &err))
+    if (!gmm_tracker_hash(gmm_session_of(L)->tracker, path, &hash, &err))
         gmm_raise(L, "%s", err.message);
+    gmm_video_set_place(gmm_session_of(L)->video, hash, place);
+    return hash;
+}
+
+gmm_hash gmm_find_ffmpeg(lua_State *L) {
+    const char *program = push_ffmpeg(L);
+    gmm_hash hash = hash_file(L, program, program);
+    lua_pop(L, 1);
     return hash;
 }
 
 /* The source of a clip in memory has the step that makes it as its user value. */
 static int l_open(lua_State *L) {
     const char *path = lua_isstring(L, 1) ? gmm_check_path(L, 1) : NULL;
-    gmm_hash clip = path ? (gmm_hash){0} : gmm_wait(L, gmm_check_step(L, 1))->hash;
-    gmm_error err;
-    if (path && !gmm_tracker_hash(gmm_session_of(L)->tracker, path, &clip, &err))
-        gmm_raise(L, "%s", err.message);
+    gmm_hash clip = path ? hash_file(L, path, lua_pushfstring(L, "file:%s", path))
+                         : gmm_wait(L, gmm_check_step(L, 1))->hash;
     gmm_video_source *source = lua_newuserdatauv(L, sizeof *source, 1);
-    *source = (gmm_video_source){0};
-    source->content = gmm_hash_join(clip, gmm_find_ffmpeg(L, source->program));
+    *source = (gmm_video_source){clip, gmm_find_ffmpeg(L)};
     luaL_setmetatable(L, SOURCE);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
-    if (snprintf(source->url, GMM_VIDEO_PATH, "file:%s", path ? path : GMM_FFMPEG_OUTPUT) >=
-        GMM_VIDEO_PATH)
-        gmm_raise(L, "the limit on a clip's path is %d bytes", GMM_VIDEO_PATH - 6);
     return 1;
+}
+
+/* The step that makes the first argument's clip, or NULL for a file. */
+static gmm_step *content_step(lua_State *L) {
+    return lua_getiuservalue(L, 1, 1) == LUA_TUSERDATA ? gmm_check_step(L, -1) : NULL;
 }
 
 /* For a step whose first argument is a source. */
 static int push_reading(lua_State *L, gmm_step_desc desc) {
-    gmm_step *content = lua_getiuservalue(L, 1, 1) == LUA_TUSERDATA ? gmm_check_step(L, -1) : NULL;
+    gmm_step *content = content_step(L);
     desc.inputs = &content;
     desc.input_count = content != NULL;
     return gmm_push_step(L, desc);
@@ -64,9 +67,12 @@ static const gmm_buffer *content_of(const gmm_call *call) {
     return call->input_count ? &call->inputs[0]->bytes : NULL;
 }
 
+/* The bytes are the frames' times, and then the info. */
 static bool run_scan(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_session *session = call->host;
+    gmm_video_input input = gmm_video_locate(session->video, call->options, content_of(call));
     gmm_video_info info;
-    if (!gmm_video_scan(call->options, content_of(call), &info, err))
+    if (!gmm_video_scan(&input, &info, &out->bytes, err))
         return false;
     gmm_buffer_add(&out->bytes, &info, sizeof info);
     return true;
@@ -75,9 +81,31 @@ static bool run_scan(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_scan(lua_State *L) {
     static const gmm_kernel SCAN = {"scan clip", run_scan, .bytes = true, .waits = true,
                                     .unpinned = true};
-    return push_reading(L,
-                        (gmm_step_desc){&SCAN, luaL_checkudata(L, 1, SOURCE),
-                                        sizeof(gmm_video_source), .label = luaL_checkstring(L, 2)});
+    push_reading(L, (gmm_step_desc){&SCAN, luaL_checkudata(L, 1, SOURCE), sizeof(gmm_video_source),
+                                    .label = luaL_checkstring(L, 2)});
+    const gmm_buffer *scan = &gmm_hold(L, gmm_check_step(L, -1))->bytes;
+    gmm_video_info info;
+    memcpy(&info, scan->data + scan->size - sizeof info, sizeof info);
+    lua_createtable(L, 0, 6);
+    lua_pushlstring(L, (const char *)&info, sizeof info);
+    lua_setfield(L, -2, "info");
+    lua_pushinteger(L, info.width);
+    lua_setfield(L, -2, "width");
+    lua_pushinteger(L, info.height);
+    lua_setfield(L, -2, "height");
+    lua_pushboolean(L, info.changes);
+    lua_setfield(L, -2, "changes");
+    lua_pushboolean(L, info.has_sound);
+    lua_setfield(L, -2, "has_sound");
+    lua_createtable(L, info.frames + 1, 0);
+    for (int i = 0; i <= info.frames; i++) {
+        double time;
+        memcpy(&time, scan->data + i * sizeof time, sizeof time);
+        lua_pushnumber(L, time);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "times");
+    return 1;
 }
 
 typedef struct {
@@ -122,9 +150,36 @@ static int l_frame(lua_State *L) {
     return push_reading(L, (gmm_step_desc){kernel, &options, sizeof options, .label = label});
 }
 
+typedef struct {
+    gmm_video_source source;
+    gmm_dub_desc desc;
+} dub_options;
+
+static bool run_dub(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const dub_options *options = call->options;
+    const gmm_session *session = call->host;
+    const gmm_buffer *content = call->input_count > 1 ? &call->inputs[1]->bytes : NULL;
+    gmm_video_input sound = gmm_video_locate(session->video, &options->source, content);
+    return gmm_video_dub(&out->bytes, &call->inputs[0]->bytes, &sound, &options->desc, err);
+}
+
+static int l_dub(lua_State *L) {
+    static const gmm_kernel DUB = {"dub", run_dub, .bytes = true, .waits = true, .unpinned = true};
+    dub_options options = {*(gmm_video_source *)luaL_checkudata(L, 1, SOURCE),
+                           {.start = gmm_opt_number(L, 3, "start", -1e9, 1e9, 0),
+                            .seconds = gmm_opt_number(L, 3, "seconds", 1e-6, 1e9, 1),
+                            .period = gmm_opt_number(L, 3, "period", 1e-6, 1e9, 1),
+                            .offset = gmm_opt_number(L, 3, "offset", 0, 1e9, 0),
+                            .length = gmm_opt_number(L, 3, "length", 1e-6, 1e9, 1)}};
+    const char *label = luaL_checkstring(L, 4);
+    gmm_step *inputs[] = {gmm_check_step(L, 2), content_step(L)};
+    return gmm_push_step(L, (gmm_step_desc){&DUB, &options, sizeof options, inputs,
+                                            inputs[1] ? 2 : 1, .label = label});
+}
+
 int gmm_open_video(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"open", l_open}, {"scan", l_scan}, {"frame", l_frame}, {NULL, NULL}};
+        {"open", l_open}, {"scan", l_scan}, {"frame", l_frame}, {"dub", l_dub}, {NULL, NULL}};
     luaL_newmetatable(L, SOURCE);
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -12,11 +12,6 @@
 enum { MAX_RECENT = 16, MAX_OPEN = 8, STARTS_BEFORE_SPILLING = 3 };
 static const size_t SPILL_BYTES = (size_t)2 << 30;
 
-/* Playlists are not among the formats, since they name other files. */
-#define INPUT(source)                                                                              \
-    "-xerror", "-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,gif,avi,ogg",     \
-        "-i", (source)->url, "-map", "0:v:0", "-fps_mode", "passthrough"
-
 /* One stream's ffmpeg, and the frames that it last sent. */
 typedef struct {
     gmm_ffmpeg ffmpeg;
@@ -25,6 +20,7 @@ typedef struct {
     size_t frame_size;
     uint8_t *recent; /* as piped; by position, modulo their count. Then room for one more */
     int spill;       /* a file that holds many more in the same way, or -1 */
+    gmm_video_transform *transform;
 } pipeline;
 
 struct gmm_video_reader {
@@ -32,125 +28,41 @@ struct gmm_video_reader {
     int recent_count;
     gmm_map by_stream;
     GMM_LIST(pipeline *) pipelines; /* in the order they were first wanted */
+    pthread_mutex_t places_lock;
+    gmm_map places;
+    GMM_LIST(char *) texts;
 };
-
-/* Reads ffmpeg's framecrc listing: "#name 0: value" lines, then "0, dts, pts, ..." for each frame.
- */
-static void read_listing(FILE *listing, gmm_video_info *info) {
-    double tick = 0, first = 0, last = 0;
-    for (char line[256], *rest; fgets(line, sizeof line, listing);) {
-        if (strncmp(line, "#tb 0:", 6) == 0) {
-            tick = strtod(line + 6, &rest);
-            tick /= strtod(rest + 1, NULL);
-        } else if (strncmp(line, "#dimensions 0:", 14) == 0) {
-            info->width = (int)strtol(line + 14, &rest, 10);
-            info->height = (int)strtol(rest + 1, NULL, 10);
-        } else if (strncmp(line, "0,", 2) == 0) {
-            last = strtod(line + 2, NULL);
-            first = info->frames++ ? first : last;
-            if (info->frames > GMM_VIDEO_MAX_FRAMES)
-                break;
-        }
-    }
-    info->fps = last > first ? (float)((info->frames - 1) / ((last - first) * tick)) : 10;
-}
-
-/* What follows a log line's "[name @ address] " parts, which text from the file cannot precede. */
-static const char *after_names(const char *line) {
-    for (int length = 1; length; line += length) {
-        length = 0;
-        sscanf(line, "[%*[^] ] @ %*[^]]] %n", &length);
-    }
-    return line;
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-/* The matrices that are not here are left to ffmpeg. */
-static gmm_yuv_format yuv_format(const char *line) {
-    static const struct {
-        const char *name;
-        float red, blue;
-    } MATRICES[] = {{"color_space:bt709", 0.2126F, 0.0722F},
-                    {"color_space:unknown", 0.299F, 0.114F},
-                    {"color_space:bt470bg", 0.299F, 0.114F},
-                    {"color_space:smpte170m", 0.299F, 0.114F}};
-    for (size_t i = 0; i < GMM_COUNT(MATRICES); i++)
-        if (strstr(line, MATRICES[i].name))
-            return (gmm_yuv_format){MATRICES[i].red, MATRICES[i].blue,
-                                    strstr(line, "color_range:pc") != NULL};
-    return (gmm_yuv_format){0};
-}
-
-/* Learns how the frames are coded. False if ffmpeg complained: for a WebM that stops short, it does
-   so and then reports success. */
-static bool read_log(FILE *log, gmm_video_info *info) {
-    bool sound = true, planar = false, alpha = false;
-    gmm_video_decoder decoder = GMM_VIDEO_ANY_DECODER;
-    char *line = NULL;
-    rewind(log);
-    for (size_t room = 0; getline(&line, &room, log) > 0;) {
-        const char *text = after_names(line);
-        sound &= !starts_with(text, "[error]") && !starts_with(text, "[fatal]");
-        if (starts_with(line, "[Parsed_showinfo")) {
-            planar |= strstr(text, " fmt:yuv420p ") || strstr(text, " fmt:yuvj420p ");
-            if (planar && strstr(text, "color_space:"))
-                info->yuv = yuv_format(text);
-        } else if (starts_with(text, "[info]   Stream #0:") && strstr(text, ": Video: vp")) {
-            decoder = strstr(text, ": Video: vp9") ? GMM_VIDEO_VP9_ALPHA : GMM_VIDEO_VP8_ALPHA;
-        } else if (strcasestr(text, "  alpha_mode ") && strstr(text, ": 1")) {
-            alpha = true;
-        }
-    }
-    free(line);
-    info->decoder = alpha ? decoder : GMM_VIDEO_ANY_DECODER;
-    return sound;
-}
-
-static FILE *open_again(int fd) {
-    FILE *file = fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "r");
-    if (!file)
-        abort(); /* out of memory or of descriptors */
-    return file;
-}
-
-bool gmm_video_scan(const gmm_video_source *source, const gmm_buffer *content, gmm_video_info *info,
-                    gmm_error *err) {
-    const char *const arguments[] = {
-        "-v",       "level+info",
-        "-nostats", "-skip_loop_filter",
-        "all",      INPUT(source),
-        "-vf",      "split[all][first];[first]select='eq(n,0)',showinfo,nullsink;[all]null",
-        "-c:v",     "wrapped_avframe",
-        "-f",       "framecrc",
-        "pipe:1",   NULL};
-    gmm_ffmpeg ffmpeg;
-    if (!gmm_ffmpeg_start(&ffmpeg, source->program, arguments, content, err))
-        return false;
-    *info = (gmm_video_info){0};
-    FILE *listing = open_again(ffmpeg.stream), *log = open_again(ffmpeg.log);
-    read_listing(listing, info);
-    fclose(listing);
-    bool finished = gmm_ffmpeg_finish(&ffmpeg, NULL, err), complained = !read_log(log, info);
-    fclose(log);
-    if (info->frames > GMM_VIDEO_MAX_FRAMES)
-        return gmm_fail(err, "the limit on a clip is %d frames", GMM_VIDEO_MAX_FRAMES);
-    if (!info->frames)
-        return gmm_fail(err,
-                        "this is not an MP4, MOV, WebM, AVI, Ogg or GIF clip, or it is truncated");
-    if (complained || !finished)
-        return gmm_fail(err, "the clip is truncated or damaged; %d frames could be read",
-                        info->frames);
-    return gmm_image_check_size(info->width, info->height, err);
-}
 
 gmm_video_reader *gmm_video_reader_create(int threads) {
     gmm_video_reader *reader = GMM_NEW(gmm_video_reader, 1);
     pthread_mutex_init(&reader->lock, NULL);
+    pthread_mutex_init(&reader->places_lock, NULL);
     reader->recent_count = GMM_MIN(threads + 4, MAX_RECENT);
     return reader;
+}
+
+void gmm_video_set_place(gmm_video_reader *reader, gmm_hash content, const char *place) {
+    pthread_mutex_lock(&reader->places_lock);
+    char *known = gmm_map_get(&reader->places, content);
+    if (!known || strcmp(known, place) != 0) {
+        known = gmm_format("%s", place);
+        GMM_PUSH(reader->texts, known);
+        gmm_map_set(&reader->places, content, known);
+    }
+    pthread_mutex_unlock(&reader->places_lock);
+}
+
+const char *gmm_video_place(gmm_video_reader *reader, gmm_hash content) {
+    pthread_mutex_lock(&reader->places_lock);
+    const char *place = gmm_map_get(&reader->places, content);
+    pthread_mutex_unlock(&reader->places_lock);
+    return place;
+}
+
+gmm_video_input gmm_video_locate(gmm_video_reader *reader, const gmm_video_source *source,
+                                 const gmm_buffer *content) {
+    const char *url = content ? "file:" GMM_FFMPEG_INPUT : gmm_video_place(reader, source->clip);
+    return (gmm_video_input){gmm_video_place(reader, source->ffmpeg), url, content};
 }
 
 static void stop_spilling(pipeline *line) {
@@ -176,8 +88,14 @@ void gmm_video_reader_destroy(gmm_video_reader *reader) {
         return;
     for (size_t i = 0; i < reader->pipelines.count; i++) {
         stop(reader->pipelines.items[i]);
+        free(reader->pipelines.items[i]->transform);
         free(reader->pipelines.items[i]);
     }
+    for (size_t i = 0; i < reader->texts.count; i++)
+        free(reader->texts.items[i]);
+    free(reader->texts.items);
+    gmm_map_free(&reader->places);
+    pthread_mutex_destroy(&reader->places_lock);
     free(reader->pipelines.items);
     gmm_map_free(&reader->by_stream);
     pthread_mutex_destroy(&reader->lock);
@@ -188,13 +106,31 @@ void gmm_video_reader_destroy(gmm_video_reader *reader) {
    at the same quality. */
 static bool is_planar(const gmm_video_stream *stream) {
     const gmm_video_info *info = &stream->info;
-    return info->yuv.red > 0 && !info->decoder && !stream->inset && stream->width == info->width &&
-           stream->height == info->height;
+    return info->planar && !gmm_video_is_hdr(&info->color) && !info->decoder && !stream->inset &&
+           stream->width == info->width && stream->height == info->height;
 }
 
 static size_t frame_size(const gmm_video_stream *stream) {
+    size_t depth = gmm_video_is_hdr(&stream->info.color) ? 2 : 1;
     return is_planar(stream) ? gmm_yuv_size(stream->width, stream->height)
-                             : (size_t)stream->width * stream->height * sizeof(gmm_pixel);
+                             : (size_t)stream->width * stream->height * 4 * depth;
+}
+
+static char *filters(const gmm_video_stream *stream) {
+    char chosen[GMM_VIDEO_MAX_PICKS * 16] = "1";
+    for (int i = 0, length = 0; i < stream->pick_count; i++)
+        length += snprintf(chosen + length, sizeof chosen - length, "+eq(n,%d)", stream->picks[i]);
+    const char *whole = stream->info.interlaced ? "bwdif=mode=send_frame:deint=interlaced," : "";
+    if (is_planar(stream))
+        return gmm_format("%sselect='%s'", whole, chosen);
+    const gmm_video_color *color = &stream->info.color;
+    int kept = 1000 - 2 * stream->inset;
+    return gmm_format(
+        "%sselect='%s',crop=iw*%d/1000:ih*%d/1000:exact=1,"
+        "scale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int:"
+        "in_color_matrix=%s:out_color_matrix=%s%s",
+        whole, chosen, kept, kept, stream->width, stream->height, color->matrix, color->matrix,
+        gmm_video_is_hdr(color) ? ":out_range=tv,format=yuva444p16le" : ",format=rgba");
 }
 
 /* Clips are mostly read one after another. One that was wanted again is read beside others. */
@@ -206,29 +142,23 @@ static void stop_others(const gmm_video_reader *reader) {
     }
 }
 
-static bool start(const gmm_video_reader *reader, pipeline *line, const gmm_video_stream *stream,
+static bool start(gmm_video_reader *reader, pipeline *line, const gmm_video_stream *stream,
                   const gmm_buffer *content, gmm_error *err) {
     stop(line);
     stop_others(reader);
-    char chosen[GMM_VIDEO_MAX_PICKS * 16] = "1";
-    for (int i = 0, length = 0; i < stream->pick_count; i++)
-        length += snprintf(chosen + length, sizeof chosen - length, "+eq(n,%d)", stream->picks[i]);
-    int kept = 1000 - 2 * stream->inset;
-    char *filter =
-        is_planar(stream)
-            ? gmm_format("select='%s'", chosen)
-            : gmm_format("select='%s',crop=iw*%d/1000:ih*%d/1000:exact=1,"
-                         "scale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int,format=rgba",
-                         chosen, kept, kept, stream->width, stream->height);
+    gmm_video_input input = gmm_video_locate(reader, &stream->source, content);
+    char *filter = filters(stream);
     const char *decoder = stream->info.decoder == GMM_VIDEO_VP9_ALPHA ? "libvpx-vp9" : "libvpx";
-    const char *const arguments[] = {
-        "-c:v", decoder, INPUT(&stream->source), "-vf", filter, "-f", "rawvideo", "pipe:1", NULL};
-    line->running = gmm_ffmpeg_start(&line->ffmpeg, stream->source.program,
-                                     arguments + (stream->info.decoder ? 0 : 2), content, err);
+    const char *const arguments[] = {"-c:v",     decoder,  GMM_VIDEO_PICTURES(&input),
+                                     "-vf",      filter,   "-f",
+                                     "rawvideo", "pipe:1", NULL};
+    line->running =
+        gmm_ffmpeg_start(&line->ffmpeg, input.program, arguments + (stream->info.decoder ? 0 : 2),
+                         content, GMM_FFMPEG_TO_PIPE, err);
     free(filter);
     if (!line->running)
         return false;
-    fcntl(line->ffmpeg.stream, F_SETPIPE_SZ, 1 << 20);
+    fcntl(line->ffmpeg.output, F_SETPIPE_SZ, 1 << 20);
     line->next = 0;
     line->recent = gmm_realloc(NULL, reader->recent_count + 1, line->frame_size);
     /* Frames that are wanted out of order would otherwise each cost all those before them. */
@@ -243,7 +173,7 @@ static size_t spill_offset(const pipeline *line, int position) {
 
 static bool advance(pipeline *line, uint8_t *frame, gmm_error *err) {
     for (size_t done = 0; done < line->frame_size;) {
-        ssize_t count = read(line->ffmpeg.stream, frame + done, line->frame_size - done);
+        ssize_t count = read(line->ffmpeg.output, frame + done, line->frame_size - done);
         if (count <= 0) {
             line->running = false;
             return gmm_ffmpeg_finish(&line->ffmpeg, NULL, err) &&
@@ -265,6 +195,7 @@ static pipeline *pipeline_of(gmm_video_reader *reader, const gmm_video_stream *s
         line = GMM_NEW(pipeline, 1);
         *line = (pipeline){.frame_size = frame_size(stream), .spill = -1};
         line->spill_count = (int)GMM_MIN(SPILL_BYTES / line->frame_size, GMM_VIDEO_MAX_FRAMES);
+        line->transform = gmm_video_transform_create(&stream->info.color);
         gmm_map_set(&reader->by_stream, identity, line);
         GMM_PUSH(reader->pipelines, line);
     }
@@ -272,9 +203,9 @@ static pipeline *pipeline_of(gmm_video_reader *reader, const gmm_video_stream *s
 }
 
 /* The frame as it was piped, or NULL on failure. */
-static const uint8_t *fetch(gmm_video_reader *reader, const gmm_video_stream *stream,
-                            const gmm_buffer *content, int position, gmm_error *err) {
-    pipeline *line = pipeline_of(reader, stream);
+static const uint8_t *fetch(gmm_video_reader *reader, pipeline *line,
+                            const gmm_video_stream *stream, const gmm_buffer *content, int position,
+                            gmm_error *err) {
     int count = reader->recent_count, behind = line->next - position;
     if (line->running && behind > count && line->spill >= 0 && behind <= line->spill_count) {
         uint8_t *spare = line->recent + count * line->frame_size;
@@ -290,12 +221,21 @@ static const uint8_t *fetch(gmm_video_reader *reader, const gmm_video_stream *st
 bool gmm_video_read(gmm_video_reader *reader, const gmm_video_stream *stream,
                     const gmm_buffer *content, int position, const gmm_image *frame,
                     gmm_error *err) {
+    bool hdr = gmm_video_is_hdr(&stream->info.color);
+    size_t size = frame_size(stream);
+    uint16_t *deep = hdr ? gmm_alloc(size + 16, 1) : NULL; /* converted once the lock is free */
     pthread_mutex_lock(&reader->lock);
-    const uint8_t *piped = fetch(reader, stream, content, position, err);
+    pipeline *line = pipeline_of(reader, stream);
+    const uint8_t *piped = fetch(reader, line, stream, content, position, err);
     if (piped && is_planar(stream))
-        GMM_SIMD_CALL(gmm_yuv_convert)(frame, piped, stream->info.yuv);
+        GMM_SIMD_CALL(gmm_yuv_convert)(frame, piped, stream->info.color.yuv);
     else if (piped)
-        memcpy(frame->pixels, piped, frame_size(stream));
+        memcpy(hdr ? (void *)deep : frame->pixels, piped, size);
     pthread_mutex_unlock(&reader->lock);
+    if (piped && hdr)
+        GMM_SIMD_CALL(gmm_video_convert_hdr)(frame, deep, line->transform);
+    else if (piped && line->transform)
+        GMM_SIMD_CALL(gmm_video_convert_sdr)(frame, line->transform);
+    free(deep);
     return piped != NULL;
 }

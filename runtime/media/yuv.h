@@ -5,7 +5,7 @@
 #include "image/image.h"
 
 typedef struct {
-    float red, blue; /* their shares of luma; 0 if the frames are not such planes */
+    float red, blue; /* their shares of luma */
     int full_range;
 } gmm_yuv_format;
 

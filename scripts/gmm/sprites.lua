@@ -11,6 +11,8 @@ local waiting = require("gmm.waiting")
 ---@field fps number
 ---@field loop boolean
 ---@field durations? number[] milliseconds for each frame; fps is then their mean rate
+--- Internal:
+---@field sound? gmm.Soundtrack that of the clip or shader that it came from
 
 --- Internal.
 ---@class gmm.SetEntry

@@ -5,12 +5,14 @@ local import = require("gmm.import.files")
 local native = require("gmm.native.video")
 local native_files = require("gmm.native.files")
 local path = require("gmm.path")
+local soundtrack = require("gmm.soundtrack")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
+local timing = require("gmm.timing")
 local waiting = require("gmm.waiting")
 
 ---@class gmm.FrameOptions
----@field count? integer so many, evenly spread, starting with the first
+---@field count? integer so many, evenly spread in time, starting with the first
 ---@field indexes? integer[] or exactly these
 ---@field size? integer the longest side; frames are never enlarged
 ---@field inset? number the share cropped from each side first, up to 0.2
@@ -20,12 +22,14 @@ local waiting = require("gmm.waiting")
 ---@field width integer
 ---@field height integer
 ---@field count integer of frames
----@field fps number
+---@field fps number the mean, if the rate varies
+---@field durations? number[] milliseconds for each frame, if the rate varies
 ---@field package source? userdata
----@field package info? string
+---@field package scan? gmm.VideoScan
 ---@field package stills? gmm.Image[]
 --- Internal:
 ---@field file? string
+---@field sound? gmm.Soundtrack
 ---@field unkeyed? gmm.Clip what gmm.key was given
 ---@field keying? gmm.KeyOptions
 local Clip = { __name = "a clip", loose = true, after = waiting.after }
@@ -71,11 +75,19 @@ function video.open(file, options)
     clip.stills, clip.count, clip.fps =
       check.list(frames, "a clip's frames", 1), #frames, animation and animation.fps or 10
     clip.width, clip.height = frames[1].width, frames[1].height
+    clip.durations, clip.sound = animation and animation.durations, animation and animation.sound
   else
     clip.source = native.open(file --[[@as string]])
-    clip.info = step.bytes(native.scan(clip.source, clip.name))
-    clip.width, clip.height, clip.count, clip.fps = ("iiif"):unpack(clip.info)
+    clip.scan = native.scan(clip.source, clip.name)
+    clip.width, clip.height, clip.count = clip.scan.width, clip.scan.height, #clip.scan.times - 1
+    clip.fps, clip.durations = timing.rate(clip.scan.times)
+    if clip.scan.has_sound then
+      clip.sound = soundtrack.new(clip.name, clip.scan.times[1], clip.count / clip.fps, function()
+        return clip.source
+      end)
+    end
   end
+  clip.durations = not options.fps and clip.durations or nil
   clip.fps = check.number(options.fps or clip.fps, "fps", 0.001, 1000)
   return clip
 end
@@ -87,6 +99,7 @@ end
 function video.keyed(clip, keying)
   local keyed = { name = clip.name, width = clip.width, height = clip.height, count = clip.count, fps = clip.fps }
   keyed.file, keyed.unkeyed, keyed.keying = clip.file, clip.unkeyed or clip, keying
+  keyed.durations, keyed.sound = clip.durations, clip.sound
   return setmetatable(keyed, Clip)
 end
 
@@ -100,8 +113,10 @@ local function choose(clip, options)
   local indexes = {}
   local count = options.indexes and #check.list(options.indexes, "indexes", 1)
     or check.integer(options.count or clip.count, "count", 1, 1 << 24)
+  local timed = options.count and count <= clip.count and clip.durations and timing.spread(clip.durations, count)
   for i = 1, count do
     indexes[i] = options.indexes and check.integer(options.indexes[i], "an index", 0, 1 << 24)
+      or timed and timed[i] - 1
       or (i - 1) * clip.count // count
     if indexes[i] >= clip.count or not options.indexes and count > clip.count then
       local wanted = options.indexes and "frame " .. indexes[i] or count .. " frames"
@@ -113,9 +128,10 @@ end
 
 --- A few frames are picked inside ffmpeg. For more, it sends them all.
 ---@param indexes integer[]
+---@param most integer
 ---@return integer[]? picks
 ---@return table<integer, integer> positions by index
-local function as_picks(indexes)
+local function as_picks(indexes, most)
   local picks, positions = {}, {}
   for _, index in ipairs(indexes) do
     positions[index] = index
@@ -123,7 +139,7 @@ local function as_picks(indexes)
   for index in pairs(positions) do
     picks[#picks + 1] = index
   end
-  if #picks > MAX_PICKS then
+  if #picks > most then
     return nil, positions
   end
   table.sort(picks)
@@ -146,9 +162,9 @@ function Clip:images(options)
   local width, height = self.width - 2 * x, self.height - 2 * y
   local scale = math.min(check.integer(options.size or 16384, "size", 8, 16384) / math.max(width, height), 1)
   local size = { width = math.max(math.floor(width * scale), 1), height = math.max(math.floor(height * scale), 1) }
-  local picks, positions = as_picks(indexes)
+  local picks, positions = as_picks(indexes, self.scan and self.scan.changes and 0 or MAX_PICKS)
   local stream = { width = size.width, height = size.height, inset = math.floor(inset * 1000), picks = picks }
-  stream.info = self.info
+  stream.info = self.scan and self.scan.info
   stream.cached = #indexes * size.width * size.height <= MAX_CACHED_PIXELS
   local images = {}
   for i, index in ipairs(indexes) do
@@ -173,8 +189,18 @@ function Clip:frames(options)
   for i, image in ipairs(images) do
     set:add(("%0" .. math.max(#tostring(#images), 4) .. "d"):format(i - 1), image)
   end
-  local fps = options and options.count and self.fps * #images / self.count or self.fps
-  return set:animate("clip", table.move(set.names, 1, #images, 1, {}), { fps = math.max(fps, 0.001) })
+  options = options or {}
+  local how = { fps = math.max(options.count and self.fps * #images / self.count or self.fps, 0.001) }
+  if self.durations and not options.count then
+    how.durations = {}
+    for i = 1, #images do
+      how.durations[i] = self.durations[options.indexes and options.indexes[i] + 1 or i]
+    end
+    how.fps = nil
+  end
+  set:animate("clip", table.move(set.names, 1, #images, 1, {}), how)
+  set.animations.clip.sound = not options.indexes and self.sound or nil
+  return set
 end
 
 Clip.__sprites = Clip.frames
@@ -188,7 +214,7 @@ end
 
 --- A clip: a video file or a folder of frames. Nothing is decoded until it is wanted.
 ---@param file string|gmm.Image|gmm.Set a video file, a folder or set of frames, or what gmm.image.mp4 or gif made
----@param options? { fps?: number } in place of the clip's own; a folder has 10
+---@param options? { fps?: number } in place of the clip's own times; a folder has 10
 ---@return gmm.Clip
 local function call(_, file, options)
   return (video.open(file, options))

@@ -8,10 +8,19 @@ local video = {}
 ---@return userdata source
 function video.open(file) end
 
---- The bytes of the clip's gmm_video_info.
+--- Internal.
+---@class gmm.VideoScan
+---@field info string for `frame`
+---@field width integer
+---@field height integer
+---@field times number[] the second at which each frame starts, and that at which the last ends
+---@field changes boolean its size or format does, so that a stream of it takes no picks
+---@field has_sound boolean
+
+--- Waits until the whole clip has been decoded once.
 ---@param source userdata
 ---@param label string
----@return gmm.Image bytes
+---@return gmm.VideoScan
 function video.scan(source, label) end
 
 ---@param source userdata
@@ -20,5 +29,13 @@ function video.scan(source, label) end
 ---@param label string
 ---@return gmm.Image
 function video.frame(source, stream, position, label) end
+
+--- An MP4 with the source's sound added. The numbers are those of gmm_dub_desc.
+---@param source userdata
+---@param film gmm.Image bytes
+---@param span { start: number, seconds: number, period: number, offset: number, length: number }
+---@param label string
+---@return gmm.Image bytes
+function video.dub(source, film, span, label) end
 
 return video

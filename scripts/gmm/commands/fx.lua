@@ -47,6 +47,7 @@ return {
     { "--time", "of the first frame (default: 0)", value = "SECONDS", parse = arguments.number(0, 1e6) },
     { "--frames", "of a loop made from a still (default: 30)", value = "N", parse = arguments.integer(1, 100000) },
     { "--fps", "default: the film's own, or 15", value = "N", parse = arguments.number(0.01, 1000) },
+    { "--no-sound", "leave out a clip's sound" },
   },
   plan = function(args)
     local ending, resolve = path.ending(args.out), require("gmm.native.host").resolve
@@ -90,6 +91,13 @@ return {
       return gmm.output(args.file, gmm.fx.shader(chain[1]))
     end
     local set = read_source(args)
+    local sound = set.animations.clip and set.animations.clip.sound
+    if sound and args.no_sound then
+      sound, set.animations.clip.sound = nil, nil
+    end
+    if sound and (args.kind == "folder" or not set.names[2]) then
+      require("gmm.soundtrack").leave_out(sound, "a picture holds none")
+    end
     local still = not set.names[2] and set:get(set.names[1]) or nil
     if not still and (args.kind == "still" or args.frames) then
       local advice = args.frames and "--frames is for a still" or "-o must be a .gif, an .mp4, an .html or a folder"

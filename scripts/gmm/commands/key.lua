@@ -45,6 +45,11 @@ return {
     if not clip and (args.frames or args.size) then
       check.fail("--frames and --size are for clips, and %s is not one", args.source)
     end
+    if clip and clip.durations and not args.frames then
+      outputs.warn(
+        clip.name .. ": its frames last for different times, which pictures cannot say; --frames spreads them evenly"
+      )
+    end
     local source = clip and clip:frames({ count = args.frames, size = args.size })
       or require("gmm.import.files").operand(args.source)
     local keyed = key(source, require("gmm.typed")(KEYING, args.keying))

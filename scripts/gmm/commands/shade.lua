@@ -35,7 +35,7 @@ local function describe(needs)
     feedback = "feedback: each frame needs those before it",
     keyboard = "keyboard: no key is pressed in a build",
     mouse = "mouse: at 0, 0 unless --mouse is given",
-    sound = "sound: -o FILE.wav writes it",
+    sound = "sound: -o FILE.wav writes it, and an .mp4 holds it",
     vr = "VR: mainVR is not run",
   }) do
     lines[#lines + 1] = needs[need] and line or nil
@@ -66,6 +66,7 @@ return {
     { "--uniform", "a value; may be repeated", value = "NAME=N,...", parse = arguments.DEFINE.parse },
     { "--mouse", "iMouse", value = "X,Y[,Z,W]", parse = arguments.numbers },
     { "--seconds", "of sound (default: 10)", value = "N", parse = arguments.number(0.001, 3600) },
+    { "--no-sound", "leave the sound out of a film or a page" },
     { "--timeout", "for one frame (default: 60)", value = "SECONDS", parse = arguments.number(0.001, 86400) },
   },
   plan = function(args)
@@ -100,6 +101,7 @@ return {
     local options, ending = options_of(args), path.ending(args.file or "")
     if ending == "html" then
       local how = { channels = options.channels, uniforms = options.uniforms, look = { fps = args.fps } }
+      how.sound = not args.no_sound
       return gmm.output(args.file, gmm.fx.player(args.shader, how))
     elseif ending == "frag" then
       local passes = gmm.glsl.program(args.shader, options).passes
@@ -116,7 +118,7 @@ return {
     if ending == "png" or ending == "webp" then
       return gmm.output(args.file, gmm.glsl.image(args.shader, options))
     end
-    options.frames, options.loop = args.frames, args.loop
+    options.frames, options.loop, options.sound = args.frames, args.loop, not args.no_sound
     if ending == "mp4" and not args.loop then
       return gmm.output(args.file, gmm.glsl.mp4(args.shader, options))
     end
@@ -125,6 +127,7 @@ return {
     if args.file then
       return gmm.output(args.file, (ending == "gif" and gmm.image.gif or gmm.image.mp4)(set))
     end
+    require("gmm.soundtrack").leave_out(select(2, next(set.animations)).sound, "a picture holds none")
     local pattern = "%0" .. math.max(4, #tostring(#set.names - 1)) .. "d.png"
     for i, name in ipairs(set.names) do
       gmm.output(pattern:format(i - 1), (set:get(name)))

@@ -10,6 +10,8 @@ local load_shader = require("gmm.glsl.shadertoy")
 local names = require("gmm.glsl.names")
 local native_image = require("gmm.native.image")
 local path = require("gmm.path")
+local sounds = require("gmm.glsl.sound")
+local soundtrack = require("gmm.soundtrack")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 local text = require("gmm.native.text")
@@ -22,10 +24,12 @@ local text = require("gmm.native.text")
 ---@field look? table<string, number|gmm.Color> fps, speed, dim, tint, tintMix, scale and blur
 ---@field channels? table<string|integer, gmm.Channel>
 ---@field uniforms? table<string, any>
+---@field sound? boolean false leaves out a shader's, and a clip's with no warning
 
 local LOOK =
   { fps = { 1, 240 }, speed = { 0, 100 }, dim = { 0, 2 }, tintMix = { 0, 1 }, scale = { 0.5, 2 }, blur = { 0, 12 } }
 local MAX_IMAGES = 1024
+local ONLY_SHADERS = "a page plays only a shader's"
 
 ---@param given? table
 ---@return table
@@ -77,44 +81,35 @@ end
 local function nothing_live() end
 
 ---@param source gmm.ShaderSource
----@param options { channels?: table, uniforms?: table }
+---@param options gmm.PlayerOptions
 ---@param images gmm.Image[]
 ---@return table
 local function shader_of(source, options, images)
-  local shader = load_shader(source)
-  local data = describe(glsl.program(source, options), images, function(pass, name)
+  local shader, program = load_shader(source), glsl.program(source, options)
+  local data = describe(program, images, function(pass, name)
     local said = shader.passes[pass].channels[name]
     return said and said.type == "keyboard" and "keyboard" or nil
   end)
   data.opaque = true
-  -- A file's comments may mention mainSound, so the prepared source decides.
-  if shader.sound and (shader.sound.code ~= shader.passes[1].code or data.passes[1].source:find("mainSound %(")) then
-    -- What only the picture reads would be refused as unknown.
-    local code, own =
-      shader.sound.code .. (shader.common and shader.common.code or ""), { channels = {}, uniforms = {} }
-    for _, said in pairs(shader.sound.channels) do
-      code = code .. " " .. (said.file or "")
+  if soundtrack.wanted(options) then
+    local sound = sounds.program(shader, program, options)
+    data.sound = sound and describe(sound, images, nothing_live)
+    for _, film in ipairs(sounds.films(program)) do
+      soundtrack.leave_out(film.sound, ONLY_SHADERS)
     end
-    for kind, kept in pairs(own) do
-      for key, value in pairs(options[kind] or {}) do
-        local name = math.type(key) and "iChannel" .. key or key
-        if code:find("%f[%w_]" .. name:gsub("%p", "%%%0") .. "%f[^%w_]") then
-          kept[key] = value
-        end
-      end
-    end
-    data.sound = describe(glsl.program(source, own, true), images, nothing_live)
   end
   return data
 end
 
 ---@param subject gmm.Image|gmm.Set
+---@param options gmm.PlayerOptions
 ---@param images gmm.Image[]
 ---@return table
-local function picture_of(subject, images)
+local function picture_of(subject, options, images)
   local source = { code = text.embedded("shaders/player/picture.glsl") }
   local program = glsl.program(source, { channels = { iChannel0 = { subject, filter = "nearest" } } })
   local data, frames = describe(program, images, nothing_live), program.passes[1].inputs.iChannel0.images or {}
+  soundtrack.leave_out(soundtrack.wanted(options) and program.passes[1].inputs.iChannel0.sound, ONLY_SHADERS)
   data.size = { frames[1].width, frames[1].height }
   for _, frame in ipairs(frames) do
     if frame.width ~= data.size[1] or frame.height ~= data.size[2] then
@@ -150,8 +145,9 @@ end
 ---@param options? gmm.PlayerOptions
 ---@return gmm.Content
 return function(subject, options)
-  options = check.options(options, { "title", "effects", "toggles", "controls", "look", "channels", "uniforms" })
-  subject = subject or "aurora"
+  options =
+    check.options(options, { "title", "effects", "toggles", "controls", "look", "channels", "uniforms", "sound" })
+  subject = sprites.cast(subject or "aurora")
   return function()
     local show, images = { presets = {}, images = json.array({}), look = look_of(options.look) }, {}
     for file, code in pairs(inline.embedded("shaders/presets/*")) do
@@ -159,7 +155,7 @@ return function(subject, options)
     end
     show.opening = show.presets[subject] and subject or "main"
     if step.is_handle(subject) or sprites.is_set(subject) then
-      show.presets.main = picture_of(subject --[[@as gmm.Image]], images)
+      show.presets.main = picture_of(subject --[[@as gmm.Image]], options, images)
     elseif show.opening == "main" then
       show.presets.main = shader_of(subject --[[@as gmm.ShaderSource]], options, images)
     end

@@ -5,7 +5,10 @@ local job = require("gmm.glsl.job")
 local link = require("gmm.glsl.link")
 local load_shader = require("gmm.glsl.shadertoy")
 local native = require("gmm.native.glsl")
+local outputs = require("gmm.outputs")
 local path = require("gmm.path")
+local sounds = require("gmm.glsl.sound")
+local soundtrack = require("gmm.soundtrack")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 local tokens = require("gmm.glsl.tokens")
@@ -21,6 +24,7 @@ local tweakable = require("gmm.tweakable")
 ---@field frames? integer for `frames` and `mp4`; 30
 ---@field cache? boolean for `frames`: false stores none, for frames that go straight to files; true
 ---@field crf? number for `mp4`: from 1 (best) to 51; 18
+---@field sound? boolean for `frames` and `mp4`: false leaves it out
 ---@field loop? boolean for `frames`: fade the end into the start
 ---@field name? string for `frames`: the animation's; the file's by default
 ---@field seconds? number for `sound`; 10
@@ -43,7 +47,7 @@ local tweakable = require("gmm.tweakable")
 local glsl = {}
 
 local ALPHAS = tokens.set("opaque straight premultiplied glow")
-local MAX_FRAMES, MAX_SIDE, SOUND_BLOCK = 100000, 8192, 512
+local MAX_FRAMES, MAX_SIDE = 100000, 8192
 
 ---@param options? table
 ---@param extra string the options beyond those that all share
@@ -97,7 +101,7 @@ end
 ---@param given? gmm.ShaderOptions
 ---@return gmm.Set
 function glsl.frames(source, given)
-  local options, take = take_of(given, "width height alpha channels uniforms frames loop name cache")
+  local options, take = take_of(given, "width height alpha channels uniforms frames loop name cache sound")
   local count = check.integer(options.frames or 30, "frames", 1, MAX_FRAMES)
   local faded = check.type(options.loop or false, "loop", "boolean") and count // 2 or 0
   take.frames, take.cache = count + faded, options.cache
@@ -109,17 +113,29 @@ function glsl.frames(source, given)
       return n <= faded and native.fade(frame(count + n), frame(n), n / (faded + 1)) or frame(n)
     end)
   end
-  return set:animate(name, table.move(set.names, 1, count, 1, {}), { fps = take.fps })
+  set:animate(name, table.move(set.names, 1, count, 1, {}), { fps = take.fps })
+  if soundtrack.wanted(options) then
+    set.animations[name].sound = sounds.track(load_shader(source), program, options, take, count / take.fps)
+  end
+  return set
 end
 
---- The bytes of an H.264 film, encoded as it is drawn.
+--- The bytes of an H.264 film, encoded as it is drawn, with the shader's sound.
 ---@param source gmm.ShaderSource
 ---@param given? gmm.ShaderOptions
 ---@return fun(): string
 function glsl.mp4(source, given)
-  local options, take = take_of(given, "width height alpha channels uniforms frames crf")
+  local options, take = take_of(given, "width height alpha channels uniforms frames crf sound")
   take.frames = check.integer(options.frames or 30, "frames", 1, MAX_FRAMES)
-  return job.mp4(glsl.program(source, options), take, options.crf or 18)
+  local program, seconds = glsl.program(source, options), take.frames / take.fps
+  local film = job.mp4(program, take, options.crf or 18)
+  local sound = soundtrack.wanted(options) and sounds.track(load_shader(source), program, options, take, seconds)
+  if not sound then
+    return film
+  end
+  return outputs.once(function()
+    return step.bytes(soundtrack.add(step.constant(film(), program.name), sound, seconds))
+  end)
 end
 
 --- The bytes of a 16-bit stereo WAV of the shader's mainSound.
@@ -128,19 +144,8 @@ end
 ---@return fun(): string
 function glsl.sound(source, given)
   local options, take = take_of(given, "seconds channels uniforms")
-  local first = math.floor(take.time * job.SAMPLE_RATE + 0.5)
-  local count = math.floor(check.number(options.seconds or 10, "seconds", 0.001, 3600) * job.SAMPLE_RATE + 0.5)
-  take.width, take.height, take.time, take.encoding = SOUND_BLOCK, SOUND_BLOCK, 0, "sound"
-  local block, size = job.frames(glsl.program(source, options, true), take), SOUND_BLOCK * SOUND_BLOCK
-  return function()
-    local blocks = {}
-    for n = first // size, (first + count - 1) // size do
-      table.insert(blocks, block(n + 1):pixels())
-    end
-    local samples = table.concat(blocks):sub(first % size * 4 + 1, (first % size + count) * 4)
-    local format = ("<I2I2I4I4I2I2"):pack(1, 2, job.SAMPLE_RATE, job.SAMPLE_RATE * 4, 4, 16)
-    return ("<c4s4"):pack("RIFF", ("<c8s4c4s4"):pack("WAVEfmt ", format, "data", samples))
-  end
+  local seconds = check.number(options.seconds or 10, "seconds", 0.001, 3600)
+  return sounds.wav(glsl.program(source, options, true), take, seconds)
 end
 
 --- Internal.

@@ -11,6 +11,7 @@ local step = require("gmm.native.step")
 ---@field pass? integer an index into the passes
 ---@field images? gmm.Image[] several are a film
 ---@field fps? number the film's
+---@field sound? gmm.Soundtrack the film's
 ---@field shape gmm.GlslShape
 ---@field filter "nearest"|"linear"|"mipmap"
 ---@field wrap "clamp"|"repeat"|"mirror"

@@ -10,6 +10,7 @@ local read_volume = require("gmm.glsl.volume")
 local source = require("gmm.glsl.source")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
+local timing = require("gmm.timing")
 local tokens = require("gmm.glsl.tokens")
 local video = require("gmm.video")
 
@@ -29,6 +30,7 @@ local AT_REST = {
   buffer = { 1, 1 },
   blank = { 1, 1 },
 }
+local HEARD = { mic = "a microphone", music = "music", musicstream = "music" }
 local SIZES = { float = 1, int = 1, uint = 1, bool = 1, mat2 = 4, mat3 = 9, mat4 = 16 }
 
 ---@param faces gmm.Image[]
@@ -46,7 +48,7 @@ end
 
 ---@param given any
 ---@return gmm.Image[] images
----@return number? fps
+---@return { fps: number, durations?: number[], sound?: gmm.Soundtrack }? film
 local function images_of(given)
   if type(given) == "string" and path.ending(given) == "gif" then
     given = require("gmm.import.files").matching(given)
@@ -54,7 +56,7 @@ local function images_of(given)
     given = video.open(given)
   end
   if video.is_open(given) then
-    return given:images(), given.fps
+    return given:images(), given
   elseif type(given) == "string" then
     return { image.load(given) }
   elseif step.is_handle(given) then
@@ -64,7 +66,7 @@ local function images_of(given)
   end
   local images, animation = sprites.film(given)
   check.list(images, "a channel's frames", 1)
-  return images, animation and animation.fps or 30
+  return images, animation or { fps = 30 }
 end
 
 --- An input from what the user gave, with the file's settings where they give none.
@@ -90,8 +92,13 @@ function link.input(given, said)
   if is_bin then
     input.images, input.vflip = { read_volume(file) }, false
   elseif input.shape == "flat" then
-    local images, fps = images_of(how[1])
-    input.images, input.fps = images, check.number(how.fps or fps or 0, "fps", 0, 1000)
+    local images, film = images_of(how[1])
+    local fps = how.fps or film and film.fps or 0
+    if not how.fps and film and film.durations then
+      images, fps = timing.even(images, film.durations)
+    end
+    input.images, input.fps = images, check.number(fps, "fps", 0, 1000)
+    input.sound = fps > 0 and film and film.sound or nil
   else
     local list = {}
     for i = 1, faces and #check.list(faces, "the slices", 1) or input.shape == "cube" and 6 or 1 do
@@ -246,6 +253,13 @@ function link.program(shader, passes, channels, values)
     end
     local parts = shader.common and { shader.common, pass } or { pass }
     local linked, prepared = link.pass(parts, pass.kind, inputs, values, program.files, pass.channels)
+    for name, said in pairs(pass.channels) do
+      if prepared.uses[name] and HEARD[said.type] and not (given[path.base(said.file or "")] or given[name]) then
+        outputs.warn(
+          ("%s: %s listens to %s, and hears silence; give it an image"):format(pass.name, name, HEARD[said.type])
+        )
+      end
+    end
     for name, kind in pairs(prepared.uniforms) do
       known[kind:find("^sampler") and "channel" or "uniform"][name] = true
     end

@@ -6,6 +6,7 @@ local key = require("gmm.key")
 local motion = require("gmm.sheet.motion")
 local outputs = require("gmm.outputs")
 local step = require("gmm.native.step")
+local timing = require("gmm.timing")
 local video = require("gmm.video")
 
 ---@class gmm.Silhouette
@@ -71,15 +72,23 @@ local function keyed(clip, indexes, size, options)
   return video.keyed(clip, keying_of(clip, options)):images({ indexes = indexes, size = size, inset = options.inset })
 end
 
---- Small frames to find motion in. They ignore the keyer's finer options, so changing those decodes nothing.
 ---@param clip gmm.Clip
----@param options gmm.SpriteSheetOptions
----@return gmm.Image[]
-local function study(clip, options)
+---@return integer[]
+local function every_frame(clip)
   local indexes = {}
-  for i = 1, math.min(clip.count, STUDY_FRAMES) do
+  for i = 1, clip.count do
     indexes[i] = i - 1
   end
+  return indexes
+end
+
+--- Small frames to find motion in. They ignore the keyer's finer options, so changing those decodes nothing.
+---@param clip gmm.Clip
+---@param frames integer[]
+---@param options gmm.SpriteSheetOptions
+---@return gmm.Image[]
+local function study(clip, frames, options)
+  local indexes = table.move(frames, 1, math.min(#frames, STUDY_FRAMES), 1, {})
   local rough = { inset = options.inset, key = { color = keying_of(clip, options).color } }
   return keyed(clip.unkeyed or clip, indexes, STUDY_SIZE, rough)
 end
@@ -101,27 +110,53 @@ local function steady(poses, indexes, closing, period)
   end
 end
 
+--- A loop in the clip's frames, as one in beats.
+---@param loop gmm.Loop
+---@param beats integer[]
+---@return gmm.Loop
+local function in_beats(loop, beats)
+  local start, finish = 0, 0
+  for _, frame in ipairs(beats) do
+    start, finish = start + (frame < loop.start and 1 or 0), finish + (frame < loop.start + loop.period and 1 or 0)
+  end
+  return { start = start, period = math.max(finish - start, 1) }
+end
+
+--- Motion is measured in beats: even steps of time, each of which shows one of the clip's frames.
 ---@param clip gmm.Clip
 ---@param options gmm.SpriteSheetOptions
 ---@return gmm.Row
 function rows.from_clip(clip, options)
-  local loop = options.loop ~= false and (options.loop or motion.loop(study(clip, options))) or nil
+  local beats, fps, given = every_frame(clip), clip.fps, options.loop or nil
+  if clip.durations then
+    beats, fps = timing.even(beats, clip.durations)
+  end
+  if given and given.start + given.period > clip.count then
+    check.fail("%s is too short for frame %d: it has %d frames", clip.name, given.start + given.period - 1, clip.count)
+  end
+  local loop = given and in_beats(given, beats)
+    or options.loop == nil and motion.loop(study(clip, beats, options))
+    or nil
   if not loop and options.loop ~= false then
     outputs.warn(clip.name .. ": found no loop, so the frames span the whole clip")
   end
-  local start, period = loop and loop.start or 0, loop and loop.period or clip.count
-  local count, indexes = options.frames or math.min(8, period), {}
+  local start, period = loop and math.min(loop.start, #beats - 1) or 0, loop and loop.period or #beats
+  local count, moments, indexes = options.frames or math.min(8, period, clip.count), {}, {}
   if count > clip.count then
     check.fail("%s is too short for %d frames: it has %d frames", clip.name, count, clip.count)
   end
-  for i = 0, loop and start + period < clip.count and count or count - 1 do
-    indexes[i + 1] = start + math.min((2 * i * period + count) // (2 * count), i < count and period - 1 or period)
+  for i = 0, loop and start + period < #beats and count or count - 1 do
+    moments[i + 1] = start + math.min((2 * i * period + count) // (2 * count), i < count and period - 1 or period)
+    indexes[i + 1] = beats[moments[i + 1] + 1]
   end
   local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
   local closing = poses[count + 1]
   poses[count + 1], indexes[count + 1] = nil, nil
-  steady(poses, indexes, closing, period)
-  return { poses = poses, fps = clip.fps * count / period, indexes = indexes, loop = loop }
+  steady(poses, moments, closing, period)
+  if loop then
+    loop.start, loop.period = indexes[1], (beats[start + period + 1] or clip.count) - indexes[1]
+  end
+  return { poses = poses, fps = fps * count / period, indexes = indexes, loop = given or loop }
 end
 
 --- Clips that were made apart differ in size and zoom. A few per cent can be the view itself, and is left.
@@ -150,7 +185,7 @@ function rows.from_turn(clip, options)
   if clip.count < 8 or clip.count > STUDY_FRAMES then
     check.fail("%s has %d frames, and a turn takes from 8 to %d", clip.name, clip.count, STUDY_FRAMES)
   end
-  local picks, indexes, found = motion.turn(study(clip, options)), {}, {}
+  local picks, indexes, found = motion.turn(study(clip, every_frame(clip), options)), {}, {}
   for name, index in pairs(options.picks or {}) do
     check.member(picks, name, "direction")
     picks[name] = check.integer(index, "the pick for " .. name, 0, 1 << 24)
