@@ -61,7 +61,7 @@ local PAST = {
   ["gmm.output(('a/'):rep(512) .. 'b', '')"] = "on its path 1024",
   ["gmm.output(('a'):rep(256), '')"] = "255 bytes",
   ["for _ = 1, 4097 do dot = dot:flip() end"] = "4096 operations in a chain",
-  ["gmm.image.gif({ dot, dot }, { fps = 51 })"] = "to 50",
+  ["gmm.image.gif({ dot, dot }, { fps = 1001 })"] = "to 1000",
   ["gmm.image.new(1025, 1024):slice({ size = { 1, 1 } })"] = "limit is 1048576",
   ["gmm.pack({ a = dot }, { max_size = 16385 })"] = "to 16384",
   ["gmm.pack({ a = dot }, { effort = 101 })"] = "to 100",
