@@ -17,7 +17,7 @@ static bool start(gmm_ffmpeg *ffmpeg, const gmm_call *call, const gmm_sprite_inf
     const mp4_options *options = call->options;
     char size[32], fps[32], crf[32];
     snprintf(size, sizeof size, "%dx%d", first->width, first->height);
-    snprintf(fps, sizeof fps, "%.9g", options->fps);
+    snprintf(fps, sizeof fps, "%.15g", options->fps);
     snprintf(crf, sizeof crf, "%g", options->crf);
     /* x264's bytes depend on its thread count, so that is fixed. */
     const char *const *arguments = GMM_NAMES(

@@ -44,7 +44,7 @@ end
 ---@param options { sound?: boolean }
 ---@return boolean
 function soundtrack.wanted(options)
-  return options.sound == nil or check.type(options.sound, "sound", "boolean")
+  return check.type(options.sound or false, "sound", "boolean") or options.sound == nil
 end
 
 --- The film with the sound, which is stretched if the frames were given another rate.

@@ -60,7 +60,12 @@ before(async () => {
   fs.writeFileSync(path.join(project, "video.lua"), PIPELINE);
   build(path.join(project, "video.lua"), path.join(project, "out"));
   // Without a GPU, Chromium converts with a routine that is up to 7 levels off in blue.
-  browser = await launch("--use-gl=angle", "--use-angle=swiftshader", "--ignore-gpu-blocklist", "--enable-gpu-rasterization");
+  browser = await launch(
+    "--use-gl=angle",
+    "--use-angle=swiftshader",
+    "--ignore-gpu-blocklist",
+    "--enable-gpu-rasterization",
+  );
   page = await browser.newPage();
 });
 

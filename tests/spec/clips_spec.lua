@@ -84,13 +84,14 @@ describe("a clip", function()
   end)
 
   it("gives the right frames after its size changes", function()
-    local part = [[-f lavfi -i "color=s=%s:r=10:d=1,format=gbrp,geq=r=%d+10*N:g=0:b=0" -pix_fmt yuv420p -crf 4 -bf 0 %s]]
+    local part =
+      [[-f lavfi -i "color=s=%s:r=10:d=1,format=gbrp,geq=r=%d+10*N:g=0:b=0" -pix_fmt yuv420p -crf 4 -bf 0 %s]]
     ffmpeg(part:format("32x32", 0, "a.h264"))
     ffmpeg(part:format("16x16", 100, "b.h264"))
     ffmpeg("-r 10 -i 'concat:a.h264|b.h264' -c copy grows.mkv")
     local reds = project:eval([[
-      local reds = {}
-      for i, frame in ipairs(gmm.video("grows.mkv"):images({ indexes = { 3, 12, 18 } })) do reds[i] = frame:pixel(30, 30) end
+      local reds = gmm.video("grows.mkv"):images({ indexes = { 3, 12, 18 } })
+      for i, frame in ipairs(reds) do reds[i] = frame:pixel(30, 30) end
       return reds]])
     assert_near({ 30, 120, 180 }, reds, 3, "red")
   end)
@@ -108,12 +109,14 @@ describe("a clip", function()
 
     it("is picked from by time, in a channel and an MP4 too", function()
       local found = project:eval([[
-        local clip, code = gmm.video("uneven.mp4"), "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / 64.); }"
+        local clip = gmm.video("uneven.mp4")
+        local code = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / 64.); }"
         local function reds(frames)
           for i, frame in ipairs(frames) do frames[i] = frame:pixel(8, 1) end
           return frames
         end
-        local drawn = gmm.glsl.image({ code = code }, { width = 64, height = 64, time = 2.01, channels = { [0] = clip } })
+        local how = { width = 64, height = 64, time = 2.01, channels = { [0] = clip } }
+        local drawn = gmm.glsl.image({ code = code }, how)
         local again = gmm.video(gmm.image.mp4(clip:frames(), { crf = 1 }))
         local durations = clip:frames().animations.clip.durations
         return {
@@ -128,7 +131,9 @@ describe("a clip", function()
 
     it("makes a sheet whose frames are even in time", function()
       local found = project:eval([[
-        local function row(loop) return gmm.sheet("uneven.mp4", { frames = 4, inset = 0.2, cell = 32, loop = loop }).data.rows[1] end
+        local function row(loop)
+          return gmm.sheet("uneven.mp4", { frames = 4, inset = 0.2, cell = 32, loop = loop }).data.rows[1]
+        end
         return { given = row({ start = 36, period = 30 }), found = row() }]])
       assert.same({ 36, 48, 60, 63 }, found.given.source_frames)
       assert.near(5, found.given.fps, 0.1)
@@ -160,7 +165,8 @@ describe("a clip", function()
       ["concat.mp4"] = "ffconcat version 1.0\nfile own.mov\n",
     }) do
       project:write(name, content)
-      ffmpeg(("%s -i %s -xerror -f null -"):format(name == "alias.mp4" and "-enable_drefs 1" or "", name)) -- the file works
+      -- An ffmpeg that is let loose does follow it.
+      ffmpeg(("%s -i %s -xerror -f null -"):format(name == "alias.mp4" and "-enable_drefs 1" or "", name))
       assert.matches(name .. ": this is not an MP4", project:fails("fx", name, "light", "-o", "out.mp4"))
     end
   end)

@@ -33,7 +33,8 @@ describe("a film", function()
   setup(function()
     -- The picture runs from 0.2 s to 1.2 s. The sound stops at 0.7 s, and is loud from 0.5 s.
     local line = [[ffmpeg -v error -itsoffset 0.2 -f lavfi -i testsrc2=s=32x32:r=10:d=1 ]]
-      .. [[-f lavfi -i "aevalsrc='gt(t,0.5)*sin(2764*t)/2':d=0.7" -fps_mode passthrough -metadata title=private clip.mkv]]
+      .. [[-f lavfi -i "aevalsrc='gt(t,0.5)*sin(2764*t)/2':d=0.7" ]]
+      .. [[-fps_mode passthrough -metadata title=private clip.mkv]]
     assert.equal(0, project:sh(line).status)
   end)
 
