@@ -100,9 +100,20 @@ typedef struct {
     gmm_names *found;
     gmm_error *err;
     bool folders; /* those that it looks in are found, and no files */
+    bool dead_links;
 } walk;
 
 static bool visit(const walk *job, const char *prefix, const ancestor *parent);
+
+/* Nothing says whether it was meant to be a file or a folder, so either will do. */
+static void add_dead_link(const walk *job, const char *prefix, const char *name) {
+    char *file = gmm_format("%s%s", prefix, name), *folder = gmm_format("%s/", file);
+    if (gmm_glob_match(job->pattern, file) || gmm_glob_may_match(job->pattern, folder))
+        GMM_PUSH(*job->found, folder);
+    else
+        free(folder);
+    free(file);
+}
 
 static bool visit_entries(const walk *job, DIR *dir, const char *prefix, const ancestor *self) {
     bool ok = true;
@@ -111,8 +122,11 @@ static bool visit_entries(const walk *job, DIR *dir, const char *prefix, const a
             continue;
         struct stat status = {.st_mode = DTTOIF(entry->d_type)};
         if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) &&
-            fstatat(dirfd(dir), entry->d_name, &status, 0) != 0)
+            fstatat(dirfd(dir), entry->d_name, &status, 0) != 0) {
+            if (job->dead_links)
+                add_dead_link(job, prefix, entry->d_name);
             continue;
+        }
         char *path =
             gmm_format("%s%s%s", prefix, entry->d_name, S_ISDIR(status.st_mode) ? "/" : "");
         if (!job->folders && S_ISREG(status.st_mode) && gmm_glob_match(job->pattern, path)) {
@@ -152,14 +166,22 @@ static int compare_names(const void *a, const void *b) {
     return gmm_text_compare_natural(*(char *const *)a, *(char *const *)b);
 }
 
-bool gmm_glob(const char *folder, const char *pattern, gmm_names *found, gmm_error *err) {
-    bool ok = visit(&(walk){folder, pattern, found, err, false}, "", NULL);
-    if (found->count)
-        qsort(found->items, found->count, sizeof(char *), compare_names);
+static bool find_sorted(const walk *job) {
+    bool ok = visit(job, "", NULL);
+    if (job->found->count)
+        qsort(job->found->items, job->found->count, sizeof(char *), compare_names);
     return ok;
+}
+
+bool gmm_glob(const char *folder, const char *pattern, gmm_names *found, gmm_error *err) {
+    return find_sorted(&(walk){folder, pattern, found, .err = err});
+}
+
+bool gmm_glob_sources(const char *folder, const char *pattern, gmm_names *found, gmm_error *err) {
+    return find_sorted(&(walk){folder, pattern, found, err, .dead_links = true});
 }
 
 void gmm_glob_folders(const char *folder, const char *pattern, gmm_names *found) {
     gmm_error ignored; /* the glob itself has reported it */
-    visit(&(walk){folder, pattern, found, &ignored, true}, "", NULL);
+    visit(&(walk){folder, pattern, found, &ignored, .folders = true}, "", NULL);
 }

@@ -198,6 +198,11 @@ bool gmm_step_holds_pixels(const gmm_step *step) {
     return step->kernel ? !step->kernel->bytes : step->entry.summary.info.layer_count > 0;
 }
 
+gmm_step_desc gmm_step_describe(const gmm_step *step) {
+    return (gmm_step_desc){step->kernel,      step->options, step->options_size, step->inputs,
+                           step->input_count, step->label,   step->origin};
+}
+
 const char *gmm_step_label(const gmm_step *step) {
     return step->label;
 }

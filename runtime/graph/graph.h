@@ -77,6 +77,8 @@ void gmm_step_start(gmm_step *step);
 bool gmm_step_wait(gmm_step *step, gmm_error *err);
 
 /* Known before the step runs. */
+/* What it was recorded with. A constant has no kernel. */
+gmm_step_desc gmm_step_describe(const gmm_step *step);
 bool gmm_step_holds_pixels(const gmm_step *step);
 const char *gmm_step_label(const gmm_step *step);
 bool gmm_step_unpinned(const gmm_step *step);

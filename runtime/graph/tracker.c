@@ -156,7 +156,7 @@ static void toggle_names(gmm_hash *seen, const gmm_names *names) {
 
 static bool see_glob(const char *folder, const char *pattern, gmm_names *found, gmm_hash *seen,
                      gmm_error *err) {
-    bool ok = gmm_glob(folder, pattern, found, err);
+    bool ok = gmm_glob_sources(folder, pattern, found, err);
     *seen = (gmm_hash){0};
     toggle_names(seen, found);
     return ok;

@@ -4,28 +4,6 @@
 
 #include "core/memory.h"
 
-enum {
-    NORMAL,
-    MULTIPLY,
-    SCREEN,
-    OVERLAY,
-    DARKEN,
-    LIGHTEN,
-    DODGE,
-    BURN,
-    HARD_LIGHT,
-    SOFT_LIGHT,
-    DIFFERENCE,
-    EXCLUSION,
-    HUE,
-    SATURATION,
-    COLOR,
-    LUMINOSITY,
-    ADD,
-    SUBTRACT,
-    DIVIDE
-};
-
 static float soft_light(float under, float top) {
     if (top <= 0.5F)
         return under - (1 - 2 * top) * under * (1 - under);
@@ -37,35 +15,36 @@ static float ratio(float part, float whole) {
     return part <= 0 ? 0 : part >= whole ? 1 : part / whole;
 }
 
-static float blend_channel(int mode, float under, float top) {
+float gmm_blend_channel(int mode, float under, float top) {
     switch (mode) {
-    case MULTIPLY:
+    case GMM_BLEND_MULTIPLY:
         return under * top;
-    case SCREEN:
+    case GMM_BLEND_SCREEN:
         return under + top - under * top;
-    case OVERLAY:
-        return blend_channel(HARD_LIGHT, top, under);
-    case DARKEN:
+    case GMM_BLEND_OVERLAY:
+        return gmm_blend_channel(GMM_BLEND_HARD_LIGHT, top, under);
+    case GMM_BLEND_DARKEN:
         return GMM_MIN(under, top);
-    case LIGHTEN:
+    case GMM_BLEND_LIGHTEN:
         return GMM_MAX(under, top);
-    case DODGE:
+    case GMM_BLEND_DODGE:
         return ratio(under, 1 - top);
-    case BURN:
+    case GMM_BLEND_BURN:
         return 1 - ratio(1 - under, top);
-    case HARD_LIGHT:
-        return top <= 0.5F ? under * 2 * top : blend_channel(SCREEN, under, 2 * top - 1);
-    case SOFT_LIGHT:
+    case GMM_BLEND_HARD_LIGHT:
+        return top <= 0.5F ? under * 2 * top
+                           : gmm_blend_channel(GMM_BLEND_SCREEN, under, 2 * top - 1);
+    case GMM_BLEND_SOFT_LIGHT:
         return soft_light(under, top);
-    case DIFFERENCE:
+    case GMM_BLEND_DIFFERENCE:
         return fabsf(under - top);
-    case EXCLUSION:
+    case GMM_BLEND_EXCLUSION:
         return under + top - 2 * under * top;
-    case ADD:
+    case GMM_BLEND_ADD:
         return GMM_MIN(under + top, 1);
-    case SUBTRACT:
+    case GMM_BLEND_SUBTRACT:
         return GMM_MAX(under - top, 0);
-    case DIVIDE:
+    case GMM_BLEND_DIVIDE:
         return ratio(under, top);
     default:
         return top;
@@ -101,12 +80,13 @@ static void combine(float out[3], const float hue[3], const float saturated[3],
 static gmm_pixel blend_pixel(int mode, gmm_pixel under, gmm_pixel top) {
     float u[3] = {under.r / 255.0F, under.g / 255.0F, under.b / 255.0F};
     float t[3] = {top.r / 255.0F, top.g / 255.0F, top.b / 255.0F}, mixed[3];
-    if (mode >= HUE && mode <= LUMINOSITY)
-        combine(mixed, mode == HUE || mode == COLOR ? t : u,
-                mode == SATURATION || mode == COLOR ? t : u, mode == LUMINOSITY ? t : u);
+    if (mode >= GMM_BLEND_HUE && mode <= GMM_BLEND_LUMINOSITY)
+        combine(mixed, mode == GMM_BLEND_HUE || mode == GMM_BLEND_COLOR ? t : u,
+                mode == GMM_BLEND_SATURATION || mode == GMM_BLEND_COLOR ? t : u,
+                mode == GMM_BLEND_LUMINOSITY ? t : u);
     else
         for (int i = 0; i < 3; i++)
-            mixed[i] = blend_channel(mode, u[i], t[i]);
+            mixed[i] = gmm_blend_channel(mode, u[i], t[i]);
     for (int i = 0; i < 3; i++)
         mixed[i] = t[i] + (mixed[i] - t[i]) * (under.a / 255.0F);
     return (gmm_pixel){gmm_byte(mixed[0]), gmm_byte(mixed[1]), gmm_byte(mixed[2]), top.a};
@@ -123,7 +103,7 @@ void gmm_image_blend(const gmm_image *dst, const gmm_image *src, int x, int y, i
         const gmm_pixel *top = gmm_image_at(src, left - x, row - y);
         for (int i = 0; i < width; i++) {
             line.pixels[i] =
-                mode != NORMAL && top[i].a ? blend_pixel(mode, under[i], top[i]) : top[i];
+                mode != GMM_BLEND_NORMAL && top[i].a ? blend_pixel(mode, under[i], top[i]) : top[i];
             line.pixels[i].a = (uint8_t)((top[i].a * opacity + 127) / 255);
         }
         gmm_image_blit(dst, &line, left, row, GMM_BLIT_OVER);

@@ -9,6 +9,31 @@
         "hard_light", "soft_light", "difference", "exclusion", "hue", "saturation", "color",       \
         "luminosity", "add", "subtract", "divide"
 
+enum {
+    GMM_BLEND_NORMAL,
+    GMM_BLEND_MULTIPLY,
+    GMM_BLEND_SCREEN,
+    GMM_BLEND_OVERLAY,
+    GMM_BLEND_DARKEN,
+    GMM_BLEND_LIGHTEN,
+    GMM_BLEND_DODGE,
+    GMM_BLEND_BURN,
+    GMM_BLEND_HARD_LIGHT,
+    GMM_BLEND_SOFT_LIGHT,
+    GMM_BLEND_DIFFERENCE,
+    GMM_BLEND_EXCLUSION,
+    GMM_BLEND_HUE,
+    GMM_BLEND_SATURATION,
+    GMM_BLEND_COLOR,
+    GMM_BLEND_LUMINOSITY,
+    GMM_BLEND_ADD,
+    GMM_BLEND_SUBTRACT,
+    GMM_BLEND_DIVIDE
+};
+
+/* For a mode that takes each channel by itself. Values are from 0 to 1. */
+float gmm_blend_channel(int mode, float under, float top);
+
 /* Draws src with its corner at (x, y), clipped to dst. mode is an index among the names, and
    opacity is from 0 to 255. */
 void gmm_image_blend(const gmm_image *dst, const gmm_image *src, int x, int y, int mode,

@@ -69,8 +69,11 @@ int gmm_opt_choice(lua_State *L, int table, const char *name, const char *const 
  */
 gmm_step *gmm_test_step(lua_State *L, int index);
 gmm_step *gmm_check_step(lua_State *L, int index);
+/* For a mask or a normal map: the image without its files' colour profiles (l_picture.c). */
+gmm_step *gmm_check_data(lua_State *L, int index);
 /* The list of handles at index, as an array in scratch memory, which it pushes. */
 gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count);
+int gmm_push_handle(lua_State *L, gmm_step *step);
 /* Records a step at the user's line. desc's origin is filled in. */
 int gmm_push_step(lua_State *L, gmm_step_desc desc);
 /* Takes the value. */

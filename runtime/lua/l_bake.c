@@ -280,7 +280,7 @@ static bool run_texture(const gmm_call *call, gmm_value *out, gmm_error *err) {
 /* texture(image, opaque, opacity?): the image, with its halvings as its bytes. */
 static int l_texture(lua_State *L) {
     static const gmm_kernel TEXTURE = {"texture", run_texture, .keep = GMM_KEEP_SUMMARY};
-    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_test_step(L, 3)};
+    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_test_step(L, 3) ? gmm_check_data(L, 3) : NULL};
     bool opaque = lua_toboolean(L, 2);
     return gmm_push_step(L, (gmm_step_desc){&TEXTURE, &opaque, sizeof opaque, inputs,
                                             .input_count = inputs[1] ? 2 : 1});

@@ -4,7 +4,6 @@
 #include "image/png.h"
 #include "lua/api.h"
 #include "lua/modules.h"
-#include "media/decode.h"
 
 static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
     gmm_step *input = gmm_check_step(L, 1);
@@ -13,16 +12,6 @@ static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *option
 
 static int check_side(lua_State *L, int index, const char *name) {
     return gmm_check_int(L, index, name, 1, GMM_IMAGE_MAX_SIDE);
-}
-
-static bool run_decode(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_buffer *file = &call->inputs[0]->bytes;
-    return gmm_decode(&out->sprite, file->data, file->size, err);
-}
-
-static int l_decode(lua_State *L) {
-    static const gmm_kernel DECODE = {"decode", run_decode, .keep = GMM_KEEP_SUMMARY};
-    return push_unary(L, &DECODE, NULL, 0);
 }
 
 static bool run_png(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -294,14 +283,11 @@ static int l_compare(lua_State *L) {
 
 int gmm_open_image(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"decode", l_decode}, {"png", l_png},
-        {"blank", l_blank},   {"from_bytes", l_from_bytes},
-        {"crop", l_crop},     {"resize", l_resize},
-        {"flip", l_flip},     {"tint", l_tint},
-        {"layer", l_layer},   {"compose", l_compose},
-        {"info", l_info},     {"pixel", l_pixel},
-        {"pixels", l_pixels}, {"compare", l_compare},
-        {NULL, NULL},
+        {"png", l_png},         {"blank", l_blank},   {"from_bytes", l_from_bytes},
+        {"crop", l_crop},       {"resize", l_resize}, {"flip", l_flip},
+        {"tint", l_tint},       {"layer", l_layer},   {"compose", l_compose},
+        {"info", l_info},       {"pixel", l_pixel},   {"pixels", l_pixels},
+        {"compare", l_compare}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

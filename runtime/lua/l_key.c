@@ -90,9 +90,9 @@ static int l_key(lua_State *L) {
         inputs[count++] = gmm_check_step(L, 5);
     }
     if (gmm_opt_push(L, 2, "keep"))
-        inputs[options.keep = count++] = gmm_check_step(L, -1);
+        inputs[options.keep = count++] = gmm_check_data(L, -1);
     if (gmm_opt_push(L, 2, "drop"))
-        inputs[options.drop = count++] = gmm_check_step(L, -1);
+        inputs[options.drop = count++] = gmm_check_data(L, -1);
     return gmm_push_step(
         L, (gmm_step_desc){&KEY, &options, sizeof options, inputs, .input_count = count});
 }

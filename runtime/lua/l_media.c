@@ -1,14 +1,13 @@
-/* File formats other than still images and PNG output, and the steps that importers need. */
+/* Encoders other than PNG's, and the steps that importers need. */
 #include <string.h>
 
 #include <libdeflate.h>
 
-#include "image/blend.h"
+#include "image/aseprite_blend.h"
 #include "image/palette.h"
 #include "image/png.h"
 #include "lua/api.h"
 #include "lua/modules.h"
-#include "media/decode.h"
 #include "media/gif_encode.h"
 #include "media/sixel.h"
 #include "media/webp.h"
@@ -134,34 +133,6 @@ static int l_gif(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&GIF, options, size, frames, .input_count = count});
 }
 
-static bool run_film(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_buffer *file = &call->inputs[0]->bytes;
-    return gmm_decode_film(&out->bytes, file->data, file->size, err);
-}
-
-static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_film *film = (const gmm_film *)call->inputs[0]->bytes.data;
-    return gmm_film_frame(&out->sprite, film, *(const int *)call->options, err);
-}
-
-static int l_frames(lua_State *L) {
-    static const gmm_kernel FILM = {"film", run_film, .keep = GMM_KEEP_SUMMARY, .bytes = true};
-    static const gmm_kernel FRAME = {"frame", run_frame, .keep = GMM_KEEP_SUMMARY};
-    push_unary(L, &FILM, NULL, 0);
-    lua_replace(L, 1);
-    const gmm_film *film = (const gmm_film *)gmm_hold(L, gmm_check_step(L, 1))->bytes.data;
-    lua_createtable(L, film->frame_count, 0);
-    lua_createtable(L, film->frame_count, 0);
-    for (int i = 0; i < film->frame_count; i++) {
-        push_unary(L, &FRAME, &i, sizeof i);
-        lua_rawseti(L, -3, i + 1);
-        lua_pushinteger(L, *gmm_film_duration(film, i));
-        lua_rawseti(L, -2, i + 1);
-    }
-    lua_pushboolean(L, film->loops);
-    return 3;
-}
-
 static int l_inflate(lua_State *L) {
     size_t packed_size;
     const char *packed = luaL_checklstring(L, 1, &packed_size);
@@ -180,7 +151,7 @@ static int l_inflate(lua_State *L) {
 }
 
 typedef struct {
-    int x, y, mode, opacity;
+    int x, y, mode, opacity, as_aseprite;
 } blend_options;
 
 static bool run_blend(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -189,19 +160,28 @@ static bool run_blend(const gmm_call *call, gmm_value *out, gmm_error *err) {
     if (!top || !copy_input(call, out, err))
         return false;
     gmm_image to = gmm_sprite_layer(&out->sprite, 0), from = gmm_sprite_layer(top, 0);
-    gmm_image_blend(&to, &from, how->x, how->y, how->mode, how->opacity);
+    (how->as_aseprite ? gmm_aseprite_blend : gmm_image_blend)(&to, &from, how->x, how->y, how->mode,
+                                                              how->opacity);
     return true;
 }
 
-static int l_blend(lua_State *L) {
+static int push_blend(lua_State *L, bool as_aseprite) {
     static const gmm_kernel BLEND = {"blend", run_blend, .keep = GMM_KEEP_SUMMARY};
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
     gmm_check_options(L, 3, GMM_NAMES("x", "y", "mode", "opacity"));
     blend_options how = {gmm_opt_int(L, 3, "x", -GMM_FAR, GMM_FAR, 0),
                          gmm_opt_int(L, 3, "y", -GMM_FAR, GMM_FAR, 0),
                          gmm_opt_choice(L, 3, "mode", GMM_NAMES(GMM_BLEND_NAMES)),
-                         gmm_byte((float)gmm_opt_number(L, 3, "opacity", 0, 1, 1))};
+                         gmm_byte((float)gmm_opt_number(L, 3, "opacity", 0, 1, 1)), as_aseprite};
     return gmm_push_step(L, (gmm_step_desc){&BLEND, &how, sizeof how, inputs, .input_count = 2});
+}
+
+static int l_blend(lua_State *L) {
+    return push_blend(L, false);
+}
+
+static int l_aseprite_blend(lua_State *L) {
+    return push_blend(L, true);
 }
 
 static bool run_transpose(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -319,9 +299,9 @@ int gmm_open_media(lua_State *L) {
         {"sixel", l_sixel},
         {"webp", l_webp},
         {"gif", l_gif},
-        {"frames", l_frames},
         {"inflate", l_inflate},
         {"blend", l_blend},
+        {"aseprite_blend", l_aseprite_blend},
         {"transpose", l_transpose},
         {"with_pivot", l_with_pivot},
         {"unpremultiply", l_unpremultiply},

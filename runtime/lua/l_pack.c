@@ -73,7 +73,7 @@ static bool run_with_normals(const gmm_call *call, gmm_value *out, gmm_error *er
 
 static int l_with_normals(lua_State *L) {
     static const gmm_kernel NORMALS = {"with normals", run_with_normals, .keep = GMM_KEEP_SUMMARY};
-    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_test_step(L, 2)};
+    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_test_step(L, 2) ? gmm_check_data(L, 2) : NULL};
     return gmm_push_step(
         L, (gmm_step_desc){&NORMALS, .inputs = inputs, .input_count = inputs[1] ? 2 : 1});
 }

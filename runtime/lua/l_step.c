@@ -33,7 +33,7 @@ gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count) {
     return steps;
 }
 
-static int push_handle(lua_State *L, gmm_step *step) {
+int gmm_push_handle(lua_State *L, gmm_step *step) {
     *(gmm_step **)lua_newuserdatauv(L, sizeof(gmm_step *), 0) = step;
     luaL_setmetatable(L, HANDLE);
     return 1;
@@ -58,7 +58,7 @@ static int push_recorded(lua_State *L, gmm_step *step, size_t steps_before) {
     gmm_session *session = gmm_session_of(L);
     if (gmm_graph_measure(session->graph).steps > steps_before)
         session->watchdog.ticks = 0;
-    return push_handle(L, step);
+    return gmm_push_handle(L, step);
 }
 
 int gmm_push_step(lua_State *L, gmm_step_desc desc) {

@@ -2,42 +2,77 @@
 
 #include <string.h>
 
-#include "image/png.h"
+typedef struct {
+    size_t offset;
+    const char *magic;
+    bool (*decode)(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err);
+    bool (*is_film)(const gmm_picture_file *file);
+    bool (*play)(gmm_reel *reel, const gmm_picture_file *file, gmm_error *err);
+} format;
 
-bool gmm_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err) {
-    static const struct {
-        size_t offset;
-        const char *magic;
-        bool (*decode)(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err);
-    } FORMATS[] = {
-        {0, "\x89PNG", gmm_png_decode}, {0, "\xff\xd8\xff", gmm_jpeg_decode},
-        {8, "WEBP", gmm_webp_decode},   {0, "GIF8", gmm_gif_decode},
-        {0, "BM", gmm_bmp_decode},
-    };
-    *out = (gmm_sprite){0};
-    for (size_t i = 0; i < GMM_COUNT(FORMATS); i++) {
-        size_t offset = FORMATS[i].offset, length = strlen(FORMATS[i].magic);
-        if (size >= offset + length && memcmp(bytes + offset, FORMATS[i].magic, length) == 0)
-            return FORMATS[i].decode(out, bytes, size, err);
-    }
-    if (gmm_tga_plausible(bytes, size))
-        return gmm_tga_decode(out, bytes, size, err);
-    static const char POINTER[] = "version https://git-lfs";
-    if (size > strlen(POINTER) && memcmp(bytes, POINTER, strlen(POINTER)) == 0)
-        return gmm_fail(err, "this is a Git LFS pointer; `git lfs pull` fetches the image");
-    return gmm_fail(err,
-                    size ? "not a PNG, JPEG, WebP, GIF, BMP or TGA image" : "the file is empty");
+static bool has_at(const gmm_picture_file *file, size_t offset, const char *text) {
+    size_t length = strlen(text);
+    return file->size >= offset + length && memcmp(file->bytes + offset, text, length) == 0;
 }
 
-bool gmm_decode_film(gmm_buffer *out, const uint8_t *bytes, size_t size, gmm_error *err) {
-    if (size >= 4 && memcmp(bytes, "GIF8", 4) == 0)
-        return gmm_gif_decode_film(out, bytes, size, err);
-    gmm_sprite still;
-    if (!gmm_decode(&still, bytes, size, err))
-        return false;
-    gmm_buffer_add(out, &(gmm_film){still.info.width, still.info.height, 1, 0}, sizeof(gmm_film));
-    gmm_buffer_add(out, &(int){0}, sizeof(int));
-    gmm_buffer_add(out, still.pixels, gmm_sprite_bytes(&still.info));
-    gmm_sprite_free(&still);
+static bool decode_unsigned(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err) {
+    if (gmm_tga_plausible(file->bytes, file->size))
+        return gmm_tga_decode(out, file->bytes, file->size, err);
+    if (has_at(file, 0, "version https://git-lfs"))
+        return gmm_fail(err, "this is a Git LFS pointer; `git lfs pull` fetches the image");
+    return gmm_fail(err, file->size ? "not a PNG, JPEG, WebP, GIF, BMP or TGA image"
+                                    : "the file is empty");
+}
+
+static bool always(const gmm_picture_file *file) {
     return true;
+}
+
+static const format *format_of(const gmm_picture_file *file) {
+    static const format FORMATS[] = {
+        {0, "\x89PNG", gmm_png_decode_still, gmm_png_is_film, gmm_png_play},
+        {0, "\xff\xd8\xff", gmm_jpeg_decode, NULL, NULL},
+        {8, "WEBP", gmm_webp_decode, gmm_webp_is_film, gmm_webp_play},
+        {0, "GIF8", NULL, always, gmm_gif_play},
+        {0, "BM", gmm_bmp_decode, NULL, NULL},
+    };
+    static const format UNSIGNED = {.decode = decode_unsigned};
+    for (size_t i = 0; i < GMM_COUNT(FORMATS); i++)
+        if (has_at(file, FORMATS[i].offset, FORMATS[i].magic))
+            return &FORMATS[i];
+    return &UNSIGNED;
+}
+
+bool gmm_is_film(const gmm_picture_file *file) {
+    const format *kind = format_of(file);
+    return kind->is_film && kind->is_film(file);
+}
+
+static bool play(gmm_buffer *out, const gmm_picture_file *file, int most_frames, gmm_error *err) {
+    gmm_reel reel = {.most_frames = most_frames};
+    bool ok = format_of(file)->play(&reel, file, err) &&
+              (reel.frame_count || gmm_fail(err, "the file is damaged: it has no frames"));
+    gmm_sprite_free(&reel.canvas);
+    if (!ok) {
+        free(reel.bytes.data);
+        return false;
+    }
+    ((gmm_film *)reel.bytes.data)->loops = reel.loops; /* a GIF may say so after its last frame */
+    *out = reel.bytes;
+    return true;
+}
+
+bool gmm_decode_film(gmm_buffer *out, const gmm_picture_file *file, gmm_error *err) {
+    return gmm_is_film(file) ? play(out, file, INT32_MAX, err)
+                             : gmm_fail(err, "it is not an animation");
+}
+
+bool gmm_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err) {
+    *out = (gmm_sprite){0};
+    if (!gmm_is_film(file))
+        return format_of(file)->decode(out, file, err);
+    gmm_buffer film = {0};
+    bool ok = play(&film, file, 1, err) && gmm_film_frame(out, (gmm_film *)film.data, 0, err);
+    free(film.data);
+    return ok;
 }

@@ -2,13 +2,12 @@
 
 #include <setjmp.h>
 #include <stdio.h>
-#include <string.h>
 
 #include <jpeglib.h>
 
 #include <jerror.h>
 
-#include "media/bytes.h"
+#include "media/exif.h"
 
 typedef struct {
     struct jpeg_decompress_struct jpeg;
@@ -17,6 +16,8 @@ typedef struct {
     const uint8_t *bytes;
     bool in_pixels;
     int orientation;
+    uint8_t *icc;
+    unsigned icc_size;
     gmm_error *err;
 } decoder;
 
@@ -49,43 +50,51 @@ static void on_message(j_common_ptr common, int level) {
         on_error(common);
 }
 
-/* Tag 0x112 of the first TIFF directory: 1 to 8, or 1 where there is none. */
-static int tiff_orientation(const uint8_t *tiff, size_t size) {
-    enum { ENTRY = 12, ORIENTATION = 0x112 };
-    uint32_t (*half)(const uint8_t *) = tiff[0] == 'I' ? gmm_little16 : gmm_big16;
-    size_t at = tiff[0] == 'I' ? gmm_little32(tiff + 4) : gmm_big32(tiff + 4);
-    size_t count = at + 2 <= size ? half(tiff + at) : 0;
-    for (at += 2; count-- && at + ENTRY <= size; at += ENTRY)
-        if (half(tiff + at) == ORIENTATION && half(tiff + at + 8) - 1 < 8)
-            return (int)half(tiff + at + 8);
-    return 1;
-}
-
-/* Adobe's files store ink inverted. */
-static void ink_to_light(const gmm_image *image, bool inverted) {
-    int flip = inverted ? 0 : 255;
-    for (size_t i = 0, area = gmm_image_area(image); i < area; i++) {
+/* Adobe's files store ink inverted, and others are made to. Without a profile, each ink simply
+   takes its share of the light, as in browsers. */
+static void ink_to_light(const gmm_image *image, bool inverted, const gmm_conversion *conversion) {
+    size_t area = gmm_image_area(image);
+    uint8_t *inks = (uint8_t *)image->pixels;
+    for (size_t i = 0; !inverted && i < area * sizeof(gmm_pixel); i++)
+        inks[i] ^= 255;
+    gmm_conversion_apply(conversion, inks, image);
+    for (size_t i = 0; i < area; i++) {
         gmm_pixel p = image->pixels[i];
-        int black = p.a ^ flip;
-        image->pixels[i] = (gmm_pixel){(uint8_t)(((p.r ^ flip) * black + 127) / 255),
-                                       (uint8_t)(((p.g ^ flip) * black + 127) / 255),
-                                       (uint8_t)(((p.b ^ flip) * black + 127) / 255), 255};
+        int black = conversion ? 255 : p.a;
+        image->pixels[i] =
+            (gmm_pixel){(uint8_t)((p.r * black + 127) / 255), (uint8_t)((p.g * black + 127) / 255),
+                        (uint8_t)((p.b * black + 127) / 255), 255};
     }
 }
 
-static bool read_image(decoder *self, gmm_sprite *out, size_t size) {
+static bool to_srgb(const decoder *self, const gmm_image *image, gmm_profiles *profiles) {
+    gmm_profile profile = {.icc = self->icc, .icc_size = self->icc_size};
+    if (self->jpeg.out_color_space != JCS_CMYK) {
+        int samples = self->jpeg.num_components == 1 ? GMM_SAMPLES_GREY : GMM_SAMPLES_RGB;
+        return gmm_profiles_apply(profiles, &profile, samples, image, self->err);
+    }
+    const gmm_conversion *conversion;
+    if (!gmm_profiles_find(profiles, &profile, GMM_SAMPLES_INK, &conversion, self->err))
+        return false;
+    ink_to_light(image, self->jpeg.saw_Adobe_marker, conversion);
+    return true;
+}
+
+static bool read_image(decoder *self, gmm_sprite *out, const gmm_picture_file *file) {
     j_decompress_ptr jpeg = &self->jpeg;
     if (setjmp(self->escape))
         return false;
     jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, self->bytes, size);
+    jpeg_mem_src(jpeg, file->bytes, file->size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
+    jpeg_read_icc_profile(jpeg, &self->icc, &self->icc_size);
     if (!gmm_sprite_create(out, jpeg->image_width, jpeg->image_height, self->err))
         return false;
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (marker->data_length >= 14 && memcmp(marker->data, "Exif", 5) == 0)
-            self->orientation = tiff_orientation(marker->data + 6, marker->data_length - 6);
+        if (!self->orientation && marker->marker == JPEG_APP0 + 1)
+            self->orientation = gmm_exif_orientation(marker->data, marker->data_length);
     if (jpeg->out_color_space != JCS_CMYK)
         jpeg->out_color_space = JCS_EXT_RGBA;
     self->in_pixels = true;
@@ -93,38 +102,21 @@ static bool read_image(decoder *self, gmm_sprite *out, size_t size) {
     gmm_image image = gmm_sprite_layer(out, 0);
     for (int y = 0; y < image.height; y++)
         jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)gmm_image_at(&image, 0, y)}, 1);
-    if (jpeg->out_color_space == JCS_CMYK)
-        ink_to_light(&image, jpeg->saw_Adobe_marker);
     jpeg_finish_decompress(jpeg);
-    return true;
+    return to_srgb(self, &image, file->profiles);
 }
 
-/* Orientations 5 to 8 are 1 to 4 after a transposition. Neither step can fail: the size is known
-   to be within the limit. */
-static void turn_upright(gmm_sprite *sprite, int orientation, gmm_error *err) {
-    gmm_sprite stored = *sprite;
-    if (orientation > 4) {
-        gmm_sprite_transpose(sprite, &stored, err);
-        gmm_sprite_free(&stored);
-        stored = *sprite;
-    }
-    int mirror = (orientation - 1) % 4;
-    if (mirror) {
-        gmm_sprite_flip(sprite, &stored, mirror != 3, mirror != 1, err);
-        gmm_sprite_free(&stored);
-    }
-}
-
-bool gmm_jpeg_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err) {
-    decoder self = {.bytes = bytes, .orientation = 1, .err = err};
+bool gmm_jpeg_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err) {
+    decoder self = {.bytes = file->bytes, .err = err};
     self.jpeg.err = jpeg_std_error(&self.errors);
     self.errors.error_exit = on_error;
     self.errors.emit_message = on_message;
     *out = (gmm_sprite){0};
-    bool ok = read_image(&self, out, size);
+    bool ok = read_image(&self, out, file);
     jpeg_destroy_decompress(&self.jpeg);
+    free(self.icc);
     if (ok)
-        turn_upright(out, self.orientation, err);
+        gmm_turn_upright(out, self.orientation);
     else
         gmm_sprite_free(out);
     return ok;

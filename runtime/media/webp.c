@@ -1,27 +1,6 @@
 #include "media/webp.h"
 
-#include <webp/decode.h>
 #include <webp/encode.h>
-
-#include "media/bytes.h"
-#include "media/decode.h"
-
-bool gmm_webp_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err) {
-    WebPBitstreamFeatures features;
-    if (size < gmm_little32(bytes + 4) + (size_t)8)
-        return gmm_fail(err, "damaged WebP: the file is cut short");
-    if (WebPGetFeatures(bytes, size, &features) != VP8_STATUS_OK)
-        return gmm_fail(err, "damaged WebP: the header is not valid");
-    if (features.has_animation)
-        return gmm_fail(err, "animated WebP is not read; save it as a GIF or as frames");
-    if (!gmm_sprite_create(out, features.width, features.height, err))
-        return false;
-    if (WebPDecodeRGBAInto(bytes, size, (uint8_t *)out->pixels, gmm_sprite_bytes(&out->info),
-                           features.width * (int)sizeof(gmm_pixel)))
-        return true;
-    gmm_sprite_free(out);
-    return gmm_fail(err, "damaged WebP: the pixels cannot be decoded");
-}
 
 static int append(const uint8_t *bytes, size_t size, const WebPPicture *picture) {
     gmm_buffer_add(picture->custom_ptr, bytes, size);

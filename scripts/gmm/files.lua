@@ -2,6 +2,7 @@
 
 local check = require("gmm.check")
 local native = require("gmm.native.files")
+local outputs = require("gmm.outputs")
 local path = require("gmm.path")
 
 ---@class gmm.files
@@ -25,6 +26,23 @@ function files.read_text(name)
   return (text:gsub("^\xef\xbb\xbf", ""))
 end
 
+--- Internal: the files that match under a folder, whose own name is no glob. Warns of links that lead nowhere.
+---@param folder string
+---@param pattern string
+---@return string[] names from the folder
+function files.under(folder, pattern)
+  local names = {}
+  for _, name in ipairs(native.glob(folder, pattern)) do
+    if name:sub(-1) == "/" then
+      local link = native.name(folder == "" and name:sub(1, -2) or path.join(folder, name:sub(1, -2)))
+      outputs.warn(("%s is a link that leads nowhere, so it is left out"):format(link))
+    else
+      names[#names + 1] = name
+    end
+  end
+  return names
+end
+
 --- The files that match, in natural order. `*` stays within a folder, `**` crosses folders, `{a,b}` is a choice.
 ---@param pattern string
 ---@return string[] paths
@@ -32,7 +50,7 @@ end
 function files.glob(pattern)
   check.type(pattern, "the pattern", "string")
   local folder = pattern:match("^[^*?{]*/") or ""
-  local names, paths = native.glob(folder, pattern:sub(#folder + 1)), {}
+  local names, paths = files.under(folder, pattern:sub(#folder + 1)), {}
   for i, name in ipairs(names) do
     paths[i] = folder .. name
   end

@@ -38,25 +38,28 @@ local Image = {
 ---@class gmm.image
 local image = { Image = Image, from_bytes = native.from_bytes, compare = native.compare, webp = media.webp }
 
---- A PNG, JPEG, WebP, GIF or BMP file.
+--- A PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file as a browser shows it; of an animation, the first frame.
 ---@param file string
+---@param options? gmm.LoadOptions
 ---@return gmm.Image
-function image.load(file)
-  return import.first(file)
+function image.load(file, options)
+  return import.first(file, options)
 end
 
 --- A set of the images that match a glob, named by their paths from its last plain folder, without the ending.
 ---@param pattern string
+---@param options? gmm.LoadOptions
 ---@return gmm.Set
-function image.load_all(pattern)
-  return import.matching(pattern)
+function image.load_all(pattern, options)
+  return import.matching(pattern, options)
 end
 
 --- A set of every image under a folder, named by their paths from it, without the ending.
 ---@param folder string
+---@param options? gmm.LoadOptions
 ---@return gmm.Set
-function image.load_folder(folder)
-  return import.under(folder)
+function image.load_folder(folder, options)
+  return import.under(folder, options)
 end
 
 --- A set of an Aseprite file's frames, with an animation for each tag.

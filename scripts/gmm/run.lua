@@ -3,9 +3,9 @@
 local check = require("gmm.check")
 local import = require("gmm.import.files")
 local native = require("gmm.native.run")
-local native_image = require("gmm.native.image")
 local outputs = require("gmm.outputs")
 local path = require("gmm.path")
+local picture = require("gmm.native.picture")
 
 ---@class gmm.RunOptions
 ---@field inputs? table<string, gmm.Image|string|table> the files in its folder, as `gmm.output` takes one, by name
@@ -35,7 +35,7 @@ return function(command, options)
   end
   local results = native.program(command, input_names, inputs, output_names[1] and output_names or { ".stdout" })
   for i, name in ipairs(output_names) do
-    results[i] = import.STILL[path.ending(name)] and native_image.decode(results[i]) or results[i]
+    results[i] = import.STILL[path.ending(name)] and picture.decode(results[i]) or results[i]
   end
   return table.unpack(results)
 end

@@ -31,7 +31,7 @@ function files.refusal(path) end
 --- From now on only the session's own places can be read. Call it before any of the user's Lua runs.
 function files.stop_following() end
 
---- Matching files, relative to folder, which is taken literally.
+--- Matching files, relative to folder, which is taken literally. A link that leads nowhere ends with "/".
 ---@param folder string
 ---@param pattern string
 ---@return string[]

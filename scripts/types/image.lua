@@ -3,10 +3,6 @@
 ---@class gmm.native.image
 local image = {}
 
----@param bytes gmm.Image
----@return gmm.Image
-function image.decode(bytes) end
-
 --- The bytes of a PNG of the first layer.
 ---@param source gmm.Image
 ---@return gmm.Image

@@ -26,13 +26,6 @@ function media.webp(source, options) end
 ---@return gmm.Image bytes
 function media.gif(frames, delays, options) end
 
---- Every picture in a file: one, unless it is an animated GIF.
----@param bytes gmm.Image
----@return gmm.Image[] frames
----@return integer[] durations in milliseconds
----@return boolean loops
-function media.frames(bytes) end
-
 --- nil unless the zlib stream is whole and holds exactly so many bytes.
 ---@param packed string
 ---@param size integer
@@ -45,6 +38,13 @@ function media.inflate(packed, size) end
 ---@param options? { x?: integer, y?: integer, mode?: string, opacity?: number }
 ---@return gmm.Image
 function media.blend(under, over, options) end
+
+--- The same, as Aseprite draws a cel.
+---@param under gmm.Image
+---@param over gmm.Image
+---@param options? { x?: integer, y?: integer, mode?: string, opacity?: number }
+---@return gmm.Image
+function media.aseprite_blend(under, over, options) end
 
 --- Swaps x and y.
 ---@param source gmm.Image

@@ -17,6 +17,7 @@ compile build/release/arm64/build --toolchain "$root/cmake/arm64.cmake"
 rm -rf project
 mkdir -p project/pipelines
 cp "$root"/tests/{fuzz/kit,support/puppet}.lua project
+cp -r "$root/tests/support" project
 cp "$root/tests/release/arm64.lua" project/pipelines
 convert -size 96x96 xc:'#20e030' -fill tomato -draw 'circle 48,48 48,20' -quality 80 project/photo.jpg
 "$root/build/gmm" verify project/pipelines/arm64.lua --update

@@ -63,7 +63,48 @@ describe("Aseprite input", function()
       ase.cel(2, { RED:rep(2), width = 2, opacity = 102 }),
     }
     assert.equal("(200 60 30 255)(255 0 0 102)", load({ width = 2, frame }).hero)
-    assert.equal("(204 92 46 255)(255 0 0 20)", load({ width = 2, flags = 3, frame }).hero)
+    assert.equal("(204 93 47 255)(255 0 0 20)", load({ width = 2, flags = 3, frame }).hero)
+  end)
+
+  it("draws each blend mode as Aseprite does", function()
+    -- For each mode: under, over and what Aseprite draws, as RGBA; over a faint pixel, then a nearly solid one.
+    local DRAWN = {
+      { 0xa089e053, 0x683ea59e, 0x724bafbe, 0xf7ed61e0, 0xfdb181e2, 0xfcb77dfb },
+      { 0x250a5156, 0x67fb78e0, 0x37754dea, 0x6a6f2de3, 0x880615a4, 0x4d2712f5 },
+      { 0xf1ebad4b, 0x2d77a4e5, 0x8fb4c1ed, 0x6e052de5, 0x8e469a85, 0x982a71f3 },
+      { 0xadcacb49, 0xf2439bd9, 0xf07ab7e4, 0xe04dcfdd, 0x6b973fa5, 0xd958baf3 },
+      { 0xe2b0284d, 0xc8d299a4, 0xccc05fbf, 0x5dab59ec, 0x52f0ff97, 0x57ac5df7 },
+      { 0xfc940857, 0xf2292ac3, 0xf86526d7, 0x1253c6ed, 0x0ae603d0, 0x12ccc3fc },
+      { 0x07bc5d58, 0xca6dab99, 0x63b5bcbc, 0x7d433aee, 0xe9ad58d1, 0xe8b753fc },
+      { 0x619eec54, 0xb815d8b3, 0x6f1de2cc, 0xcc3c42f5, 0x44f3fa95, 0x793942fb },
+      { 0xa5236b58, 0x4c8b8fc9, 0x5f5982dc, 0x29c57ef8, 0x772daab7, 0x286a9dfd },
+      { 0x527ef141, 0x1a8d20aa, 0x25887bc0, 0x6e5e9cf1, 0x7a958fa6, 0x6d659ffa },
+      { 0xeb818258, 0x9bd069c7, 0x7f8c46da, 0xc57848df, 0x37bdd2b3, 0x9a577bf5 },
+      { 0x13783649, 0xbc1faf90, 0x9a4d92b0, 0xd4ad37ed, 0xaa7080a2, 0x8c9366f8 },
+      { 0x3497783e, 0xbcd596e2, 0x95b76ae9, 0x17ff09f4, 0x69f1d4a0, 0x0af278fb },
+      { 0x8e7e2b4b, 0x606d1e8b, 0x77762aad, 0xdfaebfe9, 0x1a30bca3, 0xefa1bff7 },
+      { 0x52f67b4a, 0x18cca5c6, 0x2cdfb0d7, 0x796cdfe8, 0x1e67b3cf, 0x4a83d7fb },
+      { 0xcf244756, 0xc8d49ead, 0xe0aca0c9, 0xa21f1eeb, 0xad02607c, 0xa01b1df5 },
+      { 0x6b5dcc4d, 0xd0778d86, 0xc98fc0ab, 0xa514dde4, 0x670607dc, 0xf019defb },
+      { 0x9191ff57, 0x280d45c2, 0x51518ed7, 0x5a7e8be8, 0x1f2aba8c, 0x486541f5 },
+      { 0xff4fc357, 0x72015fa6, 0xc276b1c4, 0x178f22ee, 0xe1f6cadd, 0x1b942bfd },
+    }
+    local layers, under, over, wanted = { ase.layer("under") }, "", {}, ""
+    for i, row in ipairs(DRAWN) do
+      layers[i + 1] = ase.layer("over", { blend = i - 1 })
+      over[i] = ase.cel(i, { string.pack(">I4I4", row[2], row[5]), width = 2, x = 2 * i - 2 })
+      under = under .. string.pack(">I4I4", row[1], row[4])
+      wanted = wanted .. ("(%d %d %d %d)"):rep(2):format(string.pack(">I4I4", row[3], row[6]):byte(1, 8))
+    end
+    table.insert(layers, ase.cel(0, { under, width = 2 * #DRAWN }))
+    assert.equal(wanted, load({ width = 2 * #DRAWN, table.move(over, 1, #over, #layers + 1, layers) }).hero)
+  end)
+
+  it("says what it cannot draw", function()
+    project:write("wide.ase", ase.file({ width = 1, pixel = "\2\1", { ase.layer("a"), ase.cel(0, { RED }) } }))
+    assert.matches("wide.ase: its pixels are 2:1", select(2, project:ok("pack", "wide.ase", "-o", "out/wide")))
+    project:write("new.ase", ase.file({ width = 1, { ase.layer("a", { blend = 19 }), ase.cel(0, { RED }) } }))
+    assert.matches('new.ase: the layer "a" has a blend mode', project:fails("pack", "new.ase", "-o", "out/new"))
   end)
 
   it("reads grey and indexed pixels, where a background has no clear index", function()

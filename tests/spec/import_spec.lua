@@ -99,6 +99,20 @@ describe("unpacking", function()
     assert.same({ 0, 5, 35, 0, { 1, 3, 2, 4 } }, seen)
   end)
 
+  it("cuts a polygon out from its neighbours, and takes pivots and borders from Aseprite's slices", function()
+    project:sh("convert -size 3x3 'xc:#c83c2833' PNG32:veil.png")
+    local box = '{"x": 0, "y": 0, "w": 3, "h": 3}'
+    project:write(
+      "mesh.json",
+      ([[{"frames": {"a": {"frame": BOX, "verticesUV": [ [0,0], [3,0], [3,1], [0,3] ], "triangles": [ [0,1,2], [0,2,3] ]}},
+        "meta": {"image": "veil.png", "slices": [{"name": "s", "keys": [{"frame": 0, "bounds": BOX,
+        "center": {"x": 1, "y": 0, "w": 1, "h": 1}, "pivot": {"x": 1, "y": 2}}]}]}}]]):gsub("BOX", box)
+    )
+    local seen = project:eval([[local image, meta = gmm.image.unpack("mesh.json"):get("a")
+      return { { image:pixel(1, 1) }, select(4, image:pixel(2, 2)), image.pivot_y, meta.borders }]])
+    assert.same({ { 200, 60, 40, 51 }, 0, 2, { 1, 0, 1, 2 } }, seen)
+  end)
+
   it("keeps a baked atlas whole, so that packing it again gives the same sprites and fields", function()
     project:write(
       "model.lua",
@@ -108,6 +122,16 @@ describe("unpacking", function()
     project:ok("pack", "baked/sprites.json", "-o", "again/sprites")
     assert.same(project:json("baked/sprites.json"), project:json("again/sprites.json"))
     assert.same({}, project:ok("diff", "baked/sprites.json", "again/sprites.json").diff.changed)
+  end)
+
+  it("keeps the sort origins of strips", function()
+    project:eval([[local hall = gmm.iso.model({ name = "hall", footprint = { 3, 1 }, build = function(m)
+        m:box({ size = { 3, 1, 1 } })
+      end })
+      gmm.output("strips", gmm.pack(gmm.level.strips(gmm.iso.bake(hall))))]])
+    project:ok("pack", "assets/eval/strips.json", "-o", "again/strips")
+    local before, after = project:json("assets/eval/strips.json").frames, project:json("again/strips.json").frames
+    assert.same(assert(before["hall.2.strip"].sortOrigin), after["hall.2.strip"].sortOrigin)
   end)
 
   it("says what is wrong with a manifest, and where", function()

@@ -63,7 +63,9 @@ describe("imported models", function()
   project:write("art/hero.glb", hero:glb())
 
   it("bakes a file to an animated set with no options", function()
-    project:ok("bake", "art/hero.glb", "--turns", "8", "--points", "hand", "--masks", "tunic", "-o", "out")
+    local report =
+      project:ok("bake", "art/hero.glb", "--turns", "8", "--points", "hand", "--masks", "tunic", "-o", "out")
+    assert.equal(64, report.picked_tile)
     local atlas = project:json("out/sprites.json")
     assert.same({ fps = 12, loop = true }, atlas.playback["hero/walk#7"])
     assert.same({ fps = 12, loop = false }, atlas.playback["hero/fall#0"])
@@ -81,6 +83,18 @@ describe("imported models", function()
       0,
       project:ok("bake", "art/hero.glb", "--turns", "8", "--points", "hand", "--masks", "tunic", "-o", "out").steps.run
     )
+  end)
+
+  it("says when it picks a tile or thins a clip", function()
+    local slow = models.gltf()
+    local box = slow:node({}, { slow:box({ 0, 0, 0 }, { 1, 1, 1 }, slow:paint("red", { 1, 0, 0, 1 })) })
+    slow:clip("rise", { { box, "translation", { 0, 5 }, { 0, 0, 0, 0, 0.1, 0 } } })
+    project:write("art/slow.glb", slow:glb())
+    local said = project:sh("$gmm bake art/slow.glb --zoom 1 -o slow 2>&1").stdout
+    assert.matches('art/slow.glb: the clip "rise" is thinned from 61 frames to 48', said, 1, true)
+    assert.matches("picked a tile of 64 pixels", said, 1, true)
+    said = project:sh("$gmm bake art/slow.glb --tile 8 --frames 2 -o slow 2>&1 && echo baked").stdout
+    assert.same({ "baked" }, { said:match("thinned") or said:match("picked") or said:match("baked") })
   end)
 
   it("takes a loop's travel out and leaves its sway, and keeps a fall's", function()
@@ -302,6 +316,17 @@ describe("imported models", function()
     assert.same({ RED, GREEN, BLUE, false }, eval(read))
     project:write("art/卡 片.mtl", "newmtl face\nKd 0 0 1\n")
     assert.same({ BLUE, BLUE, BLUE, BLUE }, eval(read))
+  end)
+
+  it("applies a texture's gamma in OBJ, and ignores it in glTF as the specification says", function()
+    local pictures = require("support.pictures")
+    project:write("art/linear.png", pictures.png({ "\64\64\64\255", width = 1, tags = pictures.gamma(100000) }))
+    project:write("art/linear.glb", card({}, nil, { uri = "linear.png" }):glb())
+    project:write("art/linear.obj", (OBJ:gsub("mtllib [^\n]*", "mtllib linear.mtl")))
+    project:write("art/linear.mtl", "newmtl face\nmap_Kd linear.png\n")
+    local seen = eval([[local function grey(file) return at(first(iso.import(file)), 0.25, 0.75)[1] end
+      return { grey("art/linear.obj"), grey("art/linear.glb") }]])
+    assert.same({ 137, 64 }, seen)
   end)
 
   it("tracks the buffers and textures that a model refers to", function()

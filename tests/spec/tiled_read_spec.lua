@@ -98,6 +98,34 @@ describe("a map from Tiled", function()
     ids = project:eval(TILESETS .. " return ids")
   end)
 
+  it("is tinted as Tiled tints it, and says what a scene cannot show", function()
+    local map = painted()
+    map.layers[1].tintcolor, map.layers[4].tintcolor, map.layers[5].tintcolor = "#ff8040", "#80ffff", "#4080ff"
+    map.layers[4].layers[1].tintcolor, map.layers[3].opacity = "#ffff40ff", 0
+    write("tinted.tmj", map)
+    project:eval(TILESETS .. DRAW .. ' gmm.output("tinted.png", draw("maps/tinted.tmj"))')
+    local ours, theirs = atlas.visible(project:image("assets/eval/tinted.png").bytes), drawn_by_tiled("maps/tinted.tmj")
+    local largest = 0
+    for i = 1, #theirs do
+      largest = math.max(largest, math.abs(ours:byte(i) - theirs:byte(i)))
+    end
+    assert(largest <= 1, "off by " .. largest)
+
+    map.layers[3].opacity, map.layers[4].parallaxx, map.layers[5].tintcolor = 0.5, 2, "#80ffffff"
+    table.insert(map.layers, { type = "imagelayer", name = "sky", image = "sky.png" })
+    table.insert(map.layers, { type = "objectgroup", name = "notes", opacity = 0.5 })
+    write("tinted.tmj", map)
+    project:write(
+      "pipelines/lossy.lua",
+      'local gmm = require("gmm")\n' .. TILESETS .. ' gmm.scene.read(set, "maps/tinted.tmj")'
+    )
+    local _, said = project:ok("build", "pipelines/lossy.lua")
+    for _, loss in ipairs({ '"crates" is partly', 'group" has parallax', '"objects" is partly', '"sky" is an image' }) do
+      assert.matches("maps/tinted.tmj:1: warning: the layer [^\n]*" .. loss, said)
+    end
+    assert.not_matches("notes", said)
+  end)
+
   it("is read as Tiled draws it, in every form that Tiled saves, with no tileset on disk", function()
     write("plain.tmj", painted())
     tiled("tiled --export-map tmx maps/plain.tmj maps/csv.tmx")

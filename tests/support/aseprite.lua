@@ -16,6 +16,14 @@ local function zlib(data)
   return "\x78\1\1" .. string.pack("<I2I2", #data, #data ~ 0xffff) .. data .. string.pack(">I2I2", b, a)
 end
 
+ase.zlib = zlib
+
+-- An ICC profile, or else sRGB's primaries with a gamma.
+function ase.profile(icc, gamma)
+  local head = string.pack("<I2I2I4c8", icc and 2 or 1, gamma and 1 or 0, (gamma or 0) * 65536, "")
+  return chunk(0x2007, head .. (icc and string.pack("<s4", icc) or ""))
+end
+
 function ase.layer(name, o)
   o = o or {}
   local kind = o.group and 1 or o.tileset and 2 or 0
@@ -77,7 +85,10 @@ function ase.file(o)
     body = body .. string.pack("<I4I2I2I2xxI4", #chunks + 16, 0xf1fa, #frame, frame.duration or 100, #frame) .. chunks
   end
   local head = string.pack("<I4I2I2I2I2I2", #body + 128, 0xa5e0, #o, o.width, o.height or 1, o.depth or 32)
-  return string.pack("c128", head .. string.pack("<I4I2c8B", o.flags or 1, 100, "", o.clear or 0)) .. body
+  return string.pack(
+    "c128",
+    head .. string.pack("<I4I2c8B", o.flags or 1, 100, "", o.clear or 0) .. "\0\0\0\0\0" .. (o.pixel or "")
+  ) .. body
 end
 
 return ase

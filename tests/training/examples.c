@@ -72,7 +72,7 @@ static void compress(const gmm_image *image, int quality, int across, int down) 
     jpeg_finish_compress(&jpeg);
     jpeg_destroy_compress(&jpeg);
     gmm_sprite decoded = {0};
-    if (!gmm_jpeg_decode(&decoded, bytes, size, &(gmm_error){0}))
+    if (!gmm_jpeg_decode(&decoded, &(gmm_picture_file){bytes, size, NULL}, &(gmm_error){0}))
         abort();
     gmm_image layer = gmm_sprite_layer(&decoded, 0);
     gmm_image_blit(image, &layer, 0, 0, GMM_BLIT_COPY);

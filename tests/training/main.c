@@ -120,7 +120,7 @@ static gmm_image load(const char *path) {
     gmm_sprite sprite = {0};
     gmm_error err;
     if (!gmm_file_read(path, &file, &(struct stat){0}, &err) ||
-        !gmm_decode(&sprite, file.data, file.size, &err)) {
+        !gmm_decode(&sprite, &(gmm_picture_file){file.data, file.size, NULL}, &err)) {
         fprintf(stderr, "%s: %s\n", path, err.message);
         exit(1);
     }

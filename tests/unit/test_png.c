@@ -41,7 +41,7 @@ static void every_image_comes_back_and_threads_change_nothing(void **state) {
 
         gmm_sprite back;
         gmm_error err;
-        if (!gmm_png_decode(&back, alone.data, alone.size, &err))
+        if (!gmm_png_decode(&back, NULL, alone.data, alone.size, &err))
             fail_msg("image %zu: %s", i, err.message);
         assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
         gmm_sprite_free(&back);
@@ -68,7 +68,7 @@ static void a_cut_out_photograph_comes_back(void **state) {
     free(pinned.data);
     gmm_sprite back;
     gmm_error err;
-    assert_true(gmm_png_decode(&back, file.data, file.size, &err));
+    assert_true(gmm_png_decode(&back, NULL, file.data, file.size, &err));
     assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
     gmm_sprite_free(&back);
     free(file.data);

@@ -131,9 +131,10 @@ return {
         check.fail("--%s is for glTF, FBX, OBJ and VOX models, not for %s", flag:gsub("_", "-"), file)
       end
     end
+    local picked = imported and not args.tile and fitting_tile(imported) or nil
     local set = gmm.iso.bake(imported or gmm.iso.load(file), {
       turns = args.turns,
-      tile = args.tile or imported and fitting_tile(imported) or nil,
+      tile = args.tile or picked,
       only = args.parts,
       without = args.without,
       yaw = args.yaw,
@@ -148,5 +149,7 @@ return {
     local title = path.stem(args.model)
     local preview = { title = title, scale = args.zoom or (imported and 2 or 3) }
     gmm.output("preview.png", gmm.contact_sheet(digest(set, title), preview))
+    local note = "picked a tile of %d pixels to suit this model; give --tile so that all of a game's models match\n"
+    return { picked_tile = picked, text = picked and note:format(picked) }
   end,
 }

@@ -58,7 +58,7 @@ local function load_sprites(args)
   local sprites, step = require("gmm.sprites"), require("gmm.native.step")
   local parts, holders = {}, {}
   for i, source in ipairs(args.dir) do
-    local set = import.operand(source)
+    local set = import.operand(source, { data = args.data })
     if args.slice or args.slice_grid then
       set = set:slice({
         size = args.slice,
@@ -121,6 +121,7 @@ return {
     { "--pivot", "the default pivot, such as 0.5,1 for the bottom middle", value = "X,Y", parse = arguments.numbers },
     { "--borders", "9-slice borders; may be repeated", value = "GLOB=L,T,R,B", parse = borders },
     { "--normals", "NAME with this suffix, such as _n, is NAME's normal map", value = "SUFFIX" },
+    { "--data", "keep every file's stored values, whatever its colour profile" },
     { "--fps", "of animations from numbered names (default: 10)", value = "N", parse = arguments.number(0.001, 1000) },
     { "--colors", "reduce each page to a palette", value = "N", parse = arguments.integer(2, 256) },
     { "--dither", "dither that palette" },

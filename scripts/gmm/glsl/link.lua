@@ -3,9 +3,11 @@
 local check = require("gmm.check")
 local files = require("gmm.files")
 local image = require("gmm.image")
+local import = require("gmm.import.files")
 local native_files = require("gmm.native.files")
 local outputs = require("gmm.outputs")
 local path = require("gmm.path")
+local picture = require("gmm.native.picture")
 local read_volume = require("gmm.glsl.volume")
 local source = require("gmm.glsl.source")
 local sprites = require("gmm.sprites")
@@ -49,10 +51,12 @@ end
 ---@param given any
 ---@return gmm.Image[] images
 ---@return { fps: number, durations?: number[], sound?: gmm.Soundtrack }? film
-local function images_of(given)
-  if type(given) == "string" and path.ending(given) == "gif" then
-    given = require("gmm.import.files").matching(given)
-  elseif type(given) == "string" and (video.is_clip(given) or native_files.kind(given) == "folder") then
+local function frames_of(given)
+  given = type(given) == "string" and import.animation(given) or given
+  if
+    type(given) == "string"
+    and (video.is_clip(given) and path.ending(given) ~= "gif" or native_files.kind(given) == "folder")
+  then
     given = video.open(given)
   end
   if video.is_open(given) then
@@ -67,6 +71,20 @@ local function images_of(given)
   local images, animation = sprites.film(given)
   check.list(images, "a channel's frames", 1)
   return images, animation or { fps = 30 }
+end
+
+--- A file that a channel names is data, as it is in Shadertoy, unless the channel says that it holds colours.
+---@param given any
+---@param srgb? boolean
+---@return gmm.Image[] images
+---@return table? film
+local function images_of(given, srgb)
+  local images, film = frames_of(given)
+  local read = {}
+  for i, frame in ipairs(images) do
+    read[i] = type(given) == "string" and not srgb and picture.stored(frame) or frame
+  end
+  return read, film
 end
 
 --- An input from what the user gave, with the file's settings where they give none.
@@ -92,7 +110,7 @@ function link.input(given, said)
   if is_bin then
     input.images, input.vflip = { read_volume(file) }, false
   elseif input.shape == "flat" then
-    local images, film = images_of(how[1])
+    local images, film = images_of(how[1], input.srgb)
     local fps = how.fps or film and film.fps or 0
     if not how.fps and film and film.durations then
       images, fps = timing.even(images, film.durations)
@@ -102,7 +120,7 @@ function link.input(given, said)
   else
     local list = {}
     for i = 1, faces and #check.list(faces, "the slices", 1) or input.shape == "cube" and 6 or 1 do
-      list[i] = images_of(faces and faces[i] or how[1])[1]
+      list[i] = images_of(faces and faces[i] or how[1], input.srgb)[1]
     end
     input.images = { column(list) }
   end

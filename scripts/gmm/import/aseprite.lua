@@ -6,11 +6,15 @@ local draw = require("gmm.import.aseprite_draw")
 local media = require("gmm.native.media")
 local native = require("gmm.native.image")
 local native_files = require("gmm.native.files")
+local outputs = require("gmm.outputs")
 local parse = require("gmm.import.aseprite_file")
 local path = require("gmm.path")
+local picture = require("gmm.native.picture")
+local slices = require("gmm.import.slices")
 local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
 
----@class gmm.AsepriteOptions
+---@class gmm.AsepriteOptions: gmm.LoadOptions
 ---@field name? string what the sprites' names start with; the file's name by default
 ---@field layers? string[] only these layers or groups, even if hidden
 ---@field slices? boolean a sprite for each slice, in place of the frames
@@ -36,44 +40,14 @@ local function shown_layers(file, wanted)
   return shown
 end
 
---- The key that holds on a frame, unless the slice is absent there.
----@param keys gmm.AseSliceKey[]
----@param frame integer from 0
----@return gmm.AseSliceKey?
-local function key_at(keys, frame)
-  local found
-  for _, key in ipairs(keys) do
-    found = key.frame <= frame and key or found
-  end
-  return found and found.width > 0 and found.height > 0 and found or nil
-end
-
----@param file gmm.AseFile
----@param key gmm.AseSliceKey
----@return boolean
-local function is_part(file, key)
-  return key.x ~= 0 or key.y ~= 0 or key.width ~= file.width or key.height ~= file.height
-end
-
---- A frame takes its pivot from the first slice that has one, and its borders from a slice that covers it.
 ---@param file gmm.AseFile
 ---@param index integer from 0
 ---@param image gmm.Image
 ---@return gmm.Image
 ---@return table
 local function with_slices(file, index, image)
-  local meta, pivot = { duration = file.frames[index + 1].duration }, nil
-  for _, slice in ipairs(file.slices) do
-    local key = key_at(slice.keys, index)
-    if key then
-      meta.slices = meta.slices or {}
-      meta.slices[slice.name] = { x = key.x, y = key.y, width = key.width, height = key.height }
-    end
-    if key and not (key.borders and is_part(file, key)) then
-      meta.borders = meta.borders or key.borders
-      pivot = pivot or key.pivot and { key.x + key.pivot[1], key.y + key.pivot[2] }
-    end
-  end
+  local meta = { duration = file.frames[index + 1].duration }
+  local pivot = slices.describe(meta, file.slices, index, file.width, file.height)
   return pivot and media.with_pivot(image, pivot[1], pivot[2]) or image, meta
 end
 
@@ -104,18 +78,23 @@ local function load(source, options)
   local file = parse(native_files.read(source), native_files.name(source))
   local set, name = sprites.new(), check.name(options.name or path.stem(source), "name")
   local images, shown = {}, shown_layers(file, options.layers)
+  local profile = not check.type(options.data or false, "data", "boolean") and file.profile
+  local icc = profile and step.constant(profile.icc)
   for i, frame in ipairs(file.frames) do
     images[i] = draw(file, frame, shown)
+    images[i] = profile and icc and picture.convert(images[i], icc, profile.gamma) or images[i]
+  end
+  if file.pixel[1] ~= file.pixel[2] and file.pixel[1] * file.pixel[2] > 0 then
+    outputs.warn(("%s: its pixels are %d:%d, and are read as square"):format(file.name, table.unpack(file.pixel)))
   end
   if not check.type(options.slices or false, "slices", "boolean") then
     add_frames(set, file, name, images)
   elseif not file.slices[1] then
     check.fail("%s has no slices", file.name)
   end
-  -- A 9-slice inside a larger picture is of use only as a sprite of its own.
   for _, slice in ipairs(file.slices) do
-    local key = slice.keys[1] and key_at(slice.keys, slice.keys[1].frame)
-    if key and images[key.frame + 1] and (options.slices or key.borders and is_part(file, key)) then
+    local key = slice.keys[1] and slices.key_at(slice, slice.keys[1].frame)
+    if key and images[key.frame + 1] and (options.slices or slices.is_panel(key, file.width, file.height)) then
       local image = native.crop(images[key.frame + 1], key.x, key.y, key.width, key.height)
       if set:has(name .. "/" .. slice.name) then
         check.fail('%s: two sprites would be named "%s/%s"; rename the slice', file.name, name, slice.name)
@@ -132,7 +111,7 @@ end
 ---@return gmm.Set
 return function(source, options)
   local shown = native_files.name(source)
-  local ok, result = pcall(load, source, check.options(options, { "name", "layers", "slices" }))
+  local ok, result = pcall(load, source, check.options(options, { "name", "layers", "slices", "data" }))
   if ok then
     return result
   end

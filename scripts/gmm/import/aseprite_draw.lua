@@ -105,14 +105,16 @@ local function draw(file, frame, layers, shown)
   local canvas = native.compose({ native.blank(file.width, file.height, "#00000000") }, {}, file.name)
   for _, layer in ipairs(in_order(file, frame, layers)) do
     local cel, how = frame.cels[layer.index], { mode = BLEND_MODES[layer.blend + 1], opacity = layer.opacity / 255 }
-    if layer.children then
-      canvas = media.blend(canvas, draw(file, frame, layer.children, shown), how)
+    if not how.mode and shown[layer.index] then
+      check.fail('%s: the layer "%s" has a blend mode that gmm does not know', file.name, layer.name)
+    elseif layer.children then
+      canvas = media.aseprite_blend(canvas, draw(file, frame, layer.children, shown), how)
     elseif cel and shown[layer.index] then
       local pixels = cel.pixels
       local image = pixels.masks and draw_tiles(file, frame, layer, pixels)
         or native.from_bytes(pixels.width, pixels.height, rgba(file, frame, layer, pixels))
       how.x, how.y, how.opacity = cel.x, cel.y, how.opacity * cel.opacity / 255
-      canvas = media.blend(canvas, image, how)
+      canvas = media.aseprite_blend(canvas, image, how)
     end
   end
   return canvas

@@ -1,6 +1,7 @@
 --- Reads Aseprite's file format (docs/ase-file-specs.md in its repository) into tables. Pixels stay packed.
 
 local check = require("gmm.check")
+local slices = require("gmm.import.slices")
 
 ---@class gmm.AseLayer
 ---@field name string
@@ -34,15 +35,6 @@ local check = require("gmm.check")
 ---@field cels table<integer, gmm.AseCel> by layer index
 ---@field palette table<integer, string> RGBA bytes by index
 
----@class gmm.AseSliceKey
----@field frame integer from 0
----@field x integer
----@field y integer
----@field width integer
----@field height integer
----@field borders? integer[]
----@field pivot? integer[] from the slice's corner
-
 ---@class gmm.AseFile
 ---@field name string
 ---@field width integer
@@ -54,7 +46,9 @@ local check = require("gmm.check")
 ---@field roots gmm.AseLayer[]
 ---@field frames gmm.AseFrame[]
 ---@field tags { name: string, from: integer, to: integer, direction: integer, repeats: integer }[]
----@field slices { name: string, keys: gmm.AseSliceKey[] }[]
+---@field slices gmm.Slice[]
+---@field profile? { icc: string, gamma: number } unless it is sRGB
+---@field pixel integer[] a pixel's width and height; zeros if it is square
 ---@field tilesets table<integer, { tile_height: integer, pixels?: gmm.AsePixels }>
 
 ---@class gmm.AseReader
@@ -179,8 +173,7 @@ function Reader:slice()
     local frame, x, y, width, height = self:read("I4i4i4I4I4")
     keys[i] = { frame = frame, x = x, y = y, width = width, height = height }
     if flags & 1 ~= 0 then
-      local left, top, across, down = self:read("i4i4I4I4")
-      keys[i].borders = { left, top, math.max(width - left - across, 0), math.max(height - top - down, 0) }
+      keys[i].borders = slices.borders(keys[i], self:read("i4i4I4I4"))
     end
     keys[i].pivot = flags & 2 ~= 0 and { self:read("i4i4") } or nil
   end
@@ -195,11 +188,22 @@ function Reader:tileset()
   self.file.tilesets[id] = { tile_height = height, pixels = pixels }
 end
 
+function Reader:profile()
+  local SRGB, ICC, HAS_GAMMA = 1, 2, 1
+  local kind, flags, gamma = self:read("I2I2I4xxxxxxxx")
+  if kind == ICC then
+    self.file.profile = { icc = self:read("s4"), gamma = 0 }
+  elseif kind == SRGB and flags & HAS_GAMMA ~= 0 then
+    self.file.profile = { icc = "", gamma = gamma / 65536 }
+  end
+end
+
 local CHUNKS = {
   [0x0004] = old_palette(255),
   [0x0011] = old_palette(63),
   [0x2004] = Reader.layer,
   [0x2005] = Reader.cel,
+  [0x2007] = Reader.profile,
   [0x2018] = Reader.tags,
   [0x2019] = Reader.palette,
   [0x2022] = Reader.slice,
@@ -250,6 +254,7 @@ return function(bytes, name)
   local reader = setmetatable({ bytes = bytes, at = 7, file = file, groups = {} }, Reader)
   local count, width, height, depth, flags, speed = reader:read("I2I2I2I2I4I2")
   file.width, file.height, file.depth, file.flags, file.clear_index = width, height, depth, flags, reader:read("B", 8)
+  file.pixel = { reader:read("BB", 5) }
   if count == 0 or depth ~= 8 and depth ~= 16 and depth ~= 32 then
     reader:damaged("the header is not valid")
   elseif math.max(width, height) > MAX_SIDE or width * height == 0 then

@@ -1,10 +1,12 @@
 --- Unpacks atlases: each sprite comes back upright, at its size before trimming.
 
 local check = require("gmm.check")
+local draw = require("gmm.native.draw")
 local media = require("gmm.native.media")
 local native = require("gmm.native.image")
 local native_files = require("gmm.native.files")
 local path = require("gmm.path")
+local picture = require("gmm.native.picture")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
 
@@ -12,6 +14,10 @@ local step = require("gmm.native.step")
 ---@field layers { name: string, file: string }[]
 ---@field premultiplied? boolean
 ---@field world_normals? boolean
+
+---@class gmm.AtlasMesh
+---@field points number[][] on the page
+---@field triangles integer[][]
 
 --- A sprite as a manifest describes it. Its numbers are not yet checked.
 ---@class gmm.AtlasRegion
@@ -21,6 +27,7 @@ local step = require("gmm.native.step")
 ---@field rect integer[] x, y, and the width and height before rotation
 ---@field source integer[] the offset from the top left, and the size before trimming
 ---@field turns integer quarter turns clockwise, as stored
+---@field mesh? gmm.AtlasMesh
 ---@field pivot? number[]
 ---@field heights? number[] z0 and z1
 ---@field meta table<string, any>
@@ -29,6 +36,33 @@ local step = require("gmm.native.step")
 local atlas = {}
 
 local KINDS = { normal = "normal", screen_normal = "normal", height = "height", material = "id" }
+local COLORS = { color = true, albedo = true }
+
+---@param layer { name: string, file: string }
+---@return gmm.Image
+local function decode(layer)
+  return picture.decode(native_files.open(layer.file), not COLORS[layer.name])
+end
+
+--- The part of a page that lies in a sprite's triangles. Its neighbours may reach into the rest of its rectangle.
+---@param page { image: gmm.Image, width: integer, height: integer }
+---@param mesh gmm.AtlasMesh
+---@param rect integer[] as it lies on the page
+---@return gmm.Image
+local function cut_mesh(page, mesh, rect)
+  local item = { image = page.image, vertices = {}, uvs = {}, triangles = {} }
+  for _, point in ipairs(check.list(mesh.points, "verticesUV", 3)) do
+    for axis, side in ipairs({ page.width, page.height }) do
+      local at = check.number(check.list(point, "a vertex", 2, 2)[axis], "a vertex")
+      table.insert(item.vertices, at - rect[axis])
+      table.insert(item.uvs, at / side)
+    end
+  end
+  for _, triangle in ipairs(check.list(mesh.triangles, "triangles", 1)) do
+    table.move(check.list(triangle, "a triangle", 3, 3), 1, 3, #item.triangles + 1, item.triangles)
+  end
+  return draw.draw(native.blank(rect[3], rect[4], "#00000000"), { item })
+end
 
 --- Makes a function that gives a region's image, and loads each page once.
 ---@return fun(region: gmm.AtlasRegion): gmm.Image
@@ -36,11 +70,12 @@ function atlas.cutter()
   local loaded = {}
 
   ---@param region gmm.AtlasRegion
-  ---@param file string
+  ---@param layer { name: string, file: string }
   ---@param straighten boolean?
-  local function cut(region, file, straighten)
+  local function cut(region, layer, straighten)
+    local file = layer.file
     if not loaded[file] then
-      local page = native.decode(native_files.open(file))
+      local page = decode(layer)
       loaded[file] =
         { image = straighten and media.unpremultiply(page) or page, width = page.width, height = page.height }
     end
@@ -53,7 +88,8 @@ function atlas.cutter()
     elseif width * height == 0 then
       return native.blank(1, 1, "#00000000")
     end
-    local image = native.crop(page.image, x, y, width, height)
+    local image = region.mesh and cut_mesh(page, region.mesh, { x, y, width, height })
+      or native.crop(page.image, x, y, width, height)
     image = turns > 0 and native.flip(image, turns <= 2, turns >= 2) or image
     return turns % 2 == 1 and media.transpose(image) or image
   end
@@ -66,8 +102,7 @@ function atlas.cutter()
     local layers, page = {}, region.page
     for i, layer in ipairs(page.layers) do
       local kind = layer.name == "normal" and page.world_normals and "world_normal" or KINDS[layer.name] or "color"
-      layers[i] =
-        { image = cut(region, layer.file, page.premultiplied and kind == "color"), name = layer.name, kind = kind }
+      layers[i] = { image = cut(region, layer, page.premultiplied and kind == "color"), name = layer.name, kind = kind }
     end
     local image, x, y, width, height = layers[1].image, table.unpack(region.source)
     if layers[2] or region.heights then
@@ -97,7 +132,7 @@ function atlas.set_of(regions)
   local set, cut = sprites.new(), atlas.cutter()
   for _, region in ipairs(regions) do
     for _, layer in ipairs(region.page.layers) do
-      step.start(native.decode(native_files.open(layer.file)))
+      step.start(decode(layer))
     end
   end
   for _, region in ipairs(regions) do

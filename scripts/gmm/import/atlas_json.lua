@@ -7,6 +7,7 @@ local files = require("gmm.files")
 local json = require("gmm.native.json")
 local native_files = require("gmm.native.files")
 local path = require("gmm.path")
+local slices = require("gmm.import.slices")
 local text = require("gmm.native.text")
 
 local CARRIED = { "bounds", "category", "duration", "footprint", "lights", "marks", "points", "role" }
@@ -108,6 +109,8 @@ local function region_of(entry)
   for _, key in ipairs(CARRIED) do
     meta[key] = entry[key]
   end
+  meta.strip_of = as_table(entry.points).sort_origin and entry.stripOf
+  region.mesh = entry.triangles and { points = entry.verticesUV, triangles = entry.triangles }
   region.meta, region.heights = meta, entry.heightRange and check.list(entry.heightRange, "heightRange", 2, 2)
   return region
 end
@@ -123,12 +126,41 @@ local function stamp_of(sheet, stamp)
   return region
 end
 
+---@param holder any
+---@param ... string
+---@return integer ...
+local function integers(holder, ...)
+  local values = { ... }
+  for i, field in ipairs(values) do
+    values[i] = check.integer(as_table(holder)[field], "a slice's " .. field)
+  end
+  return table.unpack(values)
+end
+
+--- Aseprite's JSON lists its slices apart from the frames.
+---@param sheet gmm.JsonSheet
+---@return gmm.Slice[]
+local function slices_of(sheet)
+  local all = {}
+  for i, slice in ipairs(as_table(sheet.meta.slices)) do
+    all[i] = { name = check.name(as_table(slice).name, "a slice's name"), keys = {} }
+    for j, given in ipairs(as_table(slice.keys)) do
+      local key = { frame = integers(given, "frame") }
+      key.x, key.y, key.width, key.height = integers(given.bounds, "x", "y", "w", "h")
+      key.borders = given.center and slices.borders(key, integers(given.center, "x", "y", "w", "h"))
+      key.pivot = given.pivot and { integers(given.pivot, "x", "y") }
+      all[i].keys[j] = key
+    end
+  end
+  return all
+end
+
 ---@param sheet gmm.JsonSheet
 ---@param regions gmm.AtlasRegion[] added to
 ---@param taken table<string, boolean>
 local function add_regions(sheet, regions, taken)
   local page, where, cut = page_of(sheet), native_files.name(sheet.file), atlas.cutter()
-  local keys = check.keys(sheet.frames)
+  local keys, sliced = check.keys(sheet.frames), nil
   table.sort(keys, text.natural_less)
   for i = 1, keys[1] and #keys or #sheet.frames do
     local entry = as_table(sheet.frames[keys[i] or i])
@@ -138,6 +170,9 @@ local function add_regions(sheet, regions, taken)
     atlas.about(where, given or i, function()
       local region = region_of(entry)
       region.name, region.where, region.page = sprite_name(sheet, given), where, page
+      sliced = sliced or slices_of(sheet)
+      local pivot = slices.describe(region.meta, sliced, i - 1, region.source[3], region.source[4])
+      region.pivot = region.pivot or pivot
       region.meta.model = sheet.meta.camera and region.name:match("^[^#]*") -- its numbers are turns, not frames
       region.meta.stamp = type(entry.stamp) == "table" and cut(stamp_of(sheet, entry.stamp)) or nil
       regions[#regions + 1] = not (own and taken[own]) and region or nil

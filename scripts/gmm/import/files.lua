@@ -2,20 +2,40 @@
 
 local check = require("gmm.check")
 local files = require("gmm.files")
-local media = require("gmm.native.media")
-local native = require("gmm.native.image")
 local native_files = require("gmm.native.files")
+local overlay = require("gmm.overlay")
 local path = require("gmm.path")
+local picture = require("gmm.native.picture")
 local sprites = require("gmm.sprites")
+local step = require("gmm.native.step")
+local warn_unread = require("gmm.import.unread")
 
 ---@class gmm.import.files
 local import = {}
 
----@param file string
+---@class gmm.LoadOptions
+---@field data? boolean keep the stored values, whatever the colour profile: for normal maps, masks and the like
+
+--- The endings of files that hold a picture or an animation. Their content, not the ending, says how to decode them.
+local STILL = { png = true, jpg = true, jpeg = true, jfif = true, webp = true, bmp = true, tga = true }
+import.STILL = STILL
+local PICTURES = overlay(STILL, { gif = true, apng = true })
+local ASEPRITE = { ase = true, aseprite = true }
+local READABLE = "gmm reads PNG, JPEG, WebP, GIF, BMP, TGA and Aseprite files"
+local MANIFESTS = { json = "gmm.import.atlas_json", atlas = "gmm.import.atlas_text", txt = "gmm.import.atlas_text" }
+
+---@param options? gmm.LoadOptions
+---@return boolean
+local function is_data(options)
+  return check.type(check.options(options, { "data" }).data or false, "data", "boolean")
+end
+
+---@param bytes gmm.Image
 ---@param name string
+---@param data boolean
 ---@return gmm.Set
-local function read_gif(file, name)
-  local set, frames, durations, loops = sprites.new(), media.frames(native_files.open(file))
+local function read_film(bytes, name, data)
+  local set, frames, durations, loops = sprites.new(), picture.frames(bytes, data)
   if not frames[2] then
     return set:add(name, frames[1])
   end
@@ -27,17 +47,11 @@ end
 
 ---@param file string
 ---@param name string
+---@param data boolean
 ---@return gmm.Set
-local function read_aseprite(file, name)
-  return require("gmm.import.aseprite")(file, { name = name })
+local function read_aseprite(file, name, data)
+  return require("gmm.import.aseprite")(file, { name = name, data = data })
 end
-
---- The endings of files that hold one picture. Their content, not the ending, says how to decode them.
-local STILL = { png = true, jpg = true, jpeg = true, jfif = true, webp = true, bmp = true, tga = true }
-import.STILL = STILL
---- Files that must be read before their sprites can be named.
-local ANIMATED = { gif = read_gif, ase = read_aseprite, aseprite = read_aseprite }
-local MANIFESTS = { json = "gmm.import.atlas_json", atlas = "gmm.import.atlas_text", txt = "gmm.import.atlas_text" }
 
 ---@param holders table<string, string> files by the names they have taken
 ---@param name string
@@ -57,17 +71,46 @@ local function is_swatches(file, ending)
   return ending == "ase" and native_files.read(file):find("^ASEF") ~= nil
 end
 
+--- The files that hold pictures. Only its content says whether a file is animated, so they are all read at once.
 ---@param folder string ends with "/", or is empty
 ---@param names string[]
----@param where string what to call the place when it holds no image
----@param outright? boolean the one file was named, so its ending does not matter
----@return gmm.Set
-local function collect(folder, names, where, outright)
-  local set, holders, animators = sprites.new(), {}, {}
+---@param pattern? string that matched them
+---@return { file: string, name: string, bytes?: gmm.Image }[] with no bytes for Aseprite's
+local function open_pictures(folder, names, pattern)
+  local found, passed_over, asked = {}, {}, {}
+  for ending in (pattern and pattern:match("^.*/(.*)") or pattern or ""):lower():gmatch("[.{,](%w+)%f[},\0]") do
+    asked[ending] = true
+  end
   for _, relative in ipairs(names) do
     local file, name, ending = folder .. relative, path.without_ending(relative), path.ending(relative)
-    if ANIMATED[ending] and not is_swatches(file, ending) then
-      local part = ANIMATED[ending](file, name)
+    if ASEPRITE[ending] then
+      found[#found + 1] = not is_swatches(file, ending) and { file = file, name = name } or nil
+    elseif PICTURES[ending] or file == pattern then
+      found[#found + 1] = { file = file, name = name, bytes = native_files.open(file) }
+      step.start(found[#found].bytes)
+    elseif asked[ending] then
+      check.fail("%s cannot be read as a picture; %s", native_files.name(file), READABLE)
+    else
+      table.insert(passed_over, file)
+    end
+  end
+  warn_unread(passed_over, READABLE)
+  return found
+end
+
+---@param pictures { file: string, name: string, bytes?: gmm.Image }[]
+---@param where string what to call the place when it holds no image
+---@param data boolean
+---@return gmm.Set
+local function collect(pictures, where, data)
+  local set, holders, animators = sprites.new(), {}, {}
+  for _, source in ipairs(pictures) do
+    local file, name, bytes = source.file, source.name, source.bytes
+    if bytes and not picture.is_film(bytes) then
+      claim(holders, name, file)
+      set:add(name, picture.decode(bytes, data))
+    else
+      local part = bytes and read_film(bytes, name, data) or read_aseprite(file, name, data)
       for _, frame in ipairs(part.names) do
         claim(holders, frame, file)
         set:add(frame, part:get(frame))
@@ -76,9 +119,6 @@ local function collect(folder, names, where, outright)
         claim(animators, key, file)
         set.animations[key] = animation
       end
-    elseif STILL[ending] or outright then
-      claim(holders, name, file)
-      set:add(name, native.decode(native_files.open(file)))
     end
   end
   if #set.names == 0 then
@@ -88,24 +128,27 @@ local function collect(folder, names, where, outright)
 end
 
 ---@param pattern string
+---@param options? gmm.LoadOptions
 ---@return gmm.Set
-function import.matching(pattern)
+function import.matching(pattern, options)
   if native_files.kind(check.type(pattern, "the pattern", "string")) == "folder" then
-    return import.under(pattern)
+    return import.under(pattern, options)
   end
   local paths, names = files.find(pattern)
-  local where = ('among the files that match "%s"'):format(pattern)
-  return collect(paths[1]:sub(1, -#names[1] - 1), names, where, paths[1] == pattern)
+  local pictures = open_pictures(paths[1]:sub(1, -#names[1] - 1), names, pattern)
+  return collect(pictures, ('among the files that match "%s"'):format(pattern), is_data(options))
 end
 
 ---@param folder string taken as it is, not as a glob
+---@param options? gmm.LoadOptions
 ---@return gmm.Set
-function import.under(folder)
+function import.under(folder, options)
   local kind = native_files.kind(check.type(folder, "the folder", "string"))
   if kind ~= "folder" then
     check.fail("%s: %s", native_files.name(folder), kind and "this is a file, not a folder" or "no such folder")
   end
-  return collect(path.join(folder, ""), native_files.glob(folder, "**"), "in " .. native_files.name(folder))
+  local pictures = open_pictures(path.join(folder, ""), files.under(folder, "**"))
+  return collect(pictures, "in " .. native_files.name(folder), is_data(options))
 end
 
 ---@param manifest string
@@ -121,24 +164,35 @@ end
 
 --- What a command line names: a folder, an image file or an atlas's manifest.
 ---@param source string
+---@param options? gmm.LoadOptions for folders and images
 ---@return gmm.Set
-function import.operand(source)
+function import.operand(source, options)
   local kind = native_files.kind(source)
   if not kind then
     check.fail("%s: no such %s", native_files.name(source), path.ending(source) == "" and "folder" or "file")
   end
-  return kind == "file" and MANIFESTS[path.ending(source)] and import.atlas(source) or import.matching(source)
+  return kind == "file" and MANIFESTS[path.ending(source)] and import.atlas(source) or import.matching(source, options)
 end
 
 --- A file's picture, or its first frame.
 ---@param file string
+---@param options? gmm.LoadOptions
 ---@return gmm.Image
-function import.first(file)
-  if ANIMATED[path.ending(check.type(file, "the file", "string"))] == read_aseprite then
-    local set = read_aseprite(file, "first")
+function import.first(file, options)
+  if ASEPRITE[path.ending(check.type(file, "the file", "string"))] then
+    local set = read_aseprite(file, "first", is_data(options))
     return (set:get(set.names[1]))
   end
-  return native.decode(native_files.open(file))
+  return picture.decode(native_files.open(file), is_data(options))
+end
+
+--- The set of a file's frames, if it is an animated picture.
+---@param file string
+---@return gmm.Set?
+function import.animation(file)
+  local ending = path.ending(file)
+  local set = (PICTURES[ending] or ASEPRITE[ending]) and native_files.kind(file) == "file" and import.matching(file)
+  return set and next(set.animations) and set or nil
 end
 
 return import

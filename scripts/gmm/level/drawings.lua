@@ -12,6 +12,7 @@ local path = require("gmm.path")
 local plan = require("gmm.level.plan")
 local step = require("gmm.native.step")
 local text = require("gmm.native.text")
+local warn_unread = require("gmm.import.unread")
 
 local ENDINGS = { png = true, webp = true, bmp = true, ase = true, aseprite = true }
 local SECTION = "paint_overs"
@@ -86,19 +87,22 @@ end
 ---@param name string
 ---@return table<string, string>
 local function drawings_in(name)
-  local found = {}
+  local found, passed_over = {}, {}
   if native_files.kind(name) == "file" then
     check.fail("%s: this is a file; paint-overs come from a folder", name)
   end
-  for _, relative in ipairs(files.exists(name) and native_files.glob(name, "**") or {}) do
+  for _, relative in ipairs(files.exists(name) and files.under(name, "**") or {}) do
     local sprite, file = path.without_ending(relative), path.join(name, relative)
     if ENDINGS[path.ending(relative)] then
       if found[sprite] then
         check.fail('%s and %s are both paint-overs of "%s"; keep one', found[sprite], file, sprite)
       end
       found[sprite] = file
+    else
+      table.insert(passed_over, file)
     end
   end
+  warn_unread(passed_over, "a paint-over is a PNG, WebP, BMP or Aseprite file")
   return found
 end
 

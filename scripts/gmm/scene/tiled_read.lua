@@ -16,7 +16,7 @@ local walkers = require("gmm.scene.walkers")
 local ACROSS, DOWN, DIAGONAL, ID_BITS = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
 local FLIPS = { [ACROSS] = "x", [DOWN] = "y", [ACROSS | DOWN] = "xy" }
 local MAP_PROPERTIES = { "ceiling", "title", "building", "storey" }
-local MAX_GROUPS = 32
+local MAX_GROUPS, WHITE = 32, 0xffffff
 
 --- A tile, or an object, in tiles from the map's origin. A position is that of a cell's middle.
 ---@class gmm.scene.Item
@@ -26,9 +26,15 @@ local MAX_GROUPS = 32
 ---@field origin string
 ---@field name? string of its sprite or animation
 ---@field flip? "x"|"y"|"xy"
+---@field tint? integer
 ---@field object? table
 ---@field route? number[][] a line's points, from x and y
 ---@field properties table<string, any>
+
+--- What a layer passes on to all that is in it.
+---@class gmm.scene.Inherited
+---@field offset number[] pixels
+---@field tint integer 0xrrggbb
 
 ---@class gmm.scene.Reading
 ---@field file string
@@ -38,6 +44,7 @@ local MAX_GROUPS = 32
 ---@field sprites gmm.scene.TiledSprites
 ---@field animations table<string, string> by their first frames
 ---@field items gmm.scene.Item[]
+---@field drawn integer how many of them are tiles
 
 --- Runs read with the place in the map in front of any error.
 ---@param where string
@@ -79,19 +86,54 @@ end
 ---@param job gmm.scene.Reading
 ---@param x number
 ---@param y number
----@param offset number[] pixels
+---@param layer gmm.scene.Inherited
 ---@param origin string
 ---@return gmm.scene.Item
-local function new_item(job, x, y, offset, origin)
+local function new_item(job, x, y, layer, origin)
+  local offset = layer.offset
   local across, down = offset[1] / job.camera.tile[1], math.max(offset[2], 0) / job.camera.tile[2]
   local lift = math.max(-offset[2], 0) / job.camera.rise
-  return { x = x + across + down, y = y - across + down, lift = lift, origin = origin, properties = {} }
+  local item = { x = x + across + down, y = y - across + down, lift = lift, origin = origin, properties = {} }
+  item.tint = layer.tint ~= WHITE and layer.tint or nil
+  return item
+end
+
+---@param part table a layer or an object
+---@return number opacity
+---@return integer tint
+local function look_of(part)
+  local hex = tostring(part.tintcolor or "#ffffff")
+  local argb = hex:find("^#%x+$") and tonumber(#hex == 7 and "ff" .. hex:sub(2) or #hex == 9 and hex:sub(2) or "", 16)
+    or check.fail('"%s" is not a tint', hex)
+  return check.number(part.opacity or 1, "opacity", 0, 1) * (argb >> 24) / 255, argb & WHITE
+end
+
+--- Says what Tiled shows of a layer or an object that a scene cannot.
+---@param job gmm.scene.Reading
+---@param part table
+---@param what string
+local function warn_of_losses(job, part, what)
+  local function warn(loss)
+    step.within(origin_of(job, part), outputs.warn, ("%s %s"):format(what, loss))
+  end
+  if part.type == "imagelayer" and (part.image or "") ~= "" then
+    return warn('is an image layer, which a scene leaves out; set its property "scene" to false')
+  end
+  if look_of(part) < 1 then
+    warn("is partly clear, but a scene draws it solid")
+  end
+  if (part.mode or "normal") ~= "normal" then
+    warn(("has the blend mode %s, but a scene draws it plainly"):format(part.mode))
+  end
+  if (part.parallaxx or 1) ~= 1 or (part.parallaxy or 1) ~= 1 then
+    warn("has parallax, but in a scene it moves with the ground")
+  end
 end
 
 ---@param job gmm.scene.Reading
 ---@param object table
----@param offset number[]
-local function read_object(job, object, offset)
+---@param layer gmm.scene.Inherited
+local function read_object(job, object, layer)
   local holder, properties = { tilesets = job.map.tilesets, folder = path.folder(job.file) }, {}
   if object.template then
     local file = path.join(holder.folder, check.type(object.template, "a template", "string"))
@@ -100,13 +142,13 @@ local function read_object(job, object, offset)
     holder = object.gid and holder or { tilesets = { template.tileset }, folder = path.folder(file) }
     properties, object = tiled_file.properties(base), overlay(base, object)
   end
-  if object.visible == false then
+  if object.visible == false or look_of(object) == 0 then
     return
   end
   -- Objects count a tile's height for each cell. A tile hangs by the left corner of its cell's box.
   local unit = job.camera.tile[2]
   local x, y = check.number(object.x, "x") / unit - 0.5, check.number(object.y, "y") / unit - 0.5
-  local item = new_item(job, x, object.gid and y - 1 or y, offset, origin_of(job, object))
+  local item = new_item(job, x, object.gid and y - 1 or y, layer, origin_of(job, object))
   item.object, item.properties = object, overlay(properties, tiled_file.properties(object))
   item.route = {}
   for i, point in ipairs(tiled_file.list(object, object.polygon and "polygon" or "polyline")) do
@@ -116,6 +158,8 @@ local function read_object(job, object, offset)
     if (object.rotation or 0) ~= 0 then
       check.fail("it is rotated, so it cannot be lit; use one of its sprite's own turns")
     end
+    warn_of_losses(job, object, ("object %s"):format(object.id))
+    job.drawn = job.drawn + 1
     local alignment
     item.name, item.flip, alignment = tile_of(job, object.gid, holder)
     local across = -alignment[1] * check.number(object.width or 0, "width") / job.camera.tile[1]
@@ -131,8 +175,8 @@ end
 
 ---@param job gmm.scene.Reading
 ---@param layer table
----@param offset number[]
-local function read_cells(job, layer, offset)
+---@param inherited gmm.scene.Inherited
+local function read_cells(job, layer, inherited)
   local holder, known, origin =
     { tilesets = job.map.tilesets, folder = path.folder(job.file) }, {}, origin_of(job, layer)
   tiled_file.each_cell(layer, job.map.infinite == true, function(gid, x, y)
@@ -141,15 +185,16 @@ local function read_cells(job, layer, offset)
         known[gid] = { tile_of(job, gid, holder) }
       end)
     end
-    local item = new_item(job, x, y, offset, origin)
+    local item = new_item(job, x, y, inherited, origin)
     item.name, item.flip = known[gid][1], known[gid][2]
+    job.drawn = job.drawn + 1
     table.insert(job.items, item)
   end)
 end
 
 ---@param job gmm.scene.Reading
 ---@param group table
----@param outer number[] its offset
+---@param outer gmm.scene.Inherited
 ---@param depth integer
 local function read_layers(job, group, outer, depth)
   if depth > MAX_GROUPS then
@@ -157,43 +202,56 @@ local function read_layers(job, group, outer, depth)
   end
   for _, layer in ipairs(tiled_file.list(group, "layers")) do
     local x, y = check.number(layer.offsetx or 0, "offsetx"), check.number(layer.offsety or 0, "offsety")
-    local offset, wanted = { outer[1] + x, outer[2] + y }, tiled_file.properties(layer).scene
-    if wanted or wanted == nil and layer.visible ~= false then
+    local wanted, opacity, tint = tiled_file.properties(layer).scene, look_of(layer)
+    if wanted or wanted == nil and layer.visible ~= false and opacity > 0 then
+      local what, own =
+        ('the layer "%s"'):format(layer.name), { offset = { outer.offset[1] + x, outer.offset[2] + y }, tint = 0 }
+      for shift = 0, 16, 8 do
+        own.tint = own.tint | ((outer.tint >> shift & 255) * (tint >> shift & 255) + 127) // 255 << shift
+      end
+      local drawn = job.drawn
       if layer.type == "tilelayer" then
-        within(origin_of(job, layer), ('the layer "%s"'):format(layer.name), read_cells, job, layer, offset)
+        within(origin_of(job, layer), what, read_cells, job, layer, own)
       end
       for _, object in ipairs(tiled_file.list(layer, "objects")) do
         if object.visible ~= false then
-          within(origin_of(job, object), ("object %s"):format(object.id), read_object, job, object, offset)
+          within(origin_of(job, object), ("object %s"):format(object.id), read_object, job, object, own)
         end
       end
-      read_layers(job, layer, offset, depth + 1)
+      read_layers(job, layer, own, depth + 1)
+      if job.drawn > drawn or layer.type == "imagelayer" then
+        warn_of_losses(job, layer, what)
+      end
     end
   end
 end
 
---- The set, with a mirror image of each tile that the map flips.
+--- The set, with a copy of each tile that the map flips or tints.
 ---@param job gmm.scene.Reading
 ---@return gmm.Set
-local function with_flips(job)
+local function with_variants(job)
   local wanted, parts = {}, { job.set }
   for _, item in ipairs(job.items) do
-    if item.flip then
+    if item.name and (item.flip or item.tint) then
       local animation = job.set.animations[item.name]
-      wanted[item.flip] = wanted[item.flip] or {}
+      local key = (
+        (item.flip and " flipped " .. item.flip or "") .. (item.tint and (" tinted %06x"):format(item.tint) or "")
+      ):sub(2)
+      wanted[key] = wanted[key] or { flip = item.flip or "", tint = item.tint, names = {} }
       for _, frame in ipairs(animation and animation.frames or { item.name }) do
-        wanted[item.flip][frame] = true
+        wanted[key].names[frame] = true
       end
-      item.name = ("flipped %s/%s"):format(item.flip, item.name)
+      item.name = ("%s/%s"):format(key, item.name)
     end
   end
-  for flip, names in pairs(wanted) do
+  for key, variant in pairs(wanted) do
     local part = job.set:filter(function(name)
-      return names[name] == true
+      return variant.names[name] == true
     end)
-    part = flip:find("x") and part:flip() or part
-    parts["flipped " .. flip] = part:map(function(image)
-      return flip:find("y") and image:flip("y") or image
+    part = variant.flip:find("x") and part:flip() or part
+    parts[key] = part:map(function(image)
+      image = variant.flip:find("y") and image:flip("y") or image
+      return variant.tint and image:tint(variant.tint) or image
     end)
   end
   return next(wanted) and sprites.merge(parts) or job.set
@@ -317,12 +375,12 @@ local function read_map(job, options)
     job.camera = overlay(job.camera, { tile = tile })
   end
   map.tilesets = tiled_file.list(map, "tilesets")
-  read_layers(job, map, { 0, 0 }, 0)
+  read_layers(job, map, { offset = { 0, 0 }, tint = WHITE }, 0)
   local settings, properties = overlay(options, { size = fit(job) }), tiled_file.properties(map)
   for _, name in ipairs(MAP_PROPERTIES) do
     settings[name] = settings[name] or properties[name]
   end
-  local scene = Scene.new(with_flips(job), settings)
+  local scene = Scene.new(with_variants(job), settings)
   for _, item in ipairs(job.items) do
     local what = item.object and ("object %s"):format(item.object.id) or "a tile"
     within(item.origin, what, place, scene, item)
@@ -335,8 +393,13 @@ end
 ---@param options? gmm.SceneOptions all but the size
 ---@return gmm.Scene
 return function(set, file, options)
-  local job =
-    { set = set, camera = plan.camera_of(set), file = check.type(file, "the map's file", "string"), items = {} }
+  local job = {
+    set = set,
+    camera = plan.camera_of(set),
+    file = check.type(file, "the map's file", "string"),
+    items = {},
+    drawn = 0,
+  }
   check.options(options, { "cutaway", "look_at", "start", table.unpack(MAP_PROPERTIES) })
   job.map, job.sprites, job.animations = tiled_file.read(file, "map"), TiledSprites.new(set), {}
   for name, animation in pairs(set.animations) do

@@ -2,6 +2,7 @@
 
 local check = require("gmm.check")
 local image = require("gmm.image")
+local import = require("gmm.import.files")
 local inline = require("gmm.web.inline")
 local layout = require("gmm.sheet.layout")
 local native_files = require("gmm.native.files")
@@ -129,7 +130,8 @@ end
 local function row_of(source, options)
   if type(source) == "string" then
     local moving = video.is_clip(source) or native_files.kind(source) == "folder"
-    source = moving and video.open(source) or image.load(source)
+    local film = moving and source or import.animation(source)
+    source = film and video.open(film) or image.load(source)
   elseif sprites.is_set(source) then
     source = video.open(source --[[@as gmm.Set]])
   end

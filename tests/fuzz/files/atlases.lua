@@ -10,6 +10,11 @@ return function(fuzz, gmm)
       end
     end
   end
+  local box = { x = 0, y = 0, w = 2, h = 2 }
+  local frame = { frame = box, verticesUV = { { 0, 0 }, { 2, 0 }, { 0, 2 } }, triangles = { { 0, 1, 2 } } }
+  local slice = { name = "a", keys = { { frame = 0, bounds = box, center = box, pivot = { x = 1, y = 1 } } } }
+  local meshed = { frames = { a = frame }, meta = { image = "json.png", slices = { slice } } }
+  fuzz.file("meshed.json", gmm.json.encode(meshed), gmm.image.unpack)
   fuzz.write("baked", gmm.pack(require("fuzz.kit").things:filter("crate")))
   fuzz.file("baked.json", nil, function(name)
     return gmm.pack(gmm.image.unpack(name))

@@ -3,7 +3,7 @@ local TMX = [[<?xml version="1.0" encoding="UTF-8"?>
  <properties><property name="ceiling" type="float" value="1"/><property name="title">A &amp; B</property></properties>
  <tileset firstgid="1" source="set.tsj"/>
  <layer name="ground" width="2" height="2"><data encoding="csv">LAND,LAND,0,LAND</data></layer>
- <group offsetx="2"><layer name="more" width="2" height="2" offsety="-4">
+ <group offsetx="2" tintcolor="#80ff8040" opacity="0.5"><layer name="more" width="2" height="2" offsety="-4">
   <data encoding="base64">BASE64</data></layer></group>
  <layer name="xml" width="2" height="2"><data><tile gid="LAND"/><tile/><tile/><tile/></data></layer>
  <objectgroup name="things">

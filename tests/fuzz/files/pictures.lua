@@ -38,6 +38,13 @@ return function(fuzz, gmm)
   add("32.bmp", bmp(32, 0, "", rgba))
   add("raw.tga", string.pack("<BBBc9I2I2BB", 0, 0, 2, "", 2, 2, 32, 8) .. rgba)
   add("runs.tga", string.pack("<BBBc9I2I2BB", 0, 0, 10, "", 2, 2, 24, 32) .. "\130\1\2\3\0\4\5\6")
+  local profiled = { ase.profile(require("support.pictures").profiles.p3), ase.layer("a"), cel(0, rgba) }
+  add("profile.ase", ase.file({ width = 4, height = 2, profiled }))
+  for name, bytes in pairs(require("support.picture_samples")) do
+    if not (name:find("^kept") or name:find("^turned_[^6]")) then
+      add(name, bytes)
+    end
+  end
   local picture = gmm.image.from_bytes(2, 2, rgba):crop(0, 0, 3, 3)
   fuzz.write("a.png", picture)
   fuzz.write("a.webp", picture)

@@ -2,6 +2,7 @@
 
 local check = require("gmm.check")
 local file = require("gmm.iso.import.file")
+local outputs = require("gmm.outputs")
 local vector = require("gmm.iso.vector")
 
 ---@class gmm.ClipOptions
@@ -72,12 +73,13 @@ local function movement(source, clip, place, phase)
 end
 
 ---@param source gmm.ModelFile
+---@param name string
 ---@param number integer
 ---@param own gmm.ClipOptions
 ---@param options gmm.ImportOptions
 ---@param place gmm.Transform
 ---@return gmm.Clip3d
-local function settle(source, number, own, options, place)
+local function settle(source, name, number, own, options, place)
   local clip =
     { number = number, start = source.about.clips[number].start, seconds = source.about.clips[number].seconds }
   local travel, gap = movement(source, clip, place, 1)
@@ -94,7 +96,12 @@ local function settle(source, number, own, options, place)
   -- A loop's last moment is its first again, so it needs no frame.
   local rate, ends = own.fps or options.fps, clip.loop and 0 or 1
   local steps = math.floor(clip.seconds * check.number(rate or FPS, "fps", 0.001, 1000) + 0.5)
-  local frames = math.min(math.max(steps, clip.seconds > 0 and 1 or 0) + ends, rate and MAX_FRAMES or MOST_FRAMES)
+  local wanted = math.max(steps, clip.seconds > 0 and 1 or 0) + ends
+  local frames = math.min(wanted, rate and MAX_FRAMES or MOST_FRAMES)
+  if frames < wanted and not (own.frames or options.frames) then
+    local format = '%s: the clip "%s" is thinned from %.0f frames to %d; choose with fps or frames (--fps, --frames)'
+    outputs.warn(format:format(source.name, name, wanted, frames))
+  end
   clip.frames = check.integer(own.frames or options.frames or math.max(frames, 1), "frames", 1, MAX_FRAMES)
   rate = (own.frames or options.frames) and rate or clip.seconds > 0 and (clip.frames - ends) / clip.seconds or FPS
   clip.fps = math.max(0.001, math.min((rate * 1000 + 0.5) // 1 / 1000, 1000))
@@ -115,7 +122,7 @@ function clips.choose(source, options, place)
     local own = check.options(given, { "clip", "frames", "fps", "loop", "root_motion" })
     local wanted = own.clip or name
     local number = numbers[wanted] or written[wanted] or clips.unknown(source, wanted, numbers)
-    chosen[name] = settle(source, number, own, options, place)
+    chosen[name] = settle(source, name, number, own, options, place)
   end
   return chosen
 end

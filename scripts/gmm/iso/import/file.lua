@@ -4,9 +4,9 @@ local check = require("gmm.check")
 local json = require("gmm.native.json")
 local native = require("gmm.native.import")
 local native_files = require("gmm.native.files")
-local native_image = require("gmm.native.image")
 local outputs = require("gmm.outputs")
 local path = require("gmm.path")
+local picture = require("gmm.native.picture")
 local step = require("gmm.native.step")
 
 --- Internal.
@@ -102,7 +102,8 @@ function File:texture(reference)
       end
     end
     bytes = bytes or open(self, reference, "texture")
-    self.textures[reference] = bytes and native_image.decode(bytes) or false
+    -- glTF says that a texture's colour profile and gamma must be ignored.
+    self.textures[reference] = bytes and picture.decode(bytes, self.format:find("^gl") ~= nil) or false
   end
   return reference and self.textures[reference] or nil
 end
