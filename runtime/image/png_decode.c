@@ -30,7 +30,7 @@ static bool read_image(png_structp png, png_infop info, gmm_sprite *out, uint8_t
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_user_limits(png, INT32_MAX, INT32_MAX); /* gmm's own limit has the better message */
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "iCCP", 1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all tags but tRNS */
     png_read_info(png, info);
     if (!gmm_sprite_create(out, png_get_image_width(png, info), png_get_image_height(png, info),
                            err))

@@ -37,7 +37,7 @@ static bool run_convert(const gmm_call *call, gmm_value *out, gmm_error *err) {
         return false;
     const gmm_buffer *icc = &call->inputs[1]->bytes;
     double gamma = *(const double *)call->options;
-    gmm_profile profile = {icc->size ? icc->data : NULL, icc->size, .gamma = {gamma, gamma, gamma}};
+    gmm_profile profile = {icc->size ? icc->data : NULL, icc->size, .gamma = gamma};
     out->sprite = (gmm_sprite){src->info, gmm_copy(src->pixels, gmm_sprite_bytes(&src->info))};
     gmm_image image = gmm_sprite_layer(&out->sprite, 0);
     /* Grey, so that either kind of profile serves. */

@@ -119,29 +119,14 @@ static bool read_runs(const bitmap *bmp, const gmm_image *image, gmm_error *err)
     return y >= image->height || cut_short(err);
 }
 
-/* From version 4 the header may give primaries and gammas, and from 5 an ICC profile. Many programs
-   say "calibrated" and leave the numbers zero. */
 static gmm_profile read_profile(const gmm_picture_file *file) {
-    enum { V4_HEADER = 108, V5_HEADER = 124, CALIBRATED = 0, EMBEDDED = 0x4d424544 };
+    enum { V5_HEADER = 124, EMBEDDED = 0x4d424544 };
     const uint8_t *info = file->bytes + FILE_HEADER;
-    size_t header = gmm_little32(info);
-    if (header >= V5_HEADER && gmm_little32(info + 56) == EMBEDDED) {
-        size_t start = FILE_HEADER + (size_t)gmm_little32(info + 112),
-               size = gmm_little32(info + 116);
-        if (start + size <= file->size)
-            return (gmm_profile){.icc = file->bytes + start, .icc_size = size};
-    }
-    if (header < V4_HEADER || gmm_little32(info + 56) != CALIBRATED)
+    if (gmm_little32(info) < V5_HEADER || gmm_little32(info + 56) != EMBEDDED)
         return (gmm_profile){0};
-    gmm_profile profile = {.primaries = {GMM_SRGB_PRIMARIES[0], GMM_SRGB_PRIMARIES[1]}};
-    for (size_t i = 0; i < 3; i++) {
-        profile.primaries[2 + 2 * i] = gmm_little32(info + 60 + 12 * i) / (double)(1 << 30);
-        profile.primaries[3 + 2 * i] = gmm_little32(info + 64 + 12 * i) / (double)(1 << 30);
-        profile.gamma[i] = gmm_little32(info + 96 + 4 * i) / (double)(1 << 16);
-        if (profile.gamma[i] == 0 || profile.primaries[3 + 2 * i] == 0)
-            return (gmm_profile){0};
-    }
-    return gmm_profile_means_srgb(&profile) ? (gmm_profile){0} : profile;
+    size_t start = FILE_HEADER + (size_t)gmm_little32(info + 112), size = gmm_little32(info + 116);
+    return start + size <= file->size ? (gmm_profile){.icc = file->bytes + start, .icc_size = size}
+                                      : (gmm_profile){0};
 }
 
 bool gmm_bmp_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err) {

@@ -1,6 +1,7 @@
 #include "media/png_chunks.h"
 
 #include <libdeflate.h>
+#include <math.h>
 
 #include "media/bytes.h"
 
@@ -28,7 +29,7 @@ gmm_png_chunk gmm_png_find_chunk(const gmm_picture_file *file, const char *type,
     return (gmm_png_chunk){0};
 }
 
-/* The codes are those of ITU-T H.273. False for ones that browsers pass over too. */
+/* The codes are those of ITU-T H.273. False for those that only video uses. */
 static bool read_codes(gmm_profile *profile, const uint8_t codes[4]) {
     enum { SRGB_CURVE = 13 };
     static const double PRIMARIES[][8] = {
@@ -49,7 +50,7 @@ static bool read_codes(gmm_profile *profile, const uint8_t codes[4]) {
     if (codes[0] >= GMM_COUNT(PRIMARIES) || PRIMARIES[codes[0]][0] == 0 ||
         (gamma == 0 && codes[1] != SRGB_CURVE) || codes[2] != 0 || codes[3] != 1)
         return false;
-    *profile = (gmm_profile){.gamma = {gamma, gamma, gamma}};
+    *profile = (gmm_profile){.gamma = gamma};
     memcpy(profile->primaries, PRIMARIES[codes[0]], sizeof profile->primaries);
     return true;
 }
@@ -75,6 +76,7 @@ static uint8_t *inflate_profile(gmm_png_chunk chunk, size_t *size) {
     return NULL;
 }
 
+/* A gamma of about 2.2, alone or with sRGB's primaries, is how older programs say sRGB. */
 static void read_gamma(gmm_profile *profile, const gmm_picture_file *file) {
     static const double UNIT = 100000;
     gmm_png_chunk power = gmm_png_find_chunk(file, "gAMA", 4);
@@ -82,10 +84,13 @@ static void read_gamma(gmm_profile *profile, const gmm_picture_file *file) {
         return;
     gmm_png_chunk places = gmm_png_find_chunk(file, "cHRM", 32);
     double gamma = UNIT / gmm_big32(power.data);
-    gmm_profile given = {.gamma = {gamma, gamma, gamma}};
-    for (size_t i = 0; places.data && i < GMM_COUNT(given.primaries); i++)
+    gmm_profile given = {.gamma = gamma};
+    bool usual = fabs(gamma / 2.2 - 1) < (places.data ? 0.011 : 0.05);
+    for (size_t i = 0; places.data && i < GMM_COUNT(given.primaries); i++) {
         given.primaries[i] = gmm_big32(places.data + 4 * i) / UNIT;
-    if (!gmm_profile_means_srgb(&given))
+        usual &= fabs(given.primaries[i] - GMM_SRGB_PRIMARIES[i]) < 0.002;
+    }
+    if (!usual)
         *profile = given;
 }
 

@@ -1,7 +1,6 @@
 #include "media/profile.h"
 
 #include <lcms2.h>
-#include <math.h>
 
 #include "core/library.h"
 #include "core/memory.h"
@@ -32,32 +31,19 @@ struct gmm_conversion {
 
 enum { ICC_DATE = 24, ICC_AFTER_DATE = 36, ICC_HEADER = 128 };
 
-bool gmm_profile_means_srgb(const gmm_profile *profile) {
-    bool near = true, placed = profile->primaries[1] > 0;
-    for (size_t i = 0; i < GMM_COUNT(profile->gamma); i++)
-        near &= fabs(profile->gamma[i] / 2.2 - 1) < (placed ? 0.011 : 0.05);
-    for (size_t i = 0; placed && i < GMM_COUNT(profile->primaries); i++)
-        near &= fabs(profile->primaries[i] - GMM_SRGB_PRIMARIES[i]) < 0.002;
-    return near;
-}
-
-static cmsHPROFILE from_curves(const library *lcms, const double xy[8], cmsToneCurve *curves[3]) {
+static cmsHPROFILE from_curve(const library *lcms, const double xy[8], cmsToneCurve *curve) {
     cmsCIExyYTRIPLE colors = {{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
-    if (!curves[0] || !curves[1] || !curves[2])
-        return NULL;
-    return lcms->cmsCreateRGBProfile(&(cmsCIExyY){xy[0], xy[1], 1}, &colors, curves);
+    cmsToneCurve *curves[] = {curve, curve, curve};
+    return curve ? lcms->cmsCreateRGBProfile(&(cmsCIExyY){xy[0], xy[1], 1}, &colors, curves) : NULL;
 }
 
 static cmsHPROFILE from_numbers(const library *lcms, const gmm_profile *profile, cmsHPROFILE srgb) {
-    bool powers = profile->gamma[0] > 0;
-    cmsToneCurve *curves[3];
-    for (int i = 0; i < 3; i++)
-        curves[i] = powers ? lcms->cmsBuildGamma(NULL, profile->gamma[i])
-                           : lcms->cmsReadTag(srgb, cmsSigRedTRCTag);
-    cmsHPROFILE made = from_curves(
-        lcms, profile->primaries[1] > 0 ? profile->primaries : GMM_SRGB_PRIMARIES, curves);
-    for (int i = 0; powers && i < 3; i++)
-        lcms->cmsFreeToneCurve(curves[i]);
+    const double *xy = profile->primaries[1] > 0 ? profile->primaries : GMM_SRGB_PRIMARIES;
+    if (profile->gamma == 0)
+        return from_curve(lcms, xy, lcms->cmsReadTag(srgb, cmsSigRedTRCTag));
+    cmsToneCurve *power = lcms->cmsBuildGamma(NULL, profile->gamma);
+    cmsHPROFILE made = from_curve(lcms, xy, power);
+    lcms->cmsFreeToneCurve(power);
     return made;
 }
 
@@ -66,9 +52,8 @@ static cmsHPROFILE from_icc(const library *lcms, const gmm_profile *profile, int
     cmsHPROFILE read = lcms->cmsOpenProfileFromMem(profile->icc, (uint32_t)profile->icc_size);
     if (!read || !(samples & GMM_SAMPLES_GREY) || lcms->cmsGetColorSpace(read) != cmsSigGrayData)
         return read;
-    cmsToneCurve *curve = lcms->cmsReadTag(read, cmsSigGrayTRCTag);
     cmsHPROFILE made =
-        from_curves(lcms, GMM_SRGB_PRIMARIES, (cmsToneCurve *[]){curve, curve, curve});
+        from_curve(lcms, GMM_SRGB_PRIMARIES, lcms->cmsReadTag(read, cmsSigGrayTRCTag));
     lcms->cmsCloseProfile(read);
     return made;
 }
@@ -126,7 +111,7 @@ static gmm_hash key_of(const gmm_profile *profile, int samples) {
     gmm_hash key = gmm_hash_bytes(&samples, sizeof samples);
     if (!profile->icc) {
         key = gmm_hash_join(key, gmm_hash_bytes(profile->primaries, sizeof profile->primaries));
-        return gmm_hash_join(key, gmm_hash_bytes(profile->gamma, sizeof profile->gamma));
+        return gmm_hash_join(key, gmm_hash_bytes(&profile->gamma, sizeof profile->gamma));
     }
     key = gmm_hash_join(key, gmm_hash_bytes(profile->icc, ICC_DATE));
     return gmm_hash_join(
@@ -148,7 +133,7 @@ bool gmm_profiles_find(gmm_profiles *profiles, const gmm_profile *profile, int s
                        const gmm_conversion **found, gmm_error *err) {
     *found = NULL;
     bool given = profile->icc ? profile->icc_size > ICC_HEADER
-                              : profile->gamma[0] > 0 || profile->primaries[1] > 0;
+                              : profile->gamma > 0 || profile->primaries[1] > 0;
     if (!profiles || !given)
         return true;
     gmm_hash key = key_of(profile, samples);

@@ -11,13 +11,10 @@ typedef struct {
     const uint8_t *icc; /* if given, the rest does not count */
     size_t icc_size;
     double primaries[8]; /* x and y of white, red, green and blue; zeros for sRGB's */
-    double gamma[3];     /* light is a value to this power; zeros for sRGB's curve */
+    double gamma;        /* light is a value to this power; 0 for sRGB's curve */
 } gmm_profile;
 
 static const double GMM_SRGB_PRIMARIES[8] = {0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06};
-
-/* A gamma of about 2.2, alone or with sRGB's primaries, is how older programs say sRGB. */
-bool gmm_profile_means_srgb(const gmm_profile *profile);
 
 /* How the values lie in memory, four to a pixel. Grey is repeated as red, green and blue. */
 enum {

@@ -24,10 +24,11 @@ describe("pictures", function()
     project:write("p3.aseprite", ase.file({ width = 1, cel }))
     cel[1] = ase.profile(nil, 1)
     project:write("linear.aseprite", ase.file({ width = 1, cel }))
+    project:write("ink.jpg", pictures.jpeg({ { 255, 60, 40, 200 }, adobe = 0, icc = icc.ink }))
     -- As 8 bits, this grey would be 0.
     project:write("deep.png", png({ "\0\100\128\128", width = 1, depth = 16, kind = 4, tags = pictures.gamma(100000) }))
     local seen = project:eval([[local seen = {}
-      for _, file in ipairs(gmm.glob("{in/p3.*,in/codes.png,*.aseprite,deep.png}")) do
+      for _, file in ipairs(gmm.glob("{in/p3.*,in/codes.png,*.aseprite,deep.png,ink.jpg}")) do
         seen[file] = { { gmm.image.load(file):pixel(0, 0) }, { gmm.image.load(file, { data = true }):pixel(0, 0) } }
       end
       return seen]])
@@ -36,6 +37,7 @@ describe("pictures", function()
     end
     assert.same({ { 229, 133, 110, 255 }, RUST }, seen["linear.aseprite"])
     assert.same({ { 5, 5, 5, 128 }, { 0, 0, 0, 128 } }, seen["deep.png"])
+    assert.same({ { 205, 149, 126, 255 }, { 200, 47, 31, 255 } }, seen["ink.jpg"]) -- L*a*b* 66.9, 19.1, 21.1
   end)
 
   it("keep their exact values if they say sRGB, or nothing of use", function()
@@ -76,13 +78,17 @@ describe("pictures", function()
     assert.same(RUST, project:image("out/data/hero.png").at(0, 0))
   end)
 
-  it("turn a WebP by its EXIF too", function()
-    local seen = project:eval([[local pictures = require("support.pictures")
-      local plain = require("gmm.native.step").bytes(gmm.image.load("in/turned_1.png"):webp())
-      gmm.output("turned.webp", pictures.webp({ { plain }, width = 2, height = 2, exif = pictures.exif(6) }))
-      return gmm.image.load("in/turned_6.png"):hash()]])
-    project:sh("cp assets/eval/turned.webp .")
-    assert.equal(seen, project:eval('return gmm.image.load("turned.webp"):hash()'))
+  it("follow a WebP's EXIF and an animated one's profile, which Chromium does not", function()
+    project:eval([[local pictures = require("support.pictures")
+      local frame = { require("gmm.native.step").bytes(gmm.image.load("in/turned_1.png"):webp()) }
+      frame.width, frame.height, frame.milliseconds = 2, 2, 50
+      gmm.output("turned.webp", pictures.webp({ frame, width = 2, height = 2, exif = pictures.exif(6) }))
+      gmm.output("p3.webp", pictures.webp({ frame, frame, width = 2, height = 2, icc = pictures.profiles.p3 }))]])
+    project:sh("cp assets/eval/*.webp .")
+    local seen = project:eval([[return {
+      gmm.image.load("turned.webp"):hash() == gmm.image.load("in/turned_6.png"):hash(),
+      { gmm.images("p3.webp"):get("p3/1"):pixel(0, 0) } }]])
+    assert.same({ true, RUST_FROM_P3 }, seen)
   end)
 
   it("give every frame with its time, and the first alone to load", function()

@@ -175,14 +175,10 @@ function pictures.jpeg(o)
   })
 end
 
--- One row of RGBA pixels under a version 5 header, with a profile or else a gamma and Display P3's primaries.
-function pictures.bmp(rgba, profile, gamma)
+-- One row of RGBA pixels under a version 5 header.
+function pictures.bmp(rgba, profile)
   local head = string.pack("<I4i4i4I2I2I4c20", 124, #rgba // 4, 1, 1, 32, 3, "")
-    .. string.pack("<I4I4I4I4c4", 0xff, 0xff00, 0xff0000, 0xff000000, profile and "DEBM" or "")
-  for _, share in ipairs({ 0.68, 0.32, 0, 0.265, 0.69, 0.045, 0.15, 0.06, 0.79 }) do
-    head = head .. string.pack("<I4", math.floor(share * (1 << 30)))
-  end
-  head = head .. string.pack("<I4", math.floor((gamma or 0) * 65536)):rep(3)
+    .. string.pack("<I4I4I4I4c52", 0xff, 0xff00, 0xff0000, 0xff000000, profile and "DEBM" or "")
   local rest = string.pack("<I4I4I4I4", 4, 124 + #rgba, #(profile or ""), 0) .. rgba .. (profile or "")
   return "BM" .. string.pack("<I4I4I4", 14 + #head + #rest, 0, 138) .. head .. rest
 end

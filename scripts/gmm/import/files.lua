@@ -24,9 +24,12 @@ local ASEPRITE = { ase = true, aseprite = true }
 local READABLE = "gmm reads PNG, JPEG, WebP, GIF, BMP, TGA and Aseprite files"
 local MANIFESTS = { json = "gmm.import.atlas_json", atlas = "gmm.import.atlas_text", txt = "gmm.import.atlas_text" }
 
----@param options? gmm.LoadOptions
+---@param options? gmm.LoadOptions|integer
 ---@return boolean
 local function is_data(options)
+  if type(options) == "number" then
+    return false -- the count after a name that gsub made
+  end
   return check.type(check.options(options, { "data" }).data or false, "data", "boolean")
 end
 

@@ -1,4 +1,5 @@
 local ase = require("support.aseprite")
+local pictures = require("support.pictures")
 
 local function bmp(bits, compression, masks, pixels)
   local header =
@@ -7,10 +8,24 @@ local function bmp(bits, compression, masks, pixels)
   return "BM" .. string.pack("<I4I4I4", start + #pixels, 0, start) .. header .. masks .. pixels
 end
 
+-- Puts a PNG's checksums right, or nearly every change would stop at them.
+local function mended(bytes)
+  local parts, at = { bytes:sub(1, 8) }, 9
+  while bytes:find("^\x89PNG") and at + 11 <= #bytes and at + 11 + string.unpack(">I4", bytes, at) <= #bytes do
+    local size, kind = string.unpack(">I4c4", bytes, at)
+    table.insert(parts, pictures.chunk(kind, bytes:sub(at + 8, at + 7 + size)))
+    at = at + 12 + size
+  end
+  return table.concat(parts) .. bytes:sub(at)
+end
+
 return function(fuzz, gmm)
   local rgba, palette = ("\200\100\50\255"):rep(4), "\0\0\0\0\255\128\0\0"
   local function add(name, content)
-    fuzz.file(name, content, gmm.images)
+    fuzz.file(name, content, function(file, bytes)
+      fuzz.disk[file] = mended(bytes or fuzz.disk[file])
+      return gmm.images(file)
+    end)
   end
   local function cel(layer, pixels)
     return ase.cel(layer, { pixels, width = 2, height = 2, x = 1 })
@@ -38,7 +53,7 @@ return function(fuzz, gmm)
   add("32.bmp", bmp(32, 0, "", rgba))
   add("raw.tga", string.pack("<BBBc9I2I2BB", 0, 0, 2, "", 2, 2, 32, 8) .. rgba)
   add("runs.tga", string.pack("<BBBc9I2I2BB", 0, 0, 10, "", 2, 2, 24, 32) .. "\130\1\2\3\0\4\5\6")
-  local profiled = { ase.profile(require("support.pictures").profiles.p3), ase.layer("a"), cel(0, rgba) }
+  local profiled = { ase.profile(pictures.profiles.p3), ase.layer("a"), cel(0, rgba) }
   add("profile.ase", ase.file({ width = 4, height = 2, profiled }))
   for name, bytes in pairs(require("support.picture_samples")) do
     if not (name:find("^kept") or name:find("^turned_[^6]")) then
