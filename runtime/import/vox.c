@@ -29,7 +29,7 @@ typedef struct {
 } record;
 
 typedef struct {
-    bool cut_short;
+    bool cut_short, animated;
     GMM_LIST(model) models;
     GMM_LIST(record *) records;
     gmm_map nodes, layers, materials; /* records by number */
@@ -161,7 +161,9 @@ static int add_transform(reading *job, cursor body, const cJSON *attributes, int
     *child = take_number(&body);
     take_number(&body); /* reserved */
     cJSON *layer = attributes_of(&job->layers, take_number(&body));
-    cJSON *frame = take_number(&body) ? take_dictionary(&body) : NULL;
+    uint32_t frames = take_number(&body);
+    job->animated |= frames > 1;
+    cJSON *frame = frames ? take_dictionary(&body) : NULL;
     bool hidden = entry(attributes, "_hidden")[0] == '1' || entry(layer, "_hidden")[0] == '1';
     int node = hidden ? -1 : add_node(job, parent, placement_of(frame), entry(attributes, "_name"));
     cJSON_Delete(layer);
@@ -184,7 +186,9 @@ static bool walk(reading *job, uint32_t number, int parent, int depth, gmm_error
         int node = add_transform(job, body, attributes, parent, &child);
         ok = node < 0 || walk(job, child, node, depth + 1, err);
     } else if (is(found->kind, "nSHP")) {
-        ok = !take_number(&body) || add_model(job, parent, take_number(&body), err);
+        uint32_t frames = take_number(&body);
+        job->animated |= frames > 1;
+        ok = !frames || add_model(job, parent, take_number(&body), err);
     } else {
         for (uint32_t count = take_number(&body); ok && count && !job->cut_short; count--)
             ok = walk(job, take_number(&body), parent, depth + 1, err);
@@ -230,7 +234,8 @@ static bool read_scene(reading *job, const gmm_buffer *bytes, cJSON *materials, 
         cJSON_AddItemToArray(materials, material);
     }
     int root = add_node(job, -1, (gmm_transform){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}},
-                        ""); /* z was up */
+                        "");                                    /* z was up */
+    job->animated = !job->nodes.count && job->models.count > 1; /* as older files have it */
     bool ok = job->nodes.count ? walk(job, 0, root, 0, err)
                                : !job->models.count || add_model(job, root, 0, err);
     if (job->cut_short)
@@ -245,6 +250,7 @@ bool gmm_import_vox(gmm_buffer *out, const gmm_buffer *bytes, gmm_error *err) {
                    .names = cJSON_AddArrayToObject(about, "nodes")};
     bool ok = read_scene(&job, bytes, cJSON_AddArrayToObject(about, "materials"), err);
     if (ok) {
+        cJSON_AddBoolToObject(about, "more_frames", job.animated);
         gmm_scene_finish(out, &job.scene, about);
     } else {
         gmm_scene_free(&job.scene);

@@ -381,6 +381,11 @@ describe("imported models", function()
     assert.same({ 0, 255 }, seen[3])
     assert.same({ BLUE, RED, { 238, 0, 0 }, { 17, 17, 17 } }, seen[4])
     assert.equal(2 * (4 * 4 + 2), seen[5])
+    project:write("art/frames.vox", models.vox({ bar, bar }))
+    assert.matches(
+      "art/frames.vox is animated",
+      select(2, project:ok("bake", "art/frames.vox", "--tile", "8", "-o", "vox"))
+    )
   end)
 
   it("names what is wrong with a file", function()

@@ -14,7 +14,7 @@ local step = require("gmm.native.step")
 ---@field name string as messages show it
 ---@field format "gltf"|"glb"|"fbx"|"obj"|"vox"
 ---@field scene gmm.native.Scene3d
----@field about { nodes: string[], materials: table[], clips?: table[], images?: table[] }
+---@field about { nodes: string[], materials: table[], clips?: table[], images?: table[], more_frames?: boolean }
 ---@field allow_missing? boolean
 ---@field textures table<string, gmm.Image|false>
 local File = {}

@@ -241,6 +241,9 @@ function import.load(name, options)
       outputs.warn(message:format(source.name, surfaces.name(source, index)))
     end
   end
+  if source.about.more_frames then
+    outputs.warn(("%s is animated, and only its first frame is read"):format(source.name))
+  end
   local actions = {}
   for action, clip in pairs(self.clips) do
     actions[action] = { frames = clip.frames, fps = clip.fps, loop = clip.loop }
