@@ -32,6 +32,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(store, GMM_IN_HOST)                                                                          \
     X(run, GMM_IN_SANDBOX)                                                                         \
     X(session, GMM_IN_HOST)                                                                        \
+    X(signature, GMM_IN_SANDBOX)                                                                   \
     X(stdio, GMM_IN_HOST)                                                                          \
     X(step, GMM_IN_SANDBOX)                                                                        \
     X(tiled, GMM_IN_SANDBOX)                                                                       \

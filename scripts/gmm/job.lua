@@ -10,14 +10,14 @@ local ledger = require("gmm.gen.ledger")
 local native_files = require("gmm.native.files")
 local outputs = require("gmm.outputs")
 local params = require("gmm.params")
-local step = require("gmm.native.step")
+local pins = require("gmm.pins")
 local waiting = require("gmm.waiting")
 
 ---@class gmm.JobRequest
 ---@field command string
 ---@field args table<string, any>
 ---@field edits? string the edits file
----@field pins? boolean whether to hash what `gmm verify` pins
+---@field pins? integer the format in which `gmm verify` wants pins
 ---@field shown? table<string, boolean> warnings not to print again
 
 ---@class gmm.JobResult
@@ -25,7 +25,7 @@ local waiting = require("gmm.waiting")
 ---@field warnings string[]
 ---@field report? table<string, any> what the command's run returned
 ---@field pending? gmm.Pending
----@field pins? table<string, string|false> hashes; false for a result that depends on a driver or decoder
+---@field pins? table<string, gmm.Pin>
 
 ---@class gmm.job
 local job = {}
@@ -44,7 +44,7 @@ end
 function job.run(request)
   job.configure(request)
   local only = request.args.only
-  outputs.shown = request.shown or {}
+  outputs.shown, pins.wanted = request.shown or {}, request.pins ~= nil
   local report = waiting.attempt(require("gmm.commands." .. request.command).run, request.args)
   if waiting.is(report) then
     outputs.warn(
@@ -52,7 +52,7 @@ function job.run(request)
     )
     report, outputs.waiting_for["*"] = nil, true
   end
-  local produced, pinned = outputs.expand(only, request.pins)
+  local produced, pinned = outputs.expand(only, pins.wanted)
   local pending = ledger.pending(not only)
   if only and #produced == 0 and not pending then
     check.fail('no output matches --only "%s"', table.concat(only, '" or "'))
@@ -63,12 +63,8 @@ function job.run(request)
   for _, name in ipairs((only or pending) and {} or edits.unclaimed("rigs")) do
     outputs.warn(('%s: no rig is called "%s" any more; its edits are kept'):format(edits.file, name))
   end
-  local pins = {}
-  for name, handle in pairs(request.pins and pinned or {}) do
-    local hash, unpinned = step.hash(handle)
-    pins[name] = not unpinned and hash
-  end
-  return { files = produced, warnings = outputs.warnings, report = report, pins = pins, pending = pending }
+  local made = request.pins and pins.of(pinned, request.pins) or {}
+  return { files = produced, warnings = outputs.warnings, report = report, pins = made, pending = pending }
 end
 
 --- The run's warnings, now that its files are made.

@@ -15,7 +15,7 @@ local waiting = require("gmm.waiting")
 ---@class gmm.Bundle
 ---@field files fun(self: any, base: string): table<string, gmm.Content> by path; every path starts with base
 ---@field loose? boolean its members stand alone, so --only may pick among them. Any other bundle is written whole
----@field pins? fun(self: any): table<string, gmm.Image> what `gmm verify` pins in place of the files, by name
+---@field pins? fun(self: any): table<string, gmm.Image> what `gmm verify` pins besides the files, by name
 
 --- An image (for a .png), bytes, a table (for a .json), a bundle, or a function that returns one of these.
 ---@alias gmm.Content gmm.Image|string|table|gmm.Bundle|function
@@ -208,14 +208,14 @@ end
 ---@param globs? string[]
 ---@param pinning? boolean
 ---@return gmm.OutputFile[] files
----@return table<string, gmm.Image> pins
+---@return table<string, gmm.Pinnable> pins
 local function expand_all(declarations, globs, pinning)
   local files, pins, taken = {}, {}, {}
 
   ---@param node gmm.OutputNode
   ---@param origin string
   ---@param only string[]?
-  ---@param pinned any whether a bundle round it has pins of its own
+  ---@param pinned any the bundle round it that has pins of its own
   ---@param bound boolean? whether a bundle round it is written whole
   local function expand(node, origin, only, pinned, bound)
     if only and not is_picked(node, only) then
@@ -225,13 +225,13 @@ local function expand_all(declarations, globs, pinning)
     if node.members then
       local first, waited, whole = #files + 1, #outputs.waiting, not content.loose
       for _, member in ipairs(node.members) do
-        expand(member, origin, not whole and only or nil, pinned or content.pins, bound or whole)
+        expand(member, origin, not whole and only or nil, pinned or content.pins and content, bound or whole)
       end
       for i = whole and #outputs.waiting > waited and #files or 0, first, -1 do
         files[i] = nil
       end
       for sprite, image in pairs(pinning and content.pins and content:pins() or {}) do
-        pins[name .. ":" .. sprite] = image
+        pins[name .. ":" .. sprite] = { source = image }
       end
     elseif waiting.among(content) then
       table.insert(outputs.waiting, name)
@@ -249,7 +249,7 @@ local function expand_all(declarations, globs, pinning)
       local page = bound and outputs.encoders[path.ending(name)] and true or nil
       files[#files + 1] = { path = name, origin = origin, source = source, step = bytes, page = page }
       taken[name:lower()] = files[#files]
-      pins[name] = not (pinned and step.holds_pixels(source)) and source or nil
+      pins[name] = { source = source, content = content, bundle = pinned or nil }
     end
   end
 
@@ -277,7 +277,7 @@ end
 ---@param only? string[] globs; an output that matches none is left out, and costs nothing
 ---@param pinning? boolean whether to ask bundles for their pins
 ---@return gmm.OutputFile[] files
----@return table<string, gmm.Image> pins
+---@return table<string, gmm.Pinnable> pins
 function outputs.expand(only, pinning)
   return expand_all(declared, only, pinning)
 end

@@ -1,14 +1,6 @@
 # A shader to PNG frames on disk, beside Chromium; then how many published shaders draw as they do in Chromium.
-need_packages chromium
-need_node_modules "$root"
-
-if [[ ! -d kodi ]]; then
-  apt-get download -qq kodi-visualization-shadertoy-data kodi-screensaver-shadertoy 2>.log || { cat .log >&2 && exit 1; }
-  npm pack --silent gl-transitions@1.71.0 >/dev/null
-  tar -xf gl-transitions-*.tgz
-  for package in *.deb; do dpkg -x "$package" kodi; done
-fi
-mapfile -t published < <(find kodi -name '*.glsl' ! -name 'main_*' | sort)
+# shellcheck source=/dev/null
+source "$root/tests/bench/support/published.sh"
 echo 'void mainImage(out vec4 o, vec2 p) { o = vec4(.5 + .5 * cos(iTime + (p / iResolution.xy).xyx + vec3(0, 2, 4)), 1); }' \
   >gradient.glsl
 for shader in watercaustic fractalland; do

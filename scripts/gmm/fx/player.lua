@@ -164,11 +164,15 @@ return function(subject, options)
     for i, image in ipairs(images) do
       show.images[i] = inline.data_url("image/png", native_image.png(image))
     end
+    local playing = { show.presets[show.opening], show.look, show.controls }
+    for _, effect in ipairs(show.effects) do
+      playing[#playing + 1] = effect.on and effect or nil
+    end
     -- The user's code and names travel only inside base64 or as character references.
     local title = check.name(options.title or type(subject) == "string" and path.stem(subject) or "gmm", "title")
     return inline.page("player/player", title, {
       imports = inline.json({ imports = inline.imports(inline.embedded("web/player/*.js")) }, 2),
       show = inline.data_url("application/json", json.encode(show)),
-    })
+    }, { data = { playing, options.toggles ~= false }, images = images })
   end
 end

@@ -7,6 +7,7 @@ local load_shader = require("gmm.glsl.shadertoy")
 local native = require("gmm.native.glsl")
 local outputs = require("gmm.outputs")
 local path = require("gmm.path")
+local pins = require("gmm.pins")
 local sounds = require("gmm.glsl.sound")
 local soundtrack = require("gmm.soundtrack")
 local sprites = require("gmm.sprites")
@@ -145,7 +146,10 @@ end
 function glsl.sound(source, given)
   local options, take = take_of(given, "seconds channels uniforms")
   local seconds = check.number(options.seconds or 10, "seconds", 0.001, 3600)
-  return sounds.wav(glsl.program(source, options, true), take, seconds)
+  local wav = sounds.wav(glsl.program(source, options, true), take, seconds)
+  return function()
+    return pins.instead(wav(), { kind = "wav" })
+  end
 end
 
 --- Internal.

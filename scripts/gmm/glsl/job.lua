@@ -4,6 +4,7 @@ local check = require("gmm.check")
 local names = require("gmm.glsl.names")
 local native = require("gmm.native.glsl")
 local outputs = require("gmm.outputs")
+local pins = require("gmm.pins")
 local step = require("gmm.native.step")
 
 --- Internal: what a sampler reads: the latest picture of a pass, or images.
@@ -224,7 +225,7 @@ function job.mp4(program, take, crf)
     if warning ~= "" then
       outputs.warn(warning)
     end
-    return bytes:sub(file)
+    return pins.instead(bytes:sub(file), { kind = "mp4" })
   end)
 end
 

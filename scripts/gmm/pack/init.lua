@@ -6,6 +6,7 @@ local export = require("gmm.export")
 local names = require("gmm.pack.names")
 local read_options = require("gmm.pack.options")
 local sprites = require("gmm.sprites")
+local varies = require("gmm.pins").varies
 
 ---@class gmm.Atlas: gmm.Bundle
 ---@field set gmm.Set
@@ -68,12 +69,32 @@ end
 function Atlas:pins()
   local pins = {}
   for _, frame in ipairs(self:layout().frames) do
-    pins[frame.name] = frame.image
+    -- Where a driver decides what is trimmed, the sprite is pinned whole.
+    local whole = varies(frame.image)
+      and frame.image:crop(-frame.offset_x, -frame.offset_y, frame.source_width, frame.source_height)
+    pins[frame.name] = whole or frame.image
     if frame.stamp then
       pins[frame.name .. ".stamp"] = frame.stamp.image
     end
   end
   return pins
+end
+
+--- Internal: if a sprite depends on a driver or decoder, what the layout took from the pixels, and what it did not.
+---@return table? edges
+---@return table? facts
+function Atlas:varying()
+  local edges, facts, any = {}, {}, false
+  for _, layout in pairs(self.layouts) do
+    local twins = {}
+    table.insert(facts, layout.animations)
+    for i, frame in ipairs(layout.frames) do
+      any, twins[frame.hash] = any or varies(frame.image), twins[frame.hash] or i
+      table.insert(edges, { frame.offset_x, frame.offset_y, frame.width, frame.height, twins[frame.hash] })
+      table.insert(facts, { name = frame.name, x = frame.pivot_x, y = frame.pivot_y, borders = frame.borders })
+    end
+  end
+  return any and edges or nil, facts
 end
 
 --- Packs sprites into an atlas.

@@ -11,8 +11,8 @@ local step = require("gmm.native.step")
 ---@param model gmm.RigModel
 ---@return string
 return function(rig, model)
-  local images, playback = {}, {}
-  for region, picture in pairs(rig:textures()) do
+  local textures, images, playback = rig:textures(), {}, {}
+  for region, picture in pairs(textures) do
     images[region] = native_image.png(picture)
     step.start(images[region])
   end
@@ -30,5 +30,5 @@ return function(rig, model)
   return inline.page("rig/page", rig.name, {
     imports = inline.json({ imports = inline.imports(inline.embedded("web/rig/*.js")) }, 2),
     data = inline.json(data, 2),
-  })
+  }, { data = { content.state, content.setup, content.playback }, images = textures })
 end

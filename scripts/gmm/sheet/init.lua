@@ -8,6 +8,7 @@ local layout = require("gmm.sheet.layout")
 local native_files = require("gmm.native.files")
 local native_image = require("gmm.native.image")
 local path = require("gmm.path")
+local pins = require("gmm.pins")
 local rows = require("gmm.sheet.rows")
 local sprites = require("gmm.sprites")
 local step = require("gmm.native.step")
@@ -171,6 +172,20 @@ end
 
 Sheet.__sprites = Sheet.sprites
 
+--- The sheet's data without what was measured from a decoder's pixels, which show it anyway.
+---@param self gmm.SpriteSheet
+---@return table
+local function steady_data(self)
+  if not pins.varies(self.image) then
+    return self.data
+  end
+  local steady = { self.data.cell, self.data.columns, self.data.pivot }
+  for _, row in ipairs(self.data.rows) do
+    table.insert(steady, { name = row.name, frames = row.frames, fps = row.fps, mirrored = row.mirrored })
+  end
+  return steady
+end
+
 --- One HTML file that plays each row, and walks the figure about.
 ---@return string
 function Sheet:page()
@@ -178,7 +193,7 @@ function Sheet:page()
     imports = inline.json({ imports = inline.imports(inline.embedded("web/sheet/*.js")) }),
     image = inline.data_url("image/png", native_image.png(self.image)),
     data = inline.json(self.data),
-  })
+  }, { data = steady_data(self), images = { sheet = self.image } })
 end
 
 --- Internal.
@@ -187,7 +202,9 @@ end
 function Sheet:files(base)
   return {
     [base .. ".png"] = self.image,
-    [base .. ".json"] = self.data,
+    [base .. ".json"] = function()
+      return pins.instead(self.data, { data = steady_data(self) })
+    end,
     [base .. ".html"] = function()
       return self:page()
     end,

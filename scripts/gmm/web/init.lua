@@ -5,6 +5,7 @@ local inline = require("gmm.web.inline")
 local json = require("gmm.native.json")
 local media = require("gmm.native.media")
 local native = require("gmm.native.web")
+local pins = require("gmm.pins")
 local step = require("gmm.native.step")
 local world_of = require("gmm.web.world")
 
@@ -35,20 +36,21 @@ function web.page(scenes, options)
   options = check.options(options, OPTIONS)
   return function()
     local manifest, images = world_of(scenes, options)
+    local files = {}
     for layer, image in pairs(images) do
-      images[layer] = media.webp(image)
-      step.start(images[layer])
+      files[layer] = media.webp(image)
+      step.start(files[layer])
     end
     local packed = native.gzip(step.constant(json.encode(manifest)))
     local world = { manifest = data_url("application/gzip", packed), images = {} }
-    for layer, bytes in pairs(images) do
+    for layer, bytes in pairs(files) do
       world.images[layer] = data_url("image/webp", bytes)
     end
     -- Names are the user's text, so they travel only inside base64 or as character references.
     return inline.page("page/page", manifest.title, {
       imports = inline.json({ imports = imports() }, 2),
       world = inline.json(world, 2),
-    })
+    }, { data = manifest, images = images })
   end
 end
 
@@ -61,9 +63,10 @@ function web.module(scenes, options)
   return {
     files = function(_, base)
       local manifest, images = world_of(scenes, options)
-      local files = { [base .. "/shaders.js"] = shaders_module() } ---@type table<string, gmm.Content>
-      for name, source in pairs(embedded("web/*")) do
-        files[base .. "/" .. name] = source
+      local code, files = embedded("web/*"), {} ---@type table<string, string>, table<string, gmm.Content>
+      code["shaders.js"] = shaders_module()
+      for name, source in pairs(code) do
+        files[base .. "/" .. name] = pins.instead(source, { data = name })
       end
       manifest.images = {}
       for layer, image in pairs(images) do

@@ -2,6 +2,7 @@
 
 local json = require("gmm.native.json")
 local native = require("gmm.native.web")
+local pins = require("gmm.pins")
 local step = require("gmm.native.step")
 local text = require("gmm.native.text")
 
@@ -50,13 +51,15 @@ end
 ---@param name string
 ---@param title string a user's text
 ---@param parts table<string, string>
+---@param art gmm.StandIn what it shows, which `gmm verify` pins in place of gmm's own code
 ---@return string
-function inline.page(name, title, parts)
+function inline.page(name, title, parts, art)
   parts.style = text.embedded("web/" .. name .. ".css")
   parts.title = title:gsub("%p", function(mark)
     return ("&#%d;"):format(mark:byte())
   end)
-  return ((text.embedded("web/head.html") .. text.embedded("web/" .. name .. ".html")):gsub("{{(%a+)}}", parts))
+  local page = (text.embedded("web/head.html") .. text.embedded("web/" .. name .. ".html")):gsub("{{(%a+)}}", parts)
+  return pins.instead(page, { data = { title, art.data }, images = art.images })
 end
 
 return inline
