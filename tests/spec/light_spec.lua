@@ -102,6 +102,33 @@ describe("light", function()
     assert.same({ 0, 0 }, { seen.through, seen.beyond })
   end)
 
+  it("leaks no lamplight under a thin partition, which is lit from the front", function()
+    local seen = optimised:eval(KIT .. [[
+      local leak, lit = 0, 255
+      for _, front in ipairs({ 0.42, 0.47, 0.5 }) do
+        local screen = gmm.iso.model({ name = "screen", turns = 4, build = function(m)
+          m:box({ from = { -0.5, front - 0.04, 0 }, to = { 0.5, front, 2.25 }, material = "plaster", solid = true })
+        end })
+        local set = gmm.sprites.merge({ kit.set, gmm.iso.bake(screen, { tile = 48 }) })
+        local function room(lamp_y)
+          local s = gmm.scene.new(set, { size = { 7, 6 }, ceiling = 2.25 })
+          s:ground("floor")
+          s:light("lamp", 3, lamp_y, 1.5)
+          for x = 0, 6 do s:wall("screen", x, 2, "+y") end
+          return s, render(s, { time = 0, term = "lamps" })
+        end
+        local s, image = room(1.5)
+        for x = 1, 6, 0.1 do
+          for y = 0, 0.2, 0.02 do leak = math.max(leak, (image:pixel(s:project({ x, 2.5 + front + y, 0 })))) end
+        end
+        s, image = room(3.5)
+        lit = math.min(lit, (image:pixel(s:project({ 3.5, 2.5 + front, 1 }))))
+      end
+      return { leak, lit }]])
+    assert.equal(0, seen[1])
+    assert.is_true(seen[2] > 100)
+  end)
+
   it("casts shadows outdoors to their true length, and grounds what stands", function()
     local seen = project:eval(KIT .. [[
       local s, options = kit.meadow(), { time = 0.34, term = "sun", weather = "fog" }

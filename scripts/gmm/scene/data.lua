@@ -69,6 +69,20 @@ local function voxel_box(box, value)
   return voxels
 end
 
+--- The lamps' maps are read too loosely to shade the foot of a wall that is under two voxels thick. So a thin one grows
+--- away from the camera, over floor that it hides.
+---@param box gmm.Box
+---@return integer[]
+local function solid_box(box)
+  local voxels = voxel_box(box, SOLID)
+  for axis, other in ipairs({ 2, 1 }) do
+    if voxels[3] <= 0 and box.max[other] - box.min[other] >= 0.25 then
+      voxels[axis] = math.min(voxels[axis], math.floor(box.max[axis] * constants.voxels + 0.001) - 2)
+    end
+  end
+  return voxels
+end
+
 ---@param scene gmm.Scene
 ---@return gmm.VolumeData
 local function volume_of(scene)
@@ -79,7 +93,7 @@ local function volume_of(scene)
       local box = boxes.moved(mark, piece.at)
       extent = boxes.union(extent, box)
       if mark.kind == "solid" then
-        solids[#solids + 1] = voxel_box(box, SOLID)
+        solids[#solids + 1] = solid_box(box)
       else
         local tint, part = mark.tint, mark.transmittance
         local passes = { tint[1] ^ 2 * part, tint[2] ^ 2 * part, tint[3] ^ 2 * part } -- linear, as colours are
