@@ -125,6 +125,13 @@ bool gmm_segment_sheet(const gmm_image *labels, gmm_buffer *pieces, const gmm_im
             r.list.items[i].piece = ++count;
     if (count <= GMM_SHEET_MAX_PIECES)
         describe(labels, pieces, &r, count, columns, rows);
+    for (int i = 0; i < (int)r.list.count; i++) {
+        const run *at = &r.list.items[i];
+        if (at->parent == i && !at->piece && at->area >= GMM_MAX(least / 8, 4)) {
+            gmm_piece speck = {{at->from, at->y, 1, 1}, -1, at->area};
+            gmm_buffer_add(pieces, &speck, sizeof speck);
+        }
+    }
     free(r.list.items);
     free(r.row_starts);
     return count <= GMM_SHEET_MAX_PIECES ||

@@ -10,12 +10,13 @@ enum { GMM_SHEET_MAX_PIECES = 1024 };
 /* Stored as bytes, so it has no padding. */
 typedef struct {
     gmm_rect box;
-    int cell; /* row by row, from 0 */
+    int cell; /* row by row, from 0; or -1 for a speck, whose box is only its first pixel */
     int area; /* in pixels */
 } gmm_piece;
 
 /* Islands nearer each other than 1.5% of a cell make one piece, and specks are dropped. labels has
-   the sheet's size, and gets each pixel's piece, from 1, in red and green. Appends the pieces. */
+   the sheet's size, and gets each pixel's piece, from 1, in red and green. Appends the pieces,
+   and then the specks that are more than dust. */
 bool gmm_segment_sheet(const gmm_image *labels, gmm_buffer *pieces, const gmm_image *sheet,
                        int columns, int rows, gmm_error *err);
 

@@ -250,6 +250,18 @@ describe("cutting a sheet", function()
     assert.same(ring, cut('{ grid = { 2, 2 }, names = { "ring", false, false, false } }'))
   end)
 
+  it("warns of a small piece that it leaves out, but not of dust or of a skipped cell", function()
+    local function warnings(last)
+      cut(('{ grid = { 2, 2 }, names = { "ring", "hook", "pair", %s } }'):format(last))
+      return select(2, project:ok("build", "pipelines/eval.lua"))
+    end
+    draw("none")
+    assert.not_matches("too small", warnings('"block"'))
+    cutouts.run(project, "convert sheet.png +antialias -fill red -draw 'rectangle 250,380 256,386' PNG32:sheet.png")
+    assert.matches("too small to be a part, at %(250, 380%);", warnings('"block"'))
+    assert.not_matches("too small", warnings("false"))
+  end)
+
   it("warns of empty cells, and refuses repeated names", function()
     draw("white")
     assert.same({ 100, 100, 255 }, cut("nil").head)

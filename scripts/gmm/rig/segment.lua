@@ -36,11 +36,15 @@ return function(sheet, options)
   local columns, rows, names = cells_of(options)
   local clear = keyed(sheet, options)
   local labels, listing = native.segment(clear, columns, rows)
-  local bytes, pieces = step.bytes(listing), {}
+  local bytes, pieces, specks = step.bytes(listing), {}, {}
   for at = 1, #bytes, PIECE:packsize() do
     local x, y, width, height, cell, area = PIECE:unpack(bytes, at)
     local box = { x - PADDING, y - PADDING, width + 2 * PADDING, height + 2 * PADDING }
-    pieces[#pieces + 1] = { number = #pieces + 1, box = box, cell = cell + 1, area = area }
+    if cell >= 0 then
+      pieces[#pieces + 1] = { number = #pieces + 1, box = box, cell = cell + 1, area = area }
+    elseif names[y * rows // sheet.height * columns + x * columns // sheet.width + 1] ~= false then
+      specks[#specks + 1] = ("(%d, %d)"):format(x, y)
+    end
   end
   table.sort(pieces, function(a, b)
     return a.cell < b.cell or a.cell == b.cell and a.area > b.area
@@ -65,6 +69,11 @@ return function(sheet, options)
   end
   if #parts.names == 0 then
     check.fail("%s: the sheet has no parts", label)
+  end
+  if specks[1] then
+    local places = table.concat(specks, ", ", 1, math.min(#specks, 8)) .. (specks[9] and " and more" or "")
+    local message = "%s: left out what is too small to be a part, at %s; to keep it, give the parts as separate files"
+    outputs.warn(message:format(label, places))
   end
   local empty, wanted = {}, 0
   for cell, name in ipairs(names) do
