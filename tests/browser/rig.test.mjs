@@ -50,6 +50,11 @@ for _, side in ipairs({ "right", "left" }) do
         cape = { scale = { { time = 0 }, { time = 0.6, x = 1.4, y = 0.7 } } },
         step = { translate = { { time = 0 }, { time = 0.5, x = 30, y = -50 }, { time = 1, x = 90, y = 40 } } },
       } },
+      keyed_skewed = { duration = 0.5, bones = {
+        torso = { scale = { { time = 0 }, { time = 0.2, x = 1.3, y = 0.7 } } },
+        thigh_l = { scale = { { time = 0 }, { time = 0.3, x = 1.2, y = 0.8 } } },
+        step = { translate = { { time = 0, y = -8 }, { time = 0.3, x = 20, y = -30 } } },
+      } },
       keyed_eased = { duration = 0.8, bones = {
         foot_r = { translate = keys({ time = 0.4, x = 100, y = -100, curve = "smooth" }) },
         hand_l = { rotate = keys({ time = 0.4, angle = 100, curve = "out" }) },
@@ -117,12 +122,12 @@ for (const [format, load] of Object.entries({ spine: loadSpine, dragonbones: loa
       const { state, setup, poses } = read(`${name}/truth.json`);
       const runtime = open(name);
       const worst = {};
-      // DragonBones gets a partial IK as keys on whole frames, thinned to within 0.04 degrees.
-      const baked = format === "dragonbones" && name === "partial";
+      // A skewed IK, and in DragonBones a partial one, is keys on whole frames, thinned to within 0.04 degrees.
+      const baked = (animation) => animation === "keyed_skewed" || (format === "dragonbones" && name === "partial");
       for (const skin of state.skins) {
         worst.setup = Math.max(worst.setup ?? 0, gap(state, setup, runtime.pose(null, 0, skin), skin));
         for (const { animation, time, pose } of poses) {
-          if (baked && Math.round(time * 60) % 2) continue;
+          if (baked(animation) && Math.round(time * 60) % 2) continue;
           worst[animation] = Math.max(
             worst[animation] ?? 0,
             gap(state, pose, runtime.pose(animation, time, skin), skin),
@@ -133,7 +138,7 @@ for (const [format, load] of Object.entries({ spine: loadSpine, dragonbones: loa
       for (const [animation, pixels] of Object.entries(worst)) {
         // The eased keys move 141 px, and the runtimes follow a curve to within 0.8% of its change.
         assert.ok(
-          pixels < (animation === "keyed_eased" ? 0.008 * 141.5 : baked ? 0.15 : 0.02),
+          pixels < (animation === "keyed_eased" ? 0.008 * 141.5 : baked(animation) ? 0.15 : 0.02),
           `${animation}: ${pixels} px`,
         );
       }

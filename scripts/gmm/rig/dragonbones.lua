@@ -2,7 +2,6 @@
 
 local export = require("gmm.rig.export")
 local json = require("gmm.native.json")
-local motion = require("gmm.rig.motion")
 local path = require("gmm.path")
 local pose = require("gmm.rig.pose")
 
@@ -60,34 +59,11 @@ end
 
 ---@param model gmm.RigModel
 ---@param clip gmm.RigClip
----@return table<string, table<string, gmm.RigTrack>>
-local function tracks_of(model, clip)
-  local bones, samples, setup = {}, {}, baked_setup(model)
-  for name, tracks in pairs(clip.bones) do
-    bones[name] = { rotate = tracks.rotate, translate = tracks.translate, scale = tracks.scale }
-  end
-  for _, ik in ipairs(model.skeleton.constraints) do
-    for frame = #samples, ik.mix < 1 and clip.frames or -1 do
-      samples[frame + 1] = select(2, pose.bones(model.skeleton, clip, frame))
-      for name, angle in pairs(setup) do
-        samples[frame + 1][name].angle = samples[frame + 1][name].angle - angle
-      end
-    end
-    for _, bone in ipairs(ik.mix < 1 and { ik.upper, ik.lower } or {}) do
-      bones[bone.name] = bones[bone.name] or {}
-      bones[bone.name].rotate = motion.track(samples, bone.name, "rotate")
-    end
-  end
-  return bones
-end
-
----@param model gmm.RigModel
----@param clip gmm.RigClip
 ---@return table
 local function animation_of(model, clip)
   local made = { name = clip.name, duration = clip.frames, playTimes = clip.loop and 0 or 1 }
   made.bone, made.ffd, made.ik = json.array({}), json.array({}), json.array({})
-  for name, tracks in pairs(tracks_of(model, clip)) do
+  for name, tracks in pairs(export.tracks(model, clip, baked_setup(model))) do
     local bone = model.skeleton.by_name[name]
     local timeline = { name = bone.label } ---@type table<string, any>
     for kind, track in pairs(tracks) do
@@ -109,9 +85,11 @@ local function animation_of(model, clip)
       table.insert(made.ffd, { name = label, skin = skin, slot = label, frame = frames })
     end
   end
+  local weight = export.skews_ik(model, clip) and 0 or nil
   for _, ik in ipairs(model.skeleton.constraints) do
-    if clip.bends[ik.name] ~= nil and ik.mix == 1 then
-      table.insert(made.ik, { name = ik.name, frame = { { duration = 0, bendPositive = clip.bends[ik.name] } } })
+    if (weight or clip.bends[ik.name] ~= nil) and ik.mix == 1 then
+      local frame = { duration = 0, bendPositive = clip.bends[ik.name], weight = weight }
+      table.insert(made.ik, { name = ik.name, frame = { frame } })
     end
   end
   return made

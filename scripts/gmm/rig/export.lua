@@ -1,8 +1,10 @@
 --- What the Spine and DragonBones exporters share.
 
 local matrix = require("gmm.rig.matrix")
+local motion = require("gmm.rig.motion")
 local overlay = require("gmm.overlay")
 local pack = require("gmm.pack")
+local pose = require("gmm.rig.pose")
 local render = require("gmm.rig.render")
 local sprites = require("gmm.sprites")
 
@@ -59,6 +61,54 @@ end
 ---@return number[]
 function export.values(bone, kind, values)
   return kind == "translate" and { matrix.turn(bone.axes, values[1], values[2]) } or values
+end
+
+--- Whether the clip scales a bone of an IK, or one above it, unevenly. Each runtime solves that in a way of its own,
+--- so such a clip is written with its IK turned off, and the result as keys.
+---@param model gmm.RigModel
+---@param clip gmm.RigClip
+---@return boolean
+function export.skews_ik(model, clip)
+  for _, ik in ipairs(model.skeleton.constraints) do
+    local bone = ik.lower ---@type gmm.Bone?
+    while bone do
+      for _, key in ipairs(clip.bones[bone.name] and clip.bones[bone.name].scale or {}) do
+        if key.values[1] ~= key.values[2] then
+          return true
+        end
+      end
+      bone = bone.parent
+    end
+  end
+  return false
+end
+
+--- The clip's tracks by bone, with the turns that IK gives as keys.
+---@param model gmm.RigModel
+---@param clip gmm.RigClip
+---@param setup table<string, number> the bones that IK turns in no runtime, and by how much in the setup pose
+---@return table<string, table<string, gmm.RigTrack>>
+function export.tracks(model, clip, setup)
+  local bones, samples, baked = {}, {}, overlay({}, setup)
+  for name, tracks in pairs(clip.bones) do
+    bones[name] = { rotate = tracks.rotate, translate = tracks.translate, scale = tracks.scale }
+  end
+  for _, ik in ipairs(export.skews_ik(model, clip) and model.skeleton.constraints or {}) do
+    baked[ik.upper.name], baked[ik.lower.name] = baked[ik.upper.name] or 0, baked[ik.lower.name] or 0
+  end
+  for frame = 0, next(baked) and clip.frames or -1 do
+    local changes = select(2, pose.bones(model.skeleton, clip, frame))
+    for name, angle in pairs(baked) do
+      local before = samples[frame] and samples[frame][name].angle or 0
+      changes[name].angle = before + pose.shortest(changes[name].angle - angle - before)
+    end
+    samples[frame + 1] = changes
+  end
+  for name in pairs(baked) do
+    bones[name] = bones[name] or {}
+    bones[name].rotate = motion.track(samples, name, "rotate")
+  end
+  return bones
 end
 
 --- Every texture of every skin. Runtimes disagree on the uvs of a trimmed mesh, so meshes keep their margins.

@@ -75,7 +75,7 @@ end
 ---@return table
 local function animation_of(model, clip)
   local bones, deforms, ik = {}, {}, {}
-  for name, tracks in pairs(clip.bones) do
+  for name, tracks in pairs(export.tracks(model, clip, {})) do
     local bone = model.skeleton.by_name[name]
     bones[bone.label] = {}
     for kind, track in pairs(tracks) do
@@ -89,9 +89,10 @@ local function animation_of(model, clip)
     local track, label = clip.deforms[slot.bone.name], slot.bone.label
     deforms[label] = track and { [label] = { deform = deform_of(slot.mesh, track, model.fps) } }
   end
+  local off = export.skews_ik(model, clip) and { { mix = 0 } }
   for _, constraint in ipairs(model.skeleton.constraints) do
     local clockwise = clip.bends[constraint.name]
-    ik[constraint.name] = clockwise ~= nil and { { mix = constraint.mix, bendPositive = not clockwise } } or nil
+    ik[constraint.name] = off or clockwise ~= nil and { { mix = constraint.mix, bendPositive = not clockwise } } or nil
   end
   return { bones = bones, ik = next(ik) and ik, attachments = next(deforms) and { default = deforms } }
 end
