@@ -64,7 +64,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(gmm_kernels PRIVATE $<TARGET_OBJECTS:gmm_avx2>)
 endif()
 
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS scripts/gmm/* scripts/web/* scripts/shaders/* scripts/types/*)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS scripts/engine/* scripts/gmm/* scripts/host/* scripts/jobs/*
+     scripts/ops/* scripts/web/* scripts/shaders/* scripts/types/*)
 file(GLOB_RECURSE hashed CONFIGURE_DEPENDS runtime/*)
 list(APPEND hashed ${PROJECT_SOURCE_DIR}/CMakeLists.txt)
 add_custom_command(

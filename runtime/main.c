@@ -1,4 +1,4 @@
-/* The command line is written in Lua: see scripts/gmm/cli/init.lua. */
+/* The command line is written in Lua: see scripts/host/init.lua. */
 #include <malloc.h>
 #include <signal.h>
 #include <string.h>
@@ -10,8 +10,8 @@
 
 static int run_command(lua_State *L) {
     char **argv = lua_touserdata(L, 1);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "gmm.cli");
+    gmm_push_require(L);
+    lua_pushliteral(L, "host");
     lua_call(L, 1, 1);
     lua_getfield(L, -1, "main");
     lua_newtable(L);

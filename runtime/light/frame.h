@@ -4,7 +4,7 @@
 #include "light/gbuffer.h"
 #include "light/shadows.h"
 
-/* The light at one moment, as scripts/gmm/light/moment.lua describes it. Colours are linear, and
+/* The light at one moment, as scripts/ops/light/moment.lua describes it. Colours are linear, and
    already exposed. */
 typedef struct {
     gmm_vec3 to_sun, sun, sky, ground, pane, pane_glow, fog_color, backdrop;

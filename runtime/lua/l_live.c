@@ -81,7 +81,7 @@ static int l_post(lua_State *L) {
 
 static int call_module(lua_State *L) {
     const char *module = lua_touserdata(L, 1);
-    lua_getglobal(L, "require");
+    gmm_push_require(L);
     lua_pushstring(L, module);
     lua_call(L, 1, 1);
     lua_pushstring(L, module + strlen(module) + 1);

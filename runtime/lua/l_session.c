@@ -118,6 +118,10 @@ static int l_start(lua_State *L) {
         &(gmm_graph_desc){session->pool, session->cache, gmm_program_hash(), memory, session,
                           on_progress, session->watchdog.interrupted});
     session->sandbox = gmm_sandbox_create(session);
+    if (gmm_opt_bool(L, 2, "testing", false)) {
+        gmm_push_require(session->sandbox);
+        lua_setglobal(session->sandbox, "library");
+    }
     return 0;
 }
 
@@ -154,7 +158,7 @@ static void copy_value(lua_State *from, lua_State *to, int depth) {
 /* In the sandbox. Its argument is the host's state, holding (session, module, function, value). */
 static int enter(lua_State *sandbox) {
     lua_State *host = lua_touserdata(sandbox, 1);
-    lua_getglobal(sandbox, "require");
+    gmm_push_require(sandbox);
     lua_pushstring(sandbox, lua_tostring(host, 2));
     lua_call(sandbox, 1, 1);
     lua_getfield(sandbox, -1, lua_tostring(host, 3));

@@ -59,20 +59,17 @@ static int l_loudness(lua_State *L) {
         L, (gmm_step_desc){&LOUDNESS, &slices, sizeof slices, &input, .input_count = 1});
 }
 
-typedef struct {
-    gmm_hash decoder;
-    char program[GMM_FFMPEG_PATH];
-} track_options;
-
 static bool run_track(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const track_options *options = call->options;
-    const char *const *arguments = GMM_NAMES("-i", GMM_FFMPEG_OUTPUT, "-vn", "-ac", "2", "-ar",
+    const char *program =
+        gmm_video_place(((gmm_session *)call->host)->video, *(const gmm_hash *)call->options);
+    const char *const *arguments = GMM_NAMES("-i", GMM_FFMPEG_INPUT, "-vn", "-ac", "2", "-ar",
                                              "44100", "-f", "s16le", "pipe:1");
     gmm_ffmpeg ffmpeg;
-    if (!gmm_ffmpeg_start(&ffmpeg, options->program, arguments, &call->inputs[0]->bytes, err))
+    if (!gmm_ffmpeg_start(&ffmpeg, program, arguments, &call->inputs[0]->bytes, GMM_FFMPEG_TO_PIPE,
+                          err))
         return false;
     uint8_t block[1 << 14];
-    for (ssize_t count; (count = read(ffmpeg.stream, block, sizeof block)) != 0;)
+    for (ssize_t count; (count = read(ffmpeg.output, block, sizeof block)) != 0;)
         if (count > 0)
             gmm_buffer_add(&out->bytes, block, (size_t)count);
         else if (errno != EINTR)
@@ -84,10 +81,9 @@ static int l_track(lua_State *L) {
     static const gmm_kernel TRACK = {"sound track", run_track, .bytes = true, .waits = true,
                                      .unpinned = true};
     gmm_step *input = gmm_check_step(L, 1);
-    track_options options = {0};
-    options.decoder = gmm_find_ffmpeg(L, options.program);
+    gmm_hash decoder = gmm_find_ffmpeg(L);
     return gmm_push_step(
-        L, (gmm_step_desc){&TRACK, &options, sizeof options, &input, .input_count = 1});
+        L, (gmm_step_desc){&TRACK, &decoder, sizeof decoder, &input, .input_count = 1});
 }
 
 int gmm_open_signature(lua_State *L) {

@@ -5,13 +5,16 @@
 #include "core/embedded.h"
 #include "lua/api.h"
 
-#define MODULE_ROW(name, place) {"gmm.native." #name, gmm_open_##name, place},
+#define MODULE_ROW(name, place) {"native." #name, gmm_open_##name, place},
 
 static const struct {
     const char *name;
     lua_CFunction open;
     gmm_module_place place;
 } MODULES[] = {GMM_MODULES(MODULE_ROW)};
+
+/* The library has globals of its own, so a project neither sees its require nor can change it. */
+static const char GLOBALS[] = "gmm.library";
 
 static bool push_loader(lua_State *L, const char *name) {
     gmm_module_place here = gmm_session_of(L) ? GMM_IN_SANDBOX : GMM_IN_HOST;
@@ -28,9 +31,11 @@ static bool push_loader(lua_State *L, const char *name) {
             (strcmp(file->path + length, ".lua") != 0 &&
              strcmp(file->path + length, "/init.lua") != 0))
             continue;
-        if (luaL_loadbufferx(L, file->bytes, file->size, lua_pushfstring(L, "=%s", file->path),
+        if (luaL_loadbufferx(L, file->bytes, file->size, lua_pushfstring(L, "=gmm/%s", file->path),
                              "t"))
             lua_error(L);
+        lua_getfield(L, LUA_REGISTRYINDEX, GLOBALS);
+        lua_setupvalue(L, -2, 1);
         return true;
     }
     return false;
@@ -51,6 +56,21 @@ static int l_require(lua_State *L) {
 
 void gmm_install_require(lua_State *L) {
     lua_newtable(L);
+    lua_pushglobaltable(L);
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -5);
+    }
+    lua_pop(L, 1);
+    lua_newtable(L);
     lua_pushcclosure(L, l_require, 1);
-    lua_setglobal(L, "require");
+    lua_setfield(L, -2, "require");
+    lua_setfield(L, LUA_REGISTRYINDEX, GLOBALS);
+}
+
+void gmm_push_require(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, GLOBALS);
+    lua_getfield(L, -1, "require");
+    lua_remove(L, -2);
 }

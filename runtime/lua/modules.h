@@ -1,4 +1,4 @@
-/* The C modules. X(name, where) is gmm.native.NAME, opened by gmm_open_NAME in l_NAME.c and
+/* The C modules. X(name, where) is native.NAME, opened by gmm_open_NAME in l_NAME.c and
    described in scripts/types/NAME.lua. */
 #pragma once
 

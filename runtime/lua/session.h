@@ -63,7 +63,9 @@ lua_State *gmm_sandbox_create(gmm_session *session);
 /* The state that the command line runs in, with the whole standard library. */
 lua_State *gmm_host_create(void);
 
-/* Installs require, for the embedded library and the C modules that this state may see. */
+/* Gives the embedded library a copy of the globals, and in it a require for its own modules and the
+   C modules that this state may see. */
 void gmm_install_require(lua_State *L);
+void gmm_push_require(lua_State *L);
 /* Replaces pairs, next and table.sort with versions whose order is the same on every run. */
 void gmm_install_ordering(lua_State *L);

@@ -78,8 +78,8 @@ static bool in_same_file(const char *origin, const char *message) {
 
 /* Calls gmm.misuse with the message, and the library's calls since the project's last line. */
 static int describe_misuse(lua_State *L) {
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "gmm.misuse");
+    gmm_push_require(L);
+    lua_pushliteral(L, "jobs.misuse");
     lua_call(L, 1, 1);
     lua_pushvalue(L, 1);
     lua_newtable(L);
@@ -91,7 +91,7 @@ static int describe_misuse(lua_State *L) {
         if (strncmp(frame.source, "=gmm/", 5) != 0)
             continue;
         lua_newtable(L);
-        lua_pushstring(L, frame.source + 1);
+        lua_pushstring(L, frame.source + strlen("=gmm/"));
         lua_rawseti(L, -2, 1);
         lua_pushinteger(L, frame.linedefined);
         lua_rawseti(L, -2, 2);

@@ -1,16 +1,16 @@
 --- The library's front door. Each part is loaded when it is first used.
 
-local check = require("gmm.check")
-local files = require("gmm.files")
+local check = require("engine.check")
+local files = require("engine.files")
 local image = require("gmm.image")
-local native_text = require("gmm.native.text")
-local outputs = require("gmm.outputs")
-local params = require("gmm.params")
-local step = require("gmm.native.step")
-local waiting = require("gmm.waiting")
+local native_text = require("native.text")
+local outputs = require("engine.outputs")
+local params = require("engine.params")
+local path = require("engine.path")
+local step = require("native.step")
+local waiting = require("engine.waiting")
 
 ---@class gmm
----@field catalog gmm.catalog
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
 ---@field font gmm.font
 ---@field gen gmm.gen
@@ -46,33 +46,11 @@ local gmm = {
   warn = outputs.warn,
 }
 
-waiting.cover(check.strict(image, "gmm.image"))
-
---- Field name to module.
-local PARTS = {
-  catalog = "gmm.catalog",
-  contact_sheet = "gmm.contact_sheet",
-  font = "gmm.font",
-  gen = "gmm.gen",
-  glsl = "gmm.glsl",
-  fx = "gmm.fx",
-  iso = "gmm.iso",
-  json = "gmm.native.json",
-  key = "gmm.key",
-  option = "gmm.option",
-  pack = "gmm.pack",
-  level = "gmm.level",
-  light = "gmm.light",
-  random = "gmm.random",
-  run = "gmm.run",
-  rig = "gmm.rig",
-  scene = "gmm.scene",
-  sheet = "gmm.sheet",
-  sprites = "gmm.sprites",
-  tiled = "gmm.export.tiled_map",
-  video = "gmm.video",
-  web = "gmm.web",
-}
+--- Each other file here is a part.
+local PARTS = {}
+for _, file in ipairs(native_text.embedded_paths("gmm/*.lua")) do
+  PARTS[path.stem(file)] = file ~= "gmm/init.lua" or nil
+end
 
 return setmetatable(gmm, {
   __names = PARTS,
@@ -80,11 +58,6 @@ return setmetatable(gmm, {
     if not PARTS[name] then
       check.unknown("part of gmm", name, check.keys(PARTS, gmm))
     end
-    local part = require(PARTS[name])
-    if type(part) == "table" then
-      check.strict(part, "gmm." .. name)
-    end
-    -- gmm.gen looks at waiting inputs itself, to list the stages that they hold up.
-    return name == "gen" and part or waiting.cover(part)
+    return require("gmm." .. name)
   end,
 })

@@ -1,6 +1,6 @@
 // What the lighting passes share.
 
-// As scripts/gmm/light/moment.lua describes it.
+// As scripts/ops/light/moment.lua describes it.
 struct Moment {
     vec3 to_sun, sun, sky, ground, pane, pane_glow, fog_color, backdrop;
     float emissive, diffuse, specular, shafts, fog, mist, clouds, meadow, rain, seconds;

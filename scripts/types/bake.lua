@@ -1,4 +1,4 @@
----@meta gmm.native.bake
+---@meta native.bake
 
 ---@class gmm.native.bake
 local bake = {}

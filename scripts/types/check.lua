@@ -1,4 +1,4 @@
----@meta gmm.native.check
+---@meta native.check
 
 ---@class gmm.native.check
 local check = {}

@@ -1,4 +1,4 @@
----@meta gmm.native.draw
+---@meta native.draw
 
 --- An image with a matrix, or with a mesh.
 ---@class gmm.DrawItem

@@ -1,4 +1,4 @@
----@meta gmm.native.figure
+---@meta native.figure
 
 ---@class gmm.native.figure
 local figure = {}

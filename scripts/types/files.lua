@@ -1,4 +1,4 @@
----@meta gmm.native.files
+---@meta native.files
 
 --- Tracked reads. Relative paths start from the project's root.
 ---@class gmm.native.files

@@ -1,4 +1,4 @@
----@meta gmm.native.fx
+---@meta native.fx
 
 ---@class gmm.native.fx
 local fx = {}

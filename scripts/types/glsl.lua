@@ -1,4 +1,4 @@
----@meta gmm.native.glsl
+---@meta native.glsl
 
 ---@class gmm.native.glsl
 local glsl = {}

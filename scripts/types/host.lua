@@ -1,4 +1,4 @@
----@meta gmm.native.host
+---@meta native.host
 
 --- The file system, for the privileged state. Failures raise.
 ---@class gmm.native.host

@@ -1,4 +1,4 @@
----@meta gmm.native.image
+---@meta native.image
 
 ---@class gmm.native.image
 local image = {}

@@ -1,4 +1,4 @@
----@meta gmm.native.import
+---@meta native.import
 
 --- A time in a clip, or with no clip the rest pose, and where the scene is put.
 ---@class gmm.ClipMoment

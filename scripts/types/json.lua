@@ -1,4 +1,4 @@
----@meta gmm.native.json
+---@meta native.json
 
 ---@class gmm.native.json
 local json = {}

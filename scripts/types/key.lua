@@ -1,4 +1,4 @@
----@meta gmm.native.key
+---@meta native.key
 
 ---@class gmm.native.key
 local key = {}

@@ -1,4 +1,4 @@
----@meta gmm.native.layout
+---@meta native.layout
 
 ---@class gmm.native.layout
 local layout = {}

@@ -1,4 +1,4 @@
----@meta gmm.native.level
+---@meta native.level
 
 --- A lattice is the pixels across and down of a step along x, then of one along y.
 ---@class gmm.native.level

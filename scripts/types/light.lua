@@ -1,4 +1,4 @@
----@meta gmm.native.light
+---@meta native.light
 
 --- Lists are flat. In them, a sprite is an index into the list of images beside them.
 ---@class gmm.native.light

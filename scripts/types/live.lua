@@ -1,4 +1,4 @@
----@meta gmm.native.live
+---@meta native.live
 
 ---@class gmm.HttpRequest
 ---@field method string

@@ -1,4 +1,4 @@
----@meta gmm.native.media
+---@meta native.media
 
 ---@class gmm.native.media
 local media = {}

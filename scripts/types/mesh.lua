@@ -1,4 +1,4 @@
----@meta gmm.native.mesh
+---@meta native.mesh
 
 --- A mesh under construction. Shapes read smooth, fit, at, normals, uvs and closed from their options.
 ---@class gmm.native.Mesh

@@ -1,4 +1,4 @@
----@meta gmm.native.mp4
+---@meta native.mp4
 
 ---@class gmm.native.mp4
 local mp4 = {}

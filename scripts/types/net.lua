@@ -1,4 +1,4 @@
----@meta gmm.native.net
+---@meta native.net
 
 ---@class gmm.Service
 ---@field key_variable string

@@ -1,4 +1,4 @@
----@meta gmm.native.pack
+---@meta native.pack
 
 ---@class gmm.native.pack
 local pack = {}

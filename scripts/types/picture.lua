@@ -1,4 +1,4 @@
----@meta gmm.native.picture
+---@meta native.picture
 
 --- Picture files to images: upright and in sRGB, or with their stored values if they are data.
 ---@class gmm.native.picture

@@ -1,4 +1,4 @@
----@meta gmm.native.run
+---@meta native.run
 
 ---@class gmm.native.run
 local run = {}

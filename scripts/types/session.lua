@@ -1,4 +1,4 @@
----@meta gmm.native.session
+---@meta native.session
 
 --- One run of project code. Keep it in a <close> variable.
 ---@class gmm.Session

@@ -1,4 +1,4 @@
----@meta gmm.native.signature
+---@meta native.signature
 
 ---@class gmm.native.signature
 local signature = {}

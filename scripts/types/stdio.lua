@@ -1,4 +1,4 @@
----@meta gmm.native.stdio
+---@meta native.stdio
 
 --- Standard input and output as a private channel of lines.
 ---@class gmm.native.stdio

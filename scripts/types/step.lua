@@ -1,4 +1,4 @@
----@meta gmm.native.step
+---@meta native.step
 
 --- Handles, which stand for pixels or for bytes, and where in the project they were asked for.
 ---@class gmm.native.step

@@ -1,4 +1,4 @@
----@meta gmm.native.store
+---@meta native.store
 
 --- What lasts between sessions: the open cache, the GL process, and a watch on what the last first session read.
 ---@class gmm.Store

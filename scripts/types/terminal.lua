@@ -1,4 +1,4 @@
----@meta gmm.native.terminal
+---@meta native.terminal
 
 ---@class gmm.Editor
 local Editor = {}

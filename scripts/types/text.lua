@@ -1,4 +1,4 @@
----@meta gmm.native.text
+---@meta native.text
 
 ---@class gmm.native.text
 ---@field version string

@@ -1,4 +1,4 @@
----@meta gmm.native.tiled
+---@meta native.tiled
 
 --- Its children are its list part.
 ---@class gmm.XmlElement

@@ -1,4 +1,4 @@
----@meta gmm.native.video
+---@meta native.video
 
 ---@class gmm.native.video
 local video = {}

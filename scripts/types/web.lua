@@ -1,4 +1,4 @@
----@meta gmm.native.web
+---@meta native.web
 
 ---@class gmm.native.web
 local web = {}

@@ -1,4 +1,4 @@
-/** The light at one moment of the day, as scripts/gmm/light/moment.lua works it out from the same tables. */
+/** The light at one moment of the day, as scripts/ops/light/moment.lua works it out from the same tables. */
 /** @import { Light, Manifest, Scene } from "./types.js" */
 import { blend, dot, smooth, wrap } from "./maths.js";
 

@@ -1,4 +1,4 @@
-/** What a camera sees of a scene at one instant, as scripts/gmm/scene/compose.lua lists it. */
+/** What a camera sees of a scene at one instant, as scripts/ops/scene/compose.lua lists it. */
 /** @import { Actor, Box, Scene, View, Walker } from "./types.js" */
 import { blend, wrap } from "./maths.js";
 import { project, raysOf } from "./view.js";

@@ -1,4 +1,4 @@
-/** The shape of world.json. scripts/gmm/scene/data.lua and scripts/gmm/web/world.lua write it. */
+/** The shape of world.json. scripts/ops/scene/data.lua and scripts/ops/web/world.lua write it. */
 
 export interface Box {
   min: number[];
@@ -91,7 +91,7 @@ export interface Scene {
 export interface Manifest {
   title: string;
   opening: { scene: string; time: number; weather: string };
-  /** scripts/gmm/light/constants.lua */
+  /** scripts/ops/light/constants.lua */
   constants: Record<string, any>;
   /** Addresses by layer, relative to the manifest. */
   images: Record<string, string>;

@@ -227,9 +227,9 @@ for _, at in ipairs({ "../outside", "${outside}", "linked", "${project.path("pip
   try("read", function() return gmm.read(at .. "/secret.txt") end)
   try("image", function() return gmm.image.load(at .. "/S.png").width end)
   try("clip", function() return gmm.video.open(at .. "/walk.mp4").count end)
-  try("glob", function() return require("gmm.native.files").glob(at, "*")[1] end)
+  try("glob", function() return gmm.glob(at .. "/*")[1] end)
 end
-try("glob through a link", function() return require("gmm.native.files").glob(".", "*/secret.txt")[1] end)
+try("glob through a link", function() return gmm.glob("*/secret.txt")[1] end)
 try("hidden", function() return gmm.read(".env") end)
 try("module", function() return select(2, pcall(require, "linked.secret")):find("alone") end)
 try("buffer", function() return gmm.iso.import("art/far.gltf").import.size end)

@@ -3,10 +3,10 @@
 
 local Mutator = require("fuzz.mutate")
 local gmm = require("gmm")
-local media = require("gmm.native.media")
-local native_files = require("gmm.native.files")
-local outputs = require("gmm.outputs")
-local step = require("gmm.native.step")
+local media = library("native.media")
+local native_files = library("native.files")
+local outputs = library("engine.outputs")
+local step = library("native.step")
 
 local locate = step.locate
 
@@ -30,7 +30,7 @@ local function force(value, depth)
     step.hash(value)
   elseif type(value) == "function" and depth == 0 then
     force(value(spare[1]), 1)
-  elseif type(value) ~= "table" or depth > 2 or require("gmm.waiting").is(value) then
+  elseif type(value) ~= "table" or depth > 2 or library("engine.waiting").is(value) then
     return
   elseif gmm.sprites.is_set(value) then
     force({ value.names[1] and value:get(value.names[1]), value.names[2] and value:get(value.names[#value.names]) }, 1)
@@ -57,8 +57,8 @@ end
 
 -- The other fields of the annotated classes that a table could be.
 local function more_keys(holder)
-  local found, given = {}, require("gmm.check").keys(holder)
-  for _, class in pairs(given[1] and require("gmm.help.annotations").classes or {}) do
+  local found, given = {}, library("engine.check").keys(holder)
+  for _, class in pairs(given[1] and library("jobs.help.annotations").classes or {}) do
     local fields, fits = {}, true
     for _, field in ipairs(class.fields) do
       fields[field.name:gsub("%?$", "")] = true
@@ -148,7 +148,7 @@ end
 
 function fuzz.natives(list)
   for name in list:gmatch("%S+") do
-    fuzz.watch("native." .. name, require("gmm.native." .. name))
+    fuzz.watch("native." .. name, library("native." .. name))
   end
 end
 
@@ -249,7 +249,7 @@ function fuzz.run(target, seed, first, last)
       print("fault " .. message:match("[^\n]*"))
     end
   end
-  require("gmm.edits").use({}, "") -- or the last case's would be looked at again as the run ends
+  library("engine.edits").use({}, "") -- or the last case's would be looked at again as the run ends
   print("accepted " .. accepted)
   gmm.output("finished", "")
 end

@@ -27,7 +27,7 @@ gmm.output("keyed.png", gmm.key(noisy:blit(well, 12, 12)))
 gmm.output("keyed_jpeg.png", gmm.key(gmm.image.load("photo.jpg")))
 
 for name, bytes in pairs(require("support.picture_samples")) do
-  gmm.output(name .. ".png", require("gmm.native.picture").decode(require("gmm.native.step").constant(bytes)))
+  gmm.output(name .. ".png", library("native.picture").decode(library("native.step").constant(bytes)))
 end
 
 local parts, layout = require("puppet")()

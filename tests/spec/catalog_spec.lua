@@ -20,15 +20,16 @@ end
 describe("the catalog", function()
   it("lists what a run made, and finds what it put off", function()
     local p = project([[
+      local catalog = library("engine.catalog")
       local function names()
         local list = {}
-        for i, item in ipairs(gmm.catalog.list()) do list[i] = item.kind .. " " .. item.name .. " " .. item.origin end
+        for i, item in ipairs(catalog.list()) do list[i] = item.kind .. " " .. item.name .. " " .. item.origin end
         return list
       end
       local early = names()
-      local keyed = gmm.catalog.find("key", "shot.key")
+      local keyed = catalog.find("key", "shot.key")
       gmm.output("r.json", { early = early, late = names(), first = keyed.controls[1].name,
-        sprites = gmm.catalog.value(gmm.catalog.find("model", "box")).names })
+        sprites = catalog.value(catalog.find("model", "box")).names })
     ]])
     p:ok("build", "pipelines/main.lua")
     local result = p:json("assets/main/r.json")

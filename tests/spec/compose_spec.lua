@@ -152,7 +152,7 @@ describe("a pipeline", function()
       ["gmm.pack({ a = gmm.iso.load('models/props/*.lua') })"] = "until gmm.iso.bake",
       ["local t = {} t.t = t gmm.pack(t)"] = "nest at most 16 deep",
       ["gmm.output(gmm.pack(hero), 'a')"] = "the path is an atlas",
-      ["require('gmm.outputs').expand_one('a.json', gmm.pack(hero))"] = 'leave the ending off "a.json"',
+      ["library('engine.outputs').expand_one('a.json', gmm.pack(hero))"] = 'leave the ending off "a.json"',
       ["gmm.iso.bake({}, { scale = 2 })"] = "choose from .* tile,",
       ["coin:resize(2)"] = "{ scale = 2 }",
       ["coin:blit(hero)"] = "not a sprite set",

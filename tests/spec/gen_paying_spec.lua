@@ -76,13 +76,13 @@ describe("paying", function()
     project:run(0, "build", "--spend", "1")
     project:sh("rm -rf .gmm assets")
     project.env.ARK_API_KEY = ""
-    project:script(code:format('require("gmm.gen.prompts").STOCK.image = "New words."', "ep-2", "#ddd"))
+    project:script(code:format('library("ops.gen.prompts").STOCK.image = "New words."', "ep-2", "#ddd"))
     project:run(0, "build", "--spend", "1")
 
     -- A computed input that changes is the user's doing, unless gmm has changed too.
     project:script(code:format("", "ep-1", "#eee"))
     project:run(3, "build")
-    project:script(code:format('require("gmm.native.text").program = "newer"', "ep-1", "#eee"))
+    project:script(code:format('library("native.text").program = "newer"', "ep-1", "#eee"))
     assert.matches("perhaps only with gmm", project:run(0, "build", "--spend", "1").warnings[1])
     assert.equal(1, #server:requests())
   end)
@@ -269,7 +269,7 @@ describe("paying", function()
 
   it("keeps to the cap when a script calls a paid reply a refusal", function()
     for _, cause in ipairs({ "key", "rate" }) do
-      local patch = 'require("gmm.gen.providers.seedream").answer = function() return { error = "", cause = %q } end '
+      local patch = 'library("ops.gen.providers.seedream").answer = function() return { error = "", cause = %q } end '
       server:project(patch:format(cause) .. TWO):run(1, "build", "--spend", "1")
       assert.equal(1, server:paid())
     end
@@ -375,7 +375,7 @@ describe("paying", function()
     local before = #server:requests()
     assert.matches("if you trust it", select(2, project:run(1, "build", "--spend", "0")))
     assert.equal(before, #server:requests())
-    local patch = 'require("gmm.gen.providers.seedream").answer = function() return { url = "%s/download/0" } end '
+    local patch = 'library("ops.gen.providers.seedream").answer = function() return { url = "%s/download/0" } end '
     project = server:project(patch:format(server.url) .. IMAGE:format(""))
     assert.matches("does not name the URL", select(2, project:run(1, "build", "--spend", "1")))
     assert.equal(0, #server:requests("GET"))

@@ -12,7 +12,7 @@ describe("a wrong argument that the library trips over", function()
         function() gmm.image.layer(gmm.image.new(1, 1), {}) end,
         function() gmm.iso.bake(loop) end,
       }) do
-        said[i] = select(2, xpcall(misuse, require("gmm.native.step").locate))
+        said[i] = select(2, xpcall(misuse, library("native.step").locate))
       end
       return said]])
     assert.same({

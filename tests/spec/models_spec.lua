@@ -375,7 +375,7 @@ describe("imported models", function()
       return { bounds(scene), { at(s, -0.1, 0.1), at(s, 0.1, 0.1), at(s, 1, 0.1), at(s, 1, 0.4) },
         { at(s, -0.1, 0.1, "material")[3], at(s, 0.1, 0.1, "material")[3] },
         { at(plain, -0.4, 0.5), at(plain, -0.1, 0.5), at(plain, 0.1, 0.5), at(plain, 0.4, 0.5) },
-        select(2, require("gmm.native.step").bytes(iso.obj(iso.import("art/plain.vox")).plain):gsub("f", "")) }]])
+        select(2, library("native.step").bytes(iso.obj(iso.import("art/plain.vox")).plain):gsub("f", "")) }]])
     assert.same({ { -0.25, -0.125, 0 }, { 1.125, 0.125, 0.5 } }, seen[1])
     assert.same({ RED, GREEN, RED, GREEN }, seen[2])
     assert.same({ 0, 255 }, seen[3])

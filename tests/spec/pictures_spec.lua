@@ -65,7 +65,7 @@ describe("pictures", function()
       local unpacked = gmm.image.unpack("lit.json"):get("a")
       local shot = gmm.image.new(32, 32, "#00ff00"):blit(gmm.image.new(12, 12, "#c03020"), 10, 10)
       local function keyed(mask) return gmm.key(shot, { drop = mask:resize({ scale = 32 }) }):hash() end
-      local function channel(given) return { require("gmm.glsl.link").input(given, {}).images[1]:pixel(0, 0) } end
+      local function channel(given) return { library("ops.glsl.link").input(given, {}).images[1]:pixel(0, 0) } end
       return {
         { packed:pixel(0, 0) }, { packed:pixel(0, 0, "normal") },
         { unpacked:pixel(0, 0) }, { unpacked:pixel(0, 0, "normal") },
@@ -80,7 +80,7 @@ describe("pictures", function()
 
   it("follow a WebP's EXIF and an animated one's profile, which Chromium does not", function()
     project:eval([[local pictures = require("support.pictures")
-      local frame = { require("gmm.native.step").bytes(gmm.image.load("in/turned_1.png"):webp()) }
+      local frame = { library("native.step").bytes(gmm.image.load("in/turned_1.png"):webp()) }
       frame.width, frame.height, frame.milliseconds = 2, 2, 50
       gmm.output("turned.webp", pictures.webp({ frame, width = 2, height = 2, exif = pictures.exif(6) }))
       gmm.output("p3.webp", pictures.webp({ frame, frame, width = 2, height = 2, icc = pictures.profiles.p3 }))]])

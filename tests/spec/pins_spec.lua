@@ -164,7 +164,7 @@ describe("gmm verify", function()
     assert.same({ "web/albedo.webp", "yard.html:albedo" }, select(2, verify(project, "color=#804040")).changed)
     assert.same({ "yard.html" }, select(2, verify(project, "time=0.6")).changed)
     -- As another release would, this puts other code in the page and the module.
-    project:write(FILE, [[local text = require("gmm.native.text")
+    project:write(FILE, [[local text = library("native.text")
       local embedded = text.embedded
       function text.embedded(name) return embedded(name) .. (name:find("^web/") and "\n" or "") end
       ]] .. project:read(FILE))

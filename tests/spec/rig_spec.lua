@@ -41,7 +41,7 @@ end
 describe("drawing", function()
   it("copies at scale 1, averages when reducing, and leaves no seams or dark rims", function()
     local found = eval([[
-      local draw, blank = require("gmm.native.draw").draw, gmm.image.new
+      local draw, blank = library("native.draw").draw, gmm.image.new
       local noise = blank(9, 7, function(x, y) return x * 29 % 256, y * 91 % 256, x * y, 40 + x * 20 end)
       local checks = blank(63, 63, function(x, y) local v = (x + y) % 2 * 255 return v, v, v end)
       local fan = { image = blank(8, 8, "#ffffff80"), vertices = { 16.5, 15.5 }, uvs = { 0.5, 0.5 }, triangles = {} }
@@ -62,10 +62,10 @@ describe("drawing", function()
           "#808080")).largest,
         seams = draw(blank(32, 32), { fan }):compare(blank(32, 32, "#ffffff80")).largest,
         area = area, rims = rims,
-        hull = require("gmm.native.draw").hull(blank(9, 9):blit(blank(5, 2, "#fff"), 1, 1):blit(blank(1, 4, "#fff"),
+        hull = library("native.draw").hull(blank(9, 9):blit(blank(5, 2, "#fff"), 1, 1):blit(blank(1, 4, "#fff"),
           1, 3), 128),
-        hue = { require("gmm.native.draw").recolor(blank(1, 1, "#ff000080"), { hue = -120 }):pixel(0, 0) },
-        same = require("gmm.native.draw").recolor(noise, {}):compare(noise).largest,
+        hue = { library("native.draw").recolor(blank(1, 1, "#ff000080"), { hue = -120 }):pixel(0, 0) },
+        same = library("native.draw").recolor(noise, {}):compare(noise).largest,
       }]])
     assert.same({ 0, 0, 0, 0 }, { found.copy, found.seams, found.rims, found.same })
     assert.is_true(found.grey <= 3)
@@ -95,7 +95,7 @@ describe("a rig's skeleton", function()
       expected,
       eval(([[
       local names, found = { %s }, {}
-      for i, meaning in ipairs(require("gmm.rig.names")(names)) do
+      for i, meaning in ipairs(library("ops.rig.names")(names)) do
         found[names[i] ] = (meaning.role or "") .. (meaning.side and " " .. meaning.side or "")
       end
       return found]]):format(table.concat(names, ", ")))
@@ -197,7 +197,7 @@ describe("the presets", function()
         { "front_leg_r", 130, 200, 14, 90 }, { "hind_leg_r", 38, 200, 14, 90 }, { "head", 145, 140, 50, 44 },
       } },
     }
-    local matrix, results = require("gmm.rig.matrix"), {}
+    local matrix, results = library("ops.rig.matrix"), {}
     for kind, shape in pairs(SHAPES) do
       local made = rig({}, shape)
       local state = made:state()
@@ -273,7 +273,7 @@ describe("any heap of parts", function()
     local faults = eval([[
       local WORDS = { "hip", "body", "neck", "head", "arm", "forearm", "hand",
         "leg", "shin", "foot", "tail", "cape", "gun", "x", "x" }
-      local random, matrix, faults = math.random, require("gmm.rig.matrix"), {}
+      local random, matrix, faults = math.random, library("ops.rig.matrix"), {}
       for case = 1, 20 do
         local boxes = {}
         for i = 1, random(1, 9) do
@@ -310,7 +310,7 @@ describe("a rig", function()
         hold = { translate = { { time = 0, x = 25, y = -40 } } },
       } } } })
       local rest, pose = made:pose().bones, made:pose("test", 0.5).bones
-      local x, y = require("gmm.rig.matrix").apply(pose.forearm_r, by_name(made:state().bones).forearm_r.length, 0)
+      local x, y = library("ops.rig.matrix").apply(pose.forearm_r, by_name(made:state().bones).forearm_r.length, 0)
       local still, frames = made:image(), made:frames({ animations = { "walk", "test" }, fps = 10, height = 64 })
       local whole = require("gmm.rig.compose")(made:parts(), made:layout())
       return {

@@ -10,7 +10,7 @@ local TILESETS = SETS
   .. [[gmm.output("ground", gmm.pack(ground, { formats = { "tiled" } }))
   gmm.output("things", gmm.pack(things, { formats = { "tiled" } }))
   local ids = {}
-  for _, name in ipairs(set.names) do ids[name] = require("gmm.export.tile_ids").of(name) end]]
+  for _, name in ipairs(set.names) do ids[name] = library("ops.export.tile_ids").of(name) end]]
 
 -- The scene drawn back to front with its colour layer, as Tiled draws.
 local DRAW = [[

@@ -66,7 +66,7 @@ describe("a tileset", function()
   setup(function()
     project = Project.new({ ["kit.lua"] = require("support.level_kit") })
     project:eval([[
-      local kit, tile_ids = require("kit"), require("gmm.export.tile_ids")
+      local kit, tile_ids = require("kit"), library("ops.export.tile_ids")
       local twin = 0
       repeat twin = twin + 1 until tile_ids.of("twin" .. twin .. "x") % 32768 == tile_ids.of("crate") % 32768
       local things = kit.things({

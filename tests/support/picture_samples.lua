@@ -2,7 +2,7 @@
 
 local gmm = require("gmm")
 local pictures = require("support.pictures")
-local step = require("gmm.native.step")
+local step = library("native.step")
 
 local chunk, icc, jpeg, png, webp = pictures.chunk, pictures.profiles, pictures.jpeg, pictures.png, pictures.webp
 local CARD = "\200\60\40\255\60\170\80\255\50\80\190\128\8\8\8\255"

@@ -62,7 +62,8 @@ end
 
 -- Runs a shell line in the project, in which $gmm is the program.
 function Project:sh(line)
-  local setup = "cd %s && export gmm=%s XDG_CACHE_HOME=%s/cache ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99"
+  local setup =
+    "cd %s && export gmm=%s GMM_TESTING=1 XDG_CACHE_HOME=%s/cache ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99"
   local errors = self.home .. "/stderr"
   local prefix = setup:format(Project.quote(self.root), Project.quote(self.program), self.home)
   local stdout, status = Project.shell(("%s && { %s\n} 2>%s"):format(prefix, line, errors))

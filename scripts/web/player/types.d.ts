@@ -1,4 +1,4 @@
-// What scripts/gmm/fx/player.lua writes into the page.
+// What scripts/ops/fx/player.lua writes into the page.
 
 export interface Input {
   /** A pass of the same program, from 1. */

@@ -65,7 +65,7 @@ export interface Change {
 
 export type Setting = number | string | boolean;
 
-/** As gmm.Control in gmm/catalog.lua. */
+/** As gmm.Control in engine/catalog.lua. */
 export interface Control {
   name: string;
   label: string;

@@ -1,7 +1,7 @@
 -- Holds other drivers' pictures, and changed ones, against the signatures of llvmpipe's.
-local compare = require("gmm.pins.compare")
+local compare = library("ops.pins.compare")
 local gmm = require("gmm")
-local signature = require("gmm.pins.signature")
+local signature = library("ops.pins.signature")
 
 local files = gmm.glob("llvmpipe/*.png")
 

@@ -5,7 +5,7 @@ return function(fuzz, gmm)
     fuzz.call("gen." .. kind, function(given)
       count = count + 1
       gmm.gen[kind]("art" .. count, given)
-      return require("gmm.gen.ledger").pending(false) and nil
+      return library("ops.gen.ledger").pending(false) and nil
     end, options)
   end
   fuzz.call("gen.configure", gmm.gen.configure, { style = "Flat.", color = "#ff00ff", review = "manual", at_once = 2 })

@@ -1,9 +1,9 @@
 return function(fuzz, gmm)
   fuzz.natives("image picture media step files text json check pack tiled web draw run")
   local call, image = fuzz.call, gmm.image
-  local native, media = require("gmm.native.image"), require("gmm.native.media")
-  local picture = require("gmm.native.picture")
-  local text = require("gmm.native.text")
+  local native, media = library("native.image"), library("native.media")
+  local picture = library("native.picture")
+  local text = library("native.text")
   local a = call("image.new", image.new, 9, 7, function(x, y)
     return x * 28, y * 36, 80, (x + y) % 3 * 127
   end)
@@ -75,7 +75,7 @@ return function(fuzz, gmm)
   local flat = set:filter("walk/*")
   for _, format in ipairs({ "json", "phaser", "godot", "libgdx", "lua", "c", "css", "aseprite", "grid", "frames" }) do
     local options = { formats = { format }, max_size = { 64, 64 }, padding = 1, pivot = { 0.5, 1 }, scales = { 1, 2 } }
-    require("gmm.outputs").expand_one("a", call("pack", gmm.pack, flat, options))
+    library("engine.outputs").expand_one("a", call("pack", gmm.pack, flat, options))
   end
   call("pack", gmm.pack, { set, b = b }, { rotate = true, extrude = 1, borders = { b = { 0, 0, 1, 1 } }, colors = 8 })
 

@@ -30,7 +30,7 @@ local SHAPES = {
 return function(fuzz, gmm)
   fuzz.natives("bake")
   local call, iso, texture = fuzz.call, gmm.iso, gmm.image.new(2, 2, "#c08040")
-  local meshes = require("gmm.native.mesh")
+  local meshes = library("native.mesh")
   local methods = getmetatable(meshes.new())
   fuzz.offer(meshes.new())
   fuzz.watch("native.mesh", type(methods) == "table" and methods or meshes)

@@ -51,7 +51,7 @@ return function(fuzz, gmm)
   call("level.strips", gmm.level.strips, kit.things:filter("crate")):start()
   call("level.paint_over", gmm.level.paint_over, kit.things, "art/paint")
   fuzz.write("things", call("pack", gmm.pack, kit.things:filter("crate"), { formats = { "tiled", "godot_tileset" } }))
-  local level, crate = require("gmm.native.level"), kit.things:get("crate")
+  local level, crate = library("native.level"), kit.things:get("crate")
   level.paint(crate:layer("color"), crate, 0, 0)
   level.align(crate:layer("color"), crate)
 end

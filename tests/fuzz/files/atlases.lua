@@ -2,7 +2,7 @@ return function(fuzz, gmm)
   local a = gmm.image.new(3, 5, "#c04020"):crop(-1, -1, 6, 7):with_pivot(2, 3)
   local set = gmm.sprites.merge({ walk_1 = a, walk_2 = gmm.image.new(9, 2, "#204080") })
   for _, format in ipairs({ "json", "phaser", "aseprite", "libgdx", "spine" }) do
-    local before = gmm.json.encode(require("gmm.check").keys(fuzz.disk))
+    local before = gmm.json.encode(library("engine.check").keys(fuzz.disk))
     fuzz.write(format, gmm.pack(set, { formats = { format }, borders = { walk_1 = { 1, 1, 1, 1 } } }))
     for name in pairs(fuzz.disk) do
       if not (name:find("png$") or name:find("anims")) and not before:find('"' .. name .. '"', 1, true) then

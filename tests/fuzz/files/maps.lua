@@ -15,14 +15,14 @@ local TMX = [[<?xml version="1.0" encoding="UTF-8"?>
 </map>]]
 
 return function(fuzz, gmm)
-  local kit, id = require("fuzz.kit"), require("gmm.export.tile_ids").of
+  local kit, id = require("fuzz.kit"), library("ops.export.tile_ids").of
   local land, crate = id("land") + 1, id("crate") + 1
   local function read(name)
     return gmm.json.encode(gmm.scene.read(kit.set, name):data())
   end
   fuzz.write("set", gmm.pack(kit.set:filter("{land,crate}"), { formats = { "tiled" } }))
-  local step = require("gmm.native.step")
-  local packed = step.bytes(require("gmm.native.web").base64(step.constant(string.pack("<I4I4I4I4", 0, crate, 0, 0))))
+  local step = library("native.step")
+  local packed = step.bytes(library("native.web").base64(step.constant(string.pack("<I4I4I4I4", 0, crate, 0, 0))))
   fuzz.file("a.tmx", (TMX:gsub("%u%u%u%u%w*", { LAND = land, CRATE = crate, BASE64 = packed })), read)
   local walker =
     { id = 2, name = "villager", type = "walker", x = 4, y = 4, polyline = { { x = 0, y = 0 }, { x = 8, y = 0 } } }

@@ -12,7 +12,7 @@ local REPLIES = {
 local TEXT = { "bytes", "url", "task", "poll", "get", "error", "cause" }
 
 return function(fuzz, gmm)
-  local edits, protocol, takes = require("gmm.edits"), require("gmm.gen.protocol"), require("gmm.gen.takes")
+  local edits, protocol, takes = library("engine.edits"), library("ops.gen.protocol"), library("ops.gen.takes")
   fuzz.file("plain.json", '{"a":[1,-2.5e3,true,null,"\\u00e9\\ud83d\\ude00\\n"],"b":{"":{}}}', function(name, text)
     local once = gmm.json.encode(gmm.json.decode(text, name))
     assert(once == gmm.json.encode(gmm.json.decode(once)), "attempt to read back what was written")
@@ -41,7 +41,7 @@ return function(fuzz, gmm)
     fuzz.file(file, gmm.json.encode(sections), function(name, text)
       count = count + 1
       edits.use(edits.parse(text:gsub("NAME", "name" .. count), name), name)
-      require("gmm.params").configure({})
+      library("engine.params").configure({})
       return use("name" .. count)
     end)
   end
@@ -53,7 +53,7 @@ return function(fuzz, gmm)
     return gmm.rig({ name = name, parts = parts, layout = layout }):spine()
   end)
   with_edits("ids.edits.json", { tile_ids = { crate = "box" } }, function()
-    require("gmm.export.tile_ids").of("crate")
+    library("ops.export.tile_ids").of("crate")
   end)
   with_edits("picks.edits.json", { review = { mode = "manual" }, generated = { NAME = { take = 1 } } }, function(name)
     gmm.gen.image(name, { prompt = "A valley" })

@@ -11,7 +11,7 @@ export interface Take {
   error?: string;
 }
 
-/** As gmm.Artefact in gmm/gen/ledger.lua. */
+/** As gmm.Artefact in ops/gen/ledger.lua. */
 export interface Piece {
   id: string;
   kind: "image" | "video" | "pick";

@@ -91,7 +91,7 @@ export interface State extends rig.State {
   textures: Record<string, string>;
 }
 
-/** What `look` in gmm/studio/bench.lua gives. */
+/** What `look` in jobs/studio/rig.lua gives. */
 export interface Look {
   state: State;
   origin: string;

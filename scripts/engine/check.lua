@@ -1,0 +1,127 @@
+--- Argument checks. Each raises an error that reaches the user with their own file and line.
+
+local native = require("native.check")
+
+---@class gmm.check
+local check = {
+  color = native.color,
+  integer = native.integer,
+  list = native.list,
+  number = native.number,
+  options = native.options,
+  unknown = native.unknown,
+}
+
+---@param format string
+---@param ... any
+---@return any never
+function check.fail(format, ...)
+  error(format:format(...), 0)
+end
+
+--- The string keys of the tables.
+---@param ... table
+---@return string[]
+function check.keys(...)
+  local keys = {}
+  for _, holder in ipairs({ ... }) do
+    for key in pairs(holder) do
+      keys[#keys + 1] = type(key) == "string" and key or nil
+    end
+  end
+  return keys
+end
+
+--- What a message calls a value: its type, or a name such as "a sprite set".
+---@param value any
+---@return string
+function check.kind(value)
+  return type(value) == "table" and (getmetatable(value) or {}).__name or type(value)
+end
+
+---@generic T
+---@param value T
+---@param name string what the message calls the value
+---@param kind type
+---@return T
+function check.type(value, name, kind)
+  if type(value) ~= kind then
+    check.fail("%s must be a %s, not %s", name, kind, check.kind(value))
+  end
+  return value
+end
+
+--- Of options that mean the same thing, no two may be given.
+---@param options table
+---@param name string
+---@param ... string its alternatives
+function check.either(options, name, ...)
+  for _, other in ipairs(options[name] ~= nil and { ... } or {}) do
+    if options[other] ~= nil then
+      check.fail("give %s or %s, not both", name, other)
+    end
+  end
+end
+
+--- Those of these options that are given must be of one type.
+---@param options table
+---@param kind type
+---@param ... string
+function check.optional(options, kind, ...)
+  for _, name in ipairs({ ... }) do
+    if options[name] ~= nil then
+      check.type(options[name], name, kind)
+    end
+  end
+end
+
+--- holder[key], or an error that suggests the nearest key.
+---@generic T
+---@param holder table<string, T>
+---@param key any
+---@param noun string
+---@return T
+function check.member(holder, key, noun)
+  local value = holder[key]
+  if value == nil then
+    check.unknown(noun, key, check.keys(holder))
+  end
+  return value
+end
+
+--- A name that can stand in a manifest: text, with no control characters.
+---@param value any
+---@param name string
+---@return string
+function check.name(value, name)
+  if check.type(value, name, "string") == "" or value:find("%c") or not utf8.len(value) then
+    check.fail("%s must be UTF-8 text on one line, not %q", name, value)
+  end
+  return value
+end
+
+--- Makes a part of the library answer a misspelt function, or a call of the part itself, with what it does have.
+---@generic T
+---@param part T
+---@param name string
+---@return T part
+function check.strict(part, name)
+  local meta = getmetatable(part) or {}
+  local function names()
+    local public = {}
+    for key, value in pairs(part) do
+      public[#public + 1] = type(value) == "function" and key or nil
+    end
+    return public
+  end
+  meta.__index = meta.__index or function(_, key)
+    check.unknown("function of " .. name, key, names())
+  end
+  meta.__call = meta.__call
+    or function()
+      check.fail("%s is not a function; it holds %s", name, table.concat(names(), ", "))
+    end
+  return setmetatable(part, meta)
+end
+
+return check

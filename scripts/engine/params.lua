@@ -1,0 +1,119 @@
+--- Values that people can change without editing the script. The script gives the default, the edits file
+--- overrides it, and -D overrides both.
+
+local check = require("engine.check")
+local edits = require("engine.edits")
+local outputs = require("engine.outputs")
+
+---@alias gmm.Setting number|string|boolean
+
+---@class gmm.Tweak
+---@field value gmm.Setting
+---@field was? gmm.Setting the script's value when the tweak was made
+
+---@class gmm.params
+local params = {}
+
+local tweaks = {} ---@type table<string, gmm.Tweak>
+local defines = {} ---@type table<string, string>
+local defaults = {} ---@type table<string, gmm.Setting>
+local overruled = {} ---@type table<string, boolean>
+
+local BOOLEANS = { ["true"] = true, ["false"] = false, yes = true, no = false, on = true, off = false }
+
+---@param name string
+---@param text string
+---@param default gmm.Setting
+---@return gmm.Setting
+local function parse(name, text, default)
+  local value = text ---@type gmm.Setting?
+  if type(default) == "number" then
+    value = tonumber(text)
+  elseif type(default) == "boolean" then
+    value = BOOLEANS[text:lower()]
+  end
+  if value == nil then
+    check.fail('-D %s must be a %s, not "%s"', name, type(default), text)
+  end
+  return value --[[@as gmm.Setting]]
+end
+
+--- Declares a parameter and returns its value.
+---@generic T: gmm.Setting
+---@param name string
+---@param default T
+---@return T
+function params.declare(name, default)
+  check.name(name, "a parameter's name")
+  local kind, tweak = type(default), tweaks[name]
+  if kind ~= "number" and kind ~= "string" and kind ~= "boolean" then
+    check.fail('the parameter "%s" must be a number, a string or a boolean, not %s', name, kind)
+  end
+  defaults[name] = default
+  if defines[name] then
+    return parse(name, defines[name], default)
+  elseif not tweak then
+    return default
+  elseif tweak.was ~= nil and tweak.was ~= default then
+    if not overruled[name] then
+      overruled[name] = true
+      outputs.warn(
+        ("%s is now %s here, so its tweak from %s to %s in %s no longer applies"):format(
+          name,
+          default,
+          tweak.was,
+          tweak.value,
+          edits.file
+        )
+      )
+    end
+    return default
+  elseif type(tweak.value) ~= kind then
+    check.fail('the tweak of "%s" in %s must be a %s, not a %s', name, edits.file, kind, type(tweak.value))
+  end
+  return tweak.value
+end
+
+--- What the script gave a declared parameter, before any override.
+---@param name string
+---@return gmm.Setting
+function params.default(name)
+  return check.member(defaults, name, "parameter")
+end
+
+--- The declared parameters.
+---@return string[]
+function params.names()
+  return check.keys(defaults)
+end
+
+--- Overrides a parameter from now on, -D included.
+---@param name string
+---@param tweak gmm.Tweak
+function params.tweak(name, tweak)
+  tweaks[name], defines[name] = tweak, nil
+end
+
+--- Takes up the tweaks of the running pipeline's edits.
+---@param given table<string, string> what -D set
+function params.configure(given)
+  tweaks, defines = edits.section("tweaks"), given
+end
+
+--- Once everything has run: a -D that met no parameter is an error, a tweak that met none a warning.
+---@param whole boolean false when --only may have skipped the code that declares a parameter
+function params.report_unused(whole)
+  for name in pairs(defines) do
+    local known, problem = pcall(params.default, name)
+    if not known then
+      (whole and error or outputs.warn)("-D: " .. tostring(problem), 0)
+    end
+  end
+  for name in pairs(whole and tweaks or {}) do
+    if defaults[name] == nil then
+      outputs.warn(('%s: nothing is called "%s" any more; its tweak is kept'):format(edits.file, name))
+    end
+  end
+end
+
+return params

@@ -1,0 +1,113 @@
+--- Seeded randomness: the same seed gives the same numbers on every machine.
+
+local check = require("engine.check")
+local text = require("native.text")
+
+---@class gmm.Random
+--- Internal:
+---@field state integer
+local Random = {}
+Random.__index = Random
+
+--- The next 53 bits of SplitMix64 (Steele, Lea and Flood, 2014), as a number in [0, 1).
+---@param self gmm.Random
+---@return number
+local function draw(self)
+  local z = self.state + 0x9e3779b97f4a7c15
+  self.state = z
+  z = (z ~ (z >> 30)) * 0xbf58476d1ce4e5b9
+  z = (z ~ (z >> 27)) * 0x94d049bb133111eb
+  return ((z ~ (z >> 31)) >> 11) * 0x1p-53
+end
+
+--- A number from low up to high; 0 to 1 by default.
+---@param low? number
+---@param high? number
+---@return number
+function Random:float(low, high)
+  low = low or 0
+  return low + ((high or 1) - low) * draw(self)
+end
+
+--- A whole number from low to high, both included.
+---@param low integer
+---@param high integer
+---@return integer
+function Random:int(low, high)
+  if check.integer(high, "high") < check.integer(low, "low") then
+    check.fail("there is no number from %d to %d", low, high)
+  end
+  return math.floor(low + (high - low + 1) * draw(self) // 1)
+end
+
+--- A number within amount of zero.
+---@param amount number
+---@return number
+function Random:spread(amount)
+  return amount * (2 * draw(self) - 1)
+end
+
+--- True with that probability.
+---@param probability number
+---@return boolean
+function Random:chance(probability)
+  return draw(self) < probability
+end
+
+--- One of the items.
+---@generic T
+---@param list T[]
+---@return T
+function Random:pick(list)
+  return list[self:int(1, #list)]
+end
+
+---@class gmm.random
+local random = {}
+
+--- A generator that gives the same numbers for the same seed.
+---@param seed string|number
+---@return gmm.Random
+function random.new(seed)
+  return setmetatable({ state = tonumber(text.hash(tostring(seed)):sub(1, 16), 16) }, Random)
+end
+
+local current = random.new("")
+
+--- Internal: calls fn with math.random drawing from generator, so that what ran earlier cannot change its numbers.
+---@param generator gmm.Random
+---@param fn function
+---@param ... any
+---@return any
+function random.using(generator, fn, ...)
+  local previous = current
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      current = previous
+    end,
+  })
+  current = generator
+  return (fn(...))
+end
+
+--- Internal: stands in for math.random.
+---@param low? integer
+---@param high? integer
+---@return number
+function random.next(low, high)
+  if not low then
+    return draw(current)
+  end
+  return current:int(high and low or 1, high or low)
+end
+
+--- Internal: stands in for math.randomseed.
+---@param seed string|number
+function random.reseed(seed)
+  if seed == nil then
+    check.fail("math.randomseed needs a seed, so that builds repeat")
+  end
+  current = random.new(seed --[[@as string]])
+end
+
+return random

@@ -1,0 +1,124 @@
+--- The options of one operation, by name. Built-in operations keep theirs in a file called options.lua, which uses no
+--- native module of the sandbox, so that the command line and the reference can load it.
+
+local check = require("engine.check")
+local option = require("engine.option")
+
+--- Internal.
+---@class gmm.Schema
+---@field options table<string, gmm.Option>
+---@field names string[] in the order that they were declared
+---@field list gmm.Option[] in that order
+---@field class? string the name of its annotation, such as "gmm.KeyOptions"
+---@field about? string a line on that class
+---@field parent? gmm.Schema the one that it adds to
+local Schema = {}
+Schema.__index = Schema
+
+---@class gmm.schema
+local schema = {}
+
+---@param options table<string, gmm.Option>
+---@param class? string
+---@param about? string
+---@return gmm.Schema
+function schema.new(options, class, about)
+  local self = { options = {}, names = {}, list = {}, class = class, about = about }
+  for name, declared in pairs(check.type(options, "options", "table")) do
+    self.options[check.name(name, "an option's name")] = option.verify(declared, ('the option "%s"'):format(name))
+    table.insert(self.names, name)
+  end
+  table.sort(self.names, function(a, b)
+    return options[a].serial < options[b].serial
+  end)
+  for i, name in ipairs(self.names) do
+    self.list[i] = options[name]
+  end
+  return setmetatable(self, Schema)
+end
+
+---@param value any
+---@return boolean
+function schema.is(value)
+  return getmetatable(value) == Schema
+end
+
+--- These options and more. One with the same name takes the other's place.
+---@param more table<string, gmm.Option>
+---@param class? string
+---@param about? string
+---@return gmm.Schema
+function Schema:with(more, class, about)
+  local child = schema.new(more, class, about)
+  for i, name in ipairs(self.names) do
+    if not child.options[name] then
+      child.options[name] = self.list[i]
+      table.insert(child.names, name)
+      table.insert(child.list, self.list[i])
+    end
+  end
+  child.parent = self
+  return child
+end
+
+--- Some of these options, for an operation that shares them.
+---@param ... string
+---@return gmm.Schema
+function Schema:only(...)
+  local options = {}
+  for _, name in ipairs({ ... }) do
+    options[name] = check.member(self.options, name, "option")
+  end
+  return schema.new(options)
+end
+
+--- A checked copy of what was given, with the defaults filled in. Where there is no default, `false` stands for leaving
+--- the option out, so that `colors = small and 16` works.
+---@param given? table
+---@return any
+function Schema:read(given)
+  local names, list, read = self.names, self.list, {}
+  given = check.options(given, names)
+  for i = 1, #names do
+    local name, declared = names[i], list[i]
+    local value = given[name]
+    if value or value == false and (declared.takes.boolean or declared.default ~= nil) then
+      read[name] = declared.check(value, name)
+    elseif declared.required then
+      check.fail('the option "%s" is missing', name)
+    else
+      read[name] = declared.default
+    end
+  end
+  return read
+end
+
+--- Those of an operation's options that are this schema's, to pass on.
+---@param options table
+---@return any
+function Schema:pick(options)
+  local picked = {}
+  for _, name in ipairs(self.names) do
+    picked[name] = options[name]
+  end
+  return picked
+end
+
+--- An option's line of help, with its unit, range and default.
+---@param declared gmm.Option
+---@param shown fun(value: any): string how the reader would type a value
+---@return string
+function schema.describe(declared, shown)
+  local facts, default = {}, declared.default
+  local limits = declared.min and declared
+    or type(declared.of) == "table" and (declared.of[1] or declared.of)
+    or declared
+  local range = limits.min and limits.max and limits.max < 1e5 and ("%g to %g"):format(limits.min, limits.max)
+  facts[1] = range and declared.unit and range .. " " .. declared.unit or range or declared.unit
+  local usual = declared.auto or default ~= nil and default ~= false and shown(default)
+  facts[#facts + 1] = usual and usual ~= "" and "default: " .. usual or nil
+  local help = declared.help or ""
+  return facts[1] and ("%s%s(%s)"):format(help, help == "" and "" or " ", table.concat(facts, "; ")) or help
+end
+
+return schema

@@ -1,0 +1,304 @@
+--- Sprite sets: images by name, in order, with metadata and animations. Whatever makes sprites returns one, and
+--- whatever takes an image takes one too.
+
+local check = require("engine.check")
+local step = require("native.step")
+local text = require("native.text")
+local waiting = require("engine.waiting")
+
+---@class gmm.Animation
+---@field frames string[] sprite names
+---@field fps number
+---@field loop boolean
+---@field durations? number[] milliseconds for each frame; fps is then their mean rate
+--- Internal:
+---@field sound? gmm.Soundtrack that of the clip or shader that it came from
+
+--- Internal.
+---@class gmm.SetEntry
+---@field image? gmm.Image
+---@field meta? table<string, any>
+---@field make? fun(): gmm.Image, table?
+---@field origin string
+
+---@class gmm.Set: gmm.Bundle
+---@field names string[] in the order they were added
+---@field animations table<string, gmm.Animation>
+---@field info table<string, any> what holds for the whole set, such as its camera
+---@field entries table<string, gmm.SetEntry>
+---@field flip fun(self: gmm.Set, axis?: "x"|"y"|"xy"): gmm.Set
+---@field resize fun(self: gmm.Set, options: table): gmm.Set
+---@field crop fun(self: gmm.Set, x: integer, y: integer, width: integer, height: integer): gmm.Set
+---@field pad fun(self: gmm.Set, margin: integer): gmm.Set
+---@field with_pivot fun(self: gmm.Set, x: number|string, y?: number): gmm.Set
+---@field slice fun(self: gmm.Set, options: gmm.SliceOptions): gmm.Set
+local Set = { __name = "a sprite set", loose = true, after = waiting.after }
+Set.__index = Set
+waiting.cover(Set)
+
+---@class gmm.sprites
+local sprites = { Set = Set }
+
+local MAX_DEPTH = 16
+
+--- An empty set.
+---@return gmm.Set
+function sprites.new()
+  return setmetatable({ names = {}, entries = {}, animations = {}, info = {} }, Set)
+end
+
+--- Whether the value is a sprite set.
+---@param value any
+---@return boolean
+function sprites.is_set(value)
+  return getmetatable(value) == Set
+end
+
+--- Internal: a sheet, a rig or a clip as the set that it stands for; anything else as it is.
+---@param value any
+---@return any
+function sprites.cast(value)
+  local meta = type(value) == "table" and getmetatable(value)
+  return meta and meta.__sprites and meta.__sprites(value) or value
+end
+
+--- Adds a sprite. A function is called when the sprite is first needed, and returns the image and its metadata.
+---@param name string
+---@param image gmm.Image|fun(): gmm.Image, table?
+---@param meta? table<string, any>
+---@return gmm.Set self
+function Set:add(name, image, meta)
+  local earlier = self.entries[check.name(name, "a sprite's name")]
+  if earlier then
+    check.fail('the name "%s" is used twice%s', name, earlier.origin == "" and "" or "; first at " .. earlier.origin)
+  elseif type(image) == "function" then
+    self.entries[name] = { make = image, meta = meta, origin = step.origin() }
+  elseif waiting.is(image) then
+    return self:add(name, function()
+      return image --[[@as gmm.Image]]
+    end)
+  elseif step.is_handle(image) then
+    self.entries[name] = { image = image, meta = meta, origin = step.origin() }
+  else
+    check.fail('the sprite "%s" must be an image, not %s', name, check.kind(image))
+  end
+  self.names[#self.names + 1] = name
+  return self
+end
+
+--- Names an animation of sprites that are in the set.
+---@param name string
+---@param frames string[]|string sprites' names, or a glob that picks them in the set's order
+---@param options? { fps?: number, loop?: boolean, durations?: number[] }
+---@return gmm.Set self
+function Set:animate(name, frames, options)
+  options = check.options(options, { "fps", "loop", "durations" })
+  if self.animations[check.name(name, "an animation's name")] then
+    check.fail('the animation name "%s" is used twice', name)
+  end
+  if type(frames) == "string" then
+    local matching = self:filter(frames).names
+    frames = matching[1] and matching or check.fail('no sprite matches "%s"', frames)
+  end
+  for _, frame in ipairs(check.list(frames, "the frames", 1)) do
+    check.member(self.entries, frame, "sprite")
+  end
+  local fps = check.number(options.fps or 10, "fps", 0.001, 1000)
+  local durations, total = options.durations, 0
+  if durations then
+    for _, duration in ipairs(check.list(durations, "durations", #frames, #frames)) do
+      total = total + check.number(duration, "a duration", 1, 1e6)
+    end
+    fps = options.fps or 1000 * #frames / total
+  end
+  self.animations[name] = { frames = frames, fps = fps, loop = options.loop ~= false, durations = durations }
+  return self
+end
+
+--- A sprite and its metadata.
+---@param name string
+---@return gmm.Image image
+---@return table<string, any> meta
+function Set:get(name)
+  local entry = check.member(self.entries, name, "sprite")
+  if not entry.image then
+    local image, meta = step.within(entry.origin, entry.make)
+    entry.image, entry.meta, entry.make = waiting.need(image), meta or entry.meta, nil
+  end
+  return entry.image, entry.meta or {}
+end
+
+--- Whether it holds a sprite of that name.
+---@param name string
+---@return boolean
+function Set:has(name)
+  return self.entries[name] ~= nil
+end
+
+--- Sets every sprite going, so that they are made side by side. Call it before reading them one by one.
+---@return gmm.Set self
+function Set:start()
+  for _, name in ipairs(self.names) do
+    step.start((self:get(name)))
+  end
+  return self
+end
+
+--- Copies sprites into another set, with the animations that stay whole.
+---@param from gmm.Set
+---@param to gmm.Set
+---@param prefix string
+---@param keep? fun(name: string): boolean
+---@param change? fun(image: gmm.Image, name: string, meta: table): gmm.Image, table?
+---@return gmm.Set to
+local function pour(from, to, prefix, keep, change)
+  local renamed = {}
+  for _, name in ipairs(from.names) do
+    if not keep or keep(name) then
+      renamed[name] = prefix .. name
+      step.within(change and "" or from.entries[name].origin, to.add, to, renamed[name], function()
+        local image, meta = from:get(name)
+        if not change then
+          return image, meta
+        end
+        local changed, changed_meta = change(image, name, meta)
+        return changed or image, changed_meta or meta
+      end)
+    end
+  end
+  for name, animation in pairs(from.animations) do
+    local frames, twin = {}, {}
+    for _, frame in ipairs(animation.frames) do
+      frames[#frames + 1] = renamed[frame]
+    end
+    if #frames == #animation.frames then
+      to:animate(prefix .. name, frames)
+      for field, value in pairs(animation) do
+        twin[field] = field == "frames" and frames or value
+      end
+      to.animations[prefix .. name] = twin
+    end
+  end
+  for field, value in pairs(from.info) do
+    to.info[field] = to.info[field] or value
+  end
+  return to
+end
+
+--- A new set with change applied to each sprite. It may return new metadata too.
+---@param change fun(image: gmm.Image, name: string, meta: table): gmm.Image, table?
+---@return gmm.Set
+function Set:map(change)
+  return pour(self, sprites.new(), "", nil, check.type(change, "the change", "function"))
+end
+
+--- A new set of the sprites whose names match a glob or pass a test.
+---@param test string|fun(name: string): boolean
+---@return gmm.Set
+function Set:filter(test)
+  return pour(self, sprites.new(), "", type(test) == "function" and test or function(name)
+    return text.matches(test --[[@as string]], name)
+  end)
+end
+
+--- Internal: as an output, a set is a folder of PNGs.
+---@param base string
+---@return table<string, gmm.Content>
+function Set:files(base)
+  local files = {}
+  for _, name in ipairs(self.names) do
+    files[base .. "/" .. name .. ".png"] = function()
+      return (self:get(name))
+    end
+  end
+  return files
+end
+
+---@param a gmm.Camera
+---@param b gmm.Camera
+---@return boolean
+local function same_camera(a, b)
+  return a.rise == b.rise
+    and a.right[1] == b.right[1]
+    and a.right[2] == b.right[2]
+    and a.down[1] == b.down[1]
+    and a.down[2] == b.down[2]
+end
+
+--- One set from many. Under a string key, an image takes the key as its name and a set's names get "key/" in front;
+--- sets in the list part keep their names. It has a camera only if the sets that have one agree.
+---@param parts gmm.Set|table<any, any> images, sets, sheets, rigs, clips, and tables of these
+---@return gmm.Set
+function sprites.merge(parts)
+  parts = sprites.cast(parts)
+  if sprites.is_set(parts) then
+    return parts
+  end
+  local merged, mixed = sprites.new(), false
+  local function gather(part, name, depth)
+    part = sprites.cast(part)
+    local prefix = name and name .. "/" or ""
+    if sprites.is_set(part) then
+      pour(part, merged, prefix)
+      mixed = mixed or part.info.camera ~= nil and not same_camera(part.info.camera, merged.info.camera)
+    elseif type(part) == "table" and not getmetatable(part) then
+      if depth > MAX_DEPTH then
+        check.fail("tables of sprites nest at most %d deep", MAX_DEPTH)
+      end
+      for key, inner in pairs(part) do
+        if type(key) ~= "string" and step.is_handle(inner) then
+          check.fail("an image needs a name, as in { coin = image }")
+        end
+        gather(inner, type(key) == "string" and prefix .. key or name, depth + 1)
+      end
+    elseif check.kind(part) == "a model" then
+      check.fail("a model has no sprites until gmm.iso.bake makes them")
+    elseif type(part) == "string" then
+      check.fail('"%s" is only text; gmm.images reads pictures', part)
+    elseif name then
+      merged:add(name, part)
+    elseif step.is_handle(part) then
+      check.fail("an image needs a name, as in { coin = image }")
+    else
+      check.fail("expected sprites, not %s", check.kind(waiting.need(part)))
+    end
+  end
+  gather(parts, nil, 1)
+  merged.info.camera = not mixed and merged.info.camera or nil
+  return merged
+end
+
+--- Internal: a set as a film: the named animation, or its only one, or else all its sprites.
+---@param set gmm.Set
+---@param name? string
+---@return gmm.Image[]
+---@return gmm.Animation?
+function sprites.film(set, name)
+  local names, frames = check.keys(set.animations), {}
+  name = name or #names == 1 and names[1] or nil
+  local animation = name and check.member(set.animations, name, "animation")
+  for i, frame in ipairs(animation and animation.frames or set.names) do
+    frames[i] = set:get(frame)
+  end
+  return frames, animation
+end
+
+--- Internal: makes a function of one image take a set as well.
+---@generic F: function
+---@param operation F
+---@return F
+function sprites.lift(operation)
+  return function(subject, ...)
+    if not sprites.is_set(subject) then
+      return (operation(subject, ...))
+    end
+    local arguments = table.pack(...)
+    return (
+      subject:map(function(image)
+        return (operation(image, table.unpack(arguments, 1, arguments.n)))
+      end)
+    )
+  end
+end
+
+return sprites

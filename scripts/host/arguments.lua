@@ -1,0 +1,234 @@
+--- Parses a command's arguments, and writes its --help, from its declaration.
+
+local check = require("engine.check")
+
+---@class gmm.Flag
+---@field [1] string its spellings, such as "-o --out"; the last, with "_" for "-", is its key in the arguments
+---@field [2] string its help
+---@field value? string what its value is called in the help; without this it is a switch
+---@field parse? fun(text: string, flag: string, earlier: any): any
+---@field required? boolean
+---@field key? string in place of that key
+---@field group? string its value goes into this table of the arguments
+---@field constant? boolean what a switch sets; true by default
+---@field is_file? boolean its value names a file, which is added to `named_files` in the arguments
+
+---@class gmm.arguments
+local arguments = {}
+
+--- Calls fn, and makes any error in it wrong usage (exit status 2).
+---@param fn function
+---@param ... any
+---@return any
+function arguments.as_usage(fn, ...)
+  local ok, result = pcall(fn, ...)
+  return ok and result or error({ usage = result })
+end
+
+--- A parser for whole numbers.
+---@param min integer
+---@param max integer
+---@return fun(text: string, flag: string): integer
+function arguments.integer(min, max)
+  return function(text, flag)
+    return check.integer(tonumber(text) or text, flag, min, max)
+  end
+end
+
+--- A parser for numbers.
+---@param min number
+---@param max number
+---@return fun(text: string, flag: string): number
+function arguments.number(min, max)
+  return function(text, flag)
+    return check.number(tonumber(text) or text, flag, min, max)
+  end
+end
+
+--- Parses "a,b,c".
+---@param text string
+---@return string[]
+function arguments.words(text)
+  local list = {}
+  for word in text:gmatch("[^,]+") do
+    table.insert(list, word)
+  end
+  return list
+end
+
+--- Parses "1,2.5".
+---@param text string
+---@param flag string
+---@return number[]
+function arguments.numbers(text, flag)
+  local list = {}
+  for i, word in ipairs(arguments.words(text)) do
+    list[i] = check.number(tonumber(word) or word, flag)
+  end
+  return list
+end
+
+--- Parses "64x48".
+---@param text string
+---@param flag string
+---@return integer[]
+function arguments.size(text, flag)
+  local width, height = text:match("^(%d+)[xX](%d+)$")
+  if not width then
+    check.fail('%s takes a size such as 64x48, not "%s"', flag, text)
+  end
+  return { check.integer(tonumber(width), flag, 1, 16384), check.integer(tonumber(height), flag, 1, 16384) }
+end
+
+--- Collects an option that may be given many times.
+---@param text string
+---@param _ string
+---@param earlier string[]?
+---@return string[]
+function arguments.repeated(text, _, earlier)
+  local list = earlier or {}
+  table.insert(list, text)
+  return list
+end
+
+---@type gmm.Flag
+arguments.DEFINE = {
+  "-D --define",
+  "set a parameter for this run; may be repeated",
+  value = "NAME=VALUE",
+  parse = function(text, flag, earlier)
+    local name, value = text:match("^([^=]+)=(.*)$")
+    local defines = earlier or {}
+    defines[name or check.fail('%s takes NAME=VALUE, not "%s"', flag, text)] = value
+    return defines
+  end,
+}
+
+---@type gmm.Flag
+arguments.ALLOW_READ =
+  { "--allow-read", "let scripts read there too; may be repeated", value = "DIR", parse = arguments.repeated }
+
+---@type gmm.Flag[]
+arguments.BUILDING = {
+  { "-j --jobs", "threads to use (default: one a core)", value = "N", parse = arguments.integer(1, 256) },
+  { "--cache", "keep the cache here", value = "DIR" },
+  { "--no-cache", "neither read nor write the cache" },
+  { "--force", "replace files that this job did not write, or that were edited since" },
+  { "--spend", "allow the network, and up to so many paid calls", value = "N", parse = arguments.integer(0, 100000) },
+  arguments.ALLOW_READ,
+  { "--allow-run", "let the pipeline run other programs, with gmm.run" },
+  { "--explain", "say why each step ran" },
+  { "--json", "print the result as one JSON object" },
+}
+
+---@param command gmm.Command
+---@return gmm.Flag[]
+function arguments.options_of(command)
+  local options = { table.unpack(command.options or {}) }
+  table.move(arguments.BUILDING, 1, command.plan and #arguments.BUILDING or 0, #options + 1, options)
+  table.insert(options, { "-h --help", "show this" })
+  return options
+end
+
+---@param option gmm.Flag
+---@return string
+local function key_of(option)
+  return option.key or (option[1]:match("%-%-(%S+)$"):gsub("-", "_"))
+end
+
+---@param command gmm.Command
+---@param operands string[]
+---@param args table<string, any>
+local function bind_operands(command, operands, args)
+  for _, name in ipairs(command.operands) do
+    local key = name:match("[%w_]+"):lower()
+    if #operands == 0 and not name:find("^%[") then
+      check.fail("%s is missing; see `gmm %s --help`", name, command.name)
+    elseif name:find("...", 1, true) then
+      args[key], operands = operands, {}
+    else
+      args[key] = table.remove(operands, 1)
+    end
+  end
+  if operands[1] then
+    check.fail('did not expect "%s"; see `gmm %s --help`', operands[1], command.name)
+  end
+end
+
+---@param command gmm.Command
+---@param argv string[]
+---@return table<string, any>
+function arguments.parse(command, argv)
+  local by_flag, args, operands = {}, {}, {}
+  for _, option in ipairs(arguments.options_of(command)) do
+    for flag in option[1]:gmatch("%S+") do
+      by_flag[flag] = option
+    end
+    if option.group then
+      args[option.group] = {}
+    end
+  end
+  local i = 1
+  while argv[i] and argv[i] ~= "--" do
+    local flag, value = argv[i]:match("^(%-%-[^=]+)=(.*)$")
+    if not flag then
+      flag, value = argv[i]:match("^(%-[^-])(.+)$")
+    end
+    flag = flag or argv[i]:match("^%-.+")
+    local option = flag and check.member(by_flag, flag, "option")
+    local values = option and args[option.group] or args
+    if not option then
+      table.insert(operands, argv[i])
+    elseif not option.value then
+      values[key_of(option)] = value and check.fail("%s takes no value", flag) or option.constant ~= false
+    else
+      i = value and i or i + 1
+      value = value or argv[i] or ""
+      if value == "" then -- often a shell variable that was not set
+        check.fail("%s needs a value: %s", flag, option.value)
+      end
+      values[key_of(option)] = option.parse and option.parse(value, flag, values[key_of(option)]) or value
+      args.named_files = option.is_file and arguments.repeated(value, flag, args.named_files) or args.named_files
+    end
+    i = i + 1
+  end
+  if not args.help then
+    bind_operands(command, table.move(argv, i + 1, #argv, #operands + 1, operands), args)
+    for _, option in ipairs(command.options or {}) do
+      if option.required and not (args[option.group] or args)[key_of(option)] then
+        check.fail("%s %s is missing; see `gmm %s --help`", option[1]:match("%S+"), option.value, command.name)
+      end
+    end
+  end
+  return args
+end
+
+--- Such as "-o, --out DIR".
+---@param option gmm.Flag
+---@return string
+function arguments.spelling(option)
+  return option[1]:gsub(" ", ", ") .. (option.value and " " .. option.value or "")
+end
+
+--- The command with all that it must be given.
+---@param command gmm.Command
+---@return string
+function arguments.usage(command)
+  local words = { "gmm", command.name, table.unpack(command.operands) }
+  for _, option in ipairs(command.options or {}) do
+    words[#words + 1] = option.required and option[1]:match("%S+") .. " " .. option.value or nil
+  end
+  return table.concat(words, " ")
+end
+
+---@param command gmm.Command
+---@return string
+function arguments.help(command)
+  local lines = {}
+  for i, option in ipairs(arguments.options_of(command)) do
+    lines[i] = ("  %-26s %s\n"):format(arguments.spelling(option), option[2])
+  end
+  return ("usage: %s [OPTIONS]\n%s\n\n%s"):format(arguments.usage(command), command.summary, table.concat(lines))
+end
+
+return arguments

@@ -1,0 +1,262 @@
+--- `gmm mcp`. This loop only keeps the books, so it always answers a ping. Tools that touch the project run on a
+--- thread, one at a time and in order; a build or bake runs on another.
+
+local check = require("engine.check")
+local host = require("native.host")
+local json = require("native.json")
+local live = require("native.live")
+local project = require("host.project")
+local rpc = require("host.mcp.rpc")
+local stdio = require("native.stdio")
+local text = require("native.text")
+local tools = require("host.mcp.tools")
+local validate = require("host.mcp.schema")
+
+--- The newest is first.
+local VERSIONS = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" }
+--- Clients commonly give up on a request after a minute.
+local WAIT_SECONDS = 45
+
+--- What a tool gives.
+---@class gmm.McpResult
+---@field data? table
+---@field pictures? { label: string, png: string }[] in base64
+---@field error? string
+---@field seen? table<string, string> the content that was shown, by pipeline and artefact
+---@field job? gmm.McpJob one to start
+---@field spent? integer by a job that has ended
+
+---@class gmm.McpJob
+---@field command "build"|"bake"
+---@field subject string
+---@field args table<string, any> as the command line would give them
+
+---@class gmm.McpServer
+---@field root string
+---@field cap? integer
+---@field spent integer by the builds that have ended
+---@field seen table<string, string>
+---@field queue gmm.RpcRequest[] tool calls; the first is running
+---@field waiters { request: gmm.RpcRequest, deadline: number }[]
+---@field job? gmm.McpJob the one that runs
+---@field progress? table
+---@field last? gmm.McpResult of the job that ended last
+---@field ended? boolean the client has closed its side
+local Server = {}
+Server.__index = Server
+
+---@param request gmm.RpcRequest
+---@param result gmm.McpResult
+local function answer(request, result)
+  local content = { { type = "text", text = result.error or json.encode(result.data) } }
+  for _, picture in ipairs(result.pictures or {}) do
+    table.insert(content, { type = "text", text = picture.label })
+    table.insert(content, { type = "image", mimeType = "image/png", data = picture.png })
+  end
+  rpc.finish(request, "result", { content = content, isError = result.error ~= nil })
+end
+
+--- What a running build was allowed is set aside until it ends.
+---@return { cap: integer, spent: integer, left: integer, network: boolean }
+function Server:budget()
+  local cap, set_aside = self.cap or 0, self.job and self.job.args.spend or 0
+  return { cap = cap, spent = self.spent, left = cap - self.spent - set_aside, network = self.cap ~= nil }
+end
+
+---@return gmm.McpResult
+function Server:status()
+  local job, last = self.job, self.last or { data = { state = "idle" } }
+  if job then
+    last = { data = { state = "running", command = job.command, subject = job.subject, progress = self.progress } }
+  end
+  last.data.paid_calls = self:budget()
+  return last
+end
+
+---@param job gmm.McpJob
+---@return gmm.McpResult
+function Server:start(job)
+  local spend, left = job.args.spend, self:budget().left
+  if self.job then
+    return { error = ("the %s of %s still runs; call wait first"):format(self.job.command, self.job.subject) }
+  elseif spend and not self.cap then
+    return { error = "this server may not spend; only the user can allow it, by starting `gmm mcp --spend N`" }
+  elseif spend and spend > left then
+    return { error = ("%d of the user's cap of %d paid calls are left; only they can raise it"):format(left, self.cap) }
+  end
+  live.spawn("host.mcp.worker", json.encode({ root = self.root, job = job }))
+  self.job, self.progress = job, nil
+  return self:status()
+end
+
+--- Answers the waits that are over.
+function Server:wake()
+  for i = #self.waiters, 1, -1 do
+    local waiter = self.waiters[i]
+    if not self.job or self.ended or host.seconds() >= waiter.deadline then
+      answer(table.remove(self.waiters, i).request, self:status())
+    end
+  end
+end
+
+--- Takes up the queue's calls until one needs the thread. Status and wait keep their turn, so that they are of the
+--- build that was asked for before them.
+function Server:advance()
+  while self.queue[1] do
+    local request = self.queue[1]
+    local name, args = request.params.name, request.params.arguments
+    if name == "status" then
+      answer(request, { data = self:status().data })
+    elseif name == "wait" then
+      table.insert(self.waiters, { request = request, deadline = host.seconds() + (args.seconds or WAIT_SECONDS) })
+    elseif request.group then
+      local work = { root = self.root, tool = name, args = args, seen = self.seen, budget = self:budget() }
+      return live.spawn("host.mcp.worker", json.encode(work))
+    end
+    table.remove(self.queue, 1)
+  end
+end
+
+---@type table<string, fun(server: gmm.McpServer, request: gmm.RpcRequest): table?>
+local METHODS = {}
+
+function METHODS.initialize(server, request)
+  local asked, version = request.params.protocolVersion, VERSIONS[1]
+  if type(asked) ~= "string" then
+    return rpc.refuse(request, rpc.PARAMS, "protocolVersion is missing")
+  end
+  for _, known in ipairs(VERSIONS) do
+    version = known == asked and known or version
+  end
+  local cap = server.cap and ("The user has capped this server at %d paid calls in all."):format(server.cap)
+    or "This server was started without --spend, so it can make no paid call."
+  return {
+    protocolVersion = version,
+    capabilities = { tools = {} },
+    serverInfo = { name = "gmm", version = text.version },
+    instructions = require("host.mcp.instructions"):format(cap),
+  }
+end
+
+function METHODS.ping()
+  return {}
+end
+
+METHODS["tools/list"] = function()
+  return { tools = tools }
+end
+
+--- Bad arguments are the tool's error, not the protocol's, so that the model sees them.
+METHODS["tools/call"] = function(server, request)
+  local params, by_name = request.params, {}
+  for _, tool in ipairs(tools) do
+    by_name[tool.name] = tool
+  end
+  params.arguments = params.arguments or {}
+  local known, tool = pcall(check.member, by_name, tostring(params.name), "tool")
+  if not known or not rpc.is_object(params.arguments) then
+    return rpc.refuse(request, rpc.PARAMS, known and "arguments must be an object" or tool)
+  end
+  local valid, problem = pcall(function()
+    validate(tool.inputSchema, params.arguments, "arguments")
+    json.encode(params.arguments.value) -- or it could not cross to the thread
+  end)
+  if not valid then
+    return answer(request, { error = problem })
+  end
+  table.insert(server.queue, request)
+  if #server.queue == 1 then
+    server:advance()
+  end
+end
+
+--- A call that has begun runs to its end, unanswered, and starts no build.
+---@param id any
+function Server:cancel(id)
+  local open = { table.unpack(self.queue) }
+  for _, waiter in ipairs(self.waiters) do
+    table.insert(open, waiter.request)
+  end
+  for _, request in ipairs(open) do
+    if request.id == id then
+      rpc.finish(request)
+    end
+  end
+end
+
+---@param request gmm.RpcRequest
+function Server:handle(request)
+  if request.id == nil then
+    return request.method == "notifications/cancelled" and self:cancel(request.params.requestId)
+  elseif not METHODS[request.method] then
+    return rpc.refuse(request, rpc.METHOD, "there is no method " .. request.method)
+  end
+  local result = METHODS[request.method](self, request)
+  if result then
+    rpc.finish(request, "result", result)
+  end
+end
+
+---@type table<string, fun(server: gmm.McpServer, content: any)>
+local MESSAGES = {}
+
+function MESSAGES.line(server, line)
+  rpc.receive(line, function(request)
+    server:handle(request)
+  end)
+end
+
+function MESSAGES.overlong()
+  rpc.refuse_line(rpc.REQUEST, ("the limit on a message is %d MiB"):format(stdio.max_line >> 20))
+end
+
+MESSAGES["end"] = function(server)
+  server.ended = true
+end
+
+function MESSAGES.note(server, note)
+  local result = json.decode(note)
+  if result.spent then
+    server.spent, server.job, server.last = server.spent + result.spent, nil, result
+    return
+  end
+  local request = table.remove(server.queue, 1)
+  if request.group then
+    for key, content in pairs(result.seen or {}) do
+      server.seen[key] = content
+    end
+    answer(request, result.job and server:start(result.job) or result)
+  end
+  server:advance()
+end
+
+function MESSAGES.progress(server, progress)
+  local done, total, label = progress:match("^(%d+) (%d+) (.*)$")
+  server.progress = { done = tonumber(done), total = tonumber(total), step = label }
+end
+
+function MESSAGES.failure(_, problem)
+  error(problem, 0)
+end
+
+--- Ends when the client closes its side and what it asked is answered. A build that still runs is cut short, which
+--- loses nothing that was paid for.
+---@param args { dir: string?, spend: integer? }
+local function main(args)
+  local folder = host.real(args.dir or ".") or check.fail("%s: no such folder", args.dir)
+  local root = project.find_root(folder)
+    or check.fail("%s is in no project, which is a folder that holds pipelines/; `gmm init` makes one", folder)
+  local server = setmetatable({ root = root, cap = args.spend, spent = 0, seen = {}, queue = {}, waiters = {} }, Server)
+  host.confine(root)
+  stdio.open()
+  while not server.ended or server.queue[1] do
+    local kind, content = live.take(server.waiters[1] and 1 or 3600)
+    if kind then
+      MESSAGES[kind](server, content)
+    end
+    server:wake()
+  end
+  stdio.exit(0)
+end
+
+return { main = main }

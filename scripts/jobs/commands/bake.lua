@@ -1,0 +1,111 @@
+--- The sandbox's half of `gmm bake`.
+
+local check = require("engine.check")
+local gmm = require("gmm")
+local path = require("engine.path")
+
+--- What only an imported model takes.
+local IMPORT_FLAGS =
+  { "clips", "frames", "fps", "root_motion", "scale", "height", "up", "rotate", "points", "masks", "allow_missing" }
+
+--- An import's longest side comes to between these, in pixels, unless a tile is given.
+local FEWEST_PIXELS, MOST_PIXELS, MOST_IF_ANIMATED = 48, 256, 128
+local PREVIEW_FRAMES, PREVIEW_SPRITES = 8, 64
+
+---@param args table<string, any>
+---@param file string
+---@return gmm.Model
+local function import(args, file)
+  local masks = {}
+  for channel, names in ipairs(args.masks or {}) do
+    for name in names:gmatch("[^,]+") do
+      masks[name] = { mask = channel }
+    end
+  end
+  local options = { materials = masks }
+  for _, flag in ipairs(IMPORT_FLAGS) do
+    options[flag] = args[flag]
+  end
+  options.masks = nil
+  return require("gmm").iso.import(file, options)
+end
+
+--- A power of two, so that the sprites still sit on a usual grid.
+---@param model gmm.Model
+---@return number
+local function fitting_tile(model)
+  local size, most = model.import.size, model.actions and MOST_IF_ANIMATED or MOST_PIXELS
+  local tile, span = 64, math.max(size[1] / 2 + size[2] / 2, size[3] * 11 / 16)
+  while span * tile > most and tile > 1 do
+    tile = tile // 2
+  end
+  while span * tile < FEWEST_PIXELS and tile < 4096 do
+    tile = tile * 2
+  end
+  return tile
+end
+
+--- Of a large animated set: every facing of its first frame, then a few frames of each action.
+---@param set gmm.Set
+---@param name string
+---@return gmm.Set
+local function digest(set, name)
+  if #set.names <= PREVIEW_SPRITES or not next(set.animations) then
+    return set
+  end
+  local few, ring = require("engine.set").new(), nil
+  local function add(label, sprite)
+    few:add(label, (set:get(sprite)))
+    if set:has(sprite .. ".shadow") then
+      few:add(label .. ".shadow", (set:get(sprite .. ".shadow")))
+    end
+  end
+  for _, sprite in ipairs(set.names) do
+    local _, meta = set:get(sprite)
+    local key = meta.frame == 0 and sprite:gsub("#%d+/0$", "")
+    ring = ring or key
+    if key and key == ring and meta.turns > 1 then
+      add(("%s facings#%d"):format(name, meta.turn), sprite)
+    end
+  end
+  for animation, playback in pairs(set.animations) do
+    local meta, frames = select(2, set:get(playback.frames[1])), playback.frames
+    local count = meta.turn == 0 and math.min(#frames, PREVIEW_FRAMES) or 0
+    for i = 0, count - 1 do
+      add(animation .. "/" .. i * #frames // count, frames[i * #frames // count + 1])
+    end
+  end
+  return few
+end
+
+---@param args table<string, any>
+---@return table? report
+return function(args)
+  local file = require("native.files").name(args.model)
+  local imported = require("ops.iso.import").is_model(file) and import(args, file)
+  for _, flag in ipairs(imported and {} or IMPORT_FLAGS) do
+    if args[flag] then
+      check.fail("--%s is for glTF, FBX, OBJ and VOX models, not for %s", flag:gsub("_", "-"), file)
+    end
+  end
+  local picked = imported and not args.tile and fitting_tile(imported) or nil
+  local set = gmm.iso.bake(imported or gmm.iso.load(file), {
+    turns = args.turns,
+    tile = args.tile or picked,
+    only = args.parts,
+    without = args.without,
+    yaw = args.yaw,
+    pitch = args.pitch,
+    outline = args.outline,
+    toon = args.toon,
+    palette = args.palette and gmm.image.load(args.palette),
+    antialias = args.antialias,
+    shadow = args.shadow,
+  })
+  gmm.output("sprites", gmm.pack(set, { max_size = args.max_size }))
+  local title = path.stem(args.model)
+  local preview = { title = title, scale = args.zoom or (imported and 2 or 3) }
+  gmm.output("preview.png", gmm.contact_sheet(digest(set, title), preview))
+  local note = "picked a tile of %d pixels to suit this model; give --tile so that all of a game's models match\n"
+  return { picked_tile = picked, text = picked and note:format(picked) }
+end

@@ -1,0 +1,58 @@
+--- The sandbox's half of `gmm pack`.
+
+local check = require("engine.check")
+local import = require("ops.import.files")
+local path = require("engine.path")
+local sprites = require("engine.set")
+local step = require("native.step")
+
+---@param args table<string, any>
+---@return gmm.Set
+local function load_sprites(args)
+  local parts, holders = {}, {}
+  for i, source in ipairs(args.dir) do
+    local set = import.operand(source, { data = args.data })
+    if args.slice or args.slice_grid then
+      set = set:slice({
+        size = args.slice,
+        grid = args.slice_grid,
+        margin = args.slice_margin,
+        spacing = args.slice_spacing,
+      })
+    end
+    local folder = path.base((require("native.files").name(source):gsub("/+$", "")))
+    parts[i] = args.folder_names and sprites.merge({ [folder] = set }) or set
+    for _, name in ipairs(args.dir[2] and parts[i].names or {}) do
+      local file = step.label((parts[i]:get(name)))
+      if holders[name] then
+        check.fail('%s and %s would both be named "%s"; --folder-names tells them apart', holders[name], file, name)
+      end
+      holders[name] = file
+    end
+  end
+  return parts[2] and sprites.merge(parts) or parts[1]
+end
+
+---@param layout gmm.Layout
+---@return table
+local function report(layout)
+  local pages, sizes = {}, {}
+  for i, page in ipairs(layout.pages) do
+    pages[i], sizes[i] = { width = page.width, height = page.height }, page.width .. "x" .. page.height
+  end
+  local format = "%d sprites on %d %s: %s\n"
+  local text = format:format(#layout.frames, #pages, pages[2] and "pages" or "page", table.concat(sizes, ", "))
+  return { sprites = #layout.frames, pages = pages, text = text }
+end
+
+---@param args table<string, any>
+---@return table? report
+return function(args)
+  local set, formats = load_sprites(args), args.packing.formats
+  for i, format in ipairs(formats or {}) do
+    formats[i] = path.ending(format) == "lua" and require("engine.sandbox").load_file(format) or format
+  end
+  local atlas = require("ops.pack")(set, args.packing)
+  require("engine.outputs").declare(args.name, atlas)
+  return report(atlas:layout())
+end

@@ -1,0 +1,55 @@
+--- The sandbox's side of `gmm doctor`. Each check does a little of the real work, and raises what a build would.
+
+local image = require("ops.image")
+local json = require("native.json")
+local native_glsl = require("native.glsl")
+local protocol = require("ops.gen.protocol")
+local step = require("native.step")
+
+---@class gmm.doctor
+local doctor = {}
+
+---@return string
+function doctor.gl()
+  return native_glsl.driver_name()
+end
+
+---@return string
+function doctor.ffmpeg()
+  step.hash(image.mp4({ image.new(16, 16, "#000") }))
+  return "it runs, and writes H.264"
+end
+
+--- The POST for a provider's cheapest image.
+---@param name string
+---@return table
+function doctor.trial(name)
+  local model = protocol.provider(name).model
+  return protocol.encode({
+    provider = name,
+    model = model,
+    prompt = "A red dot.",
+    size = "1K",
+    references = {},
+    videos = {},
+  })
+end
+
+--- What is known of a provider's models. Its server's list is newer than gmm's, so a day there comes first.
+---@param request { provider: string, models: string[], reply: string? } the reply is the probe's
+---@return gmm.ModelFinding[]
+function doctor.models(request)
+  local provider, findings = protocol.provider(request.provider), {}
+  local has_list, listed = pcall(function()
+    return provider.listed(json.decode(request.reply))
+  end)
+  for i, name in ipairs(request.models[1] and request.models or { provider.model }) do
+    findings[i] = { name = name, shutdown = has_list and listed[name] or (provider.shutdowns or {})[name] }
+    if has_list then
+      findings[i].listed = listed[name] ~= nil
+    end
+  end
+  return findings
+end
+
+return doctor

@@ -1,0 +1,104 @@
+--- What several exporters need.
+
+local frames = require("ops.pack.frames")
+local path = require("engine.path")
+
+---@class gmm.export.common
+local common = {}
+
+--- A file in a folder, named after a sprite.
+---@param folder string
+---@param frame gmm.Frame
+---@param ending string
+---@return string
+function common.file_for(folder, frame, ending)
+  if not path.is_plain(frame.name) then
+    frames.refuse(frame, 'cannot name a file: no part of it may be empty, start with a dot or hold a "\\"')
+  end
+  return ("%s/%s.%s"):format(folder, frame.name, ending)
+end
+
+--- A baked frame's named points, in pixels from the corner of its source box.
+---@param layout gmm.Layout
+---@param frame gmm.Frame
+---@return table<string, { x: number, y: number, inFront: boolean }>?
+function common.point_pixels(layout, frame)
+  local camera, points = layout.info.camera, frame.meta.points
+  if not (points and next(points) and camera and frame.pivot_x) then
+    return nil
+  end
+  local pixels, right, down = {}, camera.right, camera.down
+  for name, at in pairs(points) do
+    local x = frame.pivot_x + (right[1] * at[1] + right[2] * at[2]) * layout.scale
+    local y = frame.pivot_y + (down[1] * at[1] + down[2] * at[2] - camera.rise * at[3]) * layout.scale
+    local nearer = right[1] * at[2] - right[2] * at[1] >= 0
+    pixels[name] = { x = (x * 100 + 0.5) // 1 / 100, y = (y * 100 + 0.5) // 1 / 100, inFront = nearer }
+  end
+  return pixels
+end
+
+--- How long each frame shows.
+---@param animation gmm.Animation
+---@return number[] milliseconds
+function common.durations(animation)
+  local durations = {}
+  for i in ipairs(animation.frames) do
+    durations[i] = animation.durations and animation.durations[i] or 1000 / animation.fps
+  end
+  return durations
+end
+
+--- The animations that play on a map, by their first frames. Tiles that are only numbered, such as "grass_1", are
+--- variants more often than frames, so they stay still.
+---@param layout gmm.Layout
+---@return table<string, gmm.Animation>
+function common.tile_animations(layout)
+  local animations = {}
+  for _, animation in pairs(layout.animations) do
+    if not animation.guessed then
+      animations[animation.frames[1]] = animation
+    end
+  end
+  return animations
+end
+
+---@param value number
+---@return integer
+function common.round(value)
+  return math.floor(value + 0.5)
+end
+
+--- The sprite at its source size.
+---@param frame gmm.Frame
+---@return gmm.Image
+function common.untrimmed(frame)
+  return frame.image:crop(-frame.offset_x, -frame.offset_y, frame.source_width, frame.source_height)
+end
+
+--- The frames that are in no animation.
+---@param layout gmm.Layout
+---@return gmm.Frame[]
+function common.stills(layout)
+  local animated, stills = {}, {}
+  for _, animation in pairs(layout.animations) do
+    for _, name in ipairs(animation.frames) do
+      animated[name] = true
+    end
+  end
+  for _, frame in ipairs(layout.frames) do
+    stills[#stills + 1] = not animated[frame.name] and frame or nil
+  end
+  return stills
+end
+
+--- A list of lines, and a function that formats one more.
+---@return string[]
+---@return fun(format: string, ...: any)
+function common.lines()
+  local lines = {}
+  return lines, function(format, ...)
+    lines[#lines + 1] = format:format(...) .. "\n"
+  end
+end
+
+return common

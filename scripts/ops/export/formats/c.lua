@@ -1,0 +1,140 @@
+--- NAME.h: constant tables for C and C++, such as games on SDL or raylib.
+
+local common = require("ops.export.common")
+local path = require("engine.path")
+
+local TYPES = [[
+#ifndef GMM_ATLAS_TYPES
+#define GMM_ATLAS_TYPES
+typedef struct {
+    const char *image;
+    int width, height;
+} gmm_atlas_page;
+
+/* Draw x, y, width, height of the page at position - pivot + offset. A rotated frame is stored a
+   quarter turn clockwise, so it covers height by width. */
+typedef struct {
+    const char *name;
+    int page, x, y, width, height, rotated;
+    int offset_x, offset_y, source_width, source_height;
+    float pivot_x, pivot_y;
+    int borders[4]; /* left, top, right, bottom */
+    int sort_x, sort_y; /* a strip's sort origin, from the pivot */
+} gmm_atlas_frame;
+
+typedef struct {
+    int frame, milliseconds;
+} gmm_atlas_step;
+
+typedef struct {
+    const char *name;
+    const gmm_atlas_step *steps;
+    int step_count, loop;
+} gmm_atlas_animation;
+#endif
+]]
+
+--- Octal escapes keep the header ASCII, and "?" is one of them because of trigraphs.
+---@param value string
+---@return string
+local function quote(value)
+  return '"' .. value:gsub('["\\?\128-\255]', function(byte)
+    return ("\\%03o"):format(byte:byte())
+  end) .. '"'
+end
+
+---@param name string
+---@return string
+local function identifier(name)
+  return (
+    name:gsub(utf8.charpattern, function(character)
+      return #character > 1 and ("u%04x"):format(utf8.codepoint(character)) or character:match("%w") or "_"
+    end)
+  )
+end
+
+--- Writes an enum, and returns its constants. Names that would give the same one are numbered.
+---@param add fun(format: string, ...: any)
+---@param prefix string
+---@param names string[]
+---@return table<string, string>
+local function add_enum(add, prefix, names)
+  local constants, taken = {}, { [prefix .. "_COUNT"] = 1 }
+  add("enum {")
+  for _, name in ipairs(names) do
+    local wanted = prefix .. "_" .. identifier(name):upper()
+    local constant = wanted
+    while taken[constant] do
+      taken[wanted] = taken[wanted] + 1
+      constant = wanted .. "_" .. taken[wanted]
+    end
+    constants[name], taken[constant] = constant, 1
+    add("    %s,", constant)
+  end
+  add("    %s_COUNT\n};\n", prefix)
+  return constants
+end
+
+---@param add fun(format: string, ...: any)
+---@param layout gmm.Layout
+---@param prefix string
+---@return table<string, string> constants
+local function add_frames(add, layout, prefix)
+  local names = {}
+  for i, frame in ipairs(layout.frames) do
+    names[i] = frame.name
+  end
+  local constants = add_enum(add, prefix:upper() .. "_FRAME", names)
+  add("static const gmm_atlas_frame %s_frames[] = {", prefix)
+  for _, f in ipairs(layout.frames) do
+    local place = table.concat({ f.page - 1, f.x, f.y, f.width, f.height, f.rotated and 1 or 0 }, ", ")
+    local box = table.concat({ f.offset_x, f.offset_y, f.source_width, f.source_height }, ", ")
+    local borders = table.concat(f.borders or { 0, 0, 0, 0 }, ", ")
+    local pivot = ("%.2ff, %.2ff"):format(f.pivot_x or 0, f.pivot_y or 0)
+    add("    {%s, %s, %s, %s, {%s}, %d, %d},", quote(f.name), place, box, pivot, borders, f.sort_x or 0, f.sort_y or 0)
+  end
+  add("};\n")
+  return constants
+end
+
+---@param add fun(format: string, ...: any)
+---@param layout gmm.Layout
+---@param prefix string
+---@param constants table<string, string>
+local function add_animations(add, layout, prefix, constants)
+  local names, steps, entries = {}, {}, {}
+  for name, animation in pairs(layout.animations) do
+    local entry = "    {%s, %s_steps + %d, %d, %d},"
+    table.insert(names, name)
+    table.insert(entries, entry:format(quote(name), prefix, #steps, #animation.frames, animation.loop and 1 or 0))
+    for i, duration in ipairs(common.durations(animation)) do
+      table.insert(steps, ("    {%s, %d},"):format(constants[animation.frames[i]], common.round(duration)))
+    end
+  end
+  add_enum(add, prefix:upper() .. "_ANIMATION", names)
+  if names[1] then -- C has no empty arrays
+    add("static const gmm_atlas_step %s_steps[] = {\n%s\n};\n", prefix, table.concat(steps, "\n"))
+    add("static const gmm_atlas_animation %s_animations[] = {\n%s\n};\n", prefix, table.concat(entries, "\n"))
+  end
+end
+
+---@type gmm.Exporter
+return {
+  name = "c",
+  rotation = "clockwise",
+  files = function(layout, base)
+    local lines, add = common.lines()
+    local name = path.base(base)
+    local prefix = identifier(name):lower():gsub("^%A", "atlas_%0")
+    add("/* Written by gmm. */\n#ifndef %s_ATLAS_H\n#define %s_ATLAS_H\n\n%s", prefix:upper(), prefix:upper(), TYPES)
+    add("enum { %s_PAGE_COUNT = %d };\n", prefix:upper(), #layout.pages)
+    add("static const gmm_atlas_page %s_pages[] = {", prefix)
+    for i, page in ipairs(layout.pages) do
+      add("    {%s, %d, %d},", quote(layout:page_file(name, i)), page.width, page.height)
+    end
+    add("};\n")
+    add_animations(add, layout, prefix, add_frames(add, layout, prefix))
+    add("#endif")
+    return { [base .. ".h"] = table.concat(lines) }
+  end,
+}

@@ -1,0 +1,118 @@
+--- TexturePacker's JSON hash, one file a page, with gmm's own fields added. Pixi and Phaser read it.
+
+local common = require("ops.export.common")
+local json = require("native.json")
+local outputs = require("engine.outputs")
+local path = require("engine.path")
+local reshape = require("ops.image.reshape")
+local texturepacker = require("ops.export.texturepacker")
+
+local CARRIED = { "bounds", "category", "footprint", "lights", "marks", "points", "role" }
+
+---@param layout gmm.Layout
+---@param frame gmm.Frame
+---@return string
+local function own_fields(layout, frame)
+  local meta, stamp, fields = frame.meta, frame.stamp, nil
+  for i = 1, #CARRIED do
+    local value = meta[CARRIED[i]]
+    if value and (type(value) ~= "table" or next(value)) then
+      fields = fields or {}
+      fields[CARRIED[i]] = value
+    end
+  end
+  if not (fields or stamp or frame.z0 or meta.shadow_of) then
+    return ""
+  end
+  fields = fields or {}
+  fields.heightRange, fields.shadowOf = frame.z0 and { frame.z0, frame.z1 }, meta.shadow_of
+  fields.pointPixels = common.point_pixels(layout, frame)
+  if stamp then
+    fields.stamp = {
+      page = stamp.page - 1,
+      frame = { x = stamp.x, y = stamp.y, w = stamp.width, h = stamp.height },
+      origin = { x = stamp.pivot_x or 0, y = stamp.pivot_y or 0 },
+      heightRange = { stamp.z0 or 0, stamp.z1 or 0 },
+    }
+  end
+  return texturepacker.more(fields)
+end
+
+---@param layout gmm.Layout
+---@param base string
+---@param page integer
+---@return table<string, any>
+local function page_meta(layout, base, page)
+  local meta, name = texturepacker.meta(layout, base, page), path.base(base)
+  meta.camera, meta.built = reshape.scaled_info(layout.info, layout.scale).camera, layout.settings.built
+  for _, layer in ipairs(layout.layers[2] and layout.layers or {}) do
+    meta.layers = meta.layers or {}
+    meta.layers[layer] = layout:page_file(name, page, layer)
+  end
+  for i, stamps in ipairs(layout.stamps) do
+    meta.stamps = meta.stamps or {}
+    meta.stamps[i] = { image = layout:page_file(name, i, "stamp"), size = { w = stamps.width, h = stamps.height } }
+  end
+  -- Only the first page lists the others: Pixi hangs on pages that list each other.
+  for i = 2, page == 1 and #layout.pages or 0 do
+    meta.related_multi_packs = meta.related_multi_packs or {}
+    meta.related_multi_packs[i - 1] = layout.page_name(name, i) .. ".json"
+  end
+  return meta
+end
+
+---@param layout gmm.Layout
+---@param base string
+---@param page integer
+---@param names string[] of the animations that start on this page
+---@return string
+local function manifest(layout, base, page, names)
+  local lines, animations, playback = {}, {}, {}
+  for i, frame in ipairs(layout.pages[page].frames) do
+    lines[i] = "    "
+      .. json.encode(frame.name)
+      .. ": {"
+      .. texturepacker.frame(frame)
+      .. own_fields(layout, frame)
+      .. "}"
+  end
+  for _, name in ipairs(names) do
+    local animation = layout.animations[name]
+    animations[name] = animation.frames
+    playback[name] = { fps = animation.fps, loop = animation.loop, durations = animation.durations }
+  end
+  return ('{\n  "frames": {\n%s\n  },\n  "animations": %s,\n  "playback": %s,\n  "meta": %s\n}\n'):format(
+    table.concat(lines, ",\n"),
+    texturepacker.section(animations),
+    texturepacker.section(playback),
+    texturepacker.section(page_meta(layout, base, page))
+  )
+end
+
+---@type gmm.Exporter
+return {
+  name = "json",
+  rotation = "clockwise",
+  files = function(layout, base)
+    local files, animations = {}, {}
+    for page in ipairs(layout.pages) do
+      animations[page] = {}
+      files[layout.page_name(base, page) .. ".json"] = function()
+        return manifest(layout, base, page, animations[page])
+      end
+    end
+    for name, animation in pairs(layout.animations) do
+      local page, split = layout.by_name[animation.frames[1]].page, false
+      for _, frame in ipairs(animation.frames) do
+        split = split or layout.by_name[frame].page ~= page
+      end
+      if split then
+        outputs.warn(
+          ('the animation "%s" is too large for one page; Pixi finds only the first page\'s frames'):format(name)
+        )
+      end
+      table.insert(animations[page], name)
+    end
+    return files
+  end,
+}

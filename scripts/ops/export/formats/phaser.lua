@@ -1,0 +1,58 @@
+--- NAME.phaser.json for Phaser's `load.multiatlas`, and NAME.anims.json for `load.animation`. Phaser parses the
+--- rotation flag but draws such frames wrongly.
+
+local common = require("ops.export.common")
+local frames = require("ops.pack.frames")
+local json = require("native.json")
+local path = require("engine.path")
+local texturepacker = require("ops.export.texturepacker")
+
+---@param layout gmm.Layout
+---@param base string
+---@return string
+local function multiatlas(layout, base)
+  local textures, normals = {}, layout:normal_layer()
+  for i, page in ipairs(layout.pages) do
+    local lines, meta = {}, texturepacker.meta(layout, base, i)
+    for j, frame in ipairs(page.frames) do
+      if frame.name == "__BASE" then
+        frames.refuse(frame, "has the name that Phaser keeps for a whole page")
+      end
+      local points = common.point_pixels(layout, frame)
+      local fields = texturepacker.frame(frame) .. (points and texturepacker.more({ pointPixels = points }) or "")
+      lines[j] = ('    {"filename": %s, %s}'):format(json.encode(frame.name), fields)
+    end
+    meta.normalMap = normals and path.base(layout:page_file(base, i, normals))
+    textures[i] = ('  {"frames": [\n%s\n  ]%s}'):format(table.concat(lines, ",\n"), texturepacker.more(meta))
+  end
+  return ('{"textures": [\n%s\n]}\n'):format(table.concat(textures, ",\n"))
+end
+
+--- The texture's key is taken to be the atlas's name.
+---@param layout gmm.Layout
+---@param key string
+---@return table
+local function animations(layout, key)
+  local anims = json.array({})
+  for name, animation in pairs(layout.animations) do
+    local list, durations = {}, animation.durations and common.durations(animation) or {}
+    for i, frame in ipairs(animation.frames) do
+      list[i] = { key = key, frame = frame, duration = durations[i] }
+    end
+    local entry = { key = name, type = "frame", frames = list, frameRate = animation.fps }
+    entry["repeat"] = animation.loop and -1 or 0
+    table.insert(anims, entry)
+  end
+  return { anims = anims, globalTimeScale = 1 }
+end
+
+---@type gmm.Exporter
+return {
+  name = "phaser",
+  files = function(layout, base)
+    return {
+      [base .. ".phaser.json"] = multiatlas(layout, base),
+      [base .. ".anims.json"] = animations(layout, path.base(base)),
+    }
+  end,
+}

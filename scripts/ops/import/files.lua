@@ -1,0 +1,201 @@
+--- Files to sets: which files count, and what their sprites are called.
+
+local check = require("engine.check")
+local files = require("engine.files")
+local native_files = require("native.files")
+local overlay = require("engine.overlay")
+local path = require("engine.path")
+local picture = require("native.picture")
+local sprites = require("engine.set")
+local step = require("native.step")
+local warn_unread = require("ops.import.unread")
+
+---@class gmm.import.files
+local import = {}
+
+---@class gmm.LoadOptions
+---@field data? boolean keep the stored values, whatever the colour profile: for normal maps, masks and the like
+
+--- The endings of files that hold a picture or an animation. Their content, not the ending, says how to decode them.
+local STILL = { png = true, jpg = true, jpeg = true, jfif = true, webp = true, bmp = true, tga = true }
+import.STILL = STILL
+local PICTURES = overlay(STILL, { gif = true, apng = true })
+local ASEPRITE = { ase = true, aseprite = true }
+local READABLE = "gmm reads PNG, JPEG, WebP, GIF, BMP, TGA and Aseprite files"
+local MANIFESTS = { json = "ops.import.atlas_json", atlas = "ops.import.atlas_text", txt = "ops.import.atlas_text" }
+
+---@param options? gmm.LoadOptions|integer
+---@return boolean
+local function is_data(options)
+  if type(options) == "number" then
+    return false -- the count after a name that gsub made
+  end
+  return check.type(check.options(options, { "data" }).data or false, "data", "boolean")
+end
+
+---@param bytes gmm.Image
+---@param name string
+---@param data boolean
+---@return gmm.Set
+local function read_film(bytes, name, data)
+  local set, frames, durations, loops = sprites.new(), picture.frames(bytes, data)
+  if not frames[2] then
+    return set:add(name, frames[1])
+  end
+  for i, frame in ipairs(frames) do
+    set:add(("%s/%d"):format(name, i - 1), frame, { duration = durations[i] })
+  end
+  return set:animate(name, table.move(set.names, 1, #frames, 1, {}), { durations = durations, loop = loops })
+end
+
+---@param file string
+---@param name string
+---@param data boolean
+---@return gmm.Set
+local function read_aseprite(file, name, data)
+  return require("ops.import.aseprite")(file, { name = name, data = data })
+end
+
+---@param holders table<string, string> files by the names they have taken
+---@param name string
+---@param file string
+local function claim(holders, name, file)
+  if holders[name] and holders[name] ~= file then
+    check.fail('%s and %s would both be named "%s"', native_files.name(holders[name]), native_files.name(file), name)
+  end
+  holders[name] = file
+end
+
+--- Adobe's swatch files end in .ase too.
+---@param file string
+---@param ending string
+---@return boolean
+local function is_swatches(file, ending)
+  return ending == "ase" and native_files.read(file):find("^ASEF") ~= nil
+end
+
+--- The files that hold pictures. Only its content says whether a file is animated, so they are all read at once.
+---@param folder string ends with "/", or is empty
+---@param names string[]
+---@param pattern? string that matched them
+---@return { file: string, name: string, bytes?: gmm.Image }[] with no bytes for Aseprite's
+local function open_pictures(folder, names, pattern)
+  local found, passed_over, asked = {}, {}, {}
+  for ending in (pattern and pattern:match("^.*/(.*)") or pattern or ""):lower():gmatch("[.{,](%w+)%f[},\0]") do
+    asked[ending] = true
+  end
+  for _, relative in ipairs(names) do
+    local file, name, ending = folder .. relative, path.without_ending(relative), path.ending(relative)
+    if ASEPRITE[ending] then
+      found[#found + 1] = not is_swatches(file, ending) and { file = file, name = name } or nil
+    elseif PICTURES[ending] or file == pattern then
+      found[#found + 1] = { file = file, name = name, bytes = native_files.open(file) }
+      step.start(found[#found].bytes)
+    elseif asked[ending] then
+      check.fail("%s cannot be read as a picture; %s", native_files.name(file), READABLE)
+    else
+      table.insert(passed_over, file)
+    end
+  end
+  warn_unread(passed_over, READABLE)
+  return found
+end
+
+---@param pictures { file: string, name: string, bytes?: gmm.Image }[]
+---@param where string what to call the place when it holds no image
+---@param data boolean
+---@return gmm.Set
+local function collect(pictures, where, data)
+  local set, holders, animators = sprites.new(), {}, {}
+  for _, source in ipairs(pictures) do
+    local file, name, bytes = source.file, source.name, source.bytes
+    if bytes and not picture.is_film(bytes) then
+      claim(holders, name, file)
+      set:add(name, picture.decode(bytes, data))
+    else
+      local part = bytes and read_film(bytes, name, data) or read_aseprite(file, name, data)
+      for _, frame in ipairs(part.names) do
+        claim(holders, frame, file)
+        set:add(frame, part:get(frame))
+      end
+      for key, animation in pairs(part.animations) do
+        claim(animators, key, file)
+        set.animations[key] = animation
+      end
+    end
+  end
+  if #set.names == 0 then
+    check.fail("there are no images %s", where)
+  end
+  return set
+end
+
+---@param pattern string
+---@param options? gmm.LoadOptions
+---@return gmm.Set
+function import.matching(pattern, options)
+  if native_files.kind(check.type(pattern, "the pattern", "string")) == "folder" then
+    return import.under(pattern, options)
+  end
+  local paths, names = files.find(pattern)
+  local pictures = open_pictures(paths[1]:sub(1, -#names[1] - 1), names, pattern)
+  return collect(pictures, ('among the files that match "%s"'):format(pattern), is_data(options))
+end
+
+---@param folder string taken as it is, not as a glob
+---@param options? gmm.LoadOptions
+---@return gmm.Set
+function import.under(folder, options)
+  local kind = native_files.kind(check.type(folder, "the folder", "string"))
+  if kind ~= "folder" then
+    check.fail("%s: %s", native_files.name(folder), kind and "this is a file, not a folder" or "no such folder")
+  end
+  local pictures = open_pictures(path.join(folder, ""), files.under(folder, "**"))
+  return collect(pictures, "in " .. native_files.name(folder), is_data(options))
+end
+
+---@param manifest string
+---@return gmm.Set
+function import.atlas(manifest)
+  local reader = MANIFESTS[path.ending(check.type(manifest, "the manifest", "string"))]
+  if not reader then
+    check.fail("%s: an atlas is unpacked from its .json or .atlas file", native_files.name(manifest))
+  end
+  local set = require(reader)(manifest)
+  return set.names[1] and set or check.fail("%s: the atlas has no sprites", native_files.name(manifest))
+end
+
+--- What a command line names: a folder, an image file or an atlas's manifest.
+---@param source string
+---@param options? gmm.LoadOptions for folders and images
+---@return gmm.Set
+function import.operand(source, options)
+  local kind = native_files.kind(source)
+  if not kind then
+    check.fail("%s: no such %s", native_files.name(source), path.ending(source) == "" and "folder" or "file")
+  end
+  return kind == "file" and MANIFESTS[path.ending(source)] and import.atlas(source) or import.matching(source, options)
+end
+
+--- A file's picture, or its first frame.
+---@param file string
+---@param options? gmm.LoadOptions
+---@return gmm.Image
+function import.first(file, options)
+  if ASEPRITE[path.ending(check.type(file, "the file", "string"))] then
+    local set = read_aseprite(file, "first", is_data(options))
+    return (set:get(set.names[1]))
+  end
+  return picture.decode(native_files.open(file), is_data(options))
+end
+
+--- The set of a file's frames, if it is an animated picture.
+---@param file string
+---@return gmm.Set?
+function import.animation(file)
+  local ending = path.ending(file)
+  local set = (PICTURES[ending] or ASEPRITE[ending]) and native_files.kind(file) == "file" and import.matching(file)
+  return set and next(set.animations) and set or nil
+end
+
+return import

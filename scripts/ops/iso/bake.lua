@@ -1,0 +1,299 @@
+--- Models to a sprite set: every variant, action, turn and frame. Nothing is run until a sprite is wanted.
+
+local moved = require("ops.iso.moved")
+local catalog = require("engine.catalog")
+local check = require("engine.check")
+local look = require("ops.iso.look")
+local model = require("ops.iso.model")
+local native = require("native.bake")
+local path = require("engine.path")
+local sandbox = require("engine.sandbox")
+local outputs = require("engine.outputs")
+local sprites = require("engine.set")
+local step = require("native.step")
+local vector = require("ops.iso.vector")
+
+---@class gmm.BakeOptions: gmm.LookOptions
+---@field turns? integer facings, evenly round; overrides the models' own
+---@field params? table<string, any> values for the models that have these parameters
+---@field only? string|string[] parts to draw alone; all else still hides and shades them
+---@field without? string|string[] parts to leave out
+
+local OPTIONS = { "turns", "params", "only", "without", table.unpack(look.FIELDS) }
+
+--- To a thousandth, so that manifests hold no float dust.
+---@param v gmm.Vec3
+---@return gmm.Vec3
+local function rounded(v)
+  return { (v[1] * 1000 + 0.5) // 1 / 1000, (v[2] * 1000 + 0.5) // 1 / 1000, (v[3] * 1000 + 0.5) // 1 / 1000 }
+end
+
+--- Adds what running the model showed to a sprite's metadata.
+---@param meta table<string, any>
+---@param built gmm.Built
+---@param degrees number
+local function describe(meta, built, degrees)
+  local turn = vector.transform({ rotate = degrees })
+  local bounds = built.bounds[meta.turn]
+  meta.bounds = { min = rounded(bounds.min), max = rounded(bounds.max) }
+  for _, entry in ipairs(built.notes) do
+    local note, list = moved(entry.note, turn), meta[entry.list] or {}
+    for _, field in ipairs({ "at", "facing", "min", "max" }) do
+      note[field] = note[field] and rounded(note[field])
+    end
+    if entry.list == "points" then
+      list[note.name] = note.at
+    else
+      table.insert(list, note)
+    end
+    meta[entry.list] = list
+  end
+end
+
+--- The parts that a bake names, and those that its models have shown so far.
+---@class gmm.PartChoice
+---@field only? table<string, true>
+---@field without? table<string, true>
+---@field seen? table<string, true>
+
+---@param options gmm.BakeOptions
+---@return gmm.PartChoice
+local function choose_parts(options)
+  local choice = {}
+  for _, field in ipairs({ "only", "without" }) do
+    local given = options[field]
+    for _, name in ipairs(type(given) == "string" and { given } or check.list(given or {}, field, given and 1 or 0)) do
+      choice[field] = choice[field] or {}
+      choice[field][check.name(name, "a part's name")] = true
+    end
+  end
+  local origin = step.origin()
+  table.insert(outputs.afterwards, function()
+    for name in pairs(choice.seen and choice.without or {}) do
+      if not choice.seen[name] then
+        step.within(origin, outputs.warn, ('without names the part "%s", which no model has'):format(name))
+      end
+    end
+  end)
+  return choice
+end
+
+--- What one model is baked with.
+---@class gmm.Baking
+---@field set gmm.Set
+---@field model gmm.Model
+---@field options gmm.BakeOptions
+---@field look userdata
+---@field turns integer
+---@field parts gmm.PartChoice
+
+---@param job gmm.Baking
+---@param name string
+---@param meta table<string, any>
+---@param run fun(): gmm.Built
+---@return string name
+local function add_sprite(job, name, meta, run)
+  local source, degrees = job.model, 360 * meta.turn / job.turns
+  local footprint = source.footprint or { 1, 1 }
+  meta.footprint = (degrees + 45) // 90 % 2 == 1 and { footprint[2], footprint[1] } or footprint
+  meta.model, meta.turns, meta.origin = source.name, job.turns, source.origin
+  meta.category, meta.role, meta.ghost = source.category, source.role, source.ghost
+  job.set:add(name, function()
+    local built = run()
+    describe(meta, built, degrees)
+    meta.stamp = job.options.stamp ~= false and native.stamp(built.inputs, degrees, nil, name) or nil
+    return native.sprite(built.inputs, degrees, job.look, name), meta
+  end)
+  if job.options.shadow then
+    job.set:add(name .. ".shadow", function()
+      local about = { shadow_of = name, category = source.category, origin = source.origin }
+      about.box = meta.box and meta.box .. ".shadow"
+      return native.shadow(run().inputs, degrees, job.look, name), about
+    end)
+  end
+  return name
+end
+
+---@param job gmm.Baking
+---@param name string
+---@param bounds { min: gmm.Vec3, max: gmm.Vec3 }
+local function warn_if_tiny(job, name, bounds)
+  local camera = job.set.info.camera
+  local x, y, z = table.unpack(vector.sub(bounds.max, bounds.min))
+  local width = x * math.abs(camera.right[1]) + y * math.abs(camera.right[2])
+  local height = x * math.abs(camera.down[1]) + y * math.abs(camera.down[2]) + z * camera.rise
+  if math.max(width, height) < 1 then
+    local message = 'the model "%s" is %.2g by %.2g pixels, so its sprite is one pixel or none; scale it or the tile up'
+    outputs.warn(message:format(name, width, height))
+  end
+end
+
+---@param job gmm.Baking
+---@param variant gmm.Variant
+---@param action? string
+---@param frame integer
+---@param frames integer
+---@return gmm.Built
+local function run_model(job, variant, action, frame, frames)
+  local parts = job.parts
+  local picture = { action = action, frame = frame, frames = frames, only = parts.only, without = parts.without }
+  local built = model.run(job.model, variant, picture, job.turns)
+  parts.seen = parts.seen or {}
+  for name in pairs(parts.without or {}) do
+    parts.seen[name] = parts.seen[name] or built.parts[name]
+  end
+  if frame == frames // 2 then -- an animation may start or end as a speck
+    warn_if_tiny(job, variant.name, built.bounds[0])
+  end
+  return built
+end
+
+--- Adds one still, or one animation, in all its turns. The turns share a run of the model.
+---@param job gmm.Baking
+---@param variant gmm.Variant
+---@param action? string
+---@param timing? gmm.Action
+local function add_action(job, variant, action, timing)
+  local frames, runs = timing and timing.frames or 1, {}
+  for turn = 0, job.turns - 1 do
+    local name, names = variant.name .. (action and "/" .. action or "") .. (job.turns > 1 and "#" .. turn or ""), {}
+    for frame = 0, frames - 1 do
+      local meta = { variant = job.model.variants and variant.key, action = action, turn = turn }
+      meta.frame, meta.box = timing and frame, timing and variant.name
+      names[frame + 1] = add_sprite(job, timing and name .. "/" .. frame or name, meta, function()
+        runs[frame] = runs[frame] or run_model(job, variant, action, frame, frames)
+        return runs[frame]
+      end)
+    end
+    if timing then
+      local playback, shadows = { fps = timing.fps or job.model.fps, loop = timing.loop }, {}
+      job.set:animate(name, names, playback)
+      if job.options.shadow then
+        for i, frame in ipairs(names) do
+          shadows[i] = frame .. ".shadow"
+        end
+        job.set:animate(name .. ".shadow", shadows, playback)
+      end
+    end
+  end
+end
+
+---@param set gmm.Set
+---@param source gmm.Model
+---@param options gmm.BakeOptions
+---@param compiled userdata
+---@param parts gmm.PartChoice
+local function add_model(set, source, options, compiled, parts)
+  local job = { set = set, model = source, options = options, look = compiled, parts = parts }
+  job.turns = options.turns or source.turns or 1
+  if source.look then
+    local own = check.options(source.look, look.FIELDS)
+    for _, field in ipairs(look.CAMERA) do
+      if own[field] ~= nil then
+        check.fail("a model's look cannot set %s: a set has one camera. Bake this model by itself", field)
+      end
+    end
+    job.options = {}
+    for _, field in ipairs(look.FIELDS) do
+      job.options[field] = options[field]
+      if own[field] ~= nil then
+        job.options[field] = own[field]
+      end
+    end
+    job.look = look.compile(job.options)
+  end
+  for _, variant in ipairs(model.variants(source, options.params)) do
+    for action, timing in pairs(source.actions or {}) do
+      add_action(job, variant, action, timing)
+    end
+    if not source.actions then
+      add_action(job, variant, nil, source.frames and { frames = source.frames })
+    end
+  end
+end
+
+--- Puts a model in the catalog. Its sprites are declared afresh at each look, with its parameters as they then are.
+---@param source gmm.Model
+---@param options gmm.BakeOptions
+---@param compiled any
+---@param parts gmm.PartChoice
+local function list_model(source, options, compiled, parts)
+  local function alone()
+    local set = sprites.new()
+    set.info.camera = look.camera(options)
+    step.within(source.origin, add_model, set, source, options, compiled, parts)
+    return set
+  end
+  local item = { kind = "model", name = source.name, origin = source.origin, model = source }
+  item.value, item.bake = alone, alone
+  catalog.add(item)
+end
+
+--- The models in a model, a list, a table by name, or any nesting of these.
+---@param given any
+---@param key any
+---@param found gmm.Model[]
+---@return gmm.Model[] found
+local function collect(given, key, found)
+  if model.is_model(given) then
+    local name = given.name or type(key) == "string" and key or path.stem(sandbox.file_of(given) or "model")
+    given.name = check.name(name, "a model's name")
+    table.insert(found, given)
+  elseif type(given) ~= "table" then
+    check.fail("models come from iso.model({ ... }) or iso.load(glob), and this is %s", type(given))
+  else
+    for inner_key, inner in pairs(given) do
+      collect(inner, inner_key, found)
+    end
+  end
+  return found
+end
+
+--- Bakes models to a set: every variant, action, turn and frame.
+---@param models gmm.Model|table
+---@param options? gmm.BakeOptions
+---@return gmm.Set
+local function bake(models, options)
+  options = check.options(options, OPTIONS)
+  check.optional(options, "table", "params")
+  check.integer(options.turns or 1, "turns", 1, 360)
+  local set, compiled, known = sprites.new(), look.compile(options), {}
+  set.info.camera = look.camera(options)
+  local sources, parts = collect(models, nil, {}), choose_parts(options)
+  if #sources == 0 then
+    check.fail("there are no models to bake")
+  end
+  for _, source in ipairs(sources) do
+    for name in pairs(source.params) do
+      known[name] = true
+    end
+    step.within(source.origin, add_model, set, source, options, compiled, parts)
+    list_model(source, options, compiled, parts)
+  end
+  for name in pairs(options.params or {}) do
+    check.member(known, name, "parameter")
+  end
+  return set
+end
+
+--- Each variant's triangles as the bytes of an OBJ file, by name; one for each frame of an animated model.
+---@param models gmm.Model|table
+---@return table<string, gmm.Image>
+local function obj(models)
+  local files = {}
+  for _, source in ipairs(collect(models, nil, {})) do
+    for _, variant in ipairs(model.variants(source)) do
+      for action, timing in pairs(source.actions or { [false] = { frames = source.frames or 1 } }) do
+        for frame = 0, timing.frames - 1 do
+          local name = variant.name .. (action and "/" .. action or "")
+          local picture = { action = action or nil, frame = frame, frames = timing.frames }
+          local built = step.within(source.origin, model.run, source, variant, picture, 1)
+          files[(action or source.frames) and name .. "/" .. frame or name] = native.obj(built.inputs[1])
+        end
+      end
+    end
+  end
+  return files
+end
+
+return { bake = bake, obj = obj }

@@ -1,0 +1,244 @@
+--- The `m` that a model's build function gets: groups, cuts, and what a model says of itself. Its shapes are in
+--- shapes.lua and structures.lua.
+
+local check = require("engine.check")
+local materials = require("ops.iso.materials")
+local native_bake = require("native.bake")
+local native_mesh = require("native.mesh")
+local moved = require("ops.iso.moved")
+local vector = require("ops.iso.vector")
+
+---@class gmm.Mark
+---@field kind "solid"|"glass"
+---@field min gmm.Vec3
+---@field max gmm.Vec3
+---@field tint? number[] 0 to 1
+---@field transmittance? number
+
+--- Something at a place in the model that is not drawn: a mark, a light or a named point.
+---@alias gmm.Note table<string, any>
+
+---@class gmm.Builder
+---@field random gmm.Random seeded by the model's name and variant
+--- Internal:
+---@field mesh gmm.native.Mesh
+---@field notes { list: "marks"|"lights"|"points", note: gmm.Note }[]
+---@field seed integer of patterns
+---@field default integer? the number of the enclosing group's material
+---@field numbers table<any, integer> of the materials in use
+---@field packed string[] those materials
+---@field images gmm.Image[] and their textures and tiles
+---@field image_numbers table<gmm.Image, integer>
+---@field picture gmm.Picture
+---@field within string[] the parts being drawn
+---@field parts table<string, true> all that have been named
+local Builder = {}
+
+--- Internal: which picture of a model is being made. Parts are named in sets.
+---@class gmm.Picture
+---@field action? string
+---@field frame integer
+---@field frames integer
+---@field only? table<string, true> all else is a holdout
+---@field without? table<string, true>
+
+local MAX_MATERIALS = 4096
+
+Builder.__index = function(_, name)
+  return Builder[name] or name ~= "default" and check.unknown("shape", name, check.keys(Builder)) or nil
+end
+
+---@param random gmm.Random
+---@param seed integer
+---@param picture gmm.Picture
+---@return gmm.Builder
+local function new(random, seed, picture)
+  local self = { random = random, seed = seed, mesh = native_mesh.new(), notes = {}, numbers = {}, packed = {} }
+  self.images, self.image_numbers = {}, {}
+  self.picture, self.within, self.parts = picture, {}, {}
+  self.mesh:hold_out(picture.only ~= nil)
+  return setmetatable(self, Builder)
+end
+
+---@param self gmm.Builder
+---@param image gmm.Image?
+---@return integer
+local function image_number(self, image)
+  if image and not self.image_numbers[image] then
+    self.image_numbers[image] = #self.images
+    table.insert(self.images, image)
+  end
+  return image and self.image_numbers[image] or -1
+end
+
+--- Internal: the number that the mesh knows a material by. Without one, the enclosing group's.
+---@param material gmm.MaterialLike?
+---@return integer
+function Builder:material(material)
+  if material == nil then
+    return self.default or self:material("clay")
+  end
+  local number = self.numbers[material]
+  if not number then
+    local it = materials.resolve(material)
+    local seed, texture, tile = it.fields.seed or self.seed, image_number(self, it.texture), image_number(self, it.tile)
+    local packed = native_bake.material(it.fields, it.pattern, seed, texture, tile, image_number(self, it.glow))
+    number = self.numbers[packed] or #self.packed
+    if number == MAX_MATERIALS then
+      check.fail("the model has over %d materials, which is the limit", MAX_MATERIALS)
+    end
+    self.packed[number + 1], self.numbers[packed] = packed, number
+    self.numbers[material] = type(material) ~= "table" and number or nil -- a table may be changed and used again
+  end
+  return number
+end
+
+--- Internal: runs draw, then moves what it made.
+---@param transform gmm.Transform
+---@param draw fun(m: gmm.Builder)
+function Builder:transformed(transform, draw)
+  local first, notes = self.mesh:count(), self.notes
+  local first_note = #notes + 1
+  check.type(draw, "what a group draws", "function")(self)
+  self.mesh:transform(first, transform)
+  for i = first_note, #notes do
+    notes[i].note = moved(notes[i].note, transform)
+  end
+end
+
+---@class gmm.GroupOptions: gmm.Placement
+---@field material? gmm.MaterialLike for the shapes in it that name none
+
+local GROUP = { "at", "rotate", "scale", "material" }
+
+--- Draws shapes round their own origin, then places them together.
+---@param options gmm.GroupOptions
+---@param draw fun(m: gmm.Builder)
+function Builder:group(options, draw)
+  local outer = self.default
+  options = check.options(options, GROUP)
+  self.default = options.material and self:material(options.material) or outer
+  self:transformed(vector.transform(options), draw)
+  self.default = outer
+end
+
+--- What the bake's `only` and `without` make of shapes in these parts, besides the enclosing ones.
+---@param parts string[]
+---@return boolean shown
+---@return boolean holdout
+function Builder:fate(parts)
+  local only, without, shown, chosen = self.picture.only, self.picture.without or {}, true, false
+  for _, names in ipairs({ self.within, parts }) do
+    for _, name in ipairs(names) do
+      self.parts[name] = true
+      shown, chosen = shown and not without[name], chosen or only ~= nil and only[name] ~= nil
+    end
+  end
+  return shown, only ~= nil and not chosen
+end
+
+--- Names shapes, such as a sword, so that a bake can take them alone or leave them out.
+---@param name string
+---@param draw fun(m: gmm.Builder)
+function Builder:part(name, draw)
+  local shown, holdout = self:fate({ check.name(name, "a part's name") })
+  if check.type(draw, "what a part draws", "function") and shown then
+    table.insert(self.within, name)
+    self.mesh:hold_out(holdout)
+    draw(self)
+    table.remove(self.within)
+    self.mesh:hold_out((select(2, self:fate({}))))
+  end
+end
+
+local MIRRORS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
+
+--- Draws shapes and their mirror image. "x" mirrors x to -x; "xy" makes four copies.
+---@param axes string
+---@param draw fun(m: gmm.Builder)
+function Builder:mirror(axes, draw)
+  if type(axes) ~= "string" or axes == "" or axes:find("(.).*%1") then
+    check.fail('mirror takes its axes first, each once, as in m:mirror("xy", function() ... end)')
+  end
+  local first, first_note = self.mesh:count(), #self.notes + 1
+  check.type(draw, "what a mirror draws", "function")(self)
+  for axis in axes:gmatch(".") do
+    self:group({ scale = check.member(MIRRORS, axis, "axis") }, function()
+      self.mesh:duplicate(first)
+      for i = first_note, #self.notes do
+        local entry = self.notes[i]
+        self.notes[#self.notes + 1] = entry.list ~= "points" and { list = entry.list, note = entry.note } or nil
+      end
+    end)
+  end
+end
+
+--- Draws solids, then cuts others out of them. A cutter with no material leaves faces of the material that it cut.
+---@param draw fun(m: gmm.Builder)
+---@param cut fun(m: gmm.Builder)
+function Builder:subtract(draw, cut)
+  local first, outer = self.mesh:count(), self.default
+  check.type(draw, "what is cut", "function")(self)
+  local cutters = self.mesh:count()
+  self.default = native_mesh.MATERIAL_OF_CUT
+  check.type(cut, "what cuts", "function")(self)
+  self.default = outer
+  self.mesh:subtract(first, cutters)
+end
+
+--- Draws shapes in the space of a posed figure's joint.
+---@param pose gmm.Pose|gmm.ImportedPose
+---@param name string
+---@param draw fun(m: gmm.Builder)
+function Builder:joint(pose, name, draw)
+  if type(pose) ~= "table" or not pose.transform then
+    check.fail("joint takes a pose first, from figure:pose() or m:import()")
+  end
+  self:transformed(pose:transform(name), draw)
+end
+
+--- How much light each glass lets through, and its tint.
+local GLASSES = {
+  clear = { transmittance = 0.9, tint = { 1, 0.955, 0.86 } },
+  violet = { transmittance = 0.7, tint = { 0.64, 0.38, 1 } },
+  azure = { transmittance = 0.74, tint = { 0.3, 0.49, 1 } },
+  gold = { transmittance = 0.77, tint = { 1, 0.77, 0.3 } },
+  rose = { transmittance = 0.67, tint = { 1, 0.3, 0.25 } },
+  green = { transmittance = 0.72, tint = { 0.3, 0.9, 0.42 } },
+}
+
+---@alias gmm.Glass "clear"|"violet"|"azure"|"gold"|"rose"|"green"|{ tint: number[], transmittance: number }
+
+--- Tells scene lighting that a box stops light or, as glass, tints it. Nothing is drawn.
+---@param options { from: gmm.Vec3, to: gmm.Vec3, glass?: gmm.Glass }
+function Builder:mark(options)
+  local glass = check.options(options, { "from", "to", "glass" }).glass
+  local mark = { kind = glass and "glass" or "solid" }
+  mark.min, mark.max =
+    vector.apply_to_box(vector.IDENTITY, vector.check(options.from, "from"), vector.check(options.to, "to"))
+  if glass then
+    local it = type(glass) == "table" and check.options(glass, { "tint", "transmittance" })
+      or check.member(GLASSES, glass, "glass")
+    mark.tint, mark.transmittance = vector.check(it.tint, "tint"), check.number(it.transmittance, "transmittance", 0, 1)
+  end
+  table.insert(self.notes, { list = "marks", note = mark })
+end
+
+--- A light that scenes place along with the model. `facing`, if given, is a direction and turns with it.
+---@param light { kind: string, at: gmm.Vec3, facing?: gmm.Vec3, [string]: any }
+function Builder:light(light)
+  vector.check(check.type(light, "a light", "table").at, "at")
+  check.name(light.kind, "a light's kind")
+  vector.check(light.facing or vector.ZERO, "facing")
+  table.insert(self.notes, { list = "lights", note = moved(light, vector.IDENTITY) })
+end
+
+--- Names a place, such as a hand or a chimney's mouth, for the manifest.
+---@param name string
+---@param at gmm.Vec3
+function Builder:point(name, at)
+  local note = { name = check.name(name, "a point's name"), at = vector.check(at, "the point") }
+  table.insert(self.notes, { list = "points", note = note })
+end
+
+return { Builder = Builder, new = new }

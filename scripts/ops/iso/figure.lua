@@ -1,0 +1,140 @@
+--- Jointed figures: a tree of joints, poses of it, and two-bone IK.
+
+local check = require("engine.check")
+local vector = require("ops.iso.vector")
+
+---@class gmm.Joint
+---@field name string
+---@field parent? string an earlier joint
+---@field at gmm.Vec3 from the parent, at rest
+
+---@class gmm.Figure
+--- Internal:
+---@field joints table<string, gmm.Joint>
+local Figure = {}
+Figure.__index = Figure
+
+---@class gmm.Pose
+--- Internal:
+---@field figure gmm.Figure
+---@field locals table<string, gmm.Transform> each joint, within its parent
+---@field worlds table<string, gmm.Transform> as far as they have been asked for
+---@field lift number
+local Pose = {}
+Pose.__index = Pose
+
+--- A skeleton of named joints, for posing a model.
+---@param joints gmm.Joint[] parents first
+---@return gmm.Figure
+local function new(joints)
+  local by_name = {}
+  for _, joint in ipairs(check.list(joints, "the joints", 1, 1024)) do
+    vector.check(check.options(joint, { "name", "parent", "at" }).at, "at")
+    if joint.parent then
+      check.member(by_name, joint.parent, "parent joint")
+    end
+    if by_name[check.name(joint.name, "a joint's name")] then
+      check.fail('the joint name "%s" is used twice', joint.name)
+    end
+    by_name[joint.name] = joint
+  end
+  return setmetatable({ joints = by_name }, Figure)
+end
+
+--- A joint is given degrees about { x, y, z }, or a placement whose `at` moves it from where it rests.
+---@param moves? table<string, gmm.Vec3|gmm.Placement>
+---@return gmm.Pose
+function Figure:pose(moves)
+  local locals = {}
+  for name, move in pairs(moves or {}) do
+    local joint = check.member(self.joints, name, "joint")
+    local placement = check.type(move, name, "table")[1] and { rotate = move }
+      or check.options(move, { "at", "rotate", "scale" })
+    locals[name] = vector.transform(placement --[[@as gmm.Placement]])
+    locals[name][4] = vector.add(locals[name][4], joint.at)
+  end
+  return setmetatable({ figure = self, locals = locals, worlds = {}, lift = 0 }, Pose)
+end
+
+--- From a joint's space to the model's.
+---@param name string
+---@return gmm.Transform
+function Pose:transform(name)
+  if not self.worlds[name] then
+    local joint, axes = check.member(self.figure.joints, name, "joint"), vector.IDENTITY
+    local parent = joint.parent and self:transform(joint.parent) or { axes[1], axes[2], axes[3], { 0, 0, self.lift } }
+    self.worlds[name] = vector.chain(parent, self.locals[name] or { axes[1], axes[2], axes[3], joint.at })
+  end
+  return self.worlds[name]
+end
+
+--- Where a joint is, or a point in its space.
+---@param name string
+---@param offset? gmm.Vec3
+---@return gmm.Vec3
+function Pose:position(name, offset)
+  return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
+end
+
+--- Raises or lowers the whole figure until the lowest of these joints is at height.
+---@param names string[]
+---@param height? number
+---@return gmm.Pose self
+function Pose:plant(names, height)
+  local lowest = math.huge
+  for _, name in ipairs(check.list(names, "the joints", 1)) do
+    lowest = math.min(lowest, self:position(name)[3])
+  end
+  self.lift, self.worlds = self.lift + (height or 0) - lowest, {}
+  return self
+end
+
+--- Turns a joint by the least that points its child at a target.
+---@param self gmm.Pose
+---@param name string
+---@param child string
+---@param target gmm.Vec3
+local function aim(self, name, child, target)
+  local world = self:transform(name)
+  local function within(point)
+    local offset = vector.sub(point, world[4])
+    return vector.unit({ vector.dot(offset, world[1]), vector.dot(offset, world[2]), vector.dot(offset, world[3]) })
+  end
+  local from, to = within(self:position(child)), within(target)
+  -- Two reflections make the rotation: in the plane across from, then in that across the halfway direction.
+  local halfway = vector.add(from, to)
+  halfway = vector.length(halfway) > 1e-9 and vector.unit(halfway) or vector.across(from)
+  local turn = { [4] = vector.ZERO }
+  for i = 1, 3 do
+    local axis = vector.add(vector.IDENTITY[i], from, -2 * from[i])
+    turn[i] = vector.add(axis, halfway, -2 * vector.dot(axis, halfway))
+  end
+  local rest = self.locals[name] or vector.transform({ at = self.figure.joints[name].at })
+  self.locals[name], self.worlds = vector.chain(rest, turn), {}
+end
+
+--- Two-bone IK: bends a joint's parent and grandparent so that it reaches the target, or points at it if too far.
+---@param name string such as a hand or a foot
+---@param target gmm.Vec3
+---@param bend? gmm.Vec3 the direction in which the elbow or knee sticks out; as it now does by default
+---@return gmm.Pose self
+function Pose:reach(name, target, bend)
+  local middle = check.member(self.figure.joints, name, "joint").parent
+  local root = middle and self.figure.joints[middle].parent
+  if not middle or not root then
+    return check.fail('"%s" needs two joints above it to reach with', name)
+  end
+  local start, elbow = self:position(root), self:position(middle)
+  local upper = vector.length(vector.sub(elbow, start))
+  local lower = vector.length(vector.sub(self:position(name), elbow))
+  local toward = vector.sub(vector.check(target, "the target"), start)
+  local distance = math.max(math.min(vector.length(toward), upper + lower), math.abs(upper - lower), 1e-9)
+  local along = (upper * upper - lower * lower + distance * distance) / (2 * distance)
+  local out = vector.across(toward, bend and vector.check(bend, "the bend") or vector.sub(elbow, start))
+  elbow = vector.add(start, vector.unit(toward), along)
+  aim(self, root, middle, vector.add(elbow, out, math.sqrt(math.max(upper * upper - along * along, 0))))
+  aim(self, middle, name, target)
+  return self
+end
+
+return { new = new }

@@ -1,0 +1,271 @@
+--- Models from glTF, FBX, OBJ and MagicaVoxel files. docs/importing.md is the manual.
+
+local builder = require("ops.iso.builder")
+local check = require("engine.check")
+local clips = require("ops.iso.import.clips")
+local file = require("ops.iso.import.file")
+local materials = require("ops.iso.materials")
+local model = require("ops.iso.model")
+local native = require("native.bake")
+local outputs = require("engine.outputs")
+local path = require("engine.path")
+local stand = require("ops.iso.import.standing")
+local surfaces = require("ops.iso.import.surfaces")
+local vector = require("ops.iso.vector")
+
+--- By the file's names: a colour or a table changes a material, a name or `from` replaces it, and false leaves it out.
+---@alias gmm.MaterialChanges table<string, gmm.MaterialLike|false>
+
+---@class gmm.ImportOptions
+---@field name? string by default the file's
+---@field clips? (string[])|table<string, string|gmm.ClipOptions> which become actions; all by default
+---@field frames? integer for each clip
+---@field fps? number
+---@field root_motion? boolean true keeps the clips' travel and false removes it; by default only loops lose theirs
+---@field scale? number tiles for each metre, OBJ unit or voxel
+---@field height? number in tiles, at rest
+---@field up? "y"|"z" "z" stands up a model that comes in lying down
+---@field rotate? number|gmm.Vec3 degrees, for a model that faces the wrong way
+---@field origin? "auto"|"file"|"base" the file's own origin, or the middle of the model's underside
+---@field materials? gmm.MaterialChanges
+---@field points? (string[])|table<string, string> nodes or bones whose places go in the manifest
+---@field allow_missing? boolean a missing texture or material file is only a warning
+---@field turns? integer
+---@field footprint? number[] by default the whole tiles that it covers
+---@field category? string
+---@field role? string
+---@field look? gmm.LookOptions
+
+---@class gmm.Import
+---@field source gmm.ModelFile
+--- Internal:
+---@field place gmm.Transform
+---@field size gmm.Vec3 in tiles, at rest
+---@field clips table<string, gmm.Clip3d>
+---@field nodes table<string, integer>
+---@field pieces { material: integer, inside_out: boolean, parts: string[] }[]
+---@field materials table<string, true> the names in use
+---@field clear table<integer, boolean> materials that are left out
+---@field own table<integer, gmm.Material> as far as they have been needed
+---@field changes gmm.MaterialChanges
+---@field points table<any, string>
+
+-- stylua: ignore
+local OPTIONS = {
+  "name", "clips", "frames", "fps", "root_motion", "scale", "height", "up", "rotate", "origin", "materials", "points",
+  "allow_missing", "turns", "footprint", "category", "role", "look",
+}
+
+local SPECK = { { 0, 0, 0 }, { 1e-4, 0, 0 }, { 0, 1e-4, 0 } }
+
+--- An imported model's bones at one moment. `m:joint` takes it, as it does a figure's pose.
+---@class gmm.ImportedPose
+--- Internal:
+---@field import gmm.Import
+---@field moment gmm.ClipMoment
+local Pose = {}
+Pose.__index = Pose
+
+--- From a bone's space to the model's. That space is in tiles, and the file's y (along a Blender bone) is its z.
+---@param name string
+---@return gmm.Transform
+function Pose:transform(name)
+  local node, scene = check.member(self.import.nodes, name, "node"), self.import.source.scene
+  local now, rest = scene:transform(self.moment, node), scene:transform({ place = self.import.place }, node)
+  local function axis(i)
+    return vector.scale(now[i], 1 / math.max(vector.length(rest[i]), 1e-30))
+  end
+  if self.import.source.format == "vox" then
+    return { axis(1), vector.scale(axis(2), -1), axis(3), now[4] }
+  end
+  return { axis(1), axis(3), axis(2), now[4] }
+end
+
+--- Where a bone is, or a point in its space.
+---@param name string
+---@param offset? gmm.Vec3
+---@return gmm.Vec3
+function Pose:position(name, offset)
+  return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
+end
+
+---@param self gmm.Import
+---@param changes any
+---@return gmm.MaterialChanges
+local function check_changes(self, changes)
+  local named = {}
+  for name, change in pairs(check.type(changes or {}, "materials", "table")) do
+    check.member(self.materials, tostring(name), "material")
+    named[tostring(name)] = change
+  end
+  return named
+end
+
+---@param self gmm.Import
+---@param index integer
+---@param change gmm.MaterialLike?
+---@return gmm.Material
+local function changed(self, index, change)
+  change = materials.is_color(change) and { color = change }
+    or type(change) == "string" and { from = change }
+    or change
+    or {}
+  local material = {}
+  for key, value in
+    pairs(check.type(change --[[@as table]], "a material", "table"))
+  do
+    material[key] = value
+  end
+  if material.texture then
+    material.from = material.from or surfaces.material(self.source, index, true)
+    material.texture = native.texture(
+      materials.image(material.texture, "texture") --[[@as gmm.Image]],
+      not (material.cutout or material.from.cutout)
+    )
+  elseif not material.from then
+    self.own[index] = self.own[index] or surfaces.material(self.source, index)
+    material.from = self.own[index]
+  end
+  return material
+end
+
+--- What becomes of each piece, for `Scene:draw`.
+---@param self gmm.Import
+---@param m gmm.Builder
+---@param changes gmm.MaterialChanges
+---@return string
+local function uses_of(self, m, changes)
+  local uses, numbers = {}, {}
+  for i, piece in ipairs(self.pieces) do
+    local name = surfaces.name(self.source, piece.material)
+    local change, key = changes[name], piece.inside_out and -piece.material or piece.material
+    if change == nil then
+      change = self.changes[name]
+    end
+    local shown, holdout = m:fate(piece.parts)
+    shown = shown and change ~= false and (change ~= nil or not self.clear[piece.material])
+    if shown and not numbers[key] then
+      local material = changed(self, piece.material, change or nil)
+      -- An inside-out shell is a drawn outline or a room, and would shut out all light.
+      material.shadowless = material.shadowless or piece.inside_out and material.from.one_sided or nil
+      numbers[key] = m:material(material)
+    end
+    uses[i] = string.pack("I2BB", numbers[key] or 0, shown and 1 or 0, holdout and 1 or 0)
+  end
+  return table.concat(uses)
+end
+
+---@class gmm.Builder
+local Builder = builder.Builder
+
+---@class gmm.DrawImportOptions: gmm.Placement
+---@field clip? string|false by default the action being baked, if the import has it; false is the rest pose
+---@field phase? number from 0 to 1; by default that of the frame being baked
+---@field materials? gmm.MaterialChanges
+
+--- Draws a model from `iso.import`, and returns its pose for `m:joint`.
+---@param imported gmm.Model
+---@param options? gmm.DrawImportOptions
+---@return gmm.ImportedPose
+function Builder:import(imported, options)
+  local import = model.is_model(imported) and imported.import or check.fail("m:import takes a model from iso.import")
+  options = check.options(options, { "clip", "phase", "materials", "at", "rotate", "scale" })
+  local placement, p = vector.transform(options), self.picture
+  local place, name = vector.chain(placement, import.place), options.clip
+  local clip = name == nil and import.clips[p.action]
+    or name and (import.clips[name] or clips.unknown(import.source, name, import.clips))
+  local moment = { place = import.place }
+  if clip then
+    local phase = options.phase or p.frame / math.max(p.frames - (clip.loop and 0 or 1), 1)
+    check.number(phase, "phase")
+    moment = clips.moment(import.source, clip, import.place, clip.loop and phase % 1 or math.max(0, math.min(phase, 1)))
+    place = vector.chain(placement, moment.place)
+  end
+  moment.place = place
+  import.source.scene:draw(moment, self.mesh, uses_of(import, self, check_changes(import, options.materials)))
+  if clip and self.mesh:count() == 0 then -- a clip may shrink the model to nothing, and that frame is blank
+    self.mesh:hold_out(true)
+    self.mesh:polygon({}, self:material(nil), SPECK)
+    self.mesh:hold_out((select(2, self:fate({}))))
+  end
+  local pose = setmetatable({ import = import, moment = moment }, Pose)
+  for key, node in pairs(import.points) do
+    self:point(type(key) == "string" and key or node, pose:position(node))
+  end
+  return pose
+end
+
+--- A piece is in a part for its node, and for each node above that.
+---@param self gmm.Import
+local function list_pieces(self)
+  local source, names, drawn = self.source, {}, false
+  for i, name in ipairs(source.about.nodes) do
+    names[i] = file.clean_name(name, "node" .. i)
+    self.nodes[names[i]] = self.nodes[names[i]] or i
+  end
+  for i, piece in ipairs(source.scene:pieces()) do
+    local parts, node = {}, piece.node ---@type string[], integer?
+    while node do
+      parts[#parts + 1], node = names[node], source.scene:parent(node)
+    end
+    self.pieces[i] = { material = piece.material, inside_out = piece.inside_out, parts = parts }
+    self.materials[surfaces.name(source, piece.material)] = true
+    self.clear[piece.material] = surfaces.is_clear(source, piece.material)
+    drawn = drawn or not self.clear[piece.material]
+  end
+  self.clear = drawn and self.clear or {}
+end
+
+---@class gmm.iso.import
+local import = { is_model = file.is_model }
+
+--- Reads a glTF, GLB, FBX, OBJ or VOX file as a model. Its clips are its actions.
+---@param name string
+---@param options? gmm.ImportOptions
+---@return gmm.Model
+function import.load(name, options)
+  options = check.options(options, OPTIONS)
+  check.optional(options, "boolean", "allow_missing", "root_motion")
+  local source = file.read(check.type(name, "the file", "string"), options.allow_missing)
+  local self = { source = source, nodes = {}, pieces = {}, materials = {}, clear = {}, own = {} }
+  list_pieces(self)
+  self.place, self.size = stand(source, options)
+  self.clips, self.changes = clips.choose(source, options, self.place), check_changes(self, options.materials)
+  self.points = check.type(options.points or {}, "points", "table")
+  for _, node in pairs(self.points) do
+    check.member(self.nodes, node, "node")
+  end
+  for index, clear in pairs(self.clear) do
+    if clear and self.changes[surfaces.name(source, index)] == nil then
+      local message = '%s: the material "%s" is more clear than not, so it is left out; name it in materials to choose'
+      outputs.warn(message:format(source.name, surfaces.name(source, index)))
+    end
+  end
+  if source.about.more_frames then
+    outputs.warn(("%s is animated, and only its first frame is read"):format(source.name))
+  end
+  local actions = {}
+  for action, clip in pairs(self.clips) do
+    actions[action] = { frames = clip.frames, fps = clip.fps, loop = clip.loop }
+  end
+  local function tiles(side)
+    return next(actions) and 1 or math.max(math.min(math.ceil(side - 0.3), 10000), 1)
+  end
+  local imported ---@type gmm.Model
+  imported = model.declare({
+    name = options.name or file.clean_name(path.stem(name), "model"),
+    actions = next(actions) and actions or nil,
+    turns = options.turns,
+    footprint = options.footprint or { tiles(self.size[1]), tiles(self.size[2]) },
+    category = options.category,
+    role = options.role,
+    look = options.look,
+    build = function(m)
+      m:import(imported)
+    end,
+  })
+  imported.import = self
+  return imported
+end
+
+return import

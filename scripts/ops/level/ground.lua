@@ -1,0 +1,230 @@
+--- Ground tiles cut to their cells, and the tiles between two terrains.
+
+local Looks = require("ops.scene.looks")
+local check = require("engine.check")
+local native = require("native.level")
+local overlay = require("engine.overlay")
+local plan = require("ops.level.plan")
+local text = require("native.text")
+
+---@class gmm.TerrainOptions
+---@field tiles string|string[] its sprites or animations; globs are allowed
+---@field solid? boolean it stops walkers, as water does
+
+--- How the first terrain ends where it lies over the second.
+---@class gmm.Border
+---@field [1] string the upper terrain
+---@field [2] string the lower one
+---@field variants? integer tiles for each arrangement of corners; 4 by default
+---@field wander? number how far the edge bends, from 0 to 1; 0.5 by default
+---@field fray? number how rough it is from pixel to pixel; 0.3 by default
+---@field rim? number how much darker the upper terrain's edge is; 0.18 by default
+---@field shadow? number how much darker the lower one is just under it; 0.16 by default
+---@field bank? gmm.Color of the upright face, where the lower terrain's tiles are lower
+---@field bands? { [1]: gmm.Color, [2]: number }[] along the edge, each out to a reach of 0 to 1
+
+--- What meta.corners lists.
+---@class gmm.Terrain
+---@field name string
+---@field solid boolean
+---@field color integer[] for editors to show it by
+
+---@class gmm.level.Fill
+---@field terrain gmm.Terrain
+---@field looks gmm.Look[]
+---@field z number
+
+---@class gmm.level.ground
+local ground = {}
+
+local BORDER = { "variants", "wander", "fray", "rim", "shadow", "bank", "bands" }
+
+---@param set gmm.Set
+---@return integer[]
+local function lattice_of(set)
+  local camera, steps = plan.camera_of(set), {}
+  for i, step in ipairs({ camera.right[1], camera.down[1], camera.right[2], camera.down[2] }) do
+    steps[i] = math.floor(step + 0.5)
+    if math.abs(steps[i] - step) > 1e-6 then
+      local width, height = camera.tile[1], camera.tile[2]
+      local format = "tiles of %gx%g pixels cannot meet exactly, as their corners fall between pixels; "
+        .. "bake with tile = { %d, %d }, at a yaw of 45 or 0"
+      check.fail(format, width, height, 2 * math.ceil(width / 2), 2 * math.ceil(height / 2))
+    end
+  end
+  return steps
+end
+
+--- The set, with the sprites that `changes` names cut to their cells and given those fields.
+---@param set gmm.Set
+---@param changes table<string, table>
+---@return gmm.Set
+local function cut(set, changes)
+  local lattice = lattice_of(set)
+  return set:map(function(image, name, meta)
+    if not changes[name] then
+      return image
+    end
+    return native.cut(image, lattice), overlay(meta, changes[name], { diamond = true })
+  end)
+end
+
+--- Cuts ground tiles so that each pixel of a map belongs to exactly one.
+---@param set gmm.Set
+---@param names? string|string[] the models to cut, in all their turns and frames; globs are allowed. All by default
+---@return gmm.Set
+function ground.diamonds(set, names)
+  plan.camera_of(set)
+  local looks, wanted, changes = Looks.new(set), {}, {}
+  for _, name in ipairs(names and looks:choices(names) or {}) do
+    wanted[name] = check.member(looks.stems, name, "sprite")
+  end
+  for _, name in ipairs(set.names) do
+    local stem = name:match("^[^#]*")
+    local picked = not names or wanted[stem] or wanted[stem:match("^(.*)/%d+$")]
+    changes[name] = picked and not name:find("%.shadow$") and {} or nil
+  end
+  return cut(set, changes)
+end
+
+--- The key of a set's info.terrains, which lists the tiles that have these corners.
+---@param names string[]
+---@return string
+function ground.key(names)
+  return table.concat(names, "\n")
+end
+
+---@param name string
+---@return integer
+local function seed_of(name)
+  return tonumber(text.hash(name):sub(1, 7), 16)
+end
+
+---@param set gmm.Set
+---@param name string
+---@param given string|string[]|gmm.TerrainOptions
+---@param changes table<string, table> filled in
+---@return gmm.level.Fill
+local function read_terrain(set, name, given, changes)
+  local options = (type(given) ~= "table" or given[1]) and { tiles = given } or given --[[@as table]]
+  check.optional(check.options(options, { "tiles", "solid" }), "boolean", "solid")
+  local looks, terrain = Looks.new(set), { name = check.name(name, "a terrain's name"), solid = options.solid == true }
+  local fill = { terrain = terrain, looks = {} }
+  for i, choice in ipairs(looks:choices(options.tiles)) do
+    fill.looks[i] = looks:find(choice, 0)
+    for _, frame in ipairs(fill.looks[i].frames) do
+      if changes[frame] and changes[frame].corners[1] ~= terrain then
+        check.fail('"%s" is a tile of both %s and %s', choice, changes[frame].corners[1].name, name)
+      end
+      changes[frame] = { corners = { terrain, terrain, terrain, terrain }, solid = terrain.solid }
+    end
+  end
+  local z, red, green, blue = native.surface(native.cut(set:get(fill.looks[1].frames[1]), lattice_of(set)))
+  fill.z, terrain.color = z, { red, green, blue }
+  return fill
+end
+
+--- Adds one tile, or its frames if either terrain is animated.
+---@param set gmm.Set
+---@param name string
+---@param pair gmm.Look[] upper and lower
+---@param meta table<string, any>
+---@param draw fun(upper: gmm.Image, lower: gmm.Image): gmm.Image
+local function add_tile(set, name, pair, meta, draw)
+  local timing, frames = #pair[1].frames > #pair[2].frames and pair[1] or pair[2], {}
+  for frame = 0, #timing.frames - 1 do
+    frames[frame + 1] = timing.frames[2] and name .. "/" .. frame or name
+    set:add(frames[frame + 1], function()
+      local images = {}
+      for i, look in ipairs(pair) do
+        images[i] = set:get(look.frames[frame * #look.frames // #timing.frames + 1])
+      end
+      return draw(images[1], images[2]), overlay(meta, { frame = timing.frames[2] and frame })
+    end)
+  end
+  if frames[2] then
+    set:animate(name, frames, { fps = timing.fps })
+  end
+end
+
+---@param set gmm.Set
+---@param fills table<string, gmm.level.Fill>
+---@param border gmm.Border
+local function add_border(set, fills, border)
+  local style = overlay(check.type(border, "a border", "table"))
+  local upper, lower = check.member(fills, border[1], "terrain"), check.member(fills, border[2], "terrain")
+  style[1], style[2] = nil, nil
+  local variants = check.integer(check.options(style, BORDER).variants or 4, "variants", 1, 64)
+  local model, lattice, rise = border[1] .. "-" .. border[2], lattice_of(set), set.info.camera.rise
+  if (lower.z - upper.z) * rise > 1 then
+    check.fail("%s lies higher than %s, so it comes first in their border", border[2], border[1])
+  end
+  local bounds = { min = { -0.5, -0.5, math.min(lower.z, upper.z) }, max = { 0.5, 0.5, math.max(lower.z, upper.z) } }
+  for mask = 1, 14 do
+    local meta = { model = model, category = "borders", diamond = true, footprint = { 1, 1 }, bounds = bounds }
+    local corners, names, digits, solids, tiles = {}, {}, "", 0, {}
+    for i = 1, 4 do
+      local bit = mask >> i - 1 & 1
+      corners[i] = (bit == 1 and upper or lower).terrain
+      names[i], digits, solids = corners[i].name, digits .. bit, solids + (corners[i].solid and 1 or 0)
+    end
+    meta.corners, meta.solid = corners, solids >= 2
+    if set.info.terrains[ground.key(names)] then
+      check.fail("%s and %s need two different terrains, and have one border at most", border[1], border[2])
+    end
+    for variant = 1, variants do
+      local name = ("%s_%s_%d"):format(model, digits, variant)
+      local tile = { corners = mask, seed = seed_of(model), variant_seed = seed_of(name), rise = rise }
+      tile.upper_z, tile.lower_z = upper.z, lower.z
+      local pair = { upper.looks[(variant - 1) % #upper.looks + 1], lower.looks[(variant - 1) % #lower.looks + 1] }
+      add_tile(set, name, pair, meta, function(over, under)
+        return native.border(over, under, lattice, tile, style)
+      end)
+      tiles[variant] = name
+    end
+    set.info.terrains[ground.key(names)] = tiles
+  end
+end
+
+--- Names terrains, cuts their tiles to diamonds, and adds the tiles for every way that two of them can meet.
+---@param set gmm.Set
+---@param terrains table<string, string|string[]|gmm.TerrainOptions>
+---@param borders? gmm.Border[]
+---@return gmm.Set
+function ground.terrains(set, terrains, borders)
+  plan.camera_of(set)
+  local fills, changes, by_corners = {}, {}, overlay(set.info.terrains)
+  for name, given in pairs(check.type(terrains, "the terrains", "table")) do
+    fills[name] = read_terrain(set, name, given, changes)
+    local tiles = {}
+    for i, look in ipairs(fills[name].looks) do
+      tiles[i] = look.name
+    end
+    by_corners[ground.key({ name, name, name, name })] = tiles
+  end
+  local result = cut(set, changes)
+  result.info.terrains = by_corners
+  for _, border in ipairs(check.list(borders or {}, "the borders")) do
+    add_border(result, fills, border)
+  end
+  return result
+end
+
+--- The terrains at the corners of these tiles, by name, and the place of each name in that list.
+---@param frames gmm.Frame[]
+---@return gmm.Terrain[]
+---@return table<string, integer>
+function ground.terrains_of(frames)
+  local by_name, list, places = {}, {}, {}
+  for _, frame in ipairs(frames) do
+    for _, terrain in ipairs(frame.meta.corners or {}) do
+      by_name[terrain.name] = terrain
+    end
+  end
+  for name, terrain in pairs(by_name) do
+    list[#list + 1], places[name] = terrain, #list + 1
+  end
+  return list, places
+end
+
+return ground

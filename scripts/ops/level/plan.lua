@@ -1,0 +1,76 @@
+--- A baked sprite's ground plan: convex polygons of { x, y }, in tiles from its origin.
+
+local boxes = require("ops.scene.boxes")
+local check = require("engine.check")
+local native = require("native.level")
+local sprites = require("engine.set")
+
+---@alias gmm.Polygon number[][]
+
+---@class gmm.level.plan
+local plan = {
+  --- In the order of meta.corners: top, right, bottom and left on the screen.
+  CORNERS = { { -0.5, -0.5 }, { 0.5, -0.5 }, { 0.5, 0.5 }, { -0.5, 0.5 } },
+}
+
+---@param set any
+---@return gmm.Camera
+function plan.camera_of(set)
+  return sprites.is_set(set) and set.info.camera or check.fail("this needs a set of sprites from gmm.iso.bake")
+end
+
+--- A place on the ground, in pixels from the pivot.
+---@param camera gmm.Camera
+---@param point number[]
+---@return number across
+---@return number down
+function plan.project(camera, point)
+  return camera.right[1] * point[1] + camera.right[2] * point[2], camera.down[1] * point[1] + camera.down[2] * point[2]
+end
+
+--- What reaches between two heights: from the stamp, or else the bounds within the footprint.
+---@param meta table<string, any>
+---@param above number
+---@param below number
+---@return gmm.Polygon[]
+function plan.between(meta, above, below)
+  if not meta.bounds or meta.bounds.max[3] <= above or meta.bounds.min[3] >= below then
+    return {}
+  elseif meta.stamp then
+    return native.outline(meta.stamp, above, below)
+  end
+  local body = boxes.body_at(meta, { 0, 0, 0 })
+  local x0, y0, x1, y1 = body.min[1], body.min[2], body.max[1], body.max[2]
+  return { { { x0, y0 }, { x1, y0 }, { x1, y1 }, { x0, y1 } } }
+end
+
+--- The part of a tile at its solid corners, out to the middles of the sides.
+---@param corners gmm.Terrain[]
+---@return gmm.Polygon[]
+local function solid_part(corners)
+  local polygon = {}
+  for i, here in ipairs(plan.CORNERS) do
+    local after = i % 4 + 1
+    polygon[#polygon + 1] = corners[i].solid and here or nil
+    if corners[i].solid ~= corners[after].solid then
+      table.insert(polygon, { (here[1] + plan.CORNERS[after][1]) / 2, (here[2] + plan.CORNERS[after][2]) / 2 })
+    end
+  end
+  return { polygon[1] and polygon }
+end
+
+--- What stops a walker.
+---@param meta table<string, any>
+---@return gmm.Polygon[]
+function plan.collision(meta)
+  return meta.corners and solid_part(meta.corners) or plan.between(meta, boxes.STEP, boxes.HEADROOM)
+end
+
+--- What stops the light of a carried lamp.
+---@param meta table<string, any>
+---@return gmm.Polygon[]
+function plan.occluders(meta)
+  return plan.between(meta, boxes.HEADROOM, boxes.HEADROOM)
+end
+
+return plan

@@ -1,0 +1,157 @@
+--- The light at one moment of the day, worked out from gmm.light.constants.
+
+local check = require("engine.check")
+local constants = require("ops.light.constants")
+
+--- Plain data. Colours are linear, and already exposed.
+---@class gmm.Moment
+---@field to_sun number[] a unit vector; at night, to the moon
+---@field sun number[]
+---@field sky number[] ambient light from above
+---@field ground number[] and from below
+---@field pane number[] what window glass gives off, times its colour
+---@field pane_glow number[] and whatever its colour
+---@field fog_color number[]
+---@field backdrop number[]
+---@field sun_texels number
+---@field emissive number
+---@field diffuse number
+---@field specular number
+---@field shafts number
+---@field fog number
+---@field mist number
+---@field clouds number
+---@field meadow number
+---@field rain number
+---@field seconds number
+---@field saturation number
+---@field bloom number
+---@field vignette number
+---@field whiten number 1 lights every surface as if it were white
+---@field night number from 0 to 1
+---@field lights number[][] the colour of each of the scene's lights
+
+---@param low number
+---@param high number
+---@param value number
+---@return number
+local function smooth(low, high, value)
+  local t = math.min(math.max((value - low) / (high - low), 0), 1)
+  return t * t * (3 - 2 * t)
+end
+
+--- a times ka, plus b times kb.
+---@param a number[]
+---@param ka number
+---@param b? number[]
+---@param kb? number
+---@return number[]
+local function blend(a, ka, b, kb)
+  b, kb = b or a, kb or 0
+  return { a[1] * ka + b[1] * kb, a[2] * ka + b[2] * kb, a[3] * ka + b[3] * kb }
+end
+
+---@param hex number
+---@param gain number
+---@return number[]
+local function linear(hex, gain)
+  return blend({ (hex >> 16) ^ 2, (hex >> 8 & 255) ^ 2, (hex & 255) ^ 2 }, gain / 255 ^ 2)
+end
+
+---@param time number
+---@return number[] sun
+---@return number[] sky
+---@return number[] ground
+---@return number exposure
+local function colors_at(time)
+  local keys, index = constants.day, 1
+  while keys[index + 1] and keys[index + 1][1] <= time do
+    index = index + 1
+  end
+  local a, b = keys[index], keys[index + 1] or keys[1]
+  local t = smooth(a[1], b[1] > a[1] and b[1] or 1, time)
+  return blend(linear(a[2], a[3]), 1 - t, linear(b[2], b[3]), t),
+    blend(linear(a[4], a[5]), 1 - t, linear(b[4], b[5]), t),
+    blend(linear(a[6], 1), 1 - t, linear(b[6], 1), t),
+    a[7] + (b[7] - a[7]) * t
+end
+
+--- The sun is up from 0.25 to 0.75, and the moon takes the same road by night.
+---@param time number
+---@return number[] direction
+---@return number strength it fades at the horizon, where the one hands over to the other
+---@return number night
+local function orbit_at(time)
+  local orbit, phase = constants.orbit, 2 * time - 0.5
+  local by_day = phase >= 0 and phase < 1
+  phase = phase % 1
+  local altitude = (by_day and orbit.sun_peak or orbit.moon_peak) * math.sin(math.pi * phase)
+  local azimuth, raised = orbit.rise + orbit.sweep * phase, math.max(altitude, orbit.lowest)
+  return { math.cos(raised) * math.cos(azimuth), math.cos(raised) * math.sin(azimuth), math.sin(raised) },
+    smooth(0, orbit.lowest, altitude),
+    by_day and 1 - smooth(0, 0.3, altitude) or 1
+end
+
+---@param light gmm.Light
+---@param index integer
+---@param moment gmm.Moment
+---@param skylight number[]
+---@param exposure number
+---@return number[]
+local function light_color(light, index, moment, skylight, exposure)
+  if light.facing then
+    local sun = moment.to_sun
+    local before = math.max(light.facing[1] * sun[1] + light.facing[2] * sun[2], 0) * smooth(1, 0.9, moment.night)
+    local fill = blend(skylight, light.intensity, moment.sun, light.intensity * before * constants.window.bounce)
+    return { fill[1] * light.color[1], fill[2] * light.color[2], fill[3] * light.color[3] }
+  end
+  local phase = moment.seconds * 7 + index * 2.4
+  local flicker = 1 + light.flicker * (0.6 * math.sin(phase) + 0.4 * math.sin(phase * 2.3))
+  return blend(light.color, light.intensity * flicker * exposure * (light.by_day + (1 - light.by_day) * moment.night))
+end
+
+---@param data gmm.SceneData
+---@param options { time?: number, weather?: string, seconds?: number }
+---@return gmm.Moment
+return function(data, options)
+  local time = check.number(options.time or 0.4, "time", 0, 1) % 1
+  local weather = check.member(constants.weather, options.weather or "clear", "weather")
+  local place = data.ceiling and constants.indoors or constants.outdoors
+  local sun, sky, ground, exposure = colors_at(time)
+  local to_sun, strength, night = orbit_at(time)
+  exposure = exposure * place.exposure
+  local ambient, open_air = weather.ambient * exposure, place.open_air
+  local haze = blend(sky, ambient, sun, 0.15 * weather.sun * exposure)
+  local moment = {
+    to_sun = to_sun,
+    sun = blend(sun, strength * weather.sun * place.sun * exposure),
+    sky = blend(sky, ambient * place.ambient, place.floor, exposure),
+    ground = blend(ground, ambient * place.ambient, place.floor, exposure),
+    pane = blend(haze, place.pane * (1 - 0.6 * night)),
+    pane_glow = blend(constants.lamplit_pane, night * open_air),
+    fog_color = haze,
+    backdrop = blend(constants.backdrop, 1 - open_air, haze, open_air),
+    sun_texels = place.sun_texels,
+    emissive = constants.emissive,
+    diffuse = 1,
+    specular = 1,
+    shafts = place.shafts * weather.shafts,
+    fog = open_air * weather.fog,
+    mist = open_air * (weather.mist + constants.dawn_mist * smooth(0.1, 0, math.abs(time - 0.26))),
+    clouds = open_air * weather.clouds,
+    meadow = open_air * constants.meadow,
+    rain = open_air * weather.rain,
+    seconds = check.number(options.seconds or 0, "seconds", 0, 1e6),
+    saturation = weather.saturation,
+    bloom = constants.bloom,
+    vignette = constants.vignette,
+    whiten = 0,
+    night = night,
+    lights = {},
+  }
+  local skylight = blend(haze, 1 - night)
+  for i, light in ipairs(data.lights) do
+    moment.lights[i] = light_color(light, i, moment, skylight, exposure)
+  end
+  return moment
+end

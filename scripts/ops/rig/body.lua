@@ -1,0 +1,245 @@
+--- A skeleton as presets see it: trunks, legs, arms and loose ends, measured in the setup pose.
+
+local matrix = require("ops.rig.matrix")
+local pose = require("ops.rig.pose")
+local shapes = require("ops.rig.shapes")
+
+local best = shapes.best
+
+local STRAIGHT = 20 -- a knee that is drawn straighter than this bends the usual way
+local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
+
+---@class gmm.RigLimb
+---@field upper gmm.Bone
+---@field lower? gmm.Bone
+---@field last? gmm.Bone the hand or foot
+---@field bones gmm.Bone[] all that it carries, parents first
+---@field start gmm.Point
+---@field middle gmm.Point
+---@field finish gmm.Point
+---@field phase number where it is in a gait, in turns
+
+---@class gmm.RigLeg: gmm.RigLimb
+---@field floor number
+---@field inward number how far its hip is from the middle of the pair
+---@field clockwise boolean how its knee bends
+
+---@class gmm.RigArm: gmm.RigLimb
+---@field hangs number degrees forward of straight down
+---@field bent number degrees forward at the elbow
+---@field relax number the turn that lowers a spread arm
+---@field outward number 1 if away from the body is forward, else -1
+---@field armed boolean
+---@field chops boolean whether its weapon lies across the forearm, like a sword, and not along it, like a gun
+
+---@class gmm.RigBody
+---@field forward number 1 when facing right, else -1
+---@field height number
+---@field unit number the length of a leg
+---@field floor number
+---@field parts gmm.Bone[]
+---@field trunks gmm.Bone[] the root's parts
+---@field torso? gmm.Bone
+---@field head? gmm.Bone
+---@field legs gmm.RigLeg[]
+---@field arms gmm.RigArm[]
+---@field loose { bone: gmm.Bone, weight: number, depth: integer, lifts: number }[]
+---@field waving? gmm.RigArm
+---@field striking? gmm.RigArm
+---@field leading? gmm.RigLeg
+
+---@class gmm.rig.body
+local body = {}
+
+---@param bone gmm.Bone
+---@param list gmm.Bone[]
+---@return gmm.Bone[] list
+local function descend(bone, list)
+  list[#list + 1] = bone
+  for _, child in ipairs(bone.children) do
+    descend(child, list)
+  end
+  return list
+end
+
+---@param bones gmm.Bone[]
+---@param role string
+---@return gmm.Bone?
+local function first(bones, role)
+  return (best(bones, function(bone)
+    return bone.shape and bone.shape.role == role and -bone.index
+  end))
+end
+
+--- The direction from a to b, in degrees.
+---@param a gmm.Point
+---@param b gmm.Point
+---@return number
+function body.heading(a, b)
+  return math.deg(math.atan(b[2] - a[2], b[1] - a[1]))
+end
+
+--- The y of the lowest point of the bones' parts.
+---@param bones gmm.Bone[]
+---@param matrices table<string, gmm.Matrix>
+---@return number
+function body.lowest(bones, matrices)
+  local lowest = -math.huge
+  for _, bone in ipairs(bones) do
+    local hull, m = bone.shape.hull, matrix.multiply(matrices[bone.name], bone.unbind)
+    for i = 1, #hull, 2 do
+      lowest = math.max(lowest, m[2] * hull[i] + m[4] * hull[i + 1] + m[6])
+    end
+  end
+  return lowest
+end
+
+--- A limb's first joint, its middle one and its end.
+---@param limb gmm.RigLimb
+---@param matrices table<string, gmm.Matrix>
+---@return gmm.Point, gmm.Point, gmm.Point
+function body.joints(limb, matrices)
+  local function at(bone, along)
+    return { matrix.apply(matrices[bone.name], along, 0) }
+  end
+  local final = limb.lower or limb.upper
+  local finish = limb.last and at(limb.last, 0) or at(final, final.length)
+  return at(limb.upper, 0), limb.lower and at(limb.lower, 0) or finish, finish
+end
+
+---@param skeleton gmm.Skeleton
+---@param setup table<string, gmm.Matrix>
+---@param roles string[] from the body outward
+---@return table[]
+local function limbs_of(skeleton, setup, roles)
+  local limbs, taken = {}, {}
+  for _, bone in ipairs(skeleton.bones) do
+    local role = bone.shape and not taken[bone] and bone.parent.shape and bone.shape.role
+    if role == roles[1] or role == roles[2] or role == roles[3] then
+      local bones = descend(bone, {})
+      local rest = table.move(bones, 2, #bones, 1, {})
+      local limb = { upper = bone, bones = bones, lower = role == roles[1] and first(rest, roles[2]) or nil }
+      limb.last = role ~= roles[3] and first(limb.lower and descend(limb.lower, {}) or rest, roles[3]) or nil
+      if limb.last and not limb.lower and role == "upper_arm" and limb.last.length > 0.7 * bone.length then
+        limb.lower, limb.last = limb.last, nil -- a hand drawn with its forearm
+      end
+      limb.start, limb.middle, limb.finish = body.joints(limb, setup)
+      if math.min(shapes.distance(limb.start, limb.middle), shapes.distance(limb.middle, limb.finish)) < 0.5 then
+        limb.lower, limb.middle = nil, limb.finish
+      end
+      limbs[#limbs + 1] = limb
+      for _, carried in ipairs(bones) do
+        taken[carried] = true
+      end
+    end
+  end
+  return limbs
+end
+
+--- In pairs from the front, the nearer first; diagonal legs step together.
+---@param limbs gmm.RigLimb[]
+---@param forward number
+local function set_phases(limbs, forward)
+  table.sort(limbs, function(a, b)
+    return a.start[1] * forward > b.start[1] * forward
+  end)
+  for i, limb in ipairs(limbs) do
+    local twin = limbs[i % 2 == 1 and i + 1 or i - 1]
+    local far = twin and twin.upper.shape.z > limb.upper.shape.z
+    limb.phase = ((i - 1) // 2 + (far and 1 or 0)) % 2 / 2
+  end
+end
+
+---@param limb gmm.RigLimb
+---@return number degrees clockwise
+local function bend_of(limb)
+  local bend = body.heading(limb.middle, limb.finish) - body.heading(limb.start, limb.middle)
+  return limb.lower and pose.shortest(bend) or 0
+end
+
+---@param made gmm.RigBody
+local function measure_arms(made)
+  local forward, spread = made.forward, {}
+  for _, arm in ipairs(made.arms) do
+    local holder = arm.upper.parent.shape --[[@as gmm.RigShape]]
+    local pair = #made.arms == 2 and (made.arms[1].start[1] + made.arms[2].start[1]) / 2
+    local ahead = (arm.start[1] - (pair or holder.centre[1])) * forward
+    arm.phase = (arm.phase + 0.5) % 1
+    arm.hangs = -forward * pose.shortest(body.heading(arm.start, arm.middle) - 90)
+    local weapon, forearm = first(arm.bones, "weapon"), (arm.lower or arm.upper).bind
+    arm.bent, arm.armed = -forward * bend_of(arm), weapon ~= nil
+    arm.chops = weapon ~= nil and math.abs(weapon.bind[1] * forearm[1] + weapon.bind[2] * forearm[2]) < 0.85
+    arm.outward = ahead < -0.12 * (holder.right - holder.left) and -1 or 1
+    spread[arm.hangs > 0] = spread[arm.hangs > 0] or math.abs(arm.hangs) > 35
+  end
+  for _, arm in ipairs(made.arms) do
+    arm.relax = spread[true] and spread[false] and (arm.hangs > 0 and 15 or -15) - arm.hangs or 0
+  end
+  made.waving = best(made.arms, function(arm)
+    return arm.upper.shape.z - (arm.armed and 1000 or 0)
+  end)
+  made.striking = best(made.arms, function(arm)
+    return arm.upper.shape.z + 500 * arm.outward + (arm.armed and 2000 or 0)
+  end)
+end
+
+--- What mostly lies on its parent, like a fringe or a waistcoat, stays put.
+---@param skeleton gmm.Skeleton
+---@param forward number
+---@return table[]
+local function loose_ends(skeleton, forward)
+  local list, depths = {}, {}
+  for _, bone in ipairs(skeleton.bones) do
+    local shape = bone.shape
+    if shape and shape.parent and LOOSE[shape.role] then
+      local free = math.max(0, math.min(1, 2 - 3 * shapes.share(shape, shape.parent)))
+      local run, drop = bone.bind[1], bone.bind[2]
+      -- Sticking out sideways it is lifted; hanging or upright, it is blown back.
+      local lifts = math.abs(run) > 0.5 and (run > 0 and -1 or 1) or forward * (drop > 0 and 1 or -1)
+      depths[bone] = (depths[bone.parent] or 0) + 1
+      list[#list + 1] = { bone = bone, weight = LOOSE[shape.role] * free, depth = depths[bone], lifts = lifts }
+    end
+  end
+  return list
+end
+
+---@param skeleton gmm.Skeleton
+---@return gmm.RigBody
+function body.of(skeleton)
+  local setup, box = pose.forward(skeleton.bones, {}, {}), shapes.bounds(skeleton.shapes)
+  local function has_part(bone)
+    return bone.shape
+  end
+  local forward = skeleton.facing == "right" and 1 or -1
+  local parts = shapes.those(skeleton.bones, has_part)
+  local made = {
+    parts = parts,
+    forward = forward,
+    height = box.bottom - box.top,
+    floor = body.lowest(parts, setup),
+    trunks = shapes.those(skeleton.bones[1].children, has_part),
+    torso = first(skeleton.bones, "torso"),
+    head = first(skeleton.bones, "head"),
+    legs = limbs_of(skeleton, setup, { "upper_leg", "lower_leg", "foot" }),
+    arms = limbs_of(skeleton, setup, { "upper_arm", "lower_arm", "hand" }),
+    loose = loose_ends(skeleton, forward),
+  }
+  local total = 0
+  for _, leg in ipairs(made.legs) do
+    local bend = bend_of(leg)
+    leg.floor = body.lowest(leg.bones, setup)
+    leg.inward = #made.legs == 2 and (made.legs[1].start[1] + made.legs[2].start[1]) / 2 - leg.start[1] or 0
+    leg.clockwise = (math.abs(bend) > STRAIGHT and bend or forward) > 0
+    total = total + shapes.distance(leg.start, leg.finish)
+  end
+  made.unit = total > 0 and total / #made.legs or 0.35 * made.height
+  made.leading = made.legs[2] and best(made.legs, function(leg)
+    return leg.finish[1] * forward
+  end)
+  set_phases(made.legs, forward)
+  set_phases(made.arms, forward)
+  measure_arms(made --[[@as gmm.RigBody]])
+  return made
+end
+
+return body

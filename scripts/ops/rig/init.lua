@@ -1,0 +1,307 @@
+--- Cut-out rigs. `gmm.rig` returns a bundle that does no work until something is asked of it.
+
+local catalog = require("engine.catalog")
+local check = require("engine.check")
+local clips_of = require("ops.rig.clips")
+local edits = require("engine.edits")
+local image = require("ops.image")
+local json = require("native.json")
+local outputs = require("engine.outputs")
+local path = require("engine.path")
+local place = require("ops.rig.placing")
+local pose = require("ops.rig.pose")
+local render = require("ops.rig.render")
+local schema = require("ops.rig.schema")
+local settings_of = require("ops.rig.settings")
+local skeleton_of = require("ops.rig.skeleton")
+local slots_of = require("ops.rig.slots")
+local sprites = require("engine.set")
+local state = require("ops.rig.state")
+local step = require("native.step")
+local structure = require("ops.rig.structure")
+
+local MAX_PARTS = 256
+local SOURCES = { name = 1, parts = 1, sheet = 1, segment = 1, reference = 1, layout = 1, count = 1, key = 1, pack = 1 }
+
+---@class gmm.RigOptions: gmm.RigChoices
+---@field name? string its key in the edits file, and the name of its exports; "rig"
+---@field parts? gmm.Set|table<string, gmm.Image>|string or their folder or glob
+---@field sheet? gmm.Image|string all the parts on one picture, instead
+---@field segment? gmm.SegmentOptions how the sheet is cut
+---@field reference? gmm.Image|string the whole character, in which the parts are found
+---@field layout? table where the parts lie, if that is known: as in layout.json
+---@field count? integer more parts than this is an error
+---@field key? gmm.KeyOptions for a reference on an opaque background
+---@field pack? gmm.PackOptions for the exports' atlases: max_size, padding, power_of_two, premultiply or filter
+
+---@class gmm.RigModel
+---@field name string
+---@field fps integer
+---@field pack gmm.PackOptions
+---@field skeleton gmm.Skeleton
+---@field slots gmm.RigSlot[]
+---@field skins string[]
+---@field clips gmm.RigClip[]
+
+---@class gmm.Rig: gmm.Bundle
+---@field name string
+--- Internal:
+---@field source table<string, any> the options, with their files loaded
+---@field choices gmm.RigChoices
+---@field origin string
+---@field made table<string, any>
+local Rig = { __name = "a rig", loose = true }
+Rig.__index = Rig
+
+--- Makes something once, blaming the line that declared the rig for what goes wrong.
+---@generic T
+---@param rig gmm.Rig
+---@param what string
+---@param make fun(): T
+---@return T
+local function once(rig, what, make)
+  if rig.made[what] == nil then
+    rig.made[what] = step.within(rig.origin, make)
+  end
+  return rig.made[what]
+end
+
+---@param rig gmm.Rig
+---@param findings gmm.RigFinding[]
+local function report(rig, findings)
+  for _, finding in ipairs(findings) do
+    outputs.warn(("%s: %s%s"):format(rig.name, finding.level == "error" and "needs fixing: " or "", finding.message))
+  end
+end
+
+--- The parts, as given or as cut from the sheet.
+---@return gmm.Set
+function Rig:parts()
+  return once(self, "parts", function()
+    local source = self.source
+    local parts = source.sheet and require("ops.rig.segment")(source.sheet, source.segment)
+      or sprites.merge(source.parts)
+    if #parts.names == 0 or #parts.names > MAX_PARTS then
+      check.fail("a character has 1 to %d parts, not %d", MAX_PARTS, #parts.names)
+    end
+    return parts:start()
+  end)
+end
+
+--- Internal: the script's choices with the edits over them.
+---@return gmm.RigSettings
+function Rig:settings()
+  return once(self, "settings", function()
+    return settings_of(self.name, self:parts(), self.choices)
+  end)
+end
+
+--- Where each part lies in the reference.
+---@return gmm.SolvedLayout
+function Rig:layout()
+  return once(self, "layout", function()
+    local layout = place(self:parts(), self.source, self:settings())
+    report(self, layout.findings)
+    return layout
+  end)
+end
+
+---@param rig gmm.Rig
+---@return gmm.RigModel|false false if no part has a place
+local function model_if_any(rig)
+  return next(rig:layout().parts) ~= nil
+    and once(rig, "model", function()
+      local settings = rig:settings()
+      local model = { name = rig.name, fps = settings.fps, pack = rig.source.pack or {} }
+      model.skeleton = skeleton_of(rig:parts(), rig:layout(), settings)
+      report(rig, structure(model.skeleton.shapes))
+      model.slots, model.skins = slots_of(model.skeleton, settings)
+      model.clips = clips_of(model --[[@as gmm.RigModel]], settings.animations)
+      return model
+    end)
+end
+
+---@param rig gmm.Rig
+---@return gmm.RigModel
+local function model_of(rig)
+  return model_if_any(rig) or check.fail('no part of the rig "%s" has a place; give hints or placements', rig.name)
+end
+
+---@param rig gmm.Rig
+---@param name string
+---@return gmm.RigClip
+local function clip_of(rig, name)
+  local clips = {}
+  for _, clip in ipairs(model_of(rig).clips) do
+    clips[clip.name] = clip
+  end
+  return check.member(clips, name, "animation")
+end
+
+--- What is wrong or doubtful in the layout and the skeleton.
+---@return gmm.RigFinding[]
+function Rig:findings()
+  local model, found = model_if_any(self), self:layout().findings
+  local more = model and structure(model.skeleton.shapes) or {}
+  return table.move(more, 1, #more, #found + 1, table.move(found, 1, #found, 1, json.array({})))
+end
+
+--- The whole rig as plain data: parts, bones, slots, IK, skins, variants, animations and findings.
+---@return table<string, any>
+function Rig:state()
+  return state.of(self, model_if_any(self) or nil)
+end
+
+--- Internal: the image of each region that the state's slots name.
+---@return table<string, gmm.Image>
+function Rig:textures()
+  local images = {}
+  for _, slot in ipairs(model_of(self).slots) do
+    for _, texture in pairs(slot.textures) do
+      images[texture.region] = texture.image
+    end
+  end
+  return images
+end
+
+--- Every bone's matrix and every mesh's vertices at a time of an animation, or in the setup pose.
+---@param animation? string
+---@param time? number seconds; a loop wraps round
+---@param held? gmm.RigHold values to try in place of one track's
+---@return gmm.RigPose
+function Rig:pose(animation, time, held)
+  local model, clip = model_of(self), animation and clip_of(self, animation)
+  local frame = check.number(time or 0, "the time", 0) * model.fps
+  frame = clip and clip.loop and frame > clip.frames and frame % clip.frames or frame
+  if held then
+    check.member(model.skeleton.by_name, check.options(held, { "bone", "kind", "values" }).bone, "bone")
+    local count = check.member({ rotate = 1, translate = 2, scale = 2 }, held.kind, "kind of track")
+    check.list(held.values, "the values", count, count)
+  end
+  return pose.at(model, held and pose.holding(model.skeleton, clip, held) or clip, frame)
+end
+
+--- The values of each of an animation's tracks at every frame, by bone and kind.
+---@param animation string
+---@return table<string, table<string, number[][]>>
+function Rig:samples(animation)
+  return state.samples(clip_of(self, animation))
+end
+
+--- Internal: every frame of an animation, or the setup pose alone, as plain data that a page can play.
+---@param animation? string
+---@return table<string, any>
+function Rig:playback(animation)
+  return state.playback(model_of(self), animation and clip_of(self, animation))
+end
+
+--- A picture of one pose, with its pivot on the rig's origin.
+---@param animation? string
+---@param time? number
+---@param options? gmm.RigImageOptions
+---@return gmm.Image
+function Rig:image(animation, time, options)
+  options = check.options(options, { "scale", "height", "skin" })
+  return render.images(model_of(self), { self:pose(animation, time) }, options)[1]
+end
+
+--- Animations as an ordinary sprite set: "walk_1", "walk_2" and so on, of one size and pivot.
+---@param options? gmm.RigFramesOptions
+---@return gmm.Set
+function Rig:frames(options)
+  options = check.options(options, { "animations", "fps", "scale", "height", "skin" })
+  local clips = options.animations and {} or model_of(self).clips
+  for i, name in ipairs(check.list(options.animations or {}, "animations")) do
+    clips[i] = clip_of(self, name)
+  end
+  return render.frames(model_of(self), clips, options)
+end
+
+Rig.__sprites = Rig.frames
+
+---@param rig gmm.Rig
+---@param module string
+---@return gmm.Bundle
+local function bundle(rig, module)
+  return {
+    files = function(_, base)
+      return require(module)(model_of(rig), base)
+    end,
+  }
+end
+
+--- Spine 4.2: NAME.json, NAME.atlas and its pages.
+---@return gmm.Bundle
+function Rig:spine()
+  return bundle(self, "ops.rig.spine")
+end
+
+--- DragonBones 5.5: NAME_ske.json, NAME_tex.json and its pages.
+---@return gmm.Bundle
+function Rig:dragonbones()
+  return bundle(self, "ops.rig.dragonbones")
+end
+
+--- The preview, as the content of one HTML file.
+---@return gmm.Content
+function Rig:page()
+  return function()
+    return require("ops.rig.page")(self, model_of(self))
+  end
+end
+
+--- Internal: as an output, a rig is a folder: the layout and its pictures, both exports and the preview.
+---@param base string
+---@return table<string, gmm.Content>
+function Rig:files(base)
+  local pictures, layout, reference = require("ops.rig.pictures"), {}, self.source.reference
+  for field, value in pairs(self:layout()) do
+    layout[field] = field == "findings" and self:findings() or value
+  end
+  ---@type table<string, any>
+  local files = {
+    [path.join(base, "layout.json")] = layout,
+    [path.join(base, "parts.png")] = pictures.montage(self:parts()),
+    [path.join(base, "compare.png")] = reference and pictures.compare(reference, self:parts(), layout),
+  }
+  local model = model_if_any(self)
+  if model and model.slots[1] then
+    files[path.join(base, "spine/" .. self.name)] = self:spine()
+    files[path.join(base, "dragonbones/" .. self.name)] = self:dragonbones()
+    files[path.join(base, "preview.html")] = self:page()
+  end
+  return files
+end
+
+--- Rigs a character from its parts and a reference picture or a layout.
+---@param options gmm.RigOptions
+---@return gmm.Rig
+return function(options)
+  local source, choices = {}, {}
+  for field, value in pairs(check.type(options, "the options", "table")) do
+    (SOURCES[field] and source or choices)[field] = value
+  end
+  check.options(options, check.keys(SOURCES, schema.FIELDS))
+  choices = schema.read(choices, "")
+  check.either(source, "parts", "sheet")
+  source.parts = type(source.parts) == "string" and image.load_all(options.parts --[[@as string]]) or source.parts
+  check.optional(source, "table", "parts", "layout")
+  check.options(source.pack, { "max_size", "padding", "power_of_two", "premultiply", "filter" })
+  for _, field in ipairs({ "sheet", "reference" }) do
+    source[field] = type(source[field]) == "string" and image.load(source[field]) or source[field]
+    if source[field] and not step.is_handle(source[field]) then
+      check.fail("%s must be an image, not %s", field, check.kind(source[field]))
+    end
+  end
+  local name = check.name(source.name or "rig", "a rig's name")
+  if not (source.parts or source.sheet) or not (source.reference or source.layout) then
+    check.fail("a rig needs parts or a sheet, and a reference or a layout")
+  elseif not path.is_plain(name) or name:find("[/:]") then
+    check.fail('"%s" cannot name a rig, since it names files too', name)
+  elseif not edits.claim("rigs", name) then
+    check.fail('there is already a rig called "%s"; each needs its own name, to keep its edits apart', name)
+  end
+  local rig = setmetatable({ name = name, source = source, choices = choices, origin = step.origin(), made = {} }, Rig)
+  catalog.add({ kind = "rig", name = name, value = rig })
+  return rig
+end

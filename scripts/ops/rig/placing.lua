@@ -1,0 +1,158 @@
+--- The layout of a rig: given or solved, with people's placements over it.
+
+local check = require("engine.check")
+local json = require("native.json")
+local overlay = require("engine.overlay")
+local qa = require("ops.rig.qa")
+local schema = require("ops.rig.schema")
+local shapes = require("ops.rig.shapes")
+
+local AS_DRAWN = { scale = 1, rotation = 0, mirrored = false, confidence = 1, sure = true }
+local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
+local CERTAIN = { confidence = 1, sure = true }
+
+--- Numbers the parts from the back. A part that was given a z goes to that place; then those in the order swap places
+--- among themselves to follow it.
+---@param placed table<string, table>
+---@param pinned table<string, boolean>
+---@param order string[]
+local function renumber(placed, pinned, order)
+  local sorted, names, listed, wanted, after = check.keys(placed), {}, {}, {}, 0
+  table.sort(sorted, function(a, b)
+    return placed[a].z < placed[b].z
+  end)
+  for _, name in ipairs(sorted) do
+    names[#names + 1] = not pinned[name] and name or nil
+  end
+  for _, name in ipairs(sorted) do
+    if pinned[name] then
+      after = math.min(math.max(math.floor(placed[name].z), after), #names) + 1
+      table.insert(names, after, name)
+    end
+  end
+  for _, name in ipairs(order) do
+    wanted[#wanted + 1], listed[name] = placed[name] and not listed[name] and name or nil, true
+  end
+  for z, name in ipairs(names) do
+    placed[listed[name] and table.remove(wanted, 1) or name].z = z - 1
+  end
+end
+
+--- What is known before solving: the given layout's placements, under those of people who gave a position.
+---@param parts gmm.Set
+---@param given table?
+---@param settings gmm.RigSettings
+---@return table<string, table> fixed
+---@return table<string, string> unplaced
+local function decided(parts, given, settings)
+  local fixed, unplaced = {}, {}
+  local laid = given and schema.read({ placements = given.parts }, "").placements or {}
+  for name, placement in pairs(laid) do
+    check.member(parts.entries, name, "part in the layout")
+    if type(placement) ~= "table" or not placement.cx or not placement.cy then
+      check.fail('the layout needs a cx and a cy for "%s"', name)
+    end
+  end
+  for _, name in ipairs(parts.names) do
+    local own = settings.placements[name]
+    local placement = own ~= "auto" and overlay(laid[name], type(own) == "table" and own or nil) or {}
+    if own == false then
+      unplaced[name] = "it was taken out by hand"
+    elseif own == "missing" then
+      unplaced[name] = "not found in the reference when it was last solved"
+    elseif placement.cx and placement.cy and (given or placement.scale) then
+      fixed[name], placement.twin = placement, nil
+    elseif given and own ~= "auto" then
+      unplaced[name] = "the layout has no place for it"
+    end
+  end
+  return fixed, unplaced
+end
+
+---@param parts gmm.Set those with a chance of a place
+---@param source gmm.RigOptions
+---@param settings gmm.RigSettings
+---@param fixed table<string, table>
+---@return gmm.SolvedLayout
+local function solve(parts, source, settings, fixed)
+  local hints = {}
+  for _, name in ipairs(parts.names) do
+    hints[name] = settings.hints[name] or nil
+    if not source.reference and not fixed[name] then
+      check.fail('the rig needs a reference to find a place for "%s"', name)
+    end
+  end
+  local options = { hints = hints, fixed = fixed, count = source.count, key = source.key }
+  return require("ops.rig.solve")(source.reference --[[@as gmm.Image]], parts, options)
+end
+
+--- Results that were kept from an earlier solve are judged as they were then, so that keeping them clears no finding.
+---@param parts gmm.Set
+---@param layout gmm.SolvedLayout changed
+---@param settings gmm.RigSettings
+---@param fixed table<string, table>
+---@param count? integer
+local function review_kept(parts, layout, settings, fixed, count)
+  local results, twins, earlier, any = {}, {}, layout.findings, false
+  for _, finding in ipairs(earlier) do
+    for _, name in ipairs(finding.check == "twin" and finding.parts or {}) do
+      twins[name] = true
+    end
+  end
+  local judged = parts:filter(function(name)
+    local own, placement = settings.placements[name], layout.parts[name]
+    local kept = own == "missing" or type(own) == "table" and own.confidence ~= nil
+    local twin = twins[name] or kept and own ~= "missing" and own.twin
+    local problem = not placement and "missing" or not placement.sure and (twin and "twin" or "doubtful") or nil
+    results[name] = { confidence = placement and placement.confidence or 0, problem = problem }
+    results[name].fixed, any = fixed[name] and not kept, any or kept
+    return own ~= false and shapes.outline((parts:get(name)))[1] ~= nil
+  end)
+  if not any or not judged.names[1] then
+    return
+  end
+  layout.findings, layout.confidence = qa.review(judged, results, 1, count)
+  layout.confidence = math.floor(layout.confidence * 100 + 0.5) / 100
+  for _, finding in ipairs(earlier) do
+    layout.findings[#layout.findings + 1] = NOT_REVIEWED[finding.check] and finding or nil
+  end
+end
+
+---@param parts gmm.Set
+---@param source gmm.RigOptions
+---@param settings gmm.RigSettings
+---@return gmm.SolvedLayout
+return function(parts, source, settings)
+  local given, size = source.layout, source.reference or source.layout or {}
+  local fixed, unplaced = decided(parts, given, settings)
+  local open = parts:filter(function(name)
+    return not unplaced[name]
+  end)
+  local solved = #check.keys(fixed) < #open.names and solve(open, source, settings, fixed)
+  local layout = solved or { parts = fixed, unplaced = {}, findings = {}, confidence = 1 }
+  layout.width = check.integer(size.width, "the layout's width", 1, 16384)
+  layout.height = check.integer(size.height, "the layout's height", 1, 16384)
+  local pinned = {}
+  for z, name in ipairs(parts.names) do
+    local own = type(settings.placements[name]) == "table" and settings.placements[name] or nil --[[@as table?]]
+    local found = layout.parts[name]
+    local moved = own and own.cx and own.cy and CERTAIN or nil
+    local placement = found and overlay(AS_DRAWN, { z = z }, found, fixed[name], moved, own) ---@type table?
+    if placement and not shapes.outline((parts:get(name)))[1] then
+      placement, unplaced[name] = nil, "the part is empty"
+    elseif placement then
+      placement.twin = nil
+      pinned[name], placement.z = own and own.z ~= nil, own and own.z or found.z or z
+    end
+    if unplaced[name] and settings.placements[name] ~= false and settings.placements[name] ~= "missing" then
+      local message = ('"%s" is left out: %s'):format(name, unplaced[name])
+      table.insert(layout.findings, { level = "warning", check = "unplaced", parts = { name }, message = message })
+    end
+    layout.parts[name], layout.unplaced[name] = placement, unplaced[name] or layout.unplaced[name]
+    layout.confidence = math.min(layout.confidence, not solved and placement and placement.confidence or 1)
+  end
+  review_kept(parts, layout, settings, fixed, source.count)
+  renumber(layout.parts, pinned, settings.order)
+  json.array(layout.findings)
+  return layout
+end

@@ -1,0 +1,263 @@
+--- A scene as plain data, fit for JSON: all that a renderer needs beside the sprites. Positions are in tiles from
+--- the scene's corner.
+
+local boxes = require("ops.scene.boxes")
+local check = require("engine.check")
+local constants = require("ops.light.constants")
+local json = require("native.json")
+local step = require("native.step")
+
+--- Added to a sprite's heights, so that what lies flat on something else wins.
+local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
+
+--- Internal.
+---@class gmm.PieceData
+---@field look string
+---@field at number[]
+---@field bias number
+---@field role? string
+---@field cutaway? gmm.Box its body, if it may be ghosted
+---@field window? boolean its glass shows the sky indoors, and lamplight outdoors
+---@field flat? boolean it is lit as the ground is
+---@field casts? boolean its stamp enters the field
+---@field blocks? boolean its stamp enters the volume
+
+--- Internal.
+--- Boxes are { x0, y0, z0, x1, y1, z1, value } in voxels from the origin, ends excluded, filled in order. A value is
+--- 255 for solid, or else an index into glass, from 1.
+---@class gmm.VolumeData
+---@field origin integer[] in voxels from the scene's corner
+---@field size integer[]
+---@field glass number[][] the red, green and blue that each kind of pane lets through
+---@field boxes integer[][]
+
+---@class gmm.SceneData
+---@field name string
+---@field title string
+---@field size integer[]
+---@field ceiling? number
+---@field building? string
+---@field storey integer
+---@field camera { right: number[], down: number[], rise: number }
+---@field look_at number[] x, y, z
+---@field start number[]
+---@field looks table<string, { frames: string[], fps: number }>
+---@field ground { looks: string[], tiles: integer[], solid: integer[] } by x + y * width; tiles count looks from 1
+---@field pieces gmm.PieceData[]
+---@field obstacles number[][]
+---@field walkers gmm.Walker[]
+---@field doors { at: number[], to: string, arrive?: number[] }[]
+---@field lights gmm.Light[]
+---@field volume? gmm.VolumeData
+
+local SOLID, BELOW_FLOOR = 255, -8
+
+--- Rounds to voxels. A box keeps at least one, and two boxes that abut leave no gap.
+---@param box gmm.Box
+---@param value integer
+---@return integer[]
+local function voxel_box(box, value)
+  local voxels = { 0, 0, 0, 0, 0, 0, value }
+  for axis = 1, 3 do
+    local low, high = box.min[axis] * constants.voxels, box.max[axis] * constants.voxels
+    voxels[axis], voxels[axis + 3] = math.floor(low + 0.499), math.floor(high + 0.501)
+    if voxels[axis] == voxels[axis + 3] then
+      voxels[axis] = math.floor((low + high) / 2)
+      voxels[axis + 3] = voxels[axis] + 1
+    end
+  end
+  return voxels
+end
+
+--- The lamps' maps are read too loosely to shade the foot of a wall that is under two voxels thick. So a thin one grows
+--- away from the camera, over floor that it hides.
+---@param box gmm.Box
+---@return integer[]
+local function solid_box(box)
+  local voxels = voxel_box(box, SOLID)
+  for axis, other in ipairs({ 2, 1 }) do
+    if voxels[3] <= 0 and box.max[other] - box.min[other] >= 0.25 then
+      voxels[axis] = math.min(voxels[axis], math.floor(box.max[axis] * constants.voxels + 0.001) - 2)
+    end
+  end
+  return voxels
+end
+
+---@param scene gmm.Scene
+---@return gmm.VolumeData
+local function volume_of(scene)
+  local glass, numbers, panes, solids = json.array({}), {}, {}, {}
+  local extent = { min = { 0, 0, 0 }, max = { scene.size[1], scene.size[2], scene.ceiling } }
+  for _, piece in ipairs(scene.pieces) do
+    for _, mark in ipairs(piece.look.meta.marks or {}) do
+      local box = boxes.moved(mark, piece.at)
+      extent = boxes.union(extent, box)
+      if mark.kind == "solid" then
+        solids[#solids + 1] = solid_box(box)
+      else
+        local tint, part = mark.tint, mark.transmittance
+        local passes = { tint[1] ^ 2 * part, tint[2] ^ 2 * part, tint[3] ^ 2 * part } -- linear, as colours are
+        local key = table.concat(passes, " ")
+        if not numbers[key] then
+          glass[#glass + 1], numbers[key] = passes, #glass + 1
+        end
+        panes[#panes + 1] = voxel_box(box, numbers[key])
+      end
+    end
+  end
+  if #glass >= SOLID then
+    check.fail("the scene has %d kinds of glass; the limit is %d", #glass, SOLID - 1)
+  end
+
+  -- The ceiling starts a little low, and walls go down through the floor, so that no ray slips past either.
+  local slab = voxel_box(extent, SOLID)
+  slab[3] = math.floor((scene.ceiling - 0.02) * constants.voxels)
+  slab[6] = slab[3] + 2
+  local all = table.move(solids, 1, #solids, #panes + 1, panes)
+  all[#all + 1] = slab
+  local origin = { slab[1], slab[2], BELOW_FLOOR }
+  local size = { slab[4] - origin[1], slab[5] - origin[2], slab[6] - origin[3] }
+  if size[1] * size[2] * size[3] > constants.max_voxels then
+    local format = "the room needs a light volume of %dx%dx%d voxels; the limit is %d in all"
+    check.fail(format, size[1], size[2], size[3], constants.max_voxels)
+  end
+  for _, box in ipairs(all) do
+    box[3] = box[3] <= 0 and box[7] == SOLID and BELOW_FLOOR or box[3]
+    for i = 1, 6 do
+      local axis = (i - 1) % 3 + 1
+      box[i] = math.min(math.max(box[i] - origin[axis], 0), size[axis])
+    end
+  end
+  return { origin = origin, size = size, glass = glass, boxes = all }
+end
+
+local OUTWARD = { ["+x"] = { 1, 0 }, ["-x"] = { -1, 0 }, ["+y"] = { 0, 1 }, ["-y"] = { 0, -1 } }
+
+--- The skylight that a window lets in, as a light just inside it.
+---@param wall gmm.Piece
+---@return gmm.Light?
+local function window_fill(wall)
+  local pane, out, stock = boxes.of_marks(wall, "glass"), OUTWARD[wall.side], constants.window
+  if not pane then
+    return nil
+  end
+  local color, area = { 0, 0, 0 }, 0
+  for _, mark in ipairs(wall.look.meta.marks) do
+    if mark.kind == "glass" then
+      local along = out[1] == 0 and 1 or 2
+      local part = (mark.max[along] - mark.min[along]) * (mark.max[3] - mark.min[3])
+      area = area + part
+      for i = 1, 3 do
+        color[i] = color[i] + part * mark.transmittance * (1 + mark.tint[i]) / 2
+      end
+    end
+  end
+  local at = {}
+  for axis = 1, 3 do
+    at[axis] = (pane.min[axis] + pane.max[axis]) / 2 - (out[axis] or 0) * stock.inset
+    color[axis] = color[axis] / math.max(area, 1e-6)
+  end
+  return {
+    kind = "window",
+    at = at,
+    facing = out,
+    color = color,
+    radius = stock.radius,
+    intensity = stock.intensity * math.sqrt(area),
+    flicker = 0,
+    by_day = 1,
+  }
+end
+
+---@param scene gmm.Scene
+---@return gmm.Light[]
+local function lights_of(scene)
+  local lights = table.move(scene.lights, 1, #scene.lights, 1, json.array({}))
+  for _, piece in ipairs(scene.pieces) do
+    table.move(piece.lights, 1, #piece.lights, #lights + 1, lights)
+    lights[#lights + 1] = scene.ceiling and piece.kind == "wall" and window_fill(piece) or nil
+  end
+  if #lights > constants.max_lights then
+    check.fail("the scene has %d lights and windows; the limit is %d", #lights, constants.max_lights)
+  end
+  return lights
+end
+
+---@param scene gmm.Scene
+---@return table
+local function ground_of(scene)
+  local ground, numbers = { looks = json.array({}), tiles = {}, solid = {} }, {}
+  for index = 1, scene.size[1] * scene.size[2] do
+    local tile = scene.tiles[index]
+    if tile and not numbers[tile.look.name] then
+      table.insert(ground.looks, tile.look.name)
+      numbers[tile.look.name] = #ground.looks
+    end
+    ground.tiles[index] = tile and numbers[tile.look.name] or 0
+    ground.solid[index] = (not tile or tile.solid) and 1 or 0
+  end
+  return ground
+end
+
+---@param scene gmm.Scene
+---@param piece gmm.Piece
+---@return gmm.PieceData
+local function piece_of(scene, piece)
+  local meta = piece.look.meta
+  local casts = meta.stamp ~= nil and piece.kind ~= "decal" and piece.kind ~= "hanging"
+  local marked = meta.marks and meta.marks[1]
+  return {
+    look = piece.look.name,
+    at = piece.at,
+    bias = BIAS[piece.kind],
+    role = meta.role,
+    cutaway = piece.cutaway and boxes.body(piece) or nil,
+    window = (piece.kind == "wall" or not scene.ceiling and meta.ghost) or nil,
+    flat = piece.kind == "decal" and piece.at[3] == 0 or nil,
+    casts = casts or nil,
+    -- A lamp's own body would swallow its light.
+    blocks = scene.ceiling and casts and not marked and not piece.lights[1] or nil,
+  }
+end
+
+---@param scene gmm.Scene
+---@return gmm.SceneData
+local function data_of(scene)
+  local camera = scene.set.info.camera
+  local data = {
+    name = scene.name,
+    title = scene.title or scene.name,
+    size = scene.size,
+    ceiling = scene.ceiling,
+    building = scene.building,
+    storey = scene.storey,
+    camera = { right = camera.right, down = camera.down, rise = camera.rise },
+    look_at = { scene.look_at[1], scene.look_at[2], (scene.ceiling or 1) / 2 },
+    start = scene.start or scene.doors[1] and scene.doors[1].at or scene.look_at,
+    looks = {},
+    ground = ground_of(scene),
+    pieces = json.array({}),
+    obstacles = json.array(boxes.obstacles(scene.pieces)),
+    walkers = json.array(scene.walkers),
+    doors = json.array({}),
+    lights = lights_of(scene),
+    volume = scene.ceiling and volume_of(scene),
+  }
+  for name, look in pairs(scene.looks.used) do
+    data.looks[name] = { frames = look.frames, fps = look.fps }
+  end
+  for i, piece in ipairs(scene.pieces) do
+    data.pieces[i] = piece_of(scene, piece)
+  end
+  for i, door in ipairs(scene.doors) do
+    data.doors[i] = { at = door.at, to = door.to, arrive = door.arrive }
+  end
+  return data
+end
+
+--- The scene as plain data, for a renderer of your own.
+---@param scene gmm.Scene
+---@return gmm.SceneData
+return function(scene)
+  return (step.within(scene.origin, scene.derive, scene, "data", data_of))
+end

@@ -1,0 +1,412 @@
+--- The Scene class: putting things in a scene. Tile (i, j) covers i..i+1 and j..j+1, and a position given as (i, j)
+--- is the middle of that tile.
+
+local Looks = require("ops.scene.looks")
+local boxes = require("ops.scene.boxes")
+local check = require("engine.check")
+local constants = require("ops.light.constants")
+local random = require("engine.random")
+local sprites = require("engine.set")
+local step = require("native.step")
+local walkers = require("ops.scene.walkers")
+
+local MAX_SIDE, MAX_HEIGHT, MAX_LIFT, MAX_WALKERS = 128, 7.5, 6, 64
+local TURNS = walkers.TURNS
+
+---@alias gmm.Side "+x"|"-x"|"+y"|"-y"
+
+---@class gmm.Piece
+---@field name string as it was asked for
+---@field look gmm.Look
+---@field at number[] where the sprite's origin lies
+---@field kind "object"|"decal"|"wall"|"hanging"
+---@field side? gmm.Side
+---@field cutaway boolean
+---@field solid boolean
+---@field overlap? boolean
+---@field lights gmm.Light[]
+---@field origin string
+
+---@class gmm.Light
+---@field kind string
+---@field at number[]
+---@field radius number
+---@field intensity number
+---@field flicker number
+---@field color number[] linear
+---@field by_day number the part of its intensity that stays on in daylight
+---@field facing? number[] for a window: x and y of the way out
+
+---@class gmm.Door
+---@field at number[] x, y
+---@field to string a scene's name
+---@field arrive? number[] x, y in that scene
+---@field origin string
+
+---@class gmm.SceneOptions
+---@field size integer[] tiles along x and y
+---@field ceiling? number its height; a scene with one is indoors
+---@field cutaway? gmm.Side[] the outer walls that may be ghosted or hidden
+---@field look_at? number[] the tile in the middle of renders
+---@field start? number[] the tile at which a visitor starts
+---@field title? string
+---@field building? string scenes of one building are its storeys
+---@field storey? integer
+
+---@class gmm.Scene
+---@field name string
+---@field title? string
+---@field size integer[]
+---@field ceiling? number
+---@field building? string
+---@field storey integer
+---@field look_at number[]
+---@field start? number[]
+---@field set gmm.Set
+---@field looks gmm.Looks
+--- Internal:
+---@field cut_sides table<gmm.Side, boolean>
+---@field tiles table<integer, { look: gmm.Look, solid: boolean }> by x + y * width + 1
+---@field corners table<integer, string> terrains, by x + y * (width + 1)
+---@field pieces gmm.Piece[]
+---@field wall_at table<string, gmm.Piece>
+---@field lights gmm.Light[]
+---@field walkers gmm.Walker[]
+---@field doors gmm.Door[]
+---@field origin string
+---@field derived table<string, any> what has been worked out since the last change
+local Scene = {}
+Scene.__index = Scene
+
+--- An empty scene, to be filled with sprites of the set.
+---@param set gmm.Set
+---@param options gmm.SceneOptions
+---@return gmm.Scene
+function Scene.new(set, options)
+  if not sprites.is_set(set) or not set.info.camera then
+    check.fail("a scene needs a set of sprites from gmm.iso.bake")
+  end
+  options = check.options(options, { "size", "ceiling", "cutaway", "look_at", "start", "title", "building", "storey" })
+  local size = check.list(options.size, "size", 2, 2)
+  local self = setmetatable({
+    name = "scene",
+    title = options.title and check.name(options.title, "title"),
+    size = { check.integer(size[1], "the width", 1, MAX_SIDE), check.integer(size[2], "the depth", 1, MAX_SIDE) },
+    ceiling = options.ceiling and check.number(options.ceiling, "ceiling", 0.5, MAX_HEIGHT),
+    building = options.building and check.name(options.building, "building"),
+    storey = check.integer(options.storey or 0, "storey"),
+    set = set,
+    looks = Looks.new(set),
+    cut_sides = {},
+    tiles = {},
+    corners = {},
+    pieces = {},
+    wall_at = {},
+    lights = {},
+    walkers = {},
+    doors = {},
+    origin = step.origin(),
+    derived = {},
+  }, Scene)
+  for _, side in ipairs(check.list(options.cutaway or { "+x", "+y" }, "cutaway")) do
+    self.cut_sides[side] = check.member(TURNS, side, "side") and true
+  end
+  self.look_at = self:tile(options.look_at or { (size[1] - 1) / 2, (size[2] - 1) / 2 }, "look_at")
+  self.start = options.start and self:tile(options.start, "start")
+  return self
+end
+
+--- Internal: the middle of a tile, or of a footprint that starts on it, which must be in the scene.
+---@param x any
+---@param y any
+---@param what string
+---@param footprint? number[]
+---@return number x
+---@return number y
+function Scene:middle(x, y, what, footprint)
+  local width, depth = table.unpack(footprint or { 1, 1 })
+  local middle_x, middle_y = check.number(x, "x") + width / 2, check.number(y, "y") + depth / 2
+  if middle_x < 0 or middle_y < 0 or middle_x > self.size[1] or middle_y > self.size[2] then
+    check.fail("%s at (%g, %g) is outside the scene, which is %dx%d tiles", what, x, y, self.size[1], self.size[2])
+  end
+  return middle_x, middle_y
+end
+
+--- Internal.
+---@param pair any { x, y }
+---@param what string
+---@return number[] middle
+function Scene:tile(pair, what)
+  return { self:middle(check.list(pair, what, 2, 2)[1], pair[2], what) }
+end
+
+--- The first and last tile of the ground that options name.
+---@param options { from?: integer[], to?: integer[] }
+---@return integer[] from
+---@return integer[] to
+function Scene:region(options)
+  local from, to = options.from or { 0, 0 }, options.to or options.from or { self.size[1] - 1, self.size[2] - 1 }
+  for _, corner in ipairs({ from, to }) do
+    self:tile(corner, "the ground")
+    check.integer(corner[1], "x")
+    check.integer(corner[2], "y")
+  end
+  return { math.min(from[1], to[1]), math.min(from[2], to[2]) }, { math.max(from[1], to[1]), math.max(from[2], to[2]) }
+end
+
+--- One of the choices, the same for a tile however the rest of the scene changes.
+---@param choices string[]
+---@param x number
+---@param y number
+---@return string
+local function pick(choices, x, y)
+  return choices[2] and random.new(("%s,%s"):format(x, y)):pick(choices) or choices[1]
+end
+
+--- Covers tiles, all of them by default. false makes a hole. A function is asked for each tile; nil leaves it.
+---@param what string|string[]|false|fun(x: integer, y: integer): (string|string[]|false|nil), integer?
+---@param options? { from?: integer[], to?: integer[], turn?: integer, solid?: boolean }
+function Scene:ground(what, options)
+  options = check.options(options, { "from", "to", "turn", "solid" })
+  local from, to = self:region(options)
+  local known = {}
+  if what == nil then
+    check.fail("the ground needs a sprite's name, a list, a function or false")
+  end
+  for y = from[2], to[2] do
+    for x = from[1], to[1] do
+      ---@type any, integer?
+      local names, turn = what, nil
+      if type(what) == "function" then
+        names, turn = what(x, y)
+      end
+      local index = x + y * self.size[1] + 1
+      if names then
+        known[names] = known[names] or self.looks:choices(names)
+        local look = self.looks:find(pick(known[names], x, y), check.integer(turn or options.turn or 0, "turn") % 4)
+        self.tiles[index] =
+          { look = look, solid = options.solid == true or options.solid == nil and look.meta.solid == true }
+      elseif names == false then
+        self.tiles[index] = nil
+      end
+    end
+  end
+  self.derived = {}
+end
+
+---@param kind any
+---@param at number[]
+---@param given table<string, any>
+---@return gmm.Light
+local function new_light(kind, at, given)
+  local stock = check.member(constants.lights, kind, "kind of light")
+  local color = stock.color
+  if given.color then
+    local r, g, b = check.color(given.color, "the light's colour")
+    color = { (r / 255) ^ 2, (g / 255) ^ 2, (b / 255) ^ 2 }
+  end
+  return {
+    kind = kind,
+    at = at,
+    radius = check.number(given.radius or stock.radius, "radius", 0.1, 32),
+    intensity = check.number(given.intensity or stock.intensity, "intensity", 0, 100),
+    flicker = check.number(given.flicker or stock.flicker, "flicker", 0, 1),
+    color = color,
+    by_day = stock.by_day,
+  }
+end
+
+---@param self gmm.Scene
+---@param piece table
+---@param lit? boolean
+---@return gmm.Piece
+local function add(self, piece, lit)
+  piece.origin, piece.lights = step.origin(), {}
+  for i, light in ipairs(lit ~= false and piece.look.meta.lights or {}) do
+    piece.lights[i] = new_light(light.kind, boxes.sum(light.at, piece.at), light)
+  end
+  table.insert(self.pieces, piece)
+  self.derived = {}
+  return piece
+end
+
+---@class gmm.PlaceOptions
+---@field turn? integer quarter turns, from +x toward +y
+---@field face? gmm.Side instead of turn, for a model that faces +y
+---@field lift? number
+---@field on? gmm.Piece it stands on that piece's point "top", or else on its highest point
+---@field solid? boolean whether it stops walkers
+---@field cutaway? boolean
+---@field overlap? boolean it is meant to reach into other pieces
+---@field lit? boolean false puts its lights out
+
+--- Puts a sprite down with its footprint starting at a tile. Fractions are allowed.
+---@param names string|string[]
+---@param x number
+---@param y number
+---@param options? gmm.PlaceOptions
+---@return gmm.Piece
+function Scene:place(names, x, y, options)
+  options = check.options(options, { "turn", "face", "lift", "on", "solid", "cutaway", "overlap", "lit" })
+  local name = pick(self.looks:choices(names), x, y)
+  local turn = options.face and check.member(TURNS, options.face, "side") or options.turn or 0
+  local look = self.looks:find(name, check.integer(turn, "turn") % 4)
+  local z, under = check.number(options.lift or 0, "lift", -2, MAX_LIFT), options.on
+  if under then
+    if type(under) ~= "table" or not under.look then
+      check.fail("on must be a piece that place returned")
+    end
+    local meta = under.look.meta
+    z = z + under.at[3] + (meta.points and meta.points.top or meta.bounds.max)[3]
+  end
+  x, y = self:middle(x, y, ('"%s"'):format(name), look.meta.footprint)
+  return add(self, {
+    name = name,
+    look = look,
+    at = { x, y, z },
+    kind = look.meta.bounds.max[3] < 0.06 and look.meta.bounds.min[3] > -0.06 and "decal" or "object",
+    solid = options.solid ~= false,
+    cutaway = options.cutaway == true or options.cutaway == nil and not self.ceiling and look.meta.ghost == true,
+    overlap = options.overlap or under ~= nil,
+  }, options.lit)
+end
+
+---@param x number
+---@param y number
+---@param side gmm.Side
+---@return string
+local function edge(x, y, side)
+  return ("%d,%d%s"):format(math.floor(x), math.floor(y), side)
+end
+
+--- Internal: whether that side of the tile at a point is an outer wall that may be ghosted or hidden.
+---@param at number[]
+---@param side gmm.Side
+---@return boolean
+function Scene:is_cut_away(at, side)
+  local axis = side:find("x") and 1 or 2
+  local outer = math.floor(at[axis]) == (side:find("+", 1, true) and self.size[axis] - 1 or 0)
+  return outer and self.cut_sides[side] == true
+end
+
+--- Puts a wall piece along one side of a tile. Its model stands along the +y side.
+---@param name string
+---@param x integer
+---@param y integer
+---@param side gmm.Side
+---@param options? { cutaway?: boolean }
+---@return gmm.Piece
+function Scene:wall(name, x, y, side, options)
+  local cutaway = check.options(options, { "cutaway" }).cutaway
+  local look = self.looks:find(name, check.member(TURNS, side, "side"))
+  local at = { self:middle(x, y, ('"%s"'):format(name)) }
+  if cutaway == nil then
+    cutaway = self:is_cut_away(at, side)
+  end
+  at[3] = 0
+  local piece = add(self, { name = name, look = look, at = at, kind = "wall", side = side })
+  piece.solid, piece.cutaway = true, cutaway
+  self.wall_at[edge(at[1], at[2], side)] = piece
+  return piece
+end
+
+--- Walls the whole scene in. others names what differs, by side and by tile along it; false leaves a gap.
+---@param plain string
+---@param others? table<gmm.Side, table<integer, string|false>>
+function Scene:walls(plain, others)
+  others = check.options(others, check.keys(TURNS))
+  for _, side in ipairs({ "-x", "-y", "+x", "+y" }) do
+    local along, across = table.unpack(side:find("x") and { 2, 1 } or { 1, 2 })
+    local named = check.type(others[side] or {}, side, "table")
+    for tile in pairs(named) do
+      check.integer(tile, ("a tile along the %s wall"):format(side), 0, self.size[along] - 1)
+    end
+    for tile = 0, self.size[along] - 1 do
+      local at = { [along] = tile, [across] = side:find("+", 1, true) and self.size[across] - 1 or 0 }
+      if named[tile] ~= false then
+        self:wall(named[tile] or plain, at[1], at[2], side)
+      end
+    end
+  end
+end
+
+--- Hangs a sprite on the wall along one side of a tile, with its back against it.
+---@param name string
+---@param x number
+---@param y number
+---@param side gmm.Side
+---@param options? { lift?: number, overlap?: boolean, lit?: boolean }
+---@return gmm.Piece
+function Scene:hang(name, x, y, side, options)
+  options = check.options(options, { "lift", "overlap", "lit" })
+  local turn = check.member(TURNS, side, "side")
+  local at = { self:middle(x, y, ('"%s"'):format(name)) }
+  local wall = self.wall_at[edge(at[1], at[2], side)]
+  if not wall then
+    check.fail('there is no wall on the %s side of (%g, %g) to hang "%s" on', side, x, y, name)
+  end
+  -- A model that lies toward +y was made as walls are; any other faces +y, with its wall behind it.
+  local unturned = self.looks:find(name, 0).meta.bounds
+  local look = self.looks:find(name, unturned.min[2] > 0 and turn or (turn + 2) % 4)
+  local face, axis = boxes.of_marks(wall, "solid") or boxes.body(wall), side:find("x") and 1 or 2
+  local bounds = look.meta.bounds
+  at[axis] = side:find("+", 1, true) and face.min[axis] - bounds.max[axis] or face.max[axis] - bounds.min[axis]
+  at[3] = check.number(options.lift or 0, "lift", -2, MAX_LIFT)
+  local piece = { name = name, look = look, at = at, kind = "hanging", side = side }
+  piece.solid, piece.cutaway, piece.overlap = false, wall.cutaway, options.overlap
+  return add(self, piece, options.lit)
+end
+
+--- A light with no sprite. A model's own lights come with it.
+---@param kind string
+---@param x number
+---@param y number
+---@param z number
+---@param options? { radius?: number, intensity?: number, flicker?: number, color?: gmm.Color }
+function Scene:light(kind, x, y, z, options)
+  options = check.options(options, { "radius", "intensity", "flicker", "color" })
+  x, y = self:middle(x, y, "the light")
+  table.insert(self.lights, new_light(kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options))
+  self.derived = {}
+end
+
+--- Someone who goes round the waypoints for ever. Each is { x, y }, and may name an action, a wait and a face.
+---@param model string it has the actions "walk" and "idle"
+---@param waypoints table[]
+---@param options? gmm.WalkerOptions
+function Scene:walker(model, waypoints, options)
+  if #self.walkers == MAX_WALKERS then
+    check.fail("a scene holds %d walkers at most", MAX_WALKERS)
+  end
+  table.insert(self.walkers, walkers.new(self, model, waypoints, options))
+  self.derived = {}
+end
+
+--- A tile that leads to another scene: a doorway or a stair.
+---@param x number
+---@param y number
+---@param to string
+---@param options? { arrive?: number[] } by default, at that scene's door back to this one
+function Scene:door(x, y, to, options)
+  local arrive = check.options(options, { "arrive" }).arrive
+  table.insert(self.doors, {
+    at = { self:middle(x, y, "the door") },
+    to = check.name(to, "the scene that the door leads to"),
+    arrive = arrive
+      and { check.number(check.list(arrive, "arrive", 2, 2)[1], "x") + 0.5, check.number(arrive[2], "y") + 0.5 },
+    origin = step.origin(),
+  })
+  self.derived = {}
+end
+
+--- Internal: make's result, kept until the scene changes.
+---@generic T
+---@param key string
+---@param make fun(scene: gmm.Scene): T
+---@return T
+function Scene:derive(key, make)
+  self.derived[key] = self.derived[key] or make(self)
+  return self.derived[key]
+end
+
+return Scene

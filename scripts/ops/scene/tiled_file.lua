@@ -1,0 +1,184 @@
+--- Tiled's maps and tilesets, XML or JSON, read into the shape that the JSON has.
+
+local check = require("engine.check")
+local files = require("engine.files")
+local json = require("native.json")
+local media = require("native.media")
+local native = require("native.tiled")
+local native_files = require("native.files")
+local native_text = require("native.text")
+
+local MAX_CELLS = 1 << 18
+
+local LAYERS = { layer = "tilelayer", objectgroup = "objectgroup", group = "group", imagelayer = "imagelayer" }
+local LISTS = { tileset = "tilesets", tile = "tiles", object = "objects", chunk = "chunks", property = "properties" }
+local TEXTS = { name = true, type = true, class = true, source = true, value = true }
+local INFLATE = { zlib = media.inflate, gzip = native.gunzip, zstd = native.unzstd }
+
+---@class gmm.scene.tiled_file
+local tiled_file = {}
+
+---@param holder table
+---@param list string
+---@param item table
+local function append(holder, list, item)
+  holder[list] = holder[list] or {}
+  table.insert(holder[list], item)
+end
+
+---@param element gmm.XmlElement
+---@return table
+local function convert(element)
+  local item = { line = element.line, data = element.text } ---@type table<string, any>
+  for key, value in pairs(element.attributes) do
+    item[key] = not TEXTS[key] and tonumber(value) or value
+  end
+  if item.visible then -- an object that does not say is as its template is
+    item.visible = item.visible ~= 0
+  end
+  item.infinite = item.infinite == 1
+  if element.tag == "property" then
+    item.value = item.value or element.text -- where text of several lines is kept
+  end
+  for _, child in ipairs(element) do
+    local inner, tag = convert(child), child.tag
+    if LAYERS[tag] then
+      inner.type = LAYERS[tag]
+      append(item, "layers", inner)
+    elseif LISTS[tag] then
+      append(item, LISTS[tag], inner)
+    elseif tag == "properties" then
+      item.properties = inner.properties
+    elseif tag == "data" then
+      item.stored = inner
+    elseif tag == "image" then
+      item.image = inner.source
+    elseif tag == "polyline" or tag == "polygon" then
+      item[tag] = {}
+      for x, y in tostring(inner.points):gmatch("([^%s,]+),(%S+)") do
+        table.insert(item[tag], { x = tonumber(x), y = tonumber(y) })
+      end
+    end
+  end
+  return item
+end
+
+--- The file's content decides between XML and JSON, not its ending.
+---@param file string
+---@param kind "map"|"tileset"|"template"
+---@return table
+function tiled_file.read(file, kind)
+  local text, name = files.read_text(file), native_files.name(file)
+  local content
+  if text:find("^%s*<") then
+    local root, line, problem = native.xml(text)
+    if not root then
+      return check.fail("%s:%d: this is not well-formed XML: %s", name, line, problem)
+    end
+    content = convert(root)
+    content.type, content.object = root.tag, content.objects and content.objects[1]
+    content.tileset = kind == "template" and content.tilesets and content.tilesets[1] or nil
+  else
+    content = json.decode(text, name)
+  end
+  if type(content) ~= "table" or content.type ~= kind then
+    check.fail("%s:1: this is not a Tiled %s", name, kind)
+  end
+  return content
+end
+
+--- A list of tables in a map, which may be absent.
+---@param holder table
+---@param field string
+---@return table[]
+function tiled_file.list(holder, field)
+  local list = check.list(holder[field] or {}, field)
+  for _, item in ipairs(list) do
+    check.type(item, "each of the " .. field, "table")
+  end
+  return list
+end
+
+--- Custom properties by name, with XML's numbers and booleans as JSON has them.
+---@param holder table
+---@return table<string, any>
+function tiled_file.properties(holder)
+  local values = {}
+  for _, property in ipairs(tiled_file.list(holder, "properties")) do
+    local value = property.value
+    if property.type == "bool" then
+      value = value == true or value == "true"
+    elseif property.type == "int" or property.type == "float" then
+      value = tonumber(value)
+    elseif property.type == "color" then
+      value = tostring(value):match("%x%x%x%x%x%x$") -- alpha comes first
+      value = value and "#" .. value
+    end
+    values[check.type(property.name, "a property's name", "string")] = value
+  end
+  return values
+end
+
+---@param chunk table
+---@param format { encoding?: string, compression?: string }
+---@param count integer
+---@return integer[]
+local function decode(chunk, format, count)
+  local gids = {}
+  if type(chunk.data) == "table" then
+    return chunk.data
+  elseif format.encoding == "base64" then
+    local bytes = native_text.from_base64(tostring(chunk.data or ""))
+    if bytes and (format.compression or "") ~= "" then
+      bytes = check.member(INFLATE, format.compression, "compression")(bytes, 4 * count)
+    end
+    if not bytes then
+      return check.fail("its tiles are damaged, and cannot be unpacked")
+    end
+    for i = 1, #bytes // 4 do
+      gids[i] = string.unpack("<I4", bytes, 4 * i - 3)
+    end
+  elseif format.encoding == "csv" then
+    for word in tostring(chunk.data or ""):gmatch("[^%s,]+") do
+      gids[#gids + 1] = tonumber(word) or check.fail('"%s" is not a tile\'s number', word)
+    end
+  else
+    for i, tile in ipairs(tiled_file.list(chunk, "tiles")) do
+      gids[i] = tile.gid or 0
+    end
+  end
+  return gids
+end
+
+--- Calls visit for each cell of a tile layer that is not empty.
+---@param layer table
+---@param infinite boolean
+---@param visit fun(gid: integer, x: integer, y: integer)
+function tiled_file.each_cell(layer, infinite, visit)
+  local stored, total = layer.stored or layer, 0
+  if infinite and not stored.chunks then
+    return
+  end
+  local chunks = stored.chunks and tiled_file.list(stored, "chunks")
+    or { { width = layer.width, height = layer.height, data = stored.data, tiles = stored.tiles } }
+  for _, chunk in ipairs(chunks) do
+    local width = check.integer(chunk.width, "a layer's width", 0, MAX_CELLS)
+    local count = width * check.integer(chunk.height, "a layer's height", 0, MAX_CELLS)
+    local left, top = check.integer(chunk.x or 0, "x"), check.integer(chunk.y or 0, "y")
+    total = total + count
+    if total > MAX_CELLS then
+      check.fail("it has over %d cells, which is the limit", MAX_CELLS)
+    end
+    local gids = decode(chunk, stored, count)
+    if #gids ~= count then
+      check.fail("it holds %d tiles, and its size needs %d", #gids, count)
+    end
+    for i, gid in ipairs(gids) do
+      if gid ~= 0 then
+        visit(gid, left + (i - 1) % width, top + (i - 1) // width)
+      end
+    end
+  end
+end
+
+return tiled_file

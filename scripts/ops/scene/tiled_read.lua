@@ -1,0 +1,409 @@
+--- A map painted in Tiled, as a scene.
+
+local Scene = require("ops.scene.placing")
+local TiledSprites = require("ops.scene.tiled_sprites")
+local check = require("engine.check")
+local native_files = require("native.files")
+local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
+local path = require("engine.path")
+local plan = require("ops.level.plan")
+local sprites = require("engine.set")
+local step = require("native.step")
+local tiled_file = require("ops.scene.tiled_file")
+local walkers = require("ops.scene.walkers")
+
+local ACROSS, DOWN, DIAGONAL, ID_BITS = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
+local FLIPS = { [ACROSS] = "x", [DOWN] = "y", [ACROSS | DOWN] = "xy" }
+local MAP_PROPERTIES = { "ceiling", "title", "building", "storey" }
+local MAX_GROUPS, WHITE = 32, 0xffffff
+
+--- A tile, or an object, in tiles from the map's origin. A position is that of a cell's middle.
+---@class gmm.scene.Item
+---@field x number
+---@field y number
+---@field lift number
+---@field origin string
+---@field name? string of its sprite or animation
+---@field flip? "x"|"y"|"xy"
+---@field tint? integer
+---@field object? table
+---@field route? number[][] a line's points, from x and y
+---@field properties table<string, any>
+
+--- What a layer passes on to all that is in it.
+---@class gmm.scene.Inherited
+---@field offset number[] pixels
+---@field tint integer 0xrrggbb
+
+---@class gmm.scene.Reading
+---@field file string
+---@field map table
+---@field set gmm.Set
+---@field camera gmm.Camera
+---@field sprites gmm.scene.TiledSprites
+---@field animations table<string, string> by their first frames
+---@field items gmm.scene.Item[]
+---@field drawn integer how many of them are tiles
+
+--- Runs read with the place in the map in front of any error.
+---@param where string
+---@param what string
+---@param read function
+---@param ... any
+local function within(where, what, read, ...)
+  step.within(where, function(...)
+    local ok, problem = pcall(read, ...)
+    if not ok then
+      check.fail("%s: %s", what, tostring(problem))
+    end
+  end, ...)
+end
+
+---@param job gmm.scene.Reading
+---@param part table
+---@return string
+local function origin_of(job, part)
+  return ("%s:%d"):format(native_files.name(job.file), math.tointeger(part.line) or 1)
+end
+
+---@param job gmm.scene.Reading
+---@param gid any
+---@param holder { tilesets: table[], folder: string }
+---@return string name
+---@return "x"|"y"|"xy"? flip
+---@return number[] alignment
+local function tile_of(job, gid, holder)
+  gid = math.tointeger(check.number(gid, "a tile's number", 0, (1 << 32) - 1)) or check.fail("%s is no tile", gid)
+  local sprite, alignment = job.sprites:find(holder.tilesets, holder.folder, gid & ID_BITS)
+  if gid & DIAGONAL ~= 0 or gid & DOWN ~= 0 and not select(2, job.set:get(sprite)).diamond then
+    check.fail('"%s" is turned on its side or upside down, so it cannot be lit; use one of its own turns', sprite)
+  end
+  return job.animations[sprite] or sprite, FLIPS[gid & (ACROSS | DOWN)], alignment
+end
+
+--- A layer that is moved up the screen is raised; any other offset moves it over the ground.
+---@param job gmm.scene.Reading
+---@param x number
+---@param y number
+---@param layer gmm.scene.Inherited
+---@param origin string
+---@return gmm.scene.Item
+local function new_item(job, x, y, layer, origin)
+  local offset = layer.offset
+  local across, down = offset[1] / job.camera.tile[1], math.max(offset[2], 0) / job.camera.tile[2]
+  local lift = math.max(-offset[2], 0) / job.camera.rise
+  local item = { x = x + across + down, y = y - across + down, lift = lift, origin = origin, properties = {} }
+  item.tint = layer.tint ~= WHITE and layer.tint or nil
+  return item
+end
+
+---@param part table a layer or an object
+---@return number opacity
+---@return integer tint
+local function look_of(part)
+  local hex = tostring(part.tintcolor or "#ffffff")
+  local argb = hex:find("^#%x+$") and tonumber(#hex == 7 and "ff" .. hex:sub(2) or #hex == 9 and hex:sub(2) or "", 16)
+    or check.fail('"%s" is not a tint', hex)
+  return check.number(part.opacity or 1, "opacity", 0, 1) * (argb >> 24) / 255, argb & WHITE
+end
+
+--- Says what Tiled shows of a layer or an object that a scene cannot.
+---@param job gmm.scene.Reading
+---@param part table
+---@param what string
+local function warn_of_losses(job, part, what)
+  local function warn(loss)
+    step.within(origin_of(job, part), outputs.warn, ("%s %s"):format(what, loss))
+  end
+  if part.type == "imagelayer" and (part.image or "") ~= "" then
+    return warn('is an image layer, which a scene leaves out; set its property "scene" to false')
+  end
+  if look_of(part) < 1 then
+    warn("is partly clear, but a scene draws it solid")
+  end
+  if (part.mode or "normal") ~= "normal" then
+    warn(("has the blend mode %s, but a scene draws it plainly"):format(part.mode))
+  end
+  if (part.parallaxx or 1) ~= 1 or (part.parallaxy or 1) ~= 1 then
+    warn("has parallax, but in a scene it moves with the ground")
+  end
+end
+
+---@param job gmm.scene.Reading
+---@param object table
+---@param layer gmm.scene.Inherited
+local function read_object(job, object, layer)
+  local holder, properties = { tilesets = job.map.tilesets, folder = path.folder(job.file) }, {}
+  if object.template then
+    local file = path.join(holder.folder, check.type(object.template, "a template", "string"))
+    local template = tiled_file.read(file, "template")
+    local base = check.type(template.object, "a template's object", "table")
+    holder = object.gid and holder or { tilesets = { template.tileset }, folder = path.folder(file) }
+    properties, object = tiled_file.properties(base), overlay(base, object)
+  end
+  if object.visible == false or look_of(object) == 0 then
+    return
+  end
+  -- Objects count a tile's height for each cell. A tile hangs by the left corner of its cell's box.
+  local unit = job.camera.tile[2]
+  local x, y = check.number(object.x, "x") / unit - 0.5, check.number(object.y, "y") / unit - 0.5
+  local item = new_item(job, x, object.gid and y - 1 or y, layer, origin_of(job, object))
+  item.object, item.properties = object, overlay(properties, tiled_file.properties(object))
+  item.route = {}
+  for i, point in ipairs(tiled_file.list(object, object.polygon and "polygon" or "polyline")) do
+    item.route[i] = { check.number(point.x, "x") / unit, check.number(point.y, "y") / unit }
+  end
+  if object.gid then
+    if (object.rotation or 0) ~= 0 then
+      check.fail("it is rotated, so it cannot be lit; use one of its sprite's own turns")
+    end
+    warn_of_losses(job, object, ("object %s"):format(object.id))
+    job.drawn = job.drawn + 1
+    local alignment
+    item.name, item.flip, alignment = tile_of(job, object.gid, holder)
+    local across = -alignment[1] * check.number(object.width or 0, "width") / job.camera.tile[1]
+    local down = alignment[2] * check.number(object.height or 0, "height") / unit
+    item.x, item.y = item.x + across + down, item.y - across + down
+    -- It shows where Tiled shows it, so what is raised stands that much nearer.
+    local lift = check.number(item.properties.lift or 0, "lift")
+    local nearer = lift * job.camera.rise / unit
+    item.x, item.y, item.lift = item.x + nearer, item.y + nearer, item.lift + lift
+  end
+  table.insert(job.items, item)
+end
+
+---@param job gmm.scene.Reading
+---@param layer table
+---@param inherited gmm.scene.Inherited
+local function read_cells(job, layer, inherited)
+  local holder, known, origin =
+    { tilesets = job.map.tilesets, folder = path.folder(job.file) }, {}, origin_of(job, layer)
+  tiled_file.each_cell(layer, job.map.infinite == true, function(gid, x, y)
+    if not known[gid] then
+      within(origin, ("at (%d, %d)"):format(x, y), function()
+        known[gid] = { tile_of(job, gid, holder) }
+      end)
+    end
+    local item = new_item(job, x, y, inherited, origin)
+    item.name, item.flip = known[gid][1], known[gid][2]
+    job.drawn = job.drawn + 1
+    table.insert(job.items, item)
+  end)
+end
+
+---@param job gmm.scene.Reading
+---@param group table
+---@param outer gmm.scene.Inherited
+---@param depth integer
+local function read_layers(job, group, outer, depth)
+  if depth > MAX_GROUPS then
+    check.fail("its groups are nested over %d deep, which is the limit", MAX_GROUPS)
+  end
+  for _, layer in ipairs(tiled_file.list(group, "layers")) do
+    local x, y = check.number(layer.offsetx or 0, "offsetx"), check.number(layer.offsety or 0, "offsety")
+    local wanted, opacity, tint = tiled_file.properties(layer).scene, look_of(layer)
+    if wanted or wanted == nil and layer.visible ~= false and opacity > 0 then
+      local what, own =
+        ('the layer "%s"'):format(layer.name), { offset = { outer.offset[1] + x, outer.offset[2] + y }, tint = 0 }
+      for shift = 0, 16, 8 do
+        own.tint = own.tint | ((outer.tint >> shift & 255) * (tint >> shift & 255) + 127) // 255 << shift
+      end
+      local drawn = job.drawn
+      if layer.type == "tilelayer" then
+        within(origin_of(job, layer), what, read_cells, job, layer, own)
+      end
+      for _, object in ipairs(tiled_file.list(layer, "objects")) do
+        if object.visible ~= false then
+          within(origin_of(job, object), ("object %s"):format(object.id), read_object, job, object, own)
+        end
+      end
+      read_layers(job, layer, own, depth + 1)
+      if job.drawn > drawn or layer.type == "imagelayer" then
+        warn_of_losses(job, layer, what)
+      end
+    end
+  end
+end
+
+--- The set, with a copy of each tile that the map flips or tints.
+---@param job gmm.scene.Reading
+---@return gmm.Set
+local function with_variants(job)
+  local wanted, parts = {}, { job.set }
+  for _, item in ipairs(job.items) do
+    if item.name and (item.flip or item.tint) then
+      local animation = job.set.animations[item.name]
+      local key = (
+        (item.flip and " flipped " .. item.flip or "") .. (item.tint and (" tinted %06x"):format(item.tint) or "")
+      ):sub(2)
+      wanted[key] = wanted[key] or { flip = item.flip or "", tint = item.tint, names = {} }
+      for _, frame in ipairs(animation and animation.frames or { item.name }) do
+        wanted[key].names[frame] = true
+      end
+      item.name = ("%s/%s"):format(key, item.name)
+    end
+  end
+  for key, variant in pairs(wanted) do
+    local part = job.set:filter(function(name)
+      return variant.names[name] == true
+    end)
+    part = variant.flip:find("x") and part:flip() or part
+    parts[key] = part:map(function(image)
+      image = variant.flip:find("y") and image:flip("y") or image
+      return variant.tint and image:tint(variant.tint) or image
+    end)
+  end
+  return next(wanted) and sprites.merge(parts) or job.set
+end
+
+--- An infinite map is as large as what is on it, and starts at its first tile.
+---@param job gmm.scene.Reading
+---@return integer[] size
+local function fit(job)
+  if not job.map.infinite then
+    return { job.map.width, job.map.height }
+  end
+  local low, high = { math.huge, math.huge }, { -math.huge, -math.huge }
+  for _, item in ipairs(job.items[1] and job.items or check.fail("the map is empty")) do
+    for axis, at in ipairs({ math.floor(item.x + 0.5), math.floor(item.y + 0.5) }) do
+      low[axis], high[axis] = math.min(low[axis], at), math.max(high[axis], at)
+    end
+  end
+  for _, item in ipairs(job.items) do
+    item.x, item.y = item.x - low[1], item.y - low[2]
+  end
+  return { high[1] - low[1] + 1, high[2] - low[2] + 1 }
+end
+
+---@param meta table<string, any>
+---@return boolean
+local function is_ground(meta)
+  local low, high = meta.bounds.min, meta.bounds.max
+  local fills =
+    math.max(math.abs(low[1] + 0.5), math.abs(low[2] + 0.5), math.abs(high[1] - 0.5), math.abs(high[2] - 0.5))
+  return meta.diamond or fills < 0.05 and high[3] < 0.12
+end
+
+--- The side of its tile that a thin piece, such as a wall, lies along.
+---@param bounds gmm.Box
+---@return gmm.Side?
+local function side_of(bounds)
+  for axis, name in ipairs({ "x", "y" }) do
+    if bounds.min[axis] > 0 or bounds.max[axis] < 0 then
+      return (bounds.min[axis] > 0 and "+" or "-") .. name
+    end
+  end
+end
+
+---@param scene gmm.Scene
+---@param item gmm.scene.Item
+---@param name string
+---@param class string?
+local function place_tile(scene, item, name, class)
+  local given = item.properties
+  local meta = scene.looks:find(name, 0).meta
+  if not meta.bounds then
+    return -- a shadow sprite; the light casts its own
+  end
+  local x, y = math.tointeger(item.x), math.tointeger(item.y)
+  if not item.object and x and y and item.lift == 0 and is_ground(meta) then
+    return scene:ground(name, { from = { x, y } })
+  end
+  local options =
+    { lift = item.lift, solid = given.solid, lit = given.lit, cutaway = given.cutaway, overlap = given.overlap }
+  local piece = scene:place(name, item.x + 0.5 - meta.footprint[1] / 2, item.y + 0.5 - meta.footprint[2] / 2, options)
+  local side = given.side or side_of(meta.bounds)
+  if class == "wall" or class == "hanging" or side and scene.ceiling and meta.marks and (class or "") == "" then
+    check.member(
+      walkers.TURNS,
+      side or check.fail('it lies along no side of its tile; give it the property "side"'),
+      "side"
+    )
+    piece.kind, piece.side = class == "hanging" and "hanging" or "wall", side
+    piece.solid = piece.kind == "wall" and piece.solid
+    piece.cutaway = given.cutaway == true or given.cutaway == nil and scene:is_cut_away(piece.at, side)
+  end
+end
+
+--- What objects that are not tiles do, by their class.
+---@type table<string, fun(scene: gmm.Scene, item: gmm.scene.Item, name: string)>
+local MARKERS = {
+  light = function(scene, item, name)
+    local given = item.properties
+    local options = { radius = given.radius, intensity = given.intensity, flicker = given.flicker, color = given.color }
+    scene:light(name ~= "" and name or "lamp", item.x, item.y, (given.z or 1) + item.lift, options)
+  end,
+  door = function(scene, item, name)
+    scene:door(item.x, item.y, name)
+  end,
+  start = function(scene, item)
+    scene.start = scene:tile({ item.x, item.y }, "the start")
+  end,
+  walker = function(scene, item, name)
+    local waypoints = {}
+    for i, point in ipairs(item.route or {}) do
+      waypoints[i] = { item.x + point[1], item.y + point[2] }
+    end
+    scene:walker(name, waypoints[1] and waypoints or { { item.x, item.y } }, { speed = item.properties.speed })
+  end,
+}
+
+---@param scene gmm.Scene
+---@param item gmm.scene.Item
+local function place(scene, item)
+  local object = item.object or {}
+  local class = object.class or object.type
+  if item.name then
+    place_tile(scene, item, item.name, class)
+  elseif MARKERS[class] then
+    MARKERS[class](scene, item, object.name or "")
+  end
+end
+
+---@param job gmm.scene.Reading
+---@param options? table
+---@return gmm.Scene
+local function read_map(job, options)
+  local map, tile = job.map, job.camera.tile
+  if map.orientation ~= "isometric" then
+    check.fail("the map is %s, and a scene is read from an isometric one", map.orientation)
+  elseif map.tilewidth ~= tile[1] or map.tileheight ~= tile[2] then
+    local format = "its tiles are %sx%s pixels and the sprites' are %gx%g; Tiled will show them out of place"
+    outputs.warn(format:format(map.tilewidth, map.tileheight, tile[1], tile[2]))
+    tile = { check.number(map.tilewidth, "tilewidth", 1), check.number(map.tileheight, "tileheight", 1) }
+    job.camera = overlay(job.camera, { tile = tile })
+  end
+  map.tilesets = tiled_file.list(map, "tilesets")
+  read_layers(job, map, { offset = { 0, 0 }, tint = WHITE }, 0)
+  local settings, properties = overlay(options, { size = fit(job) }), tiled_file.properties(map)
+  for _, name in ipairs(MAP_PROPERTIES) do
+    settings[name] = settings[name] or properties[name]
+  end
+  local scene = Scene.new(with_variants(job), settings)
+  for _, item in ipairs(job.items) do
+    local what = item.object and ("object %s"):format(item.object.id) or "a tile"
+    within(item.origin, what, place, scene, item)
+  end
+  return scene
+end
+
+---@param set gmm.Set
+---@param file string
+---@param options? gmm.SceneOptions all but the size
+---@return gmm.Scene
+return function(set, file, options)
+  local job = {
+    set = set,
+    camera = plan.camera_of(set),
+    file = check.type(file, "the map's file", "string"),
+    items = {},
+    drawn = 0,
+  }
+  check.options(options, { "cutaway", "look_at", "start", table.unpack(MAP_PROPERTIES) })
+  job.map, job.sprites, job.animations = tiled_file.read(file, "map"), TiledSprites.new(set), {}
+  for name, animation in pairs(set.animations) do
+    job.animations[animation.frames[1]] = name
+  end
+  return (step.within(origin_of(job, job.map), read_map, job, options))
+end

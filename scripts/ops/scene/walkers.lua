@@ -1,0 +1,93 @@
+--- Walkers: a round of waypoints becomes legs, each a straight line in space and time.
+
+local check = require("engine.check")
+
+--- Internal.
+---@class gmm.Leg
+---@field from number[] x, y
+---@field to number[]
+---@field seconds number
+---@field look string
+
+--- Internal.
+---@class gmm.Walker
+---@field model string
+---@field legs gmm.Leg[] they repeat
+---@field period number the seconds that all the legs take
+---@field phase number seconds into the round at which it starts
+---@field height number
+
+---@class gmm.WalkerOptions
+---@field speed? number tiles a second
+---@field phase? number
+
+---@class gmm.scene.walkers
+local walkers = {}
+
+--- The way that a model faces in each turn.
+walkers.TURNS = { ["+y"] = 0, ["-x"] = 1, ["-y"] = 2, ["+x"] = 3 }
+
+---@param dx number
+---@param dy number
+---@return number quarters
+local function heading(dx, dy)
+  return math.atan(-dx, dy) / (math.pi / 2)
+end
+
+---@param scene gmm.Scene
+---@param model string
+---@param waypoints table[]
+---@param options? gmm.WalkerOptions
+---@return gmm.Walker
+function walkers.new(scene, model, waypoints, options)
+  options = check.options(options, { "speed", "phase" })
+  local speed = check.number(options.speed or 1.2, "speed", 0.01, 100)
+  local stops = {}
+  for i, waypoint in ipairs(check.list(waypoints, "the waypoints", 1)) do
+    local x, y = scene:middle(check.type(waypoint, "a waypoint", "table")[1], waypoint[2], "a waypoint")
+    local named = {}
+    for key, value in pairs(waypoint) do
+      named[key] = key ~= 1 and key ~= 2 and value or nil
+    end
+    stops[i] = { at = { x, y }, options = check.options(named, { "action", "wait", "face" }) }
+  end
+
+  local walker = { model = model, legs = {}, period = 0, phase = check.number(options.phase or 0, "phase") }
+  local function add(from, to, seconds, action, turn)
+    if seconds > 0 then
+      local look = scene.looks:find(check.type(model, "the walker", "string") .. "/" .. action, turn)
+      table.insert(walker.legs, { from = from, to = to, seconds = seconds, look = look.name })
+      walker.period, walker.height = walker.period + seconds, walker.height or look.meta.bounds.max[3]
+    end
+  end
+  for i, stop in ipairs(stops) do
+    local last, here, following = stops[(i - 2) % #stops + 1].at, stop.at, stops[i % #stops + 1].at
+    local turn = stop.options.face and check.member(walkers.TURNS, stop.options.face, "side")
+      or heading(here[1] - last[1], here[2] - last[2])
+    local wait = stop.options.wait or (stop.options.action or #stops == 1) and 3 or 0
+    add(here, here, check.number(wait, "wait", 0, 1e6), stop.options.action or "idle", turn)
+    local dx, dy = following[1] - here[1], following[2] - here[2]
+    add(here, following, math.sqrt(dx * dx + dy * dy) / speed, "walk", heading(dx, dy))
+  end
+  if walker.period == 0 then
+    check.fail("the walker neither moves nor waits")
+  end
+  return walker
+end
+
+---@param walker gmm.Walker
+---@param seconds number
+---@return number x
+---@return number y
+---@return string look
+function walkers.pose(walker, seconds)
+  local left, index = (seconds + walker.phase) % walker.period, 1
+  while index < #walker.legs and left >= walker.legs[index].seconds do
+    left, index = left - walker.legs[index].seconds, index + 1
+  end
+  local leg = walker.legs[index]
+  local part = left / leg.seconds
+  return leg.from[1] + (leg.to[1] - leg.from[1]) * part, leg.from[2] + (leg.to[2] - leg.from[2]) * part, leg.look
+end
+
+return walkers

@@ -1,0 +1,251 @@
+--- Sprite sheets from green-screen clips and strips: a row for each direction or action, a column for each frame.
+
+local check = require("engine.check")
+local image = require("ops.image")
+local import = require("ops.import.files")
+local inline = require("ops.web.inline")
+local layout = require("ops.sheet.layout")
+local native_files = require("native.files")
+local native_image = require("native.image")
+local path = require("engine.path")
+local pins = require("ops.pins")
+local rows = require("ops.sheet.rows")
+local sprites = require("engine.set")
+local step = require("native.step")
+local video = require("ops.video")
+
+---@class gmm.SpriteSheetOptions
+---@field frames? integer in a row; 8 from a clip, and as many as a strip has
+---@field cell? integer|integer[] 256 by default, or 64 for pixel art
+---@field height? integer the figure's in pixels, in place of `cell`, which is then made to fit
+---@field margin? integer pixels under the feet; 2 by default
+---@field pixel_art? boolean|integer hard alpha and one palette, of 32 or so many colours
+---@field loop? false|{ start: integer, period: integer } found by default; false spans the whole clip
+---@field match_scale? boolean make the figure equally tall in every row; by default, if the rows are directions
+---@field order? string[] the rows; directions run N, NE, E and on round by default
+---@field picks? table<string, integer> in a turn, the frame for a direction
+---@field inset? number the share cropped from each side of a clip
+---@field key? gmm.KeyOptions
+
+--- The path of a clip, a folder of frames or a strip; or a clip, a set of frames or a strip itself.
+---@alias gmm.SheetSource string|gmm.Clip|gmm.Set|gmm.Image
+
+---@class gmm.SpriteSheet: gmm.Bundle
+---@field image gmm.Image
+---@field data table what NAME.json holds
+local Sheet = { __name = "a sheet" }
+Sheet.__index = Sheet
+
+---@class gmm.sheet
+---@overload fun(sources: gmm.SheetSource|table, options?: gmm.SpriteSheetOptions): gmm.SpriteSheet
+local sheet = { split = rows.split }
+
+local COMPASS = { "N", "NE", "E", "SE", "S", "SW", "W", "NW" }
+local MIRRORS = { NE = "NW", E = "W", SE = "SW", SW = "SE", W = "E", NW = "NE" }
+
+---@param options? gmm.SpriteSheetOptions
+---@param own string[] the names that only this kind of sheet takes
+---@return gmm.SpriteSheetOptions
+local function checked(options, own)
+  options =
+    check.options(options, { "cell", "height", "margin", "pixel_art", "order", "inset", "key", table.unpack(own) })
+  check.either(options, "cell", "height")
+  check.integer(options.frames or 1, "frames", 1, 64)
+  if options.loop then
+    local loop = check.options(options.loop --[[@as table]], { "start", "period" })
+    check.integer(loop.start, "the loop's start", 0, 1 << 24)
+    check.integer(loop.period, "the loop's period", 1, 1 << 24)
+  end
+  return options
+end
+
+---@param found table<string, gmm.Row>
+---@return boolean
+local function are_directions(found)
+  for name in pairs(found) do
+    if not MIRRORS[name] and name ~= "N" and name ~= "S" then
+      return false
+    end
+  end
+  return true
+end
+
+--- Adds the mirror image of each direction whose opposite is missing, and returns the names in their usual order.
+---@param found table<string, gmm.Row>
+---@return string[]
+local function complete(found)
+  if not are_directions(found) then
+    return check.keys(found)
+  end
+  local names = {}
+  for _, name in ipairs(COMPASS) do
+    local twin = found[MIRRORS[name]]
+    if twin and not found[name] then
+      found[name] = {
+        poses = twin.poses,
+        fps = twin.fps,
+        indexes = twin.indexes,
+        loop = twin.loop,
+        scale = twin.scale,
+        mirrored = true,
+      }
+    end
+    names[#names + 1] = found[name] and name
+  end
+  return names
+end
+
+---@param found table<string, gmm.Row>
+---@param options gmm.SpriteSheetOptions
+---@return gmm.SpriteSheet
+local function assemble(found, options)
+  local names, ordered, described = complete(found), {}, {}
+  for i, name in ipairs(check.list(options.order or names, "the rows", 1)) do
+    local row = check.member(found, name, "row")
+    ordered[i] = row
+    described[i] = {
+      name = name,
+      frames = #row.poses,
+      fps = row.fps,
+      source_frames = row.indexes,
+      loop = row.loop,
+      mirrored = row.mirrored,
+      scale = row.scale,
+    }
+  end
+  local size = options.cell or options.pixel_art and 64 or 256
+  local sides = type(size) == "table" and check.list(size, "cell", 2, 2) or { size, size }
+  local cell = { check.integer(sides[1], "cell", 8, 2048), check.integer(sides[2], "cell", 8, 2048) }
+  local margin = check.integer(options.margin or 2, "margin", 0, cell[2] // 2)
+  local height = options.height and check.integer(options.height, "height", 4, 1024)
+  local colors = options.pixel_art == true and 32
+    or options.pixel_art and check.integer(options.pixel_art, "pixel_art", 2, 256)
+  local picture, columns, pivot, fitted = layout(ordered, height or cell, margin, colors or nil)
+  local data = { cell = fitted, columns = columns, pivot = pivot, rows = described }
+  return setmetatable({ image = picture, data = data }, Sheet)
+end
+
+---@param source gmm.SheetSource
+---@param options gmm.SpriteSheetOptions
+---@return gmm.Row
+local function row_of(source, options)
+  if type(source) == "string" then
+    local moving = video.is_clip(source) or native_files.kind(source) == "folder"
+    local film = moving and source or import.animation(source)
+    source = film and video.open(film) or image.load(source)
+  elseif sprites.is_set(source) then
+    source = video.open(source --[[@as gmm.Set]])
+  end
+  if step.is_handle(source) then
+    return rows.from_strip(source --[[@as gmm.Image]], options)
+  elseif not video.is_open(source) then
+    check.fail("a row is made from a file's name, a clip, a set or an image, not %s", check.kind(source))
+  end
+  return rows.from_clip(source --[[@as gmm.Clip]], options)
+end
+
+--- Eight directions from one full turn that starts facing the camera.
+---@param source string|gmm.Clip
+---@param options? gmm.SpriteSheetOptions
+---@return gmm.SpriteSheet
+function sheet.turn(source, options)
+  options = checked(options, { "picks" })
+  local clip = video.is_open(source) and source or video.open(source --[[@as string]])
+  return assemble(rows.from_turn(clip --[[@as gmm.Clip]], options), options)
+end
+
+--- The cells as sprites named ROW/0, ROW/1 and so on, with their pivots and an animation for each row.
+---@return gmm.Set
+function Sheet:sprites()
+  local set, width, height = sprites.new(), table.unpack(self.data.cell)
+  for y, row in ipairs(self.data.rows) do
+    local names = {}
+    for x = 1, row.frames do
+      names[x] = ("%s/%d"):format(row.name, x - 1)
+      local cell = self.image:crop((x - 1) * width, (y - 1) * height, width, height)
+      set:add(names[x], cell:with_pivot(table.unpack(self.data.pivot)))
+    end
+    set:animate(row.name, names, { fps = row.fps })
+  end
+  return set
+end
+
+Sheet.__sprites = Sheet.sprites
+
+--- The sheet's data without what was measured from a decoder's pixels, which show it anyway.
+---@param self gmm.SpriteSheet
+---@return table
+local function steady_data(self)
+  if not pins.varies(self.image) then
+    return self.data
+  end
+  local steady = { self.data.cell, self.data.columns, self.data.pivot }
+  for _, row in ipairs(self.data.rows) do
+    table.insert(steady, { name = row.name, frames = row.frames, fps = row.fps, mirrored = row.mirrored })
+  end
+  return steady
+end
+
+--- One HTML file that plays each row, and walks the figure about.
+---@return string
+function Sheet:page()
+  return inline.page("sheet/page", "Sheet preview", {
+    imports = inline.json({ imports = inline.imports(inline.embedded("web/sheet/*.js")) }),
+    image = inline.data_url("image/png", native_image.png(self.image)),
+    data = inline.json(self.data),
+  }, { data = steady_data(self), images = { sheet = self.image } })
+end
+
+--- Internal.
+---@param base string
+---@return table<string, gmm.Content>
+function Sheet:files(base)
+  return {
+    [base .. ".png"] = self.image,
+    [base .. ".json"] = function()
+      return pins.instead(self.data, { data = steady_data(self) })
+    end,
+    [base .. ".html"] = function()
+      return self:page()
+    end,
+  }
+end
+
+--- A row that is given no name takes its file's.
+---@param source any
+---@return string
+local function name_of(source)
+  local file = type(source) == "string" and source or video.is_open(source) and source.file
+  return file and path.stem((file:gsub("/+$", ""))) or "row"
+end
+
+--- A sheet with a looping row for each clip, strip or set.
+---@param sources gmm.SheetSource|table<string, gmm.SheetSource>
+---@param options? gmm.SpriteSheetOptions
+---@return gmm.SpriteSheet
+local function build(_, sources, options)
+  options = checked(options, { "frames", "loop", "match_scale" })
+  if type(sources) ~= "table" or getmetatable(sources) then
+    sources = { [name_of(sources)] = sources }
+  end
+  local found = {}
+  for name, source in
+    pairs(sources --[[@as table]])
+  do
+    found[check.name(name, "a row's name")] = row_of(source, options)
+  end
+  if options.match_scale or options.match_scale == nil and are_directions(found) then
+    rows.match_scale(found)
+  end
+  return assemble(found, options)
+end
+
+--- One cycle of a clip as a set: NAME/0, NAME/1 and so on, with the animation NAME, after the clip's file.
+---@param source gmm.SheetSource
+---@param options? gmm.SpriteSheetOptions
+---@return gmm.Set
+function sheet.loop(source, options)
+  return (build(nil, source, options):sprites())
+end
+
+return setmetatable(sheet --[[@as table]], { __call = build }) --[[@as gmm.sheet]]
