@@ -14,7 +14,8 @@ local SHADER = [[
 
 local EVERY_KIND = [[
   local gmm = require("gmm")
-  local uniforms = { tint = gmm.param("tint", "#f08030"), nudge = gmm.param("nudge", 0), pitch = gmm.param("pitch", 440) }
+  local uniforms = { tint = gmm.param("tint", "#f08030"), nudge = gmm.param("nudge", 0) }
+  uniforms.pitch = gmm.param("pitch", 440)
   local function take(more)
     local options = { width = 48, height = 32, fps = 10, alpha = "straight", uniforms = uniforms }
     options.time, options.frames = gmm.param("time", 0), more
@@ -141,7 +142,8 @@ describe("gmm verify", function()
     local project = pinned({
       [FILE] = [[local gmm = require("gmm")
         local hertz, command = gmm.param("hertz", 440), {}
-        for word in ("ffmpeg -f lavfi -i color=s=16x16:d=0.3 -f lavfi -i sine=%d:d=0.3 a.mp4"):format(hertz):gmatch("%S+") do
+        local line = "ffmpeg -f lavfi -i color=s=16x16:d=0.3 -f lavfi -i sine=%d:d=0.3 a.mp4"
+        for word in line:format(hertz):gmatch("%S+") do
           table.insert(command, word)
         end
         gmm.output("a.mp4", gmm.run(command, { outputs = { "a.mp4" } }))

@@ -79,7 +79,7 @@ end
 --- The mean colour of a frame, and the furthest that a cell has moved since the one before.
 ---@param now number[]
 ---@param before number[]
----@return number[] red, green, blue and motion
+---@return number[] moment its red, green, blue and motion
 local function moment_of(now, before)
   local moment, count = { 0, 0, 0, 0 }, #now // CELL
   for at = 0, #now - 1, CELL do

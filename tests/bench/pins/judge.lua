@@ -33,7 +33,9 @@ local CASES = {
   { "mirrored", function(image) return image:flip("x") end },
   { "upside down", function(image) return image:flip("y") end },
   { "moved 2 pixels", function(image) return image:blit(image, 2, 0) end },
-  { "half the resolution", function(image) return image:resize({ scale = 0.5 }):resize({ scale = 2, filter = "smooth" }) end },
+  { "half the resolution", function(image)
+    return image:resize({ scale = 0.5 }):resize({ scale = 2, filter = "smooth" })
+  end },
 }
 
 for _, case in ipairs(CASES) do
