@@ -24,16 +24,12 @@ static bool decode_unsigned(gmm_sprite *out, const gmm_picture_file *file, gmm_e
                                     : "the file is empty");
 }
 
-static bool always(const gmm_picture_file *file) {
-    return true;
-}
-
 static const format *format_of(const gmm_picture_file *file) {
     static const format FORMATS[] = {
         {0, "\x89PNG", gmm_png_decode_still, gmm_png_is_film, gmm_png_play},
         {0, "\xff\xd8\xff", gmm_jpeg_decode, NULL, NULL},
         {8, "WEBP", gmm_webp_decode, gmm_webp_is_film, gmm_webp_play},
-        {0, "GIF8", NULL, always, gmm_gif_play},
+        {0, "GIF8", NULL, NULL, gmm_gif_play},
         {0, "BM", gmm_bmp_decode, NULL, NULL},
     };
     static const format UNSIGNED = {.decode = decode_unsigned};
@@ -43,14 +39,21 @@ static const format *format_of(const gmm_picture_file *file) {
     return &UNSIGNED;
 }
 
+/* A format with no decoder of stills is always played. */
+static bool is_film(const format *kind, const gmm_picture_file *file) {
+    return !kind->decode || (kind->is_film && kind->is_film(file));
+}
+
 bool gmm_is_film(const gmm_picture_file *file) {
-    const format *kind = format_of(file);
-    return kind->is_film && kind->is_film(file);
+    return is_film(format_of(file), file);
 }
 
 static bool play(gmm_buffer *out, const gmm_picture_file *file, int most_frames, gmm_error *err) {
+    const format *kind = format_of(file);
+    if (!kind->play || !is_film(kind, file))
+        return gmm_fail(err, "it is not an animation");
     gmm_reel reel = {.most_frames = most_frames};
-    bool ok = format_of(file)->play(&reel, file, err) &&
+    bool ok = kind->play(&reel, file, err) &&
               (reel.frame_count || gmm_fail(err, "the file is damaged: it has no frames"));
     gmm_sprite_free(&reel.canvas);
     if (!ok) {
@@ -63,14 +66,14 @@ static bool play(gmm_buffer *out, const gmm_picture_file *file, int most_frames,
 }
 
 bool gmm_decode_film(gmm_buffer *out, const gmm_picture_file *file, gmm_error *err) {
-    return gmm_is_film(file) ? play(out, file, INT32_MAX, err)
-                             : gmm_fail(err, "it is not an animation");
+    return play(out, file, INT32_MAX, err);
 }
 
 bool gmm_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err) {
     *out = (gmm_sprite){0};
-    if (!gmm_is_film(file))
-        return format_of(file)->decode(out, file, err);
+    const format *kind = format_of(file);
+    if (!is_film(kind, file))
+        return kind->decode(out, file, err);
     gmm_buffer film = {0};
     bool ok = play(&film, file, 1, err) && gmm_film_frame(out, (gmm_film *)film.data, 0, err);
     free(film.data);

@@ -14,7 +14,7 @@ typedef struct {
 bool gmm_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err);
 /* Whether its header says that it may have more than one frame. */
 bool gmm_is_film(const gmm_picture_file *file);
-/* Sets out to a gmm_film and its frames. The file must be a film. */
+/* Sets out to a gmm_film and its frames. */
 bool gmm_decode_film(gmm_buffer *out, const gmm_picture_file *file, gmm_error *err);
 
 bool gmm_bmp_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err);

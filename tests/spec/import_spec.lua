@@ -104,7 +104,8 @@ describe("unpacking", function()
     local box = '{"x": 0, "y": 0, "w": 3, "h": 3}'
     project:write(
       "mesh.json",
-      ([[{"frames": {"a": {"frame": BOX, "verticesUV": [ [0,0], [3,0], [3,1], [0,3] ], "triangles": [ [0,1,2], [0,2,3] ]}},
+      ([[{"frames": {"a": {"frame": BOX, "verticesUV": [ [0,0], [3,0], [3,1], [0,3] ],
+        "triangles": [ [0,1,2], [0,2,3] ]}},
         "meta": {"image": "veil.png", "slices": [{"name": "s", "keys": [{"frame": 0, "bounds": BOX,
         "center": {"x": 1, "y": 0, "w": 1, "h": 1}, "pivot": {"x": 1, "y": 2}}]}]}}]]):gsub("BOX", box)
     )

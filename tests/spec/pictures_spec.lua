@@ -120,7 +120,7 @@ describe("pictures", function()
     end
     local said = project:eval([[local said = {}
       for _, file in ipairs(gmm.glob("bad/*")) do
-        said[file:sub(5, -5)] = select(2, pcall(function() return gmm.images(file):map(function(i) return i:pad(1) end):start() end))
+        said[file:sub(5, -5)] = select(2, pcall(function() return gmm.images(file):pad(1):start() end))
       end
       return said]])
     for cause in pairs(faults) do

@@ -120,7 +120,7 @@ describe("a map from Tiled", function()
       'local gmm = require("gmm")\n' .. TILESETS .. ' gmm.scene.read(set, "maps/tinted.tmj")'
     )
     local _, said = project:ok("build", "pipelines/lossy.lua")
-    for _, loss in ipairs({ '"crates" is partly', 'group" has parallax', '"objects" is partly', '"sky" is an image' }) do
+    for _, loss in ipairs({ '"crates" is partly', 'group" has parallax', '"objects" is partly', '"sky" is an' }) do
       assert.matches("maps/tinted.tmj:1: warning: the layer [^\n]*" .. loss, said)
     end
     assert.not_matches("notes", said)

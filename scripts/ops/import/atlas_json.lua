@@ -130,8 +130,8 @@ end
 ---@param ... string
 ---@return integer ...
 local function integers(holder, ...)
-  local values = { ... }
-  for i, field in ipairs(values) do
+  local values = {}
+  for i, field in ipairs({ ... }) do
     values[i] = check.integer(as_table(holder)[field], "a slice's " .. field)
   end
   return table.unpack(values)

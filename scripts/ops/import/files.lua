@@ -27,10 +27,9 @@ local MANIFESTS = { json = "ops.import.atlas_json", atlas = "ops.import.atlas_te
 ---@param options? gmm.LoadOptions|integer
 ---@return boolean
 local function is_data(options)
-  if type(options) == "number" then
-    return false -- the count after a name that gsub made
-  end
-  return check.type(check.options(options, { "data" }).data or false, "data", "boolean")
+  -- A name that gsub made brings its count along.
+  local given = type(options) ~= "number" and options or nil --[[@as table?]]
+  return check.type(check.options(given, { "data" }).data or false, "data", "boolean")
 end
 
 ---@param bytes gmm.Image
