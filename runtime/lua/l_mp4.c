@@ -24,8 +24,9 @@ static bool start(gmm_ffmpeg *ffmpeg, const gmm_call *call, const gmm_sprite_inf
         "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-r", fps, "-i", "pipe:0", "-vf",
         "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:flags=accurate_rnd", "-pix_fmt",
         "yuv420p", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
-        "iec61966-2-1", "-c:v", "libx264", "-preset", "veryfast", "-crf", crf, "-threads", "4", "-x264-params", "cpu-independent=1",
-        "-movflags", "+faststart", "-f", "mp4", "-y", GMM_FFMPEG_OUTPUT);
+        "iec61966-2-1", "-c:v", "libx264", "-preset", "veryfast", "-crf", crf, "-threads", "4",
+        "-x264-params", "cpu-independent=1", "-movflags", "+faststart", "-f", "mp4", "-y",
+        GMM_FFMPEG_OUTPUT);
     const char *program = gmm_video_place(((gmm_session *)call->host)->video, options->encoder);
     return gmm_ffmpeg_start(ffmpeg, program, arguments, NULL, GMM_FFMPEG_TO_FILE, err);
 }

@@ -1,7 +1,7 @@
 --- What `gmm verify` pins of each output: a hash where every machine gives the same, and a signature elsewhere.
 
 local json = require("native.json")
-local media = require("native.media")
+local picture = require("native.picture")
 local native = require("native.signature")
 local path = require("engine.path")
 local signature = require("ops.pins.signature")
@@ -60,7 +60,10 @@ end
 ---@param bytes gmm.Image
 ---@return gmm.Pin
 local function of_pictures(bytes)
-  local frames, durations, loops = media.frames(bytes)
+  local frames, durations, loops = { picture.decode(bytes) }, { 0 }, false
+  if picture.is_film(bytes) then
+    frames, durations, loops = picture.frames(bytes)
+  end
   local timing, hashes = hash_of({ durations, loops }), {}
   for i, frame in ipairs(frames) do
     hashes[i] = step.hash(frame)

@@ -69,7 +69,10 @@ end
 ---@param options gmm.SpriteSheetOptions
 ---@return gmm.Image[]
 local function keyed(clip, indexes, size, options)
-  return video.keyed(clip, keying_of(clip, options)):images({ indexes = indexes, size = size, inset = options.inset })
+  return key.shot(
+    (clip.unkeyed or clip):images({ indexes = indexes, size = size, inset = options.inset }),
+    keying_of(clip, options)
+  )
 end
 
 ---@param clip gmm.Clip
