@@ -25,6 +25,7 @@ local waiting = require("engine.waiting")
 ---@field origin string
 ---@field source gmm.Image the image or bytes, before encoding
 ---@field step gmm.Image the file's bytes
+---@field made? boolean gmm composed its bytes, so it is no copy of a source
 ---@field page? boolean it is a picture of an atlas or a like bundle
 
 ---@alias gmm.Declaration { path: string, content: gmm.Content, origin: string }
@@ -249,6 +250,7 @@ local function expand_all(declarations, globs, pinning)
       step.start(bytes)
       local page = bound and outputs.encoders[path.ending(name)] and true or nil
       files[#files + 1] = { path = name, origin = origin, source = source, step = bytes, page = page }
+      files[#files].made = bound or source ~= bytes
       taken[name:lower()] = files[#files]
       pins[name] = { source = source, content = content, bundle = pinned or nil }
     end

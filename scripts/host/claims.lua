@@ -18,6 +18,7 @@ local fits = output_list.fits
 ---@field jobs gmm.ListedJob[] the folder's list
 ---@field files table<string, gmm.ListEntry> the job's own part of it
 ---@field inherited table<string, gmm.ListEntry> what a list of version 1 gives to jobs like it
+---@field inherits_all? boolean that list named more than the command, so the files are not those of many jobs
 ---@field others table<string, gmm.Claim[]> by whole path in lower case, since many disks ignore case
 ---@field indexed table<string, boolean> the folders whose lists are in `others`
 ---@field spellings table<string, table<string, boolean>> the names in each folder that was asked about
@@ -142,7 +143,9 @@ return function(plan)
       own.marks = own.marks and job.sources[1] == own.sources[1] and job.marks or own.marks
       place = place or #self.jobs + 1
     else
-      self.inherited = owner.may_inherit(plan, job) and job.files or self.inherited
+      if owner.may_inherit(plan, job) then
+        self.inherited, self.inherits_all = job.files, job.released ~= plan.command
+      end
       table.insert(self.jobs, job)
     end
   end

@@ -76,7 +76,7 @@ function depfile.check(args, session, plan, names)
   for _, item in ipairs(files_of(args, session:looked_at(), plan.out, names)) do
     local kind, name = host.status(item.file), path.base(item.file)
     local present = kind == "file" and host.hash(item.file) or nil
-    local problem = kind == "folder" and "is a folder"
+    local problem = kind and kind ~= "file" and "is not a plain file"
       or kind and present ~= text.hash(item.content) and claims_on(plan, item.file):objection(name, present, session)
     if problem then
       check.fail("%s %s", console.path(item.file), problem)
@@ -102,9 +102,6 @@ function depfile.write(args, session, plan, names)
     end
   end
   for _, item in ipairs(files) do
-    if host.is_link(item.file) then
-      os.remove(item.file)
-    end
     local file <close> = assert(io.open(item.file, "wb"))
     assert(assert(file:write(item.content)):flush())
   end

@@ -1,7 +1,9 @@
 --- Puts a build's files into its output folder. All is staged and judged first, and then renamed into place.
 
 local check = require("engine.check")
+local check_links = require("host.check_links")
 local console = require("host.console")
+local find_stale = require("host.stale")
 local host = require("native.host")
 local moves = require("host.moves")
 local output_list = require("host.output_list")
@@ -42,32 +44,6 @@ local function make_writable_folder(name, file)
   end
 end
 
---- A cloned project's links must not aim its outputs at other files of the user's.
----@param plan gmm.Plan
----@param list table<string, any> by the names of files that may be written or removed
-local function check_links(plan, list)
-  local chosen = plan.chosen or not path.inside(plan.root, plan.out)
-  local fence = host.real(chosen and plan.out or plan.root --[[@as string]])
-  local top, checked = chosen and fence or plan.out, {}
-  for name in pairs(fence and list or {}) do
-    local place = path.folder(path.join(top, name))
-    while not checked[place] do
-      local real = host.real(place)
-      if
-        real
-        and real ~= place
-        and not path.is_plain(path.inside(fence --[[@as string]], real))
-      then
-        local where = path.inside(fence --[[@as string]], real .. "/") and "to a hidden or enclosing folder"
-          or chosen and "outside the output folder"
-          or "outside the project"
-        check.fail("%s leads %s (%s); to write there, name the folder with -o", console.path(place), where, real)
-      end
-      checked[place], place = true, real and place or path.folder(place)
-    end
-  end
-end
-
 --- One call of folder.commit.
 ---@class gmm.Commit
 ---@field session gmm.Session
@@ -76,14 +52,6 @@ end
 ---@field claims gmm.Claims
 ---@field declared table<string, boolean>
 
---- An earlier output that is to go.
----@class gmm.Removal
----@field name string
----@field target string
----@field stamp? string
----@field entry gmm.ListEntry
----@field first? boolean it stands where a new file must go
-
 ---@class gmm.FileChange
 ---@field file gmm.OutputFile
 ---@field target string
@@ -91,80 +59,9 @@ end
 ---@field kind? "file"|"folder"|"link" what stands there now
 ---@field stamp? string of that
 ---@field present? string its hash, if it is a file
----@field respelled? boolean what stands there is a removal, under its old spelling
+---@field respelled? boolean what stands there has another spelling, on a disk that ignores case
 ---@field hash? string
 ---@field writing lightuserdata
-
---- Why a file that is no longer an output stays; true if it is not worth saying.
----@param commit gmm.Commit
----@param name string
----@param entry gmm.ListEntry
----@return string|true|nil
-local function reason_to_stay(commit, name, entry)
-  local file = path.join(commit.claims.out, name)
-  local kind = host.status(file)
-  local hash = kind == "file" and host.hash(file) or nil
-  if not kind or kind == "folder" or hash and commit.claims:other(name, hash) then
-    return true
-  elseif not output_list.fits(entry, hash) then
-    return "it was edited"
-  elseif
-    commit.session:was_read(file) or commit.hiding:could_read(file) and not commit.hiding.is_proven(file, entry)
-  then
-    return "it may be a source"
-  end
-  return entry.adopted and "gmm did not write it" or nil
-end
-
---- The job's earlier outputs that it no longer declares: those to remove, and a word on each that stays.
----@param commit gmm.Commit
----@return gmm.Removal[] removals
----@return string[] notes
-local function find_stale(commit)
-  local removals, notes, claims = {}, {}, commit.claims
-  for name, entry in pairs(commit.plan.partial and {} or claims.files) do
-    if not commit.declared[name] and path.is_plain(name) then
-      local target = path.join(commit.plan.out, name)
-      local _, stamp = host.status(target)
-      local reason = reason_to_stay(commit, name, entry)
-      if reason then
-        claims:set(name, nil)
-        if not stamp then
-          moves.remove_empty_folders(commit.plan.out, target) -- which a killed build may have left
-        end
-        notes[#notes + 1] = reason ~= true
-            and ("%s is no longer an output, but %s, so it stays"):format(console.path(target), reason)
-          or nil
-      else
-        table.insert(removals, { name = name, target = target, stamp = stamp, entry = entry })
-      end
-    end
-  end
-  for file in pairs(commit.hiding.shown) do
-    claims.inherited[path.inside(claims.out, file)] = nil
-  end
-  return removals, notes
-end
-
---- Marks the removals that stand where a declared file needs a folder, or in a folder where it needs a file.
----@param removals gmm.Removal[]
----@param declared table<string, boolean>
-local function mark_in_the_way(removals, declared)
-  local folders, files = {}, {}
-  for name in pairs(next(removals) and declared or {}) do
-    files[name:lower()] = true
-    for slash in name:gmatch("()/") do
-      folders[name:sub(1, slash - 1):lower()] = true
-    end
-  end
-  for _, removal in ipairs(removals) do
-    local name = removal.name:lower()
-    removal.first = folders[name]
-    for slash in name:gmatch("()/") do
-      removal.first = removal.first or files[name:sub(1, slash - 1)]
-    end
-  end
-end
 
 --- Steps with one recipe run once, so a session that commits twice must not use a staged name twice.
 local staged_count = 0
@@ -172,9 +69,8 @@ local staged_count = 0
 --- Writes every file that differs into the staging folder.
 ---@param commit gmm.Commit
 ---@param files gmm.OutputFile[]
----@param removals gmm.Removal[]
 ---@return gmm.FileChange[]
-local function stage(commit, files, removals)
+local function stage(commit, files)
   local session, out = commit.session, commit.plan.out
   local _ <close> = setmetatable({}, {
     __close = function(_, failure)
@@ -184,40 +80,44 @@ local function stage(commit, files, removals)
       session:clear_progress()
     end,
   })
-  local changes, by_hash = {}, {}
-  for _, removal in ipairs(removals) do
-    by_hash[removal.entry.hash] = by_hash[removal.entry.hash] or {}
-    table.insert(by_hash[removal.entry.hash], removal)
-  end
+  local changes, claims = {}, commit.claims
   for i, file in ipairs(files) do
     staged_count = staged_count + 1
     local target, staged = path.join(out, file.path), ("%s/%s/%d"):format(out, STAGE, staged_count)
     local kind, stamp = host.status(target)
     local present = kind == "file" and host.hash(target) or nil
-    local respelled = by_hash[present] and not commit.claims:is_spelled(path.join(commit.claims.out, file.path))
-    if respelled then
-      for _, removal in ipairs(by_hash[present]) do
-        removal.first = true
-      end
-      kind, present = nil, nil
-    end
-    local writing = session:stage(file.step, staged, present, file.path, file.origin)
-    changes[i] = {
-      file = file,
-      target = target,
-      staged = staged,
-      kind = kind,
-      stamp = stamp,
-      present = present,
-      writing = writing,
-    }
-    changes[i].respelled = respelled
+    local change = { file = file, target = target, staged = staged, kind = kind, stamp = stamp, present = present }
+    change.respelled = present
+      and not claims.files[file.path]
+      and not claims:is_spelled(path.join(claims.out, file.path))
+    change.writing = session:stage(file.step, staged, not change.respelled and present or nil, file.path, file.origin)
+    changes[i] = change
   end
   for _, change in ipairs(changes) do
     session:wait(change.writing)
     change.hash = session:wait(change.file.step)
   end
   return changes
+end
+
+--- An output whose name has changed only in case is found under its old name. That file must go first.
+---@param changes gmm.FileChange[]
+---@param removals gmm.Removal[]
+local function respell(changes, removals)
+  local by_hash = {}
+  for _, removal in ipairs(removals) do
+    by_hash[removal.entry.hash] = by_hash[removal.entry.hash] or {}
+    table.insert(by_hash[removal.entry.hash], removal)
+  end
+  for _, change in ipairs(changes) do
+    change.respelled = change.respelled and by_hash[change.present] ~= nil
+    if change.respelled then
+      for _, removal in ipairs(by_hash[change.present]) do
+        removal.first = true
+      end
+      change.kind, change.present = nil, nil
+    end
+  end
 end
 
 --- Making the files can take hours, in which someone may save over one.
@@ -249,19 +149,25 @@ end
 ---@return boolean? taken from any other job
 local function entry_in_place(commit, change)
   local name, claims = change.file.path, commit.claims
-  local entry, inherited = claims.files[name], claims.inherited[name]
+  local entry, hash = claims.files[name], change.hash --[[@as string]]
   local among = commit.hiding:could_read(path.join(claims.out, name))
-  local page = among and change.file.page or nil
+  local found = { hash = hash, page = among and change.file.page or nil }
   if commit.session:was_read(change.target) then
     return nil
-  elseif output_list.fits(entry, change.hash) and (not commit.plan.force or not claims:other(name, change.hash)) then
-    page = not entry.adopted and page or nil
-    return { hash = change.hash, adopted = entry.adopted, page = page, stamp = entry.stamp }
-  elseif output_list.fits(inherited, change.hash) then
-    return { hash = change.hash, adopted = among and not page or nil, page = page }
+  elseif commit.plan.force and select(2, claims:other(name, hash)) then
+    return found, true
+  elseif output_list.fits(entry, hash) then
+    found.adopted, found.stamp = entry.adopted, entry.stamp
+  elseif output_list.fits(claims.inherited[name], hash) then
+    -- Only a plain copy, or a file among the sources, can have been the user's all along.
+    found.adopted = (not change.file.made or among and not found.page) or nil
+  elseif among then
+    return nil
+  else
+    found.adopted = true
   end
-  local taken = commit.plan.force and select(2, claims:other(name, change.hash))
-  return (taken or not among) and { hash = change.hash, adopted = not taken or nil, page = page } or nil, taken
+  found.page = not found.adopted and found.page or nil
+  return found
 end
 
 --- Judges each file and enters it in the list. Returns those that need a rename, media first.
@@ -341,9 +247,10 @@ end
 --- Builds the files and puts them in place. On an error, none has changed.
 ---@param hiding gmm.Hiding of the session that declared them
 ---@param files gmm.OutputFile[]
+---@param last_check? fun() may raise, once all is made and before anything is changed
 ---@return integer written
 ---@return string[] removed their paths
-function folder.commit(hiding, files)
+function folder.commit(hiding, files, last_check)
   local session, plan, declared = hiding.session, hiding.plan, {}
   local existing, staging = plan.out, path.join(plan.out, STAGE)
   for _, file in ipairs(files) do
@@ -366,9 +273,13 @@ function folder.commit(hiding, files)
 
   local commit = { session = session, hiding = hiding, plan = plan, claims = read_claims(plan), declared = declared }
   check_links(plan, commit.claims.files)
+  local changes = stage(commit, files)
   local removals, notes = find_stale(commit)
-  mark_in_the_way(removals, declared)
-  local renames, removed = judge(commit, stage(commit, files, removals)), {}
+  respell(changes, removals)
+  local renames, removed = judge(commit, changes), {}
+  if last_check then
+    last_check()
+  end
   for _, removal in ipairs(removals) do
     check_untouched(removal)
   end

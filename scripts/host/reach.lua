@@ -37,13 +37,18 @@ function reach.places(args, plan)
   local function add_unless_home(name)
     places[#places + 1] = not holds_home(host.follow(name)) and host.follow(name) or nil
   end
-  if host.kind(path.join(root, "pipelines")) == "folder" or not holds_home(root) then
+  local runs_pipeline = plan.script and path.inside(path.join(root, "pipelines"), plan.script)
+  if runs_pipeline or not holds_home(root) then
     add(root)
   elseif plan.script then
     add_unless_home(path.folder(plan.script))
     add_unless_home(path.join(root, "models"))
   end
   places[#places + 1] = reach.work_tree(root)
+  -- Not followed, or a link there would open what it leads to.
+  places[#places + 1] = plan.edits
+  places[#places + 1] = path.join(reach.work_tree(root) or root, "node_modules/.pnpm") -- where pnpm keeps packages
+  places[#places + 1] = path.join(root, "node_modules/.pnpm")
   for _, names in ipairs({ plan.sources, plan.reads or {}, args.named_files }) do
     for _, name in pairs(names) do
       add(name)

@@ -134,10 +134,9 @@ local function attempt(args, command, plan, repeating, paying, shown)
     check.fail("interrupted") -- the script may have caught the first such error
   end
   local depfile = args.depfile and require("host.depfile")
-  if depfile then
+  local written, removed = folder.commit(hiding, job.files, depfile and function()
     depfile.check(args, session, plan, names)
-  end
-  local written, removed = folder.commit(hiding, job.files)
+  end)
   job.warnings = session:call("jobs", "finish")
   if depfile then
     depfile.write(args, session, plan, names)

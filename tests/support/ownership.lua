@@ -5,22 +5,36 @@ local Project = require("support.project")
 local json = require("dkjson")
 local lfs = require("lfs")
 
-local FOLDERS = { "out", "out/sub", "one/art", "one/art/sub", "two/art", "one/assets/main" }
-local SOURCES = { "one/art", "one/art/sub", "two/art", "out" }
-local PICTURES = { "a.png", "b.png", "c.png", "game.png", "game-1.png" }
-local NAMES = { "a.png", "b.png", "game.png", "game.json", "note.txt", "x.frag", "preview.png", "sub/a.png", "sub" }
+-- Output folders that nest, or that hold sources. A sequence uses one pair.
+local FOLDERS = {
+  { "out", "out" },
+  { "out", "out/sub" },
+  { "one/art", "one/art/sub" },
+  { "one/art/sub", "one/art/sub" },
+  { "one/art", "one/assets/main" },
+}
+local SOURCES = { "one/art", "one/art", "one/art/sub", "two/art", "out" }
+local PICTURES = { "a.png", "a.png", "b.png", "c.png", "game.png", "game-1.png" }
 
+local COPY = 'local seen = {} for _, f in ipairs(gmm.glob("%s")) do local name = f:match("[^/]+$") '
+  .. 'if not seen[name] then seen[name] = true gmm.output("%s" .. name, gmm.read(f)) end end'
+local TOP, ALL = "^art/[^/]*%.png$", "^art/.*%.png$"
+
+-- `finds` is what its globs match, and `reads` what it reads by name, from the project's root.
 local PIPELINES = {
-  'for _, f in ipairs(gmm.glob("art/*.png")) do gmm.output(f:match("[^/]+$"), gmm.read(f)) end',
-  'for _, f in ipairs(gmm.glob("art/**.png")) do gmm.output(f:sub(5), gmm.read(f)) end',
-  'gmm.output("game", gmm.pack(gmm.images("art/*.png"), { max_size = 16 }))',
-  'gmm.output("game", gmm.pack(gmm.images("art/**.png")))',
-  'gmm.output("sub", gmm.images("art/*.png"):flip())',
-  'gmm.output("b.png", gmm.read("art/a.png"))',
-  'gmm.output("note.txt", "one") gmm.output("sub/a.png", "two")',
-  'gmm.output("note.txt", "one") gmm.output("sub", "a file")',
-  'gmm.output("note.txt", "three") gmm.output("game.json", {})',
-  "",
+  { COPY:format("art/*.png", ""), finds = TOP },
+  { COPY:format("art/*.png", ""), finds = TOP },
+  { COPY:format("art/*.png", "sub/"), finds = TOP },
+  { COPY:format("art/**.png", ""), finds = ALL },
+  { COPY:format("art/**.png", ""), finds = ALL },
+  { 'gmm.output("game", gmm.pack(gmm.images("art/*.png"), { max_size = 16 }))', finds = TOP },
+  { 'gmm.output("game", gmm.pack(gmm.images("art/**.png")))', finds = ALL },
+  { 'gmm.output("sub", gmm.images("art/*.png"):flip())', finds = TOP },
+  { 'gmm.output("a.png", gmm.image.load("art/a.png"):flip())', reads = "art/a.png" },
+  { 'gmm.output("c.png", gmm.image.load("art/sub/a.png"):flip())', reads = "art/sub/a.png" },
+  { 'gmm.output("note.txt", "one") gmm.output("sub/a.png", "two")' },
+  { 'gmm.output("note.txt", "one") gmm.output("sub", "a file")' },
+  { "" },
 }
 
 local function pick(list)
@@ -60,7 +74,8 @@ function World:put(name, bytes)
   end
   local file <close> = io.open(self.top .. name, "wb")
   if file then
-    file:write(bytes)
+    file:write(bytes):flush()
+    lfs.touch(self.top .. name, 1e9 + #self.log) -- long before any build, as a moved file would be
     local before = self.files[name]
     -- Writing the same bytes again is no edit that anyone could see; but gmm may now doubt that the file is its own.
     self.files[name] = before and before.bytes == bytes and before or { bytes = bytes, maker = "user", users = {} }
@@ -86,9 +101,26 @@ function World:delete(name)
 end
 
 function World:write_pipeline(name)
-  local code = pick(PIPELINES)
-  self:put(self:at(name), 'local gmm = require("gmm") ' .. code)
-  self.log[#self.log] = name .. " := " .. code
+  self.pipelines[name] = pick(PIPELINES)
+  self:put(self:at(name), 'local gmm = require("gmm") ' .. self.pipelines[name][1])
+  self.log[#self.log] = name .. " := " .. self.pipelines[name][1]
+end
+
+-- Makes a job's list say what 0.1.0's would have: it knew a job by its command, and counted what it found as its own.
+function World:downgrade(folder)
+  local file <close> = io.open(self.top .. folder .. "/.gmm-outputs.json", "r")
+  local jobs, files = file and json.decode(file:read("a")).jobs, {}
+  if not jobs or #jobs ~= 1 or jobs[1].command ~= "build" or #self.jobs > 1 then
+    return
+  end
+  for name, entry in pairs(jobs[1].files) do
+    files[name] = { hash = entry.hash, owner = "build " .. jobs[1].sources[1]:match("pipelines/.*") }
+    local known = self.files[folder .. "/" .. name] or self.gone[folder .. "/" .. name] or {}
+    known.doubted = true
+  end
+  local list <close> = assert(io.open(self.top .. folder .. "/.gmm-outputs.json", "w"))
+  list:write(json.encode({ version = 1, files = files }))
+  table.insert(self.log, "downgrade " .. folder)
 end
 
 function World:move_project(project)
@@ -105,46 +137,57 @@ function World:move_project(project)
   table.insert(self.log, "move " .. from)
 end
 
-function World:edit()
-  local kind, name = math.random(10), self:some_file()
-  local target = self:at(pick(self.folders)) .. "/" .. pick(kind <= 3 and PICTURES or NAMES)
-  if kind <= 3 or not name then
-    self:put(target, picture())
-  elseif kind == 4 then
-    self:put(name, picture())
-  elseif kind == 5 then
-    self:delete(name)
-  elseif kind <= 7 and target ~= name then
-    local bytes, gone = self.files[name].bytes, self.gone[target]
+-- Copies or moves a source to where a job would put its copy.
+function World:plant(source, target, moving)
+  local bytes, gone = (self.files[source] or {}).bytes, self.gone[target]
+  if bytes and source ~= target then
     self.files[target] = self.files[target] or gone and gone.bytes == bytes and gone or nil
     if not self:put(target, bytes) then
       self.files[target] = nil
-    elseif kind == 7 then
-      self:delete(name)
+    elseif moving then
+      self:delete(source)
     end
-  elseif math.random(6) == 1 then
+  end
+end
+
+function World:edit()
+  local kind, job, name, drawing = math.random(16), pick(self.jobs), self:some_file(), pick(PICTURES)
+  local source = self:at(job.source) .. "/" .. drawing
+  if kind <= 2 or not name then
+    self:put(source, picture())
+  elseif kind <= 4 then
+    self:delete(source)
+  elseif kind <= 8 then
+    self:plant(source, self:at(job.out) .. "/" .. drawing, kind > 6)
+  elseif kind == 9 then
+    self:put(pick({ name, self:at(job.out) .. "/" .. pick({ "preview.png", "x.frag", "sub", "art.d" }) }), picture())
+  elseif kind == 10 then
+    self:delete(name)
+  elseif kind == 11 then
     self:move_project(pick({ "one", "two" }))
+  elseif kind == 12 then
+    self:downgrade(self:at(job.out))
   else
-    self:write_pipeline(pick(self.jobs).pipeline or "one/pipelines/main.lua")
+    self:write_pipeline(job.pipeline or "one/pipelines/main.lua")
   end
 end
 
 -- A job is the words of a command; `name` is what tells it from another.
 local function some_job(folders)
-  local out, source, project = pick(folders), pick(SOURCES), pick({ "one", "two" })
+  local out, source, project = pick(folders), pick(SOURCES), pick({ "one", "one", "one", "two" })
   local pipeline, drawing = project .. "/pipelines/" .. pick({ "main", "other" }) .. ".lua", pick(PICTURES)
-  local job = pick({
-    { "build", pipeline, "-o", out, pipeline = pipeline },
-    { "build", pipeline, "-o", out, pipeline = pipeline },
-    { "build", pipeline, "-o", out, pipeline = pipeline },
-    { "pack", source, "-o", out .. "/" .. pick({ "game", "game-1", "a" }), vary = { "--max-size", "16" } },
-    { "key", source, "-o", out, vary = { "--preview" } },
-    { "key", source .. "/" .. drawing, "-o", out .. pick({ "", "/b.png" }), vary = { "--shrink", "1" } },
-    { "diff", source, source .. "/" .. drawing, "-o", out .. "/preview.png" },
-    { "bake", project .. "/box.lua", "-o", out, vary = { "--outline" }, follows = true },
-    { "shade", project .. "/s.glsl", "-o", out .. "/x.frag" },
-  })
+  local job = math.random(5) <= 3 and { "build", pipeline, "-o", out, pipeline = pipeline }
+    or pick({
+      { "pack", source, "-o", out .. "/" .. pick({ "game", "game-1", "a" }), vary = { "--max-size", "16" } },
+      { "key", source, "-o", out, vary = { "--preview" } },
+      { "key", source .. "/" .. drawing, "-o", out .. pick({ "", "/b.png" }), vary = { "--shrink", "1" } },
+      { "diff", source, source .. "/" .. drawing, "-o", out .. "/preview.png" },
+      { "bake", project .. "/box.lua", "-o", out, vary = { "--outline" }, follows = true },
+      { "shade", project .. "/s.glsl", "-o", out .. "/x.frag" },
+      { "fx", project .. "/s.glsl", "-o", out .. "/x.frag" },
+    })
   job.name, job.follows = table.concat(job, " "), job.follows or job.pipeline
+  job.source, job.out = job.pipeline and project .. "/art" or source, out
   return job
 end
 
@@ -168,14 +211,19 @@ local function set_of(list)
   return set
 end
 
--- Whether the job's sources take in the file, so that it may count as one of them.
+-- Whether the job would read the file, were it not an output.
 function World:is_among_sources(job, name)
-  local folder = job.pipeline and job.pipeline:match("^%a+") .. "/art" or job[2]
-  return (name .. "/"):sub(1, #self:at(folder) + 1) == self:at(folder) .. "/" or name == self:at(job[3])
+  if job.pipeline then
+    local root, code = self:at(job.pipeline:match("^%a+")) .. "/", self.pipelines[job.pipeline]
+    local inside = name:sub(1, #root) == root and name:sub(#root + 1)
+    return inside and (inside == code.reads or inside:find(code.finds or "^$") ~= nil), inside == code.reads
+  end
+  local folder = self:at(job[2]) .. "/"
+  return (name .. "/"):sub(1, #folder) == folder, name == self:at(job[2]) or name == self:at(job[3])
 end
 
 function World:run(job)
-  local words, force, only = {}, math.random(12) == 1, job.pipeline and math.random(8) == 1
+  local words, force, only = {}, math.random(8) == 1, job.pipeline and math.random(12) == 1
   for i, word in ipairs(job) do
     words[i] = self:at(word)
   end
@@ -190,24 +238,28 @@ function World:run(job)
 
   for name, file in pairs(self.files) do
     local own, shared = file.maker == id, next(file.users, next(file.users) == id and id or nil)
+    local among, named = self:is_among_sources(job, name)
+    local users = file.maker == "user" or file.maker == "nobody"
     if not now[name] then
       self:expect(status == 0 and own and not only, "a file was lost", name)
+      self:expect(not named and not (among and file.touched and not name:find("game")), "a source was lost", name)
       self:expect(removed[name] and said:find("removed " .. name, 1, true), "a removal was silent", name)
       self.files[name], removed[name], self.counts.removed = nil, nil, self.counts.removed + 1
     elseif now[name] ~= file.bytes then
-      self:expect(status == 0 and outputs[name] and (own or force or file.users[id]), "a file was changed", name)
+      local found = file.users[id] and (users or file.doubted)
+      self:expect(status == 0 and outputs[name] and (own or force or found), "a file was changed", name)
+      self:expect(not named, "an input was changed", name)
       self.files[name], self.counts.replaced = nil, self.counts.replaced + 1
     elseif status == 0 and own and not only and not outputs[name] then
-      local excused = shared or file.doubted or file.touched and self:is_among_sources(job, name)
       self:expect(
-        excused or said:find("may be a source") and self:is_among_sources(job, name),
+        shared or file.doubted or among and (file.touched or said:find("may be a source")),
         "a stale file stays",
         name
       )
       file.maker = "nobody"
     elseif outputs[name] and own then
-      file.doubted = file.doubted or self:is_among_sources(job, name) and file.touched
-    elseif outputs[name] and force and file.maker ~= "user" and file.maker ~= "nobody" then
+      file.doubted = file.doubted or among and file.touched
+    elseif outputs[name] and force and not users then
       file.users[file.maker], file.maker, file.doubted = true, id, true
     elseif outputs[name] then
       file.users[id] = true
@@ -236,7 +288,7 @@ local function play(top, seed, counts)
   local world = { top = top, seed = seed, counts = counts, files = {}, gone = {}, log = {}, moved = {}, jobs = {} }
   setmetatable(world, World)
   lfs.mkdir(top)
-  world.folders = { pick(FOLDERS), pick(FOLDERS) }
+  world.folders, world.pipelines = pick(FOLDERS), {}
   for _, project in ipairs({ "one", "two" }) do
     world:write_pipeline(project .. "/pipelines/main.lua")
     world:write_pipeline(project .. "/pipelines/other.lua")
@@ -251,10 +303,10 @@ local function play(top, seed, counts)
     world.jobs[i] = some_job(world.folders)
   end
   for _ = 1, 6 do
-    world:run(pick(world.jobs))
     for _ = 1, math.random(0, 2) do
       world:edit()
     end
+    world:run(pick(world.jobs))
   end
 end
 

@@ -18,12 +18,12 @@ return {
       arguments.as_usage(check.fail, '-o takes a file that ends in .png, not "%s"', out)
     end
     local folder = require("native.host").resolve(path.folder(out))
-    -- With no -o, the picture is that of the latest diff, whatever it compared.
+    -- Under its usual name, the picture is that of the latest diff, whatever it compared.
     local operands = { args.before, args.after }
     return {
       out = folder,
       command = "diff",
-      sources = args.out and operands or { folder },
+      sources = args.picture == "diff.png" and { folder } or operands,
       name = args.picture,
       reads = operands,
     }

@@ -81,7 +81,9 @@ local function open(self, reference, noun)
   local shown = reference:gsub("%c", "?")
   local refusal = native_files.refusal(path.join(path.folder(self.name), (shown:gsub("\\+", "/"))))
   local message = ('%s: the %s "%s" %s'):format(self.name, noun, shown, refusal or "is missing")
-  if noun == "buffer" then
+  if refusal and (noun == "buffer" or not self.allow_missing) then
+    check.fail("%s", message)
+  elseif noun == "buffer" then
     check.fail("%s; put it beside the model", message)
   elseif not self.allow_missing then
     check.fail("%s; put it beside the model, or go without it by allow_missing (--allow-missing)", message)
