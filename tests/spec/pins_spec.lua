@@ -91,7 +91,7 @@ describe("gmm verify, on a shader's outputs,", function()
     ["hold=true"] = "film.gif film.mp4",
     ["delay=80"] = "film.gif",
     ["padding=4"] = "atlas.json atlas.png",
-    ["pitch=466"] = "tune.wav",
+    ["pitch=466"] = "direct.mp4 tune.wav",
     ["time=0.05"] = SPRITES:sub(11) .. " direct.mp4 film.gif film.mp4 still.html:1 still.png still.webp",
   }) do
     it("fails just what " .. flags .. " changes", function()
@@ -136,6 +136,18 @@ describe("gmm verify", function()
     assert.same({ 0, { "f/0000.png", "f/0001.png" } }, { status, found.close })
     film(project, "testsrc2")
     assert.same({ "f/0000.png", "f/0001.png" }, select(2, verify(project)).changed)
+  end)
+
+  it("passes a speck on a plain ground that is one level brighter", function()
+    local project = pinned({
+      [FILE] = [[local gmm = require("gmm")
+        local uniforms = { level = gmm.param("level", 0) }
+        gmm.output("speck.png", gmm.glsl.image("s.glsl", { width = 32, height = 32, uniforms = uniforms }))]],
+      ["s.glsl"] = [[uniform float level;
+        void mainImage(out vec4 o, vec2 p) { o = vec4(vec3(100. + (floor(p) == vec2(9) ? level : 0.)) / 255., 1); }]],
+    }, "level=15")
+    assert.equal(0, (verify(project, "level=16")))
+    assert.equal(1, (verify(project, "level=155")))
   end)
 
   it("holds an MP4's sound, and what a program prints", function()

@@ -135,7 +135,8 @@ function glsl.mp4(source, given)
     return film
   end
   return outputs.once(function()
-    return step.bytes(soundtrack.add(step.constant(film(), program.name), sound, seconds))
+    local dubbed = soundtrack.add(step.constant(film(), program.name), sound, seconds)
+    return pins.instead(step.bytes(dubbed), { kind = "mp4" })
   end)
 end
 

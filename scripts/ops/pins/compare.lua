@@ -46,7 +46,8 @@ local MEASURES = {
 --- An MP4, which alone has an fps, carries its encoder's noise too.
 local MP4_SLACK = 1.5
 
---- The largest gap, and the mean one. Values that are 0 in both, such as a sprite's clear margin, do not thin it.
+--- The largest gap, and the mean one. Values that are 0 in both, such as a sprite's clear margin, do not thin it,
+--- unless the gaps are no more than rounding makes.
 ---@param pinned number[]
 ---@param built number[] one value, in either, stands for all
 ---@return number worst
@@ -55,13 +56,13 @@ local function gaps(pinned, built)
   if #pinned ~= #built and math.min(#pinned, #built) ~= 1 then
     return math.huge, math.huge
   end
-  local worst, sum, count = 0, 0, 0
-  for i = 1, math.max(#pinned, #built) do
+  local worst, sum, count, all = 0, 0, 0, math.max(#pinned, #built)
+  for i = 1, all do
     local a, b = pinned[i] or pinned[1], built[i] or built[1]
     worst, sum = math.max(worst, math.abs(a - b)), sum + math.abs(a - b)
     count = count + ((a ~= 0 or b ~= 0) and 1 or 0)
   end
-  return worst, sum / math.max(count, 1)
+  return worst, sum / math.max(worst > 1 and count or all, 1)
 end
 
 --- How far apart two signatures are, with 1 for the tolerance, and in what.
