@@ -67,7 +67,7 @@ static const char *after_names(const char *line) {
 typedef struct {
     bool complained;     /* for a WebM that stops short, ffmpeg does so and then reports success */
     bool chosen, within; /* the picture's stream has been listed; its details follow */
-    bool alpha, turned, dolby_only;
+    bool alpha, turned, dolby_only, theora;
     int first_frames; /* the count starts again when the size or format changes */
     double content_peak, display_peak;
     gmm_video_decoder decoder;
@@ -98,6 +98,7 @@ static void read_stream_line(findings *found, gmm_video_info *info, const char *
         found->within =
             !found->chosen && strstr(text, ": Video: ") && !strstr(text, "(attached pic)");
         found->chosen |= found->within;
+        found->theora |= found->within && strstr(text, ": Video: theora");
         if (found->within && strstr(text, ": Video: vp"))
             found->decoder =
                 strstr(text, ": Video: vp9") ? GMM_VIDEO_VP9_ALPHA : GMM_VIDEO_VP8_ALPHA;
@@ -181,6 +182,8 @@ bool gmm_video_scan(const gmm_video_input *input, gmm_video_info *info, gmm_buff
                              "as HLG, HDR10 or BT.709");
     int stored_height = found.turned ? info->width : info->height;
     make_square(info, aspect);
+    if (found.theora) /* it has only BT.601's matrix, so encoders leave it unsaid */
+        strcpy(found.tags.matrix, "bt470bg");
     return gmm_video_color_from_tags(&info->color, &found.tags, stored_height, err) &&
            gmm_image_check_size(info->width, info->height, err);
 }

@@ -64,6 +64,11 @@ describe("a clip", function()
     assert.matches("odd.mkv: gmm cannot convert colours in ictcp", project:fails("key", "odd.mkv", "-o", "out"))
   end)
 
+  it("in Theora is BT.601 at any size", function()
+    ffmpeg("-f lavfi -i color=0xc86432:s=64x720:d=0.04 -c:v libtheora -q:v 10 tall.ogv")
+    assert_near({ 200, 100, 50 }, project:eval('return { gmm.video("tall.ogv"):images()[1]:pixel(8, 8) }'), 3, "rust")
+  end)
+
   it("keeps ProRes's alpha, loses an interlaced picture's comb, and is not its cover art", function()
     ffmpeg(
       "-f lavfi -i color=red@0.5:s=16x16:d=0.1,format=rgba -f lavfi -i color=blue:s=32x32:d=0.04 -f lavfi -i "
