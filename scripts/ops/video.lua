@@ -70,7 +70,9 @@ function video.open(file, options)
   end
   local named = type(file) == "string" and file
   local clip = setmetatable({ name = named and native_files.name(named) or "the film", file = named or nil }, Clip)
-  stills = named and native_files.kind(named) == "folder" and import.under(named) or stills
+  if named and not video.is_clip(named) then
+    stills = native_files.kind(named) == "folder" and import.under(named) or import.animation(named)
+  end
   if stills then
     local frames, animation = sprites.film(stills)
     clip.stills, clip.count, clip.fps =

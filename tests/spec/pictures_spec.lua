@@ -104,6 +104,31 @@ describe("pictures", function()
     assert.same({ { 17, 16, 17, 100 }, { "film_hidden/0", "film_hidden/1" }, false, true, { 60, 170, 80, 255 } }, seen)
   end)
 
+  it("are clips if they are animated, as GIFs are", function()
+    local frames = { { PIXEL, width = 1, delay = { 1, 10 } }, { PIXEL, width = 1, delay = { 9, 10 } } }
+    project:write("held.png", png(frames[1], frames))
+    local seen = project:eval('local clip = gmm.video("held.png") return { clip.name, clip.durations }')
+    assert.same({ "held.png", { 100, 900 } }, seen)
+    local _, said = project:ok("key", "held.png", "--color", "#00ff00", "-o", "keyed/")
+    assert.matches("held.png: its frames last for different times", said)
+    project:ok("key", "held.png", "--color", "#00ff00", "--frames", "1", "-o", "first.png")
+  end)
+
+  it("play an Aseprite file's frames at their times, and leave one tagged frame a still", function()
+    local cel = ase.cel(0, { PIXEL })
+    local first = { ase.layer("l"), ase.tags({ { "idle", 0, 0 }, { "run", 1, 1 } }), cel, duration = 500 }
+    project:write("tags.ase", ase.file({ width = 1, first, { cel, duration = 50 } }))
+    assert.same({ 500, 50 }, project:eval('return gmm.video("tags.ase").durations'))
+    local pose = { PIXEL:rep(64), width = 8, height = 8, y = 2 }
+    local poses = { ase.layer("a"), ase.layer("b"), ase.tags({ { "walk", 0, 0 } }) }
+    for layer = 0, 1 do
+      pose.x = 2 + 16 * layer
+      table.insert(poses, ase.cel(layer, pose))
+    end
+    project:write("poses.ase", ase.file({ width = 28, height = 12, poses }))
+    assert.matches("poses: 2 poses", project:gmm("sheet", "poses.ase", "-o", "sheets/poses").stdout)
+  end)
+
   it("are refused with the cause if they cannot be shown", function()
     local film, first = project:read("in/film_every.png"), { PIXEL, width = 1 }
     local start, stop = film:find("....fcTL", 100)

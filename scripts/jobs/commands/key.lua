@@ -2,6 +2,7 @@
 
 local KEYING = require("ops.key.options")
 local check = require("engine.check")
+local import = require("ops.import.files")
 local key = require("ops.key")
 local native = require("native.key")
 local outputs = require("engine.outputs")
@@ -26,7 +27,7 @@ end
 ---@param args table<string, any>
 ---@return table? report
 return function(args)
-  local clip = video.is_clip(args.source) and video.open(args.source)
+  local clip = (video.is_clip(args.source) or import.is_animated(args.source)) and video.open(args.source)
   if not clip and (args.frames or args.size) then
     check.fail("--frames and --size are for clips, and %s is not one", args.source)
   end
@@ -35,8 +36,7 @@ return function(args)
       clip.name .. ": its frames last for different times, which pictures cannot say; --frames spreads them evenly"
     )
   end
-  local source = clip and clip:frames({ count = args.frames, size = args.size })
-    or require("ops.import.files").operand(args.source)
+  local source = clip and clip:frames({ count = args.frames, size = args.size }) or import.operand(args.source)
   local keyed = key(source, require("jobs.typed")(KEYING, args.keying))
   if args.name and keyed.names[2] then
     check.fail("%s holds %d pictures, so -o must be a folder", args.source, #keyed.names)

@@ -188,13 +188,30 @@ function import.first(file, options)
   return picture.decode(native_files.open(file), is_data(options))
 end
 
---- The set of a file's frames, if it is an animated picture.
+--- The set of a file's frames, if it has several. An Aseprite file with several tags plays from end to end.
 ---@param file string
 ---@return gmm.Set?
 function import.animation(file)
   local ending = path.ending(file)
   local set = (PICTURES[ending] or ASEPRITE[ending]) and native_files.kind(file) == "file" and import.matching(file)
-  return set and next(set.animations) and set or nil
+  if not (set and set.names[2]) then
+    return nil
+  elseif #check.keys(set.animations) > 1 then
+    local durations = {}
+    for i, name in ipairs(set.names) do
+      durations[i] = math.max(select(2, set:get(name)).duration, 1)
+    end
+    set.animations = {}
+    set:animate("all", table.move(set.names, 1, #set.names, 1, {}), { durations = durations })
+  end
+  return set
+end
+
+--- Whether it is a GIF, PNG or WebP with several frames.
+---@param file string
+---@return boolean
+function import.is_animated(file)
+  return PICTURES[path.ending(file)] ~= nil and import.animation(file) ~= nil
 end
 
 return import

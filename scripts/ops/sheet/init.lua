@@ -130,9 +130,8 @@ end
 ---@return gmm.Row
 local function row_of(source, options)
   if type(source) == "string" then
-    local moving = video.is_clip(source) or native_files.kind(source) == "folder"
-    local film = moving and source or import.animation(source)
-    source = film and video.open(film) or image.load(source)
+    local moving = video.is_clip(source) or native_files.kind(source) == "folder" or import.animation(source)
+    source = moving and video.open(source) or image.load(source)
   elseif sprites.is_set(source) then
     source = video.open(source --[[@as gmm.Set]])
   end
