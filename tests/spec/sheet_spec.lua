@@ -86,7 +86,7 @@ describe("gmm sheet", function()
         return frame < 30 and frame or frame < 35 and 58 - frame or frame - 10
       end,
     }) do
-      for _, row in ipairs(project:ok("sheet", file, "--turn", "-o", "out/turn").rows) do
+      for _, row in ipairs(project:ok("sheet", file, "--turn", "-o", "out/" .. file:sub(1, -5)).rows) do
         local miss = (turned(source(row.source_frames[1])) - DEGREES[row.name] + 180) % 360 - 180
         assert.near(0, miss, 10, ("%s %s: %g degrees"):format(file, row.name, miss))
       end
