@@ -16,6 +16,9 @@ _Noreturn void gmm_raise_unknown(lua_State *L, const char *noun, const char *wor
 /* Pushes "file:line" of the innermost project code, or "". */
 const char *gmm_push_origin(lua_State *L);
 int gmm_error_handler(lua_State *L);
+/* tripped_over(metatable), from a message handler: a value of that kind that the failing C function
+   or `for` was given. */
+int gmm_tripped_over(lua_State *L);
 int gmm_call_within(lua_State *L);
 
 /* Zeroed memory that lives until it leaves the stack. */

@@ -195,7 +195,7 @@ int gmm_open_step(lua_State *L) {
         {"hash", l_hash},
         {"label", l_label},
         {"origin", l_origin},
-        {"explain", gmm_error_handler},
+        {"tripped_over", gmm_tripped_over},
         {"within", gmm_call_within},
         {"locate", gmm_error_handler},
         {"keep_line", l_keep_line},

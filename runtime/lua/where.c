@@ -66,6 +66,21 @@ const char *gmm_push_origin(lua_State *L) {
     return origin ? origin : lua_pushstring(L, "");
 }
 
+int gmm_tripped_over(lua_State *L) {
+    lua_Debug frame;
+    if (!lua_getstack(L, 2, &frame) || !lua_getinfo(L, "S", &frame))
+        return 0;
+    const char *name;
+    for (int i = 1; (name = lua_getlocal(L, &frame, i)); i++, lua_settop(L, 1)) {
+        bool given = frame.what[0] == 'C' || strcmp(name, "(for state)") == 0;
+        if (given && lua_getmetatable(L, 2) && lua_rawequal(L, 1, 3)) {
+            lua_pop(L, 1);
+            return 1;
+        }
+    }
+    return 0;
+}
+
 static bool names_project_line(const char *message) {
     const char *colon = message + strcspn(message, ":\"\n");
     return *colon == ':' && isdigit((uint8_t)colon[1]) && strncmp(message, "gmm/", 4) != 0;

@@ -118,7 +118,7 @@ function catalog.discover(enough)
   local problems, seen = {}, {}
   local function try(...)
     if not (enough and enough()) then
-      local ok, problem = xpcall(..., step.explain, select(2, ...))
+      local ok, problem = xpcall(..., step.locate, select(2, ...))
       if not ok and not seen[problem] then
         problems[#problems + 1], seen[problem] = problem, true
       end

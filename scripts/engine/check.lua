@@ -32,11 +32,12 @@ function check.keys(...)
   return keys
 end
 
---- What a message calls a value: its type, or a name such as "a sprite set".
+--- What a message calls a value: its type, or a name such as "a sprite set". A value that waits cannot say.
 ---@param value any
 ---@return string
 function check.kind(value)
-  return type(value) == "table" and (getmetatable(value) or {}).__name or type(value)
+  local meta = type(value) == "table" and getmetatable(value) or {}
+  return meta.__kind and meta.__kind(value) or meta.__name or type(value)
 end
 
 ---@generic T

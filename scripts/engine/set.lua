@@ -301,4 +301,6 @@ function sprites.lift(operation)
   end
 end
 
+waiting.spare(sprites.is_set, Set.add)
+
 return sprites

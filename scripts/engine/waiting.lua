@@ -1,12 +1,11 @@
 --- Values that wait for a paid call or an approval. Whatever is made from one waits too, and the rest builds.
 ---
 --- A waiting value answers every field, call and sum with a waiting value, and so does the library when it is given
---- one. What needs the real thing, such as a comparison, raises an error that holds MARK. That error ends the
---- innermost attempt: the library call, the output or the pipeline.
+--- one. What needs the real thing, such as a comparison, ends the innermost attempt: the library call, the output or
+--- the pipeline.
 
 local step = require("native.step")
 
-local MARK = "value that is still waiting"
 local SEARCH_DEPTH = 4
 
 ---@class gmm.waiting
@@ -14,11 +13,17 @@ local waiting = {
   stopped_at = "", --- the line that ended the last attempt
 }
 
-local Waiting = { __name = "a " .. MARK } ---@type table<string, any>
+local Waiting = { __name = "a value that is still waiting" } ---@type table<string, any>
 --- The names of what each value waits for; "*" stands for anything.
 local causes = setmetatable({}, { __mode = "k" }) ---@type table<table, table<string, boolean>>
 local parts, lifted = {}, {} ---@type table[], table<any, any>
-local any, needed = false, nil
+local any = false
+--- The error that ends an attempt; its `value` is what was needed.
+local Needed = {
+  __tostring = function()
+    return "a value that is still waiting cannot be read"
+  end,
+}
 --- Library code calls the library too, and must get an error rather than a waiting value.
 local in_library = false
 
@@ -74,8 +79,20 @@ end
 ---@param value T
 ---@return T
 function waiting.need(value)
-  needed = waiting.among(value)
-  return needed and error(("a %s cannot be read"):format(MARK), 0) or value
+  local needed = waiting.among(value)
+  return needed and error(setmetatable({ value = needed }, Needed)) or value
+end
+
+--- The message handler of an attempt. A C function or a `for` that is given a waiting value raises an error of its own.
+---@param problem any
+---@return any
+local function classify(problem)
+  local value = getmetatable(problem) == Needed and problem.value or any and step.tripped_over(Waiting)
+  if not value then
+    return (step.locate(problem))
+  end
+  waiting.stopped_at = step.origin() ~= "" and step.origin() or "the pipeline"
+  return value
 end
 
 ---@param outer boolean what in_library was
@@ -84,14 +101,10 @@ end
 ---@return any ...
 local function settle(outer, ok, ...)
   in_library = outer
-  if ok then
-    return ...
-  elseif not (any and tostring(...):find(MARK, 1, true)) then
+  if not ok and not waiting.is(...) then
     error(..., 0)
   end
-  local value = needed or new({ ["*"] = true })
-  waiting.stopped_at, needed = tostring(...):match("^[^\n]-:%d+") or "the pipeline", nil
-  return value
+  return ...
 end
 
 --- Calls fn. If it needs something that waits, the result is a waiting value.
@@ -101,7 +114,7 @@ end
 function waiting.attempt(fn, ...)
   local outer = in_library
   in_library = false
-  return settle(outer, xpcall(fn, step.locate, ...))
+  return settle(outer, xpcall(fn, classify, ...))
 end
 
 --- Makes a function return a waiting value when it is given one, or meets one.
@@ -122,16 +135,23 @@ function waiting.lift(fn)
         return value
       end
       in_library = true
-      return settle(false, xpcall(fn, step.locate, ...))
+      return settle(false, xpcall(fn, classify, ...))
     end
   return lifted[fn]
+end
+
+--- Says that functions take a waiting value as it is, as one that asks what a value is does.
+---@param ... function
+function waiting.spare(...)
+  for _, fn in ipairs({ ... }) do
+    lifted[fn] = fn
+  end
 end
 
 ---@param part table
 local function lift_fields(part)
   for name, field in pairs(part) do
-    -- Questions keep their answers, and a set takes a waiting sprite as it is.
-    if type(field) == "function" and not (name:find("^is_") or name:find("^__") or name == "add") then
+    if type(field) == "function" then
       rawset(part, name, waiting.lift(field))
     end
   end
@@ -187,8 +207,10 @@ end
 for event in ("call add sub mul div idiv mod pow unm concat"):gmatch("%S+") do
   Waiting["__" .. event] = waiting.among
 end
-for event in ("len pairs tostring"):gmatch("%S+") do
-  Waiting["__" .. event] = waiting.need
+for event in ("len pairs tostring lt le band bor bxor bnot shl shr kind"):gmatch("%S+") do
+  Waiting["__" .. event] = function(a, b)
+    return waiting.need({ a, b })
+  end
 end
 Waiting.__newindex = function() end
 

@@ -224,4 +224,6 @@ local function call(_, file, options)
   return (video.open(file, options))
 end
 
+waiting.spare(video.is_clip, video.is_open)
+
 return setmetatable(video --[[@as table]], { __call = call }) --[[@as gmm.video]]

@@ -62,9 +62,9 @@ function step.keep_line(fn) end
 ---@param index fun(handle: gmm.Image, key: any): any
 function step.set_index(index) end
 
---- For xpcall: adds the user's file and line to an error.
----@param problem any
----@return string
-function step.explain(problem) end
+--- From a message handler: a value with this metatable that the failing C function or `for` was given.
+---@param metatable table
+---@return any
+function step.tripped_over(metatable) end
 
 return step

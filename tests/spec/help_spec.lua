@@ -30,3 +30,33 @@ describe("gmm help", function()
     assert.is_true(project:eval(table.concat(names, "\n") .. "\nreturn true"))
   end)
 end)
+
+describe("the reference", function()
+  it("has every function that a script can reach, but those marked as internal", function()
+    local found = Project.new():eval([[
+      local api, missing, count = library("jobs.help.api"), {}, 0
+      local function look(holder, prefix)
+        for key, value in pairs(holder) do
+          local name = prefix .. tostring(key)
+          if type(value) == "function" and not tostring(key):find("^__") then
+            count, missing[#missing + 1] = count + 1, not (api.by_name[name] or api.internal[name]) and name or nil
+          end
+        end
+      end
+      look(gmm, "gmm.")
+      for _, file in ipairs(library("native.text").embedded_paths("gmm/**.lua")) do
+        local name = file:gsub("%.lua$", ""):gsub("/", ".")
+        local part = name ~= "gmm.init" and require(name) or {}
+        look(type(part) == "table" and part or { [""] = part }, type(part) == "table" and name .. "." or name)
+      end
+      local dot = gmm.image.new(1, 1)
+      local set = gmm.sprites.new():add("dot", dot)
+      look(library("ops.image").Image, "Image:")
+      for class, value in pairs({ Set = set, Atlas = gmm.pack(set), Random = gmm.random.new(1), Clip = gmm.video(set) }) do
+        look(getmetatable(value), class .. ":")
+      end
+      return { missing = table.concat(missing, " "), count = count }]])
+    assert.equal("", found.missing)
+    assert.is_true(found.count > 150)
+  end)
+end)

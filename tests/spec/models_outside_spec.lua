@@ -69,7 +69,8 @@ describe("imported models", function()
     local project, baked, count = Project.new(), 0, 0
     project.program = Project.OPTIMISED
     for file in files:gmatch("[^\n]+") do
-      local result = project:gmm("bake", file, "--frames", "2", "--tile", "16", "--cache", "cache", "-o", "out")
+      local result =
+        project:gmm("bake", file, "--frames", "2", "--tile", "16", "--cache", "cache", "-o", "out" .. count)
       local named = result.stderr:find("gmm: [^\n]*" .. file:match("[^/]*$"):gsub("%p", "%%%0") .. "[:,] %a")
       assert.is_true(result.status == 0 or result.status == 1 and named ~= nil, file .. ": " .. result.stderr)
       baked, count = baked + (result.status == 0 and 1 or 0), count + 1

@@ -138,8 +138,8 @@ describe("imported models", function()
     local node = g:node({}, { g:box({ 0, 0, 0 }, { 1, 1, 1 }) })
     g:clip("spawn", { { node, "scale", { 0, 1 }, { 0, 0, 0, 1, 1, 1 } } })
     project:write("art/pop.glb", g:glb())
-    project:ok("bake", "art/pop.glb", "--frames", "3", "--shadow", "-o", "out")
-    local frames = project:json("out/sprites.json").frames
+    project:ok("bake", "art/pop.glb", "--frames", "3", "--shadow", "-o", "pop")
+    local frames = project:json("pop/sprites.json").frames
     assert.same({ 1, 64 }, { frames["pop/spawn/0"].frame.w, frames["pop/spawn/2"].frame.w })
   end)
 
@@ -300,7 +300,7 @@ describe("imported models", function()
         bounds(iso.import("art/cm.glb", { up = "z", origin = "file" })), bounds(iso.load("art/hero.glb")),
         bounds(iso.import("art/hero.glb", { origin = "base" })) }]])
     )
-    local _, said = project:ok("bake", "art/cm.glb", "--scale", "0.0001", "--tile", "32", "-o", "out")
+    local _, said = project:ok("bake", "art/cm.glb", "--scale", "0.0001", "--tile", "32", "-o", "cm")
     assert.matches('the model "cm" is 0.11 by 0.45 pixels', said, 1, true)
   end)
 
@@ -338,7 +338,7 @@ describe("imported models", function()
     assert.matches('art/loose.gltf: the buffer "loose.bin" is missing', refusal("art/loose.gltf"), 1, true)
     project:write("art/loose.bin", g.bytes)
     assert.matches('the texture "maps/my%20skin.png" is missing', refusal("art/loose.gltf"), 1, true)
-    assert.matches("is missing", select(2, project:ok("bake", "art/loose.gltf", "--allow-missing", "-o", "out")))
+    assert.matches("is missing", select(2, project:ok("bake", "art/loose.gltf", "--allow-missing", "-o", "loose")))
     project:sh("mkdir art/maps; convert xc:red 'art/maps/my skin.png'")
     assert.same(RED, color())
     project:sh("convert xc:blue 'art/maps/my skin.png'")

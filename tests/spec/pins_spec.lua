@@ -150,6 +150,20 @@ describe("gmm verify", function()
     assert.equal(1, (verify(project, "level=155")))
   end)
 
+  it("fails a small thing that has changed in a large picture", function()
+    local project = pinned({
+      [FILE] = [[local gmm = require("gmm")
+        local uniforms = { level = gmm.param("level", 0) }
+        gmm.output("sun.png", gmm.glsl.image("s.glsl", { width = 1280, height = 720, uniforms = uniforms }))]],
+      ["s.glsl"] = [[uniform float level;
+        void mainImage(out vec4 o, vec2 p) {
+          o = distance(p, vec2(640, 360)) < 6. ? vec4(1, level, 1. - level, 1) : vec4(.3, .5, .9, 1);
+        }]],
+    }, "level=1")
+    assert.equal(0, (verify(project, "level=0.99")))
+    assert.equal(1, (verify(project, "level=0")))
+  end)
+
   it("holds an MP4's sound, and what a program prints", function()
     local project = pinned({
       [FILE] = [[local gmm = require("gmm")

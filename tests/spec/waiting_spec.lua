@@ -56,7 +56,26 @@ describe("a waiting value", function()
     assert.matches("pipelines/p.lua:5 reads a value that is waiting", result.warnings[1])
   end)
 
-  it("hides no error", function()
+  it("ends the output that counts, compares or draws with it, whatever raises the error", function()
+    local result = build(project_with([[
+      for name, use in pairs({
+        loop = function() for _ = 1, art.width do end end,
+        compare = function() return 3 <= art.width end,
+        bits = function() return art.width & 1 end,
+        rep = function() return ("x"):rep(art.width) end,
+        shape = function()
+          return gmm.pack(gmm.iso.bake(gmm.iso.model({ build = function(m) m:box({ size = art.width }) end })))
+        end,
+        nested = function() return gmm.once(function() return math.max(art.width, 1) end)() end,
+      }) do
+        gmm.output(name, use)
+      end]]))
+    assert.same({ 6, {} }, { #result.waiting.outputs, result.warnings })
+  end)
+
+  it("hides no error, whatever its words", function()
+    assert.matches("p.lua:4", project_with("local x; x.y = art"):fails("build", "pipelines/p.lua"))
+    assert.matches("p.lua:4", project_with('error("a value that is still waiting")'):fails("build", "pipelines/p.lua"))
     local said = project_with("gmm.pack({ dot = dot }, { paddin = 1 })"):fails("build", "pipelines/p.lua")
     assert.matches('^gmm: pipelines/p.lua:4: unknown option "paddin"[^\n]*\n$', said)
   end)

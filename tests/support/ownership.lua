@@ -76,7 +76,12 @@ function World:put(name, bytes)
   if file then
     file:write(bytes):flush()
     lfs.touch(self.top .. name, 1e9 + #self.log) -- long before any build, as a moved file would be
-    local before = self.files[name]
+    local before, gone = self.files[name], self.gone[name]
+    if gone and gone.bytes == bytes and not (before and before.bytes == bytes) then
+      before = gone
+    elseif before and before.bytes ~= bytes and (before.maker ~= "user" or next(before.users)) then
+      self.gone[name] = before
+    end
     -- Writing the same bytes again is no edit that anyone could see; but gmm may now doubt that the file is its own.
     self.files[name] = before and before.bytes == bytes and before or { bytes = bytes, maker = "user", users = {} }
     self.files[name].touched = true
@@ -96,7 +101,9 @@ end
 
 function World:delete(name)
   os.remove(self.top .. name)
-  self.gone[name], self.files[name] = self.files[name], nil
+  local file = self.files[name]
+  self.gone[name] = file and (file.maker ~= "user" or next(file.users)) and file or self.gone[name]
+  self.files[name] = nil
   table.insert(self.log, "delete " .. name)
 end
 
@@ -139,14 +146,9 @@ end
 
 -- Copies or moves a source to where a job would put its copy.
 function World:plant(source, target, moving)
-  local bytes, gone = (self.files[source] or {}).bytes, self.gone[target]
-  if bytes and source ~= target then
-    self.files[target] = self.files[target] or gone and gone.bytes == bytes and gone or nil
-    if not self:put(target, bytes) then
-      self.files[target] = nil
-    elseif moving then
-      self:delete(source)
-    end
+  local bytes = (self.files[source] or {}).bytes
+  if bytes and source ~= target and self:put(target, bytes) and moving then
+    self:delete(source)
   end
 end
 
@@ -258,7 +260,7 @@ function World:run(job)
       )
       file.maker = "nobody"
     elseif outputs[name] and own then
-      file.doubted = file.doubted or among and file.touched
+      file.doubted = file.doubted or among and (file.touched or not file.among)
     elseif outputs[name] and force and not users then
       file.users[file.maker], file.maker, file.doubted = true, id, true
     elseif outputs[name] then
@@ -271,6 +273,7 @@ function World:run(job)
       self:expect(outputs[name], "an unlisted file was written", name)
       local gone = self.gone[name]
       self.files[name] = { bytes = bytes, maker = id, users = {}, doubted = gone and gone.maker ~= id }
+      self.files[name].among = self:is_among_sources(job, name)
     end
   end
   local refused = (result.error or ""):match("(%S+) was [^\n]*use %-%-force")

@@ -6,17 +6,17 @@ local KINDS = { png = "still", webp = "still", gif = "film", mp4 = "film", html 
 
 --- Parses "crt" and "heat:rate=2,shift=3,1". A comma starts a new parameter only where a name and "=" follow it.
 ---@param text string
----@return table<string|integer, string>
+---@return { name: string, values: table<string, string> }
 local function effect(text)
   local name, settings = text:match("^([^:]*):?(.*)$")
   local file, after = text:match("^(.-%.[gG][lL][sS][lL])%f[:\0]:?(.*)$") -- its path may hold a colon
   name, settings = file or name, after or settings
-  local spec = { name }
+  local values = {}
   for part in settings:gsub(",([%w_]+=)", ":%1"):gmatch("[^:]+") do
     local key, value = part:match("^([%w_]+)=(.+)$")
-    spec[key or check.fail('an effect is written NAME:KEY=VALUE,..., not "%s"', text)] = value
+    values[key or check.fail('an effect is written NAME:KEY=VALUE,..., not "%s"', text)] = value
   end
-  return spec
+  return { name = name, values = values }
 end
 
 ---@type gmm.Command
@@ -52,7 +52,7 @@ return {
     local reads = {}
     for i, text in ipairs(args.effect) do
       args.effect[i] = arguments.as_usage(effect, text)
-      reads[i] = args.effect[i][1]
+      reads[i] = args.effect[i].name
     end
     args.file = args.kind ~= "folder" and path.base(args.out) or nil
     local out = resolve(args.file and path.folder(args.out) or args.out)

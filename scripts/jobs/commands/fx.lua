@@ -25,7 +25,10 @@ end
 
 ---@param args table<string, any>
 return function(args)
-  local chain = args.effect
+  local chain = {}
+  for i, effect in ipairs(args.effect) do
+    chain[i] = require("engine.overlay")(effect.values, { effect.name })
+  end
   if args.kind == "shader" then
     return gmm.output(args.file, gmm.fx.shader(chain[1]))
   end

@@ -18,6 +18,7 @@ local text = require("native.text")
 local api = {
   modules = {}, ---@type gmm.ApiEntry[]
   types = {}, ---@type gmm.ApiEntry[]
+  internal = {}, ---@type table<string, boolean> the names that are left out on purpose
   by_name = {}, ---@type table<string, gmm.ApiEntry> a type is under its own name, such as "gmm.Image"
 }
 
@@ -75,6 +76,7 @@ function describe_class(class)
   end
   for name, member in pairs(class.members) do
     local found = annotations.resolve(member)
+    api.internal[class.name:sub(#"gmm." + 1) .. ":" .. name] = member.hidden or found and found.hidden
     if
       found
       and found.is_function
@@ -96,7 +98,7 @@ local function describe(name, definition, holder)
   if definition.is_function then
     table.insert(holder.members, describe_function(name, definition))
   elseif definition.class and definition.class.name:find("^gmm%.%l") and not definition.class.hidden then
-    local module = { name = name, doc = definition.class.doc, members = {} }
+    local module = { name = name, doc = definition.class.doc or definition.doc, members = {} }
     table.insert(api.modules, module)
     if definition.call then
       module.members[1] = describe_function(name, definition.call, (definition.call.params[1] or {}).name == "_")
@@ -108,6 +110,7 @@ local function describe(name, definition, holder)
       if found and not found.hidden and not member.hidden then
         describe(name .. "." .. key, found, module)
       end
+      api.internal[name .. "." .. key] = member.hidden or found and found.hidden
     end
   end
 end
@@ -118,12 +121,14 @@ api.modules[1], api.by_name.gmm = root, root
 for name, member in pairs(annotations.classes.gmm.members) do
   parts[name] = annotations.resolve(member)
 end
-for _, file in ipairs(text.embedded_paths("gmm/*.lua")) do
-  local name = file:match("([%w_]+)%.lua$")
+for _, file in ipairs(text.embedded_paths("gmm/**.lua")) do
+  local name = file:sub(#"gmm/" + 1, -#".lua" - 1):gsub("/", ".")
   parts[name] = name ~= "init" and annotations.module("gmm." .. name) or nil
 end
 for name, definition in pairs(parts) do
-  describe("gmm." .. name, definition, root)
+  if not api.by_name["gmm." .. name] and definition.hidden ~= true then
+    describe("gmm." .. name, definition, root)
+  end
 end
 api.types_in("gmm.Builder")
 table.sort(api.types, function(a, b)

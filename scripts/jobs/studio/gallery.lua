@@ -181,7 +181,7 @@ function gallery.thumbnails(args)
         end
         return image or { waiting = reel.waiting }
       end)
-    end, step.explain)
+    end, step.locate)
     pictures[i] = ok and picture or { error = picture }
   end
   for i, image in ipairs(pictures) do

@@ -50,7 +50,7 @@ local function pictures(found)
     local image, note = entry.image, entry.note
     local ok, pixels = xpcall(function()
       return (image:layer(image.layers[1]):pixels())
-    end, step.explain)
+    end, step.locate)
     if ok then
       note.width, note.height, note.hash, note.rgba_at = image.width, image.height, image:hash(), offset
       note.pivot = image.pivot_x and { image.pivot_x, image.pivot_y }

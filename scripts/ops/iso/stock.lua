@@ -110,4 +110,5 @@ local materials = {
   glow = { color = "#ffe08a", emissive = 1 },
 }
 
+--- Internal.
 return { patterns = patterns, materials = materials }

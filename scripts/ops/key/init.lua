@@ -20,7 +20,15 @@ local video = require("ops.video")
 
 ---@class gmm.key
 ---@overload fun(subject: gmm.Image|gmm.Set|gmm.Clip, options?: gmm.KeyOptions): any
-local key = { matte = sprites.lift(native.matte) }
+local key = {}
+
+--- Alpha as an opaque grey picture.
+---@generic T: gmm.Image|gmm.Set
+---@param keyed T
+---@return T
+function key.matte(keyed)
+  return (sprites.lift(native.matte)(keyed))
+end
 
 --- What the keyer found in a picture that it keyed.
 ---@param keyed gmm.Image

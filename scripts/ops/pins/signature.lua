@@ -1,6 +1,7 @@
 --- Signatures: what a picture, a film or a sound is like, in a few lines that another driver's result matches too.
 
 local native = require("native.signature")
+local overlay = require("engine.overlay")
 local step = require("native.step")
 
 --- Text by field. `gmm.pins.compare` knows which fields are measures; the others must match exactly.
@@ -13,7 +14,9 @@ local MAX_CELLS, MAX_MOMENTS, MAX_SLICES = 16, 240, 64
 local SAMPLE_RATE, SLICE_SECONDS, SILENCE = 44100, 0.1, 0.001
 
 --- Where each measure lies among a cell's numbers.
-local PLANES, CELL = { color = { 1, 3 }, alpha = { 4, 4 }, detail = { 5, 5 } }, 5
+local PLANES, CELL = { color = { 1, 3 }, alpha = { 4, 4 }, detail = { 5, 5 } }, 11
+--- A picture with a longer side than this also gets these.
+local EXTREMES, LARGE = { ["low color"] = { 6, 8 }, ["high color"] = { 9, 11 } }, 256
 
 --- A larger picture gets both more cells and larger ones.
 ---@param pixels integer
@@ -53,7 +56,7 @@ end
 ---@param image gmm.Image
 local function add_grid(into, prefix, image)
   local numbers, columns = floats(start_cells(image)), cells_along(image.width)
-  for plane, range in pairs(PLANES) do
+  for plane, range in pairs(overlay(PLANES, math.max(image.width, image.height) > LARGE and EXTREMES or nil)) do
     local text = {}
     for cell = 0, #numbers // CELL - 1 do
       text[#text + 1] = cell == 0 and "" or cell % columns == 0 and " / " or " "

@@ -8,6 +8,7 @@ local PAGE, CARD, RULE, TEXT = "#23272e", "#6c7580", "#ffffff30", "#c9cfd8"
 local SURE, DOUBTFUL, UNPLACED = "#8fe08a", "#ffc94d", "#ff8577"
 local MARGIN, LINE, CELL, PANEL = 16, 24, 176, 800
 
+---@class gmm.rig.pictures
 local pictures = {}
 
 ---@param items table[]

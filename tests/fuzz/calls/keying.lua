@@ -1,5 +1,5 @@
 return function(fuzz, gmm)
-  fuzz.natives("key figure video mp4")
+  fuzz.natives("key figure video mp4 signature")
   local call, frames = fuzz.call, {}
   for i = 1, 8 do
     frames[i] = gmm.image.new(32, 32, "#20e030"):blit(gmm.image.new(6 + i % 4 * 2, 16, "#c04020"), 10, 8)
@@ -24,5 +24,8 @@ return function(fuzz, gmm)
     call("sheet", gmm.sheet, { S = clip }, { frames = 2, cell = { 16, 24 }, loop = { start = 1, period = 4 } })
   )
   fuzz.write("c", call("sheet", gmm.sheet, clip, { frames = 2, cell = 16, pixel_art = 4 }))
+  local signature = library("native.signature")
+  signature.cells(keyed, 4, 4)
+  signature.loudness(library("native.step").constant(("\1\2\3\4"):rep(64)), 8)
   call("sheet.turn", gmm.sheet.turn, clip, { cell = 16, picks = { NE = 3 } })
 end
