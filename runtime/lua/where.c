@@ -91,49 +91,18 @@ static bool in_same_file(const char *origin, const char *message) {
     return strncmp(origin, message, length) == 0;
 }
 
-/* Calls gmm.misuse with the message, and the library's calls since the project's last line. */
-static int describe_misuse(lua_State *L) {
-    gmm_push_require(L);
-    lua_pushliteral(L, "jobs.misuse");
-    lua_call(L, 1, 1);
-    lua_pushvalue(L, 1);
-    lua_newtable(L);
-    lua_Debug frame;
-    for (int level = 0, count = 0; level < MAX_FRAMES && lua_getstack(L, level, &frame); level++) {
-        lua_getinfo(L, "Su", &frame);
-        if (frame.source[0] == '@')
-            break;
-        if (strncmp(frame.source, "=gmm/", 5) != 0)
-            continue;
-        lua_newtable(L);
-        lua_pushstring(L, frame.source + strlen("=gmm/"));
-        lua_rawseti(L, -2, 1);
-        lua_pushinteger(L, frame.linedefined);
-        lua_rawseti(L, -2, 2);
-        lua_newtable(L);
-        for (int i = 1; i <= frame.nparams; i++) {
-            const char *name = lua_getlocal(L, &frame, i);
-            if (name)
-                lua_setfield(L, -2, name);
-        }
-        lua_rawseti(L, -2, 3);
-        lua_rawseti(L, -2, ++count);
-    }
-    lua_call(L, 2, 1);
-    return 1;
-}
-
-/* Lua's own errors inside the library nearly always come of a wrong argument. */
+/* Lua's own errors inside the library name a line that means nothing to the user. */
 static const char *push_message(lua_State *L) {
     const char *message = luaL_tolstring(L, 1, NULL);
-    /* Those of ipairs and the like name no line. */
-    if (strncmp(message, "gmm/", 4) != 0 && strncmp(message, "attempt to ", 11) != 0)
+    if (strncmp(message, "gmm/", 4) != 0)
         return message;
-    lua_pushcfunction(L, describe_misuse);
-    lua_pushvalue(L, -2);
-    if (lua_pcall(L, 1, 1, 0) != LUA_OK || !lua_isstring(L, -1))
-        lua_pop(L, 1);
-    return lua_tostring(L, -1);
+    char wanted[16], given[64];
+    const char *detail = strstr(message, "bad argument") ? strrchr(message, '(') : NULL;
+    if (detail && sscanf(detail, "(%15s expected, got %63[^)]", wanted, given) == 2)
+        return lua_pushfstring(L, "expected a %s, not %s", wanted, given);
+    if (strstr(message, "stack overflow"))
+        return lua_pushstring(L, "a table holds itself, or a function calls itself without end");
+    return lua_pushfstring(L, "gmm cannot work with what it was given here (%s)", message);
 }
 
 int gmm_error_handler(lua_State *L) {
