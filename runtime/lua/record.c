@@ -8,18 +8,31 @@
 static int check_whole(lua_State *L, const gmm_field *field, int min, int max) {
     if (field->choices)
         return gmm_check_choice(L, -1, field->name, field->choices);
+    if (field->min < field->max)
+        return gmm_check_int(L, -1, field->name, (int)field->min, (int)field->max);
     return lua_isboolean(L, -1) ? lua_toboolean(L, -1)
                                 : gmm_check_int(L, -1, field->name, min, max);
 }
 
+static float check_float(lua_State *L, const gmm_field *field) {
+    bool bounded = field->min < field->max;
+    return (float)gmm_check_number(L, -1, field->name, bounded ? field->min : -FLT_MAX,
+                                   bounded ? field->max : FLT_MAX);
+}
+
 static void fill_array(lua_State *L, void *to, const gmm_field *field) {
-    size_t count = gmm_check_list(L, -1, field->name, 0, field->size / sizeof(float));
+    bool one = lua_type(L, -1) == LUA_TNUMBER;
+    size_t most = field->size / sizeof(float);
+    size_t count = one ? most : gmm_check_list(L, -1, field->name, 0, most);
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        if (one)
+            lua_pushvalue(L, -1);
+        else
+            lua_rawgeti(L, -1, (lua_Integer)i + 1);
         if (field->type == GMM_AS_INTS)
             ((int *)to)[i] = check_whole(L, field, INT32_MIN, INT32_MAX);
         else
-            ((float *)to)[i] = (float)gmm_check_number(L, -1, field->name, -FLT_MAX, FLT_MAX);
+            ((float *)to)[i] = check_float(L, field);
     }
 }
 
@@ -44,7 +57,7 @@ static void fill_field(lua_State *L, void *to, const gmm_field *field) {
         *(int64_t *)to = (int64_t)gmm_check_number(L, -1, field->name, -0x1p53, 0x1p53);
         break;
     case GMM_AS_FLOAT:
-        *(float *)to = (float)gmm_check_number(L, -1, field->name, -FLT_MAX, FLT_MAX);
+        *(float *)to = check_float(L, field);
         break;
     case GMM_AS_DOUBLE:
         *(double *)to = gmm_check_number(L, -1, field->name, -DBL_MAX, DBL_MAX);
@@ -66,6 +79,13 @@ void gmm_fill(lua_State *L, int index, void *record, const gmm_field *fields) {
             fill_field(L, (char *)record + fields->offset, fields);
             lua_pop(L, 1);
         }
+    }
+}
+
+void gmm_fill_list(lua_State *L, int index, void *records, size_t size, const gmm_field *fields) {
+    for (size_t i = 0, count = lua_rawlen(L, index); i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        gmm_fill(L, -1, (char *)records + i * size, fields);
     }
 }
 
