@@ -52,6 +52,16 @@ function check.type(value, name, kind)
   return value
 end
 
+--- A method's first argument, which is something else when it is called with a dot.
+---@param value any
+---@param class table its metatable
+---@param call string such as "m:box"
+function check.self(value, class, call)
+  if getmetatable(value) ~= class then
+    check.fail("call %s with a colon, as in %s(...)", call:match("[^:]*$"), call)
+  end
+end
+
 --- Of options that mean the same thing, no two may be given.
 ---@param options table
 ---@param name string

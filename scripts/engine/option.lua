@@ -21,6 +21,7 @@ local native = require("native.check")
 ---@field parse? fun(text: string, flag: string, earlier: any): any reads its flag, where its kind cannot
 ---@field tweak? boolean false keeps it out of the studio
 ---@field words? string[] what the studio calls true and false, for a switch that has no default
+---@field noun? string what a message calls a choice, if not its name
 ---@field type? string its annotation, where its kind does not say enough
 ---@field check? fun(value: any, name: string): any for `any`: returns the value to use, or raises
 
@@ -30,6 +31,7 @@ local native = require("native.check")
 ---@field kind string
 ---@field default any
 ---@field serial integer options are listed in the order that they were made
+---@field lax? boolean false stands for its default
 ---@field takes table<string, true> the Lua types of its values
 ---@field check fun(value: any, name: string): any
 local Option = { __name = "an option" }
@@ -39,7 +41,7 @@ local option = {}
 
 local DETAILS =
   { "help", "min", "max", "unit", "choices", "required", "auto", "of", "count", "flag", "value", "parse", "tweak" }
-table.move({ "words", "type", "check" }, 1, 3, #DETAILS + 1, DETAILS)
+table.move({ "words", "noun", "type", "check" }, 1, 4, #DETAILS + 1, DETAILS)
 
 local made = 0
 
@@ -173,7 +175,7 @@ function option.choice(default, details)
       allowed[check.name(word, "a choice")] = true
     end
     return function(value, name)
-      return allowed[value] and value or check.unknown((name:gsub("_", " ")), value, self.choices)
+      return allowed[value] and value or check.unknown(self.noun or name:gsub("_", " "), value, self.choices)
     end
   end, default, details)
 end
@@ -271,7 +273,8 @@ function option.callback(default, details)
   return new("callback", "function", typed("function"), default, details)
 end
 
---- Internal: what no other kind describes. `type` is its annotation, and `check`, if given, checks it.
+--- Internal: what no other kind describes. `type` is its annotation, and `check`, if given, checks it. It has
+--- a flag if `of` is an option, whose form the flag takes.
 ---@param default? any
 ---@param details gmm.OptionDetails
 ---@return gmm.Option

@@ -72,6 +72,16 @@ function Schema:only(...)
   return schema.new(options)
 end
 
+--- Lets `false` stand for the defaults of these options, or of all, so that `lift = raised and 1` works.
+---@param ... string
+---@return gmm.Schema self
+function Schema:lax(...)
+  for _, name in ipairs(... and { ... } or self.names) do
+    self.options[name].lax = true
+  end
+  return self
+end
+
 --- A checked copy of what was given, with the defaults filled in. Where there is no default, `false` stands for leaving
 --- the option out, so that `colors = small and 16` works.
 ---@param given? table
@@ -82,7 +92,7 @@ function Schema:read(given)
   for i = 1, #names do
     local name, declared = names[i], list[i]
     local value = given[name]
-    if value or value == false and (declared.takes.boolean or declared.default ~= nil) then
+    if value or value == false and (declared.takes.boolean or declared.default ~= nil and not declared.lax) then
       read[name] = declared.check(value, name)
     elseif declared.required then
       check.fail('the option "%s" is missing', name)

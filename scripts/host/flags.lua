@@ -33,7 +33,11 @@ end
 function FORMS.name()
   return "NAME"
 end
-FORMS.choice, FORMS.any = FORMS.name, FORMS.text
+FORMS.choice = FORMS.name
+
+function FORMS.any(declared)
+  return form_of(declared.of or option.text())
+end
 
 function FORMS.color()
   return "RRGGBB", function(text)
@@ -145,7 +149,7 @@ function flags.add(list, options, group)
       if declared.default == true or declared.auto then
         add({ "--no-" .. spelling:sub(3), "do not " .. declared.help, constant = false })
       end
-    elseif declared.flag ~= false and (declared.parse or FORMS[declared.kind] and declared.kind ~= "any") then
+    elseif declared.flag ~= false and (declared.parse or FORMS[declared.kind] and (declared.kind ~= "any" or declared.of)) then
       local value, read = declared.value, nil
       if not declared.parse then
         value, read = form_of(declared)

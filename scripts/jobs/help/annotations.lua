@@ -16,6 +16,7 @@ local text = require("native.text")
 ---@field returns gmm.Typed[]
 ---@field hidden? boolean
 ---@field class? gmm.Class
+---@field type? string as annotated
 ---@field expression? string what it was assigned
 ---@field source gmm.Source
 ---@field is_function? boolean
@@ -87,6 +88,8 @@ local function annotate(block, comment)
     table.insert(block.params, typed(rest))
   elseif tag == "return" then
     table.insert(block.returns, typed("- " .. rest))
+  elseif tag == "type" then
+    block.type = rest
   elseif tag == "private" then
     block.hidden = true
   elseif tag == "field" and block.class and not (block.hidden or rest:find("^private ") or rest:find("^package ")) then
@@ -179,7 +182,7 @@ function annotations.resolve(definition)
   found = found ~= definition and annotations.resolve(found) or nil
   if not found or expression:find("^[%w_.]+%(") and not module then -- made by a call: its own comment is all there is
     local maker = found and found.returns[1]
-    local params = maker and maker.type:match("^fun(%b())")
+    local params = maker and (definition.type or maker.type):match("^fun(%b())")
     definition.is_function = params ~= nil or expression:find("^function%(") ~= nil
     for name, kind in (params and not definition.params[1] and params or ""):gmatch("([%w_?]+): ([^,)]+)") do
       table.insert(definition.params, { name = name, type = kind, doc = "" })
