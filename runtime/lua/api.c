@@ -95,12 +95,31 @@ const char *gmm_push_program(lua_State *L, const char *name) {
     return lua_pushstring(L, NULL);
 }
 
+int gmm_push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
+    gmm_step *input = gmm_check_step(L, 1);
+    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, &input, .input_count = 1});
+}
+
 const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error *err) {
     const gmm_sprite *sprite = &call->inputs[index]->sprite;
     if (sprite->info.layer_count)
         return sprite;
     gmm_error_set(err, "expected an image, but this value holds no pixels");
     return NULL;
+}
+
+bool gmm_call_image(const gmm_call *call, size_t index, gmm_image *image, gmm_error *err) {
+    const gmm_sprite *sprite = gmm_call_sprite(call, index, err);
+    if (sprite)
+        *image = gmm_sprite_layer(sprite, 0);
+    return sprite;
+}
+
+bool gmm_call_copy(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
+    if (src)
+        out->sprite = (gmm_sprite){src->info, gmm_copy(src->pixels, gmm_sprite_bytes(&src->info))};
+    return src;
 }
 
 const gmm_sprite *gmm_call_acquire_sprite(const gmm_call *call, size_t index, gmm_error *err) {

@@ -79,6 +79,8 @@ gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count);
 int gmm_push_handle(lua_State *L, gmm_step *step);
 /* Records a step at the user's line. desc's origin is filled in. */
 int gmm_push_step(lua_State *L, gmm_step_desc desc);
+/* The same for a step whose one input is the first argument. */
+int gmm_push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size);
 /* Takes the value. */
 int gmm_push_constant(lua_State *L, gmm_value *value, const char *label);
 /* Runs the step now. Its summary, or a Lua error. */
@@ -94,5 +96,9 @@ gmm_step **gmm_check_gl_inputs(lua_State *L, int index, int image_count, size_t 
 
 /* For kernels: the input as a sprite, or NULL and an error if it holds no pixels. */
 const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error *err);
-/* The same for a kernel that streams, which then releases or discards the input's step. */
+/* A view of the input's first layer. */
+bool gmm_call_image(const gmm_call *call, size_t index, gmm_image *image, gmm_error *err);
+/* Makes out a copy of the first input. */
+bool gmm_call_copy(const gmm_call *call, gmm_value *out, gmm_error *err);
+/* As gmm_call_sprite, for a kernel that streams, which then releases or discards the step. */
 const gmm_sprite *gmm_call_acquire_sprite(const gmm_call *call, size_t index, gmm_error *err);

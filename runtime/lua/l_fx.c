@@ -6,16 +6,6 @@
 #include "lua/api.h"
 #include "lua/modules.h"
 
-/* A copy of the first input, and a view of its first layer. */
-static bool copy_input(const gmm_call *call, gmm_value *out, gmm_image *color, gmm_error *err) {
-    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
-    if (!src)
-        return false;
-    out->sprite = (gmm_sprite){src->info, gmm_copy(src->pixels, gmm_sprite_bytes(&src->info))};
-    *color = gmm_sprite_layer(&out->sprite, 0);
-    return true;
-}
-
 typedef struct {
     gmm_spot spot; /* in fractions of the size, and of the short side */
     float edge;    /* pixels added to the ramp */
@@ -23,9 +13,9 @@ typedef struct {
 
 static bool run_spot(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const spot_options *options = call->options;
-    gmm_image image;
-    if (!copy_input(call, out, &image, err))
+    if (!gmm_call_copy(call, out, err))
         return false;
+    gmm_image image = gmm_sprite_layer(&out->sprite, 0);
     gmm_spot spot = options->spot;
     float side = (float)GMM_MIN(image.width, image.height);
     spot.x *= (float)image.width;

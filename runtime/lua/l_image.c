@@ -4,11 +4,7 @@
 #include "image/png.h"
 #include "lua/api.h"
 #include "lua/modules.h"
-
-static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
-    gmm_step *input = gmm_check_step(L, 1);
-    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, &input, .input_count = 1});
-}
+#include "lua/record.h"
 
 static int check_side(lua_State *L, int index, const char *name) {
     return gmm_check_int(L, index, name, 1, GMM_IMAGE_MAX_SIDE);
@@ -29,7 +25,7 @@ static int l_png(lua_State *L) {
     static const gmm_kernel FRAME = {"png", run_png, .bytes = true, .streams = true,
                                      .fleeting = true};
     bool unpinned = gmm_step_unpinned(gmm_check_step(L, 1));
-    return push_unary(L, unpinned ? &FRAME : &PNG, &unpinned, sizeof unpinned);
+    return gmm_push_unary(L, unpinned ? &FRAME : &PNG, &unpinned, sizeof unpinned);
 }
 
 typedef struct {
@@ -76,7 +72,7 @@ static int l_crop(lua_State *L) {
     gmm_rect rect = {gmm_check_int(L, 2, "x", -GMM_FAR, GMM_FAR),
                      gmm_check_int(L, 3, "y", -GMM_FAR, GMM_FAR), check_side(L, 4, "width"),
                      check_side(L, 5, "height")};
-    return push_unary(L, &CROP, &rect, sizeof rect);
+    return gmm_push_unary(L, &CROP, &rect, sizeof rect);
 }
 
 typedef struct {
@@ -85,7 +81,8 @@ typedef struct {
     int filter;
 } resize_options;
 
-enum { FILTER_AUTO, FILTER_NEAREST, FILTER_SMOOTH };
+enum { FILTER_AUTO, FILTER_NEAREST };
+static const char *const FILTERS[] = {"auto", "nearest", "smooth", "linear", NULL};
 
 static bool run_resize(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const resize_options *options = call->options;
@@ -100,22 +97,22 @@ static bool run_resize(const gmm_call *call, gmm_value *out, gmm_error *err) {
     int to_height = options->height ? options->height : GMM_MAX((int)(height * scale + 0.5), 1);
     bool whole_multiple = to_width % width == 0 && to_height % height == 0;
     bool smooth =
-        options->filter == FILTER_AUTO ? !whole_multiple : options->filter == FILTER_SMOOTH;
+        options->filter == FILTER_AUTO ? !whole_multiple : options->filter != FILTER_NEAREST;
     return gmm_sprite_resize(&out->sprite, src, to_width, to_height, smooth, err);
 }
 
 static int l_resize(lua_State *L) {
     static const gmm_kernel RESIZE = {"resize", run_resize, .keep = GMM_KEEP_SUMMARY};
-    gmm_check_options(L, 2, GMM_NAMES("width", "height", "scale", "filter"));
-    resize_options options = {
-        gmm_opt_int(L, 2, "width", 1, GMM_IMAGE_MAX_SIDE, 0),
-        gmm_opt_int(L, 2, "height", 1, GMM_IMAGE_MAX_SIDE, 0),
-        (float)gmm_opt_number(L, 2, "scale", 1e-4, GMM_IMAGE_MAX_SIDE, 0),
-        gmm_opt_choice(L, 2, "filter", GMM_NAMES("auto", "nearest", "smooth")),
+    static const gmm_field FIELDS[] = {
+        GMM_BOUNDED_FIELD(resize_options, width, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_BOUNDED_FIELD(resize_options, height, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_BOUNDED_FIELD(resize_options, scale, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_CHOICE_FIELD(resize_options, filter, FILTERS),
+        {0},
     };
-    if ((options.scale > 0) == (options.width || options.height))
-        gmm_raise(L, "resize takes a scale, or a width, a height or both");
-    return push_unary(L, &RESIZE, &options, sizeof options);
+    resize_options options = {0};
+    gmm_fill(L, 2, &options, FIELDS);
+    return gmm_push_unary(L, &RESIZE, &options, sizeof options);
 }
 
 static bool run_flip(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -127,7 +124,7 @@ static bool run_flip(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_flip(lua_State *L) {
     static const gmm_kernel FLIP = {"flip", run_flip, .keep = GMM_KEEP_SUMMARY};
     bool axes[] = {lua_toboolean(L, 2), lua_toboolean(L, 3)};
-    return push_unary(L, &FLIP, axes, sizeof axes);
+    return gmm_push_unary(L, &FLIP, axes, sizeof axes);
 }
 
 static bool run_tint(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -138,7 +135,7 @@ static bool run_tint(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_tint(lua_State *L) {
     static const gmm_kernel TINT = {"tint", run_tint, .keep = GMM_KEEP_SUMMARY};
     gmm_pixel color = gmm_check_color(L, 2, "the tint");
-    return push_unary(L, &TINT, &color, sizeof color);
+    return gmm_push_unary(L, &TINT, &color, sizeof color);
 }
 
 static bool run_layer(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -160,7 +157,7 @@ static bool run_layer(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_layer(lua_State *L) {
     static const gmm_kernel LAYER = {"layer", run_layer, .keep = GMM_KEEP_SUMMARY};
     const char *name = luaL_checkstring(L, 2);
-    return push_unary(L, &LAYER, name, strlen(name) + 1);
+    return gmm_push_unary(L, &LAYER, name, strlen(name) + 1);
 }
 
 /* The first input is the canvas; the options are an x and a y for each input after it. */
@@ -265,10 +262,9 @@ static int l_pixels(lua_State *L) {
 }
 
 static int l_compare(lua_State *L) {
-    lua_settop(L, 3);
-    gmm_check_options(L, 3, GMM_NAMES("tolerance", "layer"));
-    int tolerance = gmm_opt_int(L, 3, "tolerance", 0, 255, 0);
-    const char *layer = gmm_opt_push(L, 3, "layer") ? luaL_checkstring(L, -1) : NULL;
+    lua_settop(L, 4);
+    int tolerance = gmm_check_int(L, 3, "the tolerance", 0, UINT8_MAX);
+    const char *layer = luaL_optstring(L, 4, NULL);
     gmm_image a = hold_layer(L, gmm_check_step(L, 1), layer);
     gmm_image b = hold_layer(L, gmm_check_step(L, 2), layer);
     if (a.width != b.width || a.height != b.height)

@@ -107,8 +107,7 @@ static bool run_report(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_report(lua_State *L) {
     static const gmm_kernel REPORT = {"key report", run_report, .bytes = true};
-    gmm_step *input = gmm_check_step(L, 1);
-    return gmm_push_step(L, (gmm_step_desc){&REPORT, .inputs = &input, .input_count = 1});
+    return gmm_push_unary(L, &REPORT, NULL, 0);
 }
 
 static int l_read_report(lua_State *L) {
@@ -134,8 +133,7 @@ static bool run_matte(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_matte(lua_State *L) {
     static const gmm_kernel MATTE = {"matte", run_matte, .keep = GMM_KEEP_SUMMARY};
-    gmm_step *input = gmm_check_step(L, 1);
-    return gmm_push_step(L, (gmm_step_desc){&MATTE, .inputs = &input, .input_count = 1});
+    return gmm_push_unary(L, &MATTE, NULL, 0);
 }
 
 static bool run_flicker(const gmm_call *call, gmm_value *out, gmm_error *err) {

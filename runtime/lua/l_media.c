@@ -8,23 +8,12 @@
 #include "image/png.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "media/gif_encode.h"
 #include "media/sixel.h"
 #include "media/webp.h"
 
 enum { MAX_FRAMES = 1 << 16, MAX_INFLATED = 1 << 30, DEFLATE_BEST_RATIO = 1032 };
-
-static int push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
-    gmm_step *input = gmm_check_step(L, 1);
-    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, &input, .input_count = 1});
-}
-
-static bool copy_input(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
-    if (src)
-        out->sprite = (gmm_sprite){src->info, gmm_copy(src->pixels, gmm_sprite_bytes(&src->info))};
-    return src;
-}
 
 /* true is 1 and false is 0. */
 static float opt_dither(lua_State *L, int table) {
@@ -41,7 +30,7 @@ typedef struct {
 
 static bool run_quantize(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const quantize_options *options = call->options;
-    if (!copy_input(call, out, err))
+    if (!gmm_call_copy(call, out, err))
         return false;
     for (int i = 0; i < out->sprite.info.layer_count; i++) {
         gmm_image layer = gmm_sprite_layer(&out->sprite, i);
@@ -53,40 +42,35 @@ static bool run_quantize(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_quantize(lua_State *L) {
     static const gmm_kernel QUANTIZE = {"quantize", run_quantize, .keep = GMM_KEEP_VALUE};
-    lua_settop(L, 2);
-    gmm_check_options(L, 2, GMM_NAMES("colors", "dither"));
-    quantize_options options = {gmm_opt_int(L, 2, "colors", 2, GMM_PALETTE_MAX, GMM_PALETTE_MAX),
-                                opt_dither(L, 2)};
-    return push_unary(L, &QUANTIZE, &options, sizeof options);
+    static const gmm_field FIELDS[] = {
+        GMM_BOUNDED_FIELD(quantize_options, colors, 2, GMM_PALETTE_MAX), {0}};
+    quantize_options options = {GMM_PALETTE_MAX, opt_dither(L, 2)};
+    gmm_fill(L, 2, &options, FIELDS);
+    return gmm_push_unary(L, &QUANTIZE, &options, sizeof options);
 }
 
 static bool run_sixel(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
-    if (!src)
-        return false;
-    gmm_image image = gmm_sprite_layer(src, 0);
-    return gmm_sixel_encode(&out->bytes, &image) ||
-           gmm_fail(err, "sixels have at most 256 colours");
+    gmm_image image;
+    return gmm_call_image(call, 0, &image, err) &&
+           (gmm_sixel_encode(&out->bytes, &image) ||
+            gmm_fail(err, "sixels have at most 256 colours"));
 }
 
 static int l_sixel(lua_State *L) {
     static const gmm_kernel SIXEL = {"sixel", run_sixel, .keep = GMM_KEEP_SUMMARY, .bytes = true};
-    return push_unary(L, &SIXEL, NULL, 0);
+    return gmm_push_unary(L, &SIXEL, NULL, 0);
 }
 
 static bool run_webp(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_sprite *src = gmm_call_sprite(call, 0, err);
-    if (!src)
-        return false;
-    gmm_image image = gmm_sprite_layer(src, 0);
-    return gmm_webp_encode(&out->bytes, &image, *(const int *)call->options, err);
+    gmm_image image;
+    return gmm_call_image(call, 0, &image, err) &&
+           gmm_webp_encode(&out->bytes, &image, *(const int *)call->options, err);
 }
 
 static int l_webp(lua_State *L) {
     static const gmm_kernel WEBP = {"webp", run_webp, .bytes = true, .unpinned = true};
-    gmm_check_options(L, 2, GMM_NAMES("quality"));
-    int quality = gmm_opt_int(L, 2, "quality", 0, 100, GMM_WEBP_LOSSLESS);
-    return push_unary(L, &WEBP, &quality, sizeof quality);
+    int quality = (int)luaL_optinteger(L, 2, GMM_WEBP_LOSSLESS);
+    return gmm_push_unary(L, &WEBP, &quality, sizeof quality);
 }
 
 typedef struct {
@@ -99,12 +83,10 @@ static bool run_gif(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_image *frames = GMM_NEW(gmm_image, call->input_count);
     bool ok = true;
     for (size_t i = 0; ok && i < call->input_count; i++) {
-        const gmm_sprite *frame = gmm_call_sprite(call, i, err);
-        if (frame)
-            frames[i] = gmm_sprite_layer(frame, 0);
-        ok = frame && ((frames[i].width == frames->width && frames[i].height == frames->height) ||
-                       gmm_fail(err, "frame %zu of the GIF is %dx%d, but the first is %dx%d", i + 1,
-                                frames[i].width, frames[i].height, frames->width, frames->height));
+        ok = gmm_call_image(call, i, &frames[i], err) &&
+             ((frames[i].width == frames->width && frames[i].height == frames->height) ||
+              gmm_fail(err, "frame %zu of the GIF is %dx%d, but the first is %dx%d", i + 1,
+                       frames[i].width, frames[i].height, frames->width, frames->height));
     }
     if (ok)
         gmm_gif_encode(&out->bytes, frames, options->delays, call->input_count, &options->desc,
@@ -122,9 +104,10 @@ static int l_gif(lua_State *L) {
     gmm_step **frames = gmm_check_steps(L, 1, &count);
     size_t size = sizeof(gif_options) + count * sizeof(int);
     gif_options *options = gmm_scratch(L, 1, size);
-    options->desc =
-        (gmm_gif_desc){gmm_opt_bool(L, 3, "loop", true), gmm_opt_int(L, 3, "tolerance", 0, 255, 0),
-                       (int)(opt_dither(L, 3) * FULL_DITHER)};
+    static const gmm_field FIELDS[] = {
+        GMM_FIELD(gmm_gif_desc, loops), GMM_FIELD(gmm_gif_desc, tolerance), {0}};
+    gmm_fill(L, 3, &options->desc, FIELDS);
+    options->desc.dither = (int)(opt_dither(L, 3) * FULL_DITHER);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, 2, (lua_Integer)i + 1);
         options->delays[i] = gmm_check_int(L, -1, "a delay", 0, UINT16_MAX);
@@ -151,28 +134,34 @@ static int l_inflate(lua_State *L) {
 }
 
 typedef struct {
-    int x, y, mode, opacity, as_aseprite;
+    int x, y, mode, as_aseprite;
+    float opacity;
 } blend_options;
 
 static bool run_blend(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const blend_options *how = call->options;
     const gmm_sprite *top = gmm_call_sprite(call, 1, err);
-    if (!top || !copy_input(call, out, err))
+    if (!top || !gmm_call_copy(call, out, err))
         return false;
     gmm_image to = gmm_sprite_layer(&out->sprite, 0), from = gmm_sprite_layer(top, 0);
     (how->as_aseprite ? gmm_aseprite_blend : gmm_image_blend)(&to, &from, how->x, how->y, how->mode,
-                                                              how->opacity);
+                                                              gmm_byte(how->opacity));
     return true;
 }
 
 static int push_blend(lua_State *L, bool as_aseprite) {
     static const gmm_kernel BLEND = {"blend", run_blend, .keep = GMM_KEEP_SUMMARY};
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
-    gmm_check_options(L, 3, GMM_NAMES("x", "y", "mode", "opacity"));
-    blend_options how = {gmm_opt_int(L, 3, "x", -GMM_FAR, GMM_FAR, 0),
-                         gmm_opt_int(L, 3, "y", -GMM_FAR, GMM_FAR, 0),
-                         gmm_opt_choice(L, 3, "mode", GMM_NAMES(GMM_BLEND_NAMES)),
-                         gmm_byte((float)gmm_opt_number(L, 3, "opacity", 0, 1, 1)), as_aseprite};
+    static const char *const MODES[] = {GMM_BLEND_NAMES, NULL};
+    static const gmm_field FIELDS[] = {
+        GMM_BOUNDED_FIELD(blend_options, x, -GMM_FAR, GMM_FAR),
+        GMM_BOUNDED_FIELD(blend_options, y, -GMM_FAR, GMM_FAR),
+        GMM_CHOICE_FIELD(blend_options, mode, MODES),
+        GMM_FIELD(blend_options, opacity),
+        {0},
+    };
+    blend_options how = {.as_aseprite = as_aseprite};
+    gmm_fill(L, 3, &how, FIELDS);
     return gmm_push_step(L, (gmm_step_desc){&BLEND, &how, sizeof how, inputs, .input_count = 2});
 }
 
@@ -191,12 +180,12 @@ static bool run_transpose(const gmm_call *call, gmm_value *out, gmm_error *err) 
 
 static int l_transpose(lua_State *L) {
     static const gmm_kernel TRANSPOSE = {"transpose", run_transpose, .keep = GMM_KEEP_SUMMARY};
-    return push_unary(L, &TRANSPOSE, NULL, 0);
+    return gmm_push_unary(L, &TRANSPOSE, NULL, 0);
 }
 
 static bool run_pivot(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const float *at = call->options;
-    if (!copy_input(call, out, err))
+    if (!gmm_call_copy(call, out, err))
         return false;
     out->sprite.info.has_pivot = true;
     out->sprite.info.pivot_x = at[0];
@@ -208,11 +197,11 @@ static int l_with_pivot(lua_State *L) {
     static const gmm_kernel PIVOT = {"pivot", run_pivot, .keep = GMM_KEEP_SUMMARY};
     float at[] = {(float)gmm_check_number(L, 2, "x", -GMM_FAR, GMM_FAR),
                   (float)gmm_check_number(L, 3, "y", -GMM_FAR, GMM_FAR)};
-    return push_unary(L, &PIVOT, at, sizeof at);
+    return gmm_push_unary(L, &PIVOT, at, sizeof at);
 }
 
 static bool run_unpremultiply(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    if (!copy_input(call, out, err))
+    if (!gmm_call_copy(call, out, err))
         return false;
     gmm_image image = gmm_sprite_layer(&out->sprite, 0);
     gmm_image_unpremultiply(&image);
@@ -222,7 +211,7 @@ static bool run_unpremultiply(const gmm_call *call, gmm_value *out, gmm_error *e
 static int l_unpremultiply(lua_State *L) {
     static const gmm_kernel STRAIGHT = {"unpremultiply", run_unpremultiply,
                                         .keep = GMM_KEEP_SUMMARY};
-    return push_unary(L, &STRAIGHT, NULL, 0);
+    return gmm_push_unary(L, &STRAIGHT, NULL, 0);
 }
 
 /* Whether another input is an image of the first one's size. */
@@ -277,7 +266,7 @@ static int l_stack(lua_State *L) {
 }
 
 static bool run_changes(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    if (!same_size(call, 1, err) || !copy_input(call, out, err))
+    if (!same_size(call, 1, err) || !gmm_call_copy(call, out, err))
         return false;
     gmm_image before = gmm_sprite_layer(&out->sprite, 0),
               after = gmm_sprite_layer(&call->inputs[1]->sprite, 0);

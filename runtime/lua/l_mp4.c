@@ -102,8 +102,8 @@ static bool run_shader_mp4(const gmm_call *call, gmm_value *out, gmm_error *err)
 }
 
 static mp4_options check_options(lua_State *L) {
-    mp4_options options = {gmm_check_number(L, 2, "fps", 0.01, 1000),
-                           .crf = gmm_check_number(L, 3, "crf", 1, 51)};
+    mp4_options options = {gmm_check_number(L, 2, "fps", 0, GMM_FAR),
+                           .crf = gmm_check_number(L, 3, "crf", 0, GMM_FAR)};
     options.encoder = gmm_find_ffmpeg(L);
     return options;
 }

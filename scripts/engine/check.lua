@@ -52,25 +52,26 @@ function check.type(value, name, kind)
   return value
 end
 
---- A method's first argument, which is something else when it is called with a dot.
+--- A method's first argument, which is something else when "." is typed for ":".
 ---@param value any
----@param class table its metatable
----@param call string such as "m:box"
-function check.self(value, class, call)
+---@param class { __name: string }
+function check.self(value, class)
   if getmetatable(value) ~= class then
-    check.fail("call %s with a colon, as in %s(...)", call:match("[^:]*$"), call)
+    check.fail('expected %s, not %s; call a method with ":"', class.__name, check.kind(value))
   end
 end
 
 --- Of options that mean the same thing, no two may be given.
 ---@param options table
 ---@param name string
----@param ... string its alternatives
-function check.either(options, name, ...)
-  for _, other in ipairs(options[name] ~= nil and { ... } or {}) do
+---@param other? string an alternative
+---@param ... string more of them
+function check.either(options, name, other, ...)
+  if other and options[name] ~= nil then
     if options[other] ~= nil then
       check.fail("give %s or %s, not both", name, other)
     end
+    check.either(options, name, ...)
   end
 end
 

@@ -6,7 +6,7 @@ local text = require("native.text")
 ---@class gmm.Random
 --- Internal:
 ---@field state integer
-local Random = {}
+local Random = { __name = "a generator" }
 Random.__index = Random
 
 --- The next 53 bits of SplitMix64 (Steele, Lea and Flood, 2014), as a number in [0, 1).
@@ -25,8 +25,9 @@ end
 ---@param high? number
 ---@return number
 function Random:float(low, high)
-  low = low or 0
-  return low + ((high or 1) - low) * draw(self)
+  check.self(self, Random)
+  low = low and check.number(low, "low") or 0
+  return low + ((high and check.number(high, "high") or 1) - low) * draw(self)
 end
 
 --- A whole number from low to high, both included.
@@ -34,6 +35,7 @@ end
 ---@param high integer
 ---@return integer
 function Random:int(low, high)
+  check.self(self, Random)
   if check.integer(high, "high") < check.integer(low, "low") then
     check.fail("there is no number from %d to %d", low, high)
   end
@@ -44,14 +46,16 @@ end
 ---@param amount number
 ---@return number
 function Random:spread(amount)
-  return amount * (2 * draw(self) - 1)
+  check.self(self, Random)
+  return check.number(amount, "the amount") * (2 * draw(self) - 1)
 end
 
 --- True with that probability.
 ---@param probability number
 ---@return boolean
 function Random:chance(probability)
-  return draw(self) < probability
+  check.self(self, Random)
+  return draw(self) < check.number(probability, "the probability")
 end
 
 --- One of the items.
@@ -59,7 +63,8 @@ end
 ---@param list T[]
 ---@return T
 function Random:pick(list)
-  return list[self:int(1, #list)]
+  check.self(self, Random)
+  return list[self:int(1, #check.list(list, "the items", 1))]
 end
 
 ---@class gmm.random

@@ -1,6 +1,7 @@
 --- Sprite sets: images by name, in order, with metadata and animations. Whatever makes sprites returns one, and
 --- whatever takes an image takes one too.
 
+local ANIMATE = require("engine.set.options").animate
 local check = require("engine.check")
 local step = require("native.step")
 local text = require("native.text")
@@ -26,12 +27,6 @@ local waiting = require("engine.waiting")
 ---@field animations table<string, gmm.Animation>
 ---@field info table<string, any> what holds for the whole set, such as its camera
 ---@field entries table<string, gmm.SetEntry>
----@field flip fun(self: gmm.Set, axis?: "x"|"y"|"xy"): gmm.Set
----@field resize fun(self: gmm.Set, options: table): gmm.Set
----@field crop fun(self: gmm.Set, x: integer, y: integer, width: integer, height: integer): gmm.Set
----@field pad fun(self: gmm.Set, margin: integer): gmm.Set
----@field with_pivot fun(self: gmm.Set, x: number|string, y?: number): gmm.Set
----@field slice fun(self: gmm.Set, options: gmm.SliceOptions): gmm.Set
 local Set = { __name = "a sprite set", loose = true, after = waiting.after }
 Set.__index = Set
 waiting.cover(Set)
@@ -62,12 +57,22 @@ function sprites.cast(value)
   return meta and meta.__sprites and meta.__sprites(value) or value
 end
 
+--- Internal: the value if it is a set, or the set that it holds, as an atlas does.
+---@param value any
+---@return gmm.Set?
+function sprites.held_by(value)
+  local set = type(value) == "table" and rawget(value, "set") or value
+  return sprites.is_set(set) and set or nil
+end
+
 --- Adds a sprite. A function is called when the sprite is first needed, and returns the image and its metadata.
 ---@param name string
 ---@param image gmm.Image|fun(): gmm.Image, table?
 ---@param meta? table<string, any>
 ---@return gmm.Set self
 function Set:add(name, image, meta)
+  check.self(self, Set)
+  meta = meta and check.type(meta, "a sprite's metadata", "table")
   local earlier = self.entries[check.name(name, "a sprite's name")]
   if earlier then
     check.fail('the name "%s" is used twice%s', name, earlier.origin == "" and "" or "; first at " .. earlier.origin)
@@ -89,10 +94,11 @@ end
 --- Names an animation of sprites that are in the set.
 ---@param name string
 ---@param frames string[]|string sprites' names, or a glob that picks them in the set's order
----@param options? { fps?: number, loop?: boolean, durations?: number[] }
+---@param options? gmm.AnimateOptions
 ---@return gmm.Set self
 function Set:animate(name, frames, options)
-  options = check.options(options, { "fps", "loop", "durations" })
+  check.self(self, Set)
+  local animation = ANIMATE:read(options)
   if self.animations[check.name(name, "an animation's name")] then
     check.fail('the animation name "%s" is used twice', name)
   end
@@ -100,18 +106,17 @@ function Set:animate(name, frames, options)
     local matching = self:filter(frames).names
     frames = matching[1] and matching or check.fail('no sprite matches "%s"', frames)
   end
-  for _, frame in ipairs(check.list(frames, "the frames", 1)) do
-    check.member(self.entries, frame, "sprite")
+  for i = 1, #check.list(frames, "the frames", 1) do
+    check.member(self.entries, frames[i], "sprite")
   end
-  local fps = check.number(options.fps or 10, "fps", 0.001, 1000)
-  local durations, total = options.durations, 0
-  if durations then
-    for _, duration in ipairs(check.list(durations, "durations", #frames, #frames)) do
-      total = total + check.number(duration, "a duration", 1, 1e6)
-    end
-    fps = options.fps or 1000 * #frames / total
+  local total = 0
+  for _, duration in
+    ipairs(animation.durations and check.list(animation.durations, "durations", #frames, #frames) or {})
+  do
+    total = total + duration
   end
-  self.animations[name] = { frames = frames, fps = fps, loop = options.loop ~= false, durations = durations }
+  animation.frames, animation.fps = frames, animation.fps or animation.durations and 1000 * #frames / total or 10
+  self.animations[name] = animation
   return self
 end
 
@@ -120,9 +125,11 @@ end
 ---@return gmm.Image image
 ---@return table<string, any> meta
 function Set:get(name)
+  check.self(self, Set)
   local entry = check.member(self.entries, name, "sprite")
   if not entry.image then
     local image, meta = step.within(entry.origin, entry.make)
+    meta = meta and check.type(meta, "a sprite's metadata", "table")
     entry.image, entry.meta, entry.make = waiting.need(image), meta or entry.meta, nil
   end
   return entry.image, entry.meta or {}
@@ -132,12 +139,14 @@ end
 ---@param name string
 ---@return boolean
 function Set:has(name)
+  check.self(self, Set)
   return self.entries[name] ~= nil
 end
 
 --- Sets every sprite going, so that they are made side by side. Call it before reading them one by one.
 ---@return gmm.Set self
 function Set:start()
+  check.self(self, Set)
   for _, name in ipairs(self.names) do
     step.start((self:get(name)))
   end
@@ -189,6 +198,7 @@ end
 ---@param change fun(image: gmm.Image, name: string, meta: table): gmm.Image, table?
 ---@return gmm.Set
 function Set:map(change)
+  check.self(self, Set)
   return pour(self, sprites.new(), "", nil, check.type(change, "the change", "function"))
 end
 
@@ -196,6 +206,10 @@ end
 ---@param test string|fun(name: string): boolean
 ---@return gmm.Set
 function Set:filter(test)
+  check.self(self, Set)
+  if type(test) ~= "function" and type(test) ~= "string" then
+    check.fail("filter takes a glob or a function, not %s", check.kind(test))
+  end
   return pour(self, sprites.new(), "", type(test) == "function" and test or function(name)
     return text.matches(test --[[@as string]], name)
   end)
@@ -268,12 +282,16 @@ function sprites.merge(parts)
   return merged
 end
 
---- Internal: a set as a film: the named animation, or its only one, or else all its sprites.
----@param set gmm.Set
+--- Internal: a set as a film: the named animation, or its only one, or else all its sprites. A list is one already.
+---@param set gmm.Set|gmm.Image[]
 ---@param name? string
 ---@return gmm.Image[]
 ---@return gmm.Animation?
 function sprites.film(set, name)
+  if not sprites.is_set(set) then
+    return name and check.fail("animation chooses from a set, not from a list of frames")
+      or check.list(set, "the frames", 1)
+  end
   local names, frames = check.keys(set.animations), {}
   name = name or #names == 1 and names[1] or nil
   local animation = name and check.member(set.animations, name, "animation")

@@ -149,7 +149,9 @@ function flags.add(list, options, group)
       if declared.default == true or declared.auto then
         add({ "--no-" .. spelling:sub(3), "do not " .. declared.help, constant = false })
       end
-    elseif declared.flag ~= false and (declared.parse or FORMS[declared.kind] and (declared.kind ~= "any" or declared.of)) then
+    elseif
+      declared.flag ~= false and (declared.parse or FORMS[declared.kind] and (declared.kind ~= "any" or declared.of))
+    then
       local value, read = declared.value, nil
       if not declared.parse then
         value, read = form_of(declared)

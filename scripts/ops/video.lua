@@ -1,5 +1,6 @@
 --- Clips: video files, read through ffmpeg, and folders of frames. Frames count from 0.
 
+local OPTIONS = require("ops.film.options")
 local check = require("engine.check")
 local import = require("ops.import.files")
 local native = require("native.video")
@@ -10,12 +11,6 @@ local sprites = require("engine.set")
 local step = require("native.step")
 local timing = require("ops.film.timing")
 local waiting = require("engine.waiting")
-
----@class gmm.FrameOptions
----@field count? integer so many, evenly spread in time, starting with the first
----@field indexes? integer[] or exactly these
----@field size? integer the longest side; frames are never enlarged
----@field inset? number the share cropped from each side first, up to 0.2
 
 ---@class gmm.Clip
 ---@field name string
@@ -37,7 +32,7 @@ local Clip = { __name = "a clip", loose = true, after = waiting.after }
 Clip.__index = Clip
 
 ---@class gmm.video
----@overload fun(file: string|gmm.Image|gmm.Set, options?: { fps?: number }): gmm.Clip
+---@overload fun(file: string|gmm.Image|gmm.Set, options?: gmm.VideoOptions): gmm.Clip
 local video = {}
 
 local ENDINGS = { mp4 = true, m4v = true, mov = true, webm = true, mkv = true, avi = true, ogv = true, gif = true }
@@ -59,10 +54,10 @@ end
 
 --- Internal: what calling gmm.video runs.
 ---@param file string|gmm.Image|gmm.Set
----@param options? { fps?: number }
+---@param options? gmm.VideoOptions
 ---@return gmm.Clip
 function video.open(file, options)
-  options = check.options(options, { "fps" })
+  options = OPTIONS.clip:read(options)
   local stills = sprites.is_set(file) and file or nil ---@type any
   ---@cast file -gmm.Set
   if type(file) ~= "string" and not stills and not (step.is_handle(file) and not step.holds_pixels(file)) then
@@ -115,13 +110,10 @@ local function choose(clip, options)
     check.fail("frames are chosen by count or by indexes, not both")
   end
   local indexes = {}
-  local count = options.indexes and #check.list(options.indexes, "indexes", 1)
-    or check.integer(options.count or clip.count, "count", 1, 1 << 24)
+  local count = options.indexes and #options.indexes or options.count or clip.count
   local timed = options.count and count <= clip.count and clip.durations and timing.spread(clip.durations, count)
   for i = 1, count do
-    indexes[i] = options.indexes and check.integer(options.indexes[i], "an index", 0, 1 << 24)
-      or timed and timed[i] - 1
-      or (i - 1) * clip.count // count
+    indexes[i] = options.indexes and options.indexes[i] or timed and timed[i] - 1 or (i - 1) * clip.count // count
     if indexes[i] >= clip.count or not options.indexes and count > clip.count then
       local wanted = options.indexes and "frame " .. indexes[i] or count .. " frames"
       check.fail("%s is too short for %s: it has %d frames", clip.name, wanted, clip.count)
@@ -157,14 +149,15 @@ end
 ---@param options? gmm.FrameOptions
 ---@return gmm.Image[]
 function Clip:images(options)
+  check.self(self, Clip)
   if self.unkeyed then
     return (self.key(self.unkeyed:images(options), self.keying))
   end
-  options = check.options(options, { "count", "indexes", "size", "inset" })
-  local indexes, inset = choose(self, options), check.number(options.inset or 0, "inset", 0, 0.2)
+  options = OPTIONS.frames:read(options)
+  local indexes, inset = choose(self, options), options.inset
   local x, y = math.floor(self.width * inset), math.floor(self.height * inset)
   local width, height = self.width - 2 * x, self.height - 2 * y
-  local scale = math.min(check.integer(options.size or 16384, "size", 8, 16384) / math.max(width, height), 1)
+  local scale = math.min((options.size or 16384) / math.max(width, height), 1)
   local size = { width = math.max(math.floor(width * scale), 1), height = math.max(math.floor(height * scale), 1) }
   local picks, positions = as_picks(indexes, self.scan and self.scan.changes and 0 or MAX_PICKS)
   local stream = { width = size.width, height = size.height, inset = math.floor(inset * 1000), picks = picks }
@@ -189,7 +182,7 @@ end
 ---@param options? gmm.FrameOptions
 ---@return gmm.Set
 function Clip:frames(options)
-  local set, images = sprites.new(), self:images(options)
+  local set, images = sprites.new(), Clip.images(self, options)
   for i, image in ipairs(images) do
     set:add(("%0" .. math.max(#tostring(#images), 4) .. "d"):format(i - 1), image)
   end
@@ -218,7 +211,7 @@ end
 
 --- A clip: a video file or a folder of frames. Nothing is decoded until it is wanted.
 ---@param file string|gmm.Image|gmm.Set a video file, a folder or set of frames, or what gmm.image.mp4 or gif made
----@param options? { fps?: number } in place of the clip's own times; a folder has 10
+---@param options? gmm.VideoOptions
 ---@return gmm.Clip
 local function call(_, file, options)
   return (video.open(file, options))

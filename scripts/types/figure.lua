@@ -18,10 +18,15 @@ function figure.harden(source) end
 ---@return gmm.Image
 function figure.repaint(part, paint) end
 
---- The bytes of a gmm_figure.
 ---@param source gmm.Image
 ---@return gmm.Image bytes
 function figure.measure(source) end
+
+--- Waits for what `measure` found.
+---@param measure gmm.Image
+---@return { x: number, y: number } centre of mass
+---@return { x: integer, y: integer, width: integer, height: integer } box
+function figure.read_measure(measure) end
 
 --- Keeps the islands whose middles are in those columns.
 ---@param source gmm.Image
@@ -35,10 +40,10 @@ function figure.isolate(source, from, to) end
 ---@return gmm.Image bytes
 function figure.columns(source) end
 
---- Floats: a row of distances for each frame, then a row of each frame's flow from the one before.
+--- Waits for a row of distances for each frame, then a row of each frame's flow from the one before.
 ---@param frames gmm.Image[]
 ---@param mirrored? boolean compare silhouettes, and flip the second of each pair
----@return gmm.Image bytes
+---@return number[][]
 function figure.compare(frames, mirrored) end
 
 return figure

@@ -21,7 +21,6 @@ function image.blank(width, height, color) end
 ---@return gmm.Image
 function image.from_bytes(width, height, bytes) end
 
---- A rectangle of the image. Whatever lies outside the image is clear, so this also pads.
 ---@param source gmm.Image
 ---@param x integer
 ---@param y integer
@@ -30,9 +29,8 @@ function image.from_bytes(width, height, bytes) end
 ---@return gmm.Image
 function image.crop(source, x, y, width, height) end
 
---- With one of width and height, the other keeps the proportions. The filter "auto" is "nearest" for whole multiples.
 ---@param source gmm.Image
----@param options { scale?: number, width?: integer, height?: integer, filter?: "auto"|"nearest"|"smooth" }
+---@param options gmm.ResizeOptions
 ---@return gmm.Image
 function image.resize(source, options) end
 
@@ -42,13 +40,11 @@ function image.resize(source, options) end
 ---@return gmm.Image
 function image.flip(source, across, down) end
 
---- Multiplies the colour layers by a colour.
 ---@param source gmm.Image
 ---@param color gmm.Color
 ---@return gmm.Image
 function image.tint(source, color) end
 
---- One layer, as a plain image.
 ---@param source gmm.Image
 ---@param name string
 ---@return gmm.Image
@@ -69,7 +65,10 @@ function image.info(source) end
 ---@param x integer
 ---@param y integer
 ---@param layer? string
----@return integer r, integer g, integer b, integer a
+---@return integer r
+---@return integer g
+---@return integer b
+---@return integer a
 function image.pixel(source, x, y, layer) end
 
 --- All of a layer, as RGBA bytes.
@@ -78,11 +77,11 @@ function image.pixel(source, x, y, layer) end
 ---@return string
 function image.pixels(source, layer) end
 
---- How many pixels differ by more than the tolerance, and the largest and mean difference, from 0 to 255.
 ---@param a gmm.Image
 ---@param b gmm.Image
----@param options? { tolerance?: integer, layer?: string }
+---@param tolerance integer
+---@param layer? string
 ---@return { pixels: integer, largest: integer, mean: number }
-function image.compare(a, b, options) end
+function image.compare(a, b, tolerance, layer) end
 
 return image

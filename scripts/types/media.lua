@@ -3,9 +3,8 @@
 ---@class gmm.native.media
 local media = {}
 
---- Reduces each colour layer to at most so many colours (256 by default). Clear pixels stay clear.
 ---@param source gmm.Image
----@param options? { colors?: integer, dither?: boolean|number }
+---@param options gmm.QuantizeOptions
 ---@return gmm.Image
 function media.quantize(source, options) end
 
@@ -14,15 +13,14 @@ function media.quantize(source, options) end
 ---@return gmm.Image
 function media.sixel(source) end
 
---- The bytes of a WebP of the first layer: lossless, or lossy at a quality from 0 to 100.
 ---@param source gmm.Image
----@param options? { quality?: integer }
+---@param quality? integer lossless without one
 ---@return gmm.Image
-function media.webp(source, options) end
+function media.webp(source, quality) end
 
 ---@param frames gmm.Image[]
 ---@param delays integer[] in hundredths of a second
----@param options { loop?: boolean, tolerance?: integer, dither?: boolean|number }
+---@param options { loops: boolean, tolerance?: integer, dither?: boolean|number }
 ---@return gmm.Image bytes
 function media.gif(frames, delays, options) end
 
@@ -32,17 +30,16 @@ function media.gif(frames, delays, options) end
 ---@return string?
 function media.inflate(packed, size) end
 
---- Draws one image on another with a blend mode, such as "multiply", and an opacity from 0 to 1.
 ---@param under gmm.Image
 ---@param over gmm.Image
----@param options? { x?: integer, y?: integer, mode?: string, opacity?: number }
+---@param options gmm.BlendOptions
 ---@return gmm.Image
 function media.blend(under, over, options) end
 
 --- The same, as Aseprite draws a cel.
 ---@param under gmm.Image
 ---@param over gmm.Image
----@param options? { x?: integer, y?: integer, mode?: string, opacity?: number }
+---@param options gmm.BlendOptions
 ---@return gmm.Image
 function media.aseprite_blend(under, over, options) end
 

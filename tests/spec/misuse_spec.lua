@@ -16,10 +16,10 @@ describe("a wrong argument that the library trips over", function()
       end
       return said]])
     assert.same({
-      "pipelines/eval.lua:4: in sprites.film, set must be a gmm.Set, not 1",
-      'pipelines/eval.lua:5: in Random:float, self must be a gmm.Random, not 0; call it with ":"',
+      "pipelines/eval.lua:4: the frames must be a list, not 1",
+      'pipelines/eval.lua:5: expected a generator, not number; call a method with ":"',
       'pipelines/eval.lua:6: in vector.unit, a[2] must be a number, not "two"',
-      "pipelines/eval.lua:7: expected a string, not table",
+      "pipelines/eval.lua:7: the layer's name must be a string, not table",
     }, { table.unpack(said, 1, 4) })
     assert.matches("a table holds itself", said[5])
   end)

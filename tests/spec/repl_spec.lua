@@ -152,7 +152,10 @@ describe("gmm repl", function()
   it("explains functions and objects", function()
     local typed = { "help(gmm.pack)", "i = gmm.image.new(1, 1)", "help(i.crop)", "help(gmm.sprites.new())" }
     local said = piped(new_project(), typed).stdout
-    assert.matches("^gmm.pack%(parts, options%?%).*padding.*\nImage:crop%(x, y, width, height%).*\ngmm.Set\n", said)
+    assert.matches(
+      "^gmm.pack%(parts, options%?%).*padding.*\ngmm.image.crop%(subject, x, y, width, height%).*\ngmm.Set\n",
+      said
+    )
   end)
 
   -- Each picture that the terminal was sent, as ImageMagick decodes it.

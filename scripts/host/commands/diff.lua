@@ -1,16 +1,17 @@
+local COMPARING = require("ops.image.options").compare
 local arguments = require("host.arguments")
 local check = require("engine.check")
+local flags = require("host.flags")
 local path = require("engine.path")
 
 ---@type gmm.Command
 return {
   summary = "List and draw the sprites that differ between two atlases or folders",
   operands = { "BEFORE", "AFTER" },
-  options = {
+  options = flags.add({
     { "-o --out", "the picture (default: diff.png)", value = "FILE" },
-    { "--tolerance", "how far a channel may move (default: 0)", value = "N", parse = arguments.integer(0, 255) },
     { "--check", "exit with status 1 if anything differs" },
-  },
+  }, COMPARING:only("tolerance"), "comparing"),
   plan = function(args)
     local out = args.out or "diff.png"
     args.picture = path.base(out)

@@ -1,5 +1,6 @@
 --- The sandbox's half of `gmm diff`.
 
+local COMPARING = require("ops.image.options").compare
 local diff = require("ops.diff")
 local import = require("ops.import.files")
 
@@ -22,7 +23,8 @@ end
 ---@param args table<string, any>
 ---@return table? report
 return function(args)
-  local before, after, tolerance = import.operand(args.before), import.operand(args.after), args.tolerance or 0
+  local before, after = import.operand(args.before), import.operand(args.after)
+  local tolerance = COMPARING:read(args.comparing).tolerance
   local found = diff.compare(before, after, tolerance)
   require("engine.outputs").declare(args.picture, diff.picture(before, after, found, tolerance))
   local differs = found.changed[1] or found.added[1] or found.removed[1] or found.animations[1]

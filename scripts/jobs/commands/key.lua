@@ -28,15 +28,15 @@ end
 ---@return table? report
 return function(args)
   local clip = (video.is_clip(args.source) or import.is_animated(args.source)) and video.open(args.source)
-  if not clip and (args.frames or args.size) then
+  if not clip and next(args.frames) then
     check.fail("--frames and --size are for clips, and %s is not one", args.source)
   end
-  if clip and clip.durations and not args.frames then
+  if clip and clip.durations and not args.frames.count then
     outputs.warn(
       clip.name .. ": its frames last for different times, which pictures cannot say; --frames spreads them evenly"
     )
   end
-  local source = clip and clip:frames({ count = args.frames, size = args.size }) or import.operand(args.source)
+  local source = clip and clip:frames(args.frames) or import.operand(args.source)
   local keyed = key(source, require("jobs.typed")(KEYING, args.keying))
   if args.name and keyed.names[2] then
     check.fail("%s holds %d pictures, so -o must be a folder", args.source, #keyed.names)

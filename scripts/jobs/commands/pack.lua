@@ -11,15 +11,8 @@ local step = require("native.step")
 local function load_sprites(args)
   local parts, holders = {}, {}
   for i, source in ipairs(args.dir) do
-    local set = import.operand(source, { data = args.data })
-    if args.slice or args.slice_grid then
-      set = set:slice({
-        size = args.slice,
-        grid = args.slice_grid,
-        margin = args.slice_margin,
-        spacing = args.slice_spacing,
-      })
-    end
+    local set = import.operand(source, args.loading)
+    set = next(args.slicing) and set:slice(args.slicing) or set
     local folder = path.base((require("native.files").name(source):gsub("/+$", "")))
     parts[i] = args.folder_names and sprites.merge({ [folder] = set }) or set
     for _, name in ipairs(args.dir[2] and parts[i].names or {}) do

@@ -35,22 +35,13 @@ end
 ---@param args table<string, any>
 ---@return table? report
 return function(args)
-  local options = {
-    frames = args.frames,
-    cell = args.cell,
-    margin = args.margin,
-    pixel_art = args.colors or args.pixel_art,
-    loop = args.loop,
-    picks = args.pick,
-    order = args.order,
-    inset = args.inset,
-    key = require("jobs.typed")(KEYING, args.keying),
-  }
-  if args.no_loop then
-    options.loop = false
+  local options, picks = args.sheet, {}
+  for direction, frame in pairs(options.picks or {}) do
+    picks[direction:upper()] = frame
   end
-  if args.no_match_scale and not args.turn then
-    options.match_scale = false
+  options.key = require("jobs.typed")(KEYING, args.keying)
+  if args.turn then
+    options.picks, options.match_scale = picks, nil
   end
   local sheet = args.turn and make.turn(args.source[1], options) or make(by_row(args.source), options)
   require("engine.outputs").declare(args.name, sheet)

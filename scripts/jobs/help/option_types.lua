@@ -71,8 +71,8 @@ end
 ---@return string
 return function()
   local classes, parts = {}, { "---@meta\n" }
-  for _, file in ipairs(text.embedded_paths("ops/**/options.lua")) do
-    local declared = file ~= "ops/pack/options.lua" and require((file:sub(1, -#".lua" - 1):gsub("/", "."))) or {}
+  for _, file in ipairs(text.embedded_paths("{engine,ops}/**/options.lua")) do
+    local declared = require((file:sub(1, -#".lua" - 1):gsub("/", ".")))
     for _, options in pairs(schema.is(declared) and { declared } or declared) do
       if schema.is(options) and options.class then
         classes[options.class] = annotate(options)

@@ -47,7 +47,7 @@ local function describe(value, depth)
     return describe_handle(value)
   elseif sprites.is_set(value) then
     return describe_set(value)
-  elseif type(value) == "table" and sprites.is_set(rawget(value, "set")) then
+  elseif sprites.held_by(value) then
     return (describe_set(value.set):gsub("^<set", value.settings and "<atlas" or "<holder of a set"))
   elseif type(value) == "function" or type(value) == "thread" then
     return ("<%s>"):format(type(value))

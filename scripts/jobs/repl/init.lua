@@ -107,11 +107,10 @@ end
 ---@return gmm.Image[]?
 ---@return string[]?
 local function pictures_in(value)
-  local set = type(value) == "table" and (sprites.is_set(value) and value or rawget(value, "set"))
-  if not sprites.is_set(set) then
+  local set = sprites.held_by(value)
+  if not set then
     return step.is_handle(value) and step.holds_pixels(value) and { value } or nil
   end
-  ---@cast set gmm.Set
   local later_frames, names, images = {}, {}, {}
   for _, animation in pairs(#check.keys(set.animations) > 1 and set.animations or {}) do
     for i, frame in ipairs(animation.frames) do

@@ -165,8 +165,8 @@ local function sprite_homes()
   local catalog, homes = pipeline.catalog(), {}
   for _, item in ipairs(catalog.list()) do
     local value = item.kind == "model" and catalog.value(item) or item.kind == "output" and item.value
-    local set = type(value) == "table" and (sprites.is_set(value) and value or rawget(value, "set"))
-    for _, name in ipairs(sprites.is_set(set) and set.names or {}) do
+    local set = sprites.held_by(value)
+    for _, name in ipairs(set and set.names or {}) do
       homes[name] = homes[name] or set
     end
   end

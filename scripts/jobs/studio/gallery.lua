@@ -34,8 +34,8 @@ local incidental = {} ---@type table<gmm.CatalogItem, boolean>
 ---@param value any
 ---@return gmm.Set?
 local function set_of(value)
-  local set = type(value) == "table" and rawget(value, "set") or value
-  return sprites.is_set(set) and not rawget(value, "tiles") and set or nil
+  local set = sprites.held_by(value)
+  return set and not rawget(value, "tiles") and set or nil
 end
 
 ---@param set gmm.Set

@@ -1,14 +1,9 @@
 --- Exporters: each file in ops/export/formats/ is one, and users may pass their own.
 
+local EXPORTER = require("ops.export.options")
 local check = require("engine.check")
 local path = require("engine.path")
 local text = require("native.text")
-
----@class gmm.Exporter
----@field name string
----@field files fun(layout: gmm.Layout, base: string): table<string, gmm.Content> by path; each starts with base
----@field rotation? "clockwise"|"counterclockwise"|"any" how its loader expects rotated sprites; nil if it cannot
----@field pages? boolean false if it has no use for the packed pages
 
 ---@class gmm.export
 local export = {}
@@ -28,11 +23,7 @@ end
 function export.find(formats)
   local exporters = {}
   for i, format in ipairs(formats) do
-    local exporter = type(format) == "table" and format or require("ops.export.formats." .. format)
-    check.options(exporter, { "name", "files", "rotation", "pages" })
-    check.name(exporter.name, "an exporter's name")
-    check.type(exporter.files, "an exporter's files", "function")
-    exporters[i] = exporter
+    exporters[i] = EXPORTER:read(type(format) == "table" and format or require("ops.export.formats." .. format))
   end
   return exporters
 end
@@ -47,7 +38,7 @@ function export.turn(exporters)
   for _, exporter in ipairs(exporters) do
     if not exporter.rotation then
       check.fail("the %s format cannot draw rotated sprites; pack it without rotation", exporter.name)
-    elseif check.member(TURNS, exporter.rotation, "rotation") ~= 0 then
+    elseif TURNS[exporter.rotation] ~= 0 then
       if chosen and chosen.rotation ~= exporter.rotation then
         check.fail("the formats %s and %s rotate sprites opposite ways; pack them apart", chosen.name, exporter.name)
       end

@@ -1,19 +1,11 @@
 --- Animated GIF output: which frames, and for how long.
 
+local OPTIONS = require("ops.film.options").gif
 local check = require("engine.check")
 local media = require("native.media")
 local outputs = require("engine.outputs")
 local soundtrack = require("ops.film.soundtrack")
 local sprites = require("engine.set")
-
----@class gmm.GifOptions
----@field fps? number 10 by default; above 50, frames are left out, since browsers slow down anything faster
----@field delay? number|number[] milliseconds, for all frames or for each
----@field loop? boolean true by default
----@field tolerance? integer a pixel is left as it was until a channel has moved further than this; 0 by default
----@field dither? boolean|number an ordered pattern, from 0 to 1, that stays still between frames
----@field animation? string which of a set's animations to show
----@field sound? boolean false leaves out that of a clip or shader with no warning
 
 local SHORTEST, LONGEST = 2, 65535 -- in hundredths, which GIF counts in
 
@@ -45,35 +37,28 @@ local function schedule(frames, delay)
   return shown, delays
 end
 
----@param frames gmm.Image[]|gmm.Set
+---@param source gmm.Image[]|gmm.Set
 ---@param options? gmm.GifOptions
 ---@return gmm.Image bytes
-return function(frames, options)
-  options = check.options(options, { "fps", "delay", "loop", "tolerance", "dither", "animation", "sound" })
-  local delay, loop, animation = options.delay, options.loop, nil
-  if sprites.is_set(frames) then
-    frames, animation = sprites.film(frames --[[@as gmm.Set]], options.animation)
-  elseif options.animation then
-    check.fail("animation chooses from a set, not from a list of frames")
-  end
+return function(source, options)
+  local how = OPTIONS:read(options)
+  local frames, animation = sprites.film(source, how.animation)
   check.list(frames, "the frames", 1)
-  if options.fps and delay then
+  if how.fps and how.delay then
     check.fail("a GIF takes fps or delay, not both")
-  elseif options.fps then
-    delay = 1000 / check.number(options.fps, "fps", 0.01, 1000)
-  elseif type(delay) == "table" then
-    check.list(delay, "delay", #frames, #frames)
+  elseif type(how.delay) == "table" then
+    check.list(how.delay, "delay", #frames, #frames)
   end
-  delay = delay or animation and (animation.durations or (1000 / animation.fps)) or 100
-  if loop == nil and animation then
-    loop = animation.loop
-  end
-  local how = { loop = loop, tolerance = options.tolerance, dither = options.dither }
-  local shown, delays = schedule(frames --[[@as gmm.Image[] ]], delay)
+  local delay = how.fps and 1000 / how.fps
+    or how.delay
+    or animation and (animation.durations or (1000 / animation.fps))
+    or 100
+  how.loops = how.loop or how.loop == nil and (not animation or animation.loop ~= false)
+  local shown, delays = schedule(frames, delay)
   if #shown < #frames then
     local message = "a GIF shows at most 50 frames a second, so %d of %d are left out to keep its length"
     outputs.warn(message:format(#frames - #shown, #frames))
   end
-  soundtrack.leave_out(soundtrack.wanted(options) and animation and animation.sound, "a GIF holds none")
+  soundtrack.leave_out(how.sound and animation and animation.sound, "a GIF holds none")
   return media.gif(shown, delays, how)
 end

@@ -1,5 +1,6 @@
 --- The built-in bitmap font: text as images, and its glyphs for a game to draw with.
 
+local OPTIONS = require("ops.font.options")
 local check = require("engine.check")
 local native = require("native.image")
 local path = require("engine.path")
@@ -9,19 +10,6 @@ local ROWS, BASELINE, LINE, CELL = 9, 7, 11, 5
 local SPACE, TILDE, MISSING = 32, 126, 0xfffd
 local MAX_SIDE = 16384
 
----@class gmm.FontStyle
----@field color? gmm.Color white by default
----@field scale? integer
----@field mono? boolean give every glyph the same advance
-
----@class gmm.TextStyle: gmm.FontStyle
----@field align? "left"|"center"|"right"
----@field wrap? integer break lines at spaces to stay within this many pixels
----@field outline? gmm.Color a border, one font pixel wide
----@field background? gmm.Color
-
-local FONT_OPTIONS = { "color", "scale", "mono" }
-local TEXT_OPTIONS = { "align", "wrap", "outline", "background", table.unpack(FONT_OPTIONS) }
 local ALIGNMENTS = { left = 0, center = 0.5, right = 1 }
 
 --- Each glyph's rows of "#" and ".", by code point.
@@ -88,13 +76,13 @@ end
 ---@return { lines: string[], width: integer, height: integer, border: integer, scale: integer } layout in font pixels
 ---@return gmm.TextStyle style
 local function lay_out(text, options)
-  local style = check.options(options, TEXT_OPTIONS)
+  local style = OPTIONS.text:read(options)
   text = check.type(math.type(text) and tostring(text) or text, "the text", "string") --[[@as string]]
   if not utf8.len(text) then
     check.fail("the text must be UTF-8")
   end
-  local scale, border = check.integer(style.scale or 1, "scale", 1, 64), style.outline and 1 or 0
-  local limit = style.wrap and check.integer(style.wrap, "wrap", 1) // scale - 2 * border or math.huge
+  local scale, border = style.scale, style.outline and 1 or 0
+  local limit = style.wrap and style.wrap // scale - 2 * border or math.huge
   local lines, width = {}, 1
   for paragraph in text:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"):gsub("\t", "    "):gmatch("[^\n]*") do
     wrap(paragraph, limit, style.mono, lines)
@@ -108,10 +96,10 @@ local function lay_out(text, options)
 end
 
 ---@param rows string[] of "#" and "."
----@param color gmm.Color?
+---@param color gmm.Color
 ---@return gmm.Image
 local function paint(rows, color)
-  local inks = { ["#"] = string.char(check.color(color or "#ffffff", "color")), ["."] = "\0\0\0\0" }
+  local inks = { ["#"] = string.char(check.color(color)), ["."] = "\0\0\0\0" }
   return native.from_bytes(#rows[1], #rows, (table.concat(rows):gsub(".", inks)))
 end
 
@@ -138,7 +126,7 @@ end
 ---@return gmm.Image
 function font.text(text, options)
   local layout, style = lay_out(text, options)
-  local share = check.member(ALIGNMENTS, style.align or "left", "alignment")
+  local share = ALIGNMENTS[style.align]
   local border, scale = layout.border, layout.scale
   if math.max(layout.width, layout.height) * scale > MAX_SIDE then
     check.fail(
@@ -169,8 +157,8 @@ end
 ---@param options? gmm.FontStyle
 ---@return gmm.Set
 function font.glyphs(options)
-  local style = check.options(options, FONT_OPTIONS)
-  local scale, set = check.integer(style.scale or 1, "scale", 1, 64), sprites.new()
+  local style = OPTIONS.font:read(options)
+  local scale, set = style.scale, sprites.new()
   for code in pairs(GLYPHS) do
     local rows = {}
     for y = 1, ROWS do

@@ -1,11 +1,13 @@
 --- Images. An image is a handle: operations return at once, and pixels are made when an output needs them or a
 --- field such as `width` is read. Images never change; each operation gives a new one.
 
+local OPTIONS = require("ops.image.options")
 local check = require("engine.check")
 local import = require("ops.import.files")
 local media = require("native.media")
 local native = require("native.image")
 local outputs = require("engine.outputs")
+local pivot = require("ops.image.pivot")
 local sprites = require("engine.set")
 local step = require("native.step")
 local waiting = require("engine.waiting")
@@ -23,21 +25,13 @@ local waiting = require("engine.waiting")
 ---@field z1? number
 
 ---@class gmm.Image: gmm.ImageInfo
-local Image = {
-  after = waiting.after,
-  blend = media.blend,
-  compare = native.compare,
-  crop = native.crop,
-  layer = native.layer,
-  pixel = native.pixel,
-  pixels = native.pixels,
-  quantize = media.quantize,
-  tint = native.tint,
-  webp = media.webp,
-}
+local Image = { after = waiting.after, pixel = native.pixel, pixels = native.pixels }
+
+---@class gmm.Set
+local Set = sprites.Set
 
 ---@class gmm.image
-local image = { Image = Image, from_bytes = native.from_bytes, compare = native.compare, webp = media.webp }
+local image = { Image = Image, from_bytes = native.from_bytes }
 
 --- A PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file as a browser shows it; of an animation, the first frame.
 ---@param file string
@@ -48,20 +42,10 @@ function image.load(file, options)
 end
 
 --- A set of the images that match a glob, named by their paths from its last plain folder, without the ending.
----@param pattern string
----@param options? gmm.LoadOptions
----@return gmm.Set
-function image.load_all(pattern, options)
-  return import.matching(pattern, options)
-end
+image.load_all = import.matching
 
 --- A set of every image under a folder, named by their paths from it, without the ending.
----@param folder string
----@param options? gmm.LoadOptions
----@return gmm.Set
-function image.load_folder(folder, options)
-  return import.under(folder, options)
-end
+image.load_folder = import.under
 
 --- A set of an Aseprite file's frames, with an animation for each tag.
 ---@param file string
@@ -72,22 +56,10 @@ function image.aseprite(file, options)
 end
 
 --- A set of the sprites of an existing atlas, from its .json or .atlas file.
----@param manifest string
----@return gmm.Set
-function image.unpack(manifest)
-  return (import.atlas(manifest))
-end
+image.unpack = import.atlas
 
 --- A set of the cells of a grid sheet, or of every sheet in a set.
----@param sheets gmm.Image|gmm.Set
----@param options gmm.SliceOptions
----@return gmm.Set
-function image.slice(sheets, options)
-  return (require("ops.import.grid")(sheets, options))
-end
-
-Image.slice = image.slice
-sprites.Set.slice = image.slice
+image.slice = require("ops.import.grid")
 
 --- The bytes of an animated GIF, to output under a name that ends in .gif.
 ---@param frames gmm.Image[]|gmm.Set
@@ -144,58 +116,163 @@ function image.compose(canvas, items, label)
   return native.compose(images, positions, label)
 end
 
---- This image with another drawn over it, its top left corner at (x, y).
+--- Calls operation(image, ...) for an image, or for each sprite of a set.
+---@type fun(subject: any, operation: function, ...: any): any
+local each = sprites.lift(function(picture, operation, ...)
+  return operation(picture, ...)
+end)
+
+--- The same for an operation that changes what a set's metadata must say.
+---@param name string
+---@param subject any
+---@param ... any
+---@return any
+local function reshaped(name, subject, ...)
+  return (sprites.is_set(subject) and require("ops.image.reshape") or native)[name](subject, ...)
+end
+
+--- Draws another image on top, its top left corner at (x, y).
+---@generic Self
+---@param subject Self an image or a set
 ---@param over gmm.Image
 ---@param x? integer
 ---@param y? integer
----@return gmm.Image
-function Image:blit(over, x, y)
-  return native.compose({ self, over }, { x or 0, y or 0 })
+---@return Self
+function image.blit(subject, over, x, y)
+  return each(subject, function(under)
+    return native.compose({ under, over }, { x or 0, y or 0 })
+  end)
+end
+
+--- Draws another image on top, with a blend mode and an opacity.
+---@generic Self
+---@param subject Self an image or a set
+---@param over gmm.Image
+---@param options? gmm.BlendOptions
+---@return Self
+function image.blend(subject, over, options)
+  return each(subject, media.blend, over, OPTIONS.blend:read(options))
+end
+
+--- Cuts a rectangle. Whatever lies outside the image is clear, so this also pads.
+---@generic Self
+---@param subject Self an image or a set
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return Self
+function image.crop(subject, x, y, width, height)
+  return reshaped("crop", subject, x, y, width, height)
 end
 
 local AXES = { x = { true, false }, y = { false, true }, xy = { true, true } }
 
 --- Mirrors the pixels, the pivot and the normals.
+---@generic Self
+---@param subject Self an image or a set
 ---@param axis? "x"|"y"|"xy" "x", left to right, by default
----@return gmm.Image
-function Image:flip(axis)
-  return native.flip(self, table.unpack(check.member(AXES, axis or "x", "axis")))
+---@return Self
+function image.flip(subject, axis)
+  return reshaped("flip", subject, table.unpack(check.member(AXES, axis or "x", "axis")))
 end
 
---- Another size. The filter is "nearest" for whole multiples and "smooth" otherwise, unless it is given.
----@param options { scale?: number, width?: integer, height?: integer, filter?: "nearest"|"smooth"|"auto" }
----@return gmm.Image
-function Image:resize(options)
-  if type(options) ~= "table" then
-    check.fail("resize takes a table, such as { scale = 2 } or { width = 32, height = 32 }")
-  end
-  return (
-    native.resize(self, options --[[@as table]])
-  )
-end
-
-local PLACES = { center = { 0.5, 0.5 }, bottom = { 0.5, 1 }, top = { 0.5, 0 } }
-
---- Sets the pivot, in pixels from the top left corner or by name.
----@param x number|"center"|"bottom"|"top"
----@param y? number
----@return gmm.Image
-function Image:with_pivot(x, y)
-  if type(x) == "string" then
-    local place = check.member(PLACES, x, "place for a pivot")
-    x, y = place[1] * self.width, place[2] * self.height
-  end
-  return (
-    media.with_pivot(self, x, y --[[@as number]])
-  )
+--- One layer, as a plain image.
+---@generic Self
+---@param subject Self an image or a set
+---@param name string
+---@return Self
+function image.layer(subject, name)
+  return each(subject, native.layer, check.type(name, "the layer's name", "string"))
 end
 
 --- Adds a clear margin on every side. The pivot stays on the same pixel.
+---@generic Self
+---@param subject Self an image or a set
 ---@param margin integer
----@return gmm.Image
-function Image:pad(margin)
+---@return Self
+function image.pad(subject, margin)
   margin = check.integer(margin, "the margin", 0, 8192)
-  return (self:crop(-margin, -margin, self.width + 2 * margin, self.height + 2 * margin))
+  if sprites.is_set(subject) then
+    return require("ops.image.reshape").pad(subject, function()
+      return margin
+    end)
+  end
+  local size = native.info(subject)
+  return native.crop(subject, -margin, -margin, size.width + 2 * margin, size.height + 2 * margin)
+end
+
+--- Reduces each colour layer to a palette. Clear pixels stay clear.
+---@generic Self
+---@param subject Self an image or a set
+---@param options? gmm.QuantizeOptions
+---@return Self
+function image.quantize(subject, options)
+  return each(subject, media.quantize, OPTIONS.quantize:read(options))
+end
+
+--- Another size: by a scale, or to a width, a height or both.
+---@generic Self
+---@param subject Self an image or a set
+---@param options gmm.ResizeOptions
+---@return Self
+function image.resize(subject, options)
+  if type(options) ~= "table" then
+    check.fail("resize takes a table, such as { scale = 2 } or { width = 32, height = 32 }")
+  end
+  options = OPTIONS.resize:read(options)
+  if (options.scale == nil) == ((options.width or options.height) == nil) then
+    check.fail("resize takes a scale, or a width, a height or both")
+  end
+  return reshaped("resize", subject, options)
+end
+
+--- Multiplies the colour layers by a colour.
+---@generic Self
+---@param subject Self an image or a set
+---@param color gmm.Color
+---@return Self
+function image.tint(subject, color)
+  if check.color(color, "the tint") and type(color) == "table" and math.max(table.unpack(color)) == 1 then
+    outputs.warn("this tint is all but black: a colour's channels run from 0 to 255")
+  end
+  return each(subject, native.tint, color)
+end
+
+--- Sets the pivot: by x and y in pixels from the top left corner, by name, or by { x, y } in fractions of the size.
+---@generic Self
+---@param subject Self an image or a set
+---@param x number|"center"|"bottom"|"top"|number[]
+---@param y? number
+---@return Self
+function image.with_pivot(subject, x, y)
+  if type(x) == "number" then
+    pivot.check_pixels(x, y)
+    return each(subject, media.with_pivot, x, y)
+  end
+  local at = pivot.fractions(x)
+  return each(subject, function(picture)
+    local size = native.info(picture)
+    return media.with_pivot(picture, at[1] * size.width, at[2] * size.height)
+  end)
+end
+
+--- How many pixels differ by more than the tolerance, and the largest and mean difference, from 0 to 255.
+---@param subject gmm.Image
+---@param other gmm.Image
+---@param options? gmm.CompareOptions
+---@return { pixels: integer, largest: integer, mean: number }
+function image.compare(subject, other, options)
+  local how = OPTIONS.compare:read(options)
+  return native.compare(subject, other, how.tolerance, how.layer)
+end
+
+--- The bytes of a WebP of the first layer.
+---@param subject gmm.Image
+---@param options? gmm.WebpOptions
+---@return gmm.Image
+function image.webp(subject, options)
+  return media.webp(subject, OPTIONS.webp:read(options).quality)
 end
 
 --- A hash of the pixels of every layer.
@@ -204,51 +281,31 @@ function Image:hash()
   return (step.hash(self))
 end
 
-for _, name in ipairs({ "blend", "blit", "layer", "quantize", "tint", "with_pivot" }) do
-  image[name] = sprites.lift(Image[name])
-  sprites.Set[name] = image[name] --[[@as function]]
-end
-
---- A new set with each sprite mirrored.
----@param axis? "x"|"y"|"xy"
----@return gmm.Set
-function sprites.Set:flip(axis)
-  return (require("ops.image.reshape").flip(self, table.unpack(check.member(AXES, axis or "x", "axis"))))
-end
-
---- A new set with each sprite resized.
----@param options table as an image's
----@return gmm.Set
-function sprites.Set:resize(options)
-  return (require("ops.image.reshape").resize(self, options))
-end
-
---- A new set with each sprite cropped.
----@param x integer
----@param y integer
----@param width integer
----@param height integer
----@return gmm.Set
-function sprites.Set:crop(x, y, width, height)
-  return (require("ops.image.reshape").crop(self, x, y, width, height))
-end
-
---- A new set with a clear margin round each sprite.
----@param margin integer
----@return gmm.Set
-function sprites.Set:pad(margin)
-  margin = check.integer(margin, "the margin", 0, 8192)
-  return (require("ops.image.reshape").pad(self, function()
-    return margin
-  end))
-end
-
-for _, name in ipairs({ "crop", "flip", "pad", "resize" }) do
-  image[name] = function(subject, ...)
-    local class = sprites.is_set(subject) and sprites.Set or Image ---@type table<string, function>
-    return (class[name](subject, ...))
-  end
-end
+-- One line each, since the reference is read from this text.
+Image.blend = image.blend
+Image.blit = image.blit
+Image.compare = image.compare
+Image.crop = image.crop
+Image.flip = image.flip
+Image.layer = image.layer
+Image.pad = image.pad
+Image.quantize = image.quantize
+Image.resize = image.resize
+Image.slice = image.slice
+Image.tint = image.tint
+Image.webp = image.webp
+Image.with_pivot = image.with_pivot
+Set.blend = image.blend
+Set.blit = image.blit
+Set.crop = image.crop
+Set.flip = image.flip
+Set.layer = image.layer
+Set.pad = image.pad
+Set.quantize = image.quantize
+Set.resize = image.resize
+Set.slice = image.slice
+Set.tint = image.tint
+Set.with_pivot = image.with_pivot
 
 local FIELDS = { width = true, height = true, layers = true, pivot_x = true, pivot_y = true, z0 = true, z1 = true }
 

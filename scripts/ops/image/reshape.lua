@@ -1,8 +1,7 @@
 --- Flips, crops, pads and resizes a set: its pixels, and what its metadata says of them.
 
-local moved = require("ops.iso.moved")
-local check = require("engine.check")
 local media = require("native.media")
+local moved = require("ops.iso.moved")
 local native = require("native.image")
 local overlay = require("engine.overlay")
 local vector = require("ops.iso.vector")
@@ -114,11 +113,11 @@ function reshape.scaled_info(info, scale)
 end
 
 ---@param set gmm.Set
----@param options table
+---@param options gmm.ResizeOptions
 ---@return gmm.Set
 function reshape.resize(set, options)
   local resized = set:map(function(image, _, meta)
-    local sized = image:resize(options)
+    local sized = native.resize(image, options)
     if not meta.borders then
       return sized
     end
@@ -130,8 +129,7 @@ function reshape.resize(set, options)
     end
     return sized, own
   end)
-  local scale = check.type(options, "resize's argument, such as { scale = 2 },", "table").scale
-  resized.info = reshape.scaled_info(set.info, scale and check.number(scale, "scale"))
+  resized.info = reshape.scaled_info(set.info, options.scale)
   return resized
 end
 

@@ -1,5 +1,6 @@
 --- Aseprite files as sets: frames, tags and slices.
 
+local OPTIONS = require("ops.import.options").aseprite
 local add_tag = require("ops.import.timeline")
 local check = require("engine.check")
 local draw = require("ops.import.aseprite_draw")
@@ -14,11 +15,6 @@ local slices = require("ops.import.slices")
 local sprites = require("engine.set")
 local step = require("native.step")
 
----@class gmm.AsepriteOptions: gmm.LoadOptions
----@field name? string what the sprites' names start with; the file's name by default
----@field layers? string[] only these layers or groups, even if hidden
----@field slices? boolean a sprite for each slice, in place of the frames
-
 ---@param file gmm.AseFile
 ---@param wanted? string[]
 ---@return table<integer, boolean> by layer index
@@ -28,7 +24,7 @@ local function shown_layers(file, wanted)
     paths[layer.index] = (layer.parent and paths[layer.parent.index] .. "/" or "") .. layer.name
     named[layer.name], named[paths[layer.index]] = true, true
   end
-  for _, name in ipairs(wanted and check.list(wanted, "layers", 1) or {}) do
+  for _, name in ipairs(wanted or {}) do
     asked[name] = check.member(named, name, "layer")
   end
   for _, layer in ipairs(file.layers) do
@@ -78,7 +74,7 @@ local function load(source, options)
   local file = parse(native_files.read(source), native_files.name(source))
   local set, name = sprites.new(), check.name(options.name or path.stem(source), "name")
   local images, shown = {}, shown_layers(file, options.layers)
-  local profile = not check.type(options.data or false, "data", "boolean") and file.profile
+  local profile = not options.data and file.profile
   local icc = profile and step.constant(profile.icc)
   for i, frame in ipairs(file.frames) do
     images[i] = draw(file, frame, shown)
@@ -87,7 +83,7 @@ local function load(source, options)
   if file.pixel[1] ~= file.pixel[2] and file.pixel[1] * file.pixel[2] > 0 then
     outputs.warn(("%s: its pixels are %d:%d, and are read as square"):format(file.name, table.unpack(file.pixel)))
   end
-  if not check.type(options.slices or false, "slices", "boolean") then
+  if not options.slices then
     add_frames(set, file, name, images)
   elseif not file.slices[1] then
     check.fail("%s has no slices", file.name)
@@ -111,7 +107,7 @@ end
 ---@return gmm.Set
 return function(source, options)
   local shown = native_files.name(source)
-  local ok, result = pcall(load, source, check.options(options, { "name", "layers", "slices", "data" }))
+  local ok, result = pcall(load, source, OPTIONS:read(options))
   if ok then
     return result
   end

@@ -1,14 +1,10 @@
 --- Puts the cels of an Aseprite frame together.
 
+local BLEND_MODES = require("ops.image.options").MODES
 local check = require("engine.check")
 local media = require("native.media")
 local native = require("native.image")
 
--- stylua: ignore
-local BLEND_MODES = {
-  "normal", "multiply", "screen", "overlay", "darken", "lighten", "color_dodge", "color_burn", "hard_light",
-  "soft_light", "difference", "exclusion", "hue", "saturation", "color", "luminosity", "add", "subtract", "divide",
-}
 local GROUPS_BLEND_AS_ONE, MAX_SIDE, CLEAR = 2, 16384, "\0\0\0\0"
 
 ---@param file gmm.AseFile

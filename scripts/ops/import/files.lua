@@ -1,5 +1,6 @@
 --- Files to sets: which files count, and what their sprites are called.
 
+local LOAD = require("ops.import.options").load
 local check = require("engine.check")
 local files = require("engine.files")
 local native_files = require("native.files")
@@ -13,9 +14,6 @@ local warn_unread = require("ops.import.unread")
 ---@class gmm.import.files
 local import = {}
 
----@class gmm.LoadOptions
----@field data? boolean keep the stored values, whatever the colour profile: for normal maps, masks and the like
-
 --- The endings of files that hold a picture or an animation. Their content, not the ending, says how to decode them.
 local STILL = { png = true, jpg = true, jpeg = true, jfif = true, webp = true, bmp = true, tga = true }
 import.STILL = STILL
@@ -28,8 +26,7 @@ local MANIFESTS = { json = "ops.import.atlas_json", atlas = "ops.import.atlas_te
 ---@return boolean
 local function is_data(options)
   -- A name that gsub made brings its count along.
-  local given = type(options) ~= "number" and options or nil --[[@as table?]]
-  return check.type(check.options(given, { "data" }).data or false, "data", "boolean")
+  return LOAD:read(type(options) ~= "number" and options or nil --[[@as table?]]).data
 end
 
 ---@param bytes gmm.Image

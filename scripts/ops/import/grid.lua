@@ -1,16 +1,11 @@
 --- Cuts grid sheets into their cells.
 
+local OPTIONS = require("ops.import.options").slice
 local check = require("engine.check")
 local native = require("native.image")
+local sides = require("ops.image.options").sides
 local sprites = require("engine.set")
 local step = require("native.step")
-
----@class gmm.SliceOptions
----@field size? integer[] a cell's width and height
----@field grid? integer[] or the number of columns and rows
----@field margin? integer pixels round the sheet
----@field spacing? integer pixels between cells
----@field keep_empty? boolean wholly clear cells are left out by default; the others keep their numbers
 
 local MOST_CELLS = 1 << 20
 
@@ -36,16 +31,15 @@ end
 ---@param set gmm.Set
 ---@param prefix string
 ---@param sheet gmm.Image
----@param options gmm.SliceOptions
+---@param options table
 local function add_cells(set, prefix, sheet, options)
-  local margin = check.integer(options.margin or 0, "margin", 0, 16384)
-  local spacing = check.integer(options.spacing or 0, "spacing", 0, 16384)
-  local size, grid, label = options.size or {}, options.grid or {}, step.label(sheet)
+  local margin, spacing = options.margin, options.spacing
+  local size, grid, label = sides(options.size), options.grid or {}, step.label(sheet)
   local width, columns = fit(sheet.width, size[1], grid[1], margin, spacing)
   local height, rows = fit(sheet.height, size[2], grid[2], margin, spacing)
   label = label == "" and "the sheet" or label
   if not (width and height) then
-    local cells = (size[1] and "cells of %dx%d" or "%d by %d cells"):format(table.unpack(options.size or grid))
+    local cells = (size[1] and "cells of %dx%d" or "%d by %d cells"):format(table.unpack(size[1] and size or grid))
     local format = "%s is %dx%d, which does not divide into %s with margin %d and spacing %d"
     return check.fail(format, label, sheet.width, sheet.height, cells, margin, spacing)
   elseif columns * rows > MOST_CELLS then
@@ -56,7 +50,7 @@ local function add_cells(set, prefix, sheet, options)
     local column, row = i % columns, i // columns
     local cell =
       native.crop(sheet, margin + column * (width + spacing), margin + row * (height + spacing), width, height)
-    if options.keep_empty or native.compare(cell, blank).pixels > 0 then
+    if options.keep_empty or native.compare(cell, blank, 0).pixels > 0 then
       set:add(prefix .. i, cell, { column = column, row = row })
     end
   end
@@ -67,13 +61,9 @@ end
 ---@param options gmm.SliceOptions
 ---@return gmm.Set
 return function(sheets, options)
-  options = check.options(options, { "size", "grid", "margin", "spacing", "keep_empty" })
+  options = OPTIONS:read(options)
   if (options.size == nil) == (options.grid == nil) then
     check.fail("slice takes either size = { width, height } or grid = { columns, rows }")
-  end
-  local given = options.size and "size" or "grid"
-  for i, value in ipairs(check.list(options[given], given, 2, 2)) do
-    options[given][i] = check.integer(value, given, 1, 16384)
   end
   local set = sprites.new()
   if sprites.is_set(sheets) then

@@ -41,12 +41,13 @@ end
 ---@param keyed gmm.Image
 ---@return gmm.Image
 function key.preview(keyed)
+  local matte = native.matte(keyed)
   local width, height = keyed.width, keyed.height
   return image.compose(image.new(3 * width, height, "#000"), {
     { keyed, 0, 0 },
     { image.new(width, height, "#fff"), width, 0 },
     { keyed, width, 0 },
-    { native.matte(keyed), 2 * width, 0 },
+    { matte, 2 * width, 0 },
   })
 end
 

@@ -4,7 +4,8 @@ local Layout = require("ops.pack.layout")
 local check = require("engine.check")
 local export = require("ops.export")
 local names = require("ops.pack.names")
-local read_options = require("ops.pack.options")
+local pivot = require("ops.image.pivot")
+local read_options = require("ops.pack.settings")
 local sprites = require("engine.set")
 local varies = require("ops.pins").varies
 
@@ -103,6 +104,7 @@ end
 ---@return gmm.Atlas
 return function(parts, options)
   local settings = read_options(options)
+  settings.pivot = settings.pivot and pivot.fractions(settings.pivot)
   settings.exporters = export.find(settings.formats)
   settings.turn = settings.rotate and export.turn(settings.exporters) or 0
   return setmetatable({ settings = settings, set = sprites.merge(parts), layouts = {} }, Atlas)

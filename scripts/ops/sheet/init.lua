@@ -1,5 +1,6 @@
 --- Sprite sheets from green-screen clips and strips: a row for each direction or action, a column for each frame.
 
+local OPTIONS = require("ops.sheet.options")
 local check = require("engine.check")
 local image = require("ops.image")
 local import = require("ops.import.files")
@@ -10,22 +11,10 @@ local native_image = require("native.image")
 local path = require("engine.path")
 local pins = require("ops.pins")
 local rows = require("ops.sheet.rows")
+local sides = require("ops.image.options").sides
 local sprites = require("engine.set")
 local step = require("native.step")
 local video = require("ops.video")
-
----@class gmm.SpriteSheetOptions
----@field frames? integer in a row; 8 from a clip, and as many as a strip has
----@field cell? integer|integer[] 256 by default, or 64 for pixel art
----@field height? integer the figure's in pixels, in place of `cell`, which is then made to fit
----@field margin? integer pixels under the feet; 2 by default
----@field pixel_art? boolean|integer hard alpha and one palette, of 32 or so many colours
----@field loop? false|{ start: integer, period: integer } found by default; false spans the whole clip
----@field match_scale? boolean make the figure equally tall in every row; by default, if the rows are directions
----@field order? string[] the rows; directions run N, NE, E and on round by default
----@field picks? table<string, integer> in a turn, the frame for a direction
----@field inset? number the share cropped from each side of a clip
----@field key? gmm.KeyOptions
 
 --- The path of a clip, a folder of frames or a strip; or a clip, a set of frames or a strip itself.
 ---@alias gmm.SheetSource string|gmm.Clip|gmm.Set|gmm.Image
@@ -44,19 +33,18 @@ local COMPASS = { "N", "NE", "E", "SE", "S", "SW", "W", "NW" }
 local MIRRORS = { NE = "NW", E = "W", SE = "SW", SW = "SE", W = "E", NW = "NE" }
 
 ---@param options? gmm.SpriteSheetOptions
----@param own string[] the names that only this kind of sheet takes
+---@param kind string of sheet
+---@param ... string the options that it does not take
 ---@return gmm.SpriteSheetOptions
-local function checked(options, own)
-  options =
-    check.options(options, { "cell", "height", "margin", "pixel_art", "order", "inset", "key", table.unpack(own) })
-  check.either(options, "cell", "height")
-  check.integer(options.frames or 1, "frames", 1, 64)
-  if options.loop then
-    local loop = check.options(options.loop --[[@as table]], { "start", "period" })
-    check.integer(loop.start, "the loop's start", 0, 1 << 24)
-    check.integer(loop.period, "the loop's period", 1, 1 << 24)
+local function checked(options, kind, ...)
+  local read = OPTIONS:read(options)
+  check.either(read, "cell", "height")
+  for _, name in ipairs({ ... }) do
+    if read[name] ~= nil then
+      check.fail('%s takes no option "%s"', kind, name)
+    end
   end
-  return options
+  return read
 end
 
 ---@param found table<string, gmm.Row>
@@ -113,14 +101,10 @@ local function assemble(found, options)
       scale = row.scale,
     }
   end
-  local size = options.cell or options.pixel_art and 64 or 256
-  local sides = type(size) == "table" and check.list(size, "cell", 2, 2) or { size, size }
-  local cell = { check.integer(sides[1], "cell", 8, 2048), check.integer(sides[2], "cell", 8, 2048) }
-  local margin = check.integer(options.margin or 2, "margin", 0, cell[2] // 2)
-  local height = options.height and check.integer(options.height, "height", 4, 1024)
-  local colors = options.pixel_art == true and 32
-    or options.pixel_art and check.integer(options.pixel_art, "pixel_art", 2, 256)
-  local picture, columns, pivot, fitted = layout(ordered, height or cell, margin, colors or nil)
+  local colors = options.colors or options.pixel_art == true and 32 or options.pixel_art or nil --[[@as integer?]]
+  local cell = sides(options.cell or colors and 64 or 256)
+  local margin = check.integer(options.margin, "margin", 0, cell[2] // 2)
+  local picture, columns, pivot, fitted = layout(ordered, options.height or cell, margin, colors)
   local data = { cell = fitted, columns = columns, pivot = pivot, rows = described }
   return setmetatable({ image = picture, data = data }, Sheet)
 end
@@ -148,7 +132,7 @@ end
 ---@param options? gmm.SpriteSheetOptions
 ---@return gmm.SpriteSheet
 function sheet.turn(source, options)
-  options = checked(options, { "picks" })
+  options = checked(options, "a turn", "frames", "loop", "match_scale")
   local clip = video.is_open(source) and source or video.open(source --[[@as string]])
   return assemble(rows.from_turn(clip --[[@as gmm.Clip]], options), options)
 end
@@ -156,6 +140,7 @@ end
 --- The cells as sprites named ROW/0, ROW/1 and so on, with their pivots and an animation for each row.
 ---@return gmm.Set
 function Sheet:sprites()
+  check.self(self, Sheet)
   local set, width, height = sprites.new(), table.unpack(self.data.cell)
   for y, row in ipairs(self.data.rows) do
     local names = {}
@@ -188,6 +173,7 @@ end
 --- One HTML file that plays each row, and walks the figure about.
 ---@return string
 function Sheet:page()
+  check.self(self, Sheet)
   return inline.page("sheet/page", "Sheet preview", {
     imports = inline.json({ imports = inline.imports(inline.embedded("web/sheet/*.js")) }),
     image = inline.data_url("image/png", native_image.png(self.image)),
@@ -223,7 +209,7 @@ end
 ---@param options? gmm.SpriteSheetOptions
 ---@return gmm.SpriteSheet
 local function build(_, sources, options)
-  options = checked(options, { "frames", "loop", "match_scale" })
+  options = checked(options, "a sheet of loops", "picks")
   if type(sources) ~= "table" or getmetatable(sources) then
     sources = { [name_of(sources)] = sources }
   end

@@ -18,9 +18,9 @@ local HALF = 48 -- views in half a turn
 ---@param mirrored? boolean
 ---@return fun(a: integer, b: integer): number
 local function distances(frames, mirrored)
-  local bytes = step.bytes(figure.compare(frames, mirrored))
+  local rows = figure.compare(frames, mirrored)
   return function(a, b)
-    return (("f"):unpack(bytes, 4 * (a * #frames + b) + 1))
+    return rows[a + 1][b + 1]
   end
 end
 
@@ -92,7 +92,8 @@ local function strays(frames)
     return math.sqrt((xs[a] - xs[b]) ^ 2 + (ys[a] - ys[b]) ^ 2)
   end
   for i, measure in ipairs(measures) do
-    xs[i - 1], ys[i - 1] = select(5, ("iiiiff"):unpack(step.bytes(measure)))
+    local centre = figure.read_measure(measure)
+    xs[i - 1], ys[i - 1] = centre.x, centre.y
     farthest = math.max(farthest, distance(0, i - 1))
   end
   return farthest >= LEAST_STRAY and distance or nil

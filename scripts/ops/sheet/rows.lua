@@ -7,7 +7,6 @@ local motion = require("ops.sheet.motion")
 local outputs = require("engine.outputs")
 local step = require("native.step")
 local timing = require("ops.film.timing")
-local video = require("ops.video")
 
 ---@class gmm.Silhouette
 ---@field image gmm.Image
@@ -42,12 +41,12 @@ local function poses_of(images)
     step.start(measures[i])
   end
   for i, pose in ipairs(poses) do
-    local left, top, width, height, x, y = ("iiiiff"):unpack(step.bytes(measures[i]))
-    if width == 0 then
+    local centre, box = figure.read_measure(measures[i])
+    if box.width == 0 then
       check.fail("%s: there is nothing but screen", step.label(images[i]))
     end
-    pose.left, pose.top, pose.right, pose.bottom = left, top, left + width, top + height
-    pose.x, pose.y, pose.mass_y = x, top + height, y
+    pose.left, pose.top, pose.right, pose.bottom = box.x, box.y, box.x + box.width, box.y + box.height
+    pose.x, pose.y, pose.mass_y = centre.x, pose.bottom, centre.y
   end
   return poses
 end
@@ -130,7 +129,8 @@ end
 ---@param options gmm.SpriteSheetOptions
 ---@return gmm.Row
 function rows.from_clip(clip, options)
-  local beats, fps, given = every_frame(clip), clip.fps, options.loop or nil
+  local beats, fps, given = every_frame(clip), clip.fps, options.loop
+  given = type(given) == "table" and given or nil
   if clip.durations then
     beats, fps = timing.even(beats, clip.durations)
   end
@@ -138,7 +138,7 @@ function rows.from_clip(clip, options)
     check.fail("%s is too short for frame %d: it has %d frames", clip.name, given.start + given.period - 1, clip.count)
   end
   local loop = given and in_beats(given, beats)
-    or options.loop == nil and motion.loop(study(clip, beats, options))
+    or options.loop ~= false and motion.loop(study(clip, beats, options))
     or nil
   if not loop and options.loop ~= false then
     outputs.warn(clip.name .. ": found no loop, so the frames span the whole clip")
@@ -191,7 +191,7 @@ function rows.from_turn(clip, options)
   local picks, indexes, found = motion.turn(study(clip, every_frame(clip), options)), {}, {}
   for name, index in pairs(options.picks or {}) do
     check.member(picks, name, "direction")
-    picks[name] = check.integer(index, "the pick for " .. name, 0, 1 << 24)
+    picks[name] = index
   end
   local names = check.keys(picks)
   table.sort(names, function(a, b)
@@ -215,6 +215,7 @@ end
 ---@return gmm.Image[]
 function rows.split(strip, count)
   local runs, widest = {}, 0
+  count = count and check.integer(count, "count", 1)
   for from, to in step.bytes(figure.columns(strip)):gmatch("()[^\0]+()") do
     runs[#runs + 1], widest = { from - 1, to - 1 }, math.max(widest, to - from)
   end

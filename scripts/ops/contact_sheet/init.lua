@@ -1,5 +1,6 @@
 --- Contact sheets: a whole set on one labelled picture, for people to look over.
 
+local OPTIONS = require("ops.contact_sheet.options")
 local check = require("engine.check")
 local font = require("ops.font")
 local image = require("ops.image")
@@ -7,18 +8,10 @@ local sprites = require("engine.set")
 
 local MARGIN, GAP, PAD, BETWEEN = 16, 6, 8, 6
 local PAGE, RULE = "#23272e", "#3d444f"
-local CARD = "#6c7580" -- a middle grey, against which outlines and highlights both show
 local TITLE = { color = "#f4f1e8", scale = 3 }
 local HEADING = { color = "#e8c67a", scale = 2 }
 local LABEL = { color = "#c9cfd8", scale = 2 }
 local MAX_SIDE = 16384
-
----@class gmm.SheetOptions
----@field title? string
----@field scale? number 2 by default
----@field width? integer 1200 by default; the sheet grows if one sprite needs more
----@field layer? string each sprite's first by default
----@field background? gmm.Color what the sprites stand on
 
 --- A sprite and its shadow. The edges are in its own pixels, from the pivot.
 ---@class gmm.SheetFigure
@@ -208,19 +201,15 @@ end
 ---@param options? gmm.SheetOptions
 ---@return gmm.Image
 return function(set, options)
-  options = check.options(options, { "title", "scale", "width", "layer", "background" })
-  local scale = check.number(options.scale or 2, "scale", 0.01, 64)
-  local width = check.integer(options.width or 1200, "width", 100, MAX_SIDE)
-  local layer = options.layer and check.type(options.layer, "layer", "string")
-  local background = { check.color(options.background or CARD, "background") }
-  local page = { items = {}, y = MARGIN, width = width, room = width - 2 * MARGIN, background = background }
+  local how = OPTIONS:read(options)
+  local page = { items = {}, y = MARGIN, width = how.width, room = how.width - 2 * MARGIN, background = how.background }
   set = sprites.merge(set):start()
   if #set.names == 0 then
     check.fail("the contact sheet has no sprites")
   end
 
-  if options.title then
-    write(page, options.title, TITLE)
+  if how.title then
+    write(page, how.title, TITLE)
   end
   local categories = group(set)
   for _, category in ipairs(categories) do
@@ -234,7 +223,7 @@ return function(set, options)
         { image.new(math.max(page.room - taken - PAD, 1), 2, RULE), MARGIN + taken + PAD, y + 8 }
       )
     end
-    draw_cards(page, cards_of(set, category.entries, { scale = scale, room = page.room, layer = layer }))
+    draw_cards(page, cards_of(set, category.entries, { scale = how.scale, room = page.room, layer = how.layer }))
   end
   local height = page.y - 2 * GAP + MARGIN
   if math.max(page.width, height) > MAX_SIDE then
