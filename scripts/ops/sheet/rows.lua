@@ -26,6 +26,7 @@ local timing = require("ops.film.timing")
 ---@field mirrored? boolean
 ---@field scale? number what makes its figure as tall as the other directions'
 
+---@class gmm.sheet.rows
 local rows = {}
 
 local STUDY_SIZE, STUDY_FRAMES, FRAME_SIZE = 192, 900, 1024
