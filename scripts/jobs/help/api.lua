@@ -50,7 +50,8 @@ local function describe_function(name, definition, drops_first)
     api.types_in(param.type)
   end
   for i, result in ipairs(definition.returns) do
-    results[i] = result.type
+    results[i] = result.type == "Self" and (drops_first and "gmm." .. name:match("^%w+") or "gmm.Image|gmm.Set")
+      or result.type
     api.types_in(result.type)
   end
   local signature = ("%s(%s)"):format(name, table.concat(names, ", "))
