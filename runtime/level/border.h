@@ -5,6 +5,11 @@
 
 enum { GMM_MAX_BANDS = 8 };
 
+typedef struct {
+    gmm_pixel color; /* alpha is how much of it covers the lower terrain */
+    float reach;     /* 0..1 of the way out from the edge */
+} gmm_band;
+
 /* Hashed as bytes, so it has no padding. */
 typedef struct {
     gmm_lattice lattice;
@@ -16,10 +21,7 @@ typedef struct {
     float rim, shadow;           /* how much darker the upper edge is, and the ground below it */
     gmm_pixel bank;
     int band_count;
-    struct {
-        gmm_pixel color; /* alpha is how much of it covers the lower terrain */
-        float reach;     /* 0..1 of the way out from the edge */
-    } bands[GMM_MAX_BANDS];
+    gmm_band bands[GMM_MAX_BANDS];
 } gmm_border_desc;
 
 /* upper and lower come from gmm_cell_cut. */

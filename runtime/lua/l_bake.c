@@ -6,75 +6,28 @@
 #include "lua/api.h"
 #include "lua/model.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "raster/bake.h"
 
-static gmm_vec2 opt_pair(lua_State *L, int table, const char *name, double min, gmm_vec2 fallback) {
-    if (!gmm_opt_push(L, table, name))
-        return fallback;
-    float pair[2];
-    for (int i = 0; i < 2; i++) {
-        if (lua_istable(L, -1) && gmm_check_list(L, -1, name, 2, 2))
-            lua_rawgeti(L, -1, i + 1);
-        else
-            lua_pushvalue(L, -1);
-        pair[i] = (float)gmm_check_number(L, -1, name, min, 1e4);
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
-    return (gmm_vec2){pair[0], pair[1]};
-}
+static const char *const KINDS[] = {"plain", "cells", "stones", "ridges", "tile", NULL};
+static const char *const WRAPS[] = {"repeat", "clamp", "mirror", NULL};
 
-static float opt_share(lua_State *L, int table, const char *name) {
-    return (float)gmm_opt_number(L, table, name, 0, 1, 0);
-}
+static const gmm_field PATTERN[] = {GMM_CHOICE_FIELD(gmm_pattern, kind, KINDS), GMM_FIELD(gmm_pattern, upright), GMM_FIELD(gmm_pattern, size), GMM_FIELD(gmm_pattern, stagger), GMM_FIELD(gmm_pattern, joint), GMM_FIELD(gmm_pattern, variation), GMM_FIELD(gmm_pattern, overlap), GMM_FIELD(gmm_pattern, grain), GMM_FIELD(gmm_pattern, grain_size), {0}};
 
-static gmm_pattern check_pattern(lua_State *L, int table) {
-    gmm_pattern pattern = {
-        .kind = gmm_opt_choice(L, table, "kind",
-                               GMM_NAMES("plain", "cells", "stones", "ridges", "tile")),
-        .upright = gmm_opt_bool(L, table, "upright", false),
-        .size = opt_pair(L, table, "size", 0, (gmm_vec2){1, 1}),
-        .stagger = opt_share(L, table, "stagger"),
-        .joint = opt_share(L, table, "joint"),
-        .variation = opt_share(L, table, "variation"),
-        .overlap = opt_share(L, table, "overlap"),
-        .grain = opt_share(L, table, "grain"),
-        .grain_size = opt_pair(L, table, "grain_size", 1e-3, (gmm_vec2){0.125F, 0.125F}),
-    };
-    bool has_courses = pattern.kind == GMM_PATTERN_CELLS || pattern.kind == GMM_PATTERN_RIDGES;
-    if (pattern.size.y < 1e-3F || (pattern.size.x < 1e-3F && !(has_courses && pattern.size.x == 0)))
-        gmm_raise(L, "a pattern's size must be at least 0.001");
-    return pattern;
-}
+static const gmm_field MATERIAL[] = {GMM_FIELD(gmm_material, color), GMM_FIELD(gmm_material, specular), GMM_FIELD(gmm_material, emissive), GMM_FIELD(gmm_material, bump), GMM_FIELD(gmm_material, translucency), GMM_FIELD(gmm_material, grime), GMM_FIELD(gmm_material, texture_size), GMM_FIELD(gmm_material, glow_color), GMM_BOUNDED_FIELD(gmm_material, mask, 0, GMM_MASK_CHANNELS), GMM_NAMED_FIELD(gmm_material, "wrap_u", wrap[0], WRAPS), GMM_NAMED_FIELD(gmm_material, "wrap_v", wrap[1], WRAPS), GMM_FIELD(gmm_material, one_sided), GMM_NAMED_FIELD(gmm_material, "multiply", multiplies, NULL), GMM_FIELD(gmm_material, shadowless), {0}};
 
-static uint8_t opt_wrap(lua_State *L, int table, const char *name) {
-    return (uint8_t)gmm_opt_choice(L, table, name, GMM_NAMES("repeat", "clamp", "mirror"));
-}
-
-/* material(fields, pattern, seed, texture, tile, glow): the bytes of a gmm_material. */
+/* material(fields, pattern, seed, texture, tile, glow): a gmm_material, as bytes for a mesh. */
 static int l_material(lua_State *L) {
     gmm_material material = {
-        .color = gmm_opt_color(L, 1, "color", (gmm_pixel){255, 255, 255, 255}),
-        .specular = (float)gmm_opt_number(L, 1, "specular", 0, 1, 0.02),
-        .emissive = opt_share(L, 1, "emissive"),
-        .bump = (float)gmm_opt_number(L, 1, "bump", 0, 4, 0),
-        .translucency = opt_share(L, 1, "translucency"),
-        .grime = opt_share(L, 1, "grime"),
-        .pattern = check_pattern(L, 2),
-        .texture_size = opt_pair(L, 1, "texture_size", 1e-3, (gmm_vec2){1, 1}),
+        .pattern.seed = gmm_check_int(L, 3, "seed", 0, INT32_MAX) * 4U,
         .texture = gmm_check_int(L, 4, "the texture's number", -1, INT32_MAX),
         .tile = gmm_check_int(L, 5, "the tile's number", -1, INT32_MAX),
         .glow = gmm_check_int(L, 6, "the glow's number", -1, INT32_MAX),
-        .glow_color = gmm_opt_color(L, 1, "glow_color", (gmm_pixel){255, 255, 255, 255}),
-        .mask = gmm_opt_int(L, 1, "mask", 1, GMM_MASK_CHANNELS, 0),
-        .wrap = {opt_wrap(L, 1, "wrap_u"), opt_wrap(L, 1, "wrap_v")},
-        .cutoff = (uint8_t)ceilf(255 * opt_share(L, 1, "cutout")),
-        .one_sided = gmm_opt_bool(L, 1, "one_sided", false),
-        .multiplies = gmm_opt_bool(L, 1, "multiply", false),
-        .shadowless = gmm_opt_bool(L, 1, "shadowless", false),
     };
-    material.cutoff = material.texture < 0 ? 0 : material.cutoff;
-    material.pattern.seed = gmm_check_int(L, 3, "seed", 0, INT32_MAX) * 4U;
+    gmm_fill(L, 1, &material, MATERIAL);
+    gmm_fill(L, 2, &material.pattern, PATTERN);
+    if (material.texture >= 0)
+        material.cutoff = (uint8_t)ceilf(255 * (float)gmm_opt_number(L, 1, "cutout", 0, 1, 0));
     lua_pushlstring(L, (const char *)&material, sizeof material);
     return 1;
 }
@@ -182,35 +135,26 @@ static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return ok;
 }
 
-static int opt_list(lua_State *L, int table, const char *name, size_t max) {
-    if (!gmm_opt_push(L, table, name))
-        lua_newtable(L);
-    return (int)gmm_check_list(L, -1, name, 0, max);
-}
+static const gmm_field CAMERA[] = {GMM_BOUNDED_FIELD(gmm_camera, right, -1e4, 1e4), GMM_BOUNDED_FIELD(gmm_camera, down, -1e4, 1e4), GMM_BOUNDED_FIELD(gmm_camera, rise, 0, 1e4), {0}};
 
-/* look(fields): a gmm_bake_desc, checked once for a whole set. */
+static const gmm_field LOOK[] = {GMM_FIELD(gmm_bake_desc, sun), GMM_BOUNDED_FIELD(gmm_bake_desc, rays, 0, 1024), GMM_FIELD(gmm_bake_desc, reach), GMM_FIELD(gmm_bake_desc, ground), GMM_FIELD(gmm_bake_desc, antialias), GMM_FIELD(gmm_bake_desc, outline), {0}};
+
+/* look(fields, toon, palette): a gmm_bake_desc, made once for a whole set. */
 static int l_look(lua_State *L) {
     gmm_bake_desc desc = {
-        .camera = {opt_pair(L, 1, "right", -1e4, (gmm_vec2){0}),
-                   opt_pair(L, 1, "down", -1e4, (gmm_vec2){0}),
-                   (float)gmm_opt_number(L, 1, "rise", 0, 1e4, 0)},
-        .sun = vec3_unit(gmm_opt_vec3(L, 1, "sun", vec3(0, 0, 1))),
-        .rays = gmm_opt_int(L, 1, "rays", 16, 1024, 32),
-        .reach = (float)gmm_opt_number(L, 1, "reach", 0.001, 1000, 1),
-        .ground = gmm_opt_bool(L, 1, "ground", true),
-        .antialias = gmm_opt_bool(L, 1, "antialias", false),
-        .outline = opt_share(L, 1, "outline"),
+        .toon_count = (int)gmm_check_list(L, 2, "toon", 0, GMM_MAX_TOON_STEPS),
+        .palette_count = (int)gmm_check_list(L, 3, "palette", 0, GMM_MAX_PALETTE),
     };
-    if (desc.sun.z < 0.1F)
-        gmm_raise(L, "sun must point well above the ground");
-    desc.toon_count = opt_list(L, 1, "toon", GMM_MAX_TOON_STEPS);
+    gmm_fill(L, 1, &desc, LOOK);
+    gmm_fill(L, 1, &desc.camera, CAMERA);
+    desc.sun = vec3_unit(desc.sun);
+    luaL_argcheck(L, desc.rays >= 16 && desc.reach > 0 && desc.sun.z > 0.09F, 1, "not a look");
     for (int i = 0; i < desc.toon_count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, -1, i + 1);
-        desc.toon[i] = (float)gmm_check_number(L, -1, "a toon step", 0, 2);
+        lua_rawgeti(L, 2, i + 1);
+        desc.toon[i] = (float)lua_tonumber(L, -1);
     }
-    desc.palette_count = opt_list(L, 1, "palette", GMM_MAX_PALETTE);
     for (int i = 0; i < desc.palette_count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, -1, i + 1);
+        lua_rawgeti(L, 3, i + 1);
         desc.palette[i] = gmm_check_color(L, -1, "a palette entry");
     }
     *(gmm_bake_desc *)gmm_scratch(L, 1, sizeof desc) = desc;

@@ -5,6 +5,7 @@
 #include "level/paint.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 
 enum { MAX_TILE = 4096 };
 
@@ -70,45 +71,18 @@ static bool run_border(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return lower && gmm_border(&out->sprite, upper, lower, call->options, err);
 }
 
-static void read_bands(lua_State *L, int style, gmm_border_desc *desc) {
-    if (!gmm_opt_push(L, style, "bands"))
-        return;
-    int list = lua_gettop(L);
-    desc->band_count = (int)gmm_check_list(L, list, "bands", 0, GMM_MAX_BANDS);
-    for (int i = 0; i < desc->band_count; i++) {
-        lua_rawgeti(L, list, i + 1);
-        gmm_check_list(L, list + 1, "a band", 2, 2);
-        lua_rawgeti(L, list + 1, 1);
-        lua_rawgeti(L, list + 1, 2);
-        desc->bands[i].color = gmm_check_color(L, list + 2, "a band's colour");
-        desc->bands[i].reach = (float)gmm_check_number(L, list + 3, "a band's reach",
-                                                       i ? desc->bands[i - 1].reach : 0, 1);
-        lua_settop(L, list);
-    }
-}
+static const gmm_field BAND[] = {GMM_FIELD(gmm_band, color), GMM_FIELD(gmm_band, reach), {0}};
+
+static const gmm_field BORDER_FIELDS[] = {GMM_BOUNDED_FIELD(gmm_border_desc, rise, 0, 1e4), GMM_BOUNDED_FIELD(gmm_border_desc, corners, 0, 15), GMM_FIELD(gmm_border_desc, seed), GMM_FIELD(gmm_border_desc, variant_seed), GMM_BOUNDED_FIELD(gmm_border_desc, upper_z, -1e4, 1e4), GMM_BOUNDED_FIELD(gmm_border_desc, lower_z, -1e4, 1e4), GMM_FIELD(gmm_border_desc, wander), GMM_FIELD(gmm_border_desc, fray), GMM_FIELD(gmm_border_desc, rim), GMM_FIELD(gmm_border_desc, shadow), GMM_FIELD(gmm_border_desc, bank), {0}};
 
 static int l_border(lua_State *L) {
     static const gmm_kernel BORDER = {"border", run_border, .keep = GMM_KEEP_VALUE};
     lua_settop(L, 5);
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
-    gmm_check_options(L, 4,
-                      GMM_NAMES("rise", "corners", "seed", "variant_seed", "upper_z", "lower_z"));
-    luaL_checktype(L, 5, LUA_TTABLE);
-    gmm_border_desc desc = {
-        .lattice = check_lattice(L, 3),
-        .rise = (float)gmm_opt_number(L, 4, "rise", 0, 1e4, 0),
-        .corners = gmm_opt_int(L, 4, "corners", 0, 15, 0),
-        .seed = gmm_opt_int(L, 4, "seed", 0, INT32_MAX, 0),
-        .variant_seed = gmm_opt_int(L, 4, "variant_seed", 0, INT32_MAX, 0),
-        .upper_z = (float)gmm_opt_number(L, 4, "upper_z", -1e4, 1e4, 0),
-        .lower_z = (float)gmm_opt_number(L, 4, "lower_z", -1e4, 1e4, 0),
-        .wander = (float)gmm_opt_number(L, 5, "wander", 0, 1, 0.5),
-        .fray = (float)gmm_opt_number(L, 5, "fray", 0, 1, 0.3),
-        .rim = (float)gmm_opt_number(L, 5, "rim", 0, 1, 0.18),
-        .shadow = (float)gmm_opt_number(L, 5, "shadow", 0, 1, 0.16),
-        .bank = gmm_opt_color(L, 5, "bank", (gmm_pixel){0x96, 0x6c, 0x44, 255}),
-    };
-    read_bands(L, 5, &desc);
+    gmm_border_desc desc = {.lattice = check_lattice(L, 3),
+        .band_count = (int)gmm_check_list(L, 5, "bands", 0, GMM_MAX_BANDS)};
+    gmm_fill(L, 4, &desc, BORDER_FIELDS);
+    gmm_fill_list(L, 5, desc.bands, sizeof *desc.bands, BAND);
     return gmm_push_step(L, (gmm_step_desc){&BORDER, &desc, sizeof desc, inputs, .input_count = 2});
 }
 

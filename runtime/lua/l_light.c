@@ -1,51 +1,21 @@
-/* The steps that compose and light scenes. Long lists arrive flat, a fixed count of numbers to an
-   item; scripts/types/light.lua says which. */
+/* The steps that compose and light scenes. */
 #include <string.h>
 
 #include "light/frame.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 
 enum { MAX_ITEMS = 1 << 20, MAX_VIEW_SIDE = 4096, MAX_VOXELS = 1 << 26 };
-enum { DRAW_NUMBERS = 7, STAMP_NUMBERS = 4, BOX_NUMBERS = 7 };
 
-static void read_numbers(lua_State *L, int list, const char *name, void *to, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, list, (lua_Integer)i + 1);
-        float value = (float)gmm_check_number(L, -1, name, -GMM_FAR, GMM_FAR);
-        memcpy((char *)to + i * sizeof value, &value, sizeof value);
-        lua_pop(L, 1);
-    }
-}
+/* Within GMM_FAR, no sum of these overflows an int. */
+#define NEAR_FIELD(T, member) GMM_BOUNDED_FIELD(T, member, -GMM_FAR, GMM_FAR)
 
-/* Reads the field `name`, a number or a list of them, into `size` bytes of floats. */
-static void read_field(lua_State *L, int table, const char *name, void *to, size_t size) {
-    size_t count = size / sizeof(float);
-    luaL_checktype(L, table, LUA_TTABLE);
-    lua_getfield(L, table, name);
-    if (count == 1)
-        *(float *)to = (float)gmm_check_number(L, -1, name, -GMM_FAR, GMM_FAR);
-    else
-        read_numbers(L, lua_gettop(L), name, to,
-                     gmm_check_list(L, lua_gettop(L), name, count, count));
-    lua_pop(L, 1);
-}
-
-#define READ_FIELD(L, table, holder, name)                                                         \
-    read_field(L, table, #name, &(holder).name, sizeof(holder).name)
-
-static size_t count_items(lua_State *L, int list, const char *name, size_t numbers, size_t most) {
-    return gmm_check_list(L, list, name, 0, most * numbers) / numbers;
-}
+static const gmm_field VIEW[] = {GMM_BOUNDED_FIELD(gmm_view, width, 1, MAX_VIEW_SIDE), GMM_BOUNDED_FIELD(gmm_view, height, 1, MAX_VIEW_SIDE), NEAR_FIELD(gmm_view, right), NEAR_FIELD(gmm_view, down), NEAR_FIELD(gmm_view, corner), NEAR_FIELD(gmm_view, rise), {0}};
 
 static gmm_view check_view(lua_State *L, int table) {
-    luaL_checktype(L, table, LUA_TTABLE);
-    gmm_view view = {.width = gmm_opt_int(L, table, "width", 1, MAX_VIEW_SIDE, 1),
-                     .height = gmm_opt_int(L, table, "height", 1, MAX_VIEW_SIDE, 1)};
-    READ_FIELD(L, table, view, right);
-    READ_FIELD(L, table, view, down);
-    READ_FIELD(L, table, view, corner);
-    READ_FIELD(L, table, view, rise);
+    gmm_view view = {.width = 1, .height = 1};
+    gmm_fill(L, table, &view, VIEW);
     gmm_vec3 eye = gmm_view_invert(&view).eye;
     if (!(eye.x >= 0 && eye.y >= 0 && eye.x + eye.y < 100))
         gmm_raise(L, "a scene's camera must look down from the +x and +y sides");
@@ -53,18 +23,29 @@ static gmm_view check_view(lua_State *L, int table) {
 }
 
 /* The input that a list's item names, counting from 1. */
-static const gmm_sprite *named_sprite(const gmm_call *call, float number, gmm_error *err) {
-    if (number >= 1 && number <= (float)call->input_count)
+static const gmm_sprite *named_sprite(const gmm_call *call, int number, gmm_error *err) {
+    if (number >= 1 && (size_t)number <= call->input_count)
         return gmm_call_sprite(call, (size_t)number - 1, err);
-    gmm_error_set(err, "there is no sprite %g", number);
+    gmm_error_set(err, "there is no sprite %d", number);
     return NULL;
 }
+
+typedef struct {
+    int sprite, x, y, surface, cut;
+    float z, rim;
+} named_draw;
+
+static const char *const SURFACES[] = {"window", "ground", "object", NULL};
+static const char *const CUTS[] = {"never", "whole", "before_focus", NULL};
+
+static const gmm_field DRAW[] = {GMM_FIELD(named_draw, sprite), NEAR_FIELD(named_draw, x), NEAR_FIELD(named_draw, y), GMM_CHOICE_FIELD(named_draw, surface, SURFACES), GMM_CHOICE_FIELD(named_draw, cut, CUTS), NEAR_FIELD(named_draw, z), NEAR_FIELD(named_draw, rim), {0}};
+static const gmm_field FOCUS[] = {GMM_FIELD(gmm_focus, low), GMM_FIELD(gmm_focus, high), {0}};
 
 typedef struct {
     gmm_view view;
     int ghosts, focus_count, draw_count;
     gmm_focus foci[GMM_MAX_FIGURES];
-    float draws[][DRAW_NUMBERS];
+    named_draw draws[];
 } gbuffer_options;
 
 static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -72,9 +53,8 @@ static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_draw *draws = GMM_NEW(gmm_draw, options->draw_count);
     bool ok = true;
     for (int i = 0; ok && i < options->draw_count; i++) {
-        const float *n = options->draws[i];
-        draws[i] = (gmm_draw){
-            named_sprite(call, n[0], err), (int)n[1], (int)n[2], n[3], (int)n[4], (int)n[5], n[6]};
+        named_draw d = options->draws[i];
+        draws[i] = (gmm_draw){named_sprite(call, d.sprite, err), d.x, d.y, d.z, GMM_SURFACE_WINDOW + d.surface, d.cut, d.rim};
         ok = draws[i].sprite;
     }
     gmm_gbuffer_desc desc = {options->view,       options->ghosts, draws,
@@ -87,26 +67,33 @@ static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_gbuffer(lua_State *L) {
     static const gmm_kernel GBUFFER = {"gbuffer", run_gbuffer, .keep = GMM_KEEP_SUMMARY};
     lua_settop(L, 6);
-    size_t count, draws = count_items(L, 3, "the draws", DRAW_NUMBERS, MAX_ITEMS);
-    size_t foci = count_items(L, 4, "the focus boxes", 6, GMM_MAX_FIGURES);
-    size_t size = sizeof(gbuffer_options) + draws * sizeof(float[DRAW_NUMBERS]);
+    size_t count, draws = gmm_check_list(L, 3, "the draws", 0, MAX_ITEMS);
+    size_t foci = gmm_check_list(L, 4, "the focus boxes", 0, GMM_MAX_FIGURES);
+    size_t size = sizeof(gbuffer_options) + draws * sizeof(named_draw);
     gmm_step **inputs = gmm_check_steps(L, 2, &count);
     gbuffer_options *options = gmm_scratch(L, 1, size);
     *options = (gbuffer_options){check_view(L, 1), lua_toboolean(L, 5), (int)foci,
                                  .draw_count = (int)draws};
-    read_numbers(L, 3, "a draw", options->draws, draws * DRAW_NUMBERS);
-    read_numbers(L, 4, "a focus box", options->foci, foci * 6);
+    gmm_fill_list(L, 3, options->draws, sizeof(named_draw), DRAW);
+    gmm_fill_list(L, 4, options->foci, sizeof(gmm_focus), FOCUS);
     return gmm_push_step(L, (gmm_step_desc){&GBUFFER, options, size, inputs, count,
                                             .label = luaL_checkstring(L, 6)});
 }
 
+typedef struct {
+    int sprite;
+    gmm_vec3 at;
+} named_stamp;
+
+static const gmm_field STAMP[] = {GMM_FIELD(named_stamp, sprite), GMM_FIELD(named_stamp, at), {0}};
+
 /* The caller frees them. NULL on failure. */
-static gmm_stamp *named_stamps(const gmm_call *call, const float *numbers, int count,
+static gmm_stamp *named_stamps(const gmm_call *call, const named_stamp *named, int count,
                                gmm_error *err) {
     gmm_stamp *stamps = GMM_NEW(gmm_stamp, count);
-    for (int i = 0; i < count; i++, numbers += STAMP_NUMBERS) {
-        stamps[i].at = vec3(numbers[1], numbers[2], numbers[3]);
-        stamps[i].sprite = named_sprite(call, numbers[0], err);
+    for (int i = 0; i < count; i++) {
+        stamps[i].at = named[i].at;
+        stamps[i].sprite = named_sprite(call, named[i].sprite, err);
         if (!stamps[i].sprite) {
             free(stamps);
             return NULL;
@@ -117,7 +104,7 @@ static gmm_stamp *named_stamps(const gmm_call *call, const float *numbers, int c
 
 typedef struct {
     int width, depth, stamp_count;
-    float stamps[];
+    named_stamp stamps[];
 } field_options;
 
 static bool run_field(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -132,42 +119,46 @@ static bool run_field(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_field(lua_State *L) {
     static const gmm_kernel FIELD = {"field", run_field, .keep = GMM_KEEP_SUMMARY};
     lua_settop(L, 5);
-    size_t count, stamps = count_items(L, 4, "the stamps", STAMP_NUMBERS, MAX_ITEMS);
-    size_t size = sizeof(field_options) + stamps * sizeof(float[STAMP_NUMBERS]);
+    size_t count, stamps = gmm_check_list(L, 4, "the stamps", 0, MAX_ITEMS);
+    size_t size = sizeof(field_options) + stamps * sizeof(named_stamp);
     gmm_step **inputs = gmm_check_steps(L, 3, &count);
     field_options *options = gmm_scratch(L, 1, size);
     *options = (field_options){gmm_check_int(L, 1, "the width", 1, 256),
                                gmm_check_int(L, 2, "the depth", 1, 256), (int)stamps};
-    read_numbers(L, 4, "a stamp", options->stamps, stamps * STAMP_NUMBERS);
+    gmm_fill_list(L, 4, options->stamps, sizeof(named_stamp), STAMP);
     return gmm_push_step(
         L, (gmm_step_desc){&FIELD, options, size, inputs, count, .label = luaL_checkstring(L, 5)});
 }
 
 typedef struct {
-    float density, origin[3], size[3];
+    int low[3], high[3], value;
+} voxel_box;
+
+typedef struct {
+    int density, origin[3], size[3];
     gmm_vec3 glass[GMM_VOXEL_SOLID];
     int stamp_count, box_count;
-    float numbers[]; /* the stamps, then the boxes */
+    named_stamp stamps[]; /* and then the boxes */
 } volume_options;
+
+static const gmm_field BOX[] = {NEAR_FIELD(voxel_box, low), NEAR_FIELD(voxel_box, high), GMM_FIELD(voxel_box, value), {0}};
+static const gmm_field GRID[] = {GMM_BOUNDED_FIELD(volume_options, density, 1, 64), NEAR_FIELD(volume_options, origin), NEAR_FIELD(volume_options, size), {0}};
 
 static bool run_volume(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const volume_options *options = call->options;
-    gmm_stamp *stamps = named_stamps(call, options->numbers, options->stamp_count, err);
+    gmm_stamp *stamps = named_stamps(call, options->stamps, options->stamp_count, err);
     if (!stamps)
         return false;
-    gmm_volume head = {.density = options->density};
-    for (int axis = 0; axis < 3; axis++) {
-        head.origin[axis] = (int)options->origin[axis];
-        head.size[axis] = (int)options->size[axis];
-    }
+    gmm_volume head = {.density = (float)options->density};
+    memcpy(head.origin, options->origin, sizeof head.origin);
+    memcpy(head.size, options->size, sizeof head.size);
     memcpy(head.glass, options->glass, sizeof head.glass);
     size_t size = gmm_volume_bytes(&head);
     gmm_volume *volume = gmm_alloc(size, 1);
     *volume = head;
-    const float *n = options->numbers + options->stamp_count * STAMP_NUMBERS;
-    for (int i = 0; i < options->box_count; i++, n += BOX_NUMBERS)
-        gmm_volume_fill(volume, (int[]){(int)n[0], (int)n[1], (int)n[2]},
-                        (int[]){(int)n[3], (int)n[4], (int)n[5]}, (uint8_t)(int)n[6]);
+    const voxel_box *boxes = (const voxel_box *)(options->stamps + options->stamp_count);
+    for (int i = 0; i < options->box_count; i++)
+        gmm_volume_fill(volume, boxes[i].low, boxes[i].high, (uint8_t)boxes[i].value);
     for (int i = 0; i < options->stamp_count; i++)
         gmm_volume_stamp(volume, &stamps[i]);
     free(stamps);
@@ -179,23 +170,23 @@ static int l_volume(lua_State *L) {
     static const gmm_kernel VOLUME = {"volume", run_volume, .keep = GMM_KEEP_SUMMARY,
                                       .bytes = true};
     lua_settop(L, 6);
-    size_t count, kinds = count_items(L, 2, "the glass", 3, GMM_VOXEL_SOLID - 1);
-    size_t boxes = count_items(L, 3, "the boxes", BOX_NUMBERS, MAX_ITEMS);
-    size_t stamps = count_items(L, 5, "the stamps", STAMP_NUMBERS, MAX_ITEMS) * STAMP_NUMBERS;
-    size_t size = sizeof(volume_options) + (stamps + boxes * BOX_NUMBERS) * sizeof(float);
+    size_t count, kinds = gmm_check_list(L, 2, "the glass", 0, GMM_VOXEL_SOLID - 1);
+    size_t boxes = gmm_check_list(L, 3, "the boxes", 0, MAX_ITEMS);
+    size_t stamps = gmm_check_list(L, 5, "the stamps", 0, MAX_ITEMS);
+    size_t size = sizeof(volume_options) + stamps * sizeof(named_stamp) + boxes * sizeof(voxel_box);
     gmm_step **inputs = gmm_check_steps(L, 4, &count);
     volume_options *options = gmm_scratch(L, 1, size);
-    READ_FIELD(L, 1, *options, origin);
-    READ_FIELD(L, 1, *options, size);
-    options->density = (float)gmm_opt_int(L, 1, "density", 1, 64, 1);
-    const float *sides = options->size;
-    if (sides[0] < 1 || sides[1] < 1 || sides[2] < 1 || sides[0] * sides[1] * sides[2] > MAX_VOXELS)
+    *options = (volume_options){.density = 1, .stamp_count = (int)stamps, .box_count = (int)boxes};
+    gmm_fill(L, 1, options, GRID);
+    const int *sides = options->size;
+    if (sides[0] < 1 || sides[1] < 1 || sides[2] < 1 || (int64_t)sides[0] * sides[1] * sides[2] > MAX_VOXELS)
         gmm_raise(L, "a volume holds from 1 to %d voxels", MAX_VOXELS);
-    options->stamp_count = (int)(stamps / STAMP_NUMBERS);
-    options->box_count = (int)boxes;
-    read_numbers(L, 2, "a kind of glass", options->glass + 1, kinds * 3);
-    read_numbers(L, 5, "a stamp", options->numbers, stamps);
-    read_numbers(L, 3, "a box", options->numbers + stamps, boxes * BOX_NUMBERS);
+    for (int kind = 1; kind <= (int)kinds; kind++, lua_pop(L, 1)) {
+        lua_rawgeti(L, 2, kind);
+        options->glass[kind] = gmm_check_vec3(L, -1, "a kind of glass");
+    }
+    gmm_fill_list(L, 5, options->stamps, sizeof(named_stamp), STAMP);
+    gmm_fill_list(L, 3, options->stamps + stamps, sizeof(voxel_box), BOX);
     return gmm_push_step(
         L, (gmm_step_desc){&VOLUME, options, size, inputs, count, .label = luaL_checkstring(L, 6)});
 }
@@ -244,12 +235,14 @@ static bool run_lamp_maps(const gmm_call *call, gmm_value *out, gmm_error *err) 
     return true;
 }
 
+static const gmm_field LAMP[] = {GMM_FIELD(gmm_lamp, at), NEAR_FIELD(gmm_lamp, radius), {0}};
+
 static int l_lamp_maps(lua_State *L) {
     static const gmm_kernel LAMP_MAPS = {"lamp maps", run_lamp_maps, .bytes = true};
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
-    gmm_lamp lamps[GMM_MAX_LAMPS];
-    size_t count = count_items(L, 3, "the lamps", 4, GMM_MAX_LAMPS);
-    read_numbers(L, 3, "a lamp", lamps, count * 4);
+    gmm_lamp lamps[GMM_MAX_LAMPS] = {0};
+    size_t count = gmm_check_list(L, 3, "the lamps", 0, GMM_MAX_LAMPS);
+    gmm_fill_list(L, 3, lamps, sizeof *lamps, LAMP);
     return gmm_push_step(L, (gmm_step_desc){&LAMP_MAPS, lamps, count * sizeof *lamps, inputs,
                                             .input_count = GMM_COUNT(inputs)});
 }
@@ -277,31 +270,13 @@ static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
            gmm_frame_render(&out->sprite, &desc, call->pool, err);
 }
 
+static const gmm_field MOMENT[] = {GMM_FIELD(gmm_moment, to_sun), GMM_FIELD(gmm_moment, sun), GMM_FIELD(gmm_moment, sky), GMM_FIELD(gmm_moment, ground), GMM_FIELD(gmm_moment, pane), GMM_FIELD(gmm_moment, pane_glow), GMM_FIELD(gmm_moment, fog_color), GMM_FIELD(gmm_moment, backdrop), GMM_BOUNDED_FIELD(gmm_moment, sun_texels, 1, 64), NEAR_FIELD(gmm_moment, emissive), NEAR_FIELD(gmm_moment, diffuse), NEAR_FIELD(gmm_moment, specular), NEAR_FIELD(gmm_moment, shafts), NEAR_FIELD(gmm_moment, fog), NEAR_FIELD(gmm_moment, mist), NEAR_FIELD(gmm_moment, clouds), NEAR_FIELD(gmm_moment, meadow), NEAR_FIELD(gmm_moment, rain), NEAR_FIELD(gmm_moment, seconds), NEAR_FIELD(gmm_moment, saturation), NEAR_FIELD(gmm_moment, bloom), NEAR_FIELD(gmm_moment, vignette), NEAR_FIELD(gmm_moment, whiten), {0}};
+static const gmm_field LAMP_COLOR[] = {GMM_FIELD(gmm_lit_lamp, color), {0}};
+static const gmm_field FIGURE[] = {NEAR_FIELD(gmm_figure, x), NEAR_FIELD(gmm_figure, y), NEAR_FIELD(gmm_figure, height), {0}};
+
 static gmm_moment check_moment(lua_State *L, int table) {
-    gmm_moment moment;
-    READ_FIELD(L, table, moment, to_sun);
-    READ_FIELD(L, table, moment, sun);
-    READ_FIELD(L, table, moment, sky);
-    READ_FIELD(L, table, moment, ground);
-    READ_FIELD(L, table, moment, pane);
-    READ_FIELD(L, table, moment, pane_glow);
-    READ_FIELD(L, table, moment, fog_color);
-    READ_FIELD(L, table, moment, backdrop);
-    READ_FIELD(L, table, moment, emissive);
-    READ_FIELD(L, table, moment, diffuse);
-    READ_FIELD(L, table, moment, specular);
-    READ_FIELD(L, table, moment, shafts);
-    READ_FIELD(L, table, moment, fog);
-    READ_FIELD(L, table, moment, mist);
-    READ_FIELD(L, table, moment, clouds);
-    READ_FIELD(L, table, moment, meadow);
-    READ_FIELD(L, table, moment, rain);
-    READ_FIELD(L, table, moment, seconds);
-    READ_FIELD(L, table, moment, saturation);
-    READ_FIELD(L, table, moment, bloom);
-    READ_FIELD(L, table, moment, vignette);
-    READ_FIELD(L, table, moment, whiten);
-    moment.sun_texels = (float)gmm_opt_number(L, table, "sun_texels", 1, 64, 1);
+    gmm_moment moment = {.sun_texels = 1};
+    gmm_fill(L, table, &moment, MOMENT);
     if (!(moment.to_sun.z > 0.01F && moment.to_sun.z < 0.999F &&
           fabsf(vec3_length(moment.to_sun) - 1) < 1e-4F))
         gmm_raise(L, "to_sun must be a unit vector between the horizon and the zenith");
@@ -318,11 +293,12 @@ static int l_frame(lua_State *L) {
         check_view(L, 2),
         check_moment(L, 3),
         gmm_check_vec3(L, 4, "the room"),
-        (int)count_items(L, 5, "the lamps", 7, GMM_MAX_LAMPS),
-        .figure_count = (int)count_items(L, 6, "the walkers", 3, GMM_MAX_FIGURES),
+        (int)gmm_check_list(L, 5, "the lamps", 0, GMM_MAX_LAMPS),
+        .figure_count = (int)gmm_check_list(L, 6, "the walkers", 0, GMM_MAX_FIGURES),
     };
-    read_numbers(L, 5, "a lamp", options.lamps, (size_t)options.lamp_count * 7);
-    read_numbers(L, 6, "a walker", options.figures, (size_t)options.figure_count * 3);
+    gmm_fill_list(L, 5, &options.lamps->lamp, sizeof(gmm_lit_lamp), LAMP);
+    gmm_fill_list(L, 5, options.lamps, sizeof(gmm_lit_lamp), LAMP_COLOR);
+    gmm_fill_list(L, 6, options.figures, sizeof(gmm_figure), FIGURE);
     return gmm_push_step(
         L, (gmm_step_desc){&FRAME, &options, sizeof options, inputs, .input_count = count});
 }

@@ -3,6 +3,7 @@
 #include "lua/api.h"
 #include "lua/model.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "mesh/shapes.h"
 #include "mesh/subtract.h"
 #include "raster/bake.h"
@@ -31,13 +32,11 @@ static uint16_t check_material(lua_State *L, int index) {
 }
 
 /* Every shape's arguments start (mesh, options, material). */
-static gmm_style check_style(lua_State *L, builder *self, bool solid, bool smooth) {
-    return (gmm_style){++self->parts,
-                       check_material(L, 3),
-                       solid,
-                       gmm_opt_bool(L, 2, "smooth", smooth),
-                       gmm_opt_bool(L, 2, "fit", false),
-                       self->holdout};
+static gmm_style check_style(lua_State *L, builder *self, bool solid) {
+static const gmm_field STYLE[] = {GMM_FIELD(gmm_style, smooth), GMM_FIELD(gmm_style, fit), GMM_NAMED_FIELD(gmm_style, "closed", solid, NULL), {0}};
+    gmm_style style = {++self->parts, check_material(L, 3), solid, .holdout = self->holdout};
+    gmm_fill(L, 2, &style, STYLE);
+    return style;
 }
 
 static size_t check_first(lua_State *L, int index, const builder *self) {
@@ -109,7 +108,7 @@ static int l_count(lua_State *L) {
 
 static int l_box(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
-    gmm_style style = check_style(L, self, true, false);
+    gmm_style style = check_style(L, self, true);
     gmm_vec3 a = gmm_check_vec3(L, 4, "a corner"), b = gmm_check_vec3(L, 5, "a corner");
     uint16_t materials[6];
     for (int i = 0; i < 6; i++)
@@ -120,7 +119,7 @@ static int l_box(lua_State *L) {
 
 static int l_polygon(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
-    gmm_style style = check_style(L, self, false, false);
+    gmm_style style = check_style(L, self, false);
     size_t count;
     const gmm_vec3 *points = check_points(L, 4, "points", 3, 3, MAX_POINTS, &count);
     gmm_mesh_add_polygon(&self->mesh, &style, points, count);
@@ -129,7 +128,7 @@ static int l_polygon(lua_State *L) {
 
 static int l_prism(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
-    gmm_style style = check_style(L, self, true, false);
+    gmm_style style = check_style(L, self, true);
     uint16_t ends = check_material(L, 4);
     gmm_vec3 sweep = gmm_check_vec3(L, 6, "the sweep");
     size_t count;
@@ -140,11 +139,11 @@ static int l_prism(lua_State *L) {
 
 static int l_lathe(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
-    gmm_style style = check_style(L, self, true, lua_toboolean(L, 7));
+    gmm_style style = check_style(L, self, true);
     gmm_lathe_desc desc = {.sides = gmm_check_int(L, 6, "sides", 3, MAX_SIDES),
                            .at = gmm_opt_vec3(L, 2, "at", (gmm_vec3){0}),
-                           .jitter = (float)gmm_check_number(L, 8, "jitter", 0, 1e6),
-                           .seed = gmm_check_int(L, 9, "the seed", 0, INT32_MAX),
+                           .jitter = (float)gmm_check_number(L, 7, "jitter", 0, 1e6),
+                           .seed = gmm_check_int(L, 8, "the seed", 0, INT32_MAX),
                            .end_material = check_material(L, 4)};
     desc.profile = check_points(L, 5, "the profile", 2, 2, MAX_POINTS, &desc.count);
     for (size_t i = 0; i < desc.count; i++)
@@ -156,7 +155,7 @@ static int l_lathe(lua_State *L) {
 
 static int l_tube(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
-    gmm_style style = check_style(L, self, true, true);
+    gmm_style style = check_style(L, self, true);
     gmm_tube_desc desc = {.sides = gmm_check_int(L, 7, "sides", 3, MAX_SIDES),
                           .end_material = check_material(L, 4)};
     desc.path = check_points(L, 5, "the path", 3, 2, MAX_POINTS, &desc.count);
@@ -187,7 +186,7 @@ static int l_indexed(lua_State *L) {
     desc.normals = opt_points(L, "normals", 3, desc.vertex_count);
     desc.uvs = opt_points(L, "uvs", 2, desc.vertex_count);
     gmm_style style =
-        check_style(L, self, gmm_opt_bool(L, 2, "closed", false), desc.normals != NULL);
+        check_style(L, self, false);
     uint32_t *indices = gmm_scratch(L, desc.index_count, sizeof *indices);
     for (size_t i = 0; i < desc.index_count; i++) {
         lua_rawgeti(L, 5, (lua_Integer)i + 1);

@@ -128,25 +128,4 @@ function tweakable.shader(draw)
   end
 end
 
---- For functions of (scene, options). A scene is rendered at many hours, so the script's hour is part of the name:
---- SCENE@TIME.time, or SCENE@TIME-WEATHER.time.
----@generic F: function
----@param render F
----@return F
-function tweakable.render(render)
-  return function(scene, given)
-    if not is_options(given) or type(scene) ~= "table" or type(scene.name) ~= "string" then
-      return (render(scene, given))
-    end
-    local options = overlay(given)
-    local moment = tostring(options.time or 0.4) .. (options.weather and "-" .. tostring(options.weather) or "")
-    local item = { kind = "render", name = scene.name .. "@" .. moment }
-    offer(item, options, "time", 0.4, { min = 0, max = 1 })
-    offer(item, options, "weather", "clear", { choices = { "clear", "rain", "fog" } })
-    item.value = render(scene, options)
-    catalog.add({ kind = "scene", name = scene.name, value = scene, origin = scene.origin })
-    return catalog.add(item).value
-  end
-end
-
 return tweakable

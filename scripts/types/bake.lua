@@ -19,9 +19,11 @@ function bake.material(fields, pattern, seed, texture, tile, glow) end
 ---@return gmm.Image
 function bake.texture(image, opaque, opacity) end
 
----@param fields table
+---@param fields table those of gmm_bake_desc and of its camera
+---@param toon number[]
+---@param palette gmm.Color[]
 ---@return userdata
-function bake.look(fields) end
+function bake.look(fields, toon, palette) end
 
 ---@param inputs gmm.Image[] a finished mesh, then its images
 ---@param degrees number

@@ -1,6 +1,8 @@
 ---@meta native.import
 
 --- A time in a clip, or with no clip the rest pose, and where the scene is put.
+---@alias gmm.PieceUse { material?: integer, shown: boolean, holdout?: boolean }
+
 ---@class gmm.ClipMoment
 ---@field clip? integer
 ---@field seconds? number
@@ -38,7 +40,7 @@ function Scene:movement(from, to) end
 
 ---@param moment gmm.ClipMoment
 ---@param mesh gmm.native.Mesh
----@param uses string for each piece, packed as "I2BB": its material, whether it is shown, and whether as a holdout
+---@param uses gmm.PieceUse[] one for each piece
 function Scene:draw(moment, mesh, uses) end
 
 ---@class gmm.native.import

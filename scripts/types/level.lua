@@ -21,10 +21,10 @@ function level.surface(tile) end
 ---@param upper gmm.Image
 ---@param lower gmm.Image
 ---@param lattice integer[]
----@param tile table the fields rise, corners, seed, variant_seed, upper_z and lower_z of gmm_border_desc
----@param style gmm.Border
+---@param fields table those of gmm_border_desc
+---@param bands { color: gmm.Color, reach: number }[]
 ---@return gmm.Image
-function level.border(upper, lower, lattice, tile, style) end
+function level.border(upper, lower, lattice, fields, bands) end
 
 --- Convex polygons round what reaches between two heights, in tiles from the origin.
 ---@param stamp gmm.Image

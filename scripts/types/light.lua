@@ -1,13 +1,16 @@
 ---@meta native.light
 
---- Lists are flat. In them, a sprite is an index into the list of images beside them.
+---@alias gmm.PlacedStamp { sprite: integer, at: gmm.Vec3 }
+---@alias gmm.LitFigure { x: number, y: number, height: number }
+
+--- In a list, a sprite is an index into the list of images beside it.
 ---@class gmm.native.light
 local light = {}
 
 ---@param view gmm.View
 ---@param images gmm.Image[]
----@param draws number[] sprite, x, y, z, surface, cut, rim
----@param foci number[] x0, y0, z0, x1, y1, z1
+---@param draws { sprite: integer, x: integer, y: integer, z: number, surface: string, cut: string, rim: number }[]
+---@param foci { low: gmm.Vec3, high: gmm.Vec3 }[]
 ---@param ghosts boolean whether to take the pixels that are cut away
 ---@param label string
 ---@return gmm.Image
@@ -16,16 +19,16 @@ function light.gbuffer(view, images, draws, foci, ghosts, label) end
 ---@param width integer
 ---@param depth integer
 ---@param images gmm.Image[]
----@param stamps number[] sprite, x, y, z
+---@param stamps gmm.PlacedStamp[]
 ---@param label string
 ---@return gmm.Image
 function light.field(width, depth, images, stamps, label) end
 
 ---@param grid { density: integer, origin: integer[], size: integer[] }
----@param glass number[] r, g, b
----@param boxes integer[] x0, y0, z0, x1, y1, z1, value
+---@param glass gmm.Vec3[]
+---@param boxes { low: integer[], high: integer[], value: integer }[]
 ---@param images gmm.Image[]
----@param stamps number[] sprite, x, y, z
+---@param stamps gmm.PlacedStamp[]
 ---@param label string
 ---@return gmm.Image
 function light.volume(grid, glass, boxes, images, stamps, label) end
@@ -39,7 +42,7 @@ function light.trace(volume, from, direction) end
 
 ---@param field gmm.Image
 ---@param volume gmm.Image outdoors, the field again
----@param lamps number[] x, y, z, radius
+---@param lamps gmm.Light[]
 ---@return gmm.Image
 function light.lamp_maps(field, volume, lamps) end
 
@@ -47,8 +50,8 @@ function light.lamp_maps(field, volume, lamps) end
 ---@param view gmm.View
 ---@param moment gmm.Moment
 ---@param room number[] width, depth, ceiling
----@param lamps number[] x, y, z, radius, r, g, b
----@param walkers number[] x, y, height
+---@param lamps { at: gmm.Vec3, radius: number, color: gmm.Vec3 }[]
+---@param walkers gmm.LitFigure[]
 ---@return gmm.Image
 function light.frame(inputs, view, moment, room, lamps, walkers) end
 

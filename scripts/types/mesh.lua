@@ -31,10 +31,9 @@ function Mesh:prism(options, material, ends, outline, sweep) end
 ---@param ends integer
 ---@param profile number[][]
 ---@param sides integer
----@param smooth boolean unless the options say
 ---@param jitter number
 ---@param seed integer
-function Mesh:lathe(options, material, ends, profile, sides, smooth, jitter, seed) end
+function Mesh:lathe(options, material, ends, profile, sides, jitter, seed) end
 
 ---@param options table
 ---@param material integer

@@ -2,11 +2,8 @@
 
 local check = require("engine.check")
 local gmm = require("gmm")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
-
---- What only an imported model takes.
-local IMPORT_FLAGS =
-  { "clips", "frames", "fps", "root_motion", "scale", "height", "up", "rotate", "points", "masks", "allow_missing" }
 
 --- An import's longest side comes to between these, in pixels, unless a tile is given.
 local FEWEST_PIXELS, MOST_PIXELS, MOST_IF_ANIMATED = 48, 256, 128
@@ -22,12 +19,7 @@ local function import(args, file)
       masks[name] = { mask = channel }
     end
   end
-  local options = { materials = masks }
-  for _, flag in ipairs(IMPORT_FLAGS) do
-    options[flag] = args[flag]
-  end
-  options.masks = nil
-  return require("gmm").iso.import(file, options)
+  return gmm.iso.import(file, overlay(args.importing, { materials = masks }))
 end
 
 --- A power of two, so that the sprites still sit on a usual grid.
@@ -83,25 +75,12 @@ end
 return function(args)
   local file = require("native.files").name(args.model)
   local imported = require("ops.iso.import").is_model(file) and import(args, file)
-  for _, flag in ipairs(imported and {} or IMPORT_FLAGS) do
-    if args[flag] then
-      check.fail("--%s is for glTF, FBX, OBJ and VOX models, not for %s", flag:gsub("_", "-"), file)
-    end
+  local flag = not imported and (next(args.importing) or args.masks and "masks")
+  if flag then
+    check.fail("--%s is for glTF, FBX, OBJ and VOX models, not for %s", flag:gsub("_", "-"), file)
   end
-  local picked = imported and not args.tile and fitting_tile(imported) or nil
-  local set = gmm.iso.bake(imported or gmm.iso.load(file), {
-    turns = args.turns,
-    tile = args.tile or picked,
-    only = args.parts,
-    without = args.without,
-    yaw = args.yaw,
-    pitch = args.pitch,
-    outline = args.outline,
-    toon = args.toon,
-    palette = args.palette and gmm.image.load(args.palette),
-    antialias = args.antialias,
-    shadow = args.shadow,
-  })
+  local picked = imported and not args.baking.tile and fitting_tile(imported) or nil
+  local set = gmm.iso.bake(imported or gmm.iso.load(file), overlay(args.baking, { tile = picked }))
   gmm.output("sprites", gmm.pack(set, { max_size = args.max_size }))
   local title = path.stem(args.model)
   local preview = { title = title, scale = args.zoom or (imported and 2 or 3) }

@@ -2,24 +2,18 @@
 
 local moved = require("ops.iso.moved")
 local catalog = require("engine.catalog")
+local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local look = require("ops.iso.look")
 local model = require("ops.iso.model")
 local native = require("native.bake")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
 local sandbox = require("engine.sandbox")
 local outputs = require("engine.outputs")
 local sprites = require("engine.set")
 local step = require("native.step")
 local vector = require("ops.iso.vector")
-
----@class gmm.BakeOptions: gmm.LookOptions
----@field turns? integer facings, evenly round; overrides the models' own
----@field params? table<string, any> values for the models that have these parameters
----@field only? string|string[] parts to draw alone; all else still hides and shades them
----@field without? string|string[] parts to leave out
-
-local OPTIONS = { "turns", "params", "only", "without", table.unpack(look.FIELDS) }
 
 --- To a thousandth, so that manifests hold no float dust.
 ---@param v gmm.Vec3
@@ -62,9 +56,9 @@ local function choose_parts(options)
   local choice = {}
   for _, field in ipairs({ "only", "without" }) do
     local given = options[field]
-    for _, name in ipairs(type(given) == "string" and { given } or check.list(given or {}, field, given and 1 or 0)) do
+    for _, name in ipairs(type(given) == "string" and { given } or given or {}) do
       choice[field] = choice[field] or {}
-      choice[field][check.name(name, "a part's name")] = true
+      choice[field][name] = true
     end
   end
   local origin = step.origin()
@@ -187,19 +181,13 @@ local function add_model(set, source, options, compiled, parts)
   local job = { set = set, model = source, options = options, look = compiled, parts = parts }
   job.turns = options.turns or source.turns or 1
   if source.look then
-    local own = check.options(source.look, look.FIELDS)
-    for _, field in ipairs(look.CAMERA) do
+    local own = check.options(source.look, OPTIONS.look.names)
+    for _, field in ipairs(OPTIONS.camera.names) do
       if own[field] ~= nil then
         check.fail("a model's look cannot set %s: a set has one camera. Bake this model by itself", field)
       end
     end
-    job.options = {}
-    for _, field in ipairs(look.FIELDS) do
-      job.options[field] = options[field]
-      if own[field] ~= nil then
-        job.options[field] = own[field]
-      end
-    end
+    job.options = OPTIONS.look:read(overlay(OPTIONS.look:pick(options), own))
     job.look = look.compile(job.options)
   end
   for _, variant in ipairs(model.variants(source, options.params)) do
@@ -254,9 +242,7 @@ end
 ---@param options? gmm.BakeOptions
 ---@return gmm.Set
 local function bake(models, options)
-  options = check.options(options, OPTIONS)
-  check.optional(options, "table", "params")
-  check.integer(options.turns or 1, "turns", 1, 360)
+  options = OPTIONS.bake:read(options)
   local set, compiled, known = sprites.new(), look.compile(options), {}
   set.info.camera = look.camera(options)
   local sources, parts = collect(models, nil, {}), choose_parts(options)

@@ -1,6 +1,7 @@
 --- The `m` that a model's build function gets: groups, cuts, and what a model says of itself. Its shapes are in
---- shapes.lua and structures.lua.
+--- shapes/.
 
+local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local materials = require("ops.iso.materials")
 local native_bake = require("native.bake")
@@ -106,17 +107,13 @@ function Builder:transformed(transform, draw)
   end
 end
 
----@class gmm.GroupOptions: gmm.Placement
----@field material? gmm.MaterialLike for the shapes in it that name none
-
-local GROUP = { "at", "rotate", "scale", "material" }
-
 --- Draws shapes round their own origin, then places them together.
 ---@param options gmm.GroupOptions
 ---@param draw fun(m: gmm.Builder)
 function Builder:group(options, draw)
+  check.self(self, Builder, "m:group")
   local outer = self.default
-  options = check.options(options, GROUP)
+  options = OPTIONS.group:read(options)
   self.default = options.material and self:material(options.material) or outer
   self:transformed(vector.transform(options), draw)
   self.default = outer
@@ -141,6 +138,7 @@ end
 ---@param name string
 ---@param draw fun(m: gmm.Builder)
 function Builder:part(name, draw)
+  check.self(self, Builder, "m:part")
   local shown, holdout = self:fate({ check.name(name, "a part's name") })
   if check.type(draw, "what a part draws", "function") and shown then
     table.insert(self.within, name)
@@ -157,6 +155,7 @@ local MIRRORS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
 ---@param axes string
 ---@param draw fun(m: gmm.Builder)
 function Builder:mirror(axes, draw)
+  check.self(self, Builder, "m:mirror")
   if type(axes) ~= "string" or axes == "" or axes:find("(.).*%1") then
     check.fail('mirror takes its axes first, each once, as in m:mirror("xy", function() ... end)')
   end
@@ -177,6 +176,7 @@ end
 ---@param draw fun(m: gmm.Builder)
 ---@param cut fun(m: gmm.Builder)
 function Builder:subtract(draw, cut)
+  check.self(self, Builder, "m:subtract")
   local first, outer = self.mesh:count(), self.default
   check.type(draw, "what is cut", "function")(self)
   local cutters = self.mesh:count()
@@ -191,7 +191,8 @@ end
 ---@param name string
 ---@param draw fun(m: gmm.Builder)
 function Builder:joint(pose, name, draw)
-  if type(pose) ~= "table" or not pose.transform then
+  check.self(self, Builder, "m:joint")
+  if type(pose) ~= "table" or type(pose.transform) ~= "function" then
     check.fail("joint takes a pose first, from figure:pose() or m:import()")
   end
   self:transformed(pose:transform(name), draw)
@@ -210,16 +211,16 @@ local GLASSES = {
 ---@alias gmm.Glass "clear"|"violet"|"azure"|"gold"|"rose"|"green"|{ tint: number[], transmittance: number }
 
 --- Tells scene lighting that a box stops light or, as glass, tints it. Nothing is drawn.
----@param options { from: gmm.Vec3, to: gmm.Vec3, glass?: gmm.Glass }
+---@param options gmm.MarkOptions
 function Builder:mark(options)
-  local glass = check.options(options, { "from", "to", "glass" }).glass
+  check.self(self, Builder, "m:mark")
+  options = OPTIONS.mark:read(options)
+  local glass = options.glass
   local mark = { kind = glass and "glass" or "solid" }
-  mark.min, mark.max =
-    vector.apply_to_box(vector.IDENTITY, vector.check(options.from, "from"), vector.check(options.to, "to"))
+  mark.min, mark.max = vector.apply_to_box(vector.IDENTITY, options.from, options.to)
   if glass then
-    local it = type(glass) == "table" and check.options(glass, { "tint", "transmittance" })
-      or check.member(GLASSES, glass, "glass")
-    mark.tint, mark.transmittance = vector.check(it.tint, "tint"), check.number(it.transmittance, "transmittance", 0, 1)
+    local it = type(glass) == "table" and OPTIONS.glass:read(glass) or check.member(GLASSES, glass, "glass")
+    mark.tint, mark.transmittance = it.tint, it.transmittance
   end
   table.insert(self.notes, { list = "marks", note = mark })
 end
@@ -227,6 +228,7 @@ end
 --- A light that scenes place along with the model. `facing`, if given, is a direction and turns with it.
 ---@param light { kind: string, at: gmm.Vec3, facing?: gmm.Vec3, [string]: any }
 function Builder:light(light)
+  check.self(self, Builder, "m:light")
   vector.check(check.type(light, "a light", "table").at, "at")
   check.name(light.kind, "a light's kind")
   vector.check(light.facing or vector.ZERO, "facing")
@@ -237,6 +239,7 @@ end
 ---@param name string
 ---@param at gmm.Vec3
 function Builder:point(name, at)
+  check.self(self, Builder, "m:point")
   local note = { name = check.name(name, "a point's name"), at = vector.check(at, "the point") }
   table.insert(self.notes, { list = "points", note = note })
 end

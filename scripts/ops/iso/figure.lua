@@ -1,12 +1,8 @@
 --- Jointed figures: a tree of joints, poses of it, and two-bone IK.
 
+local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local vector = require("ops.iso.vector")
-
----@class gmm.Joint
----@field name string
----@field parent? string an earlier joint
----@field at gmm.Vec3 from the parent, at rest
 
 ---@class gmm.Figure
 --- Internal:
@@ -28,12 +24,12 @@ Pose.__index = Pose
 ---@return gmm.Figure
 local function new(joints)
   local by_name = {}
-  for _, joint in ipairs(check.list(joints, "the joints", 1, 1024)) do
-    vector.check(check.options(joint, { "name", "parent", "at" }).at, "at")
+  for _, given in ipairs(check.list(joints, "the joints", 1, 1024)) do
+    local joint = OPTIONS.joint:read(given)
     if joint.parent then
       check.member(by_name, joint.parent, "parent joint")
     end
-    if by_name[check.name(joint.name, "a joint's name")] then
+    if by_name[joint.name] then
       check.fail('the joint name "%s" is used twice', joint.name)
     end
     by_name[joint.name] = joint
@@ -45,12 +41,12 @@ end
 ---@param moves? table<string, gmm.Vec3|gmm.Placement>
 ---@return gmm.Pose
 function Figure:pose(moves)
+  check.self(self, Figure, "figure:pose")
   local locals = {}
-  for name, move in pairs(moves or {}) do
+  for name, move in pairs(check.type(moves or {}, "the moves", "table")) do
     local joint = check.member(self.joints, name, "joint")
-    local placement = check.type(move, name, "table")[1] and { rotate = move }
-      or check.options(move, { "at", "rotate", "scale" })
-    locals[name] = vector.transform(placement --[[@as gmm.Placement]])
+    local placement = check.type(move, name, "table")[1] and { rotate = move } or move
+    locals[name] = vector.transform(OPTIONS.placement:read(placement))
     locals[name][4] = vector.add(locals[name][4], joint.at)
   end
   return setmetatable({ figure = self, locals = locals, worlds = {}, lift = 0 }, Pose)
@@ -60,6 +56,7 @@ end
 ---@param name string
 ---@return gmm.Transform
 function Pose:transform(name)
+  check.self(self, Pose, "pose:transform")
   if not self.worlds[name] then
     local joint, axes = check.member(self.figure.joints, name, "joint"), vector.IDENTITY
     local parent = joint.parent and self:transform(joint.parent) or { axes[1], axes[2], axes[3], { 0, 0, self.lift } }
@@ -73,6 +70,7 @@ end
 ---@param offset? gmm.Vec3
 ---@return gmm.Vec3
 function Pose:position(name, offset)
+  check.self(self, Pose, "pose:position")
   return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
 end
 
@@ -81,11 +79,12 @@ end
 ---@param height? number
 ---@return gmm.Pose self
 function Pose:plant(names, height)
+  check.self(self, Pose, "pose:plant")
   local lowest = math.huge
   for _, name in ipairs(check.list(names, "the joints", 1)) do
     lowest = math.min(lowest, self:position(name)[3])
   end
-  self.lift, self.worlds = self.lift + (height or 0) - lowest, {}
+  self.lift, self.worlds = self.lift + check.number(height or 0, "the height") - lowest, {}
   return self
 end
 
@@ -119,6 +118,7 @@ end
 ---@param bend? gmm.Vec3 the direction in which the elbow or knee sticks out; as it now does by default
 ---@return gmm.Pose self
 function Pose:reach(name, target, bend)
+  check.self(self, Pose, "pose:reach")
   local middle = check.member(self.figure.joints, name, "joint").parent
   local root = middle and self.figure.joints[middle].parent
   if not middle or not root then

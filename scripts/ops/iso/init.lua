@@ -16,6 +16,8 @@ local iso = {
   vector = require("ops.iso.vector"),
 }
 
+iso["vector"] = require("ops.iso.checked_vector") -- the reference reads the one above
+
 --- Names materials for every model of the project.
 ---@param definitions table<string, gmm.Material>
 function iso.materials(definitions)

@@ -12,7 +12,7 @@ local sandbox = require("engine.sandbox")
 ---@return gmm.Model[]
 return function(pattern)
   local models = {}
-  for _, file in ipairs((files.find(pattern))) do
+  for _, file in ipairs((files.find(check.type(pattern, "the glob", "string")))) do
     local imported = import.is_model(file) and import.load(file)
     local returned, count = imported or sandbox.load_file(file), #models
     local family = model.is_model(returned) and { [path.stem(file)] = returned } or returned

@@ -1,49 +1,11 @@
 --- Materials and patterns, by name or written in place.
 
+local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local image = require("ops.image")
-local native = require("native.bake")
 local params = require("engine.params")
 local step = require("native.step")
 local stock = require("ops.iso.stock")
-
---- Sizes are in tiles, as one number or { along, up }.
----@class gmm.Pattern
----@field from? string a pattern to start from
----@field kind? "plain"|"cells"|"stones"|"ridges"|"tile"
----@field size? number|number[] of a cell, ridge or tile; cells of no width are endless courses
----@field upright? boolean turns the pattern a quarter
----@field stagger? number each course's shift, in cells
----@field joint? number how much darker joints are
----@field variation? number of tone between cells
----@field overlap? number the shading of courses that overlap
----@field grain? number the strength of noise over it all
----@field grain_size? number|number[]
----@field paint? fun(u: number, v: number): number, number? tone (about 1) and height (0 to 1), over one tile
----@field resolution? integer the texels along each side of a painted tile; 32 by default
-
----@class gmm.Material
----@field from? gmm.MaterialLike a material to start from
----@field color? gmm.Color
----@field tone? number multiplies the colour
----@field pattern? string|gmm.Pattern
----@field seed? integer gives the pattern another arrangement; by default each variant has its own
----@field texture? string|gmm.Image drawn over the colour
----@field texture_size? number|number[] in tiles
----@field cutout? number texels with less alpha than this, from 0 to 1, are holes
----@field multiply? boolean the texture is filtered and multiplies the colour
----@field wrap_u? "repeat"|"clamp"|"mirror"
----@field wrap_v? "repeat"|"clamp"|"mirror"
----@field glow? string|gmm.Image a texture of what shines by itself
----@field glow_color? gmm.Color multiplies it
----@field one_sided? boolean unseen from behind
----@field shadowless? boolean it shades nothing
----@field mask? integer 1, 2 or 3: the channel of the mask layer that marks it
----@field specular? number
----@field emissive? number
----@field bump? number
----@field translucency? number for foliage
----@field grime? number how much darker it is at the ground
 
 --- A name, a colour such as "#a57a45", or the material itself.
 ---@alias gmm.MaterialLike string|gmm.Color|gmm.Material
@@ -55,43 +17,6 @@ local stock = require("ops.iso.stock")
 ---@field tile? gmm.Image
 ---@field glow? gmm.Image
 
-local MATERIAL_FIELDS = {
-  "from",
-  "color",
-  "tone",
-  "pattern",
-  "seed",
-  "texture",
-  "texture_size",
-  "cutout",
-  "multiply",
-  "wrap_u",
-  "wrap_v",
-  "glow",
-  "glow_color",
-  "one_sided",
-  "shadowless",
-  "mask",
-  "specular",
-  "emissive",
-  "bump",
-  "translucency",
-  "grime",
-}
-local PATTERN_FIELDS = {
-  "from",
-  "kind",
-  "size",
-  "upright",
-  "stagger",
-  "joint",
-  "variation",
-  "overlap",
-  "grain",
-  "grain_size",
-  "paint",
-  "resolution",
-}
 local TWEAKABLE = { "color", "tone", "specular", "emissive", "bump", "translucency", "grime" }
 local MAX_ANCESTORS = 32
 
@@ -152,7 +77,7 @@ local function flatten(noun, given, depth)
   elseif step.is_handle(given) then
     check.fail("an image is not a %s; give the material { texture = image }", noun)
   end
-  local names = noun == "material" and MATERIAL_FIELDS or PATTERN_FIELDS
+  local names = OPTIONS[noun].names
   local own = check.options(type(given) == "table" and given or check.member(named[noun], given, noun), names)
   local fields, inherited = {}, own.from and flatten(noun, own.from, depth + 1) or {}
   local tone = own.color and 1 or inherited.tone or 1
@@ -167,7 +92,7 @@ local function flatten(noun, given, depth)
     end
   end
   if noun == "material" then
-    fields.tone = tone * check.number(own.tone or 1, "tone", 0, 4)
+    fields.tone = tone * OPTIONS.material.options.tone.check(own.tone or 1, "tone")
     if type(given) == "string" then
       apply_tweaks(given, fields)
     end
@@ -181,8 +106,8 @@ end
 ---@param pattern gmm.Pattern
 ---@return gmm.Image
 local function paint_tile(pattern)
-  local size = check.integer(pattern.resolution or 32, "resolution", 1, 1024)
-  local painted = tiles[check.type(pattern.paint, "paint", "function")] or {}
+  local size = pattern.resolution --[[@as integer]]
+  local painted = tiles[pattern.paint] or {}
   tiles[pattern.paint] = painted
   painted[size] = painted[size]
     or image.new(size, size, function(x, y)
@@ -210,19 +135,24 @@ function materials.resolve(given)
     return resolved[given]
   end
   local fields = flatten("material", given, 0)
-  local pattern = flatten("pattern", fields.pattern or "plain", 0)
-  local r, g, b, alpha = check.color(fields.color or "#ffffff")
+  local tone = fields.tone or 1 -- the product of its ancestors', which may pass the limit on each
+  fields.tone = nil
+  fields = OPTIONS.material:read(fields)
+  local pattern = OPTIONS.pattern:read(flatten("pattern", fields.pattern or "plain", 0))
+  local r, g, b, alpha = check.color(fields.color)
   if alpha < 255 then
     check.fail("a material's colour must be opaque: a sprite holds one surface at each pixel")
   end
-  local tone = fields.tone or 1
   fields.color = { math.min(r * tone, 255), math.min(g * tone, 255), math.min(b * tone, 255) }
   if pattern.paint then
     pattern.kind = "tile"
   elseif pattern.kind == "tile" then
     check.fail('a pattern of the kind "tile" needs a paint function')
   end
-  native.material(fields, pattern, fields.seed or 0, -1, -1, -1) -- so that a wrong value is blamed on this line
+  local along, up = table.unpack(type(pattern.size) == "table" and pattern.size or { pattern.size, pattern.size })
+  if up < 0.001 or along < 0.001 and not (along == 0 and (pattern.kind == "cells" or pattern.kind == "ridges")) then
+    check.fail("a pattern's size must be at least 0.001")
+  end
   local material = {
     fields = fields,
     pattern = pattern,

@@ -1,5 +1,6 @@
 --- Models: declaring them, loading them from files, and running one for a variant and a frame.
 
+local OPTIONS = require("ops.iso.options")
 local builder = require("ops.iso.builder")
 local check = require("engine.check")
 local overlay = require("engine.overlay")
@@ -8,12 +9,7 @@ local random = require("engine.random")
 local step = require("native.step")
 local vector = require("ops.iso.vector")
 
-require("ops.iso.structures")
-
----@class gmm.Action
----@field frames integer
----@field fps? number
----@field loop? boolean
+require("ops.iso.shapes.structures")
 
 --- What build gets as p: the model's parameters, and which picture this is.
 ---@class gmm.ModelParams
@@ -23,20 +19,7 @@ require("ops.iso.structures")
 ---@field phase number frame / frames, from 0 up to 1
 ---@field [string] any
 
----@class gmm.Model
----@field build fun(m: gmm.Builder, p: gmm.ModelParams)
----@field name? string by default its file's, or its key in the table that its file returns
----@field params? table<string, any>
----@field variants? integer|table<string, table> how many, or each one's parameters by its name
----@field actions? table<string, gmm.Action>
----@field frames? integer for a model with one animation
----@field fps? number
----@field turns? integer
----@field footprint? number[] in tiles; { 1, 1 } by default
----@field category? string by default its folder's name
----@field role? string
----@field ghost? boolean whether a cutaway may fade it
----@field look? gmm.LookOptions overrides those of the bake
+---@class gmm.Model: gmm.ModelOptions
 ---@field origin? string
 ---@field import? gmm.Import
 ---@field drawn_with? table<string|integer, table> set by gmm: the materials of each variant that has been run
@@ -50,21 +33,6 @@ require("ops.iso.structures")
 
 local Model = { __name = "a model" }
 
-local FIELDS = {
-  "build",
-  "name",
-  "params",
-  "variants",
-  "actions",
-  "frames",
-  "fps",
-  "turns",
-  "footprint",
-  "category",
-  "role",
-  "ghost",
-  "look",
-}
 local RESERVED = { variant = true, action = true, frame = true, phase = true }
 
 ---@class gmm.iso.model
@@ -82,7 +50,7 @@ end
 ---@return table<string, any>
 local function by_name(given, noun)
   local named = {}
-  for key, value in pairs(given) do
+  for key, value in pairs(check.type(given, noun, "table")) do
     local bare = type(key) == "number" and type(value) == "string"
     local name = check.name(bare and value or key, "the name of each of the " .. noun)
     if named[name] then
@@ -94,41 +62,29 @@ local function by_name(given, noun)
 end
 
 --- Declares a model. A file under models/ returns one.
----@param fields gmm.Model
+---@param fields gmm.ModelOptions
 ---@return gmm.Model
 function model.declare(fields)
-  local self = overlay({ origin = step.origin(), drawn_with = {} }, check.options(fields, FIELDS))
-  check.type(self.build, "build", "function")
+  local self = overlay({ origin = step.origin(), drawn_with = {} }, OPTIONS.model:read(fields))
   check.either(self, "actions", "frames")
-  check.optional(self, "string", "name", "category", "role")
-  check.optional(self, "boolean", "ghost")
-  check.optional(self, "table", "actions")
   self.params = check.type(self.params or {}, "params", "table")
   for name in pairs(self.params) do
     if RESERVED[check.name(name, "a parameter's name")] then
       check.fail('a parameter cannot be called "%s": gmm sets p.%s itself', name, name)
     end
   end
-  if type(self.variants) == "table" then
+  if self.variants and type(self.variants) ~= "number" then
     self.variants = by_name(self.variants, "variants")
     for _, overrides in pairs(self.variants) do
       check.options(overrides, check.keys(self.params))
     end
-  else
-    check.integer(self.variants or 1, "variants", 1, 4096)
   end
   self.actions = self.actions and by_name(self.actions, "actions")
   for name, action in pairs(self.actions or {}) do
     if type(action) ~= "table" or next(action) == nil then
       check.fail("an action is given as %s = { frames = N }", name)
     end
-    check.integer(check.options(action, { "frames", "fps", "loop" }).frames, "frames", 1, 4096)
-    check.optional(action, "boolean", "loop")
-  end
-  check.integer(self.frames or 1, "frames", 1, 4096)
-  check.integer(self.turns or 1, "turns", 1, 360)
-  for _, side in ipairs(check.list(self.footprint or { 1, 1 }, "footprint", 2, 2)) do
-    check.number(side, "footprint", 0, 1e4)
+    self.actions[name] = OPTIONS.action:read(action)
   end
   return setmetatable(self, Model)
 end

@@ -3,12 +3,6 @@
 ---@alias gmm.Vec3 number[]
 ---@alias gmm.Transform gmm.Vec3[]
 
---- Scaled, then rotated, then moved.
----@class gmm.Placement
----@field at? gmm.Vec3
----@field rotate? number|gmm.Vec3 degrees about z, or about x, then y, then z. Positive takes x to y, y to z and z to x
----@field scale? number|gmm.Vec3
-
 ---@class gmm.vector
 local vector = { ZERO = { 0, 0, 0 }, IDENTITY = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { 0, 0, 0 } } }
 

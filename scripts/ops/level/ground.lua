@@ -1,27 +1,12 @@
 --- Ground tiles cut to their cells, and the tiles between two terrains.
 
 local Looks = require("ops.scene.looks")
+local OPTIONS = require("ops.level.options")
 local check = require("engine.check")
 local native = require("native.level")
 local overlay = require("engine.overlay")
 local plan = require("ops.level.plan")
 local text = require("native.text")
-
----@class gmm.TerrainOptions
----@field tiles string|string[] its sprites or animations; globs are allowed
----@field solid? boolean it stops walkers, as water does
-
---- How the first terrain ends where it lies over the second.
----@class gmm.Border
----@field [1] string the upper terrain
----@field [2] string the lower one
----@field variants? integer tiles for each arrangement of corners; 4 by default
----@field wander? number how far the edge bends, from 0 to 1; 0.5 by default
----@field fray? number how rough it is from pixel to pixel; 0.3 by default
----@field rim? number how much darker the upper terrain's edge is; 0.18 by default
----@field shadow? number how much darker the lower one is just under it; 0.16 by default
----@field bank? gmm.Color of the upright face, where the lower terrain's tiles are lower
----@field bands? { [1]: gmm.Color, [2]: number }[] along the edge, each out to a reach of 0 to 1
 
 --- What meta.corners lists.
 ---@class gmm.Terrain
@@ -36,8 +21,6 @@ local text = require("native.text")
 
 ---@class gmm.level.ground
 local ground = {}
-
-local BORDER = { "variants", "wander", "fray", "rim", "shadow", "bank", "bands" }
 
 ---@param set gmm.Set
 ---@return integer[]
@@ -106,9 +89,8 @@ end
 ---@param changes table<string, table> filled in
 ---@return gmm.level.Fill
 local function read_terrain(set, name, given, changes)
-  local options = (type(given) ~= "table" or given[1]) and { tiles = given } or given --[[@as table]]
-  check.optional(check.options(options, { "tiles", "solid" }), "boolean", "solid")
-  local looks, terrain = Looks.new(set), { name = check.name(name, "a terrain's name"), solid = options.solid == true }
+  local options = OPTIONS.terrain:read((type(given) ~= "table" or given[1]) and { tiles = given } or given --[[@as table]])
+  local looks, terrain = Looks.new(set), { name = check.name(name, "a terrain's name"), solid = options.solid }
   local fill = { terrain = terrain, looks = {} }
   for i, choice in ipairs(looks:choices(options.tiles)) do
     fill.looks[i] = looks:find(choice, 0)
@@ -154,7 +136,7 @@ local function add_border(set, fills, border)
   local style = overlay(check.type(border, "a border", "table"))
   local upper, lower = check.member(fills, border[1], "terrain"), check.member(fills, border[2], "terrain")
   style[1], style[2] = nil, nil
-  local variants = check.integer(check.options(style, BORDER).variants or 4, "variants", 1, 64)
+  style = OPTIONS.border:read(style)
   local model, lattice, rise = border[1] .. "-" .. border[2], lattice_of(set), set.info.camera.rise
   if (lower.z - upper.z) * rise > 1 then
     check.fail("%s lies higher than %s, so it comes first in their border", border[2], border[1])
@@ -172,13 +154,13 @@ local function add_border(set, fills, border)
     if set.info.terrains[ground.key(names)] then
       check.fail("%s and %s need two different terrains, and have one border at most", border[1], border[2])
     end
-    for variant = 1, variants do
+    for variant = 1, style.variants do
       local name = ("%s_%s_%d"):format(model, digits, variant)
       local tile = { corners = mask, seed = seed_of(model), variant_seed = seed_of(name), rise = rise }
       tile.upper_z, tile.lower_z = upper.z, lower.z
       local pair = { upper.looks[(variant - 1) % #upper.looks + 1], lower.looks[(variant - 1) % #lower.looks + 1] }
       add_tile(set, name, pair, meta, function(over, under)
-        return native.border(over, under, lattice, tile, style)
+        return native.border(over, under, lattice, overlay(style, tile), style.bands)
       end)
       tiles[variant] = name
     end

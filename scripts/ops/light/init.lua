@@ -1,27 +1,25 @@
 --- Lights scenes: sun, sky, lamps and weather over their G-buffers.
 
+local OPTIONS = require("ops.light.options")
+local catalog = require("engine.catalog")
 local check = require("engine.check")
 local compose = require("ops.scene.compose")
 local constants = require("ops.light.constants")
-local lists = require("ops.scene.lists")
+local controls = require("engine.controls")
 local moment_at = require("ops.light.moment")
 local native = require("native.light")
-
----@class gmm.RenderOptions: gmm.ShotOptions
----@field time? number 0.25 is sunrise, 0.5 noon and 0.75 sunset
----@field weather? "clear"|"rain"|"fog"
----@field term? "sun"|"ambient"|"lamps"|"fill"|"shafts"|"emissive"|"specular" one part of the light, on white
+local numbered = require("ops.scene.numbered")
+local overlay = require("engine.overlay")
 
 ---@class gmm.light
 local light = { constants = constants }
 
-local OPTIONS = table.move(compose.OPTIONS, 1, #compose.OPTIONS, 4, { "time", "weather", "term" })
 local BLACK = { 0, 0, 0 }
 
 ---@param scene any
 ---@return gmm.SceneData
 local function data_of(scene)
-  if type(scene) ~= "table" or not scene.derive then
+  if type(scene) ~= "table" or not (getmetatable(scene) or {}).derive then
     check.fail("expected a scene from gmm.scene, not %s", type(scene))
   end
   return scene:data()
@@ -30,15 +28,15 @@ end
 ---@param scene gmm.Scene
 ---@param flag "casts"|"blocks"
 ---@return gmm.Image[] images
----@return number[] stamps
+---@return gmm.PlacedStamp[] stamps
 local function stamps_of(scene, flag)
   local stamps = {}
-  local images, place_of = lists.images(function(name)
+  local images, place_of = numbered(function(name)
     return scene.looks.used[name].meta.stamp
   end)
   for _, piece in ipairs(scene:data().pieces) do
     if piece[flag] then
-      lists.append(stamps, place_of(piece.look), table.unpack(piece.at))
+      table.insert(stamps, { sprite = place_of(piece.look), at = piece.at })
     end
   end
   return images, stamps
@@ -48,26 +46,26 @@ end
 ---@param scene gmm.Scene
 ---@return { field: gmm.Image, volume: gmm.Image, lamp_maps: gmm.Image }
 local function shadows_of(scene)
-  local data, lamps = scene:data(), {}
+  local data = scene:data()
   local images, stamps = stamps_of(scene, "casts")
   local field = native.field(data.size[1], data.size[2], images, stamps, data.name)
   local volume, room = field, data.volume
   if room then
-    local grid = { density = constants.voxels, origin = room.origin, size = room.size }
+    local grid, boxes = { density = constants.voxels, origin = room.origin, size = room.size }, {}
+    for i, box in ipairs(room.boxes) do
+      boxes[i] = { low = { table.unpack(box, 1, 3) }, high = { table.unpack(box, 4, 6) }, value = box[7] }
+    end
     images, stamps = stamps_of(scene, "blocks")
-    volume = native.volume(grid, lists.flatten(room.glass), lists.flatten(room.boxes), images, stamps, data.name)
+    volume = native.volume(grid, room.glass, boxes, images, stamps, data.name)
   end
-  for _, lamp in ipairs(data.lights) do
-    lists.append(lamps, lamp.at[1], lamp.at[2], lamp.at[3], lamp.radius)
-  end
-  return { field = field, volume = volume, lamp_maps = native.lamp_maps(field, volume, lamps) }
+  return { field = field, volume = volume, lamp_maps = native.lamp_maps(field, volume, data.lights) }
 end
 
 ---@param moment gmm.Moment
 ---@param data gmm.SceneData
 ---@param term string
 local function isolate(moment, data, term)
-  local kept = check.member(constants.terms, term, "term")
+  local kept = constants.terms[term]
   for _, name in ipairs(constants.switches) do
     moment[name] = kept[name] and moment[name] or type(moment[name]) == "table" and BLACK or 0
   end
@@ -82,7 +80,7 @@ end
 ---@param options? gmm.RenderOptions
 ---@return gmm.Moment
 function light.moment(scene, options)
-  options = check.options(options, OPTIONS)
+  options = OPTIONS.render:read(options)
   local data = data_of(scene)
   local moment = moment_at(data, options)
   if options.term then
@@ -91,42 +89,46 @@ function light.moment(scene, options)
   return moment
 end
 
+--- A render that is not the pipeline's own: no tweak applies.
 ---@param scene gmm.Scene
 ---@param options? gmm.RenderOptions
 ---@return gmm.Image
-local function render(scene, options)
+function light.preview(scene, options)
+  options = OPTIONS.render:read(options)
   local moment, data, lamps = light.moment(scene, options), scene:data(), {}
-  local shot, shadows = compose.shot(scene, options or {}), scene:derive("shadows", shadows_of)
+  local shot, shadows = compose.shot(scene, options), scene:derive("shadows", shadows_of)
   for i, lamp in ipairs(data.lights) do
-    lists.append(lamps, lamp.at[1], lamp.at[2], lamp.at[3], lamp.radius, table.unpack(moment.lights[i]))
+    lamps[i] = { at = lamp.at, radius = lamp.radius, color = moment.lights[i] }
   end
   local inputs = { shadows.field, shadows.volume, shadows.lamp_maps, shot.solid, shot.ghosts }
   local room = { data.size[1], data.size[2], data.ceiling or 0 }
-  return (native.frame(inputs, shot.view, moment, room, lamps, lists.flatten(shot.figures)))
+  return (native.frame(inputs, shot.view, moment, room, lamps, shot.figures))
 end
 
 --- The scene, lit, as an image.
-light.render = require("ops.tweakable").render(render)
---- The same, for pictures that are not the pipeline's own: no tweak applies.
-light.preview = render
-
---- Frames through the day, evenly spaced, for gmm.image.gif. The other options are render's.
 ---@param scene gmm.Scene
----@param options? gmm.RenderOptions|{ from?: number, to?: number, frames?: integer }
+---@param options? gmm.RenderOptions
+---@return gmm.Image
+function light.render(scene, options)
+  local read, name = OPTIONS.render:read(options), data_of(scene).name
+  -- A scene is rendered at many hours, so the script's hour is part of the name: SCENE@TIME or SCENE@TIME-WEATHER.
+  local weather = options and options.weather and "-" .. read.weather or ""
+  local item = { kind = "render", name = name .. "@" .. read.time .. weather }
+  item.value = light.preview(scene, overlay(read, controls(item, OPTIONS.sky, OPTIONS.sky:pick(read))))
+  catalog.add({ kind = "scene", name = name, value = scene, origin = scene.origin })
+  return catalog.add(item).value
+end
+
+--- Frames through the day, evenly spaced, for gmm.image.gif.
+---@param scene gmm.Scene
+---@param options? gmm.TimelapseOptions
 ---@return gmm.Image[]
 function light.timelapse(scene, options)
-  local each, frames = {}, {}
-  for name, value in
-    pairs(check.options(options, { "from", "to", "frames", "weather", "term", table.unpack(compose.OPTIONS) }))
-  do
-    each[name] = value
-  end
-  local from, to = check.number(each.from or 0.21, "from", 0, 1), check.number(each.to or 0.89, "to", 0, 1)
-  local count = check.integer(each.frames or 44, "frames", 2, 1000)
-  each.from, each.to, each.frames = nil, nil, nil
-  for i = 1, count do
-    each.time = (from + (to < from and to + 1 - from or to - from) * (i - 1) / (count - 1)) % 1
-    frames[i] = render(scene, each)
+  local read, frames = OPTIONS.timelapse:read(options), {}
+  local each, from, to = OPTIONS.render:pick(read), read.from, read.to
+  for i = 1, read.frames do
+    each.time = (from + (to < from and to + 1 - from or to - from) * (i - 1) / (read.frames - 1)) % 1
+    frames[i] = light.preview(scene, each)
   end
   return frames
 end

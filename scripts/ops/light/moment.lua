@@ -1,6 +1,5 @@
 --- The light at one moment of the day, worked out from gmm.light.constants.
 
-local check = require("engine.check")
 local constants = require("ops.light.constants")
 
 --- Plain data. Colours are linear, and already exposed.
@@ -111,11 +110,10 @@ local function light_color(light, index, moment, skylight, exposure)
 end
 
 ---@param data gmm.SceneData
----@param options { time?: number, weather?: string, seconds?: number }
+---@param options gmm.RenderOptions
 ---@return gmm.Moment
 return function(data, options)
-  local time = check.number(options.time or 0.4, "time", 0, 1) % 1
-  local weather = check.member(constants.weather, options.weather or "clear", "weather")
+  local time, weather = options.time % 1, constants.weather[options.weather]
   local place = data.ceiling and constants.indoors or constants.outdoors
   local sun, sky, ground, exposure = colors_at(time)
   local to_sun, strength, night = orbit_at(time)
@@ -141,7 +139,7 @@ return function(data, options)
     clouds = open_air * weather.clouds,
     meadow = open_air * constants.meadow,
     rain = open_air * weather.rain,
-    seconds = check.number(options.seconds or 0, "seconds", 0, 1e6),
+    seconds = options.seconds,
     saturation = weather.saturation,
     bloom = constants.bloom,
     vignette = constants.vignette,

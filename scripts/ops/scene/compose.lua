@@ -2,13 +2,10 @@
 
 local Looks = require("ops.scene.looks")
 local check = require("engine.check")
-local lists = require("ops.scene.lists")
 local native = require("native.light")
+local numbered = require("ops.scene.numbered")
 local walkers = require("ops.scene.walkers")
 
-local WINDOW, GROUND, OBJECT = 253, 254, 255 -- gmm_surface
-local NEVER, WHOLE, BEFORE_FOCUS = 0, 1, 2 -- gmm_cut
-local CUTAWAYS = { ghost = true, hide = true, off = true }
 local FOCUS_REACH, WALKER_BIAS, RIM = 0.6, 0.002, 0.05
 
 --- A point is at pixel (right . xy - corner[1], down . xy - rise z - corner[2]).
@@ -20,22 +17,14 @@ local FOCUS_REACH, WALKER_BIAS, RIM = 0.6, 0.002, 0.05
 ---@field rise number
 ---@field corner integer[]
 
----@class gmm.ShotOptions
----@field width? integer 640 by default
----@field height? integer 360, or what a room needs
----@field look_at? number[] a tile
----@field seconds? number how long the walkers and animations have run
----@field cutaway? "ghost"|"hide"|"off"
----@field hide? string[] the roles to leave out
-
 ---@class gmm.Shot
 ---@field view gmm.View
 ---@field solid gmm.Image
 ---@field ghosts? gmm.Image
----@field figures number[][] the walkers: x, y and height
+---@field figures gmm.LitFigure[] the walkers
 
 ---@class gmm.scene.compose
-local compose = { OPTIONS = { "width", "height", "look_at", "seconds", "cutaway", "hide" } }
+local compose = {}
 
 --- The nearest pixel corner to a point.
 ---@param view gmm.View
@@ -56,14 +45,14 @@ end
 function compose.view(scene, options)
   local data = scene:data()
   local right, down, rise = data.camera.right, data.camera.down, data.camera.rise
-  local function side(given, name, least, along, extra)
+  local function side(given, least, along, extra)
     local needed = math.abs(along[1]) * data.size[1] + math.abs(along[2]) * data.size[2] + extra
     local fitted = data.ceiling and math.min(math.max(least, math.ceil((needed + 16) / 8) * 8), 4096)
-    return check.integer(given or fitted or least, name, 1, 4096)
+    return given or fitted or least
   end
   local view = { right = right, down = down, rise = rise, corner = { 0, 0 } }
-  view.width = side(options.width, "width", 640, right, 0)
-  view.height = side(options.height, "height", 360, down, rise * (data.ceiling or 0))
+  view.width = side(options.width, 640, right, 0)
+  view.height = side(options.height, 360, down, rise * (data.ceiling or 0))
   local middle = options.look_at and scene:tile(options.look_at, "look_at") or data.look_at
   local x, y = compose.project(view, middle[1], middle[2], data.look_at[3])
   view.corner = { x - view.width // 2, y - view.height // 2 }
@@ -73,11 +62,11 @@ end
 --- Whether a body stands between the camera and the middle of a walker.
 ---@param view gmm.View
 ---@param body gmm.Box
----@param figure number[]
+---@param figure gmm.LitFigure
 ---@return boolean
 local function hides(view, body, figure)
   local scale = view.rise / (view.right[1] * view.down[2] - view.right[2] * view.down[1])
-  local eye, from = { -view.right[2] * scale, view.right[1] * scale, 1 }, { figure[1], figure[2], figure[3] / 2 }
+  local eye, from = { -view.right[2] * scale, view.right[1] * scale, 1 }, { figure.x, figure.y, figure.height / 2 }
   local near, far = 0, math.huge
   for axis = 1, 3 do
     near = math.max(near, (body.min[axis] - from[axis]) / eye[axis])
@@ -94,7 +83,7 @@ end
 ---@return gmm.Shot
 local function shoot(scene, view, seconds, cutaway, hidden)
   local data, draws, foci, figures, any_cut = scene:data(), {}, {}, {}, false
-  local images, place_of = lists.images(function(name)
+  local images, place_of = numbered(function(name)
     return (scene.set:get(name))
   end)
   local function draw(name, x, y, z, bias, surface, cut)
@@ -105,40 +94,41 @@ local function shoot(scene, view, seconds, cutaway, hidden)
     local reach = (math.max(-low[1], -low[2], high[1], high[2]) + 1) * (view.right[1] - view.right[2])
     local across = left + reach > 0 and left - reach < view.width
     if across and top + reach - low[3] * view.rise > 0 and top - reach - high[3] * view.rise < view.height then
-      lists.append(draws, place_of(Looks.frame(look, seconds)), left, top, z + bias, surface, cut, z + high[3] - RIM)
-      any_cut = any_cut or cut ~= NEVER
+      local sprite, rim = place_of(Looks.frame(look, seconds)), z + high[3] - RIM
+      draws[#draws + 1] = { sprite = sprite, x = left, y = top, z = z + bias, surface = surface, cut = cut, rim = rim }
+      any_cut = any_cut or cut ~= "never"
     end
   end
 
   for index, tile in ipairs(data.ground.tiles) do
     if tile > 0 then
       local x, y = (index - 1) % data.size[1], (index - 1) // data.size[1]
-      draw(data.ground.looks[tile], x + 0.5, y + 0.5, 0, 0, GROUND, NEVER)
+      draw(data.ground.looks[tile], x + 0.5, y + 0.5, 0, 0, "ground", "never")
     end
   end
   for i, walker in ipairs(data.walkers) do
     local x, y, look = walkers.pose(walker, seconds)
-    figures[i] = { x, y, walker.height }
-    draw(look, x, y, 0, WALKER_BIAS, OBJECT, NEVER)
+    figures[i] = { x = x, y = y, height = walker.height }
+    draw(look, x, y, 0, WALKER_BIAS, "object", "never")
   end
   local focused = {}
   for _, piece in ipairs(data.pieces) do
     local cuttable = piece.cutaway and cutaway ~= "off"
-    local cut = cuttable and data.ceiling and WHOLE or NEVER
+    local cut = cuttable and data.ceiling and "whole" or "never"
     for i, figure in ipairs(cuttable and not data.ceiling and figures or {}) do
       if hides(view, piece.cutaway, figure) then
-        local x, y, height = table.unpack(figure)
-        cut, focused[i] =
-          BEFORE_FOCUS, { x - FOCUS_REACH, y - FOCUS_REACH, 0, x + FOCUS_REACH, y + FOCUS_REACH, height }
+        local low = { figure.x - FOCUS_REACH, figure.y - FOCUS_REACH, 0 }
+        local high = { figure.x + FOCUS_REACH, figure.y + FOCUS_REACH, figure.height }
+        cut, focused[i] = "before_focus", { low = low, high = high }
       end
     end
     if not hidden[piece.role] then
-      local surface = piece.window and WINDOW or piece.flat and GROUND or OBJECT
+      local surface = piece.window and "window" or piece.flat and "ground" or "object"
       draw(piece.look, piece.at[1], piece.at[2], piece.at[3], piece.bias, surface, cut)
     end
   end
   for _, box in pairs(focused) do
-    lists.append(foci, table.unpack(box))
+    table.insert(foci, box)
   end
 
   return {
@@ -154,19 +144,17 @@ end
 ---@param options gmm.ShotOptions
 ---@return gmm.Shot
 function compose.shot(scene, options)
-  local view, cutaway = compose.view(scene, options), options.cutaway or "ghost"
-  local seconds = check.number(options.seconds or 0, "seconds", 0, 1e6)
-  check.member(CUTAWAYS, cutaway, "cutaway")
+  local view, cutaway, seconds = compose.view(scene, options), options.cutaway, options.seconds
   local hidden, roles = {}, {}
   for _, piece in ipairs(options.hide and scene:data().pieces or {}) do
     roles[piece.role or 0] = true
   end
-  for _, role in ipairs(check.list(options.hide or {}, "hide")) do
+  for _, role in ipairs(options.hide or {}) do
     hidden[role] = check.member(roles, role, "role")
   end
   local key = { view.width, view.height, view.corner[1], view.corner[2], seconds, cutaway }
   return scene:derive(table.concat(key, " ") .. table.concat(options.hide or {}, "\n"), function()
-    return shoot(scene, view, seconds, cutaway, hidden)
+    return shoot(scene, view, seconds --[[@as number]], cutaway --[[@as string]], hidden)
   end)
 end
 

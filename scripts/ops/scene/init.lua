@@ -1,5 +1,6 @@
 --- Scenes: baked sprites placed on tiles, to be lit by gmm.light.
 
+local SHOT = require("ops.scene.options").shot
 local catalog = require("engine.catalog")
 local check = require("engine.check")
 local compose = require("ops.scene.compose")
@@ -15,12 +16,20 @@ local Scene = require("ops.scene.placing")
 Scene.check = require("ops.scene.plan")
 Scene.terrain = require("ops.scene.terrain")
 Scene.data = require("ops.scene.data")
+for _, name in ipairs({ "check", "terrain", "data" }) do -- their files do not know the class
+  local method, call = Scene[name], "s:" .. name
+  Scene[name] = function(self, ...)
+    check.self(self, Scene, call)
+    return method(self, ...)
+  end
+end
 
 --- The layers albedo, normal, height and material of what the camera sees.
 ---@param options? gmm.ShotOptions
 ---@return gmm.Image
 function Scene:gbuffer(options)
-  return compose.shot(self, check.options(options, compose.OPTIONS)).solid
+  check.self(self, Scene, "s:gbuffer")
+  return compose.shot(self, SHOT:read(options)).solid
 end
 
 --- The pixel at which a render with these options shows a point, given in tiles from the scene's corner.
@@ -29,7 +38,8 @@ end
 ---@return integer x
 ---@return integer y
 function Scene:project(point, options)
-  local view = compose.view(self, check.options(options, compose.OPTIONS))
+  check.self(self, Scene, "s:project")
+  local view = compose.view(self, SHOT:read(options))
   local x, y, z = table.unpack(check.list(point, "the point", 3, 3))
   return compose.project(view, check.number(x, "x"), check.number(y, "y"), check.number(z, "z"))
 end
@@ -40,7 +50,7 @@ local scene = { new = step.keep_line(Scene.new) }
 --- Reads an isometric map that was painted in Tiled (.tmx or .tmj) with a tileset of these sprites.
 ---@param set gmm.Set
 ---@param file string
----@param options? gmm.SceneOptions all but the size
+---@param options? gmm.MapOptions
 ---@return gmm.Scene
 function scene.read(set, file, options)
   return (require("ops.scene.tiled_read")(set, file, options))
@@ -87,7 +97,7 @@ end
 ---@return table<string, gmm.Scene>
 function scene.load(pattern, ...)
   local scenes, arguments = {}, table.pack(...)
-  local paths, names = files.find(pattern)
+  local paths, names = files.find(check.type(pattern, "the glob", "string"))
   for i, file in ipairs(paths) do
     local build, name = sandbox.load_file(file), path.without_ending(names[i])
     if type(build) ~= "function" then

@@ -2,6 +2,7 @@
 --- is the middle of that tile.
 
 local Looks = require("ops.scene.looks")
+local OPTIONS = require("ops.scene.options")
 local boxes = require("ops.scene.boxes")
 local check = require("engine.check")
 local constants = require("ops.light.constants")
@@ -10,7 +11,7 @@ local sprites = require("engine.set")
 local step = require("native.step")
 local walkers = require("ops.scene.walkers")
 
-local MAX_SIDE, MAX_HEIGHT, MAX_LIFT, MAX_WALKERS = 128, 7.5, 6, 64
+local MAX_HEIGHT, MAX_WALKERS = OPTIONS.scene.options.ceiling.max, 64
 local TURNS = walkers.TURNS
 
 ---@alias gmm.Side "+x"|"-x"|"+y"|"-y"
@@ -42,16 +43,6 @@ local TURNS = walkers.TURNS
 ---@field to string a scene's name
 ---@field arrive? number[] x, y in that scene
 ---@field origin string
-
----@class gmm.SceneOptions
----@field size integer[] tiles along x and y
----@field ceiling? number its height; a scene with one is indoors
----@field cutaway? gmm.Side[] the outer walls that may be ghosted or hidden
----@field look_at? number[] the tile in the middle of renders
----@field start? number[] the tile at which a visitor starts
----@field title? string
----@field building? string scenes of one building are its storeys
----@field storey? integer
 
 ---@class gmm.Scene
 ---@field name string
@@ -86,15 +77,15 @@ function Scene.new(set, options)
   if not sprites.is_set(set) or not set.info.camera then
     check.fail("a scene needs a set of sprites from gmm.iso.bake")
   end
-  options = check.options(options, { "size", "ceiling", "cutaway", "look_at", "start", "title", "building", "storey" })
-  local size = check.list(options.size, "size", 2, 2)
+  options = OPTIONS.scene:read(options)
+  local size = options.size
   local self = setmetatable({
     name = "scene",
-    title = options.title and check.name(options.title, "title"),
-    size = { check.integer(size[1], "the width", 1, MAX_SIDE), check.integer(size[2], "the depth", 1, MAX_SIDE) },
-    ceiling = options.ceiling and check.number(options.ceiling, "ceiling", 0.5, MAX_HEIGHT),
-    building = options.building and check.name(options.building, "building"),
-    storey = check.integer(options.storey or 0, "storey"),
+    title = options.title,
+    size = size,
+    ceiling = options.ceiling,
+    building = options.building,
+    storey = options.storey or 0,
     set = set,
     looks = Looks.new(set),
     cut_sides = {},
@@ -108,8 +99,8 @@ function Scene.new(set, options)
     origin = step.origin(),
     derived = {},
   }, Scene)
-  for _, side in ipairs(check.list(options.cutaway or { "+x", "+y" }, "cutaway")) do
-    self.cut_sides[side] = check.member(TURNS, side, "side") and true
+  for _, side in ipairs(options.cutaway) do
+    self.cut_sides[side] = true
   end
   self.look_at = self:tile(options.look_at or { (size[1] - 1) / 2, (size[2] - 1) / 2 }, "look_at")
   self.start = options.start and self:tile(options.start, "start")
@@ -133,24 +124,21 @@ function Scene:middle(x, y, what, footprint)
 end
 
 --- Internal.
----@param pair any { x, y }
+---@param pair number[] x, y
 ---@param what string
 ---@return number[] middle
 function Scene:tile(pair, what)
-  return { self:middle(check.list(pair, what, 2, 2)[1], pair[2], what) }
+  return { self:middle(pair[1], pair[2], what) }
 end
 
---- The first and last tile of the ground that options name.
----@param options { from?: integer[], to?: integer[] }
+--- Internal: the first and last tile of the ground that options name.
+---@param options gmm.RegionOptions
 ---@return integer[] from
 ---@return integer[] to
 function Scene:region(options)
   local from, to = options.from or { 0, 0 }, options.to or options.from or { self.size[1] - 1, self.size[2] - 1 }
-  for _, corner in ipairs({ from, to }) do
-    self:tile(corner, "the ground")
-    check.integer(corner[1], "x")
-    check.integer(corner[2], "y")
-  end
+  self:tile(from, "the ground")
+  self:tile(to, "the ground")
   return { math.min(from[1], to[1]), math.min(from[2], to[2]) }, { math.max(from[1], to[1]), math.max(from[2], to[2]) }
 end
 
@@ -165,9 +153,10 @@ end
 
 --- Covers tiles, all of them by default. false makes a hole. A function is asked for each tile; nil leaves it.
 ---@param what string|string[]|false|fun(x: integer, y: integer): (string|string[]|false|nil), integer?
----@param options? { from?: integer[], to?: integer[], turn?: integer, solid?: boolean }
+---@param options? gmm.GroundOptions
 function Scene:ground(what, options)
-  options = check.options(options, { "from", "to", "turn", "solid" })
+  check.self(self, Scene, "s:ground")
+  options = OPTIONS.ground:read(options)
   local from, to = self:region(options)
   local known = {}
   if what == nil then
@@ -183,7 +172,7 @@ function Scene:ground(what, options)
       local index = x + y * self.size[1] + 1
       if names then
         known[names] = known[names] or self.looks:choices(names)
-        local look = self.looks:find(pick(known[names], x, y), check.integer(turn or options.turn or 0, "turn") % 4)
+        local look = self.looks:find(pick(known[names], x, y), check.integer(turn or options.turn, "turn") % 4)
         self.tiles[index] =
           { look = look, solid = options.solid == true or options.solid == nil and look.meta.solid == true }
       elseif names == false then
@@ -196,21 +185,22 @@ end
 
 ---@param kind any
 ---@param at number[]
----@param given table<string, any>
+---@param given? gmm.LightOptions
 ---@return gmm.Light
 local function new_light(kind, at, given)
   local stock = check.member(constants.lights, kind, "kind of light")
   local color = stock.color
+  given = OPTIONS.light:read(given)
   if given.color then
-    local r, g, b = check.color(given.color, "the light's colour")
+    local r, g, b = check.color(given.color)
     color = { (r / 255) ^ 2, (g / 255) ^ 2, (b / 255) ^ 2 }
   end
   return {
     kind = kind,
     at = at,
-    radius = check.number(given.radius or stock.radius, "radius", 0.1, 32),
-    intensity = check.number(given.intensity or stock.intensity, "intensity", 0, 100),
-    flicker = check.number(given.flicker or stock.flicker, "flicker", 0, 1),
+    radius = given.radius or stock.radius,
+    intensity = given.intensity or stock.intensity,
+    flicker = given.flicker or stock.flicker,
     color = color,
     by_day = stock.by_day,
   }
@@ -223,22 +213,12 @@ end
 local function add(self, piece, lit)
   piece.origin, piece.lights = step.origin(), {}
   for i, light in ipairs(lit ~= false and piece.look.meta.lights or {}) do
-    piece.lights[i] = new_light(light.kind, boxes.sum(light.at, piece.at), light)
+    piece.lights[i] = new_light(light.kind, boxes.sum(light.at, piece.at), OPTIONS.light:pick(light))
   end
   table.insert(self.pieces, piece)
   self.derived = {}
   return piece
 end
-
----@class gmm.PlaceOptions
----@field turn? integer quarter turns, from +x toward +y
----@field face? gmm.Side instead of turn, for a model that faces +y
----@field lift? number
----@field on? gmm.Piece it stands on that piece's point "top", or else on its highest point
----@field solid? boolean whether it stops walkers
----@field cutaway? boolean
----@field overlap? boolean it is meant to reach into other pieces
----@field lit? boolean false puts its lights out
 
 --- Puts a sprite down with its footprint starting at a tile. Fractions are allowed.
 ---@param names string|string[]
@@ -247,13 +227,13 @@ end
 ---@param options? gmm.PlaceOptions
 ---@return gmm.Piece
 function Scene:place(names, x, y, options)
-  options = check.options(options, { "turn", "face", "lift", "on", "solid", "cutaway", "overlap", "lit" })
+  check.self(self, Scene, "s:place")
+  options = OPTIONS.place:read(options)
   local name = pick(self.looks:choices(names), x, y)
-  local turn = options.face and check.member(TURNS, options.face, "side") or options.turn or 0
-  local look = self.looks:find(name, check.integer(turn, "turn") % 4)
-  local z, under = check.number(options.lift or 0, "lift", -2, MAX_LIFT), options.on
+  local look = self.looks:find(name, (TURNS[options.face] or options.turn) % 4)
+  local z, under = options.lift, options.on
   if under then
-    if type(under) ~= "table" or not under.look then
+    if type(under) ~= "table" or type(under.look) ~= "table" then
       check.fail("on must be a piece that place returned")
     end
     local meta = under.look.meta
@@ -265,7 +245,7 @@ function Scene:place(names, x, y, options)
     look = look,
     at = { x, y, z },
     kind = look.meta.bounds.max[3] < 0.06 and look.meta.bounds.min[3] > -0.06 and "decal" or "object",
-    solid = options.solid ~= false,
+    solid = options.solid,
     cutaway = options.cutaway == true or options.cutaway == nil and not self.ceiling and look.meta.ghost == true,
     overlap = options.overlap or under ~= nil,
   }, options.lit)
@@ -294,10 +274,11 @@ end
 ---@param x integer
 ---@param y integer
 ---@param side gmm.Side
----@param options? { cutaway?: boolean }
+---@param options? gmm.WallOptions
 ---@return gmm.Piece
 function Scene:wall(name, x, y, side, options)
-  local cutaway = check.options(options, { "cutaway" }).cutaway
+  check.self(self, Scene, "s:wall")
+  local cutaway = OPTIONS.wall:read(options).cutaway
   local look = self.looks:find(name, check.member(TURNS, side, "side"))
   local at = { self:middle(x, y, ('"%s"'):format(name)) }
   if cutaway == nil then
@@ -314,6 +295,7 @@ end
 ---@param plain string
 ---@param others? table<gmm.Side, table<integer, string|false>>
 function Scene:walls(plain, others)
+  check.self(self, Scene, "s:walls")
   others = check.options(others, check.keys(TURNS))
   for _, side in ipairs({ "-x", "-y", "+x", "+y" }) do
     local along, across = table.unpack(side:find("x") and { 2, 1 } or { 1, 2 })
@@ -335,11 +317,13 @@ end
 ---@param x number
 ---@param y number
 ---@param side gmm.Side
----@param options? { lift?: number, overlap?: boolean, lit?: boolean }
+---@param options? gmm.HangOptions
 ---@return gmm.Piece
 function Scene:hang(name, x, y, side, options)
-  options = check.options(options, { "lift", "overlap", "lit" })
+  check.self(self, Scene, "s:hang")
+  options = OPTIONS.hang:read(options)
   local turn = check.member(TURNS, side, "side")
+  check.type(name, "a sprite's name", "string")
   local at = { self:middle(x, y, ('"%s"'):format(name)) }
   local wall = self.wall_at[edge(at[1], at[2], side)]
   if not wall then
@@ -351,7 +335,7 @@ function Scene:hang(name, x, y, side, options)
   local face, axis = boxes.of_marks(wall, "solid") or boxes.body(wall), side:find("x") and 1 or 2
   local bounds = look.meta.bounds
   at[axis] = side:find("+", 1, true) and face.min[axis] - bounds.max[axis] or face.max[axis] - bounds.min[axis]
-  at[3] = check.number(options.lift or 0, "lift", -2, MAX_LIFT)
+  at[3] = options.lift
   local piece = { name = name, look = look, at = at, kind = "hanging", side = side }
   piece.solid, piece.cutaway, piece.overlap = false, wall.cutaway, options.overlap
   return add(self, piece, options.lit)
@@ -362,19 +346,20 @@ end
 ---@param x number
 ---@param y number
 ---@param z number
----@param options? { radius?: number, intensity?: number, flicker?: number, color?: gmm.Color }
+---@param options? gmm.LightOptions
 function Scene:light(kind, x, y, z, options)
-  options = check.options(options, { "radius", "intensity", "flicker", "color" })
+  check.self(self, Scene, "s:light")
   x, y = self:middle(x, y, "the light")
   table.insert(self.lights, new_light(kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options))
   self.derived = {}
 end
 
---- Someone who goes round the waypoints for ever. Each is { x, y }, and may name an action, a wait and a face.
+--- Someone who goes round the waypoints for ever.
 ---@param model string it has the actions "walk" and "idle"
----@param waypoints table[]
+---@param waypoints gmm.Waypoint[]
 ---@param options? gmm.WalkerOptions
 function Scene:walker(model, waypoints, options)
+  check.self(self, Scene, "s:walker")
   if #self.walkers == MAX_WALKERS then
     check.fail("a scene holds %d walkers at most", MAX_WALKERS)
   end
@@ -386,14 +371,14 @@ end
 ---@param x number
 ---@param y number
 ---@param to string
----@param options? { arrive?: number[] } by default, at that scene's door back to this one
+---@param options? gmm.DoorOptions
 function Scene:door(x, y, to, options)
-  local arrive = check.options(options, { "arrive" }).arrive
+  check.self(self, Scene, "s:door")
+  local arrive = OPTIONS.door:read(options).arrive
   table.insert(self.doors, {
     at = { self:middle(x, y, "the door") },
     to = check.name(to, "the scene that the door leads to"),
-    arrive = arrive
-      and { check.number(check.list(arrive, "arrive", 2, 2)[1], "x") + 0.5, check.number(arrive[2], "y") + 0.5 },
+    arrive = arrive and { arrive[1] + 0.5, arrive[2] + 0.5 },
     origin = step.origin(),
   })
   self.derived = {}

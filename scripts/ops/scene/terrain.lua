@@ -1,5 +1,6 @@
 --- Painting terrains on the corners of a scene's tiles.
 
+local REGION = require("ops.scene.options").region
 local check = require("engine.check")
 
 ---@param scene gmm.Scene
@@ -28,12 +29,12 @@ end
 --- for each corner; nil leaves it.
 ---@param scene gmm.Scene
 ---@param what string|fun(x: number, y: number): string?
----@param options? { from?: integer[], to?: integer[] } tiles, both included; all of them by default
+---@param options? gmm.RegionOptions
 return function(scene, what, options)
   if not scene.set.info.terrains then
     check.fail("these sprites have no terrains; make them with gmm.level.terrains")
   end
-  local from, to = scene:region(check.options(options, { "from", "to" }))
+  local from, to = scene:region(REGION:read(options))
   local known, touched, row = {}, {}, scene.size[1] + 1
   for key in pairs(scene.set.info.terrains) do
     known[key:match("[^\n]*")] = true

@@ -1,5 +1,6 @@
 --- A map painted in Tiled, as a scene.
 
+local MAP = require("ops.scene.options").map
 local Scene = require("ops.scene.placing")
 local TiledSprites = require("ops.scene.tiled_sprites")
 local check = require("engine.check")
@@ -390,7 +391,7 @@ end
 
 ---@param set gmm.Set
 ---@param file string
----@param options? gmm.SceneOptions all but the size
+---@param options? gmm.MapOptions
 ---@return gmm.Scene
 return function(set, file, options)
   local job = {
@@ -400,7 +401,7 @@ return function(set, file, options)
     items = {},
     drawn = 0,
   }
-  check.options(options, { "cutaway", "look_at", "start", table.unpack(MAP_PROPERTIES) })
+  options = MAP:read(options)
   job.map, job.sprites, job.animations = tiled_file.read(file, "map"), TiledSprites.new(set), {}
   for name, animation in pairs(set.animations) do
     job.animations[animation.frames[1]] = name

@@ -1,5 +1,6 @@
 --- Walkers: a round of waypoints becomes legs, each a straight line in space and time.
 
+local OPTIONS = require("ops.scene.options")
 local check = require("engine.check")
 
 --- Internal.
@@ -17,10 +18,6 @@ local check = require("engine.check")
 ---@field phase number seconds into the round at which it starts
 ---@field height number
 
----@class gmm.WalkerOptions
----@field speed? number tiles a second
----@field phase? number
-
 ---@class gmm.scene.walkers
 local walkers = {}
 
@@ -36,12 +33,11 @@ end
 
 ---@param scene gmm.Scene
 ---@param model string
----@param waypoints table[]
+---@param waypoints gmm.Waypoint[]
 ---@param options? gmm.WalkerOptions
 ---@return gmm.Walker
 function walkers.new(scene, model, waypoints, options)
-  options = check.options(options, { "speed", "phase" })
-  local speed = check.number(options.speed or 1.2, "speed", 0.01, 100)
+  options = OPTIONS.walker:read(options)
   local stops = {}
   for i, waypoint in ipairs(check.list(waypoints, "the waypoints", 1)) do
     local x, y = scene:middle(check.type(waypoint, "a waypoint", "table")[1], waypoint[2], "a waypoint")
@@ -49,10 +45,10 @@ function walkers.new(scene, model, waypoints, options)
     for key, value in pairs(waypoint) do
       named[key] = key ~= 1 and key ~= 2 and value or nil
     end
-    stops[i] = { at = { x, y }, options = check.options(named, { "action", "wait", "face" }) }
+    stops[i] = { at = { x, y }, options = OPTIONS.waypoint:read(named) }
   end
 
-  local walker = { model = model, legs = {}, period = 0, phase = check.number(options.phase or 0, "phase") }
+  local walker = { model = model, legs = {}, period = 0, phase = options.phase }
   local function add(from, to, seconds, action, turn)
     if seconds > 0 then
       local look = scene.looks:find(check.type(model, "the walker", "string") .. "/" .. action, turn)
@@ -62,12 +58,11 @@ function walkers.new(scene, model, waypoints, options)
   end
   for i, stop in ipairs(stops) do
     local last, here, following = stops[(i - 2) % #stops + 1].at, stop.at, stops[i % #stops + 1].at
-    local turn = stop.options.face and check.member(walkers.TURNS, stop.options.face, "side")
-      or heading(here[1] - last[1], here[2] - last[2])
+    local turn = walkers.TURNS[stop.options.face] or heading(here[1] - last[1], here[2] - last[2])
     local wait = stop.options.wait or (stop.options.action or #stops == 1) and 3 or 0
-    add(here, here, check.number(wait, "wait", 0, 1e6), stop.options.action or "idle", turn)
+    add(here, here, wait, stop.options.action or "idle", turn)
     local dx, dy = following[1] - here[1], following[2] - here[2]
-    add(here, following, math.sqrt(dx * dx + dy * dy) / speed, "walk", heading(dx, dy))
+    add(here, following, math.sqrt(dx * dx + dy * dy) / options.speed, "walk", heading(dx, dy))
   end
   if walker.period == 0 then
     check.fail("the walker neither moves nor waits")

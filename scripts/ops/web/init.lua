@@ -1,6 +1,6 @@
 --- Scenes for the browser: one page to walk through, or the renderer and its data for a game to import.
 
-local check = require("engine.check")
+local OPTIONS = require("ops.web.options")
 local inline = require("ops.web.inline")
 local json = require("native.json")
 local media = require("native.media")
@@ -13,8 +13,6 @@ local world_of = require("ops.web.world")
 local web = {}
 
 local data_url, embedded = inline.data_url, inline.embedded
-
-local OPTIONS = { "title", "scene", "time", "weather", "player" }
 
 ---@return string
 local function shaders_module()
@@ -33,7 +31,7 @@ end
 ---@param options? gmm.WebOptions
 ---@return gmm.Content
 function web.page(scenes, options)
-  options = check.options(options, OPTIONS)
+  options = OPTIONS:read(options)
   return function()
     local manifest, images = world_of(scenes, options)
     local files = {}
@@ -59,7 +57,7 @@ end
 ---@param options? gmm.WebOptions
 ---@return gmm.Bundle
 function web.module(scenes, options)
-  options = check.options(options, OPTIONS)
+  options = OPTIONS:read(options)
   return {
     files = function(_, base)
       local manifest, images = world_of(scenes, options)

@@ -13,13 +13,6 @@ local overlay = require("engine.overlay")
 local pack = require("ops.pack")
 local sprites = require("engine.set")
 
----@class gmm.WebOptions
----@field title? string the opening scene's by default
----@field scene? string the one that opens; by default the first by name, outdoors before indoors
----@field time? number
----@field weather? "clear"|"rain"|"fog"
----@field player? string|false the model that the visitor walks as; by default a walker's
-
 local MAX_ATLAS_SIDE = 4096
 
 --- The step that each layer's values are rounded to.
@@ -31,7 +24,7 @@ local STEPS = { albedo = 4, normal = 8, height = 64, material = 8 }
 local function scenes_of(given)
   local list = {}
   for name, scene in pairs(check.type(given, "the scenes", "table").derive and { given } or given) do
-    if type(scene) ~= "table" or not scene.derive then
+    if type(scene) ~= "table" or not (getmetatable(scene) or {}).derive then
       check.fail('"%s" must be a scene from gmm.scene, not %s', name, type(scene))
     end
     table.insert(list, scene)
@@ -180,15 +173,13 @@ return function(given, options)
   local scenes, described = scenes_of(given), {}
   local named = by_name(scenes)
   local first = check.member(named, options.scene or scenes[1].name, "scene")
-  local weather = options.weather or "clear"
-  check.member(constants.weather, weather, "weather")
   local model = options.player == nil and default_player(scenes) or options.player or nil
   for i, scene in ipairs(scenes) do
     described[i] = describe(scene, model and check.name(model, "player"), named)
   end
   return {
-    title = check.name(options.title or first:data().title, "title"),
-    opening = { scene = first.name, time = check.number(options.time or 0.4, "time", 0, 1), weather = weather },
+    title = options.title or first:data().title,
+    opening = { scene = first.name, time = options.time, weather = options.weather },
     constants = constants,
     scenes = described,
   },

@@ -1,16 +1,10 @@
 --- A model file's clips: their names, which of them loop, and the moment that a frame shows.
 
+local CLIP = require("ops.iso.import.options").clip
 local check = require("engine.check")
 local file = require("ops.iso.import.file")
 local outputs = require("engine.outputs")
 local vector = require("ops.iso.vector")
-
----@class gmm.ClipOptions
----@field clip? string its name in the file, if the action is to have another
----@field frames? integer by default its length at 12 a second, up to 48
----@field fps? number by default what keeps its length
----@field loop? boolean by default, whether it ends as it began
----@field root_motion? boolean true keeps its travel and false removes it; by default only loops lose theirs
 
 --- Internal.
 ---@class gmm.Clip3d: gmm.Action
@@ -87,7 +81,6 @@ local function settle(source, name, number, own, options, place)
   for _, phase in ipairs(PROBES) do
     farthest = math.max(farthest, (select(2, movement(source, clip, place, phase))))
   end
-  check.optional(own, "boolean", "loop", "root_motion")
   clip.travel, clip.loop = travel, own.loop or own.loop == nil and gap <= NEARLY * farthest + 1e-4
   clip.root_motion = own.root_motion
   if clip.root_motion == nil then
@@ -95,14 +88,14 @@ local function settle(source, name, number, own, options, place)
   end
   -- A loop's last moment is its first again, so it needs no frame.
   local rate, ends = own.fps or options.fps, clip.loop and 0 or 1
-  local steps = math.floor(clip.seconds * check.number(rate or FPS, "fps", 0.001, 1000) + 0.5)
+  local steps = math.floor(clip.seconds * (rate or FPS) + 0.5)
   local wanted = math.max(steps, clip.seconds > 0 and 1 or 0) + ends
   local frames = math.min(wanted, rate and MAX_FRAMES or MOST_FRAMES)
   if frames < wanted and not (own.frames or options.frames) then
     local format = '%s: the clip "%s" is thinned from %.0f frames to %d; choose with fps or frames (--fps, --frames)'
     outputs.warn(format:format(source.name, name, wanted, frames))
   end
-  clip.frames = check.integer(own.frames or options.frames or math.max(frames, 1), "frames", 1, MAX_FRAMES)
+  clip.frames = own.frames or options.frames or math.max(math.floor(frames), 1)
   rate = (own.frames or options.frames) and rate or clip.seconds > 0 and (clip.frames - ends) / clip.seconds or FPS
   clip.fps = math.max(0.001, math.min((rate * 1000 + 0.5) // 1 / 1000, 1000))
   return clip
@@ -118,8 +111,7 @@ function clips.choose(source, options, place)
   local chosen = {}
   for key, value in pairs(check.type(options.clips or check.keys(numbers), "clips", "table")) do
     local name = check.name(type(key) == "number" and value or key, "a clip's name")
-    local given = type(value) == "string" and { clip = value } or value --[[@as gmm.ClipOptions]]
-    local own = check.options(given, { "clip", "frames", "fps", "loop", "root_motion" })
+    local own = CLIP:read(type(value) == "string" and { clip = value } or value --[[@as table]])
     local wanted = own.clip or name
     local number = numbers[wanted] or written[wanted] or clips.unknown(source, wanted, numbers)
     chosen[name] = settle(source, name, number, own, options, place)

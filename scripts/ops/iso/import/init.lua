@@ -1,5 +1,6 @@
 --- Models from glTF, FBX, OBJ and MagicaVoxel files. docs/importing.md is the manual.
 
+local OPTIONS = require("ops.iso.import.options")
 local builder = require("ops.iso.builder")
 local check = require("engine.check")
 local clips = require("ops.iso.import.clips")
@@ -16,26 +17,6 @@ local vector = require("ops.iso.vector")
 --- By the file's names: a colour or a table changes a material, a name or `from` replaces it, and false leaves it out.
 ---@alias gmm.MaterialChanges table<string, gmm.MaterialLike|false>
 
----@class gmm.ImportOptions
----@field name? string by default the file's
----@field clips? (string[])|table<string, string|gmm.ClipOptions> which become actions; all by default
----@field frames? integer for each clip
----@field fps? number
----@field root_motion? boolean true keeps the clips' travel and false removes it; by default only loops lose theirs
----@field scale? number tiles for each metre, OBJ unit or voxel
----@field height? number in tiles, at rest
----@field up? "y"|"z" "z" stands up a model that comes in lying down
----@field rotate? number|gmm.Vec3 degrees, for a model that faces the wrong way
----@field origin? "auto"|"file"|"base" the file's own origin, or the middle of the model's underside
----@field materials? gmm.MaterialChanges
----@field points? (string[])|table<string, string> nodes or bones whose places go in the manifest
----@field allow_missing? boolean a missing texture or material file is only a warning
----@field turns? integer
----@field footprint? number[] by default the whole tiles that it covers
----@field category? string
----@field role? string
----@field look? gmm.LookOptions
-
 ---@class gmm.Import
 ---@field source gmm.ModelFile
 --- Internal:
@@ -49,12 +30,6 @@ local vector = require("ops.iso.vector")
 ---@field own table<integer, gmm.Material> as far as they have been needed
 ---@field changes gmm.MaterialChanges
 ---@field points table<any, string>
-
--- stylua: ignore
-local OPTIONS = {
-  "name", "clips", "frames", "fps", "root_motion", "scale", "height", "up", "rotate", "origin", "materials", "points",
-  "allow_missing", "turns", "footprint", "category", "role", "look",
-}
 
 local SPECK = { { 0, 0, 0 }, { 1e-4, 0, 0 }, { 0, 1e-4, 0 } }
 
@@ -70,6 +45,7 @@ Pose.__index = Pose
 ---@param name string
 ---@return gmm.Transform
 function Pose:transform(name)
+  check.self(self, Pose, "pose:transform")
   local node, scene = check.member(self.import.nodes, name, "node"), self.import.source.scene
   local now, rest = scene:transform(self.moment, node), scene:transform({ place = self.import.place }, node)
   local function axis(i)
@@ -86,6 +62,7 @@ end
 ---@param offset? gmm.Vec3
 ---@return gmm.Vec3
 function Pose:position(name, offset)
+  check.self(self, Pose, "pose:position")
   return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
 end
 
@@ -120,7 +97,7 @@ local function changed(self, index, change)
     material.from = material.from or surfaces.material(self.source, index, true)
     material.texture = native.texture(
       materials.image(material.texture, "texture") --[[@as gmm.Image]],
-      not (material.cutout or material.from.cutout)
+      not (material.cutout or type(material.from) == "table" and material.from.cutout)
     )
   elseif not material.from then
     self.own[index] = self.own[index] or surfaces.material(self.source, index)
@@ -133,7 +110,7 @@ end
 ---@param self gmm.Import
 ---@param m gmm.Builder
 ---@param changes gmm.MaterialChanges
----@return string
+---@return gmm.PieceUse[]
 local function uses_of(self, m, changes)
   local uses, numbers = {}, {}
   for i, piece in ipairs(self.pieces) do
@@ -147,29 +124,25 @@ local function uses_of(self, m, changes)
     if shown and not numbers[key] then
       local material = changed(self, piece.material, change or nil)
       -- An inside-out shell is a drawn outline or a room, and would shut out all light.
-      material.shadowless = material.shadowless or piece.inside_out and material.from.one_sided or nil
+      material.shadowless = material.shadowless or piece.inside_out and type(material.from) == "table" and material.from.one_sided or nil
       numbers[key] = m:material(material)
     end
-    uses[i] = string.pack("I2BB", numbers[key] or 0, shown and 1 or 0, holdout and 1 or 0)
+    uses[i] = { material = numbers[key], shown = shown, holdout = holdout }
   end
-  return table.concat(uses)
+  return uses
 end
 
 ---@class gmm.Builder
 local Builder = builder.Builder
-
----@class gmm.DrawImportOptions: gmm.Placement
----@field clip? string|false by default the action being baked, if the import has it; false is the rest pose
----@field phase? number from 0 to 1; by default that of the frame being baked
----@field materials? gmm.MaterialChanges
 
 --- Draws a model from `iso.import`, and returns its pose for `m:joint`.
 ---@param imported gmm.Model
 ---@param options? gmm.DrawImportOptions
 ---@return gmm.ImportedPose
 function Builder:import(imported, options)
+  check.self(self, Builder, "m:import")
   local import = model.is_model(imported) and imported.import or check.fail("m:import takes a model from iso.import")
-  options = check.options(options, { "clip", "phase", "materials", "at", "rotate", "scale" })
+  options = OPTIONS.draw:read(options)
   local placement, p = vector.transform(options), self.picture
   local place, name = vector.chain(placement, import.place), options.clip
   local clip = name == nil and import.clips[p.action]
@@ -177,7 +150,6 @@ function Builder:import(imported, options)
   local moment = { place = import.place }
   if clip then
     local phase = options.phase or p.frame / math.max(p.frames - (clip.loop and 0 or 1), 1)
-    check.number(phase, "phase")
     moment = clips.moment(import.source, clip, import.place, clip.loop and phase % 1 or math.max(0, math.min(phase, 1)))
     place = vector.chain(placement, moment.place)
   end
@@ -224,8 +196,7 @@ local import = { is_model = file.is_model }
 ---@param options? gmm.ImportOptions
 ---@return gmm.Model
 function import.load(name, options)
-  options = check.options(options, OPTIONS)
-  check.optional(options, "boolean", "allow_missing", "root_motion")
+  options = OPTIONS.load:read(options)
   local source = file.read(check.type(name, "the file", "string"), options.allow_missing)
   local self = { source = source, nodes = {}, pieces = {}, materials = {}, clear = {}, own = {} }
   list_pieces(self)

@@ -22,8 +22,11 @@ local SMALLEST, LARGEST = 0.02, 64
 ---@return gmm.Vec3 max
 ---@return gmm.Vec3 foot the middle of its lowest part, which a held sword or a tail does not move
 local function measure_at_rest(source, place)
-  local mesh = native_mesh.new()
-  source.scene:draw({ place = place }, mesh, string.pack("I2BB", 0, 1, 0):rep(#source.scene:pieces()))
+  local mesh, uses = native_mesh.new(), {}
+  for i = 1, #source.scene:pieces() do
+    uses[i] = { shown = true }
+  end
+  source.scene:draw({ place = place }, mesh, uses)
   local min, max = mesh:bounds(vector.IDENTITY)
   local finite = min and vector.length(vector.sub(max, min)) < math.huge
   local low = finite and min or check.fail("%s: the file has no mesh with an area", source.name) ---@type gmm.Vec3
@@ -74,15 +77,14 @@ end
 return function(source, options)
   check.either(options, "scale", "height")
   local upright =
-    vector.chain(vector.transform({ rotate = options.rotate }), check.member(UPRIGHT, options.up or "y", "up axis"))
+    vector.chain(vector.transform({ rotate = options.rotate }), UPRIGHT[options.up])
   local min, max, foot = measure_at_rest(source, upright)
-  local size, origin = vector.sub(max, min), options.origin or "auto"
+  local size, origin = vector.sub(max, min), options.origin
   if options.height and size[3] == 0 then
     check.fail("%s is flat, so it has no height to set; give scale", source.name)
   end
-  local scale = options.height and check.number(options.height, "height", 1e-6, 1e4) / size[3]
+  local scale = options.height and options.height / size[3]
     or check.number(options.scale or tiles_per_unit(source, math.max(table.unpack(size))), "scale", 1e-30, 1e6)
-  check.member({ auto = true, base = true, file = true }, origin, "origin")
   local ground = origin == "file" and vector.ZERO or ground_point(source, min, max, foot, origin --[[@as "auto"]])
   local scaled = vector.transform({ scale = scale, at = vector.scale(ground, -scale) })
   return vector.chain(scaled, upright), vector.scale(size, scale)

@@ -1,13 +1,12 @@
 --- Shapes for building with, made of the primitives. Each runs along x; turn it with rotate.
 
+local OPTIONS = require("ops.iso.shapes.options")
 local check = require("engine.check")
 local shapes = require("ops.iso.shapes")
 local vector = require("ops.iso.vector")
 
 ---@class gmm.Builder
 local Builder = require("ops.iso.builder").Builder
-
-local length = shapes.length
 
 --- A roof's slopes as lists of corners, and the section of the wall under it, if any. x and y are the half sizes of
 --- the walls, top the height, and over the overhang.
@@ -58,14 +57,12 @@ function ROOFS.pyramid(x, y, top, over)
   return hipped(x, y, top, over, x, y)
 end
 
---- A roof on walls of size = { x, y } whose top is at `at`: kind ("gable", "hip", "pyramid" or "shed"), height,
---- overhang (0.3) and thickness (0.1). gable is the material of the wall under the roof, edge that of the eaves.
-Builder.roof = shapes.define({ "kind", "size", "height", "overhang", "thickness", "gable", "edge" }, function(m, o, at)
-  local x, y = shapes.size(o, 2)
+--- A roof on walls whose top is at `at`.
+---@type fun(m: gmm.Builder, options: gmm.RoofOptions)
+Builder.roof = shapes.define(OPTIONS.roof, function(m, o, at)
+  local x, y = shapes.size(o.size)
   check.number(math.min(x, y), "a roof's size", 0.001, 1e6)
-  local thickness = length(o, "thickness", 0.1)
-  local shape = check.member(ROOFS, o.kind or "gable", "roof kind")
-  local slopes, wall = shape(x / 2, y / 2, length(o, "height"), length(o, "overhang", 0.3))
+  local slopes, wall = ROOFS[o.kind](x / 2, y / 2, o.height, o.overhang)
   if wall and o.gable then
     m:extrude({ at = at, axis = "x", outline = wall, length = x, material = o.gable, fit = o.fit })
   end
@@ -73,14 +70,15 @@ Builder.roof = shapes.define({ "kind", "size", "height", "overhang", "thickness"
     for i, corner in ipairs(slope) do
       slope[i] = vector.add(corner, at)
     end
-    m.mesh:prism(o, m:material(o.edge or o.material), m:material(o.material), slope, { 0, 0, thickness })
+    m.mesh:prism(o, m:material(o.edge or o.material), m:material(o.material), slope, { 0, 0, o.thickness })
   end
 end)
 
---- A barrel vault: length, radius, height if it differs, and sides. With a thickness it is an open shell.
-Builder.vault = shapes.define({ "length", "radius", "height", "thickness", "sides", "ends" }, function(m, o, at)
-  local radius, sides, outline = length(o, "radius"), check.integer(o.sides or 8, "sides", 2, 256), {}
-  local height, inset = length(o, "height", radius), o.thickness
+--- A barrel vault.
+---@type fun(m: gmm.Builder, options: gmm.VaultOptions)
+Builder.vault = shapes.define(OPTIONS.vault, function(m, o, at)
+  local radius, sides, outline = o.radius, o.sides, {}
+  local height, inset = o.height or radius, o.thickness
   check.number(inset or 0, "thickness", 0, math.min(radius, height))
   for i = 0, sides do
     local sine, cosine = vector.sincos(180 * i / sides)
@@ -98,9 +96,10 @@ Builder.vault = shapes.define({ "length", "radius", "height", "thickness", "side
   })
 end)
 
---- Steps that climb toward -y within size = { x, y, z }. tread is the material of their tops.
-Builder.stairs = shapes.define({ "size", "steps", "tread" }, function(m, o, at)
-  local x, y, z = shapes.size(o, 3)
+--- Steps that climb toward -y.
+---@type fun(m: gmm.Builder, options: gmm.StairsOptions)
+Builder.stairs = shapes.define(OPTIONS.stairs, function(m, o, at)
+  local x, y, z = shapes.size(o.size)
   local steps = check.integer(o.steps or math.max(math.floor(z / 0.2 + 0.5), 1), "steps", 1, 1000)
   for i = 1, steps do
     local from, to = { -x / 2, y / 2 - y * i / steps, 0 }, { x / 2, y / 2 - y * (i - 1) / steps, z * i / steps }
@@ -108,11 +107,10 @@ Builder.stairs = shapes.define({ "size", "steps", "tread" }, function(m, o, at)
   end
 end)
 
---- Posts and rails: length (1), height (0.6), posts (2), rails (2) and pickets (0). post is the posts' material.
-Builder.fence = shapes.define({ "length", "height", "posts", "rails", "pickets", "post" }, function(m, o, at)
-  local span, height = length(o, "length", 1), length(o, "height", 0.6)
-  local posts, rails = check.integer(o.posts or 2, "posts", 0, 1000), check.integer(o.rails or 2, "rails", 0, 1000)
-  local pickets = check.integer(o.pickets or 0, "pickets", 0, 1000)
+--- Posts and rails.
+---@type fun(m: gmm.Builder, options: gmm.FenceOptions)
+Builder.fence = shapes.define(OPTIONS.fence, function(m, o, at)
+  local span, height, posts, rails, pickets = o.length, o.height, o.posts, o.rails, o.pickets
   for i = 1, posts do
     local x = posts > 1 and span * ((i - 1) / (posts - 1) - 0.5) or 0
     m:box({

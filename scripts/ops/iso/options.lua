@@ -1,0 +1,190 @@
+--- The options of bakes, models and their materials. Shapes and imports have their own.
+
+local option = require("engine.option")
+local schema = require("engine.schema")
+
+local options = {}
+
+local MATERIAL = "gmm.MaterialLike"
+
+---@param default number
+---@param help string
+---@return gmm.Option
+local function share(default, help)
+  return option.number(default, { min = 0, max = 1, help = help })
+end
+
+--- One number, or { along, up }.
+---@param default number
+---@param min number
+---@param help string
+---@return gmm.Option
+local function pair(default, min, help)
+  local side = option.number(nil, { min = min, max = 1e4 })
+  return option.either(default, { of = { side, option.list(nil, { of = side, count = 2 }) }, unit = "tiles", help = help })
+end
+
+---@param help string
+---@param flag? string
+---@return gmm.Option
+local function parts(help, flag)
+  local list = option.list(nil, { of = option.name(), count = { 1 } })
+  return option.either(nil, { of = { list, option.name() }, flag = flag, value = "A,B", help = help })
+end
+
+local SIDES = option.list(nil, { of = option.number(nil, { min = 0, max = 4096 }), count = 2 })
+local STEPS = option.integer(nil, { min = 2, max = 16 })
+local RAMP = option.list(nil, { of = option.number(nil, { min = 0, max = 2 }), count = { 1, 16 } })
+
+options.camera = schema.new({
+  tile = option.either(32, {
+    of = { option.number(nil, { min = 1, max = 4096 }), SIDES },
+    unit = "pixels",
+    value = "W[,H]",
+    help = "a tile's width, or its width and height",
+  }),
+  rise = option.number(nil, { min = 0, max = 1e4, help = "pixels for a tile of height", auto = "11/16 of the width" }),
+  yaw = option.number(45, { unit = "degrees", help = "45 looks along the diagonal, 0 straight at the +y side" }),
+  pitch = option.number(nil, { min = 0, max = 90, unit = "degrees", help = "look down so far, in a true orthographic view" }),
+}):lax()
+
+options.look = options.camera:with({
+  sun = option.vector(nil, { help = "toward the light of the colour layer and the shadow", auto = "high on the left" }),
+  rays = option.integer(32, { min = 16, max = 1024, help = "the directions of ambient occlusion" }),
+  reach = option.number(1, { min = 0.001, max = 1000, unit = "tiles", help = "how far occlusion reaches" }),
+  ground = option.boolean(true, "let the ground occlude"),
+  outline = option.either(false, { of = { option.boolean(), option.number(nil, { min = 0, max = 1 }) }, help = "darken the edges" }),
+  toon = option.either(nil, {
+    of = { STEPS, RAMP },
+    value = "N",
+    parse = function(text, flag)
+      return STEPS.check(tonumber(text) or text, flag)
+    end,
+    help = "light in this many steps; in Lua, or with these brightnesses",
+  }),
+  palette = option.any(nil, {
+    type = "gmm.Color[]|gmm.Image|string",
+    of = option.text(),
+    value = "IMAGE",
+    help = "use only these colours, or those of this picture",
+  }),
+  antialias = option.boolean(false, "soft alpha at the silhouette"),
+  shadow = option.boolean(false, "add a ground shadow, NAME.shadow, for each sprite"),
+  stamp = option.boolean(true, "make the stamp, by which a sprite casts shadows in scenes"),
+}, "gmm.LookOptions")
+
+options.bake = options.look:with({
+  turns = option.integer(nil, { min = 1, max = 360, help = "facings, evenly round", auto = "the model's own, or 1" }),
+  params = option.map(nil, { of = option.any(nil, {}), flag = false, help = "values for the models' parameters" }),
+  only = parts("draw these parts alone, hidden and shaded by the rest", "--parts"),
+  without = parts("leave these parts out"),
+}, "gmm.BakeOptions")
+
+options.action = schema.new({
+  frames = option.integer(nil, { min = 1, max = 4096, required = true, help = "how many pictures" }),
+  fps = option.number(nil, { min = 0.001, max = 1000, help = "frames a second", auto = "the model's" }),
+  loop = option.boolean(nil, { help = "whether it repeats", auto = "true" }),
+}, "gmm.Action")
+
+options.model = schema.new({
+  build = option.callback(nil, { type = "fun(m: gmm.Builder, p: gmm.ModelParams)", required = true, help = "draws it" }),
+  name = option.text(nil, { help = "what its sprites are called", auto = "its file's, or its key in the file's table" }),
+  params = option.any(nil, { type = "table<string, any>", help = "its parameters, with their defaults" }),
+  variants = option.either(nil, {
+    of = { option.integer(nil, { min = 1, max = 4096 }), option.any(nil, {}) },
+    type = "integer|string[]|table<string, table>",
+    help = "how many, their names, or each one's parameters by its name",
+  }),
+  actions = option.any(nil, { type = "table<string, gmm.Action>", help = "its animations, by name" }),
+  frames = option.integer(nil, { min = 1, max = 4096, help = "for a model with one animation" }),
+  fps = option.number(nil, { min = 0.001, max = 1000, help = "frames a second", auto = "10" }),
+  turns = option.integer(nil, { min = 1, max = 360, help = "facings, evenly round", auto = "1" }),
+  footprint = option.list(nil, {
+    of = option.number(nil, { min = 0, max = 1e4 }),
+    count = 2,
+    unit = "tiles",
+    help = "the ground that it takes",
+    auto = "{ 1, 1 }, or what an import covers",
+  }),
+  category = option.text(nil, { help = "for the manifest and contact sheets", auto = "its folder's name" }),
+  role = option.text(nil, "for the manifest, and for a render's `hide`"),
+  ghost = option.boolean(nil, "whether a cutaway may fade it"),
+  look = option.any(nil, { type = "gmm.LookOptions", help = "overrides those of the bake, but for the camera" }),
+}, "gmm.ModelOptions")
+
+options.placement = schema.new({
+  at = option.vector(nil, { unit = "tiles", help = "where it goes", auto = "the origin" }),
+  rotate = option.either(nil, {
+    of = { option.number(), option.vector() },
+    unit = "degrees",
+    help = "about z, or about x, then y, then z. Positive takes x to y, y to z and z to x",
+  }),
+  scale = option.either(nil, { of = { option.number(), option.vector() }, help = "a factor, or one for each axis" }),
+}, "gmm.Placement", "Scaled, then rotated, then moved.")
+
+options.group = options.placement:with({
+  material = option.any(nil, { type = MATERIAL, help = "for the shapes in it that name none" }),
+}, "gmm.GroupOptions")
+
+options.glass = schema.new({
+  tint = option.vector(nil, { required = true, help = "red, green and blue, from 0 to 1" }),
+  transmittance = option.number(nil, { min = 0, max = 1, required = true, help = "how much light gets through" }),
+})
+
+options.mark = schema.new({
+  from = option.vector(nil, { required = true, help = "a corner" }),
+  to = option.vector(nil, { required = true, help = "the opposite one" }),
+  glass = option.any(nil, { type = "gmm.Glass", help = "it tints light, and does not stop it" }),
+}, "gmm.MarkOptions")
+
+options.joint = schema.new({
+  name = option.name(nil, { required = true, help = "what poses call it" }),
+  parent = option.text(nil, "an earlier joint"),
+  at = option.vector(nil, { required = true, help = "from the parent, at rest" }),
+}, "gmm.Joint")
+
+options.pattern = schema.new({
+  from = option.any(nil, { type = "string", help = "a pattern to start from" }),
+  kind = option.choice("plain", { choices = { "plain", "cells", "stones", "ridges", "tile" }, help = "what it draws" }),
+  size = pair(1, 0, "of a cell, ridge or tile; cells of no width are endless courses"),
+  upright = option.boolean(false, "turns the pattern a quarter"),
+  stagger = share(0, "each course's shift, in cells"),
+  joint = share(0, "how much darker joints are"),
+  variation = share(0, "of tone between cells"),
+  overlap = share(0, "the shading of courses that overlap"),
+  grain = share(0, "the strength of noise over it all"),
+  grain_size = pair(0.125, 0.001, "of that noise"),
+  paint = option.callback(nil, {
+    type = "(fun(u: number, v: number): number, number?)",
+    help = "tone (about 1) and height (0 to 1), over one tile",
+  }),
+  resolution = option.integer(32, { min = 1, max = 1024, unit = "texels", help = "a painted tile's side" }),
+}, "gmm.Pattern", "A size is one number or { along, up }.")
+
+local WRAPS = { "repeat", "clamp", "mirror" }
+
+options.material = schema.new({
+  from = option.any(nil, { type = MATERIAL, help = "a material to start from" }),
+  color = option.color("#ffffff", "it must be opaque"),
+  tone = option.number(1, { min = 0, max = 4, help = "multiplies the colour" }),
+  pattern = option.any(nil, { type = "string|gmm.Pattern", help = "by name, or written in place" }),
+  seed = option.integer(nil, { min = 0, help = "the pattern's arrangement", auto = "each variant has its own" }),
+  texture = option.any(nil, { type = "string|gmm.Image", help = "drawn over the colour" }),
+  texture_size = pair(1, 0.001, "at which it repeats"),
+  cutout = share(0, "texels with less alpha than this are holes"),
+  multiply = option.boolean(false, "the texture is filtered and multiplies the colour"),
+  wrap_u = option.choice("repeat", { choices = WRAPS, help = "what lies past the texture's sides" }),
+  wrap_v = option.choice("repeat", { choices = WRAPS, help = "what lies past its top and bottom" }),
+  glow = option.any(nil, { type = "string|gmm.Image", help = "a texture of what shines by itself" }),
+  glow_color = option.color("#ffffff", "multiplies the glow"),
+  one_sided = option.boolean(false, "unseen from behind"),
+  shadowless = option.boolean(false, "it shades nothing"),
+  mask = option.integer(nil, { min = 1, max = 3, help = "the channel of the mask layer that marks it" }),
+  specular = share(0.02, "how much it gleams"),
+  emissive = share(0, "how much it shines by itself"),
+  bump = option.number(0, { min = 0, max = 4, help = "how far the pattern's relief tilts the normals" }),
+  translucency = share(0, "for foliage: light wraps round it"),
+  grime = share(0, "how much darker it is at the ground"),
+}, "gmm.Material"):lax("color")
+
+return options

@@ -1,0 +1,189 @@
+--- The options of each shape, by its name. Lengths are in tiles.
+
+local PLACEMENT = require("ops.iso.options").placement
+local option = require("engine.option")
+local schema = require("engine.schema")
+
+local options = {}
+
+--- Without a default or a word on what happens instead, it must be given.
+---@param help string
+---@param usual? number|string
+---@return gmm.Option
+local function length(help, usual)
+  local auto = type(usual) == "string" and usual or nil
+  local details = { min = 0, max = 1e6, help = help, auto = auto, required = not usual }
+  return option.number(not auto and tonumber(usual) or nil, details)
+end
+
+local LENGTH = length("")
+
+--- One length for all, or a list of them.
+---@param count integer|integer[]
+---@param help string
+---@param optional? boolean
+---@return gmm.Option
+local function lengths(count, help, optional)
+  local list = option.list(nil, { of = LENGTH, count = count })
+  return option.either(nil, { of = { LENGTH, list }, help = help, required = not optional })
+end
+
+---@param fewest integer
+---@param help string
+---@param optional? boolean
+---@return gmm.Option
+local function points(fewest, help, optional)
+  return option.list(nil, { of = option.vector(), count = { fewest }, help = help, required = not optional })
+end
+
+---@param fewest integer
+---@param help string
+---@param optional? boolean
+---@return gmm.Option
+local function flat_points(fewest, help, optional)
+  local point = option.list(nil, { of = option.number(), count = 2 })
+  return option.list(nil, { of = point, count = { fewest }, help = help, required = not optional })
+end
+
+---@param help string
+---@return gmm.Option
+local function material(help)
+  return option.any(nil, { type = "gmm.MaterialLike", help = help })
+end
+
+---@param default integer
+---@param help string
+---@return gmm.Option
+local function count(default, help)
+  return option.integer(default, { min = 0, max = 1000, help = help })
+end
+
+---@param name string
+---@param parent gmm.Schema
+---@param own table<string, gmm.Option>
+---@return gmm.Schema
+local function declare(name, parent, own)
+  options[name] = parent:with(own, ("gmm.%sOptions"):format((name:gsub("^.", string.upper)))):lax()
+  return options[name]
+end
+
+local ENDS, RADIUS, HEIGHT = material("of its ends"), length("from its axis"), length("from base to top")
+local SIDES = option.integer(nil, { min = 3, max = 256, help = "how many it has", auto = "enough to look round" })
+local RINGS = option.integer(nil, { min = 1, max = 256, help = "bands from base to top", auto = "3 to 6" })
+local ALONG = "one number, { first, last }, or one for each point"
+
+local SHAPE = declare("shape", PLACEMENT, {
+  material = material("without one, the enclosing group's, or clay"),
+  fit = option.boolean(false, "stretch a texture over each face, instead of repeating it"),
+})
+
+local ROUND = declare("round", SHAPE, {
+  sides = SIDES,
+  smooth = option.boolean(nil, { help = "shade it as a curve", auto = "past 5 sides, unless it is a rock" }),
+  jitter = length("how far its corners stray", "none, unless it is a rock"),
+  ends = ENDS,
+})
+
+local faces = {}
+for _, face in ipairs({ "sides", "-x", "+x", "-y", "+y", "bottom", "top" }) do
+  faces[face] = material("")
+end
+
+declare("box", SHAPE, {
+  size = lengths(3, "one number, or { x, y, z }", true),
+  from = option.vector(nil, "a corner, in place of size"),
+  to = option.vector(nil, "the opposite one"),
+  faces = option.record(nil, {
+    of = schema.new(faces),
+    type = "table<string, gmm.MaterialLike>",
+    help = 'materials for "top", "bottom", "sides", "+x", "-x", "+y" and "-y"',
+  }),
+  solid = option.boolean(false, "it stops light in scenes"),
+  glass = option.any(nil, { type = "gmm.Glass", help = "it tints light in scenes" }),
+})
+declare("beam", SHAPE, {
+  from = option.vector(nil, { required = true, help = "the middle of one end" }),
+  to = option.vector(nil, { required = true, help = "and of the other" }),
+  size = lengths(2, "{ width, depth } of its section; the width lies level"),
+})
+declare("lathe", ROUND, { profile = flat_points(2, "{ radius, z } of each point") })
+declare("cylinder", ROUND, { radius = RADIUS, height = HEIGHT, top = length("the radius up there", "the same") })
+declare("cone", ROUND, { radius = RADIUS, height = HEIGHT })
+declare("disc", ROUND, { radius = RADIUS, thickness = length("its height", 0.02) })
+declare("dome", ROUND, { radius = RADIUS, height = length("from base to top", "its radius"), rings = RINGS })
+declare("sphere", ROUND, { radius = RADIUS, height = length("from pole to pole", "twice its radius"), rings = RINGS })
+declare("ring", ROUND, {
+  radius = RADIUS,
+  z = option.number(0, "the height of its middle"),
+  thickness = length("from inside to outside", 0.04),
+  height = length("from base to top", 0.05),
+})
+declare("tube", SHAPE, {
+  path = points(2, "the points that it runs through", true),
+  from = option.vector(nil, "one end, in place of path"),
+  to = option.vector(nil, "the other"),
+  radius = lengths({ 2 }, ALONG),
+  sides = SIDES,
+  smooth = option.boolean(true, "shade it as a curve"),
+  ends = ENDS,
+})
+declare("extrude", SHAPE, {
+  outline = flat_points(3, 'each point is { x, y } for the axis "z", { y, z } for "x" and { x, z } for "y"'),
+  length = length("how far it is swept"),
+  axis = option.choice("z", { choices = { "x", "y", "z" }, help = '"z" goes up from `at`; the others go both ways' }),
+  ends = ENDS,
+})
+declare("polygon", SHAPE, { points = points(3, "its corners"), thickness = length("it grows downward", "none") })
+declare("pane", SHAPE, { size = lengths(2, "{ width, height }") })
+declare("ribbon", SHAPE, {
+  path = points(2, "the points that it runs through"),
+  width = lengths({ 2 }, ALONG),
+  across = option.vector(nil, { help = "the direction of its width", auto = "level" }),
+  smooth = option.boolean(false, "shade it as a curve"),
+})
+declare("leaf", SHAPE, {
+  length = length("from stalk to tip"),
+  width = length("at its widest", "half its length"),
+  pitch = option.number(30, { unit = "degrees", help = "how steeply it rises" }),
+  droop = option.number(0.3, "how far its tip sinks, as a share of its length"),
+})
+declare("triangles", SHAPE, {
+  vertices = option.any(nil, { type = "gmm.Vec3[]", required = true, help = "at least three" }),
+  faces = option.any(nil, { type = "integer[][]", required = true, help = "each one's vertices, by number; convex" }),
+  normals = option.any(nil, { type = "gmm.Vec3[]", help = "one for each vertex" }),
+  uvs = option.any(nil, { type = "number[][]", help = "one for each vertex; v runs up" }),
+  smooth = option.boolean(nil, { help = "shade it as a curve", auto = "if it has normals" }),
+  closed = option.boolean(false, "it is a solid, which subtract can cut with"),
+})
+declare("roof", SHAPE, {
+  kind = option.choice("gable", { choices = { "gable", "hip", "pyramid", "shed" }, noun = "roof kind", help = "its form" }),
+  size = lengths(2, "{ x, y } of the walls"),
+  height = length("from the walls' top to the ridge"),
+  overhang = length("past the walls", 0.3),
+  thickness = length("of its slopes", 0.1),
+  gable = material("of the wall under the roof; without it there is none"),
+  edge = material("of the eaves"),
+})
+declare("vault", SHAPE, {
+  length = length("along x"),
+  radius = RADIUS,
+  height = length("from base to top", "its radius"),
+  thickness = length("makes it an open shell", "solid"),
+  sides = option.integer(8, { min = 2, max = 256, help = "of its arch" }),
+  ends = ENDS,
+})
+declare("stairs", SHAPE, {
+  size = lengths(3, "{ x, y, z } of the whole flight"),
+  steps = option.integer(nil, { min = 1, max = 1000, help = "how many", auto = "one for each 0.2 of height" }),
+  tread = material("of their tops"),
+})
+declare("fence", SHAPE, {
+  length = length("along x", 1),
+  height = length("of its posts", 0.6),
+  posts = count(2, "from end to end"),
+  rails = count(2, "one above the other"),
+  pickets = count(0, "on its +y side"),
+  post = material("of the posts"),
+})
+
+return options

@@ -1,0 +1,36 @@
+--- The options of terrains, and of the borders between them.
+
+local check = require("engine.check")
+local option = require("engine.option")
+local schema = require("engine.schema")
+
+---@param value any
+---@return { color: gmm.Color, reach: number }[]
+local function check_bands(value)
+  local bands = {}
+  for i, band in ipairs(check.list(value, "bands", 0, 8)) do
+    check.color(check.list(band, "a band", 2, 2)[1], "a band's colour")
+    bands[i] = { color = band[1], reach = check.number(band[2], "a band's reach", i > 1 and bands[i - 1].reach or 0, 1) }
+  end
+  return bands
+end
+
+return {
+  terrain = schema.new({
+    tiles = option.any(nil, { type = "string|string[]", required = true, help = "its sprites or animations, or globs" }),
+    solid = option.boolean(false, "it stops walkers, as water does"),
+  }, "gmm.TerrainOptions"),
+  border = schema.new({
+    variants = option.integer(4, { min = 1, max = 64, help = "tiles for each arrangement of corners" }),
+    wander = option.number(0.5, { min = 0, max = 1, help = "how far the edge bends" }),
+    fray = option.number(0.3, { min = 0, max = 1, help = "how rough it is from pixel to pixel" }),
+    rim = option.number(0.18, { min = 0, max = 1, help = "how much darker the upper terrain's edge is" }),
+    shadow = option.number(0.16, { min = 0, max = 1, help = "how much darker the lower one is just under it" }),
+    bank = option.color("#966c44", "of the upright face, where the lower terrain's tiles are lower"),
+    bands = option.any({}, {
+      type = "{ [1]: gmm.Color, [2]: number }[]",
+      check = check_bands,
+      help = "up to 8 along the edge, each out to a reach of 0 to 1",
+    }),
+  }, "gmm.Border", "{ upper, lower, ... }: how the first terrain ends where it lies over the second."):lax("variants"),
+}
