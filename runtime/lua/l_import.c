@@ -142,16 +142,21 @@ static int l_movement(lua_State *L) {
 static int l_draw(lua_State *L) {
     const opened *self = luaL_checkudata(L, 1, SCENE);
     gmm_mesh_builder *builder = gmm_check_mesh(L, 3);
-static const gmm_field USE[] = {GMM_FIELD(gmm_piece_use, material), GMM_FIELD(gmm_piece_use, shown), GMM_FIELD(gmm_piece_use, holdout), {0}};
+    static const gmm_field USE[] = {
+        GMM_FIELD(gmm_piece_use, material),
+        GMM_FIELD(gmm_piece_use, shown),
+        GMM_FIELD(gmm_piece_use, holdout),
+        {0},
+    };
     size_t count = self->scene.pieces.count;
-    gmm_piece_use *uses = gmm_scratch(L, gmm_check_list(L, 4, "the uses", count, count), sizeof *uses);
-    gmm_fill_list(L, 4, uses, sizeof *uses, USE);
-    gmm_posed_span span = {
-        builder->mesh.count,
-        0,
-        self->step,
-        {check_moment(L, 2), builder->parts + 1, (uint32_t)count},
-        NULL};
+    gmm_piece_use *uses =
+        gmm_scratch(L, gmm_check_list(L, 4, "the uses", count, count), sizeof *uses);
+    gmm_fill_list(L, 4, "the uses", uses, sizeof *uses, count, USE);
+    gmm_posed_span span = {builder->mesh.count,
+                           0,
+                           self->step,
+                           {check_moment(L, 2), builder->parts + 1, (uint32_t)count},
+                           NULL};
     span.uses = gmm_copy(uses, count * sizeof *uses);
     gmm_pose_triangles(&builder->mesh, &self->scene, &span.posing.moment, span.uses,
                        span.posing.first_part);

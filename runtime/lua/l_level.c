@@ -73,16 +73,29 @@ static bool run_border(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static const gmm_field BAND[] = {GMM_FIELD(gmm_band, color), GMM_FIELD(gmm_band, reach), {0}};
 
-static const gmm_field BORDER_FIELDS[] = {GMM_BOUNDED_FIELD(gmm_border_desc, rise, 0, 1e4), GMM_BOUNDED_FIELD(gmm_border_desc, corners, 0, 15), GMM_FIELD(gmm_border_desc, seed), GMM_FIELD(gmm_border_desc, variant_seed), GMM_BOUNDED_FIELD(gmm_border_desc, upper_z, -1e4, 1e4), GMM_BOUNDED_FIELD(gmm_border_desc, lower_z, -1e4, 1e4), GMM_FIELD(gmm_border_desc, wander), GMM_FIELD(gmm_border_desc, fray), GMM_FIELD(gmm_border_desc, rim), GMM_FIELD(gmm_border_desc, shadow), GMM_FIELD(gmm_border_desc, bank), {0}};
+static const gmm_field BORDER_FIELDS[] = {
+    GMM_BOUNDED_FIELD(gmm_border_desc, rise, 0, 1e4),
+    GMM_BOUNDED_FIELD(gmm_border_desc, corners, 0, 15),
+    GMM_FIELD(gmm_border_desc, seed),
+    GMM_FIELD(gmm_border_desc, variant_seed),
+    GMM_BOUNDED_FIELD(gmm_border_desc, upper_z, -1e4, 1e4),
+    GMM_BOUNDED_FIELD(gmm_border_desc, lower_z, -1e4, 1e4),
+    GMM_FIELD(gmm_border_desc, wander),
+    GMM_FIELD(gmm_border_desc, fray),
+    GMM_FIELD(gmm_border_desc, rim),
+    GMM_FIELD(gmm_border_desc, shadow),
+    GMM_FIELD(gmm_border_desc, bank),
+    {0},
+};
 
 static int l_border(lua_State *L) {
     static const gmm_kernel BORDER = {"border", run_border, .keep = GMM_KEEP_VALUE};
     lua_settop(L, 5);
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
-    gmm_border_desc desc = {.lattice = check_lattice(L, 3),
-        .band_count = (int)gmm_check_list(L, 5, "bands", 0, GMM_MAX_BANDS)};
+    gmm_border_desc desc = {.lattice = check_lattice(L, 3)};
     gmm_fill(L, 4, &desc, BORDER_FIELDS);
-    gmm_fill_list(L, 5, desc.bands, sizeof *desc.bands, BAND);
+    desc.band_count =
+        gmm_fill_list(L, 5, "bands", desc.bands, sizeof *desc.bands, GMM_MAX_BANDS, BAND);
     return gmm_push_step(L, (gmm_step_desc){&BORDER, &desc, sizeof desc, inputs, .input_count = 2});
 }
 

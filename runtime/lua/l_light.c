@@ -11,7 +11,15 @@ enum { MAX_ITEMS = 1 << 20, MAX_VIEW_SIDE = 4096, MAX_VOXELS = 1 << 26 };
 /* Within GMM_FAR, no sum of these overflows an int. */
 #define NEAR_FIELD(T, member) GMM_BOUNDED_FIELD(T, member, -GMM_FAR, GMM_FAR)
 
-static const gmm_field VIEW[] = {GMM_BOUNDED_FIELD(gmm_view, width, 1, MAX_VIEW_SIDE), GMM_BOUNDED_FIELD(gmm_view, height, 1, MAX_VIEW_SIDE), NEAR_FIELD(gmm_view, right), NEAR_FIELD(gmm_view, down), NEAR_FIELD(gmm_view, corner), NEAR_FIELD(gmm_view, rise), {0}};
+static const gmm_field VIEW[] = {
+    GMM_BOUNDED_FIELD(gmm_view, width, 1, MAX_VIEW_SIDE),
+    GMM_BOUNDED_FIELD(gmm_view, height, 1, MAX_VIEW_SIDE),
+    NEAR_FIELD(gmm_view, right),
+    NEAR_FIELD(gmm_view, down),
+    NEAR_FIELD(gmm_view, corner),
+    NEAR_FIELD(gmm_view, rise),
+    {0},
+};
 
 static gmm_view check_view(lua_State *L, int table) {
     gmm_view view = {.width = 1, .height = 1};
@@ -38,7 +46,16 @@ typedef struct {
 static const char *const SURFACES[] = {"window", "ground", "object", NULL};
 static const char *const CUTS[] = {"never", "whole", "before_focus", NULL};
 
-static const gmm_field DRAW[] = {GMM_FIELD(named_draw, sprite), NEAR_FIELD(named_draw, x), NEAR_FIELD(named_draw, y), GMM_CHOICE_FIELD(named_draw, surface, SURFACES), GMM_CHOICE_FIELD(named_draw, cut, CUTS), NEAR_FIELD(named_draw, z), NEAR_FIELD(named_draw, rim), {0}};
+static const gmm_field DRAW[] = {
+    GMM_FIELD(named_draw, sprite),
+    NEAR_FIELD(named_draw, x),
+    NEAR_FIELD(named_draw, y),
+    GMM_CHOICE_FIELD(named_draw, surface, SURFACES),
+    GMM_CHOICE_FIELD(named_draw, cut, CUTS),
+    NEAR_FIELD(named_draw, z),
+    NEAR_FIELD(named_draw, rim),
+    {0},
+};
 static const gmm_field FOCUS[] = {GMM_FIELD(gmm_focus, low), GMM_FIELD(gmm_focus, high), {0}};
 
 typedef struct {
@@ -54,7 +71,8 @@ static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
     bool ok = true;
     for (int i = 0; ok && i < options->draw_count; i++) {
         named_draw d = options->draws[i];
-        draws[i] = (gmm_draw){named_sprite(call, d.sprite, err), d.x, d.y, d.z, GMM_SURFACE_WINDOW + d.surface, d.cut, d.rim};
+        draws[i] = (gmm_draw){named_sprite(call, d.sprite, err), d.x,   d.y,  d.z,
+                              GMM_SURFACE_WINDOW + d.surface,    d.cut, d.rim};
         ok = draws[i].sprite;
     }
     gmm_gbuffer_desc desc = {options->view,       options->ghosts, draws,
@@ -68,14 +86,13 @@ static int l_gbuffer(lua_State *L) {
     static const gmm_kernel GBUFFER = {"gbuffer", run_gbuffer, .keep = GMM_KEEP_SUMMARY};
     lua_settop(L, 6);
     size_t count, draws = gmm_check_list(L, 3, "the draws", 0, MAX_ITEMS);
-    size_t foci = gmm_check_list(L, 4, "the focus boxes", 0, GMM_MAX_FIGURES);
     size_t size = sizeof(gbuffer_options) + draws * sizeof(named_draw);
     gmm_step **inputs = gmm_check_steps(L, 2, &count);
     gbuffer_options *options = gmm_scratch(L, 1, size);
-    *options = (gbuffer_options){check_view(L, 1), lua_toboolean(L, 5), (int)foci,
-                                 .draw_count = (int)draws};
-    gmm_fill_list(L, 3, options->draws, sizeof(named_draw), DRAW);
-    gmm_fill_list(L, 4, options->foci, sizeof(gmm_focus), FOCUS);
+    *options = (gbuffer_options){check_view(L, 1), lua_toboolean(L, 5), .draw_count = (int)draws};
+    gmm_fill_list(L, 3, "the draws", options->draws, sizeof(named_draw), draws, DRAW);
+    options->focus_count =
+        gmm_fill_list(L, 4, "the foci", options->foci, sizeof(gmm_focus), GMM_MAX_FIGURES, FOCUS);
     return gmm_push_step(L, (gmm_step_desc){&GBUFFER, options, size, inputs, count,
                                             .label = luaL_checkstring(L, 6)});
 }
@@ -125,7 +142,7 @@ static int l_field(lua_State *L) {
     field_options *options = gmm_scratch(L, 1, size);
     *options = (field_options){gmm_check_int(L, 1, "the width", 1, 256),
                                gmm_check_int(L, 2, "the depth", 1, 256), (int)stamps};
-    gmm_fill_list(L, 4, options->stamps, sizeof(named_stamp), STAMP);
+    gmm_fill_list(L, 4, "the stamps", options->stamps, sizeof(named_stamp), stamps, STAMP);
     return gmm_push_step(
         L, (gmm_step_desc){&FIELD, options, size, inputs, count, .label = luaL_checkstring(L, 5)});
 }
@@ -141,8 +158,14 @@ typedef struct {
     named_stamp stamps[]; /* and then the boxes */
 } volume_options;
 
-static const gmm_field BOX[] = {NEAR_FIELD(voxel_box, low), NEAR_FIELD(voxel_box, high), GMM_FIELD(voxel_box, value), {0}};
-static const gmm_field GRID[] = {GMM_BOUNDED_FIELD(volume_options, density, 1, 64), NEAR_FIELD(volume_options, origin), NEAR_FIELD(volume_options, size), {0}};
+static const gmm_field BOX[] = {
+    NEAR_FIELD(voxel_box, low), NEAR_FIELD(voxel_box, high), GMM_FIELD(voxel_box, value), {0}};
+static const gmm_field GRID[] = {
+    GMM_BOUNDED_FIELD(volume_options, density, 1, 64),
+    NEAR_FIELD(volume_options, origin),
+    NEAR_FIELD(volume_options, size),
+    {0},
+};
 
 static bool run_volume(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const volume_options *options = call->options;
@@ -179,14 +202,15 @@ static int l_volume(lua_State *L) {
     *options = (volume_options){.density = 1, .stamp_count = (int)stamps, .box_count = (int)boxes};
     gmm_fill(L, 1, options, GRID);
     const int *sides = options->size;
-    if (sides[0] < 1 || sides[1] < 1 || sides[2] < 1 || (int64_t)sides[0] * sides[1] * sides[2] > MAX_VOXELS)
+    if (sides[0] < 1 || sides[1] < 1 || sides[2] < 1 ||
+        (int64_t)sides[0] * sides[1] * sides[2] > MAX_VOXELS)
         gmm_raise(L, "a volume holds from 1 to %d voxels", MAX_VOXELS);
     for (int kind = 1; kind <= (int)kinds; kind++, lua_pop(L, 1)) {
         lua_rawgeti(L, 2, kind);
         options->glass[kind] = gmm_check_vec3(L, -1, "a kind of glass");
     }
-    gmm_fill_list(L, 5, options->stamps, sizeof(named_stamp), STAMP);
-    gmm_fill_list(L, 3, options->stamps + stamps, sizeof(voxel_box), BOX);
+    gmm_fill_list(L, 5, "the stamps", options->stamps, sizeof(named_stamp), stamps, STAMP);
+    gmm_fill_list(L, 3, "the boxes", options->stamps + stamps, sizeof(voxel_box), boxes, BOX);
     return gmm_push_step(
         L, (gmm_step_desc){&VOLUME, options, size, inputs, count, .label = luaL_checkstring(L, 6)});
 }
@@ -241,8 +265,7 @@ static int l_lamp_maps(lua_State *L) {
     static const gmm_kernel LAMP_MAPS = {"lamp maps", run_lamp_maps, .bytes = true};
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
     gmm_lamp lamps[GMM_MAX_LAMPS] = {0};
-    size_t count = gmm_check_list(L, 3, "the lamps", 0, GMM_MAX_LAMPS);
-    gmm_fill_list(L, 3, lamps, sizeof *lamps, LAMP);
+    size_t count = gmm_fill_list(L, 3, "the lamps", lamps, sizeof *lamps, GMM_MAX_LAMPS, LAMP);
     return gmm_push_step(L, (gmm_step_desc){&LAMP_MAPS, lamps, count * sizeof *lamps, inputs,
                                             .input_count = GMM_COUNT(inputs)});
 }
@@ -270,9 +293,40 @@ static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
            gmm_frame_render(&out->sprite, &desc, call->pool, err);
 }
 
-static const gmm_field MOMENT[] = {GMM_FIELD(gmm_moment, to_sun), GMM_FIELD(gmm_moment, sun), GMM_FIELD(gmm_moment, sky), GMM_FIELD(gmm_moment, ground), GMM_FIELD(gmm_moment, pane), GMM_FIELD(gmm_moment, pane_glow), GMM_FIELD(gmm_moment, fog_color), GMM_FIELD(gmm_moment, backdrop), GMM_BOUNDED_FIELD(gmm_moment, sun_texels, 1, 64), NEAR_FIELD(gmm_moment, emissive), NEAR_FIELD(gmm_moment, diffuse), NEAR_FIELD(gmm_moment, specular), NEAR_FIELD(gmm_moment, shafts), NEAR_FIELD(gmm_moment, fog), NEAR_FIELD(gmm_moment, mist), NEAR_FIELD(gmm_moment, clouds), NEAR_FIELD(gmm_moment, meadow), NEAR_FIELD(gmm_moment, rain), NEAR_FIELD(gmm_moment, seconds), NEAR_FIELD(gmm_moment, saturation), NEAR_FIELD(gmm_moment, bloom), NEAR_FIELD(gmm_moment, vignette), NEAR_FIELD(gmm_moment, whiten), {0}};
-static const gmm_field LAMP_COLOR[] = {GMM_FIELD(gmm_lit_lamp, color), {0}};
-static const gmm_field FIGURE[] = {NEAR_FIELD(gmm_figure, x), NEAR_FIELD(gmm_figure, y), NEAR_FIELD(gmm_figure, height), {0}};
+static const gmm_field MOMENT[] = {
+    GMM_FIELD(gmm_moment, to_sun),
+    GMM_FIELD(gmm_moment, sun),
+    GMM_FIELD(gmm_moment, sky),
+    GMM_FIELD(gmm_moment, ground),
+    GMM_FIELD(gmm_moment, pane),
+    GMM_FIELD(gmm_moment, pane_glow),
+    GMM_FIELD(gmm_moment, fog_color),
+    GMM_FIELD(gmm_moment, backdrop),
+    GMM_BOUNDED_FIELD(gmm_moment, sun_texels, 1, 64),
+    NEAR_FIELD(gmm_moment, emissive),
+    NEAR_FIELD(gmm_moment, diffuse),
+    NEAR_FIELD(gmm_moment, specular),
+    NEAR_FIELD(gmm_moment, shafts),
+    NEAR_FIELD(gmm_moment, fog),
+    NEAR_FIELD(gmm_moment, mist),
+    NEAR_FIELD(gmm_moment, clouds),
+    NEAR_FIELD(gmm_moment, meadow),
+    NEAR_FIELD(gmm_moment, rain),
+    NEAR_FIELD(gmm_moment, seconds),
+    NEAR_FIELD(gmm_moment, saturation),
+    NEAR_FIELD(gmm_moment, bloom),
+    NEAR_FIELD(gmm_moment, vignette),
+    NEAR_FIELD(gmm_moment, whiten),
+    {0},
+};
+static const gmm_field LIT_LAMP[] = {
+    GMM_NAMED_FIELD(gmm_lit_lamp, lamp.at, "at", NULL),
+    {"radius", GMM_MEMBER(gmm_lit_lamp, lamp.radius), NULL, 0, GMM_FAR},
+    GMM_FIELD(gmm_lit_lamp, color),
+    {0},
+};
+static const gmm_field FIGURE[] = {
+    NEAR_FIELD(gmm_figure, x), NEAR_FIELD(gmm_figure, y), NEAR_FIELD(gmm_figure, height), {0}};
 
 static gmm_moment check_moment(lua_State *L, int table) {
     gmm_moment moment = {.sun_texels = 1};
@@ -289,16 +343,12 @@ static int l_frame(lua_State *L) {
     size_t count;
     gmm_check_list(L, 1, "the inputs", 4, 5);
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    gmm_frame_options options = {
-        check_view(L, 2),
-        check_moment(L, 3),
-        gmm_check_vec3(L, 4, "the room"),
-        (int)gmm_check_list(L, 5, "the lamps", 0, GMM_MAX_LAMPS),
-        .figure_count = (int)gmm_check_list(L, 6, "the walkers", 0, GMM_MAX_FIGURES),
-    };
-    gmm_fill_list(L, 5, &options.lamps->lamp, sizeof(gmm_lit_lamp), LAMP);
-    gmm_fill_list(L, 5, options.lamps, sizeof(gmm_lit_lamp), LAMP_COLOR);
-    gmm_fill_list(L, 6, options.figures, sizeof(gmm_figure), FIGURE);
+    gmm_frame_options options = {check_view(L, 2), check_moment(L, 3),
+                                 .room = gmm_check_vec3(L, 4, "the room")};
+    options.lamp_count = gmm_fill_list(L, 5, "the lamps", options.lamps, sizeof(gmm_lit_lamp),
+                                       GMM_MAX_LAMPS, LIT_LAMP);
+    options.figure_count = gmm_fill_list(L, 6, "the walkers", options.figures, sizeof(gmm_figure),
+                                         GMM_MAX_FIGURES, FIGURE);
     return gmm_push_step(
         L, (gmm_step_desc){&FRAME, &options, sizeof options, inputs, .input_count = count});
 }

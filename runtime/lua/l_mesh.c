@@ -33,7 +33,12 @@ static uint16_t check_material(lua_State *L, int index) {
 
 /* Every shape's arguments start (mesh, options, material). */
 static gmm_style check_style(lua_State *L, builder *self, bool solid) {
-static const gmm_field STYLE[] = {GMM_FIELD(gmm_style, smooth), GMM_FIELD(gmm_style, fit), GMM_NAMED_FIELD(gmm_style, "closed", solid, NULL), {0}};
+    static const gmm_field STYLE[] = {
+        GMM_FIELD(gmm_style, smooth),
+        GMM_FIELD(gmm_style, fit),
+        GMM_NAMED_FIELD(gmm_style, solid, "closed", NULL),
+        {0},
+    };
     gmm_style style = {++self->parts, check_material(L, 3), solid, .holdout = self->holdout};
     gmm_fill(L, 2, &style, STYLE);
     return style;
@@ -185,8 +190,7 @@ static int l_indexed(lua_State *L) {
         check_points(L, 4, "vertices", 3, 3, 3 * GMM_MESH_MAX_TRIANGLES, &desc.vertex_count);
     desc.normals = opt_points(L, "normals", 3, desc.vertex_count);
     desc.uvs = opt_points(L, "uvs", 2, desc.vertex_count);
-    gmm_style style =
-        check_style(L, self, false);
+    gmm_style style = check_style(L, self, false);
     uint32_t *indices = gmm_scratch(L, desc.index_count, sizeof *indices);
     for (size_t i = 0; i < desc.index_count; i++) {
         lua_rawgeti(L, 5, (lua_Integer)i + 1);

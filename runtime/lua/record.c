@@ -82,11 +82,14 @@ void gmm_fill(lua_State *L, int index, void *record, const gmm_field *fields) {
     }
 }
 
-void gmm_fill_list(lua_State *L, int index, void *records, size_t size, const gmm_field *fields) {
-    for (size_t i = 0, count = lua_rawlen(L, index); i < count; i++, lua_pop(L, 1)) {
+int gmm_fill_list(lua_State *L, int index, const char *name, void *records, size_t size,
+                  size_t most, const gmm_field *fields) {
+    size_t count = gmm_check_list(L, index, name, 0, most);
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, index, (lua_Integer)i + 1);
         gmm_fill(L, -1, (char *)records + i * size, fields);
     }
+    return (int)count;
 }
 
 static void push_color(lua_State *L, gmm_pixel color) {

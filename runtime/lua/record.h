@@ -39,16 +39,17 @@ typedef struct {
     gmm_vec2: GMM_AS_FLOATS, float *: GMM_AS_FLOATS, int *: GMM_AS_INTS)
 #define GMM_MEMBER(T, member)                                                                      \
     offsetof(T, member), sizeof(((T *)0)->member), GMM_FIELD_TYPE(((T *)0)->member)
-#define GMM_NAMED_FIELD(T, name, member, choices) {name, GMM_MEMBER(T, member), choices, 0, 0}
+#define GMM_NAMED_FIELD(T, member, name, choices) {name, GMM_MEMBER(T, member), choices, 0, 0}
 #define GMM_BOUNDED_FIELD(T, member, min, max) {#member, GMM_MEMBER(T, member), NULL, min, max}
 // clang-format on
-#define GMM_CHOICE_FIELD(T, member, choices) GMM_NAMED_FIELD(T, #member, member, choices)
+#define GMM_CHOICE_FIELD(T, member, choices) GMM_NAMED_FIELD(T, member, #member, choices)
 #define GMM_FIELD(T, member) GMM_CHOICE_FIELD(T, member, NULL)
 
 /* Sets the fields that the table at index has, and leaves the others. nil has none. */
 void gmm_fill(lua_State *L, int index, void *record, const gmm_field *fields);
-/* The same for an array of records of this size, from a list that is known to fit in it. */
-void gmm_fill_list(lua_State *L, int index, void *records, size_t size, const gmm_field *fields);
+/* The same for a list of up to `most` tables, which messages call name. Returns its length. */
+int gmm_fill_list(lua_State *L, int index, const char *name, void *records, size_t size,
+                  size_t most, const gmm_field *fields);
 /* Pushes a table of the fields. A clear colour is left out. Returns 1. */
 int gmm_push_record(lua_State *L, const void *record, const gmm_field *fields);
 /* The same for the record that is the bytes of the step at index, which it waits for. */

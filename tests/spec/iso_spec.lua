@@ -352,7 +352,7 @@ describe("gmm.iso", function()
       local zero, wrong = { 0, 0, 0 }, {}
       for message, attempt in pairs({
         ["give size or from, not both"] = draw("box", { size = 1, from = zero }),
-        ["give path or to, not both"] = draw("tube", { path = {}, to = zero }),
+        ["give path or to, not both"] = draw("tube", { path = { zero, zero }, to = zero, radius = 1 }),
         ["only solids can cut"] = draw("subtract", cube(), function(m) m:pane({ size = 2 }) end),
         ["mirror takes its axes first"] = draw("mirror", cube()),
         ["joint takes a pose"] = draw("joint", {}, "arm", cube()),
@@ -367,7 +367,7 @@ describe("gmm.iso", function()
         ["give actions or frames"] = bake({ actions = { walk = { frames = 2 } }, frames = 2 }),
         ["a set has one camera"] = bake({ look = { tile = 64 } }),
         ["give pitch or a tile's height"] = bake({}, { tile = { 32, 20 }, pitch = 30 }),
-        ["shadow must be a boolean"] = bake({}, { shadow = "no" }),
+        ["shadow must be true or false"] = bake({}, { shadow = "no" }),
         ["picture has 0 colours"] = bake({}, { palette = gmm.image.new(1, 1) }),
         ['unknown parameter "tall"'] = bake({}, { params = { tall = 1 } }),
       }) do

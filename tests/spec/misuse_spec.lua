@@ -18,7 +18,7 @@ describe("a wrong argument that the library trips over", function()
     assert.same({
       "pipelines/eval.lua:4: the frames must be a list, not 1",
       'pipelines/eval.lua:5: expected a generator, not number; call a method with ":"',
-      'pipelines/eval.lua:6: in vector.unit, a[2] must be a number, not "two"',
+      'pipelines/eval.lua:6: argument 1 of vector.unit must be a number, not "two"',
       "pipelines/eval.lua:7: the layer's name must be a string, not table",
     }, { table.unpack(said, 1, 4) })
     assert.matches("a table holds itself", said[5])

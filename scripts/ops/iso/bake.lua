@@ -221,17 +221,20 @@ end
 ---@param given any
 ---@param key any
 ---@param found gmm.Model[]
+---@param depth? integer
 ---@return gmm.Model[] found
-local function collect(given, key, found)
+local function collect(given, key, found, depth)
   if model.is_model(given) then
     local name = given.name or type(key) == "string" and key or path.stem(sandbox.file_of(given) or "model")
     given.name = check.name(name, "a model's name")
     table.insert(found, given)
   elseif type(given) ~= "table" then
     check.fail("models come from iso.model({ ... }) or iso.load(glob), and this is %s", type(given))
+  elseif depth == 64 then
+    check.fail("the table of models holds itself")
   else
     for inner_key, inner in pairs(given) do
-      collect(inner, inner_key, found)
+      collect(inner, inner_key, found, (depth or 0) + 1)
     end
   end
   return found

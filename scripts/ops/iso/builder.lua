@@ -33,7 +33,7 @@ local vector = require("ops.iso.vector")
 ---@field picture gmm.Picture
 ---@field within string[] the parts being drawn
 ---@field parts table<string, true> all that have been named
-local Builder = {}
+local Builder = { __name = "a model's m" }
 
 --- Internal: which picture of a model is being made. Parts are named in sets.
 ---@class gmm.Picture
@@ -111,7 +111,7 @@ end
 ---@param options gmm.GroupOptions
 ---@param draw fun(m: gmm.Builder)
 function Builder:group(options, draw)
-  check.self(self, Builder, "m:group")
+  check.self(self, Builder)
   local outer = self.default
   options = OPTIONS.group:read(options)
   self.default = options.material and self:material(options.material) or outer
@@ -138,7 +138,7 @@ end
 ---@param name string
 ---@param draw fun(m: gmm.Builder)
 function Builder:part(name, draw)
-  check.self(self, Builder, "m:part")
+  check.self(self, Builder)
   local shown, holdout = self:fate({ check.name(name, "a part's name") })
   if check.type(draw, "what a part draws", "function") and shown then
     table.insert(self.within, name)
@@ -155,7 +155,7 @@ local MIRRORS = { x = { -1, 1, 1 }, y = { 1, -1, 1 }, z = { 1, 1, -1 } }
 ---@param axes string
 ---@param draw fun(m: gmm.Builder)
 function Builder:mirror(axes, draw)
-  check.self(self, Builder, "m:mirror")
+  check.self(self, Builder)
   if type(axes) ~= "string" or axes == "" or axes:find("(.).*%1") then
     check.fail('mirror takes its axes first, each once, as in m:mirror("xy", function() ... end)')
   end
@@ -176,7 +176,7 @@ end
 ---@param draw fun(m: gmm.Builder)
 ---@param cut fun(m: gmm.Builder)
 function Builder:subtract(draw, cut)
-  check.self(self, Builder, "m:subtract")
+  check.self(self, Builder)
   local first, outer = self.mesh:count(), self.default
   check.type(draw, "what is cut", "function")(self)
   local cutters = self.mesh:count()
@@ -191,7 +191,7 @@ end
 ---@param name string
 ---@param draw fun(m: gmm.Builder)
 function Builder:joint(pose, name, draw)
-  check.self(self, Builder, "m:joint")
+  check.self(self, Builder)
   if type(pose) ~= "table" or type(pose.transform) ~= "function" then
     check.fail("joint takes a pose first, from figure:pose() or m:import()")
   end
@@ -213,7 +213,7 @@ local GLASSES = {
 --- Tells scene lighting that a box stops light or, as glass, tints it. Nothing is drawn.
 ---@param options gmm.MarkOptions
 function Builder:mark(options)
-  check.self(self, Builder, "m:mark")
+  check.self(self, Builder)
   options = OPTIONS.mark:read(options)
   local glass = options.glass
   local mark = { kind = glass and "glass" or "solid" }
@@ -228,7 +228,7 @@ end
 --- A light that scenes place along with the model. `facing`, if given, is a direction and turns with it.
 ---@param light { kind: string, at: gmm.Vec3, facing?: gmm.Vec3, [string]: any }
 function Builder:light(light)
-  check.self(self, Builder, "m:light")
+  check.self(self, Builder)
   vector.check(check.type(light, "a light", "table").at, "at")
   check.name(light.kind, "a light's kind")
   vector.check(light.facing or vector.ZERO, "facing")
@@ -239,7 +239,7 @@ end
 ---@param name string
 ---@param at gmm.Vec3
 function Builder:point(name, at)
-  check.self(self, Builder, "m:point")
+  check.self(self, Builder)
   local note = { name = check.name(name, "a point's name"), at = vector.check(at, "the point") }
   table.insert(self.notes, { list = "points", note = note })
 end

@@ -7,7 +7,7 @@ local vector = require("ops.iso.vector")
 ---@class gmm.Figure
 --- Internal:
 ---@field joints table<string, gmm.Joint>
-local Figure = {}
+local Figure = { __name = "a figure" }
 Figure.__index = Figure
 
 ---@class gmm.Pose
@@ -16,7 +16,7 @@ Figure.__index = Figure
 ---@field locals table<string, gmm.Transform> each joint, within its parent
 ---@field worlds table<string, gmm.Transform> as far as they have been asked for
 ---@field lift number
-local Pose = {}
+local Pose = { __name = "a pose" }
 Pose.__index = Pose
 
 --- A skeleton of named joints, for posing a model.
@@ -41,7 +41,7 @@ end
 ---@param moves? table<string, gmm.Vec3|gmm.Placement>
 ---@return gmm.Pose
 function Figure:pose(moves)
-  check.self(self, Figure, "figure:pose")
+  check.self(self, Figure)
   local locals = {}
   for name, move in pairs(check.type(moves or {}, "the moves", "table")) do
     local joint = check.member(self.joints, name, "joint")
@@ -56,7 +56,7 @@ end
 ---@param name string
 ---@return gmm.Transform
 function Pose:transform(name)
-  check.self(self, Pose, "pose:transform")
+  check.self(self, Pose)
   if not self.worlds[name] then
     local joint, axes = check.member(self.figure.joints, name, "joint"), vector.IDENTITY
     local parent = joint.parent and self:transform(joint.parent) or { axes[1], axes[2], axes[3], { 0, 0, self.lift } }
@@ -70,7 +70,7 @@ end
 ---@param offset? gmm.Vec3
 ---@return gmm.Vec3
 function Pose:position(name, offset)
-  check.self(self, Pose, "pose:position")
+  check.self(self, Pose)
   return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
 end
 
@@ -79,7 +79,7 @@ end
 ---@param height? number
 ---@return gmm.Pose self
 function Pose:plant(names, height)
-  check.self(self, Pose, "pose:plant")
+  check.self(self, Pose)
   local lowest = math.huge
   for _, name in ipairs(check.list(names, "the joints", 1)) do
     lowest = math.min(lowest, self:position(name)[3])
@@ -118,7 +118,7 @@ end
 ---@param bend? gmm.Vec3 the direction in which the elbow or knee sticks out; as it now does by default
 ---@return gmm.Pose self
 function Pose:reach(name, target, bend)
-  check.self(self, Pose, "pose:reach")
+  check.self(self, Pose)
   local middle = check.member(self.figure.joints, name, "joint").parent
   local root = middle and self.figure.joints[middle].parent
   if not middle or not root then

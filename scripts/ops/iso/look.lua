@@ -84,7 +84,11 @@ function look.compile(options)
     check.fail("sun must point well above the ground")
   end
   local settled = { sun = sun, outline = options.outline == true and OUTLINE or options.outline or 0 }
-  return native.look(overlay(options, look.camera(options), settled), toon_ramp(options.toon), palette_colors(options.palette))
+  return native.look(
+    overlay(options, look.camera(options), settled),
+    toon_ramp(options.toon),
+    palette_colors(options.palette)
+  )
 end
 
 return look

@@ -5,10 +5,10 @@ local schema = require("engine.schema")
 
 local options = {}
 
-local MATERIAL = "gmm.MaterialLike"
+local MATERIAL, BUILD = "gmm.MaterialLike", "fun(m: gmm.Builder, p: gmm.ModelParams)"
 
----@param default number
----@param help string
+---@param default? number
+---@param help? string
 ---@return gmm.Option
 local function share(default, help)
   return option.number(default, { min = 0, max = 1, help = help })
@@ -21,7 +21,8 @@ end
 ---@return gmm.Option
 local function pair(default, min, help)
   local side = option.number(nil, { min = min, max = 1e4 })
-  return option.either(default, { of = { side, option.list(nil, { of = side, count = 2 }) }, unit = "tiles", help = help })
+  local both = option.list(nil, { of = side, count = 2 })
+  return option.either(default, { of = { side, both }, unit = "tiles", help = help })
 end
 
 ---@param help string
@@ -43,24 +44,24 @@ options.camera = schema.new({
     value = "W[,H]",
     help = "a tile's width, or its width and height",
   }),
-  rise = option.number(nil, { min = 0, max = 1e4, help = "pixels for a tile of height", auto = "11/16 of the width" }),
+  rise = option.number(nil, { min = 0, max = 1e4, help = "pixels for a tile of height", auto = "11/16 of tile" }),
   yaw = option.number(45, { unit = "degrees", help = "45 looks along the diagonal, 0 straight at the +y side" }),
-  pitch = option.number(nil, { min = 0, max = 90, unit = "degrees", help = "look down so far, in a true orthographic view" }),
-}):lax()
+  pitch = option.number(nil, { min = 0, max = 90, unit = "degrees", help = "for a true orthographic view" }),
+})
 
 options.look = options.camera:with({
   sun = option.vector(nil, { help = "toward the light of the colour layer and the shadow", auto = "high on the left" }),
   rays = option.integer(32, { min = 16, max = 1024, help = "the directions of ambient occlusion" }),
   reach = option.number(1, { min = 0.001, max = 1000, unit = "tiles", help = "how far occlusion reaches" }),
   ground = option.boolean(true, "let the ground occlude"),
-  outline = option.either(false, { of = { option.boolean(), option.number(nil, { min = 0, max = 1 }) }, help = "darken the edges" }),
+  outline = option.either(false, { of = { option.boolean(), share(nil) }, help = "darken the edges" }),
   toon = option.either(nil, {
     of = { STEPS, RAMP },
     value = "N",
     parse = function(text, flag)
       return STEPS.check(tonumber(text) or text, flag)
     end,
-    help = "light in this many steps; in Lua, or with these brightnesses",
+    help = "light in this many steps; Lua may list their brightnesses",
   }),
   palette = option.any(nil, {
     type = "gmm.Color[]|gmm.Image|string",
@@ -87,8 +88,8 @@ options.action = schema.new({
 }, "gmm.Action")
 
 options.model = schema.new({
-  build = option.callback(nil, { type = "fun(m: gmm.Builder, p: gmm.ModelParams)", required = true, help = "draws it" }),
-  name = option.text(nil, { help = "what its sprites are called", auto = "its file's, or its key in the file's table" }),
+  build = option.callback(nil, { type = BUILD, required = true, help = "draws it" }),
+  name = option.text(nil, { help = "what its sprites are called", auto = "its file's, or its key there" }),
   params = option.any(nil, { type = "table<string, any>", help = "its parameters, with their defaults" }),
   variants = option.either(nil, {
     of = { option.integer(nil, { min = 1, max = 4096 }), option.any(nil, {}) },
@@ -185,6 +186,9 @@ options.material = schema.new({
   bump = option.number(0, { min = 0, max = 4, help = "how far the pattern's relief tilts the normals" }),
   translucency = share(0, "for foliage: light wraps round it"),
   grime = share(0, "how much darker it is at the ground"),
-}, "gmm.Material"):lax("color")
+}, "gmm.Material")
+
+options.camera:lax()
+options.material:lax("color")
 
 return options

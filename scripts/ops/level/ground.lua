@@ -89,7 +89,8 @@ end
 ---@param changes table<string, table> filled in
 ---@return gmm.level.Fill
 local function read_terrain(set, name, given, changes)
-  local options = OPTIONS.terrain:read((type(given) ~= "table" or given[1]) and { tiles = given } or given --[[@as table]])
+  local options =
+    OPTIONS.terrain:read((type(given) ~= "table" or given[1]) and { tiles = given } or given --[[@as table]])
   local looks, terrain = Looks.new(set), { name = check.name(name, "a terrain's name"), solid = options.solid }
   local fill = { terrain = terrain, looks = {} }
   for i, choice in ipairs(looks:choices(options.tiles)) do

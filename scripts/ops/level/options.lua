@@ -10,14 +10,15 @@ local function check_bands(value)
   local bands = {}
   for i, band in ipairs(check.list(value, "bands", 0, 8)) do
     check.color(check.list(band, "a band", 2, 2)[1], "a band's colour")
-    bands[i] = { color = band[1], reach = check.number(band[2], "a band's reach", i > 1 and bands[i - 1].reach or 0, 1) }
+    bands[i] =
+      { color = band[1], reach = check.number(band[2], "a band's reach", i > 1 and bands[i - 1].reach or 0, 1) }
   end
   return bands
 end
 
 return {
   terrain = schema.new({
-    tiles = option.any(nil, { type = "string|string[]", required = true, help = "its sprites or animations, or globs" }),
+    tiles = option.any(nil, { type = "string|string[]", required = true, help = "sprites, animations or globs" }),
     solid = option.boolean(false, "it stops walkers, as water does"),
   }, "gmm.TerrainOptions"),
   border = schema.new({
@@ -32,5 +33,5 @@ return {
       check = check_bands,
       help = "up to 8 along the edge, each out to a reach of 0 to 1",
     }),
-  }, "gmm.Border", "{ upper, lower, ... }: how the first terrain ends where it lies over the second."):lax("variants"),
+  }, "gmm.Border", "{ upper, lower, ... }: how the first terrain ends where it lies over the second."),
 }

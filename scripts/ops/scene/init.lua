@@ -17,9 +17,9 @@ Scene.check = require("ops.scene.plan")
 Scene.terrain = require("ops.scene.terrain")
 Scene.data = require("ops.scene.data")
 for _, name in ipairs({ "check", "terrain", "data" }) do -- their files do not know the class
-  local method, call = Scene[name], "s:" .. name
+  local method = Scene[name]
   Scene[name] = function(self, ...)
-    check.self(self, Scene, call)
+    check.self(self, Scene)
     return method(self, ...)
   end
 end
@@ -28,7 +28,7 @@ end
 ---@param options? gmm.ShotOptions
 ---@return gmm.Image
 function Scene:gbuffer(options)
-  check.self(self, Scene, "s:gbuffer")
+  check.self(self, Scene)
   return compose.shot(self, SHOT:read(options)).solid
 end
 
@@ -38,7 +38,7 @@ end
 ---@return integer x
 ---@return integer y
 function Scene:project(point, options)
-  check.self(self, Scene, "s:project")
+  check.self(self, Scene)
   local view = compose.view(self, SHOT:read(options))
   local x, y, z = table.unpack(check.list(point, "the point", 3, 3))
   return compose.project(view, check.number(x, "x"), check.number(y, "y"), check.number(z, "z"))

@@ -27,7 +27,7 @@ options.map = schema.new({
   title = option.name(nil, { help = "for pages", auto = "its name" }),
   building = option.name(nil, "scenes of one building are its storeys"),
   storey = option.integer(nil, { help = "its floor in that building", auto = "0" }),
-}, "gmm.MapOptions"):lax()
+}, "gmm.MapOptions")
 
 options.scene = options.map:with({
   size = option.list(nil, {
@@ -49,13 +49,13 @@ local TURN = option.integer(0, "quarter turns, from +x toward +y")
 options.ground = options.region:with({
   turn = TURN,
   solid = option.boolean(nil, { help = "whether it stops walkers", auto = "as its terrain does" }),
-}, "gmm.GroundOptions"):lax()
+}, "gmm.GroundOptions")
 
 options.hang = schema.new({
   lift = option.number(0, { min = -2, max = 6, unit = "tiles", help = "how far it is raised" }),
   overlap = option.boolean(false, "it is meant to reach into other pieces"),
   lit = option.boolean(true, "false puts its lights out"),
-}, "gmm.HangOptions"):lax()
+}, "gmm.HangOptions")
 
 options.place = options.hang:with({
   turn = TURN,
@@ -79,7 +79,7 @@ options.light = schema.new({
 options.walker = schema.new({
   speed = option.number(1.2, { min = 0.01, max = 100, unit = "tiles a second", help = "how fast it walks" }),
   phase = option.number(0, { unit = "seconds", help = "how far into its round it starts" }),
-}, "gmm.WalkerOptions"):lax()
+}, "gmm.WalkerOptions")
 
 options.waypoint = schema.new({
   action = option.text(nil, { help = "what is done there", auto = "idle" }),
@@ -96,6 +96,10 @@ options.shot = schema.new({
   seconds = option.number(0, { min = 0, max = 1e6, help = "how long walkers, animations, flames and clouds have run" }),
   cutaway = option.choice("ghost", { choices = { "ghost", "hide", "off" }, help = "what becomes of walls in the way" }),
   hide = option.list(nil, { of = option.text(), help = "the roles to leave out" }),
-}, "gmm.ShotOptions"):lax()
+}, "gmm.ShotOptions")
+
+for _, declared in pairs(options) do
+  declared:lax()
+end
 
 return options

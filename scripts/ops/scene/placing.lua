@@ -66,7 +66,7 @@ local TURNS = walkers.TURNS
 ---@field doors gmm.Door[]
 ---@field origin string
 ---@field derived table<string, any> what has been worked out since the last change
-local Scene = {}
+local Scene = { __name = "a scene" }
 Scene.__index = Scene
 
 --- An empty scene, to be filled with sprites of the set.
@@ -155,7 +155,7 @@ end
 ---@param what string|string[]|false|fun(x: integer, y: integer): (string|string[]|false|nil), integer?
 ---@param options? gmm.GroundOptions
 function Scene:ground(what, options)
-  check.self(self, Scene, "s:ground")
+  check.self(self, Scene)
   options = OPTIONS.ground:read(options)
   local from, to = self:region(options)
   local known = {}
@@ -227,7 +227,7 @@ end
 ---@param options? gmm.PlaceOptions
 ---@return gmm.Piece
 function Scene:place(names, x, y, options)
-  check.self(self, Scene, "s:place")
+  check.self(self, Scene)
   options = OPTIONS.place:read(options)
   local name = pick(self.looks:choices(names), x, y)
   local look = self.looks:find(name, (TURNS[options.face] or options.turn) % 4)
@@ -277,7 +277,7 @@ end
 ---@param options? gmm.WallOptions
 ---@return gmm.Piece
 function Scene:wall(name, x, y, side, options)
-  check.self(self, Scene, "s:wall")
+  check.self(self, Scene)
   local cutaway = OPTIONS.wall:read(options).cutaway
   local look = self.looks:find(name, check.member(TURNS, side, "side"))
   local at = { self:middle(x, y, ('"%s"'):format(name)) }
@@ -295,7 +295,7 @@ end
 ---@param plain string
 ---@param others? table<gmm.Side, table<integer, string|false>>
 function Scene:walls(plain, others)
-  check.self(self, Scene, "s:walls")
+  check.self(self, Scene)
   others = check.options(others, check.keys(TURNS))
   for _, side in ipairs({ "-x", "-y", "+x", "+y" }) do
     local along, across = table.unpack(side:find("x") and { 2, 1 } or { 1, 2 })
@@ -320,7 +320,7 @@ end
 ---@param options? gmm.HangOptions
 ---@return gmm.Piece
 function Scene:hang(name, x, y, side, options)
-  check.self(self, Scene, "s:hang")
+  check.self(self, Scene)
   options = OPTIONS.hang:read(options)
   local turn = check.member(TURNS, side, "side")
   check.type(name, "a sprite's name", "string")
@@ -348,7 +348,7 @@ end
 ---@param z number
 ---@param options? gmm.LightOptions
 function Scene:light(kind, x, y, z, options)
-  check.self(self, Scene, "s:light")
+  check.self(self, Scene)
   x, y = self:middle(x, y, "the light")
   table.insert(self.lights, new_light(kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options))
   self.derived = {}
@@ -359,7 +359,7 @@ end
 ---@param waypoints gmm.Waypoint[]
 ---@param options? gmm.WalkerOptions
 function Scene:walker(model, waypoints, options)
-  check.self(self, Scene, "s:walker")
+  check.self(self, Scene)
   if #self.walkers == MAX_WALKERS then
     check.fail("a scene holds %d walkers at most", MAX_WALKERS)
   end
@@ -373,7 +373,7 @@ end
 ---@param to string
 ---@param options? gmm.DoorOptions
 function Scene:door(x, y, to, options)
-  check.self(self, Scene, "s:door")
+  check.self(self, Scene)
   local arrive = OPTIONS.door:read(options).arrive
   table.insert(self.doors, {
     at = { self:middle(x, y, "the door") },

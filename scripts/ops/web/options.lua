@@ -5,5 +5,8 @@ local option = require("engine.option")
 return require("ops.light.options").sky:with({
   title = option.name(nil, { help = "the page's name", auto = "the opening scene's" }),
   scene = option.text(nil, { help = "the one that opens", auto = "the first by name, outdoors before indoors" }),
-  player = option.any(nil, { type = "string|false", help = "the model that the visitor walks as", auto = "a walker's" }),
+  player = option.any(
+    nil,
+    { type = "string|false", help = "the model that the visitor walks as", auto = "a walker's" }
+  ),
 }, "gmm.WebOptions")

@@ -38,14 +38,14 @@ local SPECK = { { 0, 0, 0 }, { 1e-4, 0, 0 }, { 0, 1e-4, 0 } }
 --- Internal:
 ---@field import gmm.Import
 ---@field moment gmm.ClipMoment
-local Pose = {}
+local Pose = { __name = "a pose" }
 Pose.__index = Pose
 
 --- From a bone's space to the model's. That space is in tiles, and the file's y (along a Blender bone) is its z.
 ---@param name string
 ---@return gmm.Transform
 function Pose:transform(name)
-  check.self(self, Pose, "pose:transform")
+  check.self(self, Pose)
   local node, scene = check.member(self.import.nodes, name, "node"), self.import.source.scene
   local now, rest = scene:transform(self.moment, node), scene:transform({ place = self.import.place }, node)
   local function axis(i)
@@ -62,7 +62,7 @@ end
 ---@param offset? gmm.Vec3
 ---@return gmm.Vec3
 function Pose:position(name, offset)
-  check.self(self, Pose, "pose:position")
+  check.self(self, Pose)
   return vector.apply(self:transform(name), vector.check(offset or vector.ZERO, "the offset"))
 end
 
@@ -124,7 +124,9 @@ local function uses_of(self, m, changes)
     if shown and not numbers[key] then
       local material = changed(self, piece.material, change or nil)
       -- An inside-out shell is a drawn outline or a room, and would shut out all light.
-      material.shadowless = material.shadowless or piece.inside_out and type(material.from) == "table" and material.from.one_sided or nil
+      material.shadowless = material.shadowless
+        or piece.inside_out and type(material.from) == "table" and material.from.one_sided
+        or nil
       numbers[key] = m:material(material)
     end
     uses[i] = { material = numbers[key], shown = shown, holdout = holdout }
@@ -140,7 +142,7 @@ local Builder = builder.Builder
 ---@param options? gmm.DrawImportOptions
 ---@return gmm.ImportedPose
 function Builder:import(imported, options)
-  check.self(self, Builder, "m:import")
+  check.self(self, Builder)
   local import = model.is_model(imported) and imported.import or check.fail("m:import takes a model from iso.import")
   options = OPTIONS.draw:read(options)
   local placement, p = vector.transform(options), self.picture

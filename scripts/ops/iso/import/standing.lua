@@ -76,8 +76,7 @@ end
 ---@return gmm.Vec3 size in tiles, at rest
 return function(source, options)
   check.either(options, "scale", "height")
-  local upright =
-    vector.chain(vector.transform({ rotate = options.rotate }), UPRIGHT[options.up])
+  local upright = vector.chain(vector.transform({ rotate = options.rotate }), UPRIGHT[options.up])
   local min, max, foot = measure_at_rest(source, upright)
   local size, origin = vector.sub(max, min), options.origin
   if options.height and size[3] == 0 then

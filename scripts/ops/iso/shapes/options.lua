@@ -156,7 +156,10 @@ declare("triangles", SHAPE, {
   closed = option.boolean(false, "it is a solid, which subtract can cut with"),
 })
 declare("roof", SHAPE, {
-  kind = option.choice("gable", { choices = { "gable", "hip", "pyramid", "shed" }, noun = "roof kind", help = "its form" }),
+  kind = option.choice(
+    "gable",
+    { choices = { "gable", "hip", "pyramid", "shed" }, noun = "roof kind", help = "its form" }
+  ),
   size = lengths(2, "{ x, y } of the walls"),
   height = length("from the walls' top to the ridge"),
   overhang = length("past the walls", 0.3),
