@@ -12,36 +12,32 @@
 static const char *const KINDS[] = {"plain", "cells", "stones", "ridges", "tile", NULL};
 static const char *const WRAPS[] = {"repeat", "clamp", "mirror", NULL};
 
-static const gmm_field PATTERN[] = {
-    GMM_CHOICE_FIELD(gmm_pattern, kind, KINDS),
-    GMM_FIELD(gmm_pattern, upright),
-    GMM_FIELD(gmm_pattern, size),
-    GMM_FIELD(gmm_pattern, stagger),
-    GMM_FIELD(gmm_pattern, joint),
-    GMM_FIELD(gmm_pattern, variation),
-    GMM_FIELD(gmm_pattern, overlap),
-    GMM_FIELD(gmm_pattern, grain),
-    GMM_FIELD(gmm_pattern, grain_size),
-    {0},
-};
+static const gmm_field PATTERN[] = {GMM_CHOICE_FIELD(gmm_pattern, kind, KINDS),
+                                    GMM_FIELD(gmm_pattern, upright),
+                                    GMM_FIELD(gmm_pattern, size),
+                                    GMM_FIELD(gmm_pattern, stagger),
+                                    GMM_FIELD(gmm_pattern, joint),
+                                    GMM_FIELD(gmm_pattern, variation),
+                                    GMM_FIELD(gmm_pattern, overlap),
+                                    GMM_FIELD(gmm_pattern, grain),
+                                    GMM_FIELD(gmm_pattern, grain_size),
+                                    {0}};
 
-static const gmm_field MATERIAL[] = {
-    GMM_FIELD(gmm_material, color),
-    GMM_FIELD(gmm_material, specular),
-    GMM_FIELD(gmm_material, emissive),
-    GMM_FIELD(gmm_material, bump),
-    GMM_FIELD(gmm_material, translucency),
-    GMM_FIELD(gmm_material, grime),
-    GMM_FIELD(gmm_material, texture_size),
-    GMM_FIELD(gmm_material, glow_color),
-    GMM_BOUNDED_FIELD(gmm_material, mask, 0, GMM_MASK_CHANNELS),
-    GMM_NAMED_FIELD(gmm_material, wrap[0], "wrap_u", WRAPS),
-    GMM_NAMED_FIELD(gmm_material, wrap[1], "wrap_v", WRAPS),
-    GMM_FIELD(gmm_material, one_sided),
-    GMM_NAMED_FIELD(gmm_material, multiplies, "multiply", NULL),
-    GMM_FIELD(gmm_material, shadowless),
-    {0},
-};
+static const gmm_field MATERIAL[] = {GMM_FIELD(gmm_material, color),
+                                     GMM_FIELD(gmm_material, specular),
+                                     GMM_FIELD(gmm_material, emissive),
+                                     GMM_FIELD(gmm_material, bump),
+                                     GMM_FIELD(gmm_material, translucency),
+                                     GMM_FIELD(gmm_material, grime),
+                                     GMM_FIELD(gmm_material, texture_size),
+                                     GMM_FIELD(gmm_material, glow_color),
+                                     GMM_BOUNDED_FIELD(gmm_material, mask, 0, GMM_MASK_CHANNELS),
+                                     GMM_NAMED_FIELD(gmm_material, wrap[0], "wrap_u", WRAPS),
+                                     GMM_NAMED_FIELD(gmm_material, wrap[1], "wrap_v", WRAPS),
+                                     GMM_FIELD(gmm_material, one_sided),
+                                     GMM_NAMED_FIELD(gmm_material, multiplies, "multiply", NULL),
+                                     GMM_FIELD(gmm_material, shadowless),
+                                     {0}};
 
 /* material(fields, pattern, seed, texture, tile, glow): a gmm_material, as bytes for a mesh. */
 static int l_material(lua_State *L) {
@@ -162,22 +158,18 @@ static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return ok;
 }
 
-static const gmm_field CAMERA[] = {
-    GMM_BOUNDED_FIELD(gmm_camera, right, -1e4, 1e4),
-    GMM_BOUNDED_FIELD(gmm_camera, down, -1e4, 1e4),
-    GMM_BOUNDED_FIELD(gmm_camera, rise, 0, 1e4),
-    {0},
-};
+static const gmm_field CAMERA[] = {GMM_BOUNDED_FIELD(gmm_camera, right, -1e4, 1e4),
+                                   GMM_BOUNDED_FIELD(gmm_camera, down, -1e4, 1e4),
+                                   GMM_BOUNDED_FIELD(gmm_camera, rise, 0, 1e4),
+                                   {0}};
 
-static const gmm_field LOOK[] = {
-    GMM_FIELD(gmm_bake_desc, sun),
-    GMM_BOUNDED_FIELD(gmm_bake_desc, rays, 0, 1024),
-    GMM_FIELD(gmm_bake_desc, reach),
-    GMM_FIELD(gmm_bake_desc, ground),
-    GMM_FIELD(gmm_bake_desc, antialias),
-    GMM_FIELD(gmm_bake_desc, outline),
-    {0},
-};
+static const gmm_field LOOK[] = {GMM_FIELD(gmm_bake_desc, sun),
+                                 GMM_BOUNDED_FIELD(gmm_bake_desc, rays, 0, 1024),
+                                 GMM_FIELD(gmm_bake_desc, reach),
+                                 GMM_FIELD(gmm_bake_desc, ground),
+                                 GMM_FIELD(gmm_bake_desc, antialias),
+                                 GMM_FIELD(gmm_bake_desc, outline),
+                                 {0}};
 
 /* look(fields, toon, palette): a gmm_bake_desc, made once for a whole set. */
 static int l_look(lua_State *L) {

@@ -142,12 +142,10 @@ static int l_movement(lua_State *L) {
 static int l_draw(lua_State *L) {
     const opened *self = luaL_checkudata(L, 1, SCENE);
     gmm_mesh_builder *builder = gmm_check_mesh(L, 3);
-    static const gmm_field USE[] = {
-        GMM_FIELD(gmm_piece_use, material),
-        GMM_FIELD(gmm_piece_use, shown),
-        GMM_FIELD(gmm_piece_use, holdout),
-        {0},
-    };
+    static const gmm_field USE[] = {GMM_FIELD(gmm_piece_use, material),
+                                    GMM_FIELD(gmm_piece_use, shown),
+                                    GMM_FIELD(gmm_piece_use, holdout),
+                                    {0}};
     size_t count = self->scene.pieces.count;
     gmm_piece_use *uses =
         gmm_scratch(L, gmm_check_list(L, 4, "the uses", count, count), sizeof *uses);

@@ -73,20 +73,18 @@ static bool run_border(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static const gmm_field BAND[] = {GMM_FIELD(gmm_band, color), GMM_FIELD(gmm_band, reach), {0}};
 
-static const gmm_field BORDER_FIELDS[] = {
-    GMM_BOUNDED_FIELD(gmm_border_desc, rise, 0, 1e4),
-    GMM_BOUNDED_FIELD(gmm_border_desc, corners, 0, 15),
-    GMM_FIELD(gmm_border_desc, seed),
-    GMM_FIELD(gmm_border_desc, variant_seed),
-    GMM_BOUNDED_FIELD(gmm_border_desc, upper_z, -1e4, 1e4),
-    GMM_BOUNDED_FIELD(gmm_border_desc, lower_z, -1e4, 1e4),
-    GMM_FIELD(gmm_border_desc, wander),
-    GMM_FIELD(gmm_border_desc, fray),
-    GMM_FIELD(gmm_border_desc, rim),
-    GMM_FIELD(gmm_border_desc, shadow),
-    GMM_FIELD(gmm_border_desc, bank),
-    {0},
-};
+static const gmm_field BORDER_FIELDS[] = {GMM_BOUNDED_FIELD(gmm_border_desc, rise, 0, 1e4),
+                                          GMM_BOUNDED_FIELD(gmm_border_desc, corners, 0, 15),
+                                          GMM_FIELD(gmm_border_desc, seed),
+                                          GMM_FIELD(gmm_border_desc, variant_seed),
+                                          GMM_BOUNDED_FIELD(gmm_border_desc, upper_z, -1e4, 1e4),
+                                          GMM_BOUNDED_FIELD(gmm_border_desc, lower_z, -1e4, 1e4),
+                                          GMM_FIELD(gmm_border_desc, wander),
+                                          GMM_FIELD(gmm_border_desc, fray),
+                                          GMM_FIELD(gmm_border_desc, rim),
+                                          GMM_FIELD(gmm_border_desc, shadow),
+                                          GMM_FIELD(gmm_border_desc, bank),
+                                          {0}};
 
 static int l_border(lua_State *L) {
     static const gmm_kernel BORDER = {"border", run_border, .keep = GMM_KEEP_VALUE};

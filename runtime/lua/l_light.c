@@ -11,15 +11,13 @@ enum { MAX_ITEMS = 1 << 20, MAX_VIEW_SIDE = 4096, MAX_VOXELS = 1 << 26 };
 /* Within GMM_FAR, no sum of these overflows an int. */
 #define NEAR_FIELD(T, member) GMM_BOUNDED_FIELD(T, member, -GMM_FAR, GMM_FAR)
 
-static const gmm_field VIEW[] = {
-    GMM_BOUNDED_FIELD(gmm_view, width, 1, MAX_VIEW_SIDE),
-    GMM_BOUNDED_FIELD(gmm_view, height, 1, MAX_VIEW_SIDE),
-    NEAR_FIELD(gmm_view, right),
-    NEAR_FIELD(gmm_view, down),
-    NEAR_FIELD(gmm_view, corner),
-    NEAR_FIELD(gmm_view, rise),
-    {0},
-};
+static const gmm_field VIEW[] = {GMM_BOUNDED_FIELD(gmm_view, width, 1, MAX_VIEW_SIDE),
+                                 GMM_BOUNDED_FIELD(gmm_view, height, 1, MAX_VIEW_SIDE),
+                                 NEAR_FIELD(gmm_view, right),
+                                 NEAR_FIELD(gmm_view, down),
+                                 NEAR_FIELD(gmm_view, corner),
+                                 NEAR_FIELD(gmm_view, rise),
+                                 {0}};
 
 static gmm_view check_view(lua_State *L, int table) {
     gmm_view view = {.width = 1, .height = 1};
@@ -46,16 +44,14 @@ typedef struct {
 static const char *const SURFACES[] = {"window", "ground", "object", NULL};
 static const char *const CUTS[] = {"never", "whole", "before_focus", NULL};
 
-static const gmm_field DRAW[] = {
-    GMM_FIELD(named_draw, sprite),
-    NEAR_FIELD(named_draw, x),
-    NEAR_FIELD(named_draw, y),
-    GMM_CHOICE_FIELD(named_draw, surface, SURFACES),
-    GMM_CHOICE_FIELD(named_draw, cut, CUTS),
-    NEAR_FIELD(named_draw, z),
-    NEAR_FIELD(named_draw, rim),
-    {0},
-};
+static const gmm_field DRAW[] = {GMM_FIELD(named_draw, sprite),
+                                 NEAR_FIELD(named_draw, x),
+                                 NEAR_FIELD(named_draw, y),
+                                 GMM_CHOICE_FIELD(named_draw, surface, SURFACES),
+                                 GMM_CHOICE_FIELD(named_draw, cut, CUTS),
+                                 NEAR_FIELD(named_draw, z),
+                                 NEAR_FIELD(named_draw, rim),
+                                 {0}};
 static const gmm_field FOCUS[] = {GMM_FIELD(gmm_focus, low), GMM_FIELD(gmm_focus, high), {0}};
 
 typedef struct {
@@ -160,12 +156,10 @@ typedef struct {
 
 static const gmm_field BOX[] = {
     NEAR_FIELD(voxel_box, low), NEAR_FIELD(voxel_box, high), GMM_FIELD(voxel_box, value), {0}};
-static const gmm_field GRID[] = {
-    GMM_BOUNDED_FIELD(volume_options, density, 1, 64),
-    NEAR_FIELD(volume_options, origin),
-    NEAR_FIELD(volume_options, size),
-    {0},
-};
+static const gmm_field GRID[] = {GMM_BOUNDED_FIELD(volume_options, density, 1, 64),
+                                 NEAR_FIELD(volume_options, origin),
+                                 NEAR_FIELD(volume_options, size),
+                                 {0}};
 
 static bool run_volume(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const volume_options *options = call->options;
@@ -293,38 +287,35 @@ static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
            gmm_frame_render(&out->sprite, &desc, call->pool, err);
 }
 
-static const gmm_field MOMENT[] = {
-    GMM_FIELD(gmm_moment, to_sun),
-    GMM_FIELD(gmm_moment, sun),
-    GMM_FIELD(gmm_moment, sky),
-    GMM_FIELD(gmm_moment, ground),
-    GMM_FIELD(gmm_moment, pane),
-    GMM_FIELD(gmm_moment, pane_glow),
-    GMM_FIELD(gmm_moment, fog_color),
-    GMM_FIELD(gmm_moment, backdrop),
-    GMM_BOUNDED_FIELD(gmm_moment, sun_texels, 1, 64),
-    NEAR_FIELD(gmm_moment, emissive),
-    NEAR_FIELD(gmm_moment, diffuse),
-    NEAR_FIELD(gmm_moment, specular),
-    NEAR_FIELD(gmm_moment, shafts),
-    NEAR_FIELD(gmm_moment, fog),
-    NEAR_FIELD(gmm_moment, mist),
-    NEAR_FIELD(gmm_moment, clouds),
-    NEAR_FIELD(gmm_moment, meadow),
-    NEAR_FIELD(gmm_moment, rain),
-    NEAR_FIELD(gmm_moment, seconds),
-    NEAR_FIELD(gmm_moment, saturation),
-    NEAR_FIELD(gmm_moment, bloom),
-    NEAR_FIELD(gmm_moment, vignette),
-    NEAR_FIELD(gmm_moment, whiten),
-    {0},
-};
+static const gmm_field MOMENT[] = {GMM_FIELD(gmm_moment, to_sun),
+                                   GMM_FIELD(gmm_moment, sun),
+                                   GMM_FIELD(gmm_moment, sky),
+                                   GMM_FIELD(gmm_moment, ground),
+                                   GMM_FIELD(gmm_moment, pane),
+                                   GMM_FIELD(gmm_moment, pane_glow),
+                                   GMM_FIELD(gmm_moment, fog_color),
+                                   GMM_FIELD(gmm_moment, backdrop),
+                                   GMM_BOUNDED_FIELD(gmm_moment, sun_texels, 1, 64),
+                                   NEAR_FIELD(gmm_moment, emissive),
+                                   NEAR_FIELD(gmm_moment, diffuse),
+                                   NEAR_FIELD(gmm_moment, specular),
+                                   NEAR_FIELD(gmm_moment, shafts),
+                                   NEAR_FIELD(gmm_moment, fog),
+                                   NEAR_FIELD(gmm_moment, mist),
+                                   NEAR_FIELD(gmm_moment, clouds),
+                                   NEAR_FIELD(gmm_moment, meadow),
+                                   NEAR_FIELD(gmm_moment, rain),
+                                   NEAR_FIELD(gmm_moment, seconds),
+                                   NEAR_FIELD(gmm_moment, saturation),
+                                   NEAR_FIELD(gmm_moment, bloom),
+                                   NEAR_FIELD(gmm_moment, vignette),
+                                   NEAR_FIELD(gmm_moment, whiten),
+                                   {0}};
 static const gmm_field LIT_LAMP[] = {
     GMM_NAMED_FIELD(gmm_lit_lamp, lamp.at, "at", NULL),
     {"radius", GMM_MEMBER(gmm_lit_lamp, lamp.radius), NULL, 0, GMM_FAR},
     GMM_FIELD(gmm_lit_lamp, color),
-    {0},
-};
+    {0}};
 static const gmm_field FIGURE[] = {
     NEAR_FIELD(gmm_figure, x), NEAR_FIELD(gmm_figure, y), NEAR_FIELD(gmm_figure, height), {0}};
 

@@ -33,12 +33,10 @@ static uint16_t check_material(lua_State *L, int index) {
 
 /* Every shape's arguments start (mesh, options, material). */
 static gmm_style check_style(lua_State *L, builder *self, bool solid) {
-    static const gmm_field STYLE[] = {
-        GMM_FIELD(gmm_style, smooth),
-        GMM_FIELD(gmm_style, fit),
-        GMM_NAMED_FIELD(gmm_style, solid, "closed", NULL),
-        {0},
-    };
+    static const gmm_field STYLE[] = {GMM_FIELD(gmm_style, smooth),
+                                      GMM_FIELD(gmm_style, fit),
+                                      GMM_NAMED_FIELD(gmm_style, solid, "closed", NULL),
+                                      {0}};
     gmm_style style = {++self->parts, check_material(L, 3), solid, .holdout = self->holdout};
     gmm_fill(L, 2, &style, STYLE);
     return style;
