@@ -31,6 +31,33 @@ static int l_options(lua_State *L) {
     return 1;
 }
 
+/* defaults(given, schema): refuses keys that are not the schema's, and returns a copy of its
+   defaults with room for the rest. Every shape of every model comes through here. */
+static int l_defaults(lua_State *L) {
+    lua_settop(L, 2);
+    lua_getfield(L, 2, "options");
+    lua_getfield(L, 2, "defaults");
+    luaL_argcheck(L, lua_istable(L, 3) && lua_istable(L, 4), 2, "not a schema");
+    bool known = lua_istable(L, 1);
+    int count = 0;
+    for (lua_pushnil(L); known && lua_next(L, 1); lua_pop(L, 2), count++) {
+        lua_pushvalue(L, -2);
+        known = lua_rawget(L, 3) != LUA_TNIL;
+    }
+    if (!known) {
+        const char *few[FEW_NAMES];
+        lua_getfield(L, 2, "names");
+        gmm_check_options(L, 1, check_names(L, lua_gettop(L), few));
+    }
+    lua_getfield(L, 2, "default_count");
+    lua_createtable(L, 0, count + (int)lua_tointeger(L, -1));
+    for (lua_pushnil(L); lua_next(L, 4); lua_rawset(L, -4)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    return 1;
+}
+
 static int l_unknown(lua_State *L) {
     const char *noun = luaL_checkstring(L, 1), *few[FEW_NAMES], **names = check_names(L, 3, few);
     gmm_raise_unknown(L, noun, luaL_tolstring(L, 2, NULL), names);
@@ -79,9 +106,10 @@ static int l_describe(lua_State *L) {
 
 int gmm_open_check(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"options", l_options}, {"unknown", l_unknown},   {"number", l_number},
-        {"integer", l_integer}, {"list", l_list},         {"color", l_color},
-        {"vec3", l_vec3},       {"describe", l_describe}, {NULL, NULL},
+        {"options", l_options}, {"defaults", l_defaults}, {"unknown", l_unknown},
+        {"number", l_number},   {"integer", l_integer},   {"list", l_list},
+        {"color", l_color},     {"vec3", l_vec3},         {"describe", l_describe},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -2,6 +2,7 @@
 --- native module of the sandbox, so that the command line and the reference can load it.
 
 local check = require("engine.check")
+local native = require("native.check")
 local option = require("engine.option")
 
 --- Internal.
@@ -9,6 +10,9 @@ local option = require("engine.option")
 ---@field options table<string, gmm.Option>
 ---@field names string[] in the order that they were declared
 ---@field list gmm.Option[] in that order
+---@field defaults table<string, any>
+---@field default_count integer
+---@field required string[]
 ---@field class? string the name of its annotation, such as "gmm.KeyOptions"
 ---@field about? string a line on that class
 ---@field parent? gmm.Schema the one that it adds to
@@ -18,21 +22,31 @@ Schema.__index = Schema
 ---@class gmm.schema
 local schema = {}
 
+---@param self gmm.Schema
+---@param name string
+---@param declared gmm.Option
+local function add(self, name, declared)
+  self.options[name], self.names[#self.list + 1], self.list[#self.list + 1] = declared, name, declared
+  self.defaults[name], self.required[#self.required + 1] = declared.default, declared.required and name or nil
+  self.default_count = self.default_count + (declared.default ~= nil and 1 or 0)
+end
+
 ---@param options table<string, gmm.Option>
 ---@param class? string
 ---@param about? string
 ---@return gmm.Schema
 function schema.new(options, class, about)
-  local self = { options = {}, names = {}, list = {}, class = class, about = about }
+  local self, names = { options = {}, names = {}, list = {}, defaults = {}, default_count = 0, required = {} }, {}
+  self.class, self.about = class, about
   for name, declared in pairs(check.type(options, "options", "table")) do
-    self.options[check.name(name, "an option's name")] = option.verify(declared, ('the option "%s"'):format(name))
-    table.insert(self.names, name)
+    option.verify(declared, ('the option "%s"'):format(check.name(name, "an option's name")))
+    table.insert(names, name)
   end
-  table.sort(self.names, function(a, b)
+  table.sort(names, function(a, b)
     return options[a].serial < options[b].serial
   end)
-  for i, name in ipairs(self.names) do
-    self.list[i] = options[name]
+  for _, name in ipairs(names) do
+    add(self, name, options[name])
   end
   return setmetatable(self, Schema)
 end
@@ -52,9 +66,7 @@ function Schema:with(more, class, about)
   local child = schema.new(more, class, about)
   for i, name in ipairs(self.names) do
     if not child.options[name] then
-      child.options[name] = self.list[i]
-      table.insert(child.names, name)
-      table.insert(child.list, self.list[i])
+      add(child, name, self.list[i])
     end
   end
   child.parent = self
@@ -87,17 +99,19 @@ end
 ---@param given? table
 ---@return any
 function Schema:read(given)
-  local names, list, read = self.names, self.list, {}
-  given = check.options(given, names)
-  for i = 1, #names do
-    local name, declared = names[i], list[i]
-    local value = given[name]
-    if value or value == false and (declared.takes.boolean or declared.default ~= nil and not declared.lax) then
-      read[name] = declared.check(value, name)
-    elseif declared.required then
-      check.fail('the option "%s" is missing', name)
-    else
-      read[name] = declared.default
+  local names, read = self.names, native.defaults(given, self)
+  for i = 1, given and #names or 0 do
+    local value = given[names[i]] ---@diagnostic disable-line: need-check-nil
+    if value ~= nil then
+      local declared, name = self.list[i], names[i]
+      if value or declared.takes.boolean or declared.default ~= nil and not declared.lax then
+        read[name] = declared.check(value, name)
+      end
+    end
+  end
+  for i = 1, #self.required do
+    if read[self.required[i]] == nil then
+      check.fail('the option "%s" is missing', self.required[i])
     end
   end
   return read

@@ -10,6 +10,12 @@ local check = {}
 ---@return T
 function check.options(options, names) end
 
+--- Refuses keys that are not the schema's, and returns a copy of its defaults.
+---@param given? table
+---@param schema gmm.Schema
+---@return table
+function check.defaults(given, schema) end
+
 --- Raises `unknown NOUN "word"`, with the nearest of the names.
 ---@param noun string
 ---@param word any
