@@ -28,40 +28,35 @@ local function number(value, name)
   check.type(value, name, "number")
 end
 
----@param checker? fun(value: any, name: string)
----@return fun(value: any, name: string)
-local function optional(checker)
-  return function(value, name)
-    return value and checker and checker(value, name)
-  end
-end
-
-local ANY = optional()
+--- Each function's checks, and how many of its arguments are needed.
 local ARGUMENTS = {
-  across = { point, optional(point) },
-  add = { point, point, optional(number) },
-  apply = { transform, point, optional(number) },
+  across = { point, point, needed = 1 },
+  add = { point, point, number, needed = 2 },
+  apply = { transform, point, number, needed = 2 },
   chain = { transform, transform },
   cross = { point, point },
   dot = { point, point },
   length = { point },
   mix = { point, point, number },
-  polar = { number, number, optional(number) },
-  scale = { point, optional(number) },
+  polar = { number, number, number, needed = 2 },
+  scale = { point, number, needed = 1 },
   sincos = { number },
   sub = { point, point },
   unit = { point },
 }
 
 local checked = overlay(vector)
-for name, checkers in pairs(ARGUMENTS) do
-  local run, first, second, third = vector[name], checkers[1], checkers[2] or ANY, checkers[3] or ANY
-  local label = "argument %d of vector." .. name
-  local labels = { label:format(1), label:format(2), label:format(3) }
+for name, checks in pairs(ARGUMENTS) do
+  local run, needed, of = vector[name], checks.needed or #checks, " of vector." .. name
+  local first, second, third = "argument 1" .. of, "argument 2" .. of, "argument 3" .. of
   checked[name] = function(a, b, c)
-    first(a, labels[1])
-    second(b, labels[2])
-    third(c, labels[3])
+    checks[1](a, first)
+    if checks[2] and (b or needed > 1) then
+      checks[2](b, second)
+    end
+    if checks[3] and (c or needed > 2) then
+      checks[3](c, third)
+    end
     return run(a, b, c)
   end
 end

@@ -25,7 +25,8 @@ local DARKEST, BRIGHTEST = 0.62, 1.04
 ---@param options gmm.LookOptions
 ---@return gmm.Camera
 function look.camera(options)
-  local size = type(options.tile) == "table" and options.tile or { options.tile } --[[@as number[] ]]
+  local tile = options.tile ---@type any
+  local size = type(tile) == "table" and tile or { tile }
   local width = check.number(size[1], "tile", 1, 4096)
   local height, rise = size[2] or width / 2, width * 11 / 16
   -- The cosine as a sine, so that the two are equal on the diagonal and the usual camera has exact numbers.
@@ -47,7 +48,7 @@ end
 ---@return number[]
 local function toon_ramp(toon)
   if type(toon) ~= "number" then
-    return toon or {}
+    return type(toon) == "table" and toon or {}
   end
   local ramp = {}
   for i = 1, toon do

@@ -128,6 +128,29 @@ function materials.image(given, name)
   return type(given) == "string" and image.load(given) or given or nil
 end
 
+local settled = setmetatable({}, { __mode = "k" }) ---@type table<table, gmm.Pattern>
+
+--- A flattened pattern, checked and with its defaults. A named one is shared, so this is done once.
+---@param flat table
+---@return gmm.Pattern
+local function settle(flat)
+  if settled[flat] then
+    return settled[flat]
+  end
+  local pattern = OPTIONS.pattern:read(flat)
+  if pattern.paint then
+    pattern.kind = "tile"
+  elseif pattern.kind == "tile" then
+    check.fail('a pattern of the kind "tile" needs a paint function')
+  end
+  local along, up = table.unpack(type(pattern.size) == "table" and pattern.size or { pattern.size, pattern.size })
+  if up < 0.001 or along < 0.001 and not (along == 0 and (pattern.kind == "cells" or pattern.kind == "ridges")) then
+    check.fail("a pattern's size must be at least 0.001")
+  end
+  settled[flat] = pattern
+  return pattern
+end
+
 ---@param given gmm.MaterialLike
 ---@return gmm.ResolvedMaterial
 function materials.resolve(given)
@@ -138,21 +161,12 @@ function materials.resolve(given)
   local tone = fields.tone or 1 -- the product of its ancestors', which may pass the limit on each
   fields.tone = nil
   fields = OPTIONS.material:read(fields)
-  local pattern = OPTIONS.pattern:read(flatten("pattern", fields.pattern or "plain", 0))
+  local pattern = settle(flatten("pattern", fields.pattern or "plain", 0))
   local r, g, b, alpha = check.color(fields.color)
   if alpha < 255 then
     check.fail("a material's colour must be opaque: a sprite holds one surface at each pixel")
   end
   fields.color = { math.min(r * tone, 255), math.min(g * tone, 255), math.min(b * tone, 255) }
-  if pattern.paint then
-    pattern.kind = "tile"
-  elseif pattern.kind == "tile" then
-    check.fail('a pattern of the kind "tile" needs a paint function')
-  end
-  local along, up = table.unpack(type(pattern.size) == "table" and pattern.size or { pattern.size, pattern.size })
-  if up < 0.001 or along < 0.001 and not (along == 0 and (pattern.kind == "cells" or pattern.kind == "ridges")) then
-    check.fail("a pattern's size must be at least 0.001")
-  end
   local material = {
     fields = fields,
     pattern = pattern,

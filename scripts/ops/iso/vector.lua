@@ -135,17 +135,22 @@ end
 ---@return gmm.Transform
 function vector.transform(placement)
   local rotate, scale = placement.rotate or 0, placement.scale or 1
-  local angles = vector.check(type(rotate) == "table" and rotate or { 0, 0, rotate }, "rotate")
-  local by = vector.check(type(scale) == "table" and scale or { scale, scale, scale }, "scale")
-  local sx, cx = vector.sincos(angles[1])
-  local sy, cy = vector.sincos(angles[2])
-  local sz, cz = vector.sincos(angles[3])
-  local x, y, z = by[1], by[2], by[3]
+  local sx, cx, sy, cy = 0, 1, 0, 1
+  if type(rotate) == "table" then
+    sx, cx = vector.sincos(rotate[1])
+    sy, cy = vector.sincos(rotate[2])
+    rotate = rotate[3]
+  end
+  local sz, cz = vector.sincos(rotate)
+  local x, y, z = scale, scale, scale
+  if type(scale) == "table" then
+    x, y, z = scale[1], scale[2], scale[3]
+  end
   return {
     { x * cz * cy, x * sz * cy, x * -sy },
     { y * (cz * sy * sx - sz * cx), y * (sz * sy * sx + cz * cx), y * cy * sx },
     { z * (cz * sy * cx + sz * sx), z * (sz * sy * cx - cz * sx), z * cy * cx },
-    vector.check(placement.at or vector.ZERO, "at"),
+    placement.at or vector.ZERO,
   }
 end
 

@@ -175,7 +175,7 @@ end)
 --- A ball whose centre, unlike other shapes, is `at`.
 ---@type fun(m: gmm.Builder, options: gmm.SphereOptions)
 Builder.sphere = turned(OPTIONS.sphere, function(o)
-  local height = o.height or 2 * o.radius
+  local height = o.height or (2 * o.radius)
   local profile, radius = rounded(o, height, -90, o.radius < 0.14 and 4 or 6)
   for _, point in ipairs(profile) do
     point[2] = point[2] - height / 2
