@@ -77,6 +77,31 @@ static int l_integer(lua_State *L) {
     return 1;
 }
 
+static int check_ranged(lua_State *L) {
+    const char *name = lua_isstring(L, 2) ? lua_tostring(L, 2) : "the value";
+    double min = lua_tonumber(L, lua_upvalueindex(2)), max = lua_tonumber(L, lua_upvalueindex(3));
+    if (lua_toboolean(L, lua_upvalueindex(1))) {
+        lua_pushinteger(L, gmm_check_int(L, 1, name, (int)min, (int)max));
+    } else {
+        gmm_check_number(L, 1, name, min, max);
+        lua_pushvalue(L, 1);
+    }
+    return 1;
+}
+
+/* ranged(whole, min?, max?): `integer` or `number` with its range built in. */
+static int l_ranged(lua_State *L) {
+    bool whole = lua_toboolean(L, 1);
+    double most = whole ? INT32_MAX : DBL_MAX, least = whole ? INT32_MIN : -DBL_MAX;
+    double min = lua_isnoneornil(L, 2) ? least : gmm_check_number(L, 2, "min", least, most);
+    double max = lua_isnoneornil(L, 3) ? most : gmm_check_number(L, 3, "max", least, most);
+    lua_pushboolean(L, whole);
+    lua_pushnumber(L, min);
+    lua_pushnumber(L, max);
+    lua_pushcclosure(L, check_ranged, 3);
+    return 1;
+}
+
 static int l_list(lua_State *L) {
     gmm_check_list(L, 1, luaL_checkstring(L, 2), luaL_optinteger(L, 3, 0),
                    luaL_optinteger(L, 4, 1 << 24));
@@ -106,10 +131,10 @@ static int l_describe(lua_State *L) {
 
 int gmm_open_check(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"options", l_options}, {"defaults", l_defaults}, {"unknown", l_unknown},
-        {"number", l_number},   {"integer", l_integer},   {"list", l_list},
-        {"color", l_color},     {"vec3", l_vec3},         {"describe", l_describe},
-        {NULL, NULL},
+        {"options", l_options},   {"ranged", l_ranged}, {"defaults", l_defaults},
+        {"unknown", l_unknown},   {"number", l_number}, {"integer", l_integer},
+        {"list", l_list},         {"color", l_color},   {"vec3", l_vec3},
+        {"describe", l_describe}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

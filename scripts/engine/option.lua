@@ -63,8 +63,11 @@ local function new(kind, types, checker, default, details)
   made = made + 1
   local self = setmetatable({ kind = kind, serial = made, takes = {} }, Option)
   details = check.options(type(details) == "string" and { help = details } or details --[[@as table]], DETAILS)
-  for _, field in ipairs(DETAILS) do
-    self[field] = details[field]
+  for i = 1, #DETAILS do
+    local value = details[DETAILS[i]]
+    if value ~= nil then
+      self[DETAILS[i]] = value
+    end
   end
   for name in types:gmatch("%a+") do
     self.takes[name] = true
@@ -81,9 +84,7 @@ end
 local function ranged(checker)
   return function(self)
     local min, max = self.min and checker(self.min, "min"), self.max and checker(self.max, "max")
-    return function(value, name)
-      return checker(value, name, min, max)
-    end
+    return native.ranged(checker == check.integer, min, max)
   end
 end
 

@@ -39,7 +39,7 @@ function schema.new(options, class, about)
   local self, names = { options = {}, names = {}, list = {}, defaults = {}, default_count = 0, required = {} }, {}
   self.class, self.about = class, about
   for name, declared in pairs(check.type(options, "options", "table")) do
-    option.verify(declared, ('the option "%s"'):format(check.name(name, "an option's name")))
+    option.verify(declared, 'the option "' .. check.name(name, "an option's name") .. '"')
     table.insert(names, name)
   end
   table.sort(names, function(a, b)

@@ -38,6 +38,13 @@ function check.number(value, name, min, max) end
 ---@return integer
 function check.integer(value, name, min, max) end
 
+--- `integer` or `number`, with its range built in.
+---@param whole boolean
+---@param min? number
+---@param max? number
+---@return fun(value: any, name: string): number
+function check.ranged(whole, min, max) end
+
 ---@generic T
 ---@param value T
 ---@param name string
