@@ -8,7 +8,10 @@ describe("gmm help", function()
       "gmm.pack%(parts, options%?%) %-> gmm.Atlas\n.*padding%?: integer %-%- between sprites %(0 to 256 pixels",
       project:gmm("help", "gmm.pack").stdout
     )
-    assert.matches("Builder:lathe(options)\n  profile = ", project:gmm("help", "lathe").stdout, 1, true)
+    assert.matches(
+      "Builder:lathe%(options%)\n.*profile: number%[%]%[%] %-%- { radius, z }",
+      project:gmm("help", "lathe").stdout
+    )
     assert.matches("Image:crop(x, y, width, height) -> gmm.Image", project:gmm("help", "Image").stdout, 1, true)
     assert.equal(project:gmm("build", "--help").stdout, project:gmm("help", "build").stdout)
     assert.matches('did you mean "gmm.iso.bake"', project:fails("help", "gmm.iso.bkae"), 1, true)

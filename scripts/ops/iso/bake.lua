@@ -231,7 +231,7 @@ local function collect(given, key, found, depth)
   elseif type(given) ~= "table" then
     check.fail("models come from iso.model({ ... }) or iso.load(glob), and this is %s", type(given))
   elseif depth == 64 then
-    check.fail("the table of models holds itself")
+    check.fail("among the models, a table holds itself")
   else
     for inner_key, inner in pairs(given) do
       collect(inner, inner_key, found, (depth or 0) + 1)

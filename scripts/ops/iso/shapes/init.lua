@@ -45,15 +45,14 @@ end
 
 ---@param points gmm.Vec3[]
 ---@param at gmm.Vec3
----@param name string
 ---@return gmm.Vec3[]
-local function shifted(points, at, name)
+local function shifted(points, at)
   if at == vector.ZERO then
     return points
   end
   local moved = {}
-  for i, point in ipairs(check.list(points, name)) do
-    moved[i] = vector.add(vector.check(point, "a point"), at)
+  for i = 1, #check.list(points, "vertices") do -- only those come unchecked, as there may be millions
+    moved[i] = vector.add(vector.check(points[i], "a point"), at)
   end
   return moved
 end
@@ -222,7 +221,7 @@ Builder.tube = shapes.define(OPTIONS.tube, function(m, o, at)
   local path = o.path or { vector.check(o.from, "from"), vector.check(o.to, "to") }
   local radii, material = along_path(o.radius, #path, "radius"), m:material(o.material)
   local sides = o.sides or sides_for(radii[1])
-  m.mesh:tube(o, material, o.ends and m:material(o.ends) or material, shifted(path, at, "path"), radii, sides)
+  m.mesh:tube(o, material, o.ends and m:material(o.ends) or material, shifted(path, at), radii, sides)
 end)
 
 --- Where an outline's two coordinates and its depth go, for each axis that it can be swept along.
@@ -244,7 +243,7 @@ end)
 --- A flat polygon through points. With a thickness it is a slab, which grows downward.
 ---@type fun(m: gmm.Builder, options: gmm.PolygonOptions)
 Builder.polygon = shapes.define(OPTIONS.polygon, function(m, o, at)
-  local points, material = shifted(o.points, at, "points"), m:material(o.material)
+  local points, material = shifted(o.points, at), m:material(o.material)
   if not o.thickness then
     m.mesh:polygon(o, material, points)
     return
@@ -278,10 +277,11 @@ local function strip_uvs(path)
   return uvs
 end
 
---- A strip along path.
----@type fun(m: gmm.Builder, options: gmm.RibbonOptions)
-Builder.ribbon = shapes.define(OPTIONS.ribbon, function(m, o, at)
-  local path = shifted(o.path, at, "path")
+---@param m gmm.Builder
+---@param o table
+---@param at gmm.Vec3
+local function ribbon(m, o, at)
+  local path = shifted(o.path, at)
   local widths, vertices, faces = along_path(o.width, #path, "width"), {}, {}
   local across = o.across and vector.unit(o.across) or vector.across(vector.sub(path[#path], path[1]))
   for i, point in ipairs(path) do
@@ -292,7 +292,11 @@ Builder.ribbon = shapes.define(OPTIONS.ribbon, function(m, o, at)
   end
   local style = { smooth = o.smooth, uvs = o.fit and strip_uvs(path) or nil }
   m.mesh:indexed(style, m:material(o.material), vertices, faces)
-end)
+end
+
+--- A strip along path.
+---@type fun(m: gmm.Builder, options: gmm.RibbonOptions)
+Builder.ribbon = shapes.define(OPTIONS.ribbon, ribbon)
 
 --- A leaf that grows from `at` toward +x. Aim it with rotate.
 ---@type fun(m: gmm.Builder, options: gmm.LeafOptions)
@@ -303,9 +307,8 @@ Builder.leaf = shapes.define(OPTIONS.leaf, function(m, o, at)
   for i, t in ipairs({ 0, 0.35, 0.7, 1 }) do
     path[i] = { reach * cosine * t, 0, reach * (sine * t - droop * t * t) }
   end
-  local widths = { width * 0.25, width, width * 0.85, 0 }
-  local across = { 0, 1, 0 }
-  m:ribbon({ at = at, path = path, width = widths, across = across, smooth = true, material = o.material, fit = o.fit })
+  o.path, o.width, o.across, o.smooth = path, { width * 0.25, width, width * 0.85, 0 }, { 0, 1, 0 }, true
+  ribbon(m, o, at)
 end)
 
 --- Raw triangles, or faces of more corners.
@@ -321,7 +324,7 @@ Builder.triangles = shapes.define(OPTIONS.triangles, function(m, o, at)
     end
   end
   o.smooth = o.smooth or o.smooth == nil and o.normals ~= nil
-  m.mesh:indexed(o, m:material(o.material), shifted(o.vertices, at, "vertices"), indices)
+  m.mesh:indexed(o, m:material(o.material), shifted(o.vertices, at), indices)
 end)
 
 return shapes
