@@ -7,6 +7,7 @@
 #include "import/import.h"
 #include "lua/api.h"
 #include "net/transfer.h"
+#include "run/keeper.h"
 
 static int run_command(lua_State *L) {
     char **argv = lua_touserdata(L, 1);
@@ -37,6 +38,8 @@ int main(int argc, char **argv) {
         return gmm_transfer_main(argv + 2);
     if (argc == 2 && strcmp(argv[1], GMM_IMPORT_WORKER_FLAG) == 0)
         gmm_import_serve();
+    if (argc == 2 && strcmp(argv[1], GMM_KEEPER_FLAG) == 0)
+        gmm_keeper_serve();
 
     lua_State *L = gmm_host_create();
     lua_pushcfunction(L, run_command);

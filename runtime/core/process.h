@@ -21,3 +21,8 @@ typedef struct {
 int gmm_process_start(pid_t *process, const gmm_process_desc *desc);
 /* Its status as waitpid gives it. */
 int gmm_process_wait(pid_t process);
+
+/* From now on, a descendant whose parent ends becomes this process's child. */
+void gmm_process_adopt_orphans(void);
+/* For a process that adopts orphans: kills all that descend from it, in any group or session. */
+void gmm_process_end_descendants(void);

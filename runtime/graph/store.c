@@ -152,7 +152,12 @@ static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
         return true;
     if (!run_kernel(step, value, err))
         return false;
-    if (!gmm_hash_equal(gmm_value_summarise(value).hash, step->entry.summary.hash)) {
+    gmm_cache_entry fresh = step->entry;
+    fresh.summary = gmm_value_summarise(value);
+    if (!gmm_hash_equal(fresh.summary.hash, step->entry.summary.hash)) {
+        /* A program may never repeat what the cache has lost, so the next build takes this. */
+        if (cache && step->kernel->keep == GMM_KEEP_VALUE)
+            gmm_cache_store(cache, &fresh, value);
         gmm_value_free(value);
         return gmm_fail(err, "%s changed while the build ran; build again", step->label);
     }

@@ -96,7 +96,7 @@ const char *gmm_push_program(lua_State *L, const char *name) {
 }
 
 int gmm_push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size) {
-    gmm_step *input = gmm_check_step(L, 1);
+    gmm_step *input = gmm_check_image(L, 1);
     return gmm_push_step(L, (gmm_step_desc){kernel, options, size, &input, .input_count = 1});
 }
 
@@ -104,7 +104,7 @@ const gmm_sprite *gmm_call_sprite(const gmm_call *call, size_t index, gmm_error 
     const gmm_sprite *sprite = &call->inputs[index]->sprite;
     if (sprite->info.layer_count)
         return sprite;
-    gmm_error_set(err, "expected an image, but this value holds no pixels");
+    gmm_error_set(err, GMM_NOT_AN_IMAGE);
     return NULL;
 }
 

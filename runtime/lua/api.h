@@ -71,7 +71,10 @@ int gmm_opt_choice(lua_State *L, int table, const char *name, const char *const 
 /* Handles (l_step.c): the Lua side of steps. Those that push return 1, for `return gmm_push_...`.
  */
 gmm_step *gmm_test_step(lua_State *L, int index);
+/* An image or bytes. */
 gmm_step *gmm_check_step(lua_State *L, int index);
+gmm_step *gmm_check_image(lua_State *L, int index);
+#define GMM_NOT_AN_IMAGE "expected an image, not bytes; gmm.image.load makes an image of them"
 /* For a mask or a normal map: the image without its files' colour profiles (l_picture.c). */
 gmm_step *gmm_check_data(lua_State *L, int index);
 /* The list of handles at index, as an array in scratch memory, which it pushes. */

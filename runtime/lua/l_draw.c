@@ -144,10 +144,8 @@ static int l_recolor(lua_State *L) {
 }
 
 static int l_hull(lua_State *L) {
-    gmm_step *step = gmm_check_step(L, 1);
+    gmm_step *step = gmm_check_image(L, 1);
     int alpha = gmm_check_int(L, 2, "alpha", 1, 255);
-    if (!gmm_step_holds_pixels(step))
-        gmm_raise(L, "only an image has a hull");
     gmm_image image = gmm_sprite_layer(&gmm_hold(L, step)->sprite, 0);
     gmm_hull_point *points = gmm_scratch(L, 2 * (size_t)image.height + 2, sizeof *points);
     int count = (int)gmm_hull(points, &image, alpha);

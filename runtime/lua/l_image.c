@@ -24,7 +24,7 @@ static int l_png(lua_State *L) {
     static const gmm_kernel PNG = {"png", run_png, .bytes = true, .streams = true};
     static const gmm_kernel FRAME = {"png", run_png, .bytes = true, .streams = true,
                                      .fleeting = true};
-    bool unpinned = gmm_step_unpinned(gmm_check_step(L, 1));
+    bool unpinned = gmm_step_unpinned(gmm_check_image(L, 1));
     return gmm_push_unary(L, unpinned ? &FRAME : &PNG, &unpinned, sizeof unpinned);
 }
 
@@ -211,7 +211,7 @@ static void set_number(lua_State *L, const char *name, double value) {
 }
 
 static int l_info(lua_State *L) {
-    const gmm_sprite_info *info = &gmm_wait(L, gmm_check_step(L, 1))->info;
+    const gmm_sprite_info *info = &gmm_wait(L, gmm_check_image(L, 1))->info;
     lua_createtable(L, 0, 8);
     set_number(L, "width", info->width);
     set_number(L, "height", info->height);
@@ -245,7 +245,7 @@ static gmm_image hold_layer(lua_State *L, gmm_step *step, const char *name) {
 
 static int l_pixel(lua_State *L) {
     lua_settop(L, 4);
-    gmm_image image = hold_layer(L, gmm_check_step(L, 1), luaL_optstring(L, 4, NULL));
+    gmm_image image = hold_layer(L, gmm_check_image(L, 1), luaL_optstring(L, 4, NULL));
     gmm_pixel pixel = *gmm_image_at(&image, gmm_check_int(L, 2, "x", 0, image.width - 1),
                                     gmm_check_int(L, 3, "y", 0, image.height - 1));
     lua_pushinteger(L, pixel.r);
@@ -256,7 +256,7 @@ static int l_pixel(lua_State *L) {
 }
 
 static int l_pixels(lua_State *L) {
-    gmm_image image = hold_layer(L, gmm_check_step(L, 1), luaL_optstring(L, 2, NULL));
+    gmm_image image = hold_layer(L, gmm_check_image(L, 1), luaL_optstring(L, 2, NULL));
     lua_pushlstring(L, (const char *)image.pixels, gmm_image_area(&image) * sizeof(gmm_pixel));
     return 1;
 }
@@ -265,8 +265,8 @@ static int l_compare(lua_State *L) {
     lua_settop(L, 4);
     int tolerance = gmm_check_int(L, 3, "the tolerance", 0, UINT8_MAX);
     const char *layer = luaL_optstring(L, 4, NULL);
-    gmm_image a = hold_layer(L, gmm_check_step(L, 1), layer);
-    gmm_image b = hold_layer(L, gmm_check_step(L, 2), layer);
+    gmm_image a = hold_layer(L, gmm_check_image(L, 1), layer);
+    gmm_image b = hold_layer(L, gmm_check_image(L, 2), layer);
     if (a.width != b.width || a.height != b.height)
         gmm_raise(L, "cannot compare %dx%d with %dx%d", a.width, a.height, b.width, b.height);
     gmm_difference difference = gmm_image_compare(&a, &b, tolerance);

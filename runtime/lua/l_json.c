@@ -86,7 +86,23 @@ static const char *advice_at(const char *text, const char *end) {
     return comma ? "; the last item takes no comma" : "";
 }
 
+/* Puts the text in the place of bytes, and their label in the place of a missing name. */
+static void read_bytes(lua_State *L, gmm_step *step) {
+    if (gmm_step_holds_pixels(step))
+        gmm_raise(L, "JSON is decoded from a string or bytes, not an image");
+    lua_settop(L, 2);
+    const gmm_buffer *bytes = &gmm_hold(L, step)->bytes;
+    lua_pushlstring(L, (const char *)bytes->data, bytes->size);
+    lua_replace(L, 1);
+    if (lua_isnil(L, 2)) {
+        lua_pushstring(L, gmm_step_label(step));
+        lua_replace(L, 2);
+    }
+}
+
 static int l_decode(lua_State *L) {
+    if (gmm_test_step(L, 1))
+        read_bytes(L, gmm_test_step(L, 1));
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size), *name = luaL_optstring(L, 2, "JSON");
     const char *start = text + gmm_text_bom(text, size), *end = start;

@@ -37,9 +37,7 @@ static int l_cut(lua_State *L) {
 }
 
 static const gmm_sprite *hold_sprite(lua_State *L, int index) {
-    gmm_step *step = gmm_check_step(L, index);
-    if (!gmm_step_holds_pixels(step))
-        gmm_raise(L, "expected an image, not bytes");
+    gmm_step *step = gmm_check_image(L, index);
     return &gmm_hold(L, step)->sprite;
 }
 

@@ -151,7 +151,7 @@ static bool run_blend(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int push_blend(lua_State *L, bool as_aseprite) {
     static const gmm_kernel BLEND = {"blend", run_blend, .keep = GMM_KEEP_SUMMARY};
-    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
+    gmm_step *inputs[] = {gmm_check_image(L, 1), gmm_check_image(L, 2)};
     static const char *const MODES[] = {GMM_BLEND_NAMES, NULL};
     static const gmm_field FIELDS[] = {
         GMM_BOUNDED_FIELD(blend_options, x, -GMM_FAR, GMM_FAR),
@@ -252,7 +252,7 @@ static int l_stack(lua_State *L) {
         lua_rawgeti(L, 1, (lua_Integer)i + 1);
         gmm_check_options(L, 4, GMM_NAMES("image", "name", "kind"));
         lua_getfield(L, 4, "image");
-        inputs[i] = gmm_check_step(L, -1);
+        inputs[i] = gmm_check_image(L, -1);
         lua_getfield(L, 4, "name");
         const char *name = luaL_checkstring(L, -1);
         if (strlen(name) >= sizeof info.layers[0].name)
@@ -276,7 +276,7 @@ static bool run_changes(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_changes(lua_State *L) {
     static const gmm_kernel CHANGES = {"changes", run_changes, .keep = GMM_KEEP_SUMMARY};
-    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
+    gmm_step *inputs[] = {gmm_check_image(L, 1), gmm_check_image(L, 2)};
     int tolerance = gmm_check_int(L, 3, "the tolerance", 0, 255);
     return gmm_push_step(
         L, (gmm_step_desc){&CHANGES, &tolerance, sizeof tolerance, inputs, .input_count = 2});

@@ -2,11 +2,12 @@
 #include "lua/api.h"
 #include "lua/modules.h"
 
-static const char HANDLE[] = "gmm.Handle", GUARD[] = "gmm.Guard";
+static const char IMAGE[] = "gmm.Image", BYTES[] = "gmm.Bytes", GUARD[] = "gmm.Guard";
 enum { MAX_STEPS = 2000000, MAX_CONSTANT_GIB = 4 };
 
 gmm_step *gmm_test_step(lua_State *L, int index) {
-    gmm_step **handle = luaL_testudata(L, index, HANDLE);
+    gmm_step **handle = luaL_testudata(L, index, IMAGE);
+    handle = handle ? handle : luaL_testudata(L, index, BYTES);
     return handle ? *handle : NULL;
 }
 
@@ -18,6 +19,13 @@ gmm_step *gmm_check_step(lua_State *L, int index) {
                       ? "string; read files with gmm.image.load, gmm.images or gmm.video"
                   : luaL_getmetafield(L, index, "__name") == LUA_TSTRING ? lua_tostring(L, -1)
                                                                          : luaL_typename(L, index));
+    return step;
+}
+
+gmm_step *gmm_check_image(lua_State *L, int index) {
+    gmm_step *step = gmm_check_step(L, index);
+    if (!gmm_step_holds_pixels(step))
+        gmm_raise(L, GMM_NOT_AN_IMAGE);
     return step;
 }
 
@@ -35,7 +43,7 @@ gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count) {
 
 int gmm_push_handle(lua_State *L, gmm_step *step) {
     *(gmm_step **)lua_newuserdatauv(L, sizeof(gmm_step *), 0) = step;
-    luaL_setmetatable(L, HANDLE);
+    luaL_setmetatable(L, gmm_step_holds_pixels(step) ? IMAGE : BYTES);
     return 1;
 }
 
@@ -120,8 +128,8 @@ static int l_is_handle(lua_State *L) {
     return 1;
 }
 
-static int l_holds_pixels(lua_State *L) {
-    lua_pushboolean(L, gmm_step_holds_pixels(gmm_check_step(L, 1)));
+static int l_is_image(lua_State *L) {
+    lua_pushboolean(L, luaL_testudata(L, 1, IMAGE) != NULL);
     return 1;
 }
 
@@ -139,6 +147,11 @@ static int l_constant(lua_State *L) {
 static int l_bytes(lua_State *L) {
     const gmm_value *value = gmm_hold(L, gmm_check_step(L, 1));
     lua_pushlstring(L, (const char *)value->bytes.data, value->bytes.size);
+    return 1;
+}
+
+static int l_size(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)gmm_wait(L, gmm_check_step(L, 1))->byte_count);
     return 1;
 }
 
@@ -174,16 +187,34 @@ static int l_keep_line(lua_State *L) {
     return 1;
 }
 
-static int l_set_index(lua_State *L) {
-    luaL_getmetatable(L, HANDLE);
+static int set_index(lua_State *L, const char *type) {
+    luaL_getmetatable(L, type);
     lua_pushvalue(L, 1);
     lua_setfield(L, -2, "__index");
     return 0;
 }
 
+static int l_set_index(lua_State *L) {
+    return set_index(L, IMAGE);
+}
+
+static int l_set_bytes_index(lua_State *L) {
+    return set_index(L, BYTES);
+}
+
 static int l_equal(lua_State *L) {
     lua_pushboolean(L, gmm_test_step(L, 1) == gmm_test_step(L, 2));
     return 1;
+}
+
+static void declare_handle(lua_State *L, const char *type, const char *in_messages) {
+    luaL_newmetatable(L, type);
+    lua_pushcfunction(L, l_equal);
+    lua_setfield(L, -2, "__eq");
+    lua_pushstring(L, in_messages);
+    lua_setfield(L, -2, "__name");
+    lua_pushstring(L, type);
+    lua_setfield(L, -2, "__metatable");
 }
 
 int gmm_open_step(lua_State *L) {
@@ -200,17 +231,16 @@ int gmm_open_step(lua_State *L) {
         {"locate", gmm_error_handler},
         {"keep_line", l_keep_line},
         {"set_index", l_set_index},
-        {"holds_pixels", l_holds_pixels},
+        {"set_bytes_index", l_set_bytes_index},
+        {"is_image", l_is_image},
+        {"size", l_size},
         {NULL, NULL},
     };
     luaL_newmetatable(L, GUARD);
     lua_pushcfunction(L, release_guard);
     lua_setfield(L, -2, "__close");
-    luaL_newmetatable(L, HANDLE);
-    lua_pushcfunction(L, l_equal);
-    lua_setfield(L, -2, "__eq");
-    lua_pushstring(L, HANDLE);
-    lua_setfield(L, -2, "__metatable");
+    declare_handle(L, IMAGE, "an image");
+    declare_handle(L, BYTES, "bytes");
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -9,7 +9,7 @@ const char *gmm_describe(lua_State *L, int index) {
         return "NaN";
     if (lua_type(L, index) == LUA_TNUMBER || lua_isboolean(L, index))
         return luaL_tolstring(L, index, NULL);
-    if (lua_istable(L, index) && luaL_getmetafield(L, index, "__name") == LUA_TSTRING)
+    if (luaL_getmetafield(L, index, "__name") == LUA_TSTRING)
         return lua_tostring(L, -1);
     return lua_isnoneornil(L, index) ? "nil" : lua_pushfstring(L, "a %s", luaL_typename(L, index));
 }

@@ -32,12 +32,14 @@ function check.keys(...)
   return keys
 end
 
+local HANDLES = { ["gmm.Image"] = "an image", ["gmm.Bytes"] = "bytes" }
+
 --- What a message calls a value: its type, or a name such as "a sprite set". A value that waits cannot say.
 ---@param value any
 ---@return string
 function check.kind(value)
   local meta = type(value) == "table" and getmetatable(value) or {}
-  return meta.__kind and meta.__kind(value) or meta.__name or type(value)
+  return meta.__kind and meta.__kind(value) or meta.__name or HANDLES[getmetatable(value)] or type(value)
 end
 
 ---@generic T

@@ -187,7 +187,7 @@ end
 ---@return gmm.Option
 function option.image(default, details)
   local function checker(value, name)
-    return type(value) == "userdata" and value
+    return check.kind(value) == "an image" and value
       or check.fail("%s must be an image, not %s", name, native.describe(value))
   end
   return new("image", "userdata", plain(checker), default, details)

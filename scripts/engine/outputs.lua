@@ -1,5 +1,6 @@
 --- What a run produces: its declared outputs and its warnings.
 
+local bytes = require("engine.bytes")
 local check = require("engine.check")
 local json = require("native.json")
 local media = require("native.media")
@@ -17,14 +18,14 @@ local waiting = require("engine.waiting")
 ---@field loose? boolean its members stand alone, so --only may pick among them. Any other bundle is written whole
 ---@field pins? fun(self: any): table<string, gmm.Image> what `gmm verify` pins besides the files, by name
 
---- An image (for a .png), bytes, a table (for a .json), a bundle, or a function that returns one of these.
----@alias gmm.Content gmm.Image|string|table|gmm.Bundle|function
+--- An image (for a .png), bytes or a string, a table (for a .json), a bundle, or a function that returns one of these.
+---@alias gmm.Content gmm.Image|gmm.Bytes|string|table|gmm.Bundle|function
 
 ---@class gmm.OutputFile
 ---@field path string
 ---@field origin string
----@field source gmm.Image the image or bytes, before encoding
----@field step gmm.Image the file's bytes
+---@field source gmm.Image|gmm.Bytes before encoding
+---@field step gmm.Bytes the file's bytes
 ---@field made? boolean gmm composed its bytes, so it is no copy of a source
 ---@field page? boolean it is a picture of an atlas or a like bundle
 
@@ -43,7 +44,7 @@ local outputs = {
   --- Called once the files are made, to warn of what only their steps could find.
   afterwards = {}, ---@type function[]
   --- How an image becomes a file, by the file's ending.
-  ---@type table<string, fun(image: gmm.Image): gmm.Image>
+  ---@type table<string, fun(image: gmm.Image): gmm.Bytes>
   encoders = { png = native_image.png, webp = media.webp },
   --- And how a set does.
   films = {}, ---@type table<string, fun(set: gmm.Set): gmm.Content>
@@ -103,10 +104,22 @@ function outputs.once(make)
   return work
 end
 
+local SPELLINGS = { jpeg = "jpg", jfif = "jpg" }
+
+--- The file that a program wrote a picture as, if that is of this format. Encoding it again would undo an optimiser.
+---@param image gmm.Image
+---@param ending string
+---@return gmm.Bytes?
+local function as_written(image, ending)
+  local file = bytes.of(image)
+  local own = file and path.ending(assert(bytes.place(file)).path)
+  return (SPELLINGS[own] or own) == (SPELLINGS[ending] or ending) and file or nil
+end
+
 ---@param name string
 ---@param content any
----@return gmm.Image source
----@return gmm.Image bytes
+---@return gmm.Image|gmm.Bytes source
+---@return gmm.Bytes file
 function outputs.encode(name, content)
   local ending = path.ending(name)
   if check.kind(content) == "table" and ending == "json" then
@@ -118,10 +131,11 @@ function outputs.encode(name, content)
   if type(content) == "string" then
     content = step.constant(content, name)
   elseif not step.is_handle(content) then
-    check.fail('"%s" cannot hold %s; give it an image, a string, a set or an atlas', name, check.kind(content))
+    check.fail('"%s" cannot hold %s; give it an image, bytes, a string, a set or an atlas', name, check.kind(content))
   end
-  if not step.holds_pixels(content) then
-    return content, content
+  local file = bytes.is(content) and content or as_written(content, ending)
+  if file then
+    return content, file
   end
   local encoder = outputs.encoders[ending]
   if not encoder then
@@ -190,6 +204,20 @@ local function open(node)
   return node
 end
 
+--- Visits the files that this content would be as an output, and starts nothing.
+---@param name string
+---@param content gmm.Content
+---@param visit fun(path: string, file: gmm.Bytes)
+function outputs.each_file(name, content, visit)
+  local node = open({ name = name, content = content })
+  for _, member in ipairs(node.members or {}) do
+    outputs.each_file(member.name, member.content, visit)
+  end
+  if not node.members then
+    visit(name, (select(2, outputs.encode(name, waiting.need(node.content)))))
+  end
+end
+
 --- Whether --only names a file in it, or may once it has stopped waiting.
 ---@param node gmm.OutputNode
 ---@param only string[]
@@ -246,11 +274,11 @@ local function expand_all(declarations, globs, pinning)
       if earlier then
         check.fail('the output "%s" is already declared, as "%s" at %s', name, earlier.path, earlier.origin)
       end
-      local source, bytes = outputs.encode(name, content)
-      step.start(bytes)
+      local source, file = outputs.encode(name, content)
+      step.start(file)
       local page = bound and outputs.encoders[path.ending(name)] and true or nil
-      files[#files + 1] = { path = name, origin = origin, source = source, step = bytes, page = page }
-      files[#files].made = bound or source ~= bytes
+      files[#files + 1] = { path = name, origin = origin, source = source, step = file, page = page }
+      files[#files].made = bound or bytes.of(source) ~= file
       taken[name:lower()] = files[#files]
       pins[name] = { source = source, content = content, bundle = pinned or nil }
     end

@@ -44,6 +44,13 @@ function path.join(folder, name)
   return (folder:gsub("/$", "")) .. "/" .. name
 end
 
+--- The part of a glob before its first wildcard, up to and with the last "/" there.
+---@param pattern string
+---@return string
+function path.plain_folder(pattern)
+  return pattern:match("^[^*?{]*/") or ""
+end
+
 --- name as seen from folder if it is inside, else nil.
 ---@param folder string
 ---@param name string

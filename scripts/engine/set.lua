@@ -82,7 +82,7 @@ function Set:add(name, image, meta)
     return self:add(name, function()
       return image --[[@as gmm.Image]]
     end)
-  elseif step.is_handle(image) then
+  elseif step.is_image(image) then
     self.entries[name] = { image = image, meta = meta, origin = step.origin() }
   else
     check.fail('the sprite "%s" must be an image, not %s', name, check.kind(image))
@@ -260,7 +260,7 @@ function sprites.merge(parts)
         check.fail("tables of sprites nest at most %d deep", MAX_DEPTH)
       end
       for key, inner in pairs(part) do
-        if type(key) ~= "string" and step.is_handle(inner) then
+        if type(key) ~= "string" and step.is_image(inner) then
           check.fail("an image needs a name, as in { coin = image }")
         end
         gather(inner, type(key) == "string" and prefix .. key or name, depth + 1)
@@ -271,7 +271,7 @@ function sprites.merge(parts)
       check.fail('"%s" is only text; gmm.images reads pictures', part)
     elseif name then
       merged:add(name, part)
-    elseif step.is_handle(part) then
+    elseif step.is_image(part) then
       check.fail("an image needs a name, as in { coin = image }")
     else
       check.fail("expected sprites, not %s", check.kind(waiting.need(part)))

@@ -24,7 +24,7 @@ local waiting = require("engine.waiting")
 ---@field level gmm.level
 ---@field light gmm.light
 ---@field random gmm.random
----@field run fun(command: string[], options?: gmm.RunOptions): gmm.Image, ...
+---@field run fun(command: string[], options?: gmm.RunOptions): any, ...
 ---@field rig fun(options: gmm.RigOptions): gmm.Rig
 ---@field scene gmm.scene
 ---@field sheet gmm.sheet
@@ -36,6 +36,8 @@ local gmm = {
   version = native_text.version,
   after = waiting.after,
   exists = files.exists,
+  file = files.file,
+  folder = files.folder,
   glob = files.glob,
   image = image,
   images = image.load_all,

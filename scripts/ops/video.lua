@@ -1,12 +1,15 @@
 --- Clips: video files, read through ffmpeg, and folders of frames. Frames count from 0.
 
 local OPTIONS = require("ops.film.options")
+local bytes = require("engine.bytes")
 local check = require("engine.check")
+local folders = require("engine.folder")
 local import = require("ops.import.files")
 local native = require("native.video")
 local native_files = require("native.files")
 local path = require("engine.path")
 local soundtrack = require("ops.film.soundtrack")
+local sources = require("engine.sources")
 local sprites = require("engine.set")
 local step = require("native.step")
 local timing = require("ops.film.timing")
@@ -32,7 +35,7 @@ local Clip = { __name = "a clip", loose = true, after = waiting.after }
 Clip.__index = Clip
 
 ---@class gmm.video
----@overload fun(file: string|gmm.Image|gmm.Set, options?: gmm.VideoOptions): gmm.Clip
+---@overload fun(file: gmm.FileSource|gmm.Folder|gmm.Set, options?: gmm.VideoOptions): gmm.Clip
 local video = {}
 
 local ENDINGS = { mp4 = true, m4v = true, mov = true, webm = true, mkv = true, avi = true, ogv = true, gif = true }
@@ -53,20 +56,25 @@ function video.is_open(value)
 end
 
 --- Internal: what calling gmm.video runs.
----@param file string|gmm.Image|gmm.Set
+---@param file gmm.FileSource|gmm.Folder|gmm.Set
 ---@param options? gmm.VideoOptions
 ---@return gmm.Clip
 function video.open(file, options)
   options = OPTIONS.clip:read(options)
+  file = folders.is(file) and import.under(file --[[@as gmm.Folder]]) or file
   local stills = sprites.is_set(file) and file or nil ---@type any
-  ---@cast file -gmm.Set
-  if type(file) ~= "string" and not stills and not (step.is_handle(file) and not step.holds_pixels(file)) then
+  if bytes.of(file) then
+    file = sources.check(file, "the clip")
+  elseif type(file) ~= "string" and not stills then
     check.fail("a clip is opened from a file's name, a folder's name, a set or a film's bytes")
   end
   local named = type(file) == "string" and file
   local clip = setmetatable({ name = named and native_files.name(named) or "the film", file = named or nil }, Clip)
   if named and not video.is_clip(named) then
     stills = native_files.kind(named) == "folder" and import.under(named) or import.animation(named)
+  elseif bytes.is(file) then
+    ---@cast file gmm.Bytes
+    stills = not ENDINGS[path.ending(sources.name(file))] and import.animation(file)
   end
   if stills then
     local frames, animation = sprites.film(stills)
@@ -210,7 +218,7 @@ function Clip:files(base)
 end
 
 --- A clip: a video file or a folder of frames. Nothing is decoded until it is wanted.
----@param file string|gmm.Image|gmm.Set a video file, a folder or set of frames, or what gmm.image.mp4 or gif made
+---@param file gmm.FileSource|gmm.Folder|gmm.Set a video file, a folder or set of frames, or a film's bytes
 ---@param options? gmm.VideoOptions
 ---@return gmm.Clip
 local function call(_, file, options)

@@ -36,7 +36,7 @@ bake.shadow = bake.sprite
 bake.stamp = bake.sprite
 
 ---@param mesh gmm.Image
----@return gmm.Image bytes
+---@return gmm.Bytes
 function bake.obj(mesh) end
 
 return bake

@@ -19,7 +19,7 @@ function figure.harden(source) end
 function figure.repaint(part, paint) end
 
 ---@param source gmm.Image
----@return gmm.Image bytes
+---@return gmm.Bytes
 function figure.measure(source) end
 
 --- Waits for what `measure` found.
@@ -37,7 +37,7 @@ function figure.isolate(source, from, to) end
 
 --- A byte for each column, 0 unless it is in the middle half of an island.
 ---@param source gmm.Image
----@return gmm.Image bytes
+---@return gmm.Bytes
 function figure.columns(source) end
 
 --- Waits for a row of distances for each frame, then a row of each frame's flow from the one before.

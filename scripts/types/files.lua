@@ -11,7 +11,7 @@ function files.name(path) end
 
 --- The file's bytes as a lazy step.
 ---@param path string
----@return gmm.Image
+---@return gmm.Bytes
 function files.open(path) end
 
 --- A file's bytes.

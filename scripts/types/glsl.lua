@@ -4,13 +4,13 @@
 local glsl = {}
 
 --- Bytes that change when the GL driver does.
----@return gmm.Image
+---@return gmm.Bytes
 function glsl.driver() end
 
 ---@return string
 function glsl.driver_name() end
 
----@param inputs gmm.Image[] the job, its images, and then steps that only have to come first
+---@param inputs (gmm.Bytes|gmm.Image)[] the job, its images, and then steps that only have to come first
 ---@param frame integer
 ---@param image_count integer
 ---@param label string

@@ -5,7 +5,7 @@ local image = {}
 
 --- The bytes of a PNG of the first layer.
 ---@param source gmm.Image
----@return gmm.Image
+---@return gmm.Bytes
 function image.png(source) end
 
 ---@param width integer

@@ -24,7 +24,7 @@ function Scene:parent(node) end
 ---@param first integer
 ---@param size integer
 ---@param label string
----@return gmm.Image bytes
+---@return gmm.Bytes
 function Scene:image(first, size, label) end
 
 ---@param moment gmm.ClipMoment
@@ -46,12 +46,12 @@ function Scene:draw(moment, mesh, uses) end
 ---@class gmm.native.import
 local import = {}
 
----@param files gmm.Image[] the model's bytes, then those of the files that it refers to
+---@param files gmm.Bytes[] the model's bytes, then those of the files that it refers to
 ---@param names string theirs, each ended by a NUL; the first is "model.ENDING"
----@return gmm.Image
+---@return gmm.Bytes
 function import.read(files, names) end
 
----@param scene gmm.Image
+---@param scene gmm.Bytes
 ---@return gmm.native.Scene3d
 ---@return string about JSON
 function import.open(scene) end

@@ -4,7 +4,7 @@
 local json = {}
 
 --- null becomes nil.
----@param text string
+---@param text string|gmm.Bytes
 ---@param name? string what errors call the text
 ---@return any
 function json.decode(text, name) end

@@ -14,12 +14,12 @@ function key.key(source, options, in_clip, before, after) end
 --- The bytes of a gmm_key_flicker.
 ---@param before gmm.Image
 ---@param after gmm.Image
----@return gmm.Image bytes
+---@return gmm.Bytes
 function key.flicker(before, after) end
 
 --- The bytes of a keyed image's gmm_key_report.
 ---@param keyed gmm.Image
----@return gmm.Image bytes
+---@return gmm.Bytes
 function key.report(keyed) end
 
 --- Alpha as an opaque grey picture.
@@ -27,11 +27,11 @@ function key.report(keyed) end
 ---@return gmm.Image
 function key.matte(source) end
 
----@param report gmm.Image what `report` gave
+---@param report gmm.Bytes what `report` gave
 ---@return gmm.KeyReport
 function key.read_report(report) end
 
----@param flicker gmm.Image what `flicker` gave
+---@param flicker gmm.Bytes what `flicker` gave
 ---@return { change: integer, pixels: integer }
 function key.read_flicker(flicker) end
 

@@ -8,7 +8,7 @@ local layout = {}
 ---@param columns integer
 ---@param rows integer
 ---@return gmm.Image labels
----@return gmm.Image bytes a gmm_piece for each
+---@return gmm.Bytes a gmm_piece for each
 function layout.segment(sheet, columns, rows) end
 
 --- That box of the sheet, with only one piece left in it.
@@ -24,13 +24,13 @@ function layout.cut(sheet, labels, piece, x, y, width, height) end
 
 --- A row of gmm_resemblance for each part.
 ---@param parts gmm.Image[]
----@return gmm.Image bytes
+---@return gmm.Bytes
 function layout.compare(parts) end
 
 --- The explained share as a float, then a gmm_part_result for each part.
 ---@param images gmm.Image[] the reference, then the parts
 ---@param requests table[] for each part, the fields of its hint, and with `fixed` those of its placement
----@return gmm.Image bytes
+---@return gmm.Bytes
 function layout.solve(images, requests) end
 
 return layout

@@ -10,7 +10,7 @@ function media.quantize(source, options) end
 
 --- The escape sequence that draws an opaque image of up to 256 colours on a terminal.
 ---@param source gmm.Image
----@return gmm.Image
+---@return gmm.Bytes
 function media.sixel(source) end
 
 ---@param source gmm.Image
@@ -21,7 +21,7 @@ function media.webp(source, quality) end
 ---@param frames gmm.Image[]
 ---@param delays integer[] in hundredths of a second
 ---@param options { loops: boolean, tolerance?: integer, dither?: boolean|number }
----@return gmm.Image bytes
+---@return gmm.Bytes
 function media.gif(frames, delays, options) end
 
 --- nil unless the zlib stream is whole and holds exactly so many bytes.

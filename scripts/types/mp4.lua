@@ -6,7 +6,7 @@ local mp4 = {}
 ---@param frames gmm.Image[]
 ---@param fps number
 ---@param crf number
----@return gmm.Image bytes
+---@return gmm.Bytes
 function mp4.encode(frames, fps, crf) end
 
 --- Draws a shader's frames into a film. The bytes are a warning or nothing, a NUL, and the file.
@@ -16,7 +16,7 @@ function mp4.encode(frames, fps, crf) end
 ---@param first integer
 ---@param count integer
 ---@param image_count integer
----@return gmm.Image bytes
+---@return gmm.Bytes
 function mp4.shader(inputs, fps, crf, first, count, image_count) end
 
 return mp4

@@ -39,7 +39,7 @@ function pack.as_flat(image) end
 --- The result's bytes are six native ints for each item: page, x, y, turned, page width and page height.
 ---@param items integer[] width, height and group for each
 ---@param options table the fields of gmm_layout_desc
----@return gmm.Image
+---@return gmm.Bytes
 function pack.layout(items, options) end
 
 ---@param sprites gmm.Image[]

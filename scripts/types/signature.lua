@@ -7,18 +7,18 @@ local signature = {}
 ---@param image gmm.Image
 ---@param columns integer
 ---@param rows integer
----@return gmm.Image bytes
+---@return gmm.Bytes
 function signature.cells(image, columns, rows) end
 
 --- For each slice of a sound, and each side, two floats: the root mean square of its samples, and of their steps.
----@param samples gmm.Image 16-bit stereo
+---@param samples gmm.Bytes 16-bit stereo
 ---@param slices integer
----@return gmm.Image bytes
+---@return gmm.Bytes
 function signature.loudness(samples, slices) end
 
 --- A film's sound, as 16-bit stereo at 44.1 kHz.
----@param film gmm.Image bytes
----@return gmm.Image bytes
+---@param film gmm.Bytes
+---@return gmm.Bytes
 function signature.track(film) end
 
 return signature

@@ -8,31 +8,36 @@ local step = {}
 ---@return boolean
 function step.is_handle(value) end
 
----@param handle gmm.Image
+---@param value any
 ---@return boolean
-function step.holds_pixels(handle) end
+function step.is_image(value) end
 
 --- Sets the step going in the background.
----@param handle gmm.Image
+---@param handle gmm.Image|gmm.Bytes
 function step.start(handle) end
 
 ---@param bytes string
 ---@param label? string
----@return gmm.Image
+---@return gmm.Bytes
 function step.constant(bytes, label) end
 
 --- Runs the step and returns its bytes.
----@param handle gmm.Image
+---@param handle gmm.Image|gmm.Bytes
 ---@return string
 function step.bytes(handle) end
 
+--- Runs the step and counts its bytes.
+---@param handle gmm.Bytes
+---@return integer
+function step.size(handle) end
+
 --- Runs the step and hashes its pixels or, without any, its bytes.
----@param handle gmm.Image
+---@param handle gmm.Image|gmm.Bytes
 ---@return string hash
 ---@return boolean unpinned whether it depends on a driver or decoder
 function step.hash(handle) end
 
----@param handle gmm.Image
+---@param handle gmm.Image|gmm.Bytes
 ---@return string
 function step.label(handle) end
 
@@ -58,9 +63,12 @@ function step.locate(message) end
 ---@return F
 function step.keep_line(fn) end
 
---- Sets how the fields of handles are found.
+--- Sets how the fields of images are found.
 ---@param index fun(handle: gmm.Image, key: any): any
 function step.set_index(index) end
+
+---@param index fun(handle: gmm.Bytes, key: any): any
+function step.set_bytes_index(index) end
 
 --- From a message handler: a value with this metatable that the failing C function or `for` was given.
 ---@param metatable table

@@ -4,7 +4,7 @@
 local video = {}
 
 --- Finds ffmpeg, and hashes it and the clip.
----@param file string|gmm.Image or its bytes
+---@param file string|gmm.Bytes or its bytes
 ---@return userdata source
 function video.open(file) end
 
@@ -32,10 +32,10 @@ function video.frame(source, stream, position, label) end
 
 --- An MP4 with the source's sound added. The numbers are those of gmm_dub_desc.
 ---@param source userdata
----@param film gmm.Image bytes
+---@param film gmm.Bytes
 ---@param span { start: number, seconds: number, period: number, offset: number, length: number }
 ---@param label string
----@return gmm.Image bytes
+---@return gmm.Bytes
 function video.dub(source, film, span, label) end
 
 return video

@@ -3,12 +3,12 @@
 ---@class gmm.native.web
 local web = {}
 
----@param bytes gmm.Image
----@return gmm.Image bytes
+---@param bytes gmm.Bytes
+---@return gmm.Bytes
 function web.base64(bytes) end
 
----@param bytes gmm.Image
----@return gmm.Image bytes
+---@param bytes gmm.Bytes
+---@return gmm.Bytes
 function web.gzip(bytes) end
 
 --- Rounds colours to multiples of step, which compress better, and makes every pixel that is not clear opaque.

@@ -77,7 +77,7 @@ end
 local function changed_handle(mutator, handle)
   if not (step.is_handle(handle) and pcall(step.hash, handle)) then
     return nil
-  elseif not step.holds_pixels(handle) then
+  elseif not step.is_image(handle) then
     return step.constant(mutator:bytes(step.bytes(handle)))
   end
   local how, width, height, layers = mutator:int(4), handle.width, handle.height, {}

@@ -39,7 +39,7 @@ describe("the manual", function()
         for name, code in pairs(files) do
           project:write(name, code)
         end
-        builds(project, pipeline)
+        builds(project, pipeline, page == "docs/programs.md" and "--allow-run" or nil)
       end)
     end
 

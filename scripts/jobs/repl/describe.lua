@@ -6,11 +6,11 @@ local waiting = require("engine.waiting")
 
 local LINE, MAX_DEPTH, MAX_ITEMS, MAX_TEXT = 100, 3, 60, 2000
 
----@param handle gmm.Image
+---@param handle any
 ---@return string
 local function describe_handle(handle)
-  if not step.holds_pixels(handle) then
-    return ("<%d bytes>"):format(#step.bytes(handle))
+  if not step.is_image(handle) then
+    return ("<%d bytes>"):format(step.size(handle))
   end
   local pivot = handle.pivot_x and (", pivot %g,%g"):format(handle.pivot_x, handle.pivot_y) or ""
   local layers = #handle.layers > 1 and ", layers " .. table.concat(handle.layers, " ") or ""

@@ -109,7 +109,7 @@ end
 local function pictures_in(value)
   local set = sprites.held_by(value)
   if not set then
-    return step.is_handle(value) and step.holds_pixels(value) and { value } or nil
+    return step.is_image(value) and { value } or nil
   end
   local later_frames, names, images = {}, {}, {}
   for _, animation in pairs(#check.keys(set.animations) > 1 and set.animations or {}) do

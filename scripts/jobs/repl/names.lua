@@ -1,6 +1,7 @@
 --- What a value holds, and what the API calls it.
 
 local gmm = require("gmm")
+local bytes = require("engine.bytes")
 local image = require("ops.image")
 local step = require("native.step")
 
@@ -15,9 +16,11 @@ local names = {}
 ---@return table<string, boolean>
 function names.held(value, found, depth)
   found, depth = found or {}, depth or 0
-  if step.is_handle(value) then
+  if step.is_image(value) then
     names.held(image.Image, found, depth)
-    value = step.holds_pixels(value) and require("native.image").info(value)
+    value = require("native.image").info(value)
+  elseif bytes.is(value) then
+    value, found.size = bytes.Bytes, true
   end
   for _, key in ipairs(depth > 0 and type(value) == "function" and value() or {}) do
     found[key] = true

@@ -65,7 +65,7 @@ local function made_by(item, image)
   end
   for name, entry in next, sprites.is_set(item.value) and item.value.entries or {} do
     if entry.image == image then
-      return true, sprites.is_set(source) and source:get(name) or step.is_handle(source) and source or nil
+      return true, sprites.is_set(source) and source:get(name) or step.is_image(source) and source or nil
     end
   end
   return false

@@ -66,7 +66,7 @@ local function group_of(item)
   elseif waiting.among(item.value) then
     return "Waiting"
   elseif step.is_handle(item.value) then
-    return step.holds_pixels(item.value) and "Pictures" or "Files"
+    return step.is_image(item.value) and "Pictures" or "Files"
   end
   return type(item.value) == "function" and outputs.encoders[path.ending(item.name)] and "Pictures" or "Files"
 end
@@ -140,7 +140,7 @@ local function reel_of(item, request)
     value = lit and require("ops.light").preview(value, { time = request.time, weather = request.weather })
       or value:gbuffer()
   end
-  if not (step.is_handle(value) and step.holds_pixels(value)) then
+  if not step.is_image(value) then
     return { count = 0 }
   end
   return {

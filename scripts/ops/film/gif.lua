@@ -39,7 +39,7 @@ end
 
 ---@param source gmm.Image[]|gmm.Set
 ---@param options? gmm.GifOptions
----@return gmm.Image bytes
+---@return gmm.Bytes
 return function(source, options)
   local how = OPTIONS:read(options)
   local frames, animation = sprites.film(source, how.animation)

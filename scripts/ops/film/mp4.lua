@@ -8,7 +8,7 @@ local timing = require("ops.film.timing")
 
 ---@param source gmm.Image[]|gmm.Set
 ---@param options? gmm.Mp4Options
----@return gmm.Image bytes
+---@return gmm.Bytes
 return function(source, options)
   local how = OPTIONS:read(options)
   local frames, animation = sprites.film(source, how.animation)

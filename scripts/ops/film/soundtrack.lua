@@ -48,10 +48,10 @@ function soundtrack.wanted(options)
 end
 
 --- The film with the sound, which is stretched if the frames were given another rate.
----@param film gmm.Image the bytes of an MP4
+---@param film gmm.Bytes an MP4
 ---@param sound gmm.Soundtrack
 ---@param length number the film's, in seconds
----@return gmm.Image bytes
+---@return gmm.Bytes
 function soundtrack.add(film, sound, length)
   local period = length / sound.turns
   local span =

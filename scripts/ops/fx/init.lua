@@ -46,7 +46,7 @@ local function compile(chain, timeout, once)
     end
   end
   return function(image, time)
-    if not step.is_handle(image) then
+    if not step.is_image(image) then
       check.fail("effects take an image or a set, not %s", check.kind(image))
     end
     for _, link in ipairs(links) do
@@ -163,7 +163,7 @@ local function with_room(subject, reach)
   if sprites.is_set(subject) then
     return require("ops.image.reshape").pad(subject, margin)
   end
-  return step.is_handle(subject) and subject:pad(margin(subject)) or subject
+  return step.is_image(subject) and subject:pad(margin(subject)) or subject
 end
 
 ---@param name string

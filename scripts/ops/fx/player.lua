@@ -154,7 +154,7 @@ return function(subject, options)
       show.presets[path.stem(file)] = shader_of({ code = code, name = file }, {}, images)
     end
     show.opening = show.presets[subject] and subject or "main"
-    if step.is_handle(subject) or sprites.is_set(subject) then
+    if step.is_image(subject) or sprites.is_set(subject) then
       show.presets.main = picture_of(subject --[[@as gmm.Image]], options, images)
     elseif show.opening == "main" then
       show.presets.main = shader_of(subject --[[@as gmm.ShaderSource]], options, images)

@@ -49,7 +49,7 @@ end
 function inputs.image(source)
   if type(source) == "string" then
     return { name = native_files.name(source), identity = inputs.hash(source), image = image.load(source) }
-  elseif not step.is_handle(source) then
+  elseif not step.is_image(source) then
     check.fail("a reference is an image or its file's name, not %s", type(source))
   elseif known[source] then
     return known[source]

@@ -112,7 +112,7 @@ end
 ---@param program gmm.GlslProgram
 ---@param take gmm.GlslTake
 ---@param whole boolean whether the worker gets all of a film's frames to choose from, or just one
----@return gmm.Image packed
+---@return gmm.Bytes packed
 ---@return integer skipped the number of the first frame, which is iFrame
 ---@return gmm.GlslInput[] textures
 ---@return gmm.Image[] images all that the worker may want, if it gets them all

@@ -63,7 +63,7 @@ local function frames_of(given)
     return given:images(), given
   elseif type(given) == "string" then
     return { image.load(given) }
-  elseif step.is_handle(given) then
+  elseif step.is_image(given) then
     return { given }
   elseif not sprites.is_set(given) then
     check.fail("a channel takes an image, a set, a clip or a file's path, not %s", type(given))

@@ -34,7 +34,7 @@ local Set = sprites.Set
 local image = { Image = Image, from_bytes = native.from_bytes }
 
 --- A PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file as a browser shows it; of an animation, the first frame.
----@param file string
+---@param file gmm.FileSource
 ---@param options? gmm.LoadOptions
 ---@return gmm.Image
 function image.load(file, options)
@@ -48,7 +48,7 @@ image.load_all = import.matching
 image.load_folder = import.under
 
 --- A set of an Aseprite file's frames, with an animation for each tag.
----@param file string
+---@param file gmm.FileSource
 ---@param options? gmm.AsepriteOptions
 ---@return gmm.Set
 function image.aseprite(file, options)
@@ -64,7 +64,7 @@ image.slice = require("ops.import.grid")
 --- The bytes of an animated GIF, to output under a name that ends in .gif.
 ---@param frames gmm.Image[]|gmm.Set
 ---@param options? gmm.GifOptions
----@return gmm.Image
+---@return gmm.Bytes
 function image.gif(frames, options)
   return (require("ops.film.gif")(frames, options))
 end
@@ -72,7 +72,7 @@ end
 --- The bytes of an H.264 film, made by ffmpeg, to output under a name that ends in .mp4.
 ---@param frames gmm.Image[]|gmm.Set
 ---@param options? gmm.Mp4Options
----@return gmm.Image
+---@return gmm.Bytes
 function image.mp4(frames, options)
   return (require("ops.film.mp4")(frames, options))
 end

@@ -6,12 +6,12 @@ local check = require("engine.check")
 local draw = require("ops.import.aseprite_draw")
 local media = require("native.media")
 local native = require("native.image")
-local native_files = require("native.files")
 local outputs = require("engine.outputs")
 local parse = require("ops.import.aseprite_file")
 local path = require("engine.path")
 local picture = require("native.picture")
 local slices = require("ops.import.slices")
+local sources = require("engine.sources")
 local sprites = require("engine.set")
 local step = require("native.step")
 
@@ -67,12 +67,12 @@ local function add_frames(set, file, name, images)
   end
 end
 
----@param source string
+---@param source string|gmm.Bytes
 ---@param options gmm.AsepriteOptions
 ---@return gmm.Set
 local function load(source, options)
-  local file = parse(native_files.read(source), native_files.name(source))
-  local set, name = sprites.new(), check.name(options.name or path.stem(source), "name")
+  local file = parse(sources.read(source), sources.name(source))
+  local set, name = sprites.new(), check.name(options.name or path.stem(sources.name(source)), "name")
   local images, shown = {}, shown_layers(file, options.layers)
   local profile = not options.data and file.profile
   local icc = profile and step.constant(profile.icc)
@@ -102,11 +102,12 @@ local function load(source, options)
   return set
 end
 
----@param source string
+---@param source gmm.FileSource
 ---@param options? gmm.AsepriteOptions
 ---@return gmm.Set
 return function(source, options)
-  local shown = native_files.name(source)
+  source = sources.check(source, "the file")
+  local shown = sources.name(source)
   local ok, result = pcall(load, source, OPTIONS:read(options))
   if ok then
     return result

@@ -4,14 +4,14 @@ local check = require("engine.check")
 local draw = require("native.draw")
 local media = require("native.media")
 local native = require("native.image")
-local native_files = require("native.files")
 local path = require("engine.path")
 local picture = require("native.picture")
+local sources = require("engine.sources")
 local sprites = require("engine.set")
 local step = require("native.step")
 
 ---@class gmm.AtlasPage
----@field layers { name: string, file: string }[]
+---@field layers { name: string, file: string|gmm.Bytes }[]
 ---@field premultiplied? boolean
 ---@field world_normals? boolean
 
@@ -38,10 +38,10 @@ local atlas = {}
 local KINDS = { normal = "normal", screen_normal = "normal", height = "height", material = "id" }
 local COLORS = { color = true, albedo = true }
 
----@param layer { name: string, file: string }
+---@param layer { name: string, file: string|gmm.Bytes }
 ---@return gmm.Image
 local function decode(layer)
-  return picture.decode(native_files.open(layer.file), not COLORS[layer.name])
+  return picture.decode(sources.open(layer.file), not COLORS[layer.name])
 end
 
 --- The part of a page that lies in a sprite's triangles. Its neighbours may reach into the rest of its rectangle.
@@ -70,7 +70,7 @@ function atlas.cutter()
   local loaded = {}
 
   ---@param region gmm.AtlasRegion
-  ---@param layer { name: string, file: string }
+  ---@param layer { name: string, file: string|gmm.Bytes }
   ---@param straighten boolean?
   local function cut(region, layer, straighten)
     local file = layer.file
@@ -84,7 +84,7 @@ function atlas.cutter()
       width, height = height, width
     end
     if x + width > page.width or y + height > page.height then
-      check.fail("it lies outside %s, which is %dx%d", native_files.name(file), page.width, page.height)
+      check.fail("it lies outside %s, which is %dx%d", sources.name(file), page.width, page.height)
     elseif width * height == 0 then
       return native.blank(1, 1, "#00000000")
     end
@@ -144,18 +144,17 @@ function atlas.set_of(regions)
 end
 
 --- The file that a manifest names, which lies beside it.
----@param manifest string
+---@param manifest string|gmm.Bytes
 ---@param name any
----@return string
+---@return string|gmm.Bytes
 function atlas.beside(manifest, name)
   if type(name) ~= "string" then
-    check.fail("%s: a page has no image", native_files.name(manifest))
+    check.fail("%s: a page has no image", sources.name(manifest))
   end
-  local file = path.join(path.folder(manifest), (name:gsub("\\", "/")))
-  if native_files.kind(file) ~= "file" then
-    check.fail("%s: there is no file %s", native_files.name(manifest), native_files.name(file))
-  end
-  return file
+  local shown, relative = sources.name(manifest), name:gsub("\\", "/")
+  local among = type(manifest) == "string" and "" or " among the program's outputs"
+  return sources.beside(manifest, relative)
+    or check.fail("%s: there is no file %s%s", shown, sources.name(path.join(path.folder(shown), relative)), among)
 end
 
 return atlas

@@ -3,9 +3,8 @@
 local add_tag = require("ops.import.timeline")
 local atlas = require("ops.import.atlas")
 local check = require("engine.check")
-local files = require("engine.files")
 local json = require("native.json")
-local native_files = require("native.files")
+local sources = require("engine.sources")
 local path = require("engine.path")
 local slices = require("ops.import.slices")
 local text = require("native.text")
@@ -16,7 +15,7 @@ local SOURCE_ENDINGS =
   { png = true, jpg = true, jpeg = true, webp = true, bmp = true, gif = true, psd = true, tga = true }
 
 ---@class gmm.JsonSheet
----@field file string
+---@field file string|gmm.Bytes
 ---@field frames table
 ---@field meta table<string, any>
 ---@field content table<string, any>
@@ -29,16 +28,16 @@ local function as_table(value)
   return type(value) == "table" and value or {}
 end
 
----@param file string
+---@param file string|gmm.Bytes
 ---@param sheets gmm.JsonSheet[] added to
 ---@param seen table<string, boolean>
 local function read_sheets(file, sheets, seen)
-  local shown = native_files.name(file)
+  local shown = sources.name(file)
   if seen[shown] then
     return
   end
   seen[shown] = true
-  local content = as_table(json.decode(files.read_text(file), shown))
+  local content = as_table(json.decode(sources.read_text(file), shown))
   for _, sheet in ipairs(type(content.textures) == "table" and content.textures or { content }) do
     if type(as_table(sheet).frames) ~= "table" then
       check.fail('%s:1: this is not an atlas: it has no "frames" or "textures"', shown)
@@ -60,7 +59,7 @@ local function page_of(sheet)
   local meta, layers = sheet.meta, {}
   local named = as_table(meta.layers)
   if #check.keys(named) == 0 then -- Aseprite's "layers" is a list, and names no files
-    named = { color = meta.image or path.stem(sheet.file) .. ".png", normal = meta.normalMap }
+    named = { color = meta.image or path.stem(sources.name(sheet.file)) .. ".png", normal = meta.normalMap }
   end
   for i, name in ipairs(check.keys(named)) do
     layers[i] = { name = name, file = atlas.beside(sheet.file, named[name]) }
@@ -159,7 +158,7 @@ end
 ---@param regions gmm.AtlasRegion[] added to
 ---@param taken table<string, boolean>
 local function add_regions(sheet, regions, taken)
-  local page, where, cut = page_of(sheet), native_files.name(sheet.file), atlas.cutter()
+  local page, where, cut = page_of(sheet), sources.name(sheet.file), atlas.cutter()
   local keys, sliced = check.keys(sheet.frames), nil
   table.sort(keys, text.natural_less)
   for i = 1, keys[1] and #keys or #sheet.frames do
@@ -213,13 +212,13 @@ local function camera_of(sheet)
   for _, name in ipairs(camera and { "right", "down", "tile" } or {}) do
     local pair = as_table(as_table(camera)[name])
     if not (math.type(pair[1]) and math.type(pair[2]) and math.type(camera.rise)) then
-      check.fail('%s:1: the camera needs a "rise", and two numbers as "%s"', native_files.name(sheet.file), name)
+      check.fail('%s:1: the camera needs a "rise", and two numbers as "%s"', sources.name(sheet.file), name)
     end
   end
   return camera or nil
 end
 
----@param file string
+---@param file string|gmm.Bytes
 ---@return gmm.Set
 return function(file)
   local sheets, regions, taken = {}, {}, {}
@@ -231,7 +230,7 @@ return function(file)
   for _, sheet in ipairs(sheets) do
     local ok, problem = pcall(add_animations, set, sheet)
     if not ok then
-      check.fail("%s: in its animations: %s", native_files.name(sheet.file), problem)
+      check.fail("%s: in its animations: %s", sources.name(sheet.file), problem)
     end
     set.info.camera = set.info.camera or camera_of(sheet)
   end

@@ -2,15 +2,14 @@
 
 local atlas = require("ops.import.atlas")
 local check = require("engine.check")
-local files = require("engine.files")
-local native_files = require("native.files")
+local sources = require("engine.sources")
 
 --- Each name, with the fields that follow it. A blank line comes before each page.
----@param file string
+---@param file string|gmm.Bytes
 ---@return { name: string, where: string, is_page: boolean, fields: table<string, any[]> }[]
 local function read_entries(file)
-  local entries, number, is_page, shown = {}, 0, true, native_files.name(file)
-  for line in (files.read_text(file) .. "\n"):gmatch("([^\n]*)\n") do
+  local entries, number, is_page, shown = {}, 0, true, sources.name(file)
+  for line in (sources.read_text(file) .. "\n"):gmatch("([^\n]*)\n") do
     number = number + 1
     local trimmed = line:match("^%s*(.*%S)")
     local key, values = (trimmed or ""):match("^([^:]-)%s*:(.*)")
@@ -61,7 +60,7 @@ local function region_of(fields)
   return region
 end
 
----@param file string
+---@param file string|gmm.Bytes
 ---@return gmm.Set
 return function(file)
   local regions, runs, page = {}, {}, nil

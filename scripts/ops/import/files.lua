@@ -3,10 +3,12 @@
 local LOAD = require("ops.import.options").load
 local check = require("engine.check")
 local files = require("engine.files")
+local folders = require("engine.folder")
 local native_files = require("native.files")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local picture = require("native.picture")
+local sources = require("engine.sources")
 local sprites = require("engine.set")
 local step = require("native.step")
 local warn_unread = require("ops.import.unread")
@@ -29,7 +31,7 @@ local function is_data(options)
   return LOAD:read(type(options) ~= "number" and options or nil --[[@as table?]]).data
 end
 
----@param bytes gmm.Image
+---@param bytes gmm.Bytes
 ---@param name string
 ---@param data boolean
 ---@return gmm.Set
@@ -44,7 +46,7 @@ local function read_film(bytes, name, data)
   return set:animate(name, table.move(set.names, 1, #frames, 1, {}), { durations = durations, loop = loops })
 end
 
----@param file string
+---@param file string|gmm.Bytes
 ---@param name string
 ---@param data boolean
 ---@return gmm.Set
@@ -52,52 +54,53 @@ local function read_aseprite(file, name, data)
   return require("ops.import.aseprite")(file, { name = name, data = data })
 end
 
----@param holders table<string, string> files by the names they have taken
+---@param holders table<string, string|gmm.Bytes> files by the names they have taken
 ---@param name string
----@param file string
+---@param file string|gmm.Bytes
 local function claim(holders, name, file)
   if holders[name] and holders[name] ~= file then
-    check.fail('%s and %s would both be named "%s"', native_files.name(holders[name]), native_files.name(file), name)
+    check.fail('%s and %s would both be named "%s"', sources.name(holders[name]), sources.name(file), name)
   end
   holders[name] = file
 end
 
 --- Adobe's swatch files end in .ase too.
----@param file string
+---@param file string|gmm.Bytes
 ---@param ending string
 ---@return boolean
 local function is_swatches(file, ending)
-  return ending == "ase" and native_files.read(file):find("^ASEF") ~= nil
+  return ending == "ase" and sources.read(file):find("^ASEF") ~= nil
 end
 
 --- The files that hold pictures. Only its content says whether a file is animated, so they are all read at once.
----@param folder string ends with "/", or is empty
+---@param folder string|gmm.Folder a path ends with "/", or is empty
 ---@param names string[]
 ---@param pattern? string that matched them
----@return { file: string, name: string, bytes?: gmm.Image }[] with no bytes for Aseprite's
+---@return { file: string|gmm.Bytes, name: string, bytes?: gmm.Bytes }[] with no bytes for Aseprite's
 local function open_pictures(folder, names, pattern)
   local found, passed_over, asked = {}, {}, {}
   for ending in (pattern and pattern:match("^.*/(.*)") or pattern or ""):lower():gmatch("[.{,](%w+)%f[},\0]") do
     asked[ending] = true
   end
   for _, relative in ipairs(names) do
-    local file, name, ending = folder .. relative, path.without_ending(relative), path.ending(relative)
+    local file = type(folder) == "string" and folder .. relative or sources.check(folder.open(relative), "the file")
+    local name, ending = path.without_ending(relative), path.ending(relative)
     if ASEPRITE[ending] then
       found[#found + 1] = not is_swatches(file, ending) and { file = file, name = name } or nil
     elseif PICTURES[ending] or file == pattern then
-      found[#found + 1] = { file = file, name = name, bytes = native_files.open(file) }
+      found[#found + 1] = { file = file, name = name, bytes = sources.open(file) }
       step.start(found[#found].bytes)
     elseif asked[ending] then
-      check.fail("%s cannot be read as a picture; %s", native_files.name(file), READABLE)
+      check.fail("%s cannot be read as a picture; %s", sources.name(file), READABLE)
     else
-      table.insert(passed_over, file)
+      table.insert(passed_over, sources.name(file))
     end
   end
   warn_unread(passed_over, READABLE)
   return found
 end
 
----@param pictures { file: string, name: string, bytes?: gmm.Image }[]
+---@param pictures { file: string|gmm.Bytes, name: string, bytes?: gmm.Bytes }[]
 ---@param where string what to call the place when it holds no image
 ---@param data boolean
 ---@return gmm.Set
@@ -126,11 +129,12 @@ local function collect(pictures, where, data)
   return set
 end
 
----@param pattern string
+---@param pattern string|gmm.Folder
 ---@param options? gmm.LoadOptions
 ---@return gmm.Set
 function import.matching(pattern, options)
-  if native_files.kind(check.type(pattern, "the pattern", "string")) == "folder" then
+  ---@cast pattern string
+  if folders.is(pattern) or native_files.kind(check.type(pattern, "the pattern", "string")) == "folder" then
     return import.under(pattern, options)
   end
   local paths, names = files.find(pattern)
@@ -138,10 +142,14 @@ function import.matching(pattern, options)
   return collect(pictures, ('among the files that match "%s"'):format(pattern), is_data(options))
 end
 
----@param folder string taken as it is, not as a glob
+---@param folder string|gmm.Folder a path is taken as it is, not as a glob
 ---@param options? gmm.LoadOptions
 ---@return gmm.Set
 function import.under(folder, options)
+  if folders.is(folder) then
+    return collect(open_pictures(folder, folder.names), "in " .. folder.label, is_data(options))
+  end
+  ---@cast folder string
   local kind = native_files.kind(check.type(folder, "the folder", "string"))
   if kind ~= "folder" then
     check.fail("%s: %s", native_files.name(folder), kind and "this is a file, not a folder" or "no such folder")
@@ -150,15 +158,16 @@ function import.under(folder, options)
   return collect(pictures, "in " .. native_files.name(folder), is_data(options))
 end
 
----@param manifest string
+---@param manifest gmm.FileSource
 ---@return gmm.Set
 function import.atlas(manifest)
-  local reader = MANIFESTS[path.ending(check.type(manifest, "the manifest", "string"))]
+  manifest = sources.check(manifest, "the manifest")
+  local reader = MANIFESTS[path.ending(sources.name(manifest))]
   if not reader then
-    check.fail("%s: an atlas is unpacked from its .json or .atlas file", native_files.name(manifest))
+    check.fail("%s: an atlas is unpacked from its .json or .atlas file", sources.name(manifest))
   end
   local set = require(reader)(manifest)
-  return set.names[1] and set or check.fail("%s: the atlas has no sprites", native_files.name(manifest))
+  return set.names[1] and set or check.fail("%s: the atlas has no sprites", sources.name(manifest))
 end
 
 --- What a command line names: a folder, an image file or an atlas's manifest.
@@ -174,23 +183,30 @@ function import.operand(source, options)
 end
 
 --- A file's picture, or its first frame.
----@param file string
+---@param file gmm.FileSource
 ---@param options? gmm.LoadOptions
 ---@return gmm.Image
 function import.first(file, options)
-  if ASEPRITE[path.ending(check.type(file, "the file", "string"))] then
+  file = sources.check(file, "the file")
+  if ASEPRITE[path.ending(sources.name(file))] then
     local set = read_aseprite(file, "first", is_data(options))
     return (set:get(set.names[1]))
   end
-  return picture.decode(native_files.open(file), is_data(options))
+  return picture.decode(sources.open(file), is_data(options))
 end
 
 --- The set of a file's frames, if it has several. An Aseprite file with several tags plays from end to end.
----@param file string
+---@param file string|gmm.Bytes
 ---@return gmm.Set?
 function import.animation(file)
-  local ending = path.ending(file)
-  local set = (PICTURES[ending] or ASEPRITE[ending]) and native_files.kind(file) == "file" and import.matching(file)
+  local shown = sources.name(file)
+  local ending, set = path.ending(shown), nil
+  if type(file) == "string" then
+    set = (PICTURES[ending] or ASEPRITE[ending]) and native_files.kind(file) == "file" and import.matching(file)
+  elseif PICTURES[ending] or ASEPRITE[ending] then
+    local source = { file = file, name = path.stem(shown), bytes = PICTURES[ending] and file }
+    set = collect({ source }, "in " .. shown, false)
+  end
   if not (set and set.names[2]) then
     return nil
   elseif #check.keys(set.animations) > 1 then

@@ -267,7 +267,7 @@ end
 
 --- Each variant's triangles as the bytes of an OBJ file, by name; one for each frame of an animated model.
 ---@param models gmm.Model|table
----@return table<string, gmm.Image>
+---@return table<string, gmm.Bytes>
 local function obj(models)
   local files = {}
   for _, source in ipairs(collect(models, nil, {})) do

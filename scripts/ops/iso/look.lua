@@ -62,7 +62,7 @@ end
 ---@return gmm.Color[]
 local function palette_colors(palette)
   palette = type(palette) == "string" and image.load(palette) or palette
-  if not step.is_handle(palette) then
+  if not step.is_image(palette) then
     return palette and check.list(palette, "palette", 1, MAX_PALETTE) or {}
   end
   local colors, seen = {}, {}

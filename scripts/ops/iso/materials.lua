@@ -74,7 +74,7 @@ local function flatten(noun, given, depth)
     return ancestors[noun][given]
   elseif noun == "material" and materials.is_color(given) then
     return { color = given }
-  elseif step.is_handle(given) then
+  elseif step.is_image(given) then
     check.fail("an image is not a %s; give the material { texture = image }", noun)
   end
   local names = OPTIONS[noun].names
@@ -122,7 +122,7 @@ end
 ---@param name string
 ---@return gmm.Image?
 function materials.image(given, name)
-  if given and type(given) ~= "string" and not step.is_handle(given) then
+  if given and type(given) ~= "string" and not step.is_image(given) then
     check.fail("%s must be a file name or an image, not %s", name, type(given))
   end
   return type(given) == "string" and image.load(given) or given or nil

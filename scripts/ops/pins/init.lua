@@ -12,7 +12,7 @@ local step = require("native.step")
 
 --- Internal: a file, or one of the pictures that a bundle names.
 ---@class gmm.Pinnable
----@field source gmm.Image the image or bytes, before encoding
+---@field source any the image or bytes, before encoding
 ---@field content? any what the pipeline gave for a file
 ---@field bundle? gmm.Bundle the one with pins of its own that holds the file
 
@@ -44,7 +44,7 @@ function pins.instead(content, stand_in)
 end
 
 --- Whether its values depend on a driver or decoder.
----@param handle gmm.Image
+---@param handle gmm.Image|gmm.Bytes
 ---@return boolean
 function pins.varies(handle)
   return (select(2, step.hash(handle)))
@@ -57,7 +57,7 @@ local function hash_of(data)
 end
 
 --- GIF and WebP are pinned by what they show, since encoders change.
----@param bytes gmm.Image
+---@param bytes gmm.Bytes
 ---@return gmm.Pin
 local function of_pictures(bytes)
   local frames, durations, loops = { picture.decode(bytes) }, { 0 }, false
@@ -77,7 +77,7 @@ local function of_pictures(bytes)
   return made
 end
 
----@param bytes gmm.Image
+---@param bytes gmm.Bytes
 ---@return gmm.Signature
 local function of_mp4(bytes)
   local clip = require("ops.video").open(bytes)
@@ -90,7 +90,7 @@ local function of_mp4(bytes)
   return made
 end
 
----@param bytes gmm.Image
+---@param bytes gmm.Bytes
 ---@return gmm.Signature
 local function of_wav(bytes)
   local samples = step.bytes(bytes):sub(WAV_HEADER + 1)
@@ -100,12 +100,12 @@ local function of_wav(bytes)
   return made
 end
 
----@param handle gmm.Image
+---@param handle any an image or bytes
 ---@param ending? string of its file
 ---@return gmm.Pin
 local function of_handle(handle, ending)
   local hash, varies = step.hash(handle)
-  if step.holds_pixels(handle) then
+  if step.is_image(handle) then
     local made = varies and signature.picture(handle)
     if made then
       made.exactly = hash
@@ -152,7 +152,7 @@ end
 local function in_format_1(items)
   local made = {}
   for name, item in pairs(items) do
-    if not (item.bundle and step.holds_pixels(item.source)) then
+    if not (item.bundle and step.is_image(item.source)) then
       made[name] = not pins.varies(item.source) and step.hash(item.source)
     end
   end

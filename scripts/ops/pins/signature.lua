@@ -27,7 +27,7 @@ end
 
 ---@param image gmm.Image
 ---@param like? gmm.Image one of its size that is made already
----@return gmm.Image bytes
+---@return gmm.Bytes
 local function start_cells(image, like)
   like = like or image
   local cells = native.cells(image, cells_along(like.width), cells_along(like.height))
@@ -35,7 +35,7 @@ local function start_cells(image, like)
   return cells
 end
 
----@param handle gmm.Image
+---@param handle gmm.Bytes
 ---@return number[]
 local function floats(handle)
   local bytes = step.bytes(handle)
@@ -126,7 +126,7 @@ function signature.film(frames)
 end
 
 --- Each side's loudness, and the pitch of the pure tone that is as steep, slice by slice.
----@param samples gmm.Image the bytes of 16-bit stereo at 44.1 kHz
+---@param samples gmm.Bytes 16-bit stereo at 44.1 kHz
 ---@param seconds number about how long it is
 ---@return gmm.Signature
 function signature.sound(samples, seconds)

@@ -289,7 +289,7 @@ return function(options)
   check.options(source.pack, { "max_size", "padding", "power_of_two", "premultiply", "filter" })
   for _, field in ipairs({ "sheet", "reference" }) do
     source[field] = type(source[field]) == "string" and image.load(source[field]) or source[field]
-    if source[field] and not step.is_handle(source[field]) then
+    if source[field] and not step.is_image(source[field]) then
       check.fail("%s must be an image, not %s", field, check.kind(source[field]))
     end
   end

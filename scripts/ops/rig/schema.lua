@@ -142,7 +142,7 @@ end
 
 ---@type gmm.Rule
 local function picture(value, at)
-  return step.is_handle(value) and value or check.fail("%s must be an image, not %s", at, type(value))
+  return step.is_image(value) and value or check.fail("%s must be an image, not %s", at, type(value))
 end
 
 ---@type gmm.Rule

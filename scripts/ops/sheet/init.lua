@@ -119,7 +119,7 @@ local function row_of(source, options)
   elseif sprites.is_set(source) then
     source = video.open(source --[[@as gmm.Set]])
   end
-  if step.is_handle(source) then
+  if step.is_image(source) then
     return rows.from_strip(source --[[@as gmm.Image]], options)
   elseif not video.is_open(source) then
     check.fail("a row is made from a file's name, a clip, a set or an image, not %s", check.kind(source))

@@ -21,10 +21,10 @@ function inline.embedded(glob)
 end
 
 ---@param kind string a media type
----@param bytes gmm.Image|string
+---@param bytes gmm.Bytes|string
 ---@return string
 function inline.data_url(kind, bytes)
-  local handle = type(bytes) == "string" and step.constant(bytes) or bytes --[[@as gmm.Image]]
+  local handle = type(bytes) == "string" and step.constant(bytes) or bytes --[[@as gmm.Bytes]]
   return ("data:%s;base64,%s"):format(kind, step.bytes(native.base64(handle)))
 end
 

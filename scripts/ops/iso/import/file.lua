@@ -7,11 +7,13 @@ local native_files = require("native.files")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
 local picture = require("native.picture")
+local sources = require("engine.sources")
 local step = require("native.step")
 
 --- Internal.
 ---@class gmm.ModelFile
 ---@field name string as messages show it
+---@field source string|gmm.Bytes
 ---@field format "gltf"|"glb"|"fbx"|"obj"|"vox"
 ---@field scene gmm.native.Scene3d
 ---@field about { nodes: string[], materials: table[], clips?: table[], images?: table[], more_frames?: boolean }
@@ -48,7 +50,7 @@ end
 --- Models often hold the paths of the machine that exported them, so the bare name is tried in the usual places too.
 ---@param self gmm.ModelFile
 ---@param reference string
----@return string?
+---@return string|gmm.Bytes|nil
 local function locate(self, reference)
   local folder, written = path.folder(self.name), reference:gsub("%s+$", ""):gsub("\\+", "/")
   local decoded = written:gsub("%%([2-9a-fA-F]%x)", function(hex)
@@ -59,8 +61,9 @@ local function locate(self, reference)
   if not absolute then
     places = { decoded, written, table.unpack(places) }
   end
+  local made = type(self.source) ~= "string"
   for _, place in ipairs(places) do
-    local found = existing(path.join(folder, place))
+    local found = made and sources.beside(self.source, place) or not made and existing(path.join(folder, place))
     if found then
       return found
     end
@@ -72,21 +75,23 @@ end
 ---@param self gmm.ModelFile
 ---@param reference string
 ---@param noun "texture"|"material file"|"buffer"
----@return gmm.Image?
+---@return gmm.Bytes?
 local function open(self, reference, noun)
   local found = locate(self, reference)
   if found then
-    return native_files.open(found)
+    return sources.open(found)
   end
   local shown = reference:gsub("%c", "?")
-  local refusal = native_files.refusal(path.join(path.folder(self.name), (shown:gsub("\\+", "/"))))
+  local in_project = type(self.source) == "string"
+  local advice = in_project and "put it beside the model" or "add it to the program's outputs"
+  local refusal = in_project and native_files.refusal(path.join(path.folder(self.name), (shown:gsub("\\+", "/"))))
   local message = ('%s: the %s "%s" %s'):format(self.name, noun, shown, refusal or "is missing")
   if refusal and (noun == "buffer" or not self.allow_missing) then
     check.fail("%s", message)
   elseif noun == "buffer" then
-    check.fail("%s; put it beside the model", message)
+    check.fail("%s; %s", message, advice)
   elseif not self.allow_missing then
-    check.fail("%s; put it beside the model, or go without it by allow_missing (--allow-missing)", message)
+    check.fail("%s; %s, or go without it by allow_missing (--allow-missing)", message, advice)
   end
   outputs.warn(message)
 end
@@ -120,16 +125,18 @@ function file.is_model(name)
 end
 
 --- The reader sees only the files that it is handed, and asks for the others. So each is a tracked input of its step.
----@param name string
+---@param source gmm.FileSource
 ---@param allow_missing? boolean
 ---@return gmm.ModelFile
-function file.read(name, allow_missing)
-  local self = setmetatable({ name = native_files.name(name), allow_missing = allow_missing, textures = {} }, File)
+function file.read(source, allow_missing)
+  source = sources.check(source, "the file")
+  local name = sources.name(source)
+  local self = setmetatable({ name = name, source = source, allow_missing = allow_missing, textures = {} }, File)
   if not file.is_model(name) then
     check.fail("%s: models are imported from .gltf, .glb, .fbx, .obj and .vox files", self.name)
   end
   self.format = path.ending(name)
-  local inputs, names = { native_files.open(name) }, "model." .. self.format .. "\0"
+  local inputs, names = { sources.open(source) }, "model." .. self.format .. "\0"
   for _ = 1, MAX_READINGS do
     local scene, about = native.open(native.read(inputs, names))
     about = json.decode(about)

@@ -194,12 +194,12 @@ end
 local import = { is_model = file.is_model }
 
 --- Reads a glTF, GLB, FBX, OBJ or VOX file as a model. Its clips are its actions.
----@param name string
+---@param name gmm.FileSource
 ---@param options? gmm.ImportOptions
 ---@return gmm.Model
 function import.load(name, options)
   options = OPTIONS.load:read(options)
-  local source = file.read(check.type(name, "the file", "string"), options.allow_missing)
+  local source = file.read(name, options.allow_missing)
   local self = { source = source, nodes = {}, pieces = {}, materials = {}, clear = {}, own = {} }
   list_pieces(self)
   self.place, self.size = stand(source, options)
@@ -226,7 +226,7 @@ function import.load(name, options)
   end
   local imported ---@type gmm.Model
   imported = model.declare({
-    name = options.name or file.clean_name(path.stem(name), "model"),
+    name = options.name or file.clean_name(path.stem(source.name), "model"),
     actions = next(actions) and actions or nil,
     turns = options.turns,
     footprint = options.footprint or { tiles(self.size[1]), tiles(self.size[2]) },
