@@ -6,6 +6,7 @@
 #include "glsl/client.h"
 #include "import/import.h"
 #include "lua/api.h"
+#include "net/remote.h"
 #include "net/transfer.h"
 #include "run/keeper.h"
 
@@ -41,6 +42,7 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], GMM_KEEPER_FLAG) == 0)
         gmm_keeper_serve();
 
+    gmm_remote_take_environment();
     lua_State *L = gmm_host_create();
     lua_pushcfunction(L, run_command);
     lua_pushlightuserdata(L, argv);

@@ -16,6 +16,7 @@ typedef struct {
     gmm_hash key;
     gmm_summary summary;
     gmm_trace trace;
+    uint64_t cost;   /* microseconds to make it, with the inputs whose values are not kept */
     uint64_t offset; /* of the value in its pack, or GMM_CACHE_NO_VALUE */
     uint64_t pack;
 } gmm_cache_entry;

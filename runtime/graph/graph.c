@@ -6,6 +6,7 @@ gmm_graph *gmm_graph_create(const gmm_graph_desc *desc) {
     gmm_graph *graph = GMM_NEW(gmm_graph, 1);
     graph->desc = *desc;
     graph->scratch = desc->cache ? NULL : gmm_cache_open_scratch();
+    graph->shard = desc->shard ? gmm_shard_create(desc->shared) : NULL;
     pthread_mutex_init(&graph->lock, NULL);
     return graph;
 }
@@ -15,6 +16,7 @@ void gmm_graph_destroy(gmm_graph *graph) {
         return;
     gmm_pool_stop(graph->desc.pool);
     gmm_pool_destroy(graph->waiters);
+    gmm_shard_destroy(graph->shard);
     gmm_cache_close(graph->scratch);
     for (size_t i = 0; i < graph->steps.count; i++) {
         gmm_step *step = graph->steps.items[i];
@@ -49,8 +51,10 @@ static const char *intern(gmm_graph *graph, const char *text) {
     return kept;
 }
 
-static void enqueue(gmm_step *step, bool urgent) {
+void gmm_step_enqueue(gmm_step *step, bool urgent) {
     gmm_graph *graph = step->graph;
+    if (graph->shard)
+        gmm_shard_note_queued(graph->shard);
     gmm_pool_submit(step->kernel->waits ? graph->waiters : graph->desc.pool, &step->task, urgent);
 }
 
@@ -61,11 +65,11 @@ static void finish(gmm_step *step) {
     /* Dependants go first, so that a value is used while it is still in memory. */
     for (size_t i = step->dependants.count; i-- > 0;)
         if (--step->dependants.items[i]->inputs_left == 0)
-            enqueue(step->dependants.items[i], true);
+            gmm_step_enqueue(step->dependants.items[i], true);
     graph->finished++;
     if (graph->desc.progress)
         graph->desc.progress(graph->desc.host, graph->finished, graph->started, step->label);
-    bool awaited = step->awaited;
+    bool awaited = (graph->shard && gmm_shard_note_settled(graph->shard)) || step->awaited;
     pthread_mutex_unlock(&graph->lock);
     if (awaited || (graph->desc.interrupted && *graph->desc.interrupted))
         gmm_pool_wake(graph->desc.pool);
@@ -75,8 +79,11 @@ static void run_step(gmm_task *task) {
     gmm_step *step = (gmm_step *)task;
     for (size_t i = 0; i < step->input_count && !step->error; i++)
         step->error = step->inputs[i]->error;
+    bool must_run = !step->error && !gmm_step_find(step);
+    if (must_run && step->graph->shard && gmm_shard_park(step))
+        return;
     gmm_error err;
-    if (!step->error && !gmm_step_resolve(step, &err)) {
+    if (must_run && !gmm_step_run(step, &err)) {
         if (step->label[0] && !strstr(err.message, step->label))
             gmm_error_prefix(&err, step->label);
         if (step->origin[0])
@@ -123,6 +130,8 @@ gmm_step *gmm_graph_add(gmm_graph *graph, const gmm_step_desc *desc) {
     step->origin = intern(graph, desc->origin);
     step->depth = depth;
     step->unpinned = unpinned;
+    if (graph->shard)
+        gmm_shard_deal(step);
     if (desc->kernel->waits && !graph->waiters)
         graph->waiters = gmm_pool_create(gmm_pool_threads(graph->desc.pool) + 1);
     return step;
@@ -163,8 +172,10 @@ static void start(gmm_step *step) {
             step->inputs_left++;
         }
     }
+    if (step->graph->shard)
+        gmm_shard_start(step);
     if (!step->inputs_left)
-        enqueue(step, false);
+        gmm_step_enqueue(step, false);
 }
 
 void gmm_step_start(gmm_step *step) {
@@ -179,15 +190,22 @@ bool gmm_step_wait(gmm_step *step, gmm_error *err) {
         step->awaited = true;
         start(step);
         pthread_mutex_unlock(&step->graph->lock);
-        gmm_pool_work_until(step->graph->desc.pool, &step->done, step->graph->desc.interrupted);
+        if (step->graph->shard)
+            gmm_shard_wait(step);
+        else
+            gmm_pool_work_until(step->graph->desc.pool, &step->done, step->graph->desc.interrupted);
     }
     if (!step->done)
-        return gmm_fail(err, "interrupted");
+        return gmm_fail(err, step->graph->shard ? "left to another shard" : "interrupted");
     return !step->error || gmm_fail(err, "%s", step->error);
 }
 
 bool gmm_step_succeeded(const gmm_step *step) {
     return step->done && !step->error;
+}
+
+const char *gmm_step_error(const gmm_step *step) {
+    return step->done ? step->error : NULL;
 }
 
 const gmm_summary *gmm_step_summary(const gmm_step *step) {

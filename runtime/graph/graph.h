@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/pool.h"
-#include "graph/cache.h"
+#include "graph/shared.h"
 
 typedef struct gmm_graph gmm_graph;
 typedef struct gmm_step gmm_step;
@@ -37,6 +37,9 @@ typedef struct {
     bool waits;    /* mostly waits on a pipe, so it runs beside the pool and not on it */
     bool fleeting; /* one of many large results: once used, it is left to the cache */
     bool unpinned; /* its result depends on a driver or decoder */
+    /* Though unpinned, it may go to other machines: its key names the driver or program. */
+    bool travels;
+    bool costly; /* it can take minutes, so a shard leaves it to its owner even when it needs it */
 } gmm_kernel;
 
 typedef struct {
@@ -59,6 +62,8 @@ typedef struct {
     void (*progress)(void *host, size_t done, size_t total, const char *label);
     /* If given, a wait ends with an error soon after this is set. Started steps go on. */
     const atomic_bool *interrupted;
+    gmm_shared *shared;     /* may be NULL; it needs a cache */
+    int shard, shard_count; /* from 1; both 0 for a whole build */
 } gmm_graph_desc;
 
 gmm_graph *gmm_graph_create(const gmm_graph_desc *desc);
@@ -76,6 +81,14 @@ void gmm_step_start(gmm_step *step);
    input order, as "file:line: label: cause". */
 bool gmm_step_wait(gmm_step *step, gmm_error *err);
 
+/* For shards, and nothing otherwise. A wait for what another shard has not published fails. */
+bool gmm_graph_has_left_work(const gmm_graph *graph);
+/* Steps are dealt afresh from here, so that shards agree again after one has left some out.
+   Returns whether this is a shard. */
+bool gmm_graph_next_output(gmm_graph *graph);
+/* Works until this shard's steps are done or left. */
+void gmm_graph_finish_share(gmm_graph *graph);
+
 /* Known before the step runs. */
 /* What it was recorded with. A constant has no kernel. */
 gmm_step_desc gmm_step_describe(const gmm_step *step);
@@ -84,9 +97,13 @@ const char *gmm_step_label(const gmm_step *step);
 bool gmm_step_unpinned(const gmm_step *step);
 /* Whether it is done, with no error. Starts nothing. */
 bool gmm_step_succeeded(const gmm_step *step);
+/* NULL unless it is done and has failed. Starts nothing. */
+const char *gmm_step_error(const gmm_step *step);
 
 /* The rest need a step that is done. Any thread may call them. */
 const gmm_summary *gmm_step_summary(const gmm_step *step);
+/* Starts fetching what acquiring it would need from the shared cache. */
+void gmm_step_prefetch(gmm_step *step);
 /* The value stays in memory until released. NULL on failure. */
 const gmm_value *gmm_step_acquire(gmm_step *step, gmm_error *err);
 void gmm_step_release(gmm_step *step);

@@ -1,4 +1,5 @@
-/* The insides of the graph, shared by scheduling (graph.c), values (store.c) and report.c. */
+/* The insides of the graph, shared by scheduling (graph.c), values (store.c), shard.c and
+   report.c. */
 #pragma once
 
 #include <pthread.h>
@@ -6,6 +7,8 @@
 #include "graph/graph.h"
 
 typedef enum { GMM_STEP_FOUND, GMM_STEP_RAN, GMM_STEP_RERAN } gmm_step_outcome;
+
+typedef struct gmm_shard gmm_shard;
 
 struct gmm_step {
     gmm_task task; /* first, so that the pool's task is the step */
@@ -19,9 +22,11 @@ struct gmm_step {
     gmm_hash recipe;
     int depth;
     bool unpinned;
+    int owner;              /* the shard that it was dealt to */
+    const gmm_kernel *heir; /* of the last dependant that went to the same shard */
 
     /* Under the graph's lock. */
-    bool started, awaited;
+    bool started, awaited, wanted, parked;
     size_t inputs_left;
     GMM_LIST(gmm_step *) dependants;
     int users;
@@ -32,6 +37,7 @@ struct gmm_step {
     const char *error;
     gmm_cache_entry entry;
     _Atomic gmm_step_outcome outcome;
+    atomic_bool away; /* it was found without its value, and nothing has asked for that yet */
 
     pthread_mutex_t loading;
     gmm_value *value;
@@ -41,6 +47,7 @@ struct gmm_graph {
     gmm_graph_desc desc;
     gmm_cache *scratch; /* when there is no cache */
     gmm_pool *waiters;  /* for kernels that wait; made when the first is recorded */
+    gmm_shard *shard;   /* NULL for a whole build */
     GMM_LIST(gmm_step *) steps;
     size_t constant_bytes;
     gmm_map by_recipe, by_text;
@@ -51,5 +58,23 @@ struct gmm_graph {
     gmm_step *oldest, *newest;
 };
 
-/* Gives the step its summary, from the cache or by running it. Its inputs are done. */
-bool gmm_step_resolve(gmm_step *step, gmm_error *err);
+/* Each gives the step its summary: from a cache, or else by running it. Its inputs are done. */
+bool gmm_step_find(gmm_step *step);
+bool gmm_step_run(gmm_step *step, gmm_error *err);
+/* Whether its results go to the shared cache, if there is one. */
+bool gmm_step_is_shared(const gmm_step *step);
+
+gmm_shard *gmm_shard_create(gmm_shared *shared);
+void gmm_shard_destroy(gmm_shard *shard);
+void gmm_shard_deal(gmm_step *step);
+/* Sets a step aside that was not found, unless this shard is to run it. */
+bool gmm_shard_park(gmm_step *step);
+/* Works until the step is done or left to other shards. */
+void gmm_shard_wait(gmm_step *step);
+
+/* With the graph's lock held. */
+void gmm_step_enqueue(gmm_step *step, bool urgent);
+void gmm_shard_start(gmm_step *step);
+void gmm_shard_note_queued(gmm_shard *shard);
+/* Returns whether nothing is queued or running now. */
+bool gmm_shard_note_settled(gmm_shard *shard);

@@ -1,8 +1,11 @@
-/* Where a step's value comes from (memory, the cache or its kernel) and how long it stays. */
+/* Where a step's value comes from (memory, a cache or its kernel) and how long it stays. */
 #include "graph/step.h"
+
+#include "core/clock.h"
 
 /* Past this, fleeting results that are made faster than they are used wait in the cache. */
 enum { FLEETING_BYTES = 32 << 20 };
+static const uint64_t MAX_COST = (uint64_t)1 << 40;
 
 static void unlist(gmm_graph *graph, gmm_step *step) {
     *(step->older ? &step->older->newer : &graph->oldest) = step->newer;
@@ -82,9 +85,37 @@ static bool is_fleeting(const gmm_step *step) {
     return step->kernel && step->kernel->fleeting && step->graph->desc.cache;
 }
 
+bool gmm_step_is_shared(const gmm_step *step) {
+    return step->kernel->keep != GMM_KEEP_NOTHING &&
+           (!step->kernel->unpinned ||
+            (step->kernel->travels && step->kernel->keep == GMM_KEEP_VALUE));
+}
+
+static gmm_shared *shared_of(const gmm_step *step) {
+    return gmm_step_is_shared(step) ? step->graph->desc.shared : NULL;
+}
+
+static gmm_shared_hint hint_of(const gmm_step *step) {
+    return (gmm_shared_hint){step->kernel, step->kernel->keep == GMM_KEEP_VALUE,
+                             step->kernel->costly};
+}
+
+void gmm_step_prefetch(gmm_step *step) {
+    if (!step->away || !atomic_exchange(&step->away, false))
+        return;
+    if (step->kernel->keep == GMM_KEEP_VALUE && shared_of(step) &&
+        gmm_shared_prefetch(shared_of(step), step->entry.key))
+        return;
+    for (size_t i = 0; i < step->input_count; i++)
+        gmm_step_prefetch(step->inputs[i]);
+}
+
 static bool run_kernel(gmm_step *step, gmm_value *value, gmm_error *err) {
     const gmm_graph_desc *desc = &step->graph->desc;
     size_t count = step->kernel->streams ? 0 : step->input_count;
+    /* A step that writes a file may not need its input at all. */
+    for (size_t i = 0; step->kernel->keep != GMM_KEEP_NOTHING && i < step->input_count; i++)
+        gmm_step_prefetch(step->inputs[i]);
     gathering job = {step->inputs, GMM_NEW(const gmm_value *, count), err, false};
     gmm_pool_for(desc->pool, count, gather_input, &job);
     gmm_call call = {.pool = desc->pool,
@@ -125,21 +156,56 @@ static void make_key(gmm_step *step) {
                                     program.low, options.low, inputs.low};
 }
 
-bool gmm_step_resolve(gmm_step *step, gmm_error *err) {
+/* If this machine might make other bytes, the summary is no use without the value. */
+static bool find_shared(gmm_step *step, gmm_shared *shared, gmm_cache *cache) {
+    const gmm_kernel *kernel = step->kernel;
+    bool may_differ =
+        kernel->keep == GMM_KEEP_VALUE && (kernel->unpinned || (step->unpinned && kernel->bytes));
+    gmm_value value = {0};
+    if (!gmm_shared_find(shared, hint_of(step), &step->entry) ||
+        (may_differ && !gmm_shared_load(shared, &step->entry, &value)))
+        return false;
+    gmm_cache_store(cache, &step->entry, may_differ ? &value : NULL);
+    gmm_value_free(&value);
+    return true;
+}
+
+bool gmm_step_find(gmm_step *step) {
     gmm_cache *cache = cache_of(step);
+    gmm_shared *shared = shared_of(step);
     make_key(step);
     const gmm_cache_entry *found = cache ? gmm_cache_find(cache, step->entry.key) : NULL;
-    if (found) {
+    if (found)
         step->entry = *found;
-        return true;
-    }
+    else if (!shared || !find_shared(step, shared, cache))
+        return false;
+    step->away = step->graph->desc.shared && step->entry.offset == GMM_CACHE_NO_VALUE;
+    if (shared)
+        gmm_shared_offer(shared, hint_of(step), &step->entry, NULL, cache);
+    return true;
+}
+
+static uint64_t cost_of(const gmm_step *step, double seconds) {
+    uint64_t cost = (uint64_t)(seconds * 1e6);
+    for (size_t i = 0; i < step->input_count; i++)
+        if (step->inputs[i]->kernel && step->inputs[i]->kernel->keep == GMM_KEEP_SUMMARY)
+            cost = GMM_MIN(cost + step->inputs[i]->entry.cost, MAX_COST);
+    return cost;
+}
+
+bool gmm_step_run(gmm_step *step, gmm_error *err) {
+    gmm_cache *cache = cache_of(step);
     gmm_value value;
+    double started = gmm_seconds();
     if (!run_kernel(step, &value, err))
         return false;
     step->outcome = GMM_STEP_RAN;
+    step->entry.cost = cost_of(step, gmm_seconds() - started);
     step->entry.summary = gmm_value_summarise(&value);
     if (cache)
         gmm_cache_store(cache, &step->entry, step->kernel->keep == GMM_KEEP_VALUE ? &value : NULL);
+    if (shared_of(step))
+        gmm_shared_offer(shared_of(step), hint_of(step), &step->entry, &value, cache);
     hold(step);
     size_t memory = keep_in_memory(step, &value);
     release(step, is_fleeting(step) && memory > FLEETING_BYTES);
@@ -150,6 +216,13 @@ static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
     gmm_cache *cache = cache_of(step);
     if (cache && gmm_cache_load(cache, &step->entry, value))
         return true;
+    bool expected =
+        cache && step->outcome == GMM_STEP_FOUND && step->kernel->keep == GMM_KEEP_VALUE;
+    gmm_shared *shared = expected ? shared_of(step) : NULL;
+    if (shared && gmm_shared_load(shared, &step->entry, value)) {
+        gmm_cache_store(cache, &step->entry, value);
+        return true;
+    }
     if (!run_kernel(step, value, err))
         return false;
     gmm_cache_entry fresh = step->entry;
@@ -161,10 +234,13 @@ static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
         gmm_value_free(value);
         return gmm_fail(err, "%s changed while the build ran; build again", step->label);
     }
-    if (cache && step->outcome == GMM_STEP_FOUND && step->kernel->keep == GMM_KEEP_VALUE) {
-        step->outcome = GMM_STEP_RERAN;
+    if (expected) {
+        if (!shared || !gmm_shared_is_cheap(&step->entry))
+            step->outcome = GMM_STEP_RERAN;
         gmm_cache_store(cache, &step->entry, value);
     }
+    if (shared)
+        gmm_shared_offer(shared, hint_of(step), &step->entry, value, cache);
     return true;
 }
 

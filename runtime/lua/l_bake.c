@@ -209,17 +209,17 @@ static int push_picture(lua_State *L, const gmm_kernel *kernel, picture what) {
 }
 
 static int l_sprite(lua_State *L) {
-    static const gmm_kernel BAKE = {"bake", run_bake, .keep = GMM_KEEP_VALUE};
+    static const gmm_kernel BAKE = {"bake", run_bake, .costly = true};
     return push_picture(L, &BAKE, SPRITE);
 }
 
 static int l_shadow(lua_State *L) {
-    static const gmm_kernel BAKE_SHADOW = {"shadow", run_bake, .keep = GMM_KEEP_VALUE};
+    static const gmm_kernel BAKE_SHADOW = {"shadow", run_bake, .costly = true};
     return push_picture(L, &BAKE_SHADOW, SHADOW);
 }
 
 static int l_stamp(lua_State *L) {
-    static const gmm_kernel BAKE_STAMP = {"stamp", run_bake, .keep = GMM_KEEP_VALUE};
+    static const gmm_kernel BAKE_STAMP = {"stamp", run_bake, .costly = true};
     return push_picture(L, &BAKE_STAMP, STAMP);
 }
 

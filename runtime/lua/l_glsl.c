@@ -82,7 +82,8 @@ gmm_step **gmm_check_gl_inputs(lua_State *L, int index, int image_count, size_t 
    uses a result goes next, so neither drawing nor decoding can run ahead and fill memory. */
 static int l_frame(lua_State *L) {
     static const gmm_kernel STORED = {"shader",         run_frame,     .streams = true,
-                                      .fleeting = true, .waits = true, .unpinned = true};
+                                      .fleeting = true, .waits = true, .unpinned = true,
+                                      .travels = true,  .costly = true};
     static const gmm_kernel PACED = {"shader", run_frame, .streams = true, .fleeting = true,
                                      .unpinned = true};
     static const gmm_kernel PASSING = {"passing shader", run_frame, GMM_KEEP_SUMMARY,

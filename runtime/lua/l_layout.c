@@ -120,7 +120,7 @@ static gmm_part_request check_request(lua_State *L, int table) {
 }
 
 static int l_solve(lua_State *L) {
-    static const gmm_kernel SOLVE = {"solve layout", run_solve, .bytes = true};
+    static const gmm_kernel SOLVE = {"solve layout", run_solve, .bytes = true, .costly = true};
     size_t count = gmm_check_list(L, 1, "the images", 2, GMM_SOLVE_MAX_PARTS + 1);
     gmm_check_list(L, 2, "the requests", count - 1, count - 1);
     gmm_part_request requests[GMM_SOLVE_MAX_PARTS];

@@ -256,7 +256,7 @@ static bool run_lamp_maps(const gmm_call *call, gmm_value *out, gmm_error *err) 
 static const gmm_field LAMP[] = {GMM_FIELD(gmm_lamp, at), NEAR_FIELD(gmm_lamp, radius), {0}};
 
 static int l_lamp_maps(lua_State *L) {
-    static const gmm_kernel LAMP_MAPS = {"lamp maps", run_lamp_maps, .bytes = true};
+    static const gmm_kernel LAMP_MAPS = {"lamp maps", run_lamp_maps, .bytes = true, .costly = true};
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
     gmm_lamp lamps[GMM_MAX_LAMPS] = {0};
     size_t count = gmm_fill_list(L, 3, "the lamps", lamps, sizeof *lamps, GMM_MAX_LAMPS, LAMP);

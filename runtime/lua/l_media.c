@@ -68,7 +68,8 @@ static bool run_webp(const gmm_call *call, gmm_value *out, gmm_error *err) {
 }
 
 static int l_webp(lua_State *L) {
-    static const gmm_kernel WEBP = {"webp", run_webp, .bytes = true, .unpinned = true};
+    static const gmm_kernel WEBP = {"webp",           run_webp,        .bytes = true,
+                                    .unpinned = true, .travels = true, .costly = true};
     int quality = (int)luaL_optinteger(L, 2, GMM_WEBP_LOSSLESS);
     return gmm_push_unary(L, &WEBP, &quality, sizeof quality);
 }
@@ -97,7 +98,7 @@ static bool run_gif(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_gif(lua_State *L) {
     enum { FULL_DITHER = 16 };
-    static const gmm_kernel GIF = {"gif", run_gif, .bytes = true};
+    static const gmm_kernel GIF = {"gif", run_gif, .bytes = true, .costly = true};
     lua_settop(L, 3);
     size_t count = gmm_check_list(L, 1, "the frames", 1, MAX_FRAMES);
     gmm_check_list(L, 2, "the delays", count, count);

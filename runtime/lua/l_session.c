@@ -1,11 +1,13 @@
 /* Sessions, as the privileged state drives them. Only plain data crosses between the two states;
    a handle crosses outward as a light userdata. */
 #include <string.h>
+#include <unistd.h>
 
 #include "glsl/client.h"
 #include "lua/api.h"
 #include "lua/inbox.h"
 #include "lua/modules.h"
+#include "net/remote.h"
 
 static const char SESSION[] = "gmm.Session";
 static const double POST_EVERY = 0.1;
@@ -61,6 +63,7 @@ static int l_close(lua_State *L) {
     if (session->store) {
         session->store->sessions--;
     } else {
+        gmm_shared_close(session->shared);
         gmm_cache_close(session->cache);
         gmm_gl_destroy(session->gl);
     }
@@ -95,6 +98,21 @@ static gmm_cache *open_cache(const gmm_session *session, const char *folder, siz
     return store->cache;
 }
 
+static void warn(const char *message) {
+    fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", message);
+}
+
+static gmm_shared *open_shared(const gmm_session *session, const gmm_shared_desc *desc) {
+    gmm_store *store = session->store;
+    if (!store)
+        return gmm_shared_open(desc);
+    if (!store->shared || (store->sessions == 1 && gmm_shared_is_stale(store->shared))) {
+        gmm_shared_close(store->shared);
+        store->shared = gmm_shared_open(desc);
+    }
+    return store->shared;
+}
+
 static int l_start(lua_State *L) {
     gmm_session *session = check_session(L);
     luaL_argcheck(L, !session->graph, 1, "the session has started");
@@ -108,15 +126,22 @@ static int l_start(lua_State *L) {
         gmm_progress_start(&session->progress);
     if (gmm_opt_push(L, 2, "cache"))
         session->cache = open_cache(session, luaL_checkstring(L, -1), disk);
+    gmm_shared_desc sharing = {.publishes = gmm_opt_bool(L, 2, "publish", false), .warn = warn};
+    if (session->cache && gmm_remote_is_named() && gmm_opt_push(L, 2, "job")) {
+        sharing.job = gmm_hash_join(gmm_program_hash(), gmm_hash_text(luaL_checkstring(L, -1)));
+        sharing.shard_count = gmm_opt_int(L, 2, "shard_count", 1, GMM_MAX_SHARDS, 0);
+        sharing.shard = gmm_opt_int(L, 2, "shard", 1, sharing.shard_count, 0);
+        session->shared = open_shared(session, &sharing);
+    }
     if (session->followed) {
         gmm_watch_follow(session->store->watch, session->tracker);
         gmm_gl_forgive(session->gl);
     }
     session->pool = gmm_pool_create(threads);
     session->video = gmm_video_reader_create(threads);
-    session->graph = gmm_graph_create(
-        &(gmm_graph_desc){session->pool, session->cache, gmm_program_hash(), memory, session,
-                          on_progress, session->watchdog.interrupted});
+    session->graph = gmm_graph_create(&(gmm_graph_desc){
+        session->pool, session->cache, gmm_program_hash(), memory, session, on_progress,
+        session->watchdog.interrupted, session->shared, sharing.shard, sharing.shard_count});
     session->sandbox = gmm_sandbox_create(session);
     if (gmm_opt_bool(L, 2, "testing", false)) {
         gmm_push_require(session->sandbox);
@@ -236,12 +261,16 @@ bool gmm_session_hide(gmm_session *session, const char *folder, const char *patt
     return false;
 }
 
+static bool is_present(const gmm_step *step, const char *present) {
+    char hex[GMM_HASH_HEX];
+    gmm_hash_hex(gmm_step_summary(step)->hash, hex);
+    return strcmp(hex, present) == 0;
+}
+
 /* The options are the hash of the file already in place, a NUL, and the path to write. */
 static bool run_stage(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const char *present = call->options, *path = present + strlen(present) + 1;
-    char hex[GMM_HASH_HEX];
-    gmm_hash_hex(gmm_step_summary(call->input_steps[0])->hash, hex);
-    if (strcmp(hex, present) == 0)
+    if (is_present(call->input_steps[0], present))
         return true;
     const gmm_value *value = gmm_step_acquire(call->input_steps[0], err);
     if (!value)
@@ -268,6 +297,8 @@ static int l_stage(lua_State *L) {
                                                        &input, 1, label, origin});
     if (!step)
         gmm_raise(L, "%s: more than %d operations in a chain", origin, GMM_GRAPH_MAX_DEPTH);
+    if (gmm_step_succeeded(input) && !is_present(input, present))
+        gmm_step_prefetch(input);
     gmm_step_start(step);
     lua_pushlightuserdata(L, step);
     return 1;
@@ -276,6 +307,41 @@ static int l_stage(lua_State *L) {
 static int l_wait(lua_State *L) {
     check_started(L);
     gmm_push_hash(L, gmm_wait(L, check_crossed_step(L, 2))->hash);
+    return 1;
+}
+
+static int l_problem(lua_State *L) {
+    check_started(L);
+    lua_pushstring(L, gmm_step_error(check_crossed_step(L, 2)));
+    return 1;
+}
+
+static int l_finish_share(lua_State *L) {
+    gmm_session *session = check_started(L);
+    gmm_graph_finish_share(session->graph);
+    gmm_progress_clear(&session->progress);
+    return 0;
+}
+
+static int l_has_left_work(lua_State *L) {
+    lua_pushboolean(L, gmm_graph_has_left_work(check_started(L)->graph));
+    return 1;
+}
+
+static int l_flush_shared(lua_State *L) {
+    gmm_shared *shared = check_started(L)->shared;
+    if (!shared)
+        return 0;
+    gmm_shared_flush(shared);
+    gmm_shared_report report = gmm_shared_take_report(shared);
+    lua_pushinteger(L, (lua_Integer)report.found);
+    lua_pushinteger(L, (lua_Integer)report.published);
+    lua_pushstring(L, report.warning);
+    return 3;
+}
+
+static int l_has_shared_cache(lua_State *L) {
+    lua_pushboolean(L, gmm_remote_is_named());
     return 1;
 }
 
@@ -355,6 +421,10 @@ int gmm_open_session(lua_State *L) {
         {"call", l_call},
         {"stage", l_stage},
         {"wait", l_wait},
+        {"problem", l_problem},
+        {"finish_share", l_finish_share},
+        {"has_left_work", l_has_left_work},
+        {"flush_shared", l_flush_shared},
         {"stop", l_stop},
         {"clear_progress", l_clear_progress},
         {"counts", l_counts},
@@ -369,7 +439,11 @@ int gmm_open_session(lua_State *L) {
         {NULL, NULL},
     };
     static const luaL_Reg FUNCTIONS[] = {
-        {"open", l_open}, {"check_record", l_check_record}, {NULL, NULL}};
+        {"open", l_open},
+        {"check_record", l_check_record},
+        {"has_shared_cache", l_has_shared_cache},
+        {NULL, NULL},
+    };
     luaL_newmetatable(L, SESSION);
     luaL_setfuncs(L, METHODS, 0);
     lua_pushvalue(L, -1);

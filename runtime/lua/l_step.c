@@ -138,6 +138,16 @@ static int l_start(lua_State *L) {
     return 0;
 }
 
+static int l_next_output(lua_State *L) {
+    lua_pushboolean(L, gmm_graph_next_output(gmm_session_of(L)->graph));
+    return 1;
+}
+
+static int l_has_left_work(lua_State *L) {
+    lua_pushboolean(L, gmm_graph_has_left_work(gmm_session_of(L)->graph));
+    return 1;
+}
+
 static int l_constant(lua_State *L) {
     size_t size;
     const char *bytes = luaL_checklstring(L, 1, &size), *label = luaL_optstring(L, 2, "");
@@ -221,6 +231,8 @@ int gmm_open_step(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"is_handle", l_is_handle},
         {"start", l_start},
+        {"next_output", l_next_output},
+        {"has_left_work", l_has_left_work},
         {"constant", l_constant},
         {"bytes", l_bytes},
         {"hash", l_hash},

@@ -34,6 +34,7 @@ static gmm_store *check_store(lua_State *L) {
 static int l_close(lua_State *L) {
     gmm_store *store = check_store(L);
     gmm_watch_destroy(store->watch);
+    gmm_shared_close(store->shared);
     gmm_cache_close(store->cache);
     gmm_gl_destroy(store->gl);
     return 0;

@@ -2,17 +2,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { CELLS = 24 };
 static const double FIRST_DRAW_AFTER = 0.1, REDRAW_AFTER = 0.05;
-
-double gmm_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 void gmm_progress_start(gmm_progress *bar) {
     const char *plain = getenv("NO_COLOR");

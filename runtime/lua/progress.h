@@ -5,14 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "core/clock.h"
+
 typedef struct {
     bool enabled, colored;
     atomic_bool visible;
     double next_draw;
 } gmm_progress;
-
-/* A steady clock, for the user's eyes only. */
-double gmm_seconds(void);
 
 void gmm_progress_start(gmm_progress *bar);
 void gmm_progress_draw(gmm_progress *bar, size_t done, size_t total, const char *label);

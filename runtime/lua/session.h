@@ -17,6 +17,7 @@
 /* What outlasts a session in a process that builds many times. */
 typedef struct {
     gmm_cache *cache;
+    gmm_shared *shared; /* may be NULL */
     struct gmm_gl *gl;
     gmm_watch *watch; /* owns the tracker of the first of the open sessions */
     int sessions;
@@ -36,6 +37,7 @@ typedef struct {
     gmm_tracker *tracker;
     gmm_pool *pool;
     gmm_cache *cache;
+    gmm_shared *shared; /* may be NULL */
     gmm_graph *graph;
     struct gmm_gl *gl;
     gmm_video_reader *video;

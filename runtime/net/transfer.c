@@ -1,28 +1,12 @@
 #include "net/transfer.h"
 
-#define CURL_DISABLE_TYPECHECK
-#include <curl/curl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/file.h"
-#include "core/library.h"
+#include "net/curl.h"
 #include "net/service.h"
-
-#define FUNCTIONS(X)                                                                               \
-    X(curl_easy_init)                                                                              \
-    X(curl_easy_setopt)                                                                            \
-    X(curl_easy_perform)                                                                           \
-    X(curl_easy_getinfo)                                                                           \
-    X(curl_easy_strerror)                                                                          \
-    X(curl_easy_cleanup)                                                                           \
-    X(curl_slist_append)                                                                           \
-    X(curl_slist_free_all)
-
-typedef struct {
-    FUNCTIONS(GMM_LIBRARY_FIELD)
-} library;
 
 enum {
     MAX_REPLY_MEGABYTES = 256,
@@ -53,47 +37,29 @@ static int on_connected(void *target, char *address, char *own_address, int port
     return CURL_PREREQFUNC_OK;
 }
 
-static struct curl_slist *add_header(const library *curl, struct curl_slist *headers,
-                                     const char *start, const char *value) {
-    char *line = gmm_format("%s%s", start, value);
-    headers = curl->curl_slist_append(headers, line);
-    free(line);
-    return headers;
-}
-
 static bool perform(const gmm_transfer_desc *desc, const char *key, reply *out, gmm_error *err) {
-    library curl;
-    if (!gmm_library_open("libcurl.so.4", (const char *[]){FUNCTIONS(GMM_LIBRARY_NAME) NULL}, &curl,
-                          err))
+    gmm_curl curl;
+    if (!gmm_curl_open(&curl, err))
         return false;
     CURL *easy = curl.curl_easy_init();
     struct curl_slist *headers = curl.curl_slist_append(NULL, "Expect:");
     if (*key)
-        headers = add_header(&curl, headers, "Authorization: Bearer ", key);
+        headers = gmm_curl_add_header(&curl, headers, "Authorization: Bearer ", key);
     if (*desc->type) {
-        headers = add_header(&curl, headers, "Content-Type: ", desc->type);
+        headers = gmm_curl_add_header(&curl, headers, "Content-Type: ", desc->type);
         curl.curl_easy_setopt(easy, CURLOPT_POSTFIELDS, desc->body);
         curl.curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)desc->body_size);
     }
-    curl.curl_easy_setopt(easy, CURLOPT_URL, desc->url);
-    curl.curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
-    curl.curl_easy_setopt(easy, CURLOPT_USERAGENT, "gmm/" GMM_VERSION);
     curl.curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, (long)!*desc->service);
     curl.curl_easy_setopt(easy, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
     curl.curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl.curl_easy_setopt(easy, CURLOPT_TIMEOUT, (long)desc->seconds);
-    curl.curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
     curl.curl_easy_setopt(easy, CURLOPT_MAXFILESIZE, (long)MAX_REPLY_MEGABYTES << 20);
     curl.curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_data);
     curl.curl_easy_setopt(easy, CURLOPT_WRITEDATA, &out->body);
     curl.curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
     curl.curl_easy_setopt(easy, CURLOPT_PREREQDATA, out);
-    const char *authorities = gmm_service_getenv("SSL_CERT_FILE"); /* libcurl itself ignores it */
-    if (authorities)
-        curl.curl_easy_setopt(easy, CURLOPT_CAINFO, authorities);
-    /* This option is the newest, so a libcurl that takes it has taken the others. */
-    CURLcode code = curl.curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-    code = code ? code : curl.curl_easy_perform(easy);
+    CURLcode code = gmm_curl_perform(&curl, easy, desc->url, headers);
     if (code == CURLE_OK) {
         curl.curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &out->status);
         curl.curl_easy_getinfo(easy, CURLINFO_RETRY_AFTER, &out->retry_after);
@@ -112,9 +78,7 @@ static bool find_key(const gmm_transfer_desc *desc, char **key, gmm_error *err) 
     if (*desc->service && (!gmm_service_find(&service, desc->service, err) ||
                            !gmm_service_allows(&service, desc->url, err)))
         return false;
-    const char *value = *desc->service ? gmm_service_getenv(service.key_variable) : NULL;
-    value = value ? value + strspn(value, " \t") : "";
-    *key = gmm_copy(value, strcspn(value, " \t\r\n")); /* a .env file may have CRLF */
+    *key = gmm_curl_trim_key(*desc->service ? gmm_service_getenv(service.key_variable) : NULL);
     return true;
 }
 

@@ -285,7 +285,15 @@ local function expand_all(declarations, globs, pinning)
   end
 
   for _, output in ipairs(declarations) do
-    step.within(output.origin, expand, { name = output.path, content = output.content }, output.origin, globs)
+    local node = { name = output.path, content = output.content }
+    if step.next_output() then -- a shard goes on to the outputs that it can work on
+      local ok, problem = xpcall(step.within, step.locate, output.origin, expand, node, output.origin, globs)
+      if not ok and not step.has_left_work() then
+        error(problem, 0)
+      end
+    else
+      step.within(output.origin, expand, node, output.origin, globs)
+    end
   end
   for _, file in ipairs(files) do
     for slash in file.path:gmatch("()/") do

@@ -108,11 +108,26 @@ arguments.DEFINE = {
 arguments.ALLOW_READ =
   { "--allow-read", "let scripts read there too; may be repeated", value = "DIR", parse = arguments.repeated }
 
+--- Parses "2/4".
+---@param text string
+---@param flag string
+---@return { index: integer, count: integer }
+local function shard(text, flag)
+  local index, count = text:match("^(%d+)/(%d+)$")
+  if not index then
+    check.fail('%s takes a share such as 2/4, not "%s"', flag, text)
+  end
+  count = check.integer(tonumber(count), "the number of shards", 1, 64)
+  return { index = check.integer(tonumber(index), "the shard", 1, count), count = count }
+end
+
 ---@type gmm.Flag[]
 arguments.BUILDING = {
   { "-j --jobs", "threads to use (default: one a core)", value = "N", parse = arguments.integer(1, 256) },
   { "--cache", "keep the cache here", value = "DIR" },
   { "--no-cache", "neither read nor write the cache" },
+  { "--publish", "upload results to the cache that GMM_SHARED_CACHE names" },
+  { "--shard", "do one share of the work and publish it; write no outputs", value = "I/N", parse = shard },
   { "--force", "replace files that this job did not write, or that were edited since" },
   { "--spend", "allow the network, and up to so many paid calls", value = "N", parse = arguments.integer(0, 100000) },
   arguments.ALLOW_READ,

@@ -72,6 +72,9 @@ local function dispatch(argv)
     return 0
   end
   console.wants_json = args.json
+  if args.publish or args.shard then
+    require("host.sharing").check(args, command)
+  end
   return (command.main or require("host.runner").main)(args, command, cli)
 end
 

@@ -8,6 +8,7 @@ local json = require("native.json")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local sessions = require("host.session")
+local sharing = require("host.sharing")
 local spending = require("host.gen.spending")
 local text = require("native.text")
 
@@ -43,13 +44,15 @@ local text = require("native.text")
 ---@field removed? string[]
 ---@field explanation? string
 ---@field seconds? number
+---@field shared? gmm.Shared
+---@field left? boolean it is a shard that had to leave work for the gathering build
 ---@field program string
 
 ---@class gmm.runner
 local runner = {}
 
 --- Arguments that change how a build runs but not what it makes.
-local MANNER = { jobs = true, json = true, explain = true, force = true, cache = true, watch = true, spend = true }
+local MANNER = { publish = true, jobs = true, json = true, explain = true, force = true, cache = true, watch = true, spend = true }
 
 --- One record for each way of calling gmm. A record from another gmm is replaced, not kept beside.
 ---@param cache string
@@ -93,6 +96,20 @@ function runner.plan(args, command)
   return plan
 end
 
+--- Adds what is true only of this run, and so is not in its record.
+---@param session gmm.Session
+---@param args table<string, any>
+---@param result gmm.BuildResult
+---@param started number
+---@return gmm.BuildResult
+local function conclude(session, args, result, started)
+  sharing.conclude(session, result)
+  result.explanation = args.explain and session:explain() or nil
+  result.run, result.cached = session:counts()
+  result.seconds = host.seconds() - started
+  return result
+end
+
 --- Returns nothing if there are calls to make first.
 ---@param args table<string, any>
 ---@param command gmm.Command
@@ -105,8 +122,8 @@ local function attempt(args, command, plan, repeating, paying, shown)
   local started, store = host.seconds(), repeating and repeating.store
   local cache = sessions.cache_folder(args, plan)
   local record = cache and record_path(cache, command, args, plan)
-  -- A watch and a depfile must see the reads, so they always run the pipeline.
-  local must_run = store or args.depfile or folder.is_littered(plan)
+  -- A watch and a depfile must see the reads, and a publisher the steps, so they always run the pipeline.
+  local must_run = store or args.depfile or args.publish or args.shard or folder.is_littered(plan)
   local result = record and not must_run and unchanged_result(record, args.explain)
   if result then
     result.seconds = host.seconds() - started
@@ -117,7 +134,12 @@ local function attempt(args, command, plan, repeating, paying, shown)
   local session <close> = opened
   local request = { command = command.name, args = args, edits = plan.edits, shown = paying.shown }
   local ran, job = pcall(session.call, session, "jobs", "run", request)
-  if ran and paying:has_work(job) then
+  if args.shard then
+    sharing.finish_shard(session, ran, job)
+    result = { program = host.program, out = plan.out, names = {}, warnings = ran and job.warnings or {} }
+    result.left = session:has_left_work()
+    return conclude(session, args, result, started)
+  elseif ran and paying:has_work(job) then
     return nil
   end
   plan.partial = args.only ~= nil or ran and job.pending ~= nil
@@ -149,10 +171,8 @@ local function attempt(args, command, plan, repeating, paying, shown)
   elseif record then
     session:save_record(record, json.encode(result))
   end
-  result.removed = removed
-  result.explanation = args.explain and session:explain() or nil
-  result.run, result.cached, result.written, result.seconds = run, cached, written, host.seconds() - started
-  return result
+  result.removed, result.written = removed, written
+  return conclude(session, args, result, started)
 end
 
 --- One build, in a fresh Lua state, after the calls that --spend allows. It prints only warnings and word of those
@@ -183,15 +203,20 @@ function runner.report(args, result)
   if report.text and not args.json then
     io.stdout:write(report.text)
   end
+  local shared = result.shared
   console.note(
-    "%s: wrote %d of %d files; %d steps ran, %d cached; %.0f ms",
-    out,
-    result.written or 0,
-    #shown,
+    "%s; %d steps ran, %d cached%s; %.0f ms",
+    args.shard and ("shard %d of %d"):format(args.shard.index, args.shard.count)
+      or ("%s: wrote %d of %d files"):format(out, result.written or 0, #shown),
     result.run or 0,
     result.cached,
+    shared and ("; shared cache: %d found, %d published"):format(shared.found, shared.published) or "",
     result.seconds * 1000
   )
+  if result.left then
+    console.note("some steps need results that no other shard has published yet; the gathering build will run them")
+  end
+  report.shared, report.left = shared, result.left
   report.steps = { run = result.run or 0, cached = result.cached }
   report.outputs, report.warnings, report.text = shown, result.warnings, nil
   report.removed = json.array(result.removed or {})

@@ -8,6 +8,7 @@ local new_hiding = require("host.hiding")
 local path = require("engine.path")
 local project = require("host.project")
 local reach = require("host.reach")
+local sharing = require("host.sharing")
 
 ---@class gmm.sessions
 local sessions = {}
@@ -70,6 +71,10 @@ function sessions.open(args, plan, cache, how)
     jobs = args.jobs,
     allow_run = args.allow_run,
     cache = cache and path.join(cache, "gmm-steps"),
+    job = sharing.job_name(plan),
+    publish = args.publish or args.shard ~= nil,
+    shard = args.shard and args.shard.index,
+    shard_count = args.shard and args.shard.count,
     memory_mb = limit("GMM_MEMORY_MB"),
     cache_mb = limit("GMM_CACHE_MB"),
     script_seconds = limit("GMM_SCRIPT_SECONDS"),

@@ -8,7 +8,8 @@ local Session = {}
 function Session:__close() end
 
 --- Makes the pool, the cache, the graph and the sandbox.
----@param options table jobs, cache, memory_mb, cache_mb, script_seconds, progress and posts
+---@param options table jobs, cache, memory_mb, cache_mb, script_seconds, progress, posts, job, publish, shard and
+--- shard_count
 function Session:start(options) end
 
 --- Calls require(module)[name](value) in the sandbox. Both ways, values are copied; handles come out as steps.
@@ -30,6 +31,23 @@ function Session:stage(step, path, present, label, origin) end
 ---@param step any
 ---@return string hash
 function Session:wait(step) end
+
+--- Why a step failed, if it is done and has. Starts nothing.
+---@param step any
+---@return string?
+function Session:problem(step) end
+
+--- Works until this shard's steps are done, or left for want of other shards' results.
+function Session:finish_share() end
+
+---@return boolean
+function Session:has_left_work() end
+
+--- Publishes what is not yet. Returns nothing without a shared cache.
+---@return integer? found
+---@return integer? published
+---@return string? warning which has been printed
+function Session:flush_shared() end
 
 --- Lets running steps finish and starts no more.
 function Session:stop() end
@@ -84,5 +102,9 @@ function session.open(root, options) end
 ---@return string? text what was saved, if nothing in the record has changed
 ---@return string? why
 function session.check_record(path) end
+
+--- Whether GMM_SHARED_CACHE was set. Lua never sees its value.
+---@return boolean
+function session.has_shared_cache() end
 
 return session

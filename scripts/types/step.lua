@@ -16,6 +16,14 @@ function step.is_image(value) end
 ---@param handle gmm.Image|gmm.Bytes
 function step.start(handle) end
 
+--- Tells a shard that the steps of another output begin here.
+---@return boolean is_shard
+function step.next_output() end
+
+--- Whether this is a shard that has had to go without another shard's results.
+---@return boolean
+function step.has_left_work() end
+
 ---@param bytes string
 ---@param label? string
 ---@return gmm.Bytes

@@ -1,0 +1,119 @@
+#include "graph/record.h"
+
+#include <libdeflate.h>
+#include <string.h>
+
+#include "core/file.h"
+
+/* If deflate saves less than an eighth of a sample, the bytes are a PNG or the like. */
+enum { SAMPLE_BYTES = 16 << 10 };
+
+typedef struct {
+    gmm_hash checksum; /* of the name and the records */
+    uint64_t count;
+} header;
+
+/* Appends the bytes deflated, or as they are if that is no longer. */
+static void squeeze(gmm_buffer *out, const uint8_t *bytes, size_t size) {
+    if (!size)
+        return;
+    out->data = gmm_reserve(out->data, &out->capacity, out->size + size, 1);
+    uint8_t *end = out->data + out->size;
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(1);
+    bool promising =
+        deflater && (size < (size_t)4 * SAMPLE_BYTES ||
+                     libdeflate_deflate_compress(deflater, bytes + size / 2, SAMPLE_BYTES, end,
+                                                 SAMPLE_BYTES * 7 / 8));
+    size_t made = promising ? libdeflate_deflate_compress(deflater, bytes, size, end, size - 1) : 0;
+    libdeflate_free_compressor(deflater);
+    if (!made)
+        memcpy(end, bytes, size);
+    out->size += made ? made : size;
+}
+
+static bool expand(void *out, size_t size, const uint8_t *bytes, size_t byte_count) {
+    if (byte_count == size) {
+        if (size)
+            memcpy(out, bytes, size);
+        return true;
+    }
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    bool ok = inflater && libdeflate_deflate_decompress(inflater, bytes, byte_count, out, size,
+                                                        NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    return ok;
+}
+
+static gmm_hash checksum(gmm_hash name, const gmm_records *records) {
+    return gmm_hash_join(name, gmm_hash_bytes(records->items, records->count * sizeof(gmm_record)));
+}
+
+gmm_buffer gmm_listing_encode(gmm_hash name, const gmm_records *records) {
+    gmm_buffer bytes = {0};
+    gmm_buffer_add(&bytes, &(header){checksum(name, records), records->count}, sizeof(header));
+    squeeze(&bytes, (const uint8_t *)records->items, records->count * sizeof(gmm_record));
+    return bytes;
+}
+
+/* Kernels take a summary's sizes and names on trust. */
+static bool is_possible(const gmm_summary *summary) {
+    const gmm_sprite_info *info = &summary->info;
+    int least = info->layer_count > 0;
+    bool ok = info->layer_count >= 0 && info->layer_count <= GMM_MAX_LAYERS &&
+              info->width >= least && info->width <= GMM_IMAGE_MAX_SIDE && info->height >= least &&
+              info->height <= GMM_IMAGE_MAX_SIDE && summary->byte_count <= 4 * GMM_FILE_MAX_BYTES;
+    for (int i = 0; ok && i < info->layer_count; i++)
+        ok = info->layers[i].kind <= GMM_LAYER_ID &&
+             memchr(info->layers[i].name, 0, sizeof info->layers[i].name);
+    return ok;
+}
+
+bool gmm_listing_decode(gmm_hash name, const gmm_buffer *bytes, gmm_records *records) {
+    header head;
+    *records = (gmm_records){0};
+    if (bytes->size < sizeof head)
+        return false;
+    memcpy(&head, bytes->data, sizeof head);
+    if (head.count > GMM_LISTING_MAX_RECORDS)
+        return false;
+    *records = (gmm_records){GMM_NEW(gmm_record, head.count), head.count, head.count};
+    bool ok = expand(records->items, head.count * sizeof(gmm_record), bytes->data + sizeof head,
+                     bytes->size - sizeof head) &&
+              gmm_hash_equal(checksum(name, records), head.checksum);
+    for (size_t i = 0; ok && i < records->count; i++)
+        ok = is_possible(&records->items[i].summary);
+    records->count = ok ? records->count : 0;
+    return ok;
+}
+
+/* The length of the packed pixels, those, and then the packed bytes. */
+gmm_buffer gmm_value_pack(const gmm_value *value) {
+    gmm_buffer packed = {0};
+    uint64_t pixel_size = 0;
+    gmm_buffer_add(&packed, &pixel_size, sizeof pixel_size);
+    squeeze(&packed, (const uint8_t *)value->sprite.pixels, gmm_sprite_bytes(&value->sprite.info));
+    pixel_size = packed.size - sizeof pixel_size;
+    memcpy(packed.data, &pixel_size, sizeof pixel_size);
+    squeeze(&packed, value->bytes.data, value->bytes.size);
+    return packed;
+}
+
+bool gmm_value_unpack(const gmm_buffer *packed, const gmm_summary *summary, gmm_value *value) {
+    uint64_t pixel_size;
+    if (packed->size < sizeof pixel_size)
+        return false;
+    memcpy(&pixel_size, packed->data, sizeof pixel_size);
+    const uint8_t *pixels = packed->data + sizeof pixel_size;
+    size_t rest = packed->size - sizeof pixel_size, size = summary->byte_count;
+    size_t pixel_bytes = gmm_sprite_bytes(&summary->info);
+    if (pixel_size > rest || (pixel_bytes + size) / 1032 > rest) /* deflate's greatest ratio */
+        return false;
+    *value = (gmm_value){.sprite = {summary->info, gmm_realloc(NULL, pixel_bytes, 1)},
+                         .bytes = {gmm_realloc(NULL, size, 1), size, size}};
+    if (expand(value->sprite.pixels, pixel_bytes, pixels, pixel_size) &&
+        expand(value->bytes.data, size, pixels + pixel_size, rest - pixel_size) &&
+        gmm_hash_equal(gmm_value_summarise(value).hash, summary->hash))
+        return true;
+    gmm_value_free(value);
+    return false;
+}

@@ -1,0 +1,76 @@
+--- The command line's side of the shared cache: which flags go together, a job's name, and a shard's ending.
+
+local arguments = require("host.arguments")
+local check = require("engine.check")
+local json = require("native.json")
+local sessions = require("native.session")
+
+---@class gmm.Shared
+---@field found integer steps that the shared cache had
+---@field published integer
+
+---@class gmm.sharing
+local sharing = {}
+
+---@param args table<string, any>
+---@param command gmm.Command
+local function check_flags(args, command)
+  local flag = args.shard and "--shard" or "--publish"
+  if not sessions.has_shared_cache() then
+    check.fail("%s needs a shared cache: set GMM_SHARED_CACHE to its URL", flag)
+  elseif args.no_cache then
+    check.fail("%s cannot go with --no-cache", flag)
+  elseif args.shard and command.main then
+    check.fail("`gmm %s` cannot be split into shards", command.name)
+  end
+  for _, other in ipairs(args.shard and { "watch", "spend", "depfile" } or {}) do
+    if args[other] then
+      check.fail("--shard cannot go with --%s", other)
+    end
+  end
+end
+
+--- Refuses --publish or --shard where it cannot work.
+---@param args table<string, any>
+---@param command gmm.Command
+function sharing.check(args, command)
+  arguments.as_usage(function()
+    check_flags(args, command)
+    return true
+  end)
+end
+
+--- The same wherever the project lies. Jobs of one name only share a listing: results are told apart by their keys.
+---@param plan gmm.Plan
+---@return string
+function sharing.job_name(plan)
+  return json.encode({ plan.command, plan.name or (plan.sources[1] or ""):match("([^/]*)/*$") })
+end
+
+--- Does the rest of a shard's work. What went wrong after it had to leave some is for the gathering build to find.
+---@param session gmm.Session
+---@param ran boolean
+---@param job gmm.JobResult|string what the pipeline returned or raised
+function sharing.finish_shard(session, ran, job)
+  if not ran and not session:has_left_work() then
+    error(job, 0)
+  end
+  session:finish_share()
+  for _, file in ipairs(ran and job.files or {}) do
+    local problem = session:problem(file.step)
+    if problem then
+      error(problem, 0)
+    end
+  end
+end
+
+--- Publishes what is left, and adds the figures and any warning to the result.
+---@param session gmm.Session
+---@param result gmm.BuildResult
+function sharing.conclude(session, result)
+  local found, published, warning = session:flush_shared()
+  result.shared = found and { found = found, published = published } or nil
+  result.warnings[#result.warnings + 1] = warning
+end
+
+return sharing
