@@ -42,6 +42,7 @@ pkg_check_modules(ASSIMP REQUIRED assimp) # for its headers: the import worker o
 pkg_check_modules(LCMS REQUIRED lcms2) # likewise: the first colour profile opens it
 add_compile_definitions(GMM_LCMS_VERSION="${LCMS_VERSION}")
 add_compile_definitions(GMM_ASSIMP_VERSION="${ASSIMP_VERSION}" GMM_ISAL_VERSION="${LIBRARIES_libisal_VERSION}")
+add_compile_definitions(GMM_JPEG_VERSION="${LIBRARIES_libjpeg_VERSION}")
 include_directories(SYSTEM ${ASSIMP_INCLUDE_DIRS} ${LCMS_INCLUDE_DIRS})
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4)
 find_library(LUA_ARCHIVE NAMES liblua5.4.a liblua-5.4.a liblua.a HINTS ${LUA_LIBDIR} REQUIRED)

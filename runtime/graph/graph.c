@@ -69,7 +69,7 @@ static void finish(gmm_step *step) {
     graph->finished++;
     if (graph->desc.progress)
         graph->desc.progress(graph->desc.host, graph->finished, graph->started, step->label);
-    bool awaited = (graph->shard && gmm_shard_note_settled(graph->shard)) || step->awaited;
+    bool awaited = (graph->shard && gmm_shard_finish(step)) || step->awaited;
     pthread_mutex_unlock(&graph->lock);
     if (awaited || (graph->desc.interrupted && *graph->desc.interrupted))
         gmm_pool_wake(graph->desc.pool);

@@ -19,6 +19,7 @@ struct gmm_peers {
     gmm_pool *thread;
     gmm_task task;
     atomic_bool waiting, leaving, stirred, has_news;
+    bool in_vain; /* the last wait was, so the next one only looks */
     pthread_mutex_t beating;
     pulse seen[GMM_MAX_SHARDS];
 };
@@ -92,17 +93,18 @@ bool gmm_peers_wait(gmm_peers *peers) {
     gmm_shared_read(shared);
     peers->waiting = true;
     beat(peers);
-    double quiet = scaled(peers, QUIET_SECONDS), until = gmm_seconds() + quiet;
+    double until = gmm_seconds() + (peers->in_vain ? 0 : scaled(peers, QUIET_SECONDS));
     peers->has_news = false;
-    while (gmm_peers_are_reachable(peers) && gmm_seconds() < until) {
+    while (gmm_peers_are_reachable(peers)) {
         gmm_pool_for(shared->requests, (size_t)shared->desc.shard_count, take_pulse, peers);
-        if (peers->has_news)
-            break;
         if (atomic_exchange(&peers->stirred, false))
             until = gmm_seconds() + scaled(peers, QUIET_SECONDS);
+        if (peers->has_news || gmm_seconds() >= until)
+            break;
         gmm_sleep(scaled(peers, POLL_SECONDS));
     }
     peers->waiting = false;
+    peers->in_vain = !peers->has_news;
     return peers->has_news;
 }
 

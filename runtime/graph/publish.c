@@ -1,11 +1,11 @@
-/* Writing to the shared cache. A parcel is stored before any record names it, so a publisher may be
+/* Writing to the shared cache. A chunk is stored before any record names it, so a publisher may be
    killed at any moment. */
 #include "graph/shared_state.h"
 
 #include "core/clock.h"
 
 enum {
-    PARCEL_BYTES = 1 << 20,
+    CHUNK_BYTES = 1 << 20,
     FLUSH_SECONDS = 30,
     OLDER_RECORDS = 16384, /* that a listing keeps at least, for other branches and options */
     LISTING_TRIES = 4,
@@ -24,7 +24,7 @@ static void send_batch(gmm_shared *shared, gmm_batch *batch) {
         pthread_mutex_lock(&shared->lock);
         for (size_t i = 0; i < batch->records.count; i++) {
             gmm_record *record = &batch->records.items[i];
-            record->parcel = record->size ? name : record->parcel;
+            record->chunk = record->size ? name : record->chunk;
             list(shared, record);
             if (record->size && record->cost > GMM_SHARED_SLOW_COST)
                 GMM_PUSH(shared->slow, *record);
@@ -47,7 +47,7 @@ static void add(gmm_shared *shared, const void *kind, const gmm_cache_entry *ent
         gmm_buffer_add(&batch->values, packed->data, packed->size);
     }
     GMM_PUSH(batch->records, record);
-    if (batch->values.size >= PARCEL_BYTES) {
+    if (batch->values.size >= CHUNK_BYTES) {
         full = *batch;
         *batch = (gmm_batch){0};
     }
@@ -82,7 +82,7 @@ void gmm_shared_offer(gmm_shared *shared, gmm_shared_hint hint, const gmm_cache_
     const gmm_known *known = gmm_shared_look_up(shared, entry->key);
     if (!gmm_remote_takes_puts(shared->remote))
         return;
-    if (known && (!known->parcel || gmm_parcel_is_stored(known->parcel))) {
+    if (known && (!known->chunk || gmm_chunk_is_stored(known->chunk))) {
         pthread_mutex_lock(&shared->lock);
         if (known->slot < 0)
             list(shared, &known->record);
@@ -99,7 +99,7 @@ void gmm_shared_offer(gmm_shared *shared, gmm_shared_hint hint, const gmm_cache_
         packed = gmm_value_pack(value ? value : &loaded);
         gmm_value_free(&loaded);
     }
-    if (packed.size <= GMM_REMOTE_MAX_BYTES - PARCEL_BYTES)
+    if (packed.size <= GMM_REMOTE_MAX_BYTES - CHUNK_BYTES)
         add(shared, hint.kind, entry, &packed);
     free(packed.data);
 }

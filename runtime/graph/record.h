@@ -1,5 +1,5 @@
 /* The bytes in a shared cache. A record says what a step made and where its value lies; a listing
-   is any number of records; a parcel is any number of values. Reading trusts none of them. */
+   is any number of records; a chunk is any number of values. Reading trusts none of them. */
 #pragma once
 
 #include "graph/value.h"
@@ -10,8 +10,8 @@ typedef struct {
     gmm_summary summary;
     uint64_t cost;         /* as in gmm_cache_entry */
     uint64_t written;      /* microseconds since 1970: of two records for a key, the later counts */
-    gmm_hash parcel;       /* the hash of its bytes, which is also its name */
-    uint32_t offset, size; /* of the value in the parcel; 0 bytes if it is not shared */
+    gmm_hash chunk;        /* the hash of its bytes, which is also its name */
+    uint32_t offset, size; /* of the value in the chunk; 0 bytes if it is not shared */
 } gmm_record;
 
 typedef GMM_LIST(gmm_record) gmm_records;

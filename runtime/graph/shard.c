@@ -7,19 +7,26 @@
 
 #include "graph/peers.h"
 
+/* Fewer steps than this for each shard are quicker to run than to exchange. */
+enum { BATCH_STEPS = 4 };
+
 typedef struct {
     const gmm_kernel *kernel;
     size_t count;
 } tally;
 
+typedef GMM_LIST(tally) tallies;
+
 struct gmm_shard {
     gmm_peers *peers;
     size_t hand; /* counts the outputs */
-    GMM_LIST(tally) dealt;
+    tallies dealt;
+    bool is_alone; /* it has waited in vain */
     bool has_left;
 
     /* Under the graph's lock. */
     GMM_LIST(gmm_step *) parked;
+    tallies unfinished;
     size_t active; /* queued or running */
     atomic_bool idle;
 };
@@ -36,6 +43,7 @@ void gmm_shard_destroy(gmm_shard *shard) {
         return;
     gmm_peers_leave(shard->peers);
     free(shard->dealt.items);
+    free(shard->unfinished.items);
     free(shard->parked.items);
     free(shard);
 }
@@ -48,12 +56,12 @@ bool gmm_graph_next_output(gmm_graph *graph) {
     return graph->shard;
 }
 
-static size_t count_dealt(gmm_shard *shard, const gmm_kernel *kernel) {
-    for (size_t i = 0; i < shard->dealt.count; i++)
-        if (shard->dealt.items[i].kernel == kernel)
-            return shard->dealt.items[i].count++;
-    GMM_PUSH(shard->dealt, (tally){kernel, 1});
-    return 0;
+static size_t *count_of(tallies *counts, const gmm_kernel *kernel) {
+    for (size_t i = 0; i < counts->count; i++)
+        if (counts->items[i].kernel == kernel)
+            return &counts->items[i].count;
+    GMM_PUSH(*counts, (tally){kernel, 0});
+    return &counts->items[counts->count - 1].count;
 }
 
 /* Neighbouring steps of one kernel cost about the same, being turns of a model or frames of a clip,
@@ -68,7 +76,7 @@ void gmm_shard_deal(gmm_step *step) {
     }
     gmm_shard *shard = step->graph->shard;
     size_t shards = (size_t)step->graph->desc.shard_count;
-    size_t place = count_dealt(shard, step->kernel), round = place / shards;
+    size_t place = (*count_of(&shard->dealt, step->kernel))++, round = place / shards;
     size_t first = round ? gmm_hash_bytes(&round, sizeof round).low % shards : 0;
     step->owner = (int)((shard->hand + first + place) % shards) + 1;
 }
@@ -77,13 +85,26 @@ static bool is_ours(const gmm_step *step) {
     return step->owner == step->graph->desc.shard;
 }
 
-static bool is_barred(const gmm_step *step) {
-    return step->kernel->costly && !is_ours(step);
+static void want(gmm_step *step);
+
+/* To be found, a step needs its key, which depends on inputs that no other shard can supply. */
+static void seek(gmm_step *step) {
+    if (step->done || step->sought)
+        return;
+    step->sought = true;
+    if (!gmm_step_is_shared(step))
+        want(step);
+    for (size_t i = 0; i < step->input_count; i++)
+        seek(step->inputs[i]);
 }
 
 static void want(gmm_step *step) {
-    if (step->done || step->wanted || is_barred(step))
+    if (step->done || step->wanted)
         return;
+    if (step->kernel->costly && !is_ours(step)) {
+        seek(step);
+        return;
+    }
     step->wanted = true;
     for (size_t i = 0; i < step->input_count; i++)
         want(step->inputs[i]);
@@ -93,9 +114,9 @@ static void want(gmm_step *step) {
     }
 }
 
-/* What is not shared has to run in every shard: the keys of the steps after it depend on it. */
 void gmm_shard_start(gmm_step *step) {
-    if (!gmm_step_is_shared(step) || (is_ours(step) && step->kernel->keep == GMM_KEEP_VALUE))
+    ++*count_of(&step->graph->shard->unfinished, step->kernel);
+    if (is_ours(step) && gmm_step_is_shared(step) && step->kernel->keep == GMM_KEEP_VALUE)
         want(step);
 }
 
@@ -104,9 +125,14 @@ void gmm_shard_note_queued(gmm_shard *shard) {
     shard->idle = false;
 }
 
-bool gmm_shard_note_settled(gmm_shard *shard) {
+static bool settle(gmm_shard *shard) {
     shard->idle = --shard->active == 0;
     return shard->idle;
+}
+
+bool gmm_shard_finish(gmm_step *step) {
+    --*count_of(&step->graph->shard->unfinished, step->kernel);
+    return settle(step->graph->shard);
 }
 
 bool gmm_shard_park(gmm_step *step) {
@@ -118,7 +144,7 @@ bool gmm_shard_park(gmm_step *step) {
     if (parks) {
         step->parked = true;
         GMM_PUSH(shard->parked, step);
-        idle = gmm_shard_note_settled(shard);
+        idle = settle(shard);
     }
     pthread_mutex_unlock(&graph->lock);
     if (idle)
@@ -138,22 +164,46 @@ static void look_again(gmm_graph *graph) {
     pthread_mutex_unlock(&graph->lock);
 }
 
-/* Once a shard has left something, its Lua no longer keeps pace with the others', so it waits no
-   more. */
-void gmm_shard_wait(gmm_step *step) {
+/* False if the step is not done and no other shard seems to be at work. */
+static bool work_or_wait(gmm_step *step, bool may_wait) {
+    gmm_graph *graph = step->graph;
+    gmm_pool_work_until(graph->desc.pool, &step->done, &graph->shard->idle);
+    if (step->done)
+        return true;
+    bool has_news = may_wait && gmm_peers_wait(graph->shard->peers);
+    if (has_news)
+        look_again(graph);
+    return has_news;
+}
+
+/* Lua often starts many steps and then reads each. Were it to want them, every shard would run them
+   all, so their owners get the first chance. Returns whether this step is to be waited for so. */
+static bool defer_or_want(gmm_step *step) {
     gmm_graph *graph = step->graph;
     gmm_shard *shard = graph->shard;
     pthread_mutex_lock(&graph->lock);
-    want(step);
+    bool defers = !shard->is_alone && !step->wanted && !is_ours(step) &&
+                  step->kernel->keep == GMM_KEEP_VALUE && gmm_step_is_shared(step) &&
+                  *count_of(&shard->unfinished, step->kernel) >=
+                      (size_t)BATCH_STEPS * graph->desc.shard_count;
+    (defers ? seek : want)(step);
     pthread_mutex_unlock(&graph->lock);
-    for (;;) {
-        gmm_pool_work_until(graph->desc.pool, &step->done, &shard->idle);
-        if (step->done)
+    return defers;
+}
+
+/* Once a shard has left something, its Lua no longer keeps pace with the others', so it waits no
+   more. */
+void gmm_shard_wait(gmm_step *step) {
+    gmm_shard *shard = step->graph->shard;
+    while (!step->done) {
+        bool defers = defer_or_want(step);
+        if (work_or_wait(step, !shard->has_left))
+            continue;
+        shard->is_alone = true;
+        if (!defers) {
+            shard->has_left = true;
             return;
-        shard->has_left = shard->has_left || !gmm_peers_wait(shard->peers);
-        if (shard->has_left)
-            return;
-        look_again(graph);
+        }
     }
 }
 

@@ -37,7 +37,7 @@ void gmm_shared_close(gmm_shared *shared) {
     for (size_t i = 0; i < shared->owned.count; i++)
         free(shared->owned.items[i]);
     gmm_map_free(&shared->known);
-    gmm_map_free(&shared->parcels);
+    gmm_map_free(&shared->chunks);
     gmm_map_free(&shared->offered);
     free(shared->owned.items);
     free(shared->kinds.items);
@@ -76,56 +76,55 @@ gmm_shared_kind *gmm_shared_kind_of(gmm_shared *shared, const void *kind) {
     return &shared->kinds.items[shared->kinds.count - 1];
 }
 
-static bool fetch(gmm_parcel *parcel) {
-    gmm_shared *shared = parcel->shared;
-    pthread_mutex_lock(&parcel->lock);
-    if (parcel->state < GMM_PARCEL_HERE) {
+static bool fetch(gmm_chunk *chunk) {
+    gmm_shared *shared = chunk->shared;
+    pthread_mutex_lock(&chunk->lock);
+    if (chunk->state < GMM_CHUNK_HERE) {
         gmm_buffer body = {0};
         bool ok =
-            shared->spool && gmm_remote_get(shared->remote, parcel->name, &body) == GMM_REMOTE_DONE;
-        if (ok && !gmm_hash_equal(gmm_hash_bytes(body.data, body.size), parcel->name)) {
+            shared->spool && gmm_remote_get(shared->remote, chunk->name, &body) == GMM_REMOTE_DONE;
+        if (ok && !gmm_hash_equal(gmm_hash_bytes(body.data, body.size), chunk->name)) {
             gmm_remote_report_damage(shared->remote);
             ok = false;
         }
-        parcel->size = ok ? body.size : 0;
-        parcel->offset = atomic_fetch_add(&shared->spooled, parcel->size);
-        ok = ok && gmm_file_write_at(fileno(shared->spool), body.data, body.size, parcel->offset);
-        parcel->state = ok ? GMM_PARCEL_HERE : GMM_PARCEL_LOST;
+        chunk->size = ok ? body.size : 0;
+        chunk->offset = atomic_fetch_add(&shared->spooled, chunk->size);
+        ok = ok && gmm_file_write_at(fileno(shared->spool), body.data, body.size, chunk->offset);
+        chunk->state = ok ? GMM_CHUNK_HERE : GMM_CHUNK_LOST;
         free(body.data);
     }
-    bool here = parcel->state == GMM_PARCEL_HERE;
-    pthread_mutex_unlock(&parcel->lock);
+    bool here = chunk->state == GMM_CHUNK_HERE;
+    pthread_mutex_unlock(&chunk->lock);
     return here;
 }
 
 static void run_fetch(gmm_task *task) {
-    fetch((gmm_parcel *)task);
+    fetch((gmm_chunk *)task);
 }
 
-bool gmm_parcel_is_stored(gmm_parcel *parcel) {
-    pthread_mutex_lock(&parcel->lock);
-    if (parcel->state == GMM_PARCEL_LISTED)
-        parcel->state = gmm_remote_has(parcel->shared->remote, parcel->name) ? GMM_PARCEL_STORED
-                                                                             : GMM_PARCEL_LOST;
-    bool stored = parcel->state != GMM_PARCEL_LOST;
-    pthread_mutex_unlock(&parcel->lock);
+bool gmm_chunk_is_stored(gmm_chunk *chunk) {
+    pthread_mutex_lock(&chunk->lock);
+    if (chunk->state == GMM_CHUNK_LISTED)
+        chunk->state =
+            gmm_remote_has(chunk->shared->remote, chunk->name) ? GMM_CHUNK_STORED : GMM_CHUNK_LOST;
+    bool stored = chunk->state != GMM_CHUNK_LOST;
+    pthread_mutex_unlock(&chunk->lock);
     return stored;
 }
 
-static gmm_parcel *parcel_named(gmm_shared *shared, gmm_hash name, gmm_parcel_state state) {
-    gmm_parcel *parcel = gmm_map_get(&shared->parcels, name);
-    if (!parcel) {
-        parcel = GMM_NEW(gmm_parcel, 1);
-        *parcel = (gmm_parcel){{.run = run_fetch}, shared, name, .state = state};
-        pthread_mutex_init(&parcel->lock, NULL);
-        gmm_map_set(&shared->parcels, name, parcel);
-        GMM_PUSH(shared->owned, parcel);
+static gmm_chunk *chunk_named(gmm_shared *shared, gmm_hash name, gmm_chunk_state state) {
+    gmm_chunk *chunk = gmm_map_get(&shared->chunks, name);
+    if (!chunk) {
+        chunk = GMM_NEW(gmm_chunk, 1);
+        *chunk = (gmm_chunk){{.run = run_fetch}, shared, name, .state = state};
+        pthread_mutex_init(&chunk->lock, NULL);
+        gmm_map_set(&shared->chunks, name, chunk);
+        GMM_PUSH(shared->owned, chunk);
     }
-    return parcel;
+    return chunk;
 }
 
-static void learn(gmm_shared *shared, const gmm_records *records, int slot,
-                  gmm_parcel_state state) {
+static void learn(gmm_shared *shared, const gmm_records *records, int slot, gmm_chunk_state state) {
     pthread_mutex_lock(&shared->lock);
     for (size_t i = 0; i < records->count; i++) {
         const gmm_record *record = &records->items[i];
@@ -133,8 +132,8 @@ static void learn(gmm_shared *shared, const gmm_records *records, int slot,
         if (earlier && earlier->record.written >= record->written)
             continue;
         gmm_known *known = GMM_NEW(gmm_known, 1);
-        *known = (gmm_known){
-            *record, record->size ? parcel_named(shared, record->parcel, state) : NULL, slot};
+        *known = (gmm_known){*record,
+                             record->size ? chunk_named(shared, record->chunk, state) : NULL, slot};
         gmm_map_set(&shared->known, record->key, known);
         GMM_PUSH(shared->owned, known);
     }
@@ -151,7 +150,7 @@ bool gmm_shared_get_listing(gmm_shared *shared, gmm_hash name, gmm_records *reco
     return status != GMM_REMOTE_FAILED;
 }
 
-static void read_listing(gmm_shared *shared, gmm_hash name, int slot, gmm_parcel_state state) {
+static void read_listing(gmm_shared *shared, gmm_hash name, int slot, gmm_chunk_state state) {
     gmm_records records;
     gmm_shared_get_listing(shared, name, &records);
     learn(shared, &records, slot, state);
@@ -159,11 +158,11 @@ static void read_listing(gmm_shared *shared, gmm_hash name, int slot, gmm_parcel
 }
 
 void gmm_shared_read_slot(gmm_shared *shared, int slot) {
-    read_listing(shared, gmm_shared_name(shared, "listing", slot), slot, GMM_PARCEL_STORED);
+    read_listing(shared, gmm_shared_name(shared, "listing", slot), slot, GMM_CHUNK_STORED);
 }
 
 static void read_first(gmm_shared *shared, int slot) {
-    read_listing(shared, gmm_shared_name(shared, "listing", slot), slot, GMM_PARCEL_LISTED);
+    read_listing(shared, gmm_shared_name(shared, "listing", slot), slot, GMM_CHUNK_LISTED);
 }
 
 static void read_shard(void *shared, size_t index) {
@@ -223,11 +222,11 @@ static bool is_worth_asking(gmm_shared *shared, gmm_shared_hint hint) {
 bool gmm_shared_find(gmm_shared *shared, gmm_shared_hint hint, gmm_cache_entry *entry) {
     const gmm_known *known = gmm_shared_look_up(shared, entry->key);
     if (!known && hint.costly && is_worth_asking(shared, hint)) {
-        read_listing(shared, entry->key, -1, GMM_PARCEL_LISTED);
+        read_listing(shared, entry->key, -1, GMM_CHUNK_LISTED);
         known = gmm_shared_look_up(shared, entry->key);
     }
     /* A publisher makes again what the server has evicted, even if it needs only the summary. */
-    if (!known || (shared->desc.publishes && known->parcel && !gmm_parcel_is_stored(known->parcel)))
+    if (!known || (shared->desc.publishes && known->chunk && !gmm_chunk_is_stored(known->chunk)))
         return false;
     entry->summary = known->record.summary;
     entry->cost = known->record.cost;
@@ -237,27 +236,27 @@ bool gmm_shared_find(gmm_shared *shared, gmm_shared_hint hint, gmm_cache_entry *
 
 bool gmm_shared_prefetch(gmm_shared *shared, gmm_hash key) {
     const gmm_known *known = gmm_shared_look_up(shared, key);
-    if (known && known->parcel && !atomic_exchange(&known->parcel->queued, true))
-        gmm_pool_submit(shared->requests, &known->parcel->task, false);
-    return known && known->parcel;
+    if (known && known->chunk && !atomic_exchange(&known->chunk->queued, true))
+        gmm_pool_submit(shared->requests, &known->chunk->task, false);
+    return known && known->chunk;
 }
 
 bool gmm_shared_load(gmm_shared *shared, const gmm_cache_entry *entry, gmm_value *value) {
     const gmm_known *known = gmm_shared_look_up(shared, entry->key);
     if (!known && entry->cost > GMM_SHARED_SLOW_COST) {
-        read_listing(shared, entry->key, -1, GMM_PARCEL_LISTED);
+        read_listing(shared, entry->key, -1, GMM_CHUNK_LISTED);
         known = gmm_shared_look_up(shared, entry->key);
     }
-    if (!known || !known->parcel ||
-        !gmm_hash_equal(known->record.summary.hash, entry->summary.hash) || !fetch(known->parcel))
+    if (!known || !known->chunk ||
+        !gmm_hash_equal(known->record.summary.hash, entry->summary.hash) || !fetch(known->chunk))
         return false;
     size_t offset = known->record.offset, size = known->record.size;
-    bool inside = offset + size <= known->parcel->size;
+    bool inside = offset + size <= known->chunk->size;
     gmm_buffer packed = {gmm_realloc(NULL, inside ? size : 0, 1), size, size};
-    bool ok = inside &&
-              gmm_file_read_at(fileno(shared->spool), packed.data, size,
-                               known->parcel->offset + offset) &&
-              gmm_value_unpack(&packed, &entry->summary, value);
+    bool ok =
+        inside &&
+        gmm_file_read_at(fileno(shared->spool), packed.data, size, known->chunk->offset + offset) &&
+        gmm_value_unpack(&packed, &entry->summary, value);
     free(packed.data);
     if (!ok)
         gmm_remote_report_damage(shared->remote);

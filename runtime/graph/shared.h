@@ -1,5 +1,5 @@
 /* The cache that a team shares over HTTP. A request costs as much as hundreds of small steps, so
-   there is none for each step: a job's listings hold all its records, and values travel in parcels,
+   there is none for each step: a job's listings hold all its records, and values travel in chunks,
    which are fetched only when one of their values is needed. A slow step's record is also stored
    under its own key, where every job finds it. Nothing here can fail a build. Any thread may call
    these. */
@@ -20,7 +20,7 @@ typedef struct {
 
 /* What sharing needs to know of a step's kernel. */
 typedef struct {
-    const void *kind; /* values of one kind are wanted together, so they share parcels */
+    const void *kind; /* values of one kind are wanted together, so they share chunks */
     bool keeps_value;
     bool costly; /* worth a request of its own, if others of its kind were slow */
 } gmm_shared_hint;

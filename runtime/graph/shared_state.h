@@ -14,26 +14,26 @@
 enum { GMM_SHARED_SLOW_COST = 100000 };
 
 typedef enum {
-    GMM_PARCEL_LISTED, /* a record names it */
-    GMM_PARCEL_STORED, /* the store is known to have it */
-    GMM_PARCEL_HERE,   /* in the spool */
-    GMM_PARCEL_LOST,
-} gmm_parcel_state;
+    GMM_CHUNK_LISTED, /* a record names it */
+    GMM_CHUNK_STORED, /* the store is known to have it */
+    GMM_CHUNK_HERE,   /* in the spool */
+    GMM_CHUNK_LOST,
+} gmm_chunk_state;
 
 typedef struct {
-    gmm_task task; /* first, so that the pool's task is the parcel */
+    gmm_task task; /* first, so that the pool's task is the chunk */
     gmm_shared *shared;
     gmm_hash name;
     atomic_bool queued;
     pthread_mutex_t lock; /* held through a request, so that there is only one */
-    gmm_parcel_state state;
+    gmm_chunk_state state;
     size_t offset, size; /* in the spool */
-} gmm_parcel;
+} gmm_chunk;
 
 typedef struct {
     gmm_record record;
-    gmm_parcel *parcel; /* NULL without a value */
-    int slot;           /* the listing that it came from */
+    gmm_chunk *chunk; /* NULL without a value */
+    int slot;         /* the listing that it came from */
 } gmm_known;
 
 /* Results of one kind that are not yet in the store. */
@@ -57,11 +57,11 @@ struct gmm_shared {
     pthread_mutex_t opening;
     atomic_bool has_read; /* the listings; what follows is set by then */
     gmm_pool *requests;   /* threads that wait on the store */
-    FILE *spool;          /* parcels that were fetched; NULL if there is no room */
+    FILE *spool;          /* chunks that were fetched; NULL if there is no room */
     atomic_size_t spooled;
 
     pthread_mutex_t lock;
-    gmm_map known, parcels; /* of gmm_known and gmm_parcel, which never move */
+    gmm_map known, chunks; /* of gmm_known and gmm_chunk, which never move */
     GMM_LIST(void *) owned;
     GMM_LIST(gmm_shared_kind) kinds;
     gmm_map offered;
@@ -85,7 +85,7 @@ void gmm_shared_read_slot(gmm_shared *shared, int slot);
 bool gmm_shared_get_listing(gmm_shared *shared, gmm_hash name, gmm_records *records);
 const gmm_known *gmm_shared_look_up(gmm_shared *shared, gmm_hash key);
 /* Whether the store still has it. */
-bool gmm_parcel_is_stored(gmm_parcel *parcel);
+bool gmm_chunk_is_stored(gmm_chunk *chunk);
 /* With the lock held. */
 gmm_shared_kind *gmm_shared_kind_of(gmm_shared *shared, const void *kind);
 /* Microseconds since 1970. */

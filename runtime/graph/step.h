@@ -26,7 +26,7 @@ struct gmm_step {
     const gmm_kernel *heir; /* of the last dependant that went to the same shard */
 
     /* Under the graph's lock. */
-    bool started, awaited, wanted, parked;
+    bool started, awaited, wanted, sought, parked;
     size_t inputs_left;
     GMM_LIST(gmm_step *) dependants;
     int users;
@@ -77,4 +77,4 @@ void gmm_step_enqueue(gmm_step *step, bool urgent);
 void gmm_shard_start(gmm_step *step);
 void gmm_shard_note_queued(gmm_shard *shard);
 /* Returns whether nothing is queued or running now. */
-bool gmm_shard_note_settled(gmm_shard *shard);
+bool gmm_shard_finish(gmm_step *step);

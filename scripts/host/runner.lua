@@ -52,7 +52,8 @@ local text = require("native.text")
 local runner = {}
 
 --- Arguments that change how a build runs but not what it makes.
-local MANNER = { publish = true, jobs = true, json = true, explain = true, force = true, cache = true, watch = true, spend = true }
+local MANNER =
+  { publish = true, jobs = true, json = true, explain = true, force = true, cache = true, watch = true, spend = true }
 
 --- One record for each way of calling gmm. A record from another gmm is replaced, not kept beside.
 ---@param cache string

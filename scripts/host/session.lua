@@ -53,6 +53,9 @@ end
 ---@return gmm.Session
 ---@return gmm.Hiding
 function sessions.open(args, plan, cache, how)
+  if (args.publish or args.shard) and not cache then
+    check.fail("nothing can be published without a local cache, and this run has none")
+  end
   how = how or {}
   local hiding = new_hiding(plan, how.shown or {})
   local session = native.open(plan.root, {

@@ -2,7 +2,6 @@
 
 local arguments = require("host.arguments")
 local check = require("engine.check")
-local json = require("native.json")
 local sessions = require("native.session")
 
 ---@class gmm.Shared
@@ -20,7 +19,7 @@ local function check_flags(args, command)
     check.fail("%s needs a shared cache: set GMM_SHARED_CACHE to its URL", flag)
   elseif args.no_cache then
     check.fail("%s cannot go with --no-cache", flag)
-  elseif args.shard and command.main then
+  elseif args.shard and command.main and command.name ~= "build" then -- it does not go through the runner
     check.fail("`gmm %s` cannot be split into shards", command.name)
   end
   for _, other in ipairs(args.shard and { "watch", "spend", "depfile" } or {}) do
@@ -44,7 +43,7 @@ end
 ---@param plan gmm.Plan
 ---@return string
 function sharing.job_name(plan)
-  return json.encode({ plan.command, plan.name or (plan.sources[1] or ""):match("([^/]*)/*$") })
+  return plan.command .. " " .. (plan.name or (plan.sources[1] or ""):match("([^/]*)/*$"))
 end
 
 --- Does the rest of a shard's work. What went wrong after it had to leave some is for the gathering build to find.
