@@ -7,7 +7,7 @@
 
 /* Each grows with the time that the shard has run: a job of hours can afford to ask less often, and
    to wait longer for a shard that starts late. */
-static const double POLL_SECONDS = 0.05, BEAT_SECONDS = 0.5, QUIET_SECONDS = 3;
+static const double POLL_SECONDS = 0.05, BEAT_SECONDS = 1, QUIET_SECONDS = 3;
 static const double GROWS_BY_ITSELF_IN = 60, NAP_SECONDS = 0.02;
 
 typedef struct {
@@ -95,13 +95,14 @@ bool gmm_peers_wait(gmm_peers *peers) {
     beat(peers);
     double until = gmm_seconds() + (peers->in_vain ? 0 : scaled(peers, QUIET_SECONDS));
     peers->has_news = false;
-    while (gmm_peers_are_reachable(peers)) {
+    for (double pause = POLL_SECONDS; gmm_peers_are_reachable(peers);) {
         gmm_pool_for(shared->requests, (size_t)shared->desc.shard_count, take_pulse, peers);
         if (atomic_exchange(&peers->stirred, false))
             until = gmm_seconds() + scaled(peers, QUIET_SECONDS);
         if (peers->has_news || gmm_seconds() >= until)
             break;
-        gmm_sleep(scaled(peers, POLL_SECONDS));
+        gmm_sleep(scaled(peers, pause));
+        pause = GMM_MIN(pause * 1.3, BEAT_SECONDS / 2);
     }
     peers->waiting = false;
     peers->in_vain = !peers->has_news;

@@ -1,17 +1,40 @@
 #include "graph/record.h"
 
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <string.h>
 
 #include "core/file.h"
 
 /* If deflate saves less than an eighth of a sample, the bytes are a PNG or the like. */
-enum { SAMPLE_BYTES = 16 << 10 };
+enum { SAMPLE_BYTES = 16 << 10, FEW_BYTES = 128 };
 
 typedef struct {
     gmm_hash checksum; /* of the name and the records */
     uint64_t count;
 } header;
+
+/* The deflated size, or 0 if it would pass the room. ISA-L's bytes vary with the CPU, which does no
+   harm here, and it is the fastest. */
+static size_t deflate(uint8_t *out, size_t room, const uint8_t *bytes, size_t size) {
+    struct {
+        struct isal_zstream stream;
+        uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    } *work = gmm_realloc(NULL, 1, sizeof *work);
+    struct isal_zstream *stream = &work->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = work->tables;
+    stream->level_buf_size = sizeof work->tables;
+    stream->next_in = (uint8_t *)bytes;
+    stream->avail_in = (uint32_t)size;
+    stream->next_out = out;
+    stream->avail_out = (uint32_t)room;
+    stream->end_of_stream = 1;
+    size_t made = isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
+    free(work);
+    return made;
+}
 
 /* Appends the bytes deflated, or as they are if that is no longer. */
 static void squeeze(gmm_buffer *out, const uint8_t *bytes, size_t size) {
@@ -19,13 +42,10 @@ static void squeeze(gmm_buffer *out, const uint8_t *bytes, size_t size) {
         return;
     out->data = gmm_reserve(out->data, &out->capacity, out->size + size, 1);
     uint8_t *end = out->data + out->size;
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(1);
-    bool promising =
-        deflater && (size < (size_t)4 * SAMPLE_BYTES ||
-                     libdeflate_deflate_compress(deflater, bytes + size / 2, SAMPLE_BYTES, end,
-                                                 SAMPLE_BYTES * 7 / 8));
-    size_t made = promising ? libdeflate_deflate_compress(deflater, bytes, size, end, size - 1) : 0;
-    libdeflate_free_compressor(deflater);
+    bool promising = size > FEW_BYTES && size <= UINT32_MAX &&
+                     (size < (size_t)4 * SAMPLE_BYTES ||
+                      deflate(end, SAMPLE_BYTES * 7 / 8, bytes + size / 2, SAMPLE_BYTES));
+    size_t made = promising ? deflate(end, size - 1, bytes, size) : 0;
     if (!made)
         memcpy(end, bytes, size);
     out->size += made ? made : size;

@@ -5,10 +5,14 @@
    since results are found by their keys. */
 #include "graph/step.h"
 
+#include <string.h>
+
 #include "graph/peers.h"
 
 /* Fewer steps than this for each shard are quicker to run than to exchange. */
 enum { BATCH_STEPS = 4 };
+/* A step with so many inputs spends more on fetching them than on its own work. */
+enum { WIDE_INPUTS = 64 };
 
 typedef struct {
     const gmm_kernel *kernel;
@@ -21,6 +25,7 @@ struct gmm_shard {
     gmm_peers *peers;
     size_t hand; /* counts the outputs */
     tallies dealt;
+    const gmm_step *last_wide;
     bool is_alone; /* it has waited in vain */
     bool has_left;
 
@@ -75,6 +80,13 @@ void gmm_shard_deal(gmm_step *step) {
         return;
     }
     gmm_shard *shard = step->graph->shard;
+    const gmm_step *last = shard->last_wide;
+    if (last && last->kernel == step->kernel && last->input_count == step->input_count &&
+        memcmp(last->inputs, step->inputs, step->input_count * sizeof(gmm_step *)) == 0) {
+        step->owner = last->owner; /* the layers of a page: one shard fetches its sprites */
+        return;
+    }
+    shard->last_wide = step->input_count >= WIDE_INPUTS ? step : last;
     size_t shards = (size_t)step->graph->desc.shard_count;
     size_t place = (*count_of(&shard->dealt, step->kernel))++, round = place / shards;
     size_t first = round ? gmm_hash_bytes(&round, sizeof round).low % shards : 0;

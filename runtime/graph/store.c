@@ -219,8 +219,10 @@ static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
     bool expected =
         cache && step->outcome == GMM_STEP_FOUND && step->kernel->keep == GMM_KEEP_VALUE;
     gmm_shared *shared = expected ? shared_of(step) : NULL;
+    bool keeps = !step->graph->shard; /* no later build is likely to want a shard's cache */
     if (shared && gmm_shared_load(shared, &step->entry, value)) {
-        gmm_cache_store(cache, &step->entry, value);
+        if (keeps)
+            gmm_cache_store(cache, &step->entry, value);
         return true;
     }
     if (!run_kernel(step, value, err))
@@ -235,9 +237,11 @@ static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
         return gmm_fail(err, "%s changed while the build ran; build again", step->label);
     }
     if (expected) {
-        if (!shared || !gmm_shared_is_cheap(&step->entry))
+        bool as_planned = shared && gmm_shared_is_cheap(&step->entry);
+        if (!as_planned)
             step->outcome = GMM_STEP_RERAN;
-        gmm_cache_store(cache, &step->entry, value);
+        if (keeps || !as_planned)
+            gmm_cache_store(cache, &step->entry, value);
     }
     if (shared)
         gmm_shared_offer(shared, hint_of(step), &step->entry, value, cache);

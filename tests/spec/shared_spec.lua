@@ -316,7 +316,7 @@ describe("the shared cache", function()
     end
     assert.matches(
       "without a local cache",
-      project:sh(environment .. '"$gmm" verify pipelines/game.lua --publish').stderr
+      project:sh(environment .. '"$gmm" verify pipelines/game.lua --update --publish').stderr
     )
     store:requests()
     read(project, store, BUILD .. " --no-cache")
