@@ -12,7 +12,12 @@ static const double GROWS_BY_ITSELF_IN = 60, NAP_SECONDS = 0.02;
 
 typedef struct {
     uint64_t beat, edition;
+    uint64_t checksum; /* or noise would pass for a shard that works for ever */
 } pulse;
+
+static uint64_t checksum(const pulse *of) {
+    return gmm_hash_bytes(of, offsetof(pulse, checksum)).low;
+}
 
 struct gmm_peers {
     gmm_shared *shared;
@@ -32,7 +37,8 @@ static void beat(gmm_peers *peers) {
     gmm_shared *shared = peers->shared;
     gmm_shared_flush(shared);
     pthread_mutex_lock(&peers->beating);
-    pulse now = {gmm_shared_stamp(), shared->edition};
+    pulse now = {gmm_shared_stamp(), .edition = shared->edition};
+    now.checksum = checksum(&now);
     gmm_remote_put(shared->remote, gmm_shared_name(shared, "pulse", shared->desc.shard), &now,
                    sizeof now);
     pthread_mutex_unlock(&peers->beating);
@@ -72,12 +78,14 @@ static void take_pulse(void *context, size_t index) {
     if (shard == shared->desc.shard)
         return;
     gmm_buffer body;
-    pulse now = peers->seen[index];
+    pulse now = {0};
     if (gmm_remote_get(shared->remote, gmm_shared_name(shared, "pulse", shard), &body) ==
             GMM_REMOTE_DONE &&
         body.size == sizeof now)
         memcpy(&now, body.data, sizeof now);
     free(body.data);
+    if (now.checksum != checksum(&now))
+        return;
     if (now.beat != peers->seen[index].beat)
         peers->stirred = true;
     if (now.edition != peers->seen[index].edition) {

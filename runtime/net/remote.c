@@ -106,6 +106,8 @@ static bool open_library(gmm_remote *remote, gmm_error *err) {
     /* Listings change under one name, so no proxy may answer from its own copy. */
     remote->headers = curl->curl_slist_append(NULL, "Cache-Control: no-cache");
     remote->headers = curl->curl_slist_append(remote->headers, "Expect:");
+    remote->headers =
+        curl->curl_slist_append(remote->headers, "Content-Type: application/octet-stream");
     if (*token)
         remote->headers =
             gmm_curl_add_header(curl, remote->headers, "Authorization: Bearer ", token);
