@@ -3,6 +3,7 @@
 # any more configuration. Prints the port and the process. Objects go under FOLDER/data and requests to FOLDER/requests.
 set -euo pipefail
 folder=$1 as=()
+# shellcheck disable=SC2016 # these are Markdown's fences
 block=$(sed -n '/^```nginx/,/^```$/{/```/!p}' "$(dirname "$0")/../../docs/shared-cache.md")
 mkdir -p "$folder/data"
 if ((EUID == 0)); then
