@@ -90,7 +90,8 @@ static int l_launch(lua_State *L) {
 /* program(arguments, variables, input names, outputs, the launch and the inputs) */
 static int l_program(lua_State *L) {
     static const gmm_kernel PROGRAM = {"run",           run_program,   .bytes = true,
-                                       .streams = true, .waits = true, .unpinned = true, .travels = true, .costly = true};
+                                       .streams = true, .waits = true, .unpinned = true,
+                                       .travels = true, .costly = true};
     run_options options = {{gmm_check_list(L, 1, "the command", 1, MAX_WORDS),
                             gmm_check_list(L, 2, "env", 0, MAX_WORDS),
                             gmm_check_list(L, 3, "a program's input files", 0, MAX_INPUTS),
