@@ -63,6 +63,15 @@ function check.self(value, class)
   end
 end
 
+---@generic T
+---@param value T
+---@param name string
+---@return T
+function check.image(value, name)
+  return check.kind(value) == "an image" and value
+    or check.fail("%s must be an image, not %s", name, native.describe(value))
+end
+
 --- Of options that mean the same thing, no two may be given.
 ---@param options table
 ---@param name string

@@ -10,7 +10,8 @@ local SETTINGS = {}
 
 function SETTINGS.number(declared)
   local absent = declared.default == nil and declared.min and declared.min - 1 or nil
-  local limits = { min = absent or declared.min, max = declared.max, whole = declared.kind == "integer" or nil }
+  local max = declared.max and declared.max < 1e5 and declared.max or nil -- a limit against nonsense makes no slider
+  local limits = { min = absent or declared.min, max = max, whole = declared.kind == "integer" or nil }
   return absent or declared.default, limits
 end
 SETTINGS.integer = SETTINGS.number

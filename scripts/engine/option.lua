@@ -3,6 +3,7 @@
 
 local check = require("engine.check")
 local native = require("native.check")
+local overlay = require("engine.overlay")
 
 --- What can be said of an option, beside its default.
 ---@class gmm.OptionDetails
@@ -19,6 +20,7 @@ local native = require("native.check")
 ---@field flag? string|false its spelling on the command line, if not its name; false for none
 ---@field value? string what --help calls its value
 ---@field parse? fun(text: string, flag: string, earlier: any): any reads its flag, where its kind cannot
+---@field sparse? boolean a record keeps only what was given, for one that is laid over another or hashed
 ---@field tweak? boolean false keeps it out of the studio
 ---@field words? string[] what the studio calls true and false, for a switch that has no default
 ---@field noun? string what a message calls a choice, if not its name
@@ -41,7 +43,7 @@ local option = {}
 
 local DETAILS =
   { "help", "min", "max", "unit", "choices", "required", "auto", "of", "count", "flag", "value", "parse", "tweak" }
-table.move({ "words", "noun", "type", "check" }, 1, 4, #DETAILS + 1, DETAILS)
+table.move({ "words", "noun", "type", "check", "sparse" }, 1, 5, #DETAILS + 1, DETAILS)
 
 local made = 0
 
@@ -176,7 +178,8 @@ function option.choice(default, details)
       allowed[check.name(word, "a choice")] = true
     end
     return function(value, name)
-      return allowed[value] and value or check.unknown(self.noun or name:gsub("_", " "), value, self.choices)
+      return allowed[value] and value
+        or check.unknown(self.noun or name:find("%.") and name or name:gsub("_", " "), value, self.choices)
     end
   end, default, details)
 end
@@ -186,11 +189,7 @@ end
 ---@param details? gmm.OptionDetails|string
 ---@return gmm.Option
 function option.image(default, details)
-  local function checker(value, name)
-    return check.kind(value) == "an image" and value
-      or check.fail("%s must be an image, not %s", name, native.describe(value))
-  end
-  return new("image", "userdata", plain(checker), default, details)
+  return new("image", "userdata", plain(check.image), default, details)
 end
 
 --- A point or a direction: { x, y, z }.
@@ -212,7 +211,7 @@ function option.list(default, details)
     return function(value, name)
       local items = {}
       for i = 1, #check.list(value, name, fewest, most) do
-        items[i] = item(value[i], name)
+        items[i] = item(value[i], self.of.sparse and ("%s[%d]"):format(name, i) or name)
       end
       return items
     end
@@ -261,9 +260,23 @@ end
 function option.record(default, details)
   return new("record", "table", function(self)
     return function(value, name)
-      return self.of:read(check.type(value, name, "table"))
+      check.type(value, name, "table")
+      return self.sparse and self.of:given(value, name) or self.of:read(value)
     end
   end, default, details)
+end
+
+--- Internal: what the option takes, or `false` as a value of its own.
+---@param inner gmm.Option
+---@param details? gmm.OptionDetails|string
+---@return gmm.Option
+function option.or_false(inner, details)
+  local function checker(value, name)
+    return value ~= false and inner.check(value, name)
+  end
+  local self = new("either", "boolean", plain(checker), nil, details)
+  self.of, self.takes = { inner, option.any(nil, { type = "false" }) }, overlay(inner.takes, self.takes)
+  return self
 end
 
 --- Internal: a function; `type` is its annotation.

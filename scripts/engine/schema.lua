@@ -94,24 +94,48 @@ function Schema:lax(...)
   return self
 end
 
---- A checked copy of what was given, with the defaults filled in. Where there is no default, `false` stands for leaving
---- the option out, so that `colors = small and 16` works.
+--- Where there is no default, `false` stands for leaving the option out, so that `colors = small and 16` works.
+---@param declared gmm.Option
+---@param value any
+---@return boolean
+local function is_given(declared, value)
+  return value or value == false and (declared.takes.boolean or declared.default ~= nil and not declared.lax)
+end
+
+--- A checked copy of what was given, with the defaults filled in.
 ---@param given? table
 ---@return any
 function Schema:read(given)
   local names, read = self.names, native.defaults(given, self)
   for i = 1, given and #names or 0 do
     local value = given[names[i]] ---@diagnostic disable-line: need-check-nil
-    if value ~= nil then
-      local declared, name = self.list[i], names[i]
-      if value or declared.takes.boolean or declared.default ~= nil and not declared.lax then
-        read[name] = declared.check(value, name)
-      end
+    if value ~= nil and is_given(self.list[i], value) then
+      read[names[i]] = self.list[i].check(value, names[i])
     end
   end
   for i = 1, #self.required do
     if read[self.required[i]] == nil then
       check.fail('the option "%s" is missing', self.required[i])
+    end
+  end
+  return read
+end
+
+--- The same without the defaults, for options that are laid over others or hashed.
+---@param given? table
+---@param at? string where they are in a larger table, for messages
+---@return any
+function Schema:given(given, at)
+  local read = {}
+  for name in pairs(at and check.type(given, at, "table") or {}) do
+    check.member(self.options, name, "field of " .. at)
+  end
+  given = check.options(given, self.names)
+  for i, name in ipairs(self.names) do
+    if is_given(self.list[i], given[name]) then
+      read[name] = self.list[i].check(given[name], at and at .. "." .. name or name)
+    elseif self.list[i].required then
+      check.fail("%s needs a %s", at or "the call", name)
     end
   end
   return read
