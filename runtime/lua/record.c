@@ -119,11 +119,18 @@ static lua_Integer whole_at(const void *from, gmm_field_type type) {
                                    : *(const int64_t *)from;
 }
 
+/* NULL for a number that is none of them. */
+static const char *choice_at(const char *const *choices, lua_Integer index) {
+    for (; *choices && index; index--)
+        choices++;
+    return *choices;
+}
+
 static void push_field(lua_State *L, const void *from, const gmm_field *field) {
     if (field->type == GMM_AS_BOOL)
         lua_pushboolean(L, *(const bool *)from);
     else if (field->choices)
-        lua_pushstring(L, field->choices[whole_at(from, field->type)]);
+        lua_pushstring(L, choice_at(field->choices, whole_at(from, field->type)));
     else if (field->type <= GMM_AS_INT64)
         lua_pushinteger(L, whole_at(from, field->type));
     else if (field->type <= GMM_AS_DOUBLE)
@@ -148,4 +155,17 @@ int gmm_push_step_record(lua_State *L, int index, size_t size, const gmm_field *
     const gmm_value *value = gmm_hold(L, gmm_check_step(L, index));
     luaL_argcheck(L, value->bytes.size == size, index, "not that kind of record");
     return gmm_push_record(L, value->bytes.data, fields);
+}
+
+int gmm_push_step_records(lua_State *L, int index, size_t skipped, size_t size,
+                          const gmm_field *fields) {
+    const gmm_buffer *bytes = &gmm_hold(L, gmm_check_step(L, index))->bytes;
+    luaL_argcheck(L, bytes->size >= skipped && (bytes->size - skipped) % size == 0, index,
+                  "not that kind of record");
+    lua_newtable(L);
+    for (size_t i = 0; i < (bytes->size - skipped) / size; i++) {
+        gmm_push_record(L, bytes->data + skipped + i * size, fields);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
 }

@@ -54,3 +54,6 @@ int gmm_fill_list(lua_State *L, int index, const char *name, void *records, size
 int gmm_push_record(lua_State *L, const void *record, const gmm_field *fields);
 /* The same for the record that is the bytes of the step at index, which it waits for. */
 int gmm_push_step_record(lua_State *L, int index, size_t size, const gmm_field *fields);
+/* The same as a list, for a step whose bytes are any number of records after `skipped` bytes. */
+int gmm_push_step_records(lua_State *L, int index, size_t skipped, size_t size,
+                          const gmm_field *fields);
