@@ -1,5 +1,5 @@
-/* What gmm and its GL worker say to each other. A job is a gmm_gl_job and then its texts;
-   scripts/ops/glsl/job.lua packs it. Nothing here has padding. */
+/* What gmm and its GL worker say to each other. A job is a gmm_gl_job and then its texts.
+   Nothing here has padding. */
 #pragma once
 
 #include "core/error.h"

@@ -5,9 +5,10 @@
 #include "fx/spot.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 
 typedef struct {
-    gmm_spot spot; /* in fractions of the size, and of the short side */
+    gmm_spot spot; /* first, for FIELDS; in fractions of the size, and of the short side */
     float edge;    /* pixels added to the ramp */
 } spot_options;
 
@@ -29,15 +30,15 @@ static bool run_spot(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_spot(lua_State *L) {
     static const gmm_kernel SPOT = {"spot", run_spot, .keep = GMM_KEEP_SUMMARY};
     gmm_step *input = gmm_check_step(L, 1);
-    gmm_check_options(L, 2, GMM_NAMES("x", "y", "inner", "outer", "ambient", "edge"));
-    spot_options options = {
-        {(float)gmm_opt_number(L, 2, "x", -10, 10, 0.5),
-         (float)gmm_opt_number(L, 2, "y", -10, 10, 0.5),
-         (float)gmm_opt_number(L, 2, "inner", 0, 10, 0),
-         (float)gmm_opt_number(L, 2, "outer", 0, 10, 0),
-         (float)gmm_opt_number(L, 2, "ambient", 0, 1, 0)},
-        (float)gmm_opt_number(L, 2, "edge", 0, 4096, 0),
-    };
+    static const gmm_field FIELDS[] = {GMM_FIELD(gmm_spot, x),
+                                       GMM_FIELD(gmm_spot, y),
+                                       GMM_FIELD(gmm_spot, inner),
+                                       GMM_FIELD(gmm_spot, outer),
+                                       GMM_FIELD(gmm_spot, ambient),
+                                       GMM_FIELD(spot_options, edge),
+                                       {0}};
+    spot_options options = {0};
+    gmm_fill(L, 2, &options, FIELDS);
     return gmm_push_step(
         L, (gmm_step_desc){&SPOT, &options, sizeof options, &input, .input_count = 1});
 }

@@ -4,6 +4,7 @@
 #include "glsl/draw.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 
 /* What chooses the driver, or changes what it draws. */
 static const char *const DRIVER_VARIABLES[] = {
@@ -47,6 +48,69 @@ static int l_driver_name(lua_State *L) {
         gmm_raise(L, "%s", err.message);
     gmm_push_buffer(L, &(gmm_buffer){.data = (uint8_t *)driver, .size = strcspn(driver, "\n")});
     return 1;
+}
+
+static const char *const SHAPES[] = {"flat", "cube", "volume", NULL};
+static const char *const FILTERS[] = {"nearest", "linear", "mipmap", NULL};
+static const char *const WRAPS[] = {"clamp", "repeat", "mirror", NULL};
+static const char *const ENCODINGS[] = {"opaque", "straight", "premultiplied",
+                                        "glow",   "sound",    NULL};
+
+static void fill_passes(lua_State *L, int index, gmm_gl_job *job) {
+    typedef gmm_gl_pass P;
+    typedef gmm_gl_binding B;
+    static const gmm_field PASS[] = {GMM_FIELD(P, name),
+                                     GMM_FIELD(P, source),
+                                     GMM_FIELD(P, uniforms),
+                                     GMM_FIELD(P, width),
+                                     GMM_FIELD(P, height),
+                                     GMM_CHOICE_FIELD(P, shape, SHAPES),
+                                     {0}};
+    static const gmm_field BINDING[] = {GMM_FIELD(B, name),
+                                        GMM_FIELD(B, pass),
+                                        GMM_FIELD(B, texture),
+                                        GMM_CHOICE_FIELD(B, filter, FILTERS),
+                                        GMM_CHOICE_FIELD(B, wrap, WRAPS),
+                                        {0}};
+    job->pass_count =
+        gmm_fill_list(L, index, "the passes", job->passes, sizeof(P), GMM_GL_MAX_PASSES, PASS);
+    for (int i = 0, top = lua_gettop(L); i < job->pass_count; i++, lua_settop(L, top)) {
+        lua_rawgeti(L, index, i + 1);
+        luaL_argcheck(L, gmm_opt_push(L, -1, "bindings"), index, "no bindings");
+        P *pass = &job->passes[i];
+        pass->binding_count = gmm_fill_list(L, -1, "a pass's textures", pass->bindings, sizeof(B),
+                                            GMM_GL_MAX_BINDINGS, BINDING);
+    }
+}
+
+static int l_job(lua_State *L) {
+    typedef gmm_gl_job J;
+    typedef gmm_gl_texture T;
+    static const gmm_field JOB[] = {GMM_FIELD(J, start),
+                                    GMM_FIELD(J, fps),
+                                    GMM_FIELD(J, feedback),
+                                    GMM_FIELD(J, files),
+                                    GMM_FIELD(J, timeout_ms),
+                                    GMM_CHOICE_FIELD(J, encoding, ENCODINGS),
+                                    {0}};
+    static const gmm_field TEXTURE[] = {GMM_FIELD(T, flip),
+                                        GMM_FIELD(T, srgb),
+                                        GMM_FIELD(T, first),
+                                        GMM_FIELD(T, count),
+                                        GMM_FIELD(T, fps),
+                                        GMM_CHOICE_FIELD(T, shape, SHAPES),
+                                        {0}};
+    size_t size;
+    const char *texts = luaL_checklstring(L, 4, &size), *label = luaL_checkstring(L, 5);
+    J *job = gmm_scratch(L, 1, sizeof *job);
+    gmm_fill(L, 1, job, JOB);
+    fill_passes(L, 2, job);
+    job->texture_count =
+        gmm_fill_list(L, 3, "the textures", job->textures, sizeof(T), GMM_GL_MAX_TEXTURES, TEXTURE);
+    gmm_value value = {0};
+    gmm_buffer_add(&value.bytes, job, sizeof *job);
+    gmm_buffer_add(&value.bytes, texts, size);
+    return gmm_push_constant(L, &value, label);
 }
 
 typedef struct {
@@ -143,8 +207,13 @@ static int l_fade(lua_State *L) {
 
 int gmm_open_glsl(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"driver", l_driver},   {"driver_name", l_driver_name}, {"frame", l_frame},
-        {"warning", l_warning}, {"has_warning", l_has_warning}, {"fade", l_fade},
+        {"driver", l_driver},
+        {"driver_name", l_driver_name},
+        {"frame", l_frame},
+        {"warning", l_warning},
+        {"has_warning", l_has_warning},
+        {"fade", l_fade},
+        {"job", l_job},
         {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);

@@ -10,6 +10,15 @@ function glsl.driver() end
 ---@return string
 function glsl.driver_name() end
 
+--- The bytes of a gmm_gl_job, each of whose structs is given by its fields' names.
+---@param head table
+---@param passes table[] each with its `bindings`
+---@param textures table[]
+---@param texts string
+---@param label string
+---@return gmm.Bytes
+function glsl.job(head, passes, textures, texts, label) end
+
 ---@param inputs (gmm.Bytes|gmm.Image)[] the job, its images, and then steps that only have to come first
 ---@param frame integer
 ---@param image_count integer

@@ -241,6 +241,30 @@ describe("effects", function()
     assert.matches("install", refused.stderr)
   end)
 
+  it("grows a cut-out for a halo when asked, and warns if one is cut off", function()
+    local own = Project.new()
+    local function build(options, margin)
+      own:write(
+        "pipelines/p.lua",
+        ([[local gmm = require("gmm")
+          local dot = gmm.image.new(4, 4, "#fff"):pad(%d)
+          local made = gmm.fx.apply(dot, { "bloom", reach = 3 }, %s)
+          gmm.output("r.json", { made.width, made:hash() == gmm.fx.bloom(dot, { reach = 3 }):hash() })]]):format(
+          margin,
+          options
+        )
+      )
+      local result = own:gmm("build", "pipelines/p.lua", "-o", "out")
+      assert.equal(0, result.status, result.stderr)
+      return { own:json("out/r.json"), result.stderr:find("halo of 3 pixels is cut off") ~= nil }
+    end
+    assert.same({ { 12, true }, false }, build("{ grow = true }", 1))
+    assert.same({ { 6, false }, false }, build("{ grow = false }", 1))
+    assert.same({ { 6, false }, true }, build("nil", 1))
+    assert.same({ { 10, false }, false }, build("nil", 3))
+    assert.same({ { 4, true }, false }, build("nil", 0))
+  end)
+
   it("names what is wrong", function()
     project:write("bad.glsl", "uniform float k; // = 1\nvoid mainImage(out vec4 c, vec2 p) {\n  c = nothing;\n}\n")
     for chain, message in pairs({
@@ -248,6 +272,7 @@ describe("effects", function()
       ['{ "crt", barel = 1 }'] = "barel.*barrel",
       ['{ "pixelate", block = 0 }'] = "pixelate's block",
       ['{ "heat", shift = 3 }'] = "takes 2 numbers",
+      ['{ "fog", color = { 186, 199, 204 } }'] = "fog's color must be from 0 to 1",
       ['{ "crt", "bad.glsl" }'] = "bad.glsl:3",
       ["function() end"] = "a pixel function's result",
     }) do

@@ -1,5 +1,7 @@
+local EFFECTS = require("ops.fx.options")
 local arguments = require("host.arguments")
 local check = require("engine.check")
+local flags = require("host.flags")
 local path = require("engine.path")
 
 local KINDS = { png = "still", webp = "still", gif = "film", mp4 = "film", html = "page", frag = "shader" }
@@ -23,13 +25,10 @@ end
 return {
   summary = "Put a picture, a folder or a film through effects such as crt or fog:strength=0.5, or a .glsl file",
   operands = { "SOURCE", "[EFFECT...]" },
-  options = {
+  options = flags.add({
     { "-o --out", "a .png, .webp, .gif, .mp4, .html or .frag file, or a folder", value = "OUT", required = true },
-    { "--time", "of the first frame (default: 0)", value = "SECONDS", parse = arguments.number(0, 1e6) },
-    { "--frames", "of a loop made from a still (default: 30)", value = "N", parse = arguments.integer(1, 100000) },
-    { "--fps", "default: the film's own, or 15", value = "N", parse = arguments.number(0.01, 1000) },
     { "--no-sound", "leave out a clip's sound" },
-  },
+  }, EFFECTS.FRAMES, "how"),
   plan = function(args)
     local ending, resolve = path.ending(args.out), require("native.host").resolve
     args.kind = KINDS[ending] or ending == "" and "folder"
@@ -39,14 +38,16 @@ return {
         '-o takes a .png, .webp, .gif, .mp4, .html or .frag file, or a folder, not "%s"',
         args.out
       )
-    elseif args.kind == "shader" and (args.effect[1] or args.time) then
+    elseif args.kind == "shader" and (args.effect[1] or args.how.time) then
       arguments.as_usage(check.fail, "a .frag holds one effect and no picture, as in: gmm fx crt:pitch=4 -o crt.frag")
     elseif args.kind ~= "shader" and not args.effect[1] then
       arguments.as_usage(check.fail, "EFFECT is missing; see `gmm fx --help`")
-    elseif (args.frames or args.fps) and args.kind ~= "film" and args.kind ~= "folder" then
+    elseif (args.how.frames or args.how.fps) and args.kind ~= "film" and args.kind ~= "folder" then
       arguments.as_usage(check.fail, "--frames and --fps need -o to name a .gif, an .mp4 or a folder")
-    elseif args.time and args.kind == "page" then
+    elseif args.how.time and args.kind == "page" then
       arguments.as_usage(check.fail, "a page starts at time 0, so it takes no --time")
+    elseif args.how.grow and (args.kind == "page" or args.kind == "shader") then
+      arguments.as_usage(check.fail, "a page or a .frag cannot grow its picture, so it takes no --grow")
     end
     args.effect = args.kind == "shader" and { args.source } or args.effect
     local reads = {}

@@ -1,22 +1,30 @@
+local SHADING = require("ops.glsl.options")
 local arguments = require("host.arguments")
 local check = require("engine.check")
+local flags = require("host.flags")
+local option = require("engine.option")
 local path = require("engine.path")
 
 local SINGLE_FILES = { png = true, webp = true, gif = true, mp4 = true, wav = true, html = true, frag = true }
+local DRAWING = { "size", "time", "frames", "loop", "alpha", "mouse", "date" }
+
+local SIDES = SHADING.IMAGE.options
+local OPTIONS = SHADING.ALL:with({
+  size = option.list(nil, {
+    of = SIDES.width,
+    count = 2,
+    help = "of the picture",
+    auto = SIDES.width.default .. "x" .. SIDES.height.default,
+  }),
+})
 
 ---@type gmm.Command
 return {
   summary = "Run a Shadertoy shader into a picture, frames, a GIF, an MP4, a WAV or a page",
   operands = { "SHADER" },
-  options = {
+  options = flags.add({
     { "-o --out", "a .png, .webp, .gif, .mp4, .wav, .html or .frag file, or a folder for PNG frames", value = "OUT" },
     { "--check", "say what the shader needs, and draw nothing" },
-    { "--size", "default: 640x360", value = "WxH", parse = arguments.size },
-    { "--time", "of the first frame (default: 0)", value = "SECONDS", parse = arguments.number(0, 1e6) },
-    { "--frames", "how many (default: 30)", value = "N", parse = arguments.integer(1, 100000) },
-    { "--fps", "default: 30", value = "N", parse = arguments.number(0.01, 1000) },
-    { "--loop", "fade the end into the start" },
-    { "--alpha", "opaque, straight, premultiplied or glow (default: opaque)", value = "KIND" },
     {
       "--channel",
       "an image or video for a channel; may be repeated",
@@ -24,24 +32,25 @@ return {
       parse = arguments.DEFINE.parse,
     },
     { "--uniform", "a value; may be repeated", value = "NAME=N,...", parse = arguments.DEFINE.parse },
-    { "--mouse", "iMouse", value = "X,Y[,Z,W]", parse = arguments.numbers },
-    { "--seconds", "of sound (default: 10)", value = "N", parse = arguments.number(0.001, 3600) },
-    { "--no-sound", "leave the sound out of a film or a page" },
-    { "--timeout", "for one frame (default: 60)", value = "SECONDS", parse = arguments.number(0.001, 86400) },
-  },
+  }, OPTIONS, "shading"),
   plan = function(args)
     local host = require("native.host")
-    local ending = path.ending(args.out or "")
+    local ending, given, draws = path.ending(args.out or ""), args.shading, false
+    for _, name in ipairs(DRAWING) do
+      draws = draws or given[name]
+    end
     if (args.out == nil) == (args.check == nil) then
       arguments.as_usage(check.fail, "shade takes either -o or --check")
-    elseif (args.frames or args.loop) and (ending == "png" or ending == "webp" or ending == "wav") then
+    elseif (given.frames or given.loop) and (ending == "png" or ending == "webp" or ending == "wav") then
       arguments.as_usage(check.fail, "--frames and --loop need -o to name a folder, a .gif or an .mp4")
-    elseif ending == "html" and (args.size or args.time or args.frames or args.loop or args.alpha or args.mouse) then
+    elseif ending == "html" and draws then
       arguments.as_usage(check.fail, "a page takes only --channel, --uniform and --fps")
-    elseif ending == "frag" and (args.size or args.time or args.frames or args.loop or args.alpha or args.mouse) then
+    elseif ending == "frag" and draws then
       arguments.as_usage(check.fail, "a .frag is only source, so it takes no options for drawing")
-    elseif args.seconds and ending ~= "wav" then
+    elseif given.seconds and ending ~= "wav" then
       arguments.as_usage(check.fail, "--seconds needs -o to name a .wav")
+    elseif given.crf and ending ~= "mp4" then
+      arguments.as_usage(check.fail, "--crf needs -o to name an .mp4")
     end
     for name, value in pairs(args.uniform or {}) do
       args.uniform[name] = value:find("^#") and value or arguments.numbers(value, "--uniform " .. name)

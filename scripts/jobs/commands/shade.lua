@@ -1,14 +1,16 @@
 --- The sandbox's half of `gmm shade`.
 
+local SHADING = require("ops.glsl.options")
 local check = require("engine.check")
 local gmm = require("gmm")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
 
 ---@param args table<string, any>
----@return gmm.ShaderOptions
+---@return table<string, any>
 local function options_of(args)
-  local options =
-    { time = args.time, fps = args.fps, timeout = args.timeout, channels = {}, uniforms = args.uniform or {} }
+  local options = overlay(args.shading, { channels = {}, uniforms = args.uniform })
+  options.width, options.height = table.unpack(options.size or {})
   for name, file in pairs(args.channel or {}) do
     options.channels[name:find("^%d$") and "iChannel" .. name or name] = file
   end
@@ -50,32 +52,25 @@ return function(args)
   end
   local options, ending = options_of(args), path.ending(args.file or "")
   if ending == "html" then
-    local how = { channels = options.channels, uniforms = options.uniforms, look = { fps = args.fps } }
-    how.sound = not args.no_sound
+    local how = overlay(SHADING.INPUTS:pick(options), { look = { fps = options.fps }, sound = options.sound })
     return gmm.output(args.file, gmm.fx.player(args.shader, how))
   elseif ending == "frag" then
-    local passes = gmm.glsl.program(args.shader, options).passes
+    local passes = gmm.glsl.program(args.shader, SHADING.INPUTS:pick(options)).passes
     return gmm.output(
       args.file,
       passes[2] and check.fail("a .frag holds one pass, not %d", #passes) or passes[1].source
     )
   elseif ending == "wav" then
-    options.seconds = args.seconds
-    return gmm.output(args.file, gmm.glsl.sound(args.shader, options))
+    return gmm.output(args.file, gmm.glsl.sound(args.shader, SHADING.SOUND:pick(options)))
+  elseif ending == "png" or ending == "webp" then
+    return gmm.output(args.file, gmm.glsl.image(args.shader, SHADING.IMAGE:pick(options)))
+  elseif ending == "mp4" and not options.loop then
+    return gmm.output(args.file, gmm.glsl.mp4(args.shader, SHADING.MP4:pick(options)))
   end
-  options.width, options.height = table.unpack(args.size or {})
-  options.alpha, options.mouse = args.alpha, args.mouse
-  if ending == "png" or ending == "webp" then
-    return gmm.output(args.file, gmm.glsl.image(args.shader, options))
-  end
-  options.frames, options.loop, options.sound = args.frames, args.loop, not args.no_sound
-  if ending == "mp4" and not args.loop then
-    return gmm.output(args.file, gmm.glsl.mp4(args.shader, options))
-  end
-  options.cache = args.file ~= nil or args.loop == true
-  local set = gmm.glsl.frames(args.shader, options)
+  options.cache = args.file ~= nil or options.loop == true
+  local set = gmm.glsl.frames(args.shader, SHADING.FRAMES:pick(options))
   if args.file then
-    return gmm.output(args.file, (ending == "gif" and gmm.image.gif or gmm.image.mp4)(set))
+    return gmm.output(args.file, ending == "gif" and gmm.image.gif(set) or gmm.image.mp4(set, { crf = options.crf }))
   end
   require("ops.film.soundtrack").leave_out(select(2, next(set.animations)).sound, "a picture holds none")
   local pattern = "%0" .. math.max(4, #tostring(#set.names - 1)) .. "d.png"

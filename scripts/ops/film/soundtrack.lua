@@ -1,6 +1,5 @@
 --- The sound that an animation brings from its clip or shader. An MP4 takes it, and other films say that they cannot.
 
-local check = require("engine.check")
 local native = require("native.video")
 local outputs = require("engine.outputs")
 
@@ -39,12 +38,6 @@ function soundtrack.repeated(sound, offset, turns)
   local part = soundtrack.new(sound.name, sound.start, sound.seconds, sources[sound])
   part.offset, part.turns = (sound.offset + offset * sound.turns) % 1, turns * sound.turns
   return part
-end
-
----@param options { sound?: boolean }
----@return boolean
-function soundtrack.wanted(options)
-  return check.type(options.sound or false, "sound", "boolean") or options.sound == nil
 end
 
 --- The film with the sound, which is stretched if the frames were given another rate.

@@ -91,12 +91,15 @@ function effects.resolve(spec, loop)
   end
 
   ---@cast subject string
-  local values, limits = {}, {}
+  local values, limits, is_builtin = {}, {}, path.ending(subject) == ""
   local code = source_of(subject):gsub(DECLARATION, function(kind, name, comment)
     local what = ("%s's %s"):format(subject, name)
     check.member(SIZES, kind, "type of parameter")
     local min, max = comment:match("%[(.-),(.-)%]")
     local range = { tonumber(min or "") or -LARGEST, tonumber(max or "") or LARGEST }
+    if is_builtin and comment:find("^%s*#") then
+      range = { 0, 1 } -- so that 255, as gmm's other colours have it, is refused
+    end
     local value, words = given[name], {}
     if value == nil then
       value = name == "loop" and loop or comment:match("^%s*([^[]-)%s*%f[[\0]")
@@ -118,7 +121,7 @@ function effects.resolve(spec, loop)
     code = code,
     values = values,
     limits = limits,
-    builtin = path.ending(subject) == "",
+    builtin = is_builtin,
   }
 end
 

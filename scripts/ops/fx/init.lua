@@ -1,20 +1,14 @@
 --- Effects by name, chained in order.
 
+local OPTIONS = require("ops.fx.options")
 local check = require("engine.check")
 local cpu = require("ops.fx.cpu")
 local effects = require("ops.fx.effect")
 local native = require("native.fx")
 local sprites = require("engine.set")
 local step = require("native.step")
-local tweakable = require("ops.tweakable")
-
----@class gmm.FxOptions
----@field time? number in seconds; 0
----@field timeout? number seconds for one frame; 60
----@field frames? integer for `frames`; 30
----@field fps? number for `frames`; 15
----@field loop? boolean for `frames`: the last leads into the first; true
----@field name? string for `frames`: the animation's; "fx"
+local tweaked = require("ops.fx.tweaks")
+local with_room = require("ops.fx.halo")
 
 ---@class gmm.fx
 local fx = { names = effects.NAMES }
@@ -23,7 +17,7 @@ local MAX_PASSES = 64
 
 --- A function that runs the chain. Neighbouring shaders become one step, and stay in GL between passes.
 ---@param chain gmm.Effect[]
----@param timeout? number
+---@param timeout number
 ---@param once? boolean each image is used once
 ---@return fun(image: gmm.Image, time: number): gmm.Image
 local function compile(chain, timeout, once)
@@ -46,9 +40,6 @@ local function compile(chain, timeout, once)
     end
   end
   return function(image, time)
-    if not step.is_image(image) then
-      check.fail("effects take an image or a set, not %s", check.kind(image))
-    end
     for _, link in ipairs(links) do
       image = link(image, time)
     end
@@ -71,19 +62,31 @@ local function moments_of(set)
   return moments
 end
 
---- The image, or every sprite of the set, through the effects. Size, pivot and other layers are kept.
---- Time moves on through the frames of a set's animations.
----@generic T: gmm.Image|gmm.Set
----@param subject T
+--- Checks a call, makes room if asked, and runs it with its tweaks. A tweak never changes the size.
+---@param make fun(subject: any, chain: gmm.EffectSpec[], options: table): any
+---@param subject any
 ---@param chain gmm.EffectSpec|gmm.EffectSpec[]
----@param options? gmm.FxOptions
----@return T
-function fx.apply(subject, chain, options)
-  options = check.options(options, { "time", "timeout" })
-  local time = check.number(options.time or 0, "time", 0, 1e6)
-  local run = compile(effects.chain(chain), options.timeout, sprites.is_set(subject))
+---@param options table as read
+---@return any
+local function through(make, subject, chain, options)
+  subject = sprites.cast(subject)
+  if not (sprites.is_set(subject) or step.is_image(subject)) then
+    check.fail("effects take an image or a set, not %s", check.kind(subject))
+  end
+  local resolved = effects.chain(chain)
+  return (tweaked(make, with_room(subject, resolved, options.grow), chain, resolved, options))
+end
+
+---@param subject gmm.Image|gmm.Set
+---@param chain gmm.EffectSpec[]
+---@param options table
+---@return gmm.Image|gmm.Set
+local function apply(subject, chain, options)
+  local run, time = compile(effects.chain(chain), options.timeout, sprites.is_set(subject)), options.time
   if not sprites.is_set(subject) then
-    return (run(subject, time))
+    return (
+      run(subject --[[@as gmm.Image]], time)
+    )
   end
   local set = subject --[[@as gmm.Set]]
   local moments = moments_of(set)
@@ -92,20 +95,26 @@ function fx.apply(subject, chain, options)
   end))
 end
 
---- A still image through the effects as time passes: a set of NAME/0, NAME/1 and so on, with the animation NAME.
---- Each sprite of a set gives an animation of its own name.
----@param image gmm.Image|gmm.Set
+--- The image, or every sprite of the set, through the effects. Pivot and other layers are kept, and so is the size
+--- unless `grow` is set. Time moves on through the frames of a set's animations.
+---@generic T: gmm.Image|gmm.Set
+---@param subject T
 ---@param chain gmm.EffectSpec|gmm.EffectSpec[]
 ---@param options? gmm.FxOptions
+---@return T
+function fx.apply(subject, chain, options)
+  return (through(apply, subject, chain, OPTIONS.APPLY:read(options)))
+end
+
+---@param image gmm.Image|gmm.Set
+---@param chain gmm.EffectSpec[]
+---@param options table
 ---@return gmm.Set
-function fx.frames(image, chain, options)
-  options = check.options(options, { "time", "timeout", "frames", "fps", "loop", "name" })
+local function animate(image, chain, options)
   if options.name and sprites.is_set(image) then
     check.fail("a set's animations are named after its sprites, so it takes no name")
   end
-  local count, fps =
-    check.integer(options.frames or 30, "frames", 1, 100000), check.number(options.fps or 15, "fps", 0.01, 1000)
-  local time, loop = check.number(options.time or 0, "time", 0, 1e6), options.loop ~= false
+  local count, fps, time, loop = options.frames, options.fps, options.time, options.loop
   local run = compile(effects.chain(chain, loop and count / fps or nil), options.timeout)
   local stills, set =
     sprites.merge(sprites.is_set(image) and image or { [options.name or "fx"] = image }), sprites.new()
@@ -122,6 +131,16 @@ function fx.frames(image, chain, options)
   end
   set.info = stills.info
   return set
+end
+
+--- A still image through the effects as time passes: a set of NAME/0, NAME/1 and so on, with the animation NAME.
+--- Each sprite of a set gives an animation of its own name.
+---@param image gmm.Image|gmm.Set
+---@param chain gmm.EffectSpec|gmm.EffectSpec[]
+---@param options? gmm.FxFramesOptions
+---@return gmm.Set
+function fx.frames(image, chain, options)
+  return (through(animate, image, chain, OPTIONS.FRAMES:read(options)))
 end
 
 --- One effect as a whole GLSL ES 3.00 fragment shader for a game, which sets iChannel0, iResolution and iTime.
@@ -141,31 +160,6 @@ function fx.player(subject, options)
   return (require("ops.fx.player")(subject, options))
 end
 
-fx.apply, fx.frames = tweakable.effects(fx.apply), tweakable.effects(fx.frames)
-
---- The parameter that says how far an effect's halo spreads.
-local HALOS = { bloom = "reach", neon = "halo" }
-
---- A cut-out, which has a clear corner, gets room for a halo. A whole picture keeps its size.
----@param subject any
----@param reach integer
----@return any
-local function with_room(subject, reach)
-  local function margin(image)
-    local right, bottom = image.width - 1, image.height - 1
-    for _, corner in ipairs({ { 0, 0 }, { right, 0 }, { 0, bottom }, { right, bottom } }) do
-      if select(4, image:pixel(corner[1], corner[2])) == 0 then
-        return reach
-      end
-    end
-    return 0
-  end
-  if sprites.is_set(subject) then
-    return require("ops.image.reshape").pad(subject, margin)
-  end
-  return step.is_image(subject) and subject:pad(margin(subject)) or subject
-end
-
 ---@param name string
 ---@return fun(subject: any, parameters?: table): any
 local function named(name)
@@ -174,8 +168,7 @@ local function named(name)
     for key, value in pairs(check.type(parameters or {}, "the parameters", "table")) do
       spec[check.type(key, "a parameter's name", "string")] = value
     end
-    local reach = HALOS[name] and math.ceil(effects.resolve(spec).values[HALOS[name]][1])
-    return (fx.apply(reach and with_room(sprites.cast(subject), reach) or subject, { spec }))
+    return (through(apply, subject, { spec }, OPTIONS.APPLY:read({ grow = true })))
   end
 end
 

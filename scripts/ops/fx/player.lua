@@ -1,5 +1,7 @@
 --- One HTML file that plays a shader or an image, through effects. scripts/web/player/types.d.ts describes its data.
 
+local OPTIONS = require("ops.fx.options")
+local SHADING = require("ops.glsl.options")
 local check = require("engine.check")
 local effects = require("ops.fx.effect")
 local glsl = require("ops.glsl")
@@ -9,6 +11,7 @@ local json = require("native.json")
 local load_shader = require("ops.glsl.shadertoy")
 local names = require("ops.glsl.names")
 local native_image = require("native.image")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
 local sounds = require("ops.glsl.sound")
 local soundtrack = require("ops.film.soundtrack")
@@ -16,31 +19,8 @@ local sprites = require("engine.set")
 local step = require("native.step")
 local text = require("native.text")
 
----@class gmm.PlayerOptions
----@field title? string
----@field effects? gmm.EffectSpec|gmm.EffectSpec[] those that are on at first
----@field toggles? boolean offer the other built-in effects too; true
----@field controls? boolean show the buttons and obey the digit keys; true
----@field look? table<string, number|gmm.Color> fps, speed, dim, tint, tintMix, scale and blur
----@field channels? table<string|integer, gmm.Channel>
----@field uniforms? table<string, any>
----@field sound? boolean false leaves out a shader's, and a clip's with no warning
-
-local LOOK =
-  { fps = { 1, 240 }, speed = { 0, 100 }, dim = { 0, 2 }, tintMix = { 0, 1 }, scale = { 0.5, 2 }, blur = { 0, 12 } }
 local MAX_IMAGES = 1024
 local ONLY_SHADERS = "a page plays only a shader's"
-
----@param given? table
----@return table
-local function look_of(given)
-  local look = {}
-  for name, value in pairs(check.options(given, check.keys(LOOK, { tint = true }))) do
-    look[name] = name == "tint" and ("#%02x%02x%02x"):format(check.color(value, name))
-      or check.number(value, name, table.unpack(LOOK[name]))
-  end
-  return look
-end
 
 --- A program as plain data. Its images are added to the list, once each.
 ---@param program gmm.GlslProgram
@@ -85,13 +65,13 @@ local function nothing_live() end
 ---@param images gmm.Image[]
 ---@return table
 local function shader_of(source, options, images)
-  local shader, program = load_shader(source), glsl.program(source, options)
+  local shader, program = load_shader(source), glsl.program(source, SHADING.INPUTS:pick(options))
   local data = describe(program, images, function(pass, name)
     local said = shader.passes[pass].channels[name]
     return said and said.type == "keyboard" and "keyboard" or nil
   end)
   data.opaque = true
-  if soundtrack.wanted(options) then
+  if options.sound then
     local sound = sounds.program(shader, program, options)
     data.sound = sound and describe(sound, images, nothing_live)
     for _, film in ipairs(sounds.films(program)) do
@@ -109,7 +89,7 @@ local function picture_of(subject, options, images)
   local source = { code = text.embedded("shaders/player/picture.glsl") }
   local program = glsl.program(source, { channels = { iChannel0 = { subject, filter = "nearest" } } })
   local data, frames = describe(program, images, nothing_live), program.passes[1].inputs.iChannel0.images or {}
-  soundtrack.leave_out(soundtrack.wanted(options) and program.passes[1].inputs.iChannel0.sound, ONLY_SHADERS)
+  soundtrack.leave_out(options.sound and program.passes[1].inputs.iChannel0.sound, ONLY_SHADERS)
   data.size = { frames[1].width, frames[1].height }
   for _, frame in ipairs(frames) do
     if frame.width ~= data.size[1] or frame.height ~= data.size[2] then
@@ -123,12 +103,12 @@ end
 ---@param options gmm.PlayerOptions
 ---@return table[]
 local function effects_of(options)
-  local chain, listed, described = effects.chain(options.effects or {}), {}, json.array({})
+  local chain, listed, described = effects.chain(options.effects), {}, json.array({})
   local on = #chain
   for _, effect in ipairs(chain) do
     listed[effect.file or check.fail("a Lua function cannot run in a browser; apply it to the image first")] = true
   end
-  for _, name in ipairs(options.toggles ~= false and effects.NAMES or {}) do
+  for _, name in ipairs(options.toggles and effects.NAMES or {}) do
     chain[#chain + 1] = not listed[name] and effects.resolve(name) or nil
   end
   for i, effect in ipairs(chain) do
@@ -145,13 +125,14 @@ end
 ---@param options? gmm.PlayerOptions
 ---@return gmm.Content
 return function(subject, options)
-  options =
-    check.options(options, { "title", "effects", "toggles", "controls", "look", "channels", "uniforms", "sound" })
+  options = OPTIONS.PLAYER:read(options)
+  local look = overlay(options.look)
+  look.tint = look.tint and ("#%02x%02x%02x"):format(check.color(look.tint))
   subject = sprites.cast(subject or "aurora")
   return function()
-    local show, images = { presets = {}, images = json.array({}), look = look_of(options.look) }, {}
+    local show, images = { presets = {}, images = json.array({}), look = look }, {}
     for file, code in pairs(inline.embedded("shaders/presets/*")) do
-      show.presets[path.stem(file)] = shader_of({ code = code, name = file }, {}, images)
+      show.presets[path.stem(file)] = shader_of({ code = code, name = file }, OPTIONS.PLAYER:read(), images)
     end
     show.opening = show.presets[subject] and subject or "main"
     if step.is_image(subject) or sprites.is_set(subject) then
@@ -159,7 +140,7 @@ return function(subject, options)
     elseif show.opening == "main" then
       show.presets.main = shader_of(subject --[[@as gmm.ShaderSource]], options, images)
     end
-    show.effects, show.controls = effects_of(options), options.controls ~= false
+    show.effects, show.controls = effects_of(options), options.controls
     show.shaders = inline.embedded("shaders/{player/*,runner/*,cover.vert}")
     for i, image in ipairs(images) do
       show.images[i] = inline.data_url("image/png", native_image.png(image))
@@ -173,6 +154,6 @@ return function(subject, options)
     return inline.page("player/player", title, {
       imports = inline.json({ imports = inline.imports(inline.embedded("web/player/*.js")) }, 2),
       show = inline.data_url("application/json", json.encode(show)),
-    }, { data = { playing, options.toggles ~= false }, images = images })
+    }, { data = { playing, options.toggles }, images = images })
   end
 end

@@ -1,9 +1,11 @@
---- Packs passes into the job that runtime/glsl/job.h describes, and records the steps that draw its frames.
+--- Makes passes into the job that runtime/glsl/job.h describes, and records the steps that draw its frames.
 
+local OPTIONS = require("ops.glsl.options")
 local check = require("engine.check")
 local names = require("ops.glsl.names")
 local native = require("native.glsl")
 local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
 local pins = require("ops.pins")
 local step = require("native.step")
 
@@ -34,15 +36,18 @@ local step = require("native.step")
 ---@field passes gmm.GlslPass[]
 ---@field files string[] for reading a driver's log
 
+--- Internal: a shader's options as they were read.
 ---@class gmm.GlslTake
 ---@field width integer
 ---@field height integer
----@field time number of the first frame
+---@field time number
 ---@field fps number
----@field encoding string
+---@field alpha string or "sound"
 ---@field timeout number
 ---@field mouse number[]
 ---@field date number[]
+---@field channels table
+---@field uniforms table
 ---@field frames? integer how many will be drawn at most; 1
 ---@field cache? boolean whether frames are stored; true
 ---@field keeps_pivot? boolean that of the first image read
@@ -50,20 +55,7 @@ local step = require("native.step")
 ---@class gmm.glsl.job
 local job = { SAMPLE_RATE = 44100 }
 
-local MAX_PASSES, MAX_TEXTURES, MAX_BINDINGS, CUBE_SIZE = 64, 32, 8, 1024
-local PASS_BYTES, TEXTURE_BYTES = 28 + 20 * MAX_BINDINGS, 24
-local MAX_FEEDBACK_FRAMES, MAX_PIXELS = 4000, 1 << 27
-local SHAPES = { flat = 0, cube = 1, volume = 2 }
-local FILTERS = { nearest = 0, linear = 1, mipmap = 2 }
-local WRAPS = { clamp = 0, ["repeat"] = 1, mirror = 2 }
-local ENCODINGS = { opaque = 0, straight = 1, premultiplied = 2, glow = 3, sound = 4 }
-
----@param records string[]
----@param size integer
----@return string
-local function padded(records, size)
-  return string.pack("c" .. size, table.concat(records))
-end
+local CUBE_SIZE, MAX_FEEDBACK_FRAMES, MAX_PIXELS = 1024, 4000, 1 << 27
 
 --- Whether some pass reads what it, or a later one, drew in the frame before.
 ---@param program gmm.GlslProgram
@@ -87,8 +79,8 @@ local function uniform_lines(pass, take)
     iTimeDelta = { 1 / take.fps },
     iFrameRate = { take.fps },
     iSampleRate = { job.SAMPLE_RATE },
-    iMouse = take.mouse,
-    iDate = take.date,
+    iMouse = overlay(OPTIONS.TAKE.options.mouse.default, take.mouse),
+    iDate = overlay(OPTIONS.TAKE.options.date.default, take.date),
     gmm_turns = { 3 },
   }
   local lines = {}
@@ -128,37 +120,44 @@ local function pack(program, take, whole)
   local function texture(input)
     if not places[input] then
       local count = whole and math.min(#input.images, elapsed(input, take, take.frames or 1) + 2) or 1
-      local flip, srgb = input.vflip and 1 or 0, input.srgb and 1 or 0
       places[input] = #textures
       table.insert(textures, input)
-      table.insert(records, ("i4i4i4i4i4f"):pack(SHAPES[input.shape], flip, srgb, #images, count, input.fps or 0))
+      records[#textures] =
+        { shape = input.shape, flip = input.vflip, srgb = input.srgb, first = #images, count = count, fps = input.fps }
       table.move(input.images, 1, count, #images + 1, images)
     end
     return places[input]
   end
-  for i, pass in ipairs(check.list(program.passes, "the passes", 1, MAX_PASSES)) do
+  for i, pass in ipairs(program.passes) do
     local bindings, cube = {}, pass.kind == "cubemap"
     for name, input in pairs(pass.inputs) do
-      local from = { (input.pass or 0) - 1, input.pass and 0 or texture(input) }
-      local filter, wrap = check.member(FILTERS, input.filter, "filter"), check.member(WRAPS, input.wrap, "wrap")
-      table.insert(bindings, ("i4"):rep(5):pack(text(names.of(name)), from[1], from[2], filter, wrap))
+      local binding = { name = text(names.of(name)), filter = input.filter, wrap = input.wrap }
+      binding.pass, binding.texture = (input.pass or 0) - 1, input.pass and 0 or texture(input)
+      table.insert(bindings, binding)
     end
-    check.list(bindings, "a pass's textures", 0, MAX_BINDINGS)
-    local width = cube and CUBE_SIZE or math.ceil(take.width * (pass.scale or 1))
-    local height = cube and CUBE_SIZE or math.ceil(take.height * (pass.scale or 1))
-    local name, source, uniforms = text(pass.name), text(pass.source), text(uniform_lines(pass, take))
-    local head = ("i4"):rep(7):pack(name, source, uniforms, cube and 1 or 0, width, height, #bindings)
-    passes[i], pixels = padded({ head, table.unpack(bindings) }, PASS_BYTES), pixels + width * height
+    passes[i] = {
+      name = text(pass.name),
+      source = text(pass.source),
+      uniforms = text(uniform_lines(pass, take)),
+      shape = cube and "cube" or "flat",
+      width = cube and CUBE_SIZE or math.ceil(take.width * (pass.scale or 1)),
+      height = cube and CUBE_SIZE or math.ceil(take.height * (pass.scale or 1)),
+      bindings = bindings,
+    }
+    pixels = pixels + passes[i].width * passes[i].height
   end
   if pixels > MAX_PIXELS then
     check.fail("%s: its passes hold %d pixels together, and the limit is %d", program.name, pixels, MAX_PIXELS)
   end
-  check.list(records, "the textures", 0, MAX_TEXTURES)
-  local files, timeout = text(table.concat(program.files, "\n")), math.ceil(take.timeout * 1000)
-  local head = ("dd"):pack(take.time - skipped / take.fps, take.fps)
-    .. ("i4"):rep(6):pack(ENCODINGS[take.encoding], feedback and 1 or 0, files, #passes, #records, timeout)
-  local body = padded(passes, MAX_PASSES * PASS_BYTES) .. padded(records, MAX_TEXTURES * TEXTURE_BYTES)
-  return step.constant(head .. body .. table.concat(texts), program.name), skipped, textures, images
+  local head = {
+    start = take.time - skipped / take.fps,
+    fps = take.fps,
+    encoding = take.alpha,
+    feedback = feedback,
+    files = text(table.concat(program.files, "\n")),
+    timeout_ms = math.ceil(take.timeout * 1000),
+  }
+  return native.job(head, passes, records, table.concat(texts), program.name), skipped, textures, images
 end
 
 --- Warns of the first drawn frame that holds NaN, once the build has drawn what it needs.

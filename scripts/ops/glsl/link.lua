@@ -1,11 +1,13 @@
 --- Joins a shader's passes to the images and numbers that they read.
 
+local OPTIONS = require("ops.glsl.options")
 local check = require("engine.check")
 local files = require("engine.files")
 local image = require("ops.image")
 local import = require("ops.import.files")
 local native_files = require("native.files")
 local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
 local picture = require("native.picture")
 local read_volume = require("ops.glsl.volume")
@@ -17,7 +19,7 @@ local tokens = require("ops.glsl.tokens")
 local video = require("ops.video")
 
 --- An image, a set or a clip (a film), a file's path, or a table of one of these and how to read it.
----@alias gmm.Channel gmm.Image|gmm.Set|gmm.Clip|string|table
+---@alias gmm.Channel gmm.Image|gmm.Set|gmm.Clip|string|gmm.ChannelOptions
 
 ---@class gmm.glsl.link
 local link = {}
@@ -92,16 +94,13 @@ end
 ---@param said table a gmm.ShaderChannel, or other defaults
 ---@return gmm.GlslInput
 function link.input(given, said)
-  local how = type(given) == "table" and not sprites.is_set(given) and not video.is_open(given) and given or { given }
-  local input = { filter = said.filter or "mipmap", wrap = said.wrap or "repeat", vflip = said.vflip, srgb = said.srgb }
-  for key, value in pairs(how) do
-    if key ~= 1 then
-      check.options({ [key] = value }, { "filter", "wrap", "vflip", "srgb", "fps", "cube", "volume" })
-      input[key] = value
-    end
-  end
-  local faces = how.cube and check.list(how.cube, "a cube's faces", 6, 6) or how.volume
-  local file = type(how[1]) == "string" and tostring(how[1]) or ""
+  local is_wrapped = type(given) == "table" and not sprites.is_set(given) and not video.is_open(given)
+  local how = overlay(is_wrapped and given --[[@as table]] or { given })
+  local subject = how[1]
+  how[1] = nil
+  how = OPTIONS.CHANNEL:read(overlay(OPTIONS.CHANNEL:pick(said), how))
+  local input = { filter = how.filter, wrap = how.wrap, vflip = how.vflip, srgb = how.srgb }
+  local faces, file = how.cube or how.volume, type(subject) == "string" and subject or ""
   local is_bin = path.ending(file) == "bin"
   input.shape = how.cube and "cube" or (how.volume or is_bin) and "volume" or SHAPES[said.type] or "flat"
   if input.vflip == nil then
@@ -110,7 +109,7 @@ function link.input(given, said)
   if is_bin then
     input.images, input.vflip = { read_volume(file) }, false
   elseif input.shape == "flat" then
-    local images, film = images_of(how[1], input.srgb)
+    local images, film = images_of(subject, input.srgb)
     local fps = how.fps or film and film.fps or 0
     if not how.fps and film and film.durations then
       images, fps = timing.even(images, film.durations)
@@ -119,8 +118,8 @@ function link.input(given, said)
     input.sound = fps > 0 and film and film.sound or nil
   else
     local list = {}
-    for i = 1, faces and #check.list(faces, "the slices", 1) or input.shape == "cube" and 6 or 1 do
-      list[i] = images_of(faces and faces[i] or how[1], input.srgb)[1]
+    for i = 1, faces and #faces or input.shape == "cube" and 6 or 1 do
+      list[i] = images_of(faces and faces[i] or subject, input.srgb)[1]
     end
     input.images = { column(list) }
   end
@@ -253,8 +252,8 @@ function link.program(shader, passes, channels, values)
   local program = { name = shader.name, passes = {}, files = {} }
   local known = { channel = tokens.set("iChannel0 iChannel1 iChannel2 iChannel3"), uniform = {} }
   local given = {}
-  for key, channel in pairs(check.type(channels, "channels", "table")) do
-    given[math.type(key) and "iChannel" .. key or key] = channel
+  for key, channel in pairs(channels) do
+    given[math.type(key) and "iChannel" .. key or check.type(key, "a channel's name", "string")] = channel
   end
   for i, pass in ipairs(passes) do
     local inputs = {}
@@ -283,7 +282,7 @@ function link.program(shader, passes, channels, values)
     end
     program.passes[i] = linked
   end
-  for noun, used in pairs({ channel = given, uniform = check.type(values, "uniforms", "table") }) do
+  for noun, used in pairs({ channel = given, uniform = values }) do
     for name in pairs(used) do
       check.member(known[noun], name, noun)
     end

@@ -1,5 +1,6 @@
 --- Reads a shader: a .glsl file, Shadertoy's exported JSON, its API's JSON, or a table of code.
 
+local OPTIONS = require("ops.glsl.options")
 local check = require("engine.check")
 local files = require("engine.files")
 local json = require("native.json")
@@ -100,9 +101,10 @@ return function(given)
   local shader = { passes = {}, folder = "." }
   local code
   if type(given) == "table" then
-    check.options(given, { "code", "name" })
-    shader.name, code = check.name(given.name or "shader", "name"), check.type(given.code, "code", "string")
+    local source = OPTIONS.SOURCE:read(given)
+    shader.name, code = source.name, source.code
   else
+    ---@cast given string
     code = files.read_text(check.type(given, "the shader", "string"))
     shader.name, shader.folder = native_files.name(given), path.folder(given)
   end

@@ -19,7 +19,7 @@ local BLOCK = 512
 ---@return fun(): string
 function sounds.wav(program, take, seconds)
   local first, count = math.floor(take.time * job.SAMPLE_RATE + 0.5), math.floor(seconds * job.SAMPLE_RATE + 0.5)
-  take = overlay(take, { width = BLOCK, height = BLOCK, time = 0, encoding = "sound", frames = 1, cache = true })
+  take = overlay(take, { width = BLOCK, height = BLOCK, time = 0, alpha = "sound", frames = 1, cache = true })
   local block, size = job.frames(program, take), BLOCK * BLOCK
   return function()
     local blocks = {}
@@ -85,15 +85,14 @@ end
 --- takes it.
 ---@param shader gmm.Shader
 ---@param picture gmm.GlslProgram
----@param options { channels?: table, uniforms?: table }
 ---@param take gmm.GlslTake
 ---@param seconds number
 ---@return gmm.Soundtrack?
-function sounds.track(shader, picture, options, take, seconds)
+function sounds.track(shader, picture, take, seconds)
   local sound, films = nil, sounds.films(picture)
   if has_pass(shader, picture) then
     sound = soundtrack.new(shader.name, 0, seconds, function()
-      local wav = sounds.wav(assert(sounds.program(shader, picture, options)), take, seconds)
+      local wav = sounds.wav(assert(sounds.program(shader, picture, take)), take, seconds)
       return native_video.open(step.constant(wav(), shader.name))
     end)
   elseif films[1] then

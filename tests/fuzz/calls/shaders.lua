@@ -12,6 +12,8 @@ return function(fuzz, gmm)
   call("glsl.program", gmm.glsl.program, { code = CODE }, { channels = channels, uniforms = uniforms })
   call("glsl.check", gmm.glsl.check, { code = CODE })
   call("glsl.chain", gmm.glsl.chain, { { code = CODE, uniforms = uniforms, scale = 0.5, filter = "linear" } })
+  call("a chain", gmm.glsl.chain({ { code = CODE, uniforms = uniforms } }), picture, { time = 1, alpha = "opaque" })
+  call("fx.bloom", gmm.fx.bloom, picture, { reach = 2 })
   call("fx.apply", gmm.fx.apply, picture, { "light", { "crt", barrel = 0 }, "bloom" }, { time = 1 })
   call("fx.apply", gmm.fx.apply, picture, function(r, g, b, a)
     return b, g, r, a
