@@ -5,6 +5,7 @@
 #include "draw/recolor.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 
 enum { MOST_ITEMS = 1 << 16, MOST_TRIANGLES = 1 << 20 };
 
@@ -131,14 +132,12 @@ static bool run_recolor(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_recolor(lua_State *L) {
     static const gmm_kernel RECOLOR = {"recolor", run_recolor, .keep = GMM_KEEP_SUMMARY};
     gmm_step *input = gmm_check_step(L, 1);
-    gmm_check_options(L, 2, GMM_NAMES("hue", "saturation", "lightness", "contrast", "brightness"));
-    gmm_recolor_desc desc = {
-        (float)gmm_opt_number(L, 2, "hue", -360, 360, 0),
-        (float)gmm_opt_number(L, 2, "saturation", 0, 10, 1),
-        (float)gmm_opt_number(L, 2, "lightness", -1, 1, 0),
-        (float)gmm_opt_number(L, 2, "contrast", 0, 10, 1),
-        (float)gmm_opt_number(L, 2, "brightness", -1, 1, 0),
-    };
+    typedef gmm_recolor_desc D;
+    static const gmm_field FIELDS[] = {GMM_FIELD(D, hue),        GMM_FIELD(D, saturation),
+                                       GMM_FIELD(D, lightness),  GMM_FIELD(D, contrast),
+                                       GMM_FIELD(D, brightness), {0}};
+    D desc = {0};
+    gmm_fill(L, 2, &desc, FIELDS);
     return gmm_push_step(L,
                          (gmm_step_desc){&RECOLOR, &desc, sizeof desc, &input, .input_count = 1});
 }

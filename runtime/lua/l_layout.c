@@ -1,7 +1,7 @@
-/* Cutting a sheet into parts, comparing them, and solving their layout. Results come back as the
-   bytes of C structs. */
+/* Cutting a sheet into parts, comparing them, and solving their layout. */
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "rig/segment.h"
 #include "rig/solve.h"
 
@@ -38,6 +38,18 @@ static int l_segment(lua_State *L) {
     gmm_push_step(L, (gmm_step_desc){&SEGMENT, grid, sizeof grid, &sheet, .input_count = 1});
     gmm_step *labels = gmm_check_step(L, -1);
     return 1 + gmm_push_step(L, (gmm_step_desc){&PIECES, .inputs = &labels, .input_count = 1});
+}
+
+static int l_read_pieces(lua_State *L) {
+#define BOX(member) GMM_NAMED_FIELD(gmm_piece, box.member, #member, NULL)
+    static const gmm_field FIELDS[] = {BOX(x),
+                                       BOX(y),
+                                       BOX(width),
+                                       BOX(height),
+                                       GMM_FIELD(gmm_piece, cell),
+                                       GMM_FIELD(gmm_piece, area),
+                                       {0}};
+    return gmm_push_step_records(L, 1, 0, sizeof(gmm_piece), FIELDS);
 }
 
 typedef struct {
@@ -89,6 +101,18 @@ static int l_compare(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&COMPARE, .inputs = inputs, .input_count = count});
 }
 
+static int l_read_resemblances(lua_State *L) {
+    typedef gmm_resemblance R;
+    static const gmm_field FIELDS[] = {GMM_FIELD(R, shape),
+                                       GMM_FIELD(R, mirrored_shape),
+                                       GMM_FIELD(R, color),
+                                       GMM_FIELD(R, mirrored_color),
+                                       GMM_FIELD(R, aspect),
+                                       GMM_FIELD(R, size),
+                                       {0}};
+    return gmm_push_step_records(L, 1, 0, sizeof(R), FIELDS);
+}
+
 static bool run_solve(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_image images[GMM_SOLVE_MAX_PARTS + 1];
     gmm_part_result results[GMM_SOLVE_MAX_PARTS];
@@ -103,36 +127,51 @@ static bool run_solve(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
-static gmm_part_request check_request(lua_State *L, int table) {
-    return (gmm_part_request){
-        (float)gmm_opt_number(L, table, "x", -GMM_FAR, GMM_FAR, 0),
-        (float)gmm_opt_number(L, table, "y", -GMM_FAR, GMM_FAR, 0),
-        (float)gmm_opt_number(L, table, "width", 0, GMM_FAR, 0),
-        (float)gmm_opt_number(L, table, "height", 0, GMM_FAR, 0),
-        gmm_opt_int(L, table, "side", -1, 1, 0),
-        gmm_opt_bool(L, table, "fixed", false),
-        {(float)gmm_opt_number(L, table, "cx", -GMM_FAR, GMM_FAR, 0),
-         (float)gmm_opt_number(L, table, "cy", -GMM_FAR, GMM_FAR, 0),
-         (float)gmm_opt_number(L, table, "scale", 1e-3, 1e3, 1),
-         (float)gmm_opt_number(L, table, "rotation", -GMM_FAR, GMM_FAR, 0),
-         gmm_opt_bool(L, table, "mirrored", false), 0},
-    };
-}
+#define AT(T, name, member, min, max)                                                              \
+    { name, GMM_MEMBER(T, at.member), NULL, min, max }
+#define PLACEMENT(T)                                                                               \
+    AT(T, "cx", x, -GMM_FAR, GMM_FAR), AT(T, "cy", y, -GMM_FAR, GMM_FAR),                          \
+        AT(T, "scale", scale, 1e-3, 1e3), AT(T, "rotation", rotation, -GMM_FAR, GMM_FAR),          \
+        AT(T, "mirrored", mirrored, 0, 0)
 
 static int l_solve(lua_State *L) {
     static const gmm_kernel SOLVE = {"solve layout", run_solve, .bytes = true, .costly = true};
+    typedef gmm_part_request R;
+    /* The solver makes pixel positions of these, which must stay inside an int. */
+    static const gmm_field FIELDS[] = {GMM_BOUNDED_FIELD(R, hint_x, -GMM_FAR, GMM_FAR),
+                                       GMM_BOUNDED_FIELD(R, hint_y, -GMM_FAR, GMM_FAR),
+                                       GMM_BOUNDED_FIELD(R, hint_width, 0, GMM_FAR),
+                                       GMM_BOUNDED_FIELD(R, hint_height, 0, GMM_FAR),
+                                       GMM_BOUNDED_FIELD(R, side, -1, 1),
+                                       GMM_FIELD(R, fixed),
+                                       PLACEMENT(R),
+                                       {0}};
     size_t count = gmm_check_list(L, 1, "the images", 2, GMM_SOLVE_MAX_PARTS + 1);
-    gmm_check_list(L, 2, "the requests", count - 1, count - 1);
-    gmm_part_request requests[GMM_SOLVE_MAX_PARTS];
-    for (size_t i = 0; i + 1 < count; i++) {
-        lua_rawgeti(L, 2, (lua_Integer)i + 1);
-        luaL_checktype(L, -1, LUA_TTABLE);
-        requests[i] = check_request(L, lua_gettop(L));
-        lua_pop(L, 1);
-    }
+    R requests[GMM_SOLVE_MAX_PARTS];
+    for (size_t i = 0; i + 1 < count; i++)
+        requests[i] = (R){.at.scale = 1};
+    gmm_fill_list(L, 2, "the requests", requests, sizeof(R), count - 1, FIELDS);
+    for (size_t i = 0; i + 1 < count; i++)
+        requests[i].at.mirrored = requests[i].at.mirrored != 0;
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
     return gmm_push_step(L, (gmm_step_desc){&SOLVE, requests, (count - 1) * sizeof *requests,
                                             inputs, .input_count = count});
+}
+
+static int l_read_solution(lua_State *L) {
+    typedef gmm_part_result R;
+    static const char *const STATUSES[] = {"placed", "empty", "missing", NULL};
+    static const gmm_field FIELDS[] = {GMM_CHOICE_FIELD(R, status, STATUSES),
+                                       PLACEMENT(R),
+                                       AT(R, "z", z, 0, 0),
+                                       GMM_FIELD(R, visible),
+                                       GMM_FIELD(R, confidence),
+                                       GMM_FIELD(R, twin),
+                                       {0}};
+    const gmm_value *solution = gmm_hold(L, gmm_check_step(L, 1));
+    gmm_push_step_records(L, 1, sizeof(float), sizeof(R), FIELDS);
+    lua_pushnumber(L, *(const float *)solution->bytes.data);
+    return 2;
 }
 
 int gmm_open_layout(lua_State *L) {
@@ -140,6 +179,9 @@ int gmm_open_layout(lua_State *L) {
                                          {"cut", l_cut},
                                          {"compare", l_compare},
                                          {"solve", l_solve},
+                                         {"read_pieces", l_read_pieces},
+                                         {"read_resemblances", l_read_resemblances},
+                                         {"read_solution", l_read_solution},
                                          {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
     return 1;

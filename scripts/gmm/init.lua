@@ -25,7 +25,7 @@ local waiting = require("engine.waiting")
 ---@field light gmm.light
 ---@field random gmm.random
 ---@field run fun(command: string[], options?: gmm.RunOptions): any, ...
----@field rig fun(options: gmm.RigOptions): gmm.Rig
+---@field rig gmm.rig
 ---@field scene gmm.scene
 ---@field sheet gmm.sheet
 ---@field sprites gmm.sprites

@@ -9,13 +9,6 @@
 ---@field triangles? integer[] three vertices each, counted from 0
 ---@field opacity? number
 
----@class gmm.Recolor
----@field hue? number degrees added
----@field saturation? number a factor
----@field lightness? number added, from -1 to 1
----@field contrast? number a factor
----@field brightness? number added, from -1 to 1
-
 ---@class gmm.native.draw
 local draw = {}
 
@@ -27,7 +20,7 @@ function draw.draw(canvas, items) end
 
 --- Changes the colours of the first layer.
 ---@param image gmm.Image
----@param change gmm.Recolor
+---@param change gmm.Recolor with its defaults
 ---@return gmm.Image
 function draw.recolor(image, change) end
 

@@ -41,6 +41,7 @@ end
 describe("drawing", function()
   it("copies at scale 1, averages when reducing, and leaves no seams or dark rims", function()
     local found = eval([[
+      local recolor = library("ops.rig.choices.options").RECOLOR
       local draw, blank = library("native.draw").draw, gmm.image.new
       local noise = blank(9, 7, function(x, y) return x * 29 % 256, y * 91 % 256, x * y, 40 + x * 20 end)
       local checks = blank(63, 63, function(x, y) local v = (x + y) % 2 * 255 return v, v, v end)
@@ -64,8 +65,8 @@ describe("drawing", function()
         area = area, rims = rims,
         hull = library("native.draw").hull(blank(9, 9):blit(blank(5, 2, "#fff"), 1, 1):blit(blank(1, 4, "#fff"),
           1, 3), 128),
-        hue = { library("native.draw").recolor(blank(1, 1, "#ff000080"), { hue = -120 }):pixel(0, 0) },
-        same = library("native.draw").recolor(noise, {}):compare(noise).largest,
+        hue = { library("native.draw").recolor(blank(1, 1, "#ff000080"), recolor:read({ hue = -120 })):pixel(0, 0) },
+        same = library("native.draw").recolor(noise, recolor:read()):compare(noise).largest,
       }]])
     assert.same({ 0, 0, 0, 0 }, { found.copy, found.seams, found.rims, found.same })
     assert.is_true(found.grey <= 3)
@@ -463,6 +464,44 @@ describe("gmm rig", function()
     assert.same({ { "左腿" }, { "head" }, 0.5, 9 }, layout(', "confidence": 0.5, "sure": false'))
     assert.same({ { "左腿" }, {}, 0.63, 9 }, layout(', "confidence": 0.5, "sure": false, "twin": true'))
     assert.same({ { "左腿" }, {}, 0.5, 9 }, layout(""))
+  end)
+
+  it("has its stages as fields, and says what a call lacks", function()
+    local said = eval([[
+      local parts, layout = require("puppet")()
+      local found = { same = gmm.rig.pictures == require("gmm.rig.pictures") }
+      found.composed = gmm.rig.compose(parts, layout):hash() == require("gmm.rig.compose")(parts, layout):hash()
+      for name, call in pairs({ solve = gmm.rig.solve, segment = gmm.rig.segment, frames = rig({}).frames }) do
+        found[name] = select(2, pcall(call, 1))
+      end
+      return found]])
+    assert.same({ true, true }, { said.same, said.composed })
+    assert.matches("the reference must be an image, not 1", said.solve, 1, true)
+    assert.matches("the sheet must be an image, not 1", said.segment, 1, true)
+    assert.matches('call a method with ":"', said.frames, 1, true)
+  end)
+
+  it("takes a hint as a list, by name, or false for none", function()
+    assert.same(
+      { head = { 1, 2, 30, 40 }, torso = { 5, 6, 7, 8 }, hip = false },
+      eval([[
+        local hints = { head = { 1, 2, 30, 40 }, torso = { x = 5, y = 6, width = 7, height = 8 }, hip = false }
+        return rig({ hints = hints }):settings().hints]])
+    )
+  end)
+
+  it("warns of an origin that looks like fractions", function()
+    local function warns(origin)
+      local code = ('local gmm = require("gmm"); %s gmm.output("a.json", rig({ origin = %s }):state())'):format(
+        PRELUDE,
+        origin
+      )
+      project:write("pipelines/origin.lua", code)
+      local result = project:gmm("build", "pipelines/origin.lua")
+      assert.equal(0, result.status, result.stderr)
+      return result.stderr:find("looks like fractions") ~= nil
+    end
+    assert.same({ true, false }, { warns("{ 0.5, 1 }"), warns("{ 0, 0 }") })
   end)
 
   it("takes the parts from a sheet", function()

@@ -24,20 +24,20 @@ end
 return function(args)
   local bones = {}
   for _, field in ipairs({ "role", "parent" }) do
-    for part, value in pairs(args[field] or {}) do
+    for part, value in pairs(args.by_part[field] or {}) do
       bones[part] = bones[part] or {}
       bones[part][field] = value
     end
   end
   local rig = gmm.rig({
-    name = args.name,
+    name = args.rig.name,
     reference = gmm.image.load(args.reference),
     parts = args.parts and gmm.image.load_folder(args.parts),
     sheet = args.sheet and gmm.image.load(args.sheet),
-    segment = args.sheet and { grid = args.grid, names = args.names, holes = args.holes },
+    segment = args.segment,
     layout = args.layout and gmm.json.decode(require("engine.files").read_text(args.layout), args.layout),
-    hints = args.hint,
-    facing = args.facing,
+    hints = args.by_part.hint,
+    facing = args.rig.facing,
     bones = bones,
   })
   for file, content in pairs(rig:files(".")) do

@@ -6,8 +6,8 @@ local compose = require("ops.rig.compose")
 local inline = require("ops.web.inline")
 local json = require("native.json")
 local key = require("ops.key")
-local parents = require("ops.rig.parents")
 local presets = require("ops.rig.presets")
+local roles = require("ops.rig.roles")
 local waiting = require("engine.waiting")
 
 ---@class gmm.studio.bench
@@ -53,7 +53,7 @@ local function describe(rig, args)
     return known[picture:hash()] and { hash = picture:hash() } or picture
   end
   local reply = { state = state, scripted = scripted(rig), parts = {}, textures = {}, origin = rig.origin }
-  reply.roles, reply.presets, reply.shaders = parents.ROLES, presets.NAMES, inline.embedded("shaders/rig/*")
+  reply.roles, reply.presets, reply.shaders = roles.NAMES, presets.NAMES, inline.embedded("shaders/rig/*")
   reply.written = { animations = settings.animations, meshes = settings.meshes }
   reply.reference = rig.source.reference and unless_known(key(rig.source.reference, rig.source.key))
   for _, part in ipairs(state.parts) do

@@ -1,5 +1,6 @@
 --- Animations in the one form that evaluation and both exporters read: keys on whole frames, from first to last.
 
+local CHOICES = require("ops.rig.choices.options")
 local bodies = require("ops.rig.body")
 local check = require("engine.check")
 local mesh = require("ops.rig.mesh")
@@ -45,7 +46,7 @@ end
 ---@param what string
 ---@return gmm.RigTrack?
 local function track_of(keys, kind, clip, fps, what)
-  local track, rest = {}, kind == "scale" and 1 or 0
+  local track, fields = {}, CHOICES[kind:upper()]
   table.sort(keys, function(a, b)
     return a.time < b.time
   end)
@@ -55,7 +56,8 @@ local function track_of(keys, kind, clip, fps, what)
       local why = frame > clip.frames and "is past the end" or "falls on the frame of the key before"
       outputs.warn(("%s: the key at %g s %s, and is left out"):format(what, key.time, why))
     else
-      local values = kind == "rotate" and { key.angle or 0 } or { key.x or rest, key.y or rest }
+      local read = fields:read(key)
+      local values = kind == "rotate" and { read.angle } or { read.x, read.y }
       track[#track + 1] = { frame = frame, values = values, curve = CURVES[key.curve] }
       track[#track].curve = type(key.curve) == "table" and key.curve or track[#track].curve
     end
@@ -87,7 +89,7 @@ end
 ---@return number
 local function latest_key(given)
   local latest = 0
-  for _, tracks in pairs(given.bones or {}) do
+  for _, tracks in pairs(given.bones) do
     for _, keys in pairs(tracks) do
       for _, key in ipairs(keys or {}) do
         latest = math.max(latest, key.time)
@@ -103,20 +105,20 @@ end
 ---@param body gmm.RigBody
 ---@return gmm.RigClip
 local function clip_of(name, given, model, body)
+  given = CHOICES.ANIMATION:read(given)
   local kind = given.preset == nil and name or given.preset
   local preset = kind ~= "NAMES" and presets[kind] or nil
   local latest = latest_key(given)
   local duration = given.duration or preset and preset.duration or latest > 0 and latest or 1
   -- An even count puts the two legs exactly half a cycle apart.
   local frames = preset and preset.pace and 2 * frame_at(duration / 2, model.fps) or frame_at(duration, model.fps)
-  local clip =
-    { name = name, frames = math.max(frames, 2), loop = given.loop ~= false, bones = {}, deforms = {}, bends = {} }
+  local clip = { name = name, frames = math.max(frames, 2), loop = given.loop, bones = {}, deforms = {}, bends = {} }
   if preset then
     check.number(duration, ("the duration of the preset in animations.%s"):format(name), 0.1, LONGEST_PRESET)
     clip.preset = kind
-    motion.bake(clip, model.skeleton, body, preset, given.amplitude or 1)
+    motion.bake(clip, model.skeleton, body, preset, given.amplitude)
   end
-  for bone, tracks in pairs(given.bones or {}) do
+  for bone, tracks in pairs(given.bones) do
     local own = clip.bones[bone] or {}
     for track, keys in pairs(tracks) do
       local what = ('the %s keys of "%s" in "%s"'):format(track, bone, name)

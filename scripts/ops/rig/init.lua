@@ -1,17 +1,21 @@
 --- Cut-out rigs. `gmm.rig` returns a bundle that does no work until something is asked of it.
 
+local CHOICES = require("ops.rig.choices.options")
+local OPTIONS = require("ops.rig.options")
 local catalog = require("engine.catalog")
 local check = require("engine.check")
+local check_parts = require("ops.rig.parts")
 local clips_of = require("ops.rig.clips")
 local edits = require("engine.edits")
 local image = require("ops.image")
 local json = require("native.json")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
+local pictures = require("ops.rig.pictures")
 local place = require("ops.rig.placing")
 local pose = require("ops.rig.pose")
 local render = require("ops.rig.render")
-local schema = require("ops.rig.schema")
+local segment = require("ops.rig.segment")
 local settings_of = require("ops.rig.settings")
 local skeleton_of = require("ops.rig.skeleton")
 local slots_of = require("ops.rig.slots")
@@ -19,20 +23,6 @@ local sprites = require("engine.set")
 local state = require("ops.rig.state")
 local step = require("native.step")
 local structure = require("ops.rig.structure")
-
-local MAX_PARTS = 256
-local SOURCES = { name = 1, parts = 1, sheet = 1, segment = 1, reference = 1, layout = 1, count = 1, key = 1, pack = 1 }
-
----@class gmm.RigOptions: gmm.RigChoices
----@field name? string its key in the edits file, and the name of its exports; "rig"
----@field parts? gmm.Set|table<string, gmm.Image>|string or their folder or glob
----@field sheet? gmm.Image|string all the parts on one picture, instead
----@field segment? gmm.SegmentOptions how the sheet is cut
----@field reference? gmm.Image|string the whole character, in which the parts are found
----@field layout? table where the parts lie, if that is known: as in layout.json
----@field count? integer more parts than this is an error
----@field key? gmm.KeyOptions for a reference on an opaque background
----@field pack? gmm.PackOptions for the exports' atlases: max_size, padding, power_of_two, premultiply or filter
 
 ---@class gmm.RigModel
 ---@field name string
@@ -79,12 +69,7 @@ end
 function Rig:parts()
   return once(self, "parts", function()
     local source = self.source
-    local parts = source.sheet and require("ops.rig.segment")(source.sheet, source.segment)
-      or sprites.merge(source.parts)
-    if #parts.names == 0 or #parts.names > MAX_PARTS then
-      check.fail("a character has 1 to %d parts, not %d", MAX_PARTS, #parts.names)
-    end
-    return parts:start()
+    return check_parts(source.sheet and segment(source.sheet, source.segment) or sprites.merge(source.parts)):start()
   end)
 end
 
@@ -174,8 +159,9 @@ function Rig:pose(animation, time, held)
   local frame = check.number(time or 0, "the time", 0) * model.fps
   frame = clip and clip.loop and frame > clip.frames and frame % clip.frames or frame
   if held then
-    check.member(model.skeleton.by_name, check.options(held, { "bone", "kind", "values" }).bone, "bone")
-    local count = check.member({ rotate = 1, translate = 2, scale = 2 }, held.kind, "kind of track")
+    held = OPTIONS.HOLD:read(check.type(held, "what is held", "table")) --[[@as gmm.RigHold]]
+    check.member(model.skeleton.by_name, held.bone, "bone")
+    local count = held.kind == "rotate" and 1 or 2
     check.list(held.values, "the values", count, count)
   end
   return pose.at(model, held and pose.holding(model.skeleton, clip, held) or clip, frame)
@@ -201,7 +187,7 @@ end
 ---@param options? gmm.RigImageOptions
 ---@return gmm.Image
 function Rig:image(animation, time, options)
-  options = check.options(options, { "scale", "height", "skin" })
+  options = OPTIONS.IMAGE:read(options)
   return render.images(model_of(self), { self:pose(animation, time) }, options)[1]
 end
 
@@ -209,9 +195,9 @@ end
 ---@param options? gmm.RigFramesOptions
 ---@return gmm.Set
 function Rig:frames(options)
-  options = check.options(options, { "animations", "fps", "scale", "height", "skin" })
+  options = OPTIONS.FRAMES:read(options)
   local clips = options.animations and {} or model_of(self).clips
-  for i, name in ipairs(check.list(options.animations or {}, "animations")) do
+  for i, name in ipairs(options.animations or {}) do
     clips[i] = clip_of(self, name)
   end
   return render.frames(model_of(self), clips, options)
@@ -254,7 +240,7 @@ end
 ---@param base string
 ---@return table<string, gmm.Content>
 function Rig:files(base)
-  local pictures, layout, reference = require("ops.rig.pictures"), {}, self.source.reference
+  local layout, reference = {}, self.source.reference
   for field, value in pairs(self:layout()) do
     layout[field] = field == "findings" and self:findings() or value
   end
@@ -273,27 +259,34 @@ function Rig:files(base)
   return files
 end
 
+for name, method in pairs(Rig) do
+  if type(method) == "function" then
+    rawset(Rig, name, function(self, ...)
+      check.self(self, Rig)
+      return method(self, ...)
+    end)
+  end
+end
+
+---@class gmm.rig
+---@overload fun(options: gmm.RigOptions): gmm.Rig
+local module = {
+  compose = require("ops.rig.compose"),
+  pictures = pictures,
+  segment = segment,
+  solve = require("ops.rig.solve"),
+}
+
 --- Rigs a character from its parts and a reference picture or a layout.
 ---@param options gmm.RigOptions
 ---@return gmm.Rig
-return function(options)
-  local source, choices = {}, {}
-  for field, value in pairs(check.type(options, "the options", "table")) do
-    (SOURCES[field] and source or choices)[field] = value
-  end
-  check.options(options, check.keys(SOURCES, schema.FIELDS))
-  choices = schema.read(choices, "")
+local function call(_, options)
+  local source = OPTIONS.RIG:given(check.type(options, "the options", "table"))
+  local choices, name = CHOICES.ALL:pick(source), source.name or OPTIONS.RIG.options.name.default
   check.either(source, "parts", "sheet")
-  source.parts = type(source.parts) == "string" and image.load_all(options.parts --[[@as string]]) or source.parts
-  check.optional(source, "table", "parts", "layout")
-  check.options(source.pack, { "max_size", "padding", "power_of_two", "premultiply", "filter" })
-  for _, field in ipairs({ "sheet", "reference" }) do
-    source[field] = type(source[field]) == "string" and image.load(source[field]) or source[field]
-    if source[field] and not step.is_image(source[field]) then
-      check.fail("%s must be an image, not %s", field, check.kind(source[field]))
-    end
+  for field, load in pairs({ parts = image.load_all, sheet = image.load, reference = image.load }) do
+    source[field] = type(source[field]) == "string" and load(source[field]) or source[field]
   end
-  local name = check.name(source.name or "rig", "a rig's name")
   if not (source.parts or source.sheet) or not (source.reference or source.layout) then
     check.fail("a rig needs parts or a sheet, and a reference or a layout")
   elseif not path.is_plain(name) or name:find("[/:]") then
@@ -305,3 +298,5 @@ return function(options)
   catalog.add({ kind = "rig", name = name, value = rig })
   return rig
 end
+
+return setmetatable(module --[[@as table]], { __call = call }) --[[@as gmm.rig]]

@@ -1,5 +1,6 @@
 --- Weighted grid meshes, and the wave that runs along them.
 
+local CHOICES = require("ops.rig.choices.options")
 local matrix = require("ops.rig.matrix")
 
 local MOST_INFLUENCES, KEYS_A_WAVE = 3, 12
@@ -69,7 +70,7 @@ end
 ---@param given gmm.RigMeshOptions
 ---@return gmm.RigMesh
 function mesh.new(skeleton, bone, texture, given)
-  local columns, rows = table.unpack(given.grid or { 6, 6 })
+  local columns, rows = table.unpack(given.grid)
   local made = { vertices = {}, uvs = {}, triangles = {}, weights = {}, rim = 2 * (columns + rows), bone = bone }
   local bones, indices = related(skeleton, bone, given.bones), {}
   made.wave = given.wave == true and {} or given.wave or nil
@@ -107,16 +108,16 @@ end
 ---@param fps number
 ---@return gmm.RigTrack
 function mesh.wave(made, frames, fps)
-  local wave, bone, track = made.wave or {}, made.bone, {}
+  local wave, bone, track = CHOICES.WAVE:read(made.wave), made.bone, {}
   local amplitude = wave.amplitude or (0.06 * bone.shape.length)
-  local waves = math.max(1, math.floor(frames / fps / (wave.period or 0.8) + 0.5))
+  local waves = math.max(1, math.floor(frames / fps / wave.period + 0.5))
   local steps = math.min(frames, waves * KEYS_A_WAVE)
   for step = 0, steps do
     local frame, values = (step * frames + steps // 2) // steps, {}
     for i = 1, #made.vertices, 2 do
       local along = matrix.apply(bone.unbind, made.vertices[i], made.vertices[i + 1])
       local u = math.max(0, math.min(1, along / math.max(bone.length, 1)))
-      local sideways = amplitude * u * math.sin(2 * math.pi * (u * (wave.cycles or 0.75) - waves * frame / frames))
+      local sideways = amplitude * u * math.sin(2 * math.pi * (u * wave.cycles - waves * frame / frames))
       values[i], values[i + 1] = matrix.turn(bone.bind, 0, sideways)
     end
     track[step + 1] = { frame = frame, values = values }

@@ -1,9 +1,5 @@
 --- What a part's name says of its role and side. Whole words count, so a beard is no ear.
 
----@alias gmm.RigRole
----| "hip"|"torso"|"neck"|"head"|"upper_arm"|"lower_arm"|"hand"|"upper_leg"|"lower_leg"|"foot"
----| "tail"|"wing"|"hair"|"ear"|"face"|"cloth"|"weapon"|"accessory"
-
 --- Besides the roles, a name can mean a whole "arm" or "leg", or a "visage": the head, unless another part is.
 ---@class gmm.RigMeaning
 ---@field role? string

@@ -3,31 +3,10 @@
 local check = require("engine.check")
 local guess = require("ops.rig.guess")
 local meanings_of = require("ops.rig.names")
+local roles = require("ops.rig.roles")
 local shapes = require("ops.rig.shapes")
 
 local best, those = shapes.best, shapes.those
-
---- The roles in the order they are attached, each with the roles that it hangs from, best first.
-local HANGS_FROM = {
-  { "hip" },
-  { "torso", "hip" },
-  { "neck", "torso", "hip" },
-  { "head", "neck", "torso", "hip" },
-  { "upper_arm", "torso", "hip" },
-  { "lower_arm", "upper_arm", "torso", "hip" },
-  { "hand", "lower_arm", "upper_arm", "torso", "hip" },
-  { "upper_leg", "hip", "torso" },
-  { "lower_leg", "upper_leg", "hip", "torso" },
-  { "foot", "lower_leg", "upper_leg", "hip", "torso" },
-  { "tail", "hip", "torso" },
-  { "wing", "torso", "hip" },
-  { "hair", "head" },
-  { "ear", "head" },
-  { "face", "head" },
-  { "cloth", "torso", "hip" },
-  { "weapon", "hand", "lower_arm", "upper_arm" },
-  { "accessory" },
-}
 
 --- Roles of which a second part on the same side continues the first.
 local SEGMENTED = { upper_arm = true, lower_arm = true, hand = true, upper_leg = true, lower_leg = true, foot = true }
@@ -35,10 +14,7 @@ local SEGMENTED = { upper_arm = true, lower_arm = true, hand = true, upper_leg =
 local CARRIED = { weapon = true, cloth = true, hair = true, face = true, ear = true }
 
 ---@class gmm.rig.parents
-local parents = { ROLES = {} }
-for i, rule in ipairs(HANGS_FROM) do
-  parents.ROLES[i] = rule[1]
-end
+local parents = {}
 
 ---@param a gmm.RigShape
 ---@param b gmm.RigShape
@@ -208,7 +184,7 @@ function parents.assign(list, given)
     return not shape.parent and rank - 1 / (1 + shape.area)
   end) --[[@as gmm.RigShape]]
   local attached = { trunk }
-  for _, rule in ipairs(HANGS_FROM) do
+  for _, rule in ipairs(roles.HANGS_FROM) do
     local waiting = those(list, function(shape)
       return shape.role == rule[1] and shape ~= trunk
     end)

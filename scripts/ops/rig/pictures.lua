@@ -1,5 +1,7 @@
 --- Pictures by which to check a layout and give hints.
 
+local check = require("engine.check")
+local check_parts = require("ops.rig.parts")
 local compose = require("ops.rig.compose")
 local font = require("ops.font")
 local image = require("ops.image")
@@ -51,6 +53,7 @@ end
 ---@param layout gmm.SolvedLayout
 ---@return gmm.Image
 function pictures.compare(reference, parts, layout)
+  check.image(reference, "the reference")
   local zoom = PANEL / math.max(reference.width, reference.height)
   zoom = zoom >= 1 and math.floor(zoom) or zoom
   local size = { width = math.ceil(reference.width * zoom), height = math.ceil(reference.height * zoom) }
@@ -85,7 +88,7 @@ end
 ---@param parts gmm.Set
 ---@return gmm.Image
 function pictures.montage(parts)
-  local count, items, label_height = #parts.names, {}, 0
+  local count, items, label_height = #check_parts(parts).names, {}, 0
   local columns = math.max(math.ceil(math.sqrt(1.5 * count)), 1)
   local label = { color = TEXT, scale = 2, wrap = CELL }
   for _, name in ipairs(parts:start().names) do

@@ -1,13 +1,14 @@
 --- The layout of a rig: given or solved, with people's placements over it.
 
+local CHOICES = require("ops.rig.choices.options")
 local check = require("engine.check")
 local json = require("native.json")
 local overlay = require("engine.overlay")
 local qa = require("ops.rig.qa")
-local schema = require("ops.rig.schema")
 local shapes = require("ops.rig.shapes")
+local solve_layout = require("ops.rig.solve")
 
-local AS_DRAWN = { scale = 1, rotation = 0, mirrored = false, confidence = 1, sure = true }
+local AS_DRAWN = CHOICES.PLACEMENT:read()
 local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
 local CERTAIN = { confidence = 1, sure = true }
 
@@ -46,7 +47,7 @@ end
 ---@return table<string, string> unplaced
 local function decided(parts, given, settings)
   local fixed, unplaced = {}, {}
-  local laid = given and schema.read({ placements = given.parts }, "").placements or {}
+  local laid = given and CHOICES.ALL:given({ placements = given.parts }).placements or {}
   for name, placement in pairs(laid) do
     check.member(parts.entries, name, "part in the layout")
     if type(placement) ~= "table" or not placement.cx or not placement.cy then
@@ -83,7 +84,7 @@ local function solve(parts, source, settings, fixed)
     end
   end
   local options = { hints = hints, fixed = fixed, count = source.count, key = source.key }
-  return require("ops.rig.solve")(source.reference --[[@as gmm.Image]], parts, options)
+  return solve_layout(source.reference --[[@as gmm.Image]], parts, options)
 end
 
 --- Results that were kept from an earlier solve are judged as they were then, so that keeping them clears no finding.

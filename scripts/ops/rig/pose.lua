@@ -9,11 +9,6 @@ local matrix = require("ops.rig.matrix")
 ---@field bones table<string, gmm.Matrix> from each bone to the reference
 ---@field meshes table<string, number[]> x and y of each mesh's vertices, in the reference
 
----@class gmm.RigHold
----@field bone string
----@field kind "rotate"|"translate"|"scale"
----@field values number[] the angle, or x and y
-
 ---@class gmm.rig.pose
 local pose = {}
 

@@ -1,9 +1,6 @@
 --- Checks on a character's parts and on their layout.
 
 local native = require("native.layout")
-local step = require("native.step")
-
-local RESEMBLANCE = "ffffff"
 
 ---@class gmm.RigFinding
 ---@field level "error"|"warning"
@@ -31,20 +28,19 @@ function qa.copies(parts)
     images[i] = parts:get(name)
     group_of[i] = { members = { i }, direct = 1, mirrored = 0 }
   end
-  local bytes = step.bytes(native.compare(images))
+  local resemblances = native.read_resemblances(native.compare(images))
   for i = 1, #names do
     for j = i + 1, #names do
-      local at = ((i - 1) * #names + j - 1) * RESEMBLANCE:packsize() + 1
-      local shape, mirrored, color, mirrored_color, aspect, size = RESEMBLANCE:unpack(bytes, at)
+      local like = resemblances[(i - 1) * #names + j]
       -- Outlines alone would make copies of any two ovals.
-      if shape >= 0.86 and aspect >= 0.82 and size >= 0.8 and color < 0.06 then
+      if like.shape >= 0.86 and like.aspect >= 0.82 and like.size >= 0.8 and like.color < 0.06 then
         local group, other = group_of[i], group_of[j]
         for _, member in ipairs(other ~= group and other.members or {}) do
           table.insert(group.members, member)
           group_of[member] = group
         end
-        group.direct = math.min(group.direct, other.direct, shape - 2 * color)
-        group.mirrored = math.max(group.mirrored, other.mirrored, mirrored - 2 * mirrored_color)
+        group.direct = math.min(group.direct, other.direct, like.shape - 2 * like.color)
+        group.mirrored = math.max(group.mirrored, other.mirrored, like.mirrored_shape - 2 * like.mirrored_color)
       end
     end
   end

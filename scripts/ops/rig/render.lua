@@ -8,15 +8,6 @@ local pose = require("ops.rig.pose")
 local shapes = require("ops.rig.shapes")
 local sprites = require("engine.set")
 
----@class gmm.RigImageOptions
----@field scale? number of the reference; 1
----@field height? number the character's in pixels, instead of a scale
----@field skin? string
-
----@class gmm.RigFramesOptions: gmm.RigImageOptions
----@field animations? string[] all by default
----@field fps? number 15
-
 ---@class gmm.rig.render
 local render = {}
 
@@ -80,13 +71,12 @@ end
 ---@return gmm.Image[]
 function render.images(model, poses, options)
   check.either(options, "scale", "height")
-  local skins, skin, whole = {}, options.skin or "default", shapes.bounds(model.skeleton.shapes)
+  local skins, skin, whole = {}, assert(options.skin), shapes.bounds(model.skeleton.shapes)
   for _, name in ipairs(model.skins) do
     skins[name] = true
   end
   check.member(skins, skin, "skin")
-  local scale = options.height and check.number(options.height, "height", 1, 16384) / (whole.bottom - whole.top)
-    or check.number(options.scale or 1, "scale", 0.001, 100)
+  local scale = options.height and options.height / (whole.bottom - whole.top) or options.scale or 1
   local box, root = render.bounds(model, poses, skin), model.skeleton.bones[1]
   local x, y, margin = root.bind[5], root.bind[6], math.ceil(scale)
   local left, top = math.ceil((x - box.left) * scale) + margin, math.ceil((y - box.top) * scale) + margin
@@ -104,7 +94,7 @@ end
 ---@param options gmm.RigFramesOptions
 ---@return gmm.Set
 function render.frames(model, clips, options)
-  local fps, set = check.number(options.fps or 15, "fps", 0.1, 120), sprites.new()
+  local fps, set = options.fps, sprites.new()
   local poses, films = {}, {}
   for i, clip in ipairs(clips) do
     local steps = math.max(math.floor(clip.frames / model.fps * fps + 0.5), 1)

@@ -1,5 +1,6 @@
 --- Cuts a sheet of parts into a set. The cell that a part lies in gives its name.
 
+local OPTIONS = require("ops.rig.options")
 local cells_of = require("ops.rig.cells")
 local check = require("engine.check")
 local key = require("ops.key")
@@ -10,38 +11,31 @@ local sprites = require("engine.set")
 local step = require("native.step")
 
 local PADDING = 4
-local PIECE = "iiiiii"
-
----@class gmm.SegmentOptions
----@field grid? integer[] columns and rows, up to 16 each; 4 by 4 by default
----@field names? (string|false)[] one for each cell, row by row; false skips a cell. A 4 by 4 sheet is a humanoid's
----@field holes? boolean clear background that a part encloses; false by default
----@field key? gmm.KeyOptions
 
 ---@param sheet gmm.Image
 ---@param options gmm.SegmentOptions
 ---@return gmm.Image
 local function keyed(sheet, options)
   -- A sheet has no ground, and a part may have the background's colour inside it.
-  return key(sheet, overlay({ holes = options.holes or false, shadows = false }, options.key))
+  return key(sheet, overlay({ holes = options.holes, shadows = false }, options.key))
 end
 
+--- Cuts a sheet of parts into a set.
 ---@param sheet gmm.Image
 ---@param options? gmm.SegmentOptions
 ---@return gmm.Set
 return function(sheet, options)
-  options = check.options(options, { "grid", "names", "holes", "key" })
-  check.optional(options, "boolean", "holes")
-  check.optional(options, "table", "key")
+  check.image(sheet, "the sheet")
+  options = OPTIONS.SEGMENT:read(options)
   local columns, rows, names = cells_of(options)
   local clear = keyed(sheet, options)
   local labels, listing = native.segment(clear, columns, rows)
-  local bytes, pieces, specks = step.bytes(listing), {}, {}
-  for at = 1, #bytes, PIECE:packsize() do
-    local x, y, width, height, cell, area = PIECE:unpack(bytes, at)
-    local box = { x - PADDING, y - PADDING, width + 2 * PADDING, height + 2 * PADDING }
+  local pieces, specks = {}, {}
+  for _, found in ipairs(native.read_pieces(listing)) do
+    local x, y, cell = found.x, found.y, found.cell
+    local box = { x - PADDING, y - PADDING, found.width + 2 * PADDING, found.height + 2 * PADDING }
     if cell >= 0 then
-      pieces[#pieces + 1] = { number = #pieces + 1, box = box, cell = cell + 1, area = area }
+      pieces[#pieces + 1] = { number = #pieces + 1, box = box, cell = cell + 1, area = found.area }
     elseif names[y * rows // sheet.height * columns + x * columns // sheet.width + 1] ~= false then
       specks[#specks + 1] = ("(%d, %d)"):format(x, y)
     end

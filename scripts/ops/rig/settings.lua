@@ -1,18 +1,18 @@
 --- Lays a rig's edits over its script's choices. In the result, every part goes by its own name.
 
+local CHOICES = require("ops.rig.choices.options")
 local check = require("engine.check")
 local edits = require("engine.edits")
 local outputs = require("engine.outputs")
-local parents = require("ops.rig.parents")
 local presets = require("ops.rig.presets")
-local schema = require("ops.rig.schema")
+local roles = require("ops.rig.roles")
 
 --- Internal.
 ---@class gmm.RigSettings: gmm.RigChoices
 ---@field root string the root bone's name
 ---@field fps integer
 ---@field hints table<string, number[]|false>
----@field placements table<string, table|"auto"|"missing"|false>
+---@field placements table<string, gmm.RigPlacement|"auto"|"missing"|false>
 ---@field order string[]
 ---@field names table<string, string>
 ---@field hidden table<string, boolean>
@@ -100,7 +100,7 @@ end
 local function names_in(parts, layers)
   local known = { part = {}, bone = {}, target = { ["*"] = "*", left = "left", right = "right" } }
   known.variant, known.root = { original = "original" }, { name = "root" }
-  for _, role in ipairs(parents.ROLES) do
+  for _, role in ipairs(roles.NAMES) do
     known.target[role] = role
   end
   local function add(alias, name)
@@ -142,11 +142,11 @@ end
 ---@param script gmm.RigChoices
 ---@return gmm.RigSettings
 return function(name, parts, script)
-  local read, edited = pcall(schema.read, edits.section("rigs")[name] or {}, "rigs." .. name)
+  local read, edited = pcall(CHOICES.ALL.given, CHOICES.ALL, edits.section("rigs")[name] or {}, "rigs." .. name)
   if not read then
     check.fail("%s:1: %s", edits.file, edited)
   end
-  script = schema.read(script, "")
+  script = CHOICES.ALL:given(script) -- a copy, to change
   local known = names_in(parts, { script, edited })
   resolve(script, known, function(kind, word, at)
     check.unknown(
@@ -160,11 +160,8 @@ return function(name, parts, script)
       ('%s: nothing is called "%s" any more; its edit in rigs.%s.%s is kept'):format(edits.file, word, name, at)
     )
   end)
-  -- stylua: ignore
-  local settings = {
-    root = known.root.name, fps = 30, hints = {}, placements = {}, order = {}, names = {}, hidden = {},
-    bones = {}, ik = {}, meshes = {}, animations = {}, variants = {}, textures = {},
-  }
+  local settings = CHOICES.ALL:given(CHOICES.ALL:read()) -- a copy of the defaults
+  settings.root = known.root.name
   for _, preset in ipairs(presets.NAMES) do
     settings.animations[preset] = {}
   end
@@ -174,6 +171,10 @@ return function(name, parts, script)
     end
   end
   merge(merge(settings, script), edited)
+  local x, y = table.unpack(settings.origin or { 0, 0 })
+  if x > 0 and x < 1 and y >= 0 and y <= 1 then
+    outputs.warn(("%s: the origin is in pixels of the reference, but (%g, %g) looks like fractions"):format(name, x, y))
+  end
   local owners = {}
   for _, part in ipairs(parts.names) do
     local label = settings.names[part] or part

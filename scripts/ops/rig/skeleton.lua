@@ -1,5 +1,6 @@
 --- Bones: one for each placed part under a root, and the targets of IK.
 
+local CHOICES = require("ops.rig.choices.options")
 local check = require("engine.check")
 local joints = require("ops.rig.joints")
 local matrix = require("ops.rig.matrix")
@@ -79,10 +80,10 @@ end
 local function apply_offsets(skeleton, given)
   local setup = {}
   for _, bone in ipairs(skeleton.bones) do
-    local offset = given[bone.name] and given[bone.name].offset or {}
+    local offset = CHOICES.OFFSET:read(given[bone.name] and given[bone.name].offset)
     bone.axes = bone.parent and matrix.invert(setup[bone.parent.name]) or bone.axes
-    local x, y = matrix.turn(bone.axes, offset.x or 0, offset.y or 0)
-    bone.x, bone.y, bone.rotation = bone.x + x, bone.y + y, bone.rotation + (offset.rotation or 0)
+    local x, y = matrix.turn(bone.axes, offset.x, offset.y)
+    bone.x, bone.y, bone.rotation = bone.x + x, bone.y + y, bone.rotation + offset.rotation
     setup[bone.name] = pose.place(bone, nil, setup)
   end
   return setup
@@ -118,7 +119,7 @@ local function add_constraint(skeleton, name, given, setup)
     upper = upper,
     lower = lower,
     target = target or add_bone(skeleton, name, root, tip, tip, matrix.invert(setup[root.name])),
-    mix = given.mix or 1,
+    mix = given.mix,
     chosen = given.bend ~= nil,
     clockwise = given.bend == "clockwise" or not given.bend and bend > 0,
   })
@@ -139,7 +140,7 @@ return function(parts, layout, settings)
   local setup = apply_offsets(skeleton, settings.bones)
   for name, given in pairs(settings.ik) do
     if given and skeleton.by_name[given.bone] then
-      add_constraint(skeleton, name, given, setup)
+      add_constraint(skeleton, name, CHOICES.IK:read(given), setup)
     end
   end
   table.sort(skeleton.constraints, function(a, b)

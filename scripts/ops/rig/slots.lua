@@ -1,5 +1,6 @@
 --- Slots: what is drawn on each bone, in each skin.
 
+local CHOICES = require("ops.rig.choices.options")
 local check = require("engine.check")
 local image = require("ops.image")
 local matrix = require("ops.rig.matrix")
@@ -50,7 +51,7 @@ local function varied(variants, name, shape, depth)
   local base = change.file and image.load(change.file)
     or change.image
     or varied(variants, variant.from, shape, depth + 1)
-  return change.recolor and native.recolor(base or shape.image, change.recolor) or base
+  return change.recolor and native.recolor(base or shape.image, CHOICES.RECOLOR:read(change.recolor)) or base
 end
 
 --- A picture of the part's proportions fills its box, whatever its size. Any other is centred at the part's scale.
@@ -104,7 +105,8 @@ local function slot_of(skeleton, shape, settings)
   for _, texture in pairs(textures) do
     texture.matrix = matrix.multiply(shape.matrix, texture.matrix)
   end
-  local made = meshed and mesh.new(skeleton, bone, textures.default, type(meshed) == "table" and meshed or {})
+  local made = meshed
+    and mesh.new(skeleton, bone, textures.default, CHOICES.MESH:read(meshed ~= true and meshed or nil))
   return { bone = bone, textures = textures, mesh = made or nil }
 end
 

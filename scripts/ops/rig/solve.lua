@@ -1,17 +1,16 @@
 --- Finds where each part lies in a reference picture.
 
+local CHOICES = require("ops.rig.choices.options")
+local OPTIONS = require("ops.rig.options")
 local check = require("engine.check")
+local check_parts = require("ops.rig.parts")
 local key = require("ops.key")
 local meanings_of = require("ops.rig.names")
 local native = require("native.layout")
 local qa = require("ops.rig.qa")
-local sprites = require("engine.set")
 local step = require("native.step")
 
-local MAX_PARTS = 256
 local SURE = 0.95
-local RESULT = "iffffiifffi"
-local PLACED, EMPTY = 0, 1
 local SIDES = { left = -1, right = 1 }
 local REASONS = {
   empty = "the part is empty",
@@ -38,12 +37,6 @@ local REASONS = {
 ---@field findings gmm.RigFinding[]
 ---@field confidence number from 0 to 1
 
----@class gmm.SolveOptions
----@field hints? table<string, number[]> for a part, a box { x, y, width, height } round where it lies
----@field fixed? table<string, table> for a part, its cx and cy, and any of scale, rotation, mirrored and z
----@field count? integer more parts than this is an error
----@field key? gmm.KeyOptions for a reference on an opaque background
-
 ---@class gmm.SolverResult
 ---@field placement? gmm.SolvedPart
 ---@field confidence number
@@ -56,25 +49,19 @@ local REASONS = {
 ---@param fixed? table
 ---@return table
 local function request_of(name, hint, fixed)
-  local request = {}
   if fixed then
-    local what = ('the placement of "%s"'):format(name)
-    check.type(fixed, what, "table")
-    check.options(fixed, { "cx", "cy", "scale", "rotation", "mirrored", "z", "visible", "confidence", "sure" })
-    check.optional(fixed, "boolean", "mirrored")
-    check.number(fixed.z or 0, "z in " .. what)
-    request.fixed, request.mirrored = true, fixed.mirrored or false
-    request.cx, request.cy = check.number(fixed.cx, "cx in " .. what), check.number(fixed.cy, "cy in " .. what)
-    request.scale = check.number(fixed.scale or 1, "scale in " .. what, 0.001, 1000)
-    request.rotation = check.number(fixed.rotation or 0, "rotation in " .. what)
+    local request, what = CHOICES.PLACEMENT:read(fixed), (' in the placement of "%s"'):format(name)
+    check.number(request.cx, "cx" .. what)
+    check.number(request.cy, "cy" .. what)
+    request.fixed = true
+    return request
   elseif hint then
-    local what = ('the hint for "%s"'):format(name)
-    check.options(#check.type(hint, what, "table") == 0 and hint or nil, { "x", "y", "width", "height" })
-    for i, field in ipairs({ "x", "y", "width", "height" }) do
-      request[field] = check.number(hint[i] or hint[field], field .. " in " .. what, i > 2 and 1 or -1e6, 1e6)
-    end
+    local what = (' in the hint for "%s"'):format(name)
+    local width, height =
+      check.number(hint[3], "width" .. what, 1, 1e5), check.number(hint[4], "height" .. what, 1, 1e5)
+    return { hint_x = hint[1], hint_y = hint[2], hint_width = width, hint_height = height }
   end
-  return request
+  return {}
 end
 
 ---@param value number
@@ -84,27 +71,25 @@ local function round(value, steps)
   return math.floor(value * steps + 0.5) / steps
 end
 
----@param bytes string
----@param index integer
+---@param found table<string, any>
 ---@param names string[]
 ---@param request table
 ---@return gmm.SolverResult
-local function read_result(bytes, index, names, request)
-  local status, cx, cy, scale, rotation, mirrored, z, visible, _, confidence, twin =
-    RESULT:unpack(bytes, 5 + (index - 1) * RESULT:packsize())
-  local result = { confidence = round(confidence, 100), fixed = request.fixed or false, twin = names[twin + 1] }
-  if status ~= PLACED then
-    result.problem = status == EMPTY and "empty" or "missing"
+local function read_result(found, names, request)
+  local result = { confidence = round(found.confidence, 100), fixed = request.fixed or false }
+  result.twin = names[found.twin + 1]
+  if found.status ~= "placed" then
+    result.problem = found.status
     return result
   end
   result.placement = {
-    cx = request.cx or round(cx, 100),
-    cy = request.cy or round(cy, 100),
-    scale = request.scale or round(scale, 10000),
-    rotation = request.rotation or round(rotation, 100),
-    mirrored = mirrored ~= 0,
-    z = z,
-    visible = round(visible, 100),
+    cx = request.cx or round(found.cx, 100),
+    cy = request.cy or round(found.cy, 100),
+    scale = request.scale or round(found.scale, 10000),
+    rotation = request.rotation or round(found.rotation, 100),
+    mirrored = found.mirrored ~= 0,
+    z = found.z,
+    visible = round(found.visible, 100),
     confidence = result.confidence,
     sure = result.confidence >= SURE,
   }
@@ -151,10 +136,10 @@ local function attempt(picture, parts, requests)
   for i, name in ipairs(parts.names) do
     images[i + 1] = parts:get(name)
   end
-  local bytes = step.bytes(native.solve(images, requests))
-  local made = { results = {}, explained = ("f"):unpack(bytes), confidence = 0, missing = false }
+  local found, explained = native.read_solution(native.solve(images, requests))
+  local made = { results = {}, explained = explained, confidence = 0, missing = false }
   for i, name in ipairs(parts.names) do
-    local result = read_result(bytes, i, parts.names, requests[i])
+    local result = read_result(found[i], parts.names, requests[i])
     made.results[name], made.confidence = result, made.confidence + result.confidence
     made.missing = made.missing or result.problem == "missing"
   end
@@ -180,19 +165,16 @@ local function best_attempt(reference, settings, parts, requests)
   return whole.confidence > first.confidence + 0.5 and whole or first
 end
 
+--- Finds where each part lies in a reference picture.
 ---@param reference gmm.Image
 ---@param parts gmm.Set
 ---@param options? gmm.SolveOptions
 ---@return gmm.SolvedLayout
 return function(reference, parts, options)
-  options = check.options(options, { "hints", "fixed", "count", "key" })
-  check.optional(options, "table", "hints", "fixed", "key")
-  if not sprites.is_set(parts) then
-    check.fail("the parts must be a set of images, not %s", type(parts))
-  elseif #parts.names == 0 or #parts.names > MAX_PARTS then
-    check.fail("a character has 1 to %d parts, not %d", MAX_PARTS, #parts.names)
-  end
-  local hints, fixed = options.hints or {}, options.fixed or {}
+  local read = OPTIONS.SOLVE:read(options)
+  local hints, fixed = read.hints, read.fixed
+  check.image(reference, "the reference")
+  check_parts(parts)
   for _, name in ipairs(check.keys(hints, fixed)) do
     check.member(parts.entries, name, "part")
   end
@@ -201,13 +183,12 @@ return function(reference, parts, options)
     requests[i] = request_of(name, hints[name], fixed[name])
     requests[i].side = SIDES[meanings[i].side]
   end
-  local solved, placements, unplaced = best_attempt(reference, options.key, parts, requests), {}, {}
+  local solved, placements, unplaced = best_attempt(reference, read.key, parts, requests), {}, {}
   for name, result in pairs(solved.results) do
     placements[name], unplaced[name] = result.placement, REASONS[result.problem]
   end
   apply_depths(placements, fixed)
-  local expected = options.count and check.integer(options.count, "count", 1)
-  local findings, confidence = qa.review(parts, solved.results, solved.explained, expected)
+  local findings, confidence = qa.review(parts, solved.results, solved.explained, read.count)
   return {
     width = reference.width,
     height = reference.height,
