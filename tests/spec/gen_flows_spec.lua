@@ -32,6 +32,25 @@ describe("the flows", function()
     server.current = nil
   end)
 
+  it("know a request by the hash that takes on disk have, whatever the defaults are", function()
+    local project = server:project([[
+      local gen = gmm.gen
+      gen.configure({
+        style = "Flat.", color = "#00ff00", prompts = { picture = "One." },
+        video = { resolution = "768P" }, image = { timeout = 50 },
+      })
+      gmm.output("a.png", gen.image("a", { prompt = "A valley" }))
+      gen.image("b", { prompt = "A valley", provider = "openai", size = "1024x1024", color = 0xff00ff, file = false })
+      gen.pictures("e", { prompt = "An icon", count = 2, key = { soft = 2 } })
+      gen.rig("doll", { prompt = "A knight", segment = { names = { "head", false, "torso" } } })]])
+    local found = project.artefacts()
+    -- As gmm 0.1.0 wrote them.
+    assert.equal("4c849305e684e84f2e59b79dc213ff3d", found.a.asked)
+    assert.equal("873496d88ea4b5e9630402a636c73257", found.b.asked)
+    assert.equal("9047e025b353b48670b39c8fdca7ae61", found["e/2"].asked)
+    assert.equal("f1ddb64d04fc879942e34145b2de204a", found["doll/design"].asked)
+  end)
+
   it("make eight directions from a turn, stage by stage in manual mode", function()
     local project = server:project(HERO:format("mirror = true"))
     project:run(0, "review", "--mode", "manual")

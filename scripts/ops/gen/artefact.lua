@@ -1,6 +1,7 @@
 --- One named piece of generated art: which take or file stands for it, whether that may be used, and what call would
 --- move it on.
 
+local OPTIONS = require("ops.gen.options")
 local check = require("engine.check")
 local edits = require("engine.edits")
 local files = require("engine.files")
@@ -17,43 +18,16 @@ local text = require("native.text")
 local video = require("ops.video")
 local waiting = require("engine.waiting")
 
---- A person's decisions on one artefact, in the section "generated" of the edits file.
----@class gmm.ArtefactEdit
----@field file? string used in its place
----@field prompt? string
----@field take? integer used whether or not it is the newest
----@field chosen_for? string what was asked when it was chosen; the choice ends when that changes
----@field redo? integer takes up to this one are not wanted
----@field redo_of? string as answers to this request; to any by default
----@field approved? string
----@field picks? table<string, integer> a frame for each clip that it was picked from
-
 ---@class gmm.gen.artefact
 local artefact = {}
-
-local EDIT_TYPES = {
-  file = "string",
-  prompt = "string",
-  take = "integer",
-  chosen_for = "string",
-  redo = "integer",
-  redo_of = "string",
-  approved = "string",
-  picks = "table",
-}
 
 local declared = {} ---@type table<string, gmm.Artefact>
 
 ---@param id string
 ---@return gmm.ArtefactEdit
 local function edit_of(id)
-  local edit = edits.section("generated")[id] or {}
-  for name, value in pairs(type(edit) == "table" and edit or { false }) do
-    if (math.type(value) or type(value)) ~= EDIT_TYPES[name] then
-      check.fail('%s:1: the edit of "%s" cannot have this "%s"', edits.file, id, name)
-    end
-  end
-  return edit
+  local ok, edit = pcall(OPTIONS.EDIT.given, OPTIONS.EDIT, edits.section("generated")[id] or {}, "generated." .. id)
+  return ok and edit or check.fail("%s:1: %s", edits.file, edit)
 end
 
 ---@param id string

@@ -1,20 +1,12 @@
 --- The eight-direction flow: a picture for each direction, a clip from each picture, and a sheet from the clips.
 
+local OPTIONS = require("ops.gen.options")
 local artefact = require("ops.gen.artefact")
 local check = require("engine.check")
 local flow = require("ops.gen.flow")
 local ledger = require("ops.gen.ledger")
 local sheet = require("ops.sheet")
 local waiting = require("engine.waiting")
-
----@class gmm.DirectionsOptions: gmm.FlowOptions
----@field source? string|gmm.Image a drawing of the character, from the front
----@field prompt? string or a description of it
----@field mode? "turn"|"direct" pictures picked from one clip of a turn, the default, or drawn one by one
----@field action? string the clips' name; "walk" by default
----@field motion? string what the character does in them; it walks by default
----@field mirror? boolean make W, NW and SW by mirroring, which saves their calls
----@field sheet? gmm.SpriteSheetOptions
 
 local COMPASS = { "S", "SE", "E", "NE", "N", "NW", "W", "SW" }
 --- What each direction is drawn from, so that it is never more than a quarter turn from a reference but for N.
@@ -78,16 +70,17 @@ local MODES = { turn = by_turning, direct = by_drawing }
 local characters = {} ---@type table<string, { options: gmm.DirectionsOptions, pictures: gmm.DirectionPictures }>
 
 ---@param stages gmm.Flow
----@param options gmm.DirectionsOptions
+---@param options gmm.DirectionsOptions as read
+---@param given gmm.DirectionsOptions
 ---@return gmm.DirectionPictures
-local function pictures_of(stages, options)
+local function pictures_of(stages, options, given)
   local earlier = characters[stages.name]
   if not earlier then
-    local make = check.member(MODES, options.mode or "turn", "mode")
+    local make = MODES[options.mode]
     characters[stages.name] = { options = options, pictures = make(stages, stages:design(options), options) }
   end
   for _, name in ipairs(earlier and { "source", "prompt", "mode" } or {}) do
-    if options[name] ~= nil and options[name] ~= earlier.options[name] then
+    if given[name] and options[name] ~= earlier.options[name] then
       check.fail('"%s" already has its pictures, so a further action takes no other %s', stages.name, name)
     end
   end
@@ -100,10 +93,9 @@ end
 ---@param options gmm.DirectionsOptions
 ---@return gmm.SpriteSheet
 return function(name, options)
-  options = flow.options(options, "source", "prompt", "mode", "action", "motion", "mirror", "sheet")
-  check.optional(options, "string", "action", "motion")
-  check.optional(options, "boolean", "mirror")
-  local action, names = options.action or "walk", {}
+  local given = options
+  options = OPTIONS.DIRECTIONS:read(given)
+  local action, names = options.action, {}
   if action ~= "walk" and not options.motion then
     check.fail('the action "%s" needs a motion: say what the character does', action)
   end
@@ -114,7 +106,7 @@ return function(name, options)
     table.move({ "design", "turn", table.unpack(COMPASS) }, 1, #COMPASS + 2, #names + 1, names)
   end
   local stages = flow.new(name, options, names)
-  local pictures = pictures_of(stages, options)
+  local pictures = pictures_of(stages, options, given or {})
   local clips, rows = {}, {}
   for _, direction in ipairs(COMPASS) do
     clips[direction] = not (options.mirror and direction:find("W"))

@@ -2,15 +2,7 @@
 
 local artefact = require("ops.gen.artefact")
 local check = require("engine.check")
-local settings = require("ops.gen.settings")
 local takes = require("ops.gen.takes")
-
----@class gmm.FlowOptions
----@field files? table<string, string> the user's own files, by stage
----@field prompts? table<string, string> wording in place of a stage's stock prompt, by stage
----@field color? gmm.Color the screen's
----@field image? gmm.ProviderOptions for its images
----@field video? gmm.ProviderOptions for its clips
 
 ---@class gmm.Flow
 ---@field name string
@@ -22,18 +14,6 @@ Flow.__index = Flow
 
 ---@class gmm.gen.flow
 local flow = {}
-
---- Checks a flow's options.
----@generic T: table
----@param options T?
----@param ... string the names that only this flow takes
----@return T
-function flow.options(options, ...)
-  options = check.options(options, { "files", "prompts", "color", "image", "video", ... })
-  settings.check("image", options.image)
-  settings.check("video", options.video)
-  return options
-end
 
 ---@param name string
 ---@param options gmm.FlowOptions

@@ -1,5 +1,6 @@
 --- What a run has learnt of its generated art: each artefact's state, and the calls that would move it on.
 
+local OPTIONS = require("ops.gen.options")
 local edits = require("engine.edits")
 local outputs = require("engine.outputs")
 
@@ -74,7 +75,7 @@ local outputs = require("engine.outputs")
 
 ---@class gmm.ledger
 local ledger = {
-  at_once = 3,
+  at_once = OPTIONS.PROJECT.options.at_once.default,
   artefacts = {}, ---@type gmm.Artefact[]
   calls = {}, ---@type gmm.Call[]
   --- What a provider is told of each new call, by artefact.

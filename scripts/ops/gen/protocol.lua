@@ -8,7 +8,7 @@ local read_answer = require("ops.gen.answer")
 local sandbox = require("engine.sandbox")
 local text = require("native.text")
 
----@class gmm.ProviderCall: gmm.ProviderOptions
+---@class gmm.ProviderCall: gmm.ImageProviderOptions, gmm.VideoProviderOptions
 ---@field model string
 ---@field prompt string
 ---@field references gmm.Upload[]

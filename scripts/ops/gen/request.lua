@@ -1,6 +1,7 @@
 --- Words a stage's request, and keeps the user's side of it apart from gmm's. Only the user's side is hashed, so a
 --- new stock prompt or default model makes nothing stale.
 
+local OPTIONS = require("ops.gen.options")
 local check = require("engine.check")
 local inputs = require("ops.gen.inputs")
 local json = require("native.json")
@@ -25,7 +26,7 @@ local text = require("native.text")
 ---@field rules? string[] the stock prompts that follow it
 ---@field fill? table<string, string|integer> for their blanks
 ---@field asked? any what else the user has chosen
----@field options? gmm.ProviderOptions
+---@field options? gmm.ImageProviderOptions|gmm.VideoProviderOptions
 ---@field color? gmm.Color
 ---@field file? string the user's replacement
 ---@field inputs? fun(): gmm.StageInputs not called for a stage that is replaced
@@ -45,7 +46,6 @@ local text = require("native.text")
 ---@class gmm.gen.request
 local request = {}
 
-local TIMEOUTS = { image = 600, video = 1800 }
 local MOST_REFERENCES = { image = 16, video = 9 }
 
 ---@param spec gmm.StageSpec
@@ -61,7 +61,7 @@ local function compose(spec, prompt, color, own)
     table.insert(lines, ((own["prompt " .. name] or prompts.STOCK[name]):gsub("{(%a+)}", fill)))
   end
   if prompt then
-    if not utf8.len(check.type(prompt, "prompt", "string")) or not prompt:find("%S") then
+    if not utf8.len(prompt) or not prompt:find("%S") then
       check.fail('the prompt of "%s" must be UTF-8 text, and not empty', spec.id)
     end
     own.prompt = prompt:gsub("\r\n?", "\n") -- a checkout with other line endings asks for the same thing
@@ -84,15 +84,15 @@ end
 ---@param given gmm.StageInputs
 ---@return gmm.GenRequest
 function request.word(spec, prompt, given)
-  local call = settings.merged(spec.kind, spec.options) --[[@as table]]
-  local own = settings.own(spec.kind, spec.options) --[[@as table]]
+  local call = settings.merged(spec.kind, spec.options)
+  local own = settings.own(spec.kind, spec.options)
   local provider = protocol.provider(call.provider)
   if provider.makes ~= spec.kind then
     check.fail('the provider "%s" makes no %s', call.provider, spec.kind)
   end
   local color = spec.color or settings.project.color
   own.base_url, own.timeout, own.asked, own.color = nil, nil, spec.asked, color and { check.color(color, "color") }
-  color = color or "#00ff00"
+  color = color or OPTIONS.PROJECT.options.color.default
   local lines = compose(spec, prompt, color, own)
   call.model = call.model or (provider.models or {})[(call.base_url or ""):match("//([^/]+)")] or provider.model
   call.prompt = table.concat(lines, "\n")
@@ -108,7 +108,7 @@ function request.word(spec, prompt, given)
   end
 
   local shutdowns = provider.shutdowns or {}
-  local shown = settings.own(spec.kind, call) --[[@as table]]
+  local shown = settings.own(spec.kind, call)
   shown.provider, shown.model, shown.base_url, shown.timeout, shown.prompt = nil, nil, nil, nil, call.prompt
   local record = {
     version = takes.VERSION,
@@ -117,7 +117,7 @@ function request.word(spec, prompt, given)
     provider = call.provider,
     model = call.model,
     base_url = call.base_url,
-    timeout = call.timeout or TIMEOUTS[spec.kind],
+    timeout = call.timeout or OPTIONS[spec.kind].options.timeout.default,
     request = shown,
   }
   return { record = record, call = call, own = own, color = color, wording = lines[1], shutdowns = shutdowns }

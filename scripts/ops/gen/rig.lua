@@ -1,5 +1,7 @@
 --- The rig flow: a sheet of a character's parts, cut up and rigged, and skins made by repainting parts.
 
+local OPTIONS = require("ops.gen.options")
+local RIGGING = require("ops.rig.options")
 local cells_of = require("ops.rig.cells")
 local check = require("engine.check")
 local figure = require("native.figure")
@@ -11,13 +13,6 @@ local rig = require("ops.rig")
 local segment = require("ops.rig.segment")
 local step = require("native.step")
 local waiting = require("engine.waiting")
-
----@class gmm.GenRigOptions: gmm.FlowOptions
----@field source? string|gmm.Image a drawing of the character
----@field prompt? string or a description of it
----@field segment? gmm.SegmentOptions the sheet's grid and what each cell holds; a humanoid's 16 parts by default
----@field repaint? table<string, table<string, string>> for each skin, what each of its parts is to become
----@field rig? gmm.RigOptions all but its name and pictures
 
 local BACKDROP = "#808080"
 
@@ -85,15 +80,15 @@ end
 ---@param options gmm.GenRigOptions
 ---@return gmm.Rig
 return function(name, options)
-  options = flow.options(options, "source", "prompt", "segment", "repaint", "rig")
-  check.optional(options, "table", "segment", "repaint", "rig")
+  options = OPTIONS.RIG:read(options)
   local cutting, names = options.segment or {}, { "design", "parts" }
   if cutting.grid and not cutting.names then
     check.fail("a grid needs names, to say what each cell is to hold")
   end
+  cutting = RIGGING.SEGMENT:read(cutting)
   local fill, known = describe_cells(cutting)
-  for skin, changes in pairs(options.repaint or {}) do
-    for part in pairs(check.type(changes, ('the skin "%s"'):format(check.name(skin, "a skin's name")), "table")) do
+  for skin, changes in pairs(options.repaint) do
+    for part in pairs(changes) do
       check.member(known, part, "part")
       table.insert(names, skin .. "/" .. part)
     end
@@ -105,7 +100,7 @@ return function(name, options)
     stock = "parts",
     rules = { "grid", "likeness", "image" },
     fill = fill,
-    asked = cutting.names and { cutting.grid or { 4, 4 }, cutting.names },
+    asked = cutting.names and { cutting.grid, cutting.names },
     inputs = function()
       return { references = { design() } }
     end,
@@ -115,13 +110,13 @@ return function(name, options)
   end)
 
   local given = { variants = {} } ---@type table<string, any>
-  for field, value in pairs(options.rig or {}) do
+  for field, value in pairs(options.rig) do
     given[field] = field == "variants" and given.variants or value
   end
-  for skin, variant in pairs((options.rig or {}).variants or {}) do
+  for skin, variant in pairs(check.type(options.rig.variants or {}, "variants", "table")) do
     given.variants[skin] = variant
   end
-  for skin, changes in pairs(options.repaint or {}) do
+  for skin, changes in pairs(options.repaint) do
     given.variants[skin] = given.variants[skin] and check.fail('the skin "%s" is given twice', skin) or { parts = {} }
     for part, prompt in pairs(changes) do
       given.variants[skin].parts[part] = { image = repaint(stages, skin .. "/" .. part, prompt, part, cut) }

@@ -14,4 +14,5 @@ return function(fuzz, gmm)
   ask("pictures", { prompt = "An icon", prompts = { bow = "A bow" } })
   ask("sequence", { prompt = "It spins", first = picture })
   ask("directions", { source = picture, mirror = true, sheet = { cell = 32 } })
+  ask("rig", { source = picture, segment = { grid = { 2, 1 }, names = { "head", "torso" } }, rig = { fps = 24 } })
 end
