@@ -10,6 +10,7 @@ local check = require("engine.check")
 ---@field required? boolean
 ---@field key? string in place of that key
 ---@field group? string its value goes into this table of the arguments
+---@field declared? gmm.Option the option that it comes from
 ---@field constant? boolean what a switch sets; true by default
 ---@field is_file? boolean its value names a file, which is added to `named_files` in the arguments
 

@@ -138,7 +138,7 @@ function flags.add(list, options, group)
     local name = options.names[i]
     local spelling, help = declared.flag or ("--" .. name:gsub("_", "-")), schema.describe(declared, typed)
     local function add(flag)
-      flag.group, flag.key, flag.required = group, name, declared.required
+      flag.group, flag.key, flag.required, flag.declared = group, name, declared.required, declared
       table.insert(list, flag)
     end
     local switch = declared.kind == "boolean" or declared.kind == "either" and declared.of[1].kind == "boolean"

@@ -181,9 +181,11 @@ test("it edits, bakes, and undoes an edit that breaks the pipeline", async (t) =
   await refuses("import_file", { path: "art/a.png", base64: "?" }, /not base64/);
   await refuses("wait", { second: 1 }, /"seconds"/);
   await refuses("bake", { model: "models/keg.lua", turns: 0 }, /turns/);
-  const baked = await finish("bake", { model: "models/keg.lua", turns: 2, options: ["--tile", "16"] });
+  await refuses("bake", { model: "models/keg.lua", turns: false }, /turns/);
+  await refuses("bake", { model: "models/keg.lua", palette: ["#fff"] }, /palette/);
+  const baked = await finish("bake", { model: "models/keg.lua", turns: 2, outline: true, options: ["--tile", "16"] });
   assert.ok(baked.pictures["assets/bakes/keg/preview.png"], baked.error);
-  project.gmm("bake", "models/keg.lua", "-o", "by-hand", "--turns", "2", "--tile", "16");
+  project.gmm("bake", "models/keg.lua", "-o", "by-hand", "--turns", "2", "--outline", "--tile", "16");
   assert.deepEqual(project.pixels("assets/bakes/keg/sprites.png"), project.pixels("by-hand/sprites.png"));
 });
 
@@ -203,6 +205,7 @@ test("it stays inside the project", async (t) => {
     await refuses("look", { path: `${folder}/S.png` }, /outside the project/);
     await refuses("build", { pipeline: `${folder}/secret.lua` }, /outside the project/);
     await refuses("bake", { model: `${folder}/secret.lua` }, /outside the project/);
+    await refuses("bake", { model: "pipelines/coin.lua", palette: `${folder}/S.png` }, /outside the project/);
     await refuses("edit", { id: "coin", use: `${folder}/S.png` }, /outside the project/);
   }
   for (const name of [".git/a.lua", "run.sh", "generated/coin/1.json", "pipelines/coin.edits.json"])

@@ -11,6 +11,7 @@ local path = require("engine.path")
 local paths = require("host.mcp.paths")
 local review = require("host.gen.review")
 local text = require("native.text")
+local tools = require("host.mcp.tools")
 local wording = require("host.mcp.wording")
 
 local MOST_PICTURES, MOST_PARAMS, MAX_IMPORT = 12, 200, 64 << 20
@@ -109,8 +110,13 @@ function handlers.bake(work, args)
   elseif given.out ~= out then
     check.fail("a bake goes to assets/bakes/, so it takes no --out")
   end
-  given.turns = args.turns or given.turns
-  given.palette = given.palette and path.join(work.root, paths.existing(work.root, given.palette))
+  for _, flag in ipairs(bake.options) do
+    if flag.declared and args[flag.key] ~= nil then
+      given[flag.group][flag.key] = args[flag.key]
+    end
+  end
+  local baking = given.baking
+  baking.palette = baking.palette and path.join(work.root, paths.existing(work.root, baking.palette))
   return { job = { command = "bake", subject = model, args = given } }
 end
 
@@ -149,7 +155,7 @@ function handlers.review(work, args)
 end
 
 function handlers.approve(work, args)
-  local file, action = paths.pipeline(work.root, args.pipeline), args.action or "approve"
+  local file, action = paths.pipeline(work.root, args.pipeline), tools.options.approve:read(args).action
   local listing, done = review.list(file), {}
   local ids = decisions.targets(listing, args.ids, action)
   for _, id in ipairs(action == "approve" and ids or {}) do

@@ -10,12 +10,9 @@ local rpc = require("host.mcp.rpc")
 local stdio = require("native.stdio")
 local text = require("native.text")
 local tools = require("host.mcp.tools")
-local validate = require("host.mcp.schema")
 
 --- The newest is first.
 local VERSIONS = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" }
---- Clients commonly give up on a request after a minute.
-local WAIT_SECONDS = 45
 
 --- What a tool gives.
 ---@class gmm.McpResult
@@ -108,7 +105,10 @@ function Server:advance()
     if name == "status" then
       answer(request, { data = self:status().data })
     elseif name == "wait" then
-      table.insert(self.waiters, { request = request, deadline = host.seconds() + (args.seconds or WAIT_SECONDS) })
+      table.insert(
+        self.waiters,
+        { request = request, deadline = host.seconds() + tools.options.wait:read(args).seconds }
+      )
     elseif request.group then
       local work = { root = self.root, tool = name, args = args, seen = self.seen, budget = self:budget() }
       return live.spawn("host.mcp.worker", json.encode(work))
@@ -143,22 +143,19 @@ function METHODS.ping()
 end
 
 METHODS["tools/list"] = function()
-  return { tools = tools }
+  return { tools = tools.list }
 end
 
 --- Bad arguments are the tool's error, not the protocol's, so that the model sees them.
 METHODS["tools/call"] = function(server, request)
-  local params, by_name = request.params, {}
-  for _, tool in ipairs(tools) do
-    by_name[tool.name] = tool
-  end
+  local params = request.params
   params.arguments = params.arguments or {}
-  local known, tool = pcall(check.member, by_name, tostring(params.name), "tool")
+  local known, options = pcall(check.member, tools.options, tostring(params.name), "tool")
   if not known or not rpc.is_object(params.arguments) then
-    return rpc.refuse(request, rpc.PARAMS, known and "arguments must be an object" or tool)
+    return rpc.refuse(request, rpc.PARAMS, known and "arguments must be an object" or options)
   end
   local valid, problem = pcall(function()
-    validate(tool.inputSchema, params.arguments, "arguments")
+    tools.check(options, params.arguments)
     json.encode(params.arguments.value) -- or it could not cross to the thread
   end)
   if not valid then
