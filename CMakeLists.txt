@@ -37,6 +37,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   libjpeg
   libwebp
   libxxhash
+  zlib
 )
 pkg_check_modules(ASSIMP REQUIRED assimp) # for its headers: the import worker opens it
 pkg_check_modules(LCMS REQUIRED lcms2) # likewise: the first colour profile opens it

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/pool.h"
+#include "image/palette.h"
 #include "image/sprite.h"
 
 #define GMM_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
@@ -15,3 +16,28 @@ bool gmm_png_decode(gmm_sprite *out, uint8_t **deep, const uint8_t *bytes, size_
 /* Appends a lossless PNG to out: indexed for 256 colours or fewer, else RGB if it is opaque. If the
    image is unpinned, the bytes may depend on the processor, and come sooner. */
 void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool);
+
+/* The same in parts. Each is a strip of whole rows, which is packed without a look at the others:
+   survey every part, plan the file, pack every part by the plan, and join them. Surveys and plans
+   are stored as bytes, so they have no padding. */
+enum { GMM_PNG_STRATEGIES = 3 };
+
+typedef struct {
+    int width, height;
+    int few_colors, opaque;
+    gmm_palette palette;                      /* if it has few colours */
+    uint32_t trial_sizes[GMM_PNG_STRATEGIES]; /* of a sample of its rows, filtered each way */
+} gmm_png_survey;
+
+typedef struct {
+    int width, height;
+    int type, strategy;
+    gmm_palette palette;
+} gmm_png_plan;
+
+void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part);
+/* Most changes to a part leave the plan as it was. */
+void gmm_png_plan_parts(gmm_png_plan *plan, const gmm_png_survey *surveys, size_t count);
+void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_plan *plan, bool last);
+void gmm_png_join_parts(gmm_buffer *out, const gmm_png_plan *plan, const gmm_buffer *packed,
+                        size_t count);

@@ -8,7 +8,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
-#include "image/palette.h"
+#include "image/deflate.h"
 #include "image/png_filter.h"
 
 enum { TRUE_COLOR = 2, INDEXED, TRUE_ALPHA = 6 };
@@ -24,19 +24,34 @@ enum { BAND_BYTES = 128 << 10, RUN_WINDOW_BITS = 3 };
 /* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row.
    Footage and gradients repeat nothing but runs, and chance matches only cost bits. */
 typedef enum { UNFILTERED, ADAPTIVE, RUNS, STRATEGIES } strategy;
+_Static_assert((int)STRATEGIES == GMM_PNG_STRATEGIES, "a survey has a trial for each");
 
 typedef struct {
-    const gmm_image *image;
-    gmm_palette palette;
+    const gmm_image *image; /* all that the plan covers, or a part */
+    gmm_png_plan plan;
     uint8_t *indices;
-    int type, depth;
-    size_t unit, stride; /* stride counts the filter byte */
-    bool quick;          /* ISA-L may pack it */
-    size_t trial_sizes[STRATEGIES];
-    strategy chosen;
+    bool quick;  /* ISA-L may pack it */
+    bool inside; /* it is a part, and so the row above its first is unknown */
+    uint32_t trial_sizes[STRATEGIES];
     size_t stripe_rows;
     uint8_t *rows;
 } encoder;
+
+static size_t depth_of(const gmm_png_plan *plan) {
+    size_t depth = 8;
+    while (plan->type == INDEXED && depth > 1 && plan->palette.count <= 1 << depth / 2)
+        depth /= 2;
+    return depth;
+}
+
+static size_t unit_of(const gmm_png_plan *plan) {
+    return plan->type == INDEXED ? 1 : plan->type == TRUE_COLOR ? 3 : 4;
+}
+
+/* It counts the filter byte. */
+static size_t stride_of(const gmm_png_plan *plan) {
+    return (plan->width * unit_of(plan) * depth_of(plan) + 7) / 8 + 1;
+}
 
 static void add_word(gmm_buffer *out, uint32_t value) {
     value = htonl(value);
@@ -71,32 +86,24 @@ static bool is_opaque(const gmm_image *image) {
     return all >> 24 == 255;
 }
 
-static void choose_type(encoder *job) {
-    job->indices = gmm_realloc(NULL, gmm_image_area(job->image), 1);
-    job->type = gmm_palette_collect(&job->palette, job->image, GMM_PALETTE_MAX, job->indices)
-                    ? INDEXED
-                : is_opaque(job->image) ? TRUE_COLOR
-                                        : TRUE_ALPHA;
-    job->depth = 8;
-    while (job->type == INDEXED && job->depth > 1 && job->palette.count <= 1 << job->depth / 2)
-        job->depth /= 2;
-    job->unit = job->type == INDEXED ? 1 : job->type == TRUE_COLOR ? 3 : 4;
-    job->stride = (job->image->width * job->unit * job->depth + 7) / 8 + 1;
+static int type_for(bool few_colors, bool opaque) {
+    return few_colors ? INDEXED : opaque ? TRUE_COLOR : TRUE_ALPHA;
 }
 
 static void store_row(const encoder *job, uint8_t *to, size_t y) {
-    size_t width = job->image->width, depth = job->depth;
+    size_t width = job->image->width, depth = depth_of(&job->plan);
+    size_t size = stride_of(&job->plan) - 1;
     const gmm_pixel *pixels = gmm_image_at(job->image, 0, (int)y);
     const uint8_t *indices = job->indices + y * width;
-    if (job->type == TRUE_COLOR) {
+    if (job->plan.type == TRUE_COLOR) {
         for (size_t x = 0; x + 1 < width;
              x++) /* whole words are faster, and the next covers alpha */
             memcpy(to + 3 * x, &pixels[x], 4);
         memcpy(to + 3 * (width - 1), &pixels[width - 1], 3);
     } else if (depth == 8) {
-        memcpy(to, job->type == INDEXED ? indices : (const void *)pixels, job->stride - 1);
+        memcpy(to, job->plan.type == INDEXED ? indices : (const void *)pixels, size);
     } else {
-        memset(to, 0, job->stride - 1);
+        memset(to, 0, size);
         for (size_t x = 0; x < width; x++)
             to[x * depth / 8] |= indices[x] << (8 - depth - x * depth % 8);
     }
@@ -104,21 +111,21 @@ static void store_row(const encoder *job, uint8_t *to, size_t y) {
 
 /* Runs need no zeros before a row, so they can read RGBA where it lies. */
 static const uint8_t *row_in(const encoder *job, strategy how, uint8_t *room, size_t y) {
-    if (how == RUNS && job->type == TRUE_ALPHA)
+    if (how == RUNS && job->plan.type == TRUE_ALPHA)
         return (const uint8_t *)gmm_image_at(job->image, 0, (int)y);
     store_row(job, room, y);
     return room;
 }
 
-/* The filter whose residuals are least in sum, as the PNG specification suggests. */
+/* Of the filters before end, the one whose residuals are least in sum, as the PNG specification
+   suggests. */
 static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const uint8_t *row,
-                       const uint8_t *above) {
-    size_t size = job->stride - 1;
-    uint32_t least =
-        GMM_SIMD_CALL(gmm_png_filter)(to + 1, row, above, size, job->unit, GMM_PNG_SUB);
+                       const uint8_t *above, int end) {
+    size_t size = stride_of(&job->plan) - 1, unit = unit_of(&job->plan);
+    uint32_t least = GMM_SIMD_CALL(gmm_png_filter)(to + 1, row, above, size, unit, GMM_PNG_SUB);
     to[0] = GMM_PNG_SUB;
-    for (int filter = GMM_PNG_UP; least && filter < GMM_PNG_FILTERS; filter++) {
-        uint32_t sum = GMM_SIMD_CALL(gmm_png_filter)(spare, row, above, size, job->unit, filter);
+    for (int filter = GMM_PNG_UP; least && filter < end; filter++) {
+        uint32_t sum = GMM_SIMD_CALL(gmm_png_filter)(spare, row, above, size, unit, filter);
         if (sum < least) {
             least = sum;
             to[0] = (uint8_t)filter;
@@ -128,29 +135,22 @@ static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const ui
 }
 
 static void filter_rows(const encoder *job, strategy how, uint8_t *to, size_t first, size_t count) {
-    size_t room = job->stride + job->unit;
-    uint8_t *lines = gmm_alloc(3, room), *both[] = {lines + job->unit, lines + room + job->unit};
+    size_t stride = stride_of(&job->plan), unit = unit_of(&job->plan), room = stride + unit;
+    uint8_t *lines = gmm_alloc(3, room), *both[] = {lines + unit, lines + room + unit};
     const uint8_t *above =
         first && how != UNFILTERED ? row_in(job, how, both[0], first - 1) : both[0];
-    for (size_t i = 0; i < count; i++, to += job->stride) {
+    for (size_t i = 0; i < count; i++, to += stride) {
         to[0] = how == RUNS ? GMM_PNG_UP : GMM_PNG_NONE;
         const uint8_t *row =
             row_in(job, how, how == UNFILTERED ? to + 1 : both[1 - i % 2], first + i);
         if (how == RUNS)
-            GMM_SIMD_CALL(gmm_png_subtract)(to + 1, row, above, job->stride - 1);
+            GMM_SIMD_CALL(gmm_png_subtract)(to + 1, row, above, stride - 1);
         else if (how == ADAPTIVE)
-            filter_row(job, to, lines + 2 * room, row, above);
+            filter_row(job, to, lines + 2 * room, row, above,
+                       job->inside && first + i == 0 ? GMM_PNG_UP : GMM_PNG_FILTERS);
         above = row;
     }
     free(lines);
-}
-
-static void add_deflated(gmm_buffer *out, const uint8_t *bytes, size_t size, int level) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
-    size_t room = libdeflate_zlib_compress_bound(compressor, size);
-    out->data = gmm_reserve(out->data, &out->capacity, out->size + room + 16, 1);
-    out->size += libdeflate_zlib_compress(compressor, bytes, size, out->data + out->size, room);
-    libdeflate_free_compressor(compressor);
 }
 
 typedef struct {
@@ -187,20 +187,20 @@ static void add_quickly(gmm_buffer *out, quick_deflater *z, uint8_t *bytes, size
 static void run_trial(void *context, size_t how) {
     encoder *job = context;
     size_t height = job->image->height, rows = GMM_MIN(height, TRIAL_ROWS);
-    size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, LEAST_TRIALS), height / rows);
-    uint8_t *bytes = gmm_realloc(NULL, bands * rows, job->stride);
+    size_t least = job->inside ? 1 : LEAST_TRIALS, size = rows * stride_of(&job->plan);
+    size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, least), height / rows);
+    uint8_t *bytes = gmm_realloc(NULL, bands, size);
     for (size_t i = 0; i < bands; i++)
-        filter_rows(job, how, bytes + i * rows * job->stride,
-                    (2 * i + 1) * (height - rows) / (2 * bands), rows);
+        filter_rows(job, how, bytes + i * size, (2 * i + 1) * (height - rows) / (2 * bands), rows);
     gmm_buffer packed = {0};
     if (job->quick) {
         quick_deflater *z = open_quick(how);
-        add_quickly(&packed, z, bytes, bands * rows * job->stride, true);
+        add_quickly(&packed, z, bytes, bands * size, true);
         free(z);
     } else {
-        add_deflated(&packed, bytes, bands * rows * job->stride, TRIAL_LEVEL);
+        gmm_deflate_piece(&packed, bytes, bands * size, TRIAL_LEVEL, true);
     }
-    job->trial_sizes[how] = packed.size;
+    job->trial_sizes[how] = (uint32_t)packed.size;
     free(packed.data);
     free(bytes);
 }
@@ -208,45 +208,54 @@ static void run_trial(void *context, size_t how) {
 static void filter_stripe(void *context, size_t index) {
     const encoder *job = context;
     size_t first = index * job->stripe_rows;
-    filter_rows(job, job->chosen, job->rows + first * job->stride, first,
+    filter_rows(job, job->plan.strategy, job->rows + first * stride_of(&job->plan), first,
                 GMM_MIN(job->stripe_rows, job->image->height - first));
 }
 
-static bool is_large(const encoder *job) {
-    return job->image->height * job->stride >= FRAME_BYTES;
+static bool is_large(const gmm_png_plan *plan) {
+    return plan->height * stride_of(plan) >= FRAME_BYTES;
 }
 
-static bool is_frame(const encoder *job) {
-    return job->type == TRUE_COLOR && job->chosen == ADAPTIVE && is_large(job);
+static bool is_frame(const gmm_png_plan *plan) {
+    return plan->type == TRUE_COLOR && plan->strategy == ADAPTIVE && is_large(plan);
 }
 
-static void choose_strategy(encoder *job, gmm_pool *pool) {
-    size_t tried = job->type == INDEXED ? 0 : job->quick ? STRATEGIES : RUNS;
-    gmm_pool_for(pool, tried, run_trial, job);
-    for (strategy how = ADAPTIVE; how < tried; how++)
-        if (job->trial_sizes[how] < job->trial_sizes[job->chosen])
-            job->chosen = how;
+static size_t strategies_for(const gmm_png_plan *plan, bool quick) {
+    return plan->type == INDEXED ? 0 : quick ? STRATEGIES : RUNS;
+}
+
+static void choose_strategy(gmm_png_plan *plan, const uint32_t *trial_sizes, bool quick) {
+    for (strategy how = ADAPTIVE; how < strategies_for(plan, quick); how++)
+        if (trial_sizes[how] < trial_sizes[plan->strategy])
+            plan->strategy = (int)how;
 }
 
 static void add_bands(gmm_buffer *out, const encoder *job) {
-    size_t height = job->image->height, rows = BAND_BYTES / job->stride + 1;
-    uint8_t *bytes = gmm_realloc(NULL, rows, job->stride);
-    quick_deflater *z = open_quick(job->chosen);
+    size_t stride = stride_of(&job->plan);
+    size_t height = job->image->height, rows = BAND_BYTES / stride + 1;
+    uint8_t *bytes = gmm_realloc(NULL, rows, stride);
+    quick_deflater *z = open_quick(job->plan.strategy);
     for (size_t y = 0; y < height; y += rows) {
         size_t count = GMM_MIN(rows, height - y);
-        filter_rows(job, job->chosen, bytes, y, count);
-        add_quickly(out, z, bytes, count * job->stride, y + count == height);
+        filter_rows(job, job->plan.strategy, bytes, y, count);
+        add_quickly(out, z, bytes, count * stride, y + count == height);
     }
     free(z);
     free(bytes);
 }
 
-static void add_whole(gmm_buffer *out, encoder *job, gmm_pool *pool) {
-    size_t height = job->image->height;
-    job->stripe_rows = STRIPE_BYTES / job->stride + 1;
-    job->rows = gmm_realloc(NULL, height, job->stride);
+/* The deflater needed room for the worst case, and many results may wait to be written. */
+static void shrink(gmm_buffer *out) {
+    out->data = gmm_realloc(out->data, out->capacity = out->size + 1, 1);
+}
+
+static void add_piece(gmm_buffer *out, encoder *job, bool last, gmm_pool *pool) {
+    size_t height = job->image->height, stride = stride_of(&job->plan);
+    job->stripe_rows = STRIPE_BYTES / stride + 1;
+    job->rows = gmm_realloc(NULL, height, stride);
     gmm_pool_for(pool, (height + job->stripe_rows - 1) / job->stripe_rows, filter_stripe, job);
-    add_deflated(out, job->rows, height * job->stride, is_frame(job) ? FRAME_LEVEL : LEVEL);
+    gmm_deflate_piece(out, job->rows, height * stride, is_frame(&job->plan) ? FRAME_LEVEL : LEVEL,
+                      last);
     free(job->rows);
 }
 
@@ -263,28 +272,94 @@ static void add_palette(gmm_buffer *out, const gmm_palette *palette) {
         add_chunk(out, "tRNS", alphas, alpha_count);
 }
 
-void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool) {
-    encoder job = {.image = image};
-    choose_type(&job);
-    job.quick = unpinned && is_large(&job);
-    choose_strategy(&job, pool);
-
+/* Writes all that comes before the deflated rows. Returns where they start. */
+static size_t open_file(gmm_buffer *out, const gmm_png_plan *plan) {
     struct {
         uint32_t width, height;
         uint8_t depth, type, compression, filter, interlace;
-    } header = {htonl(image->width), htonl(image->height), job.depth, job.type, 0, 0, 0};
+    } header = {htonl(plan->width), htonl(plan->height), depth_of(plan), plan->type, 0, 0, 0};
     gmm_buffer_add(out, GMM_PNG_SIGNATURE, 8);
     add_chunk(out, "IHDR", &header, 13);
-    if (job.type == INDEXED)
-        add_palette(out, &job.palette);
-    size_t start = open_chunk(out, "IDAT");
-    if (job.chosen == RUNS || (job.quick && is_frame(&job)))
-        add_bands(out, &job);
-    else
-        add_whole(out, &job, pool);
+    if (plan->type == INDEXED)
+        add_palette(out, &plan->palette);
+    return open_chunk(out, "IDAT");
+}
+
+static void close_file(gmm_buffer *out, size_t start) {
     close_chunk(out, start);
     add_chunk(out, "IEND", NULL, 0);
+    shrink(out);
+}
+
+void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool) {
+    encoder job = {.image = image,
+                   .plan = {.width = image->width, .height = image->height},
+                   .indices = gmm_realloc(NULL, gmm_image_area(image), 1)};
+    gmm_png_plan *plan = &job.plan;
+    bool few_colors = gmm_palette_collect(&plan->palette, image, GMM_PALETTE_MAX, job.indices);
+    plan->type = type_for(few_colors, !few_colors && is_opaque(image));
+    job.quick = unpinned && is_large(plan);
+    gmm_pool_for(pool, strategies_for(plan, job.quick), run_trial, &job);
+    choose_strategy(plan, job.trial_sizes, job.quick);
+    if (plan->strategy == RUNS || (job.quick && is_frame(plan))) {
+        size_t start = open_file(out, plan);
+        add_bands(out, &job);
+        close_file(out, start);
+    } else {
+        gmm_buffer piece = {0};
+        add_piece(&piece, &job, true, pool);
+        gmm_png_join_parts(out, plan, &piece, 1);
+        free(piece.data);
+    }
     free(job.indices);
-    /* The deflater needed room for the worst case, and many files may wait to be written. */
-    out->data = gmm_realloc(out->data, out->capacity = out->size + 1, 1);
+}
+
+void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part) {
+    *survey =
+        (gmm_png_survey){.width = part->width, .height = part->height, .opaque = is_opaque(part)};
+    survey->few_colors = gmm_palette_collect(&survey->palette, part, GMM_PALETTE_MAX, NULL);
+    /* However few its own colours, those of all the parts may be too many. */
+    encoder job = {.image = part,
+                   .plan = {.width = part->width, .type = type_for(false, survey->opaque)},
+                   .inside = true};
+    gmm_pool_for(NULL, strategies_for(&job.plan, false), run_trial, &job);
+    memcpy(survey->trial_sizes, job.trial_sizes, sizeof job.trial_sizes);
+}
+
+void gmm_png_plan_parts(gmm_png_plan *plan, const gmm_png_survey *surveys, size_t count) {
+    *plan = (gmm_png_plan){.width = surveys->width};
+    bool few_colors = true, opaque = true;
+    uint32_t trial_sizes[STRATEGIES] = {0};
+    for (const gmm_png_survey *part = surveys; part < surveys + count; part++) {
+        gmm_palette own = part->palette;
+        few_colors = few_colors && part->few_colors &&
+                     gmm_palette_collect(&plan->palette, &(gmm_image){own.count, 1, own.colors},
+                                         GMM_PALETTE_MAX, NULL);
+        opaque = opaque && part->opaque;
+        plan->height += part->height;
+        for (strategy how = UNFILTERED; how < STRATEGIES; how++)
+            trial_sizes[how] += part->trial_sizes[how];
+    }
+    if (!few_colors)
+        plan->palette = (gmm_palette){0};
+    plan->type = type_for(few_colors, opaque);
+    choose_strategy(plan, trial_sizes, false);
+}
+
+void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_plan *plan,
+                       bool last) {
+    encoder job = {.image = part, .plan = *plan, .inside = true};
+    job.indices = gmm_realloc(NULL, gmm_image_area(part), 1);
+    if (plan->type == INDEXED)
+        gmm_palette_collect(&job.plan.palette, part, GMM_PALETTE_MAX, job.indices);
+    add_piece(out, &job, last, NULL);
+    shrink(out);
+    free(job.indices);
+}
+
+void gmm_png_join_parts(gmm_buffer *out, const gmm_png_plan *plan, const gmm_buffer *packed,
+                        size_t count) {
+    size_t start = open_file(out, plan);
+    gmm_deflate_join(out, packed, count);
+    close_file(out, start);
 }

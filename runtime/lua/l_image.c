@@ -25,6 +25,8 @@ static int l_png(lua_State *L) {
     static const gmm_kernel FRAME = {"png", run_png, .bytes = true, .streams = true,
                                      .fleeting = true};
     bool unpinned = gmm_step_unpinned(gmm_check_image(L, 1));
+    if (!unpinned && gmm_push_page_png(L, gmm_check_step(L, 1)))
+        return 1;
     return gmm_push_unary(L, unpinned ? &FRAME : &PNG, &unpinned, sizeof unpinned);
 }
 

@@ -1,4 +1,4 @@
-/* The steps of an atlas: trimming each sprite, the layout, and each layer of each page. */
+/* The steps of an atlas: trimming each sprite, and the layout. */
 #include <string.h>
 
 #include "lua/api.h"
@@ -6,7 +6,7 @@
 #include "pack/layout.h"
 #include "pack/page.h"
 
-enum { MAX_SPRITES = 1 << 20, MAX_GAP = 1024 };
+enum { MAX_SPRITES = 1 << 20 };
 
 static bool run_trim(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const gmm_sprite *src = gmm_call_acquire_sprite(call, 0, err);
@@ -100,16 +100,6 @@ static int l_as_flat(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&FLAT, .inputs = &input, .input_count = 1});
 }
 
-/* Reads a flat list of whole numbers into an array of structs that hold only ints. */
-static void read_ints(lua_State *L, int list, void *structs, size_t bytes, int min, int max) {
-    int *numbers = structs;
-    for (size_t i = 0; i < bytes / sizeof(int); i++) {
-        lua_rawgeti(L, list, (lua_Integer)i + 1);
-        numbers[i] = gmm_check_int(L, -1, "a size or position", min, max);
-        lua_pop(L, 1);
-    }
-}
-
 typedef struct {
     gmm_layout_desc desc;
     gmm_layout_item items[];
@@ -124,120 +114,75 @@ static bool run_layout(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
+static void set_integer(lua_State *L, const char *name, int value) {
+    lua_pushinteger(L, value);
+    lua_setfield(L, -2, name);
+}
+
+/* Puts each spot into its frame, and pushes the list of the pages' sizes. */
+static void give_spots(lua_State *L, int frames, const gmm_layout_spot *spots, size_t count) {
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, frames, (lua_Integer)i + 1);
+        set_integer(L, "page", spots[i].page + 1);
+        set_integer(L, "x", spots[i].x);
+        set_integer(L, "y", spots[i].y);
+        lua_pushboolean(L, spots[i].turned);
+        lua_setfield(L, -2, "rotated");
+        if (lua_rawgeti(L, -2, spots[i].page + 1) == LUA_TNIL) {
+            lua_newtable(L);
+            set_integer(L, "width", spots[i].page_width);
+            set_integer(L, "height", spots[i].page_height);
+            lua_rawseti(L, -4, spots[i].page + 1);
+        }
+        lua_pop(L, 2);
+    }
+}
+
 static int l_layout(lua_State *L) {
     static const gmm_kernel LAYOUT = {"layout", run_layout, .bytes = true};
-    size_t count = gmm_check_list(L, 1, "the sizes", 0, SIZE_MAX) / 3;
-    size_t size = count * sizeof(gmm_layout_item);
+    enum { FRAMES = 1, GROUPS, OPTIONS };
+    size_t count = gmm_check_list(L, FRAMES, "the frames", 0, SIZE_MAX);
     if (count > MAX_SPRITES)
         gmm_raise(L, "an atlas holds at most %d sprites, not %zu", MAX_SPRITES, count);
-    layout_options *options = gmm_scratch(L, 1, sizeof *options + size);
+    gmm_check_list(L, GROUPS, "the groups", count, count);
     gmm_layout_desc desc = {
-        gmm_opt_int(L, 2, "max_width", 1, GMM_IMAGE_MAX_SIDE, 1),
-        gmm_opt_int(L, 2, "max_height", 1, GMM_IMAGE_MAX_SIDE, 1),
-        gmm_opt_int(L, 2, "gap", 0, MAX_GAP, 0),
-        gmm_opt_int(L, 2, "border", 0, MAX_GAP, 0),
-        gmm_opt_bool(L, 2, "rotate", false),
-        gmm_opt_bool(L, 2, "power_of_two", false),
-        gmm_opt_choice(L, 2, "method", GMM_NAMES("best", "shelf", "maxrects")),
-        gmm_opt_int(L, 2, "effort", 1, 100, 1),
+        gmm_opt_int(L, OPTIONS, "max_width", 1, GMM_IMAGE_MAX_SIDE, 1),
+        gmm_opt_int(L, OPTIONS, "max_height", 1, GMM_IMAGE_MAX_SIDE, 1),
+        gmm_opt_int(L, OPTIONS, "gap", 0, GMM_LAYOUT_MAX_GAP, 0),
+        gmm_opt_int(L, OPTIONS, "border", 0, GMM_LAYOUT_MAX_GAP, 0),
+        gmm_opt_bool(L, OPTIONS, "rotate", false),
+        gmm_opt_bool(L, OPTIONS, "power_of_two", false),
+        gmm_opt_choice(L, OPTIONS, "method", GMM_NAMES("best", "shelf", "maxrects")),
+        gmm_opt_int(L, OPTIONS, "effort", 1, 100, 1),
     };
+    size_t size = sizeof(layout_options) + count * sizeof(gmm_layout_item);
+    layout_options *options = gmm_scratch(L, 1, size);
     options->desc = desc;
-    read_ints(L, 1, options->items, size, 1, INT32_MAX);
     int width = desc.max_width - 2 * desc.border, height = desc.max_height - 2 * desc.border;
-    for (const gmm_layout_item *item = options->items; item < options->items + count; item++)
-        if ((item->width > width || item->height > height) &&
-            (!desc.rotate || item->height > width || item->width > height))
-            gmm_raise(L, "%dx%d does not fit on a page", item->width, item->height);
-    return gmm_push_step(
-        L, (gmm_step_desc){&LAYOUT, options, sizeof *options + size, .label = "atlas layout"});
-}
-
-typedef struct {
-    int width, height;
-    char layer[16];
-    gmm_page_style style;
-    gmm_page_place places[];
-} page_options;
-
-typedef struct {
-    const gmm_call *call;
-    gmm_image page;
-    gmm_error *err;
-    atomic_bool failed;
-} page_job;
-
-static void draw_sprite(void *context, size_t index) {
-    page_job *job = context;
-    const page_options *options = job->call->options;
-    gmm_step *step = job->call->input_steps[index];
-    const gmm_sprite_info *info = &gmm_step_summary(step)->info;
-    int layer = gmm_sprite_find_layer(info, options->layer);
-    if (layer < 0)
-        return;
-    gmm_page_place place = options->places[index];
-    gmm_error err;
-    const gmm_value *value = NULL;
-    if (GMM_MIN(place.x, place.y) < 0 ||
-        place.x + (place.turn ? info->height : info->width) > options->width ||
-        place.y + (place.turn ? info->width : info->height) > options->height)
-        gmm_error_set(&err, "%s lies outside the page", gmm_step_label(step));
-    else
-        value = gmm_step_acquire(step, &err);
-    if (!value) {
-        if (!atomic_exchange(&job->failed, true))
-            *job->err = err;
-        return;
+    int frame = lua_gettop(L) + 1;
+    for (size_t i = 0; i < count; i++, lua_pop(L, 2)) {
+        lua_rawgeti(L, FRAMES, (lua_Integer)i + 1);
+        luaL_checktype(L, frame, LUA_TTABLE);
+        lua_rawgeti(L, GROUPS, (lua_Integer)i + 1);
+        gmm_layout_item item = {gmm_opt_int(L, frame, "width", 1, INT32_MAX, 1),
+                                gmm_opt_int(L, frame, "height", 1, INT32_MAX, 1),
+                                gmm_check_int(L, frame + 1, "a group", 1, INT32_MAX)};
+        if ((item.width > width || item.height > height) &&
+            (!desc.rotate || item.height > width || item.width > height))
+            gmm_raise(L, "%dx%d does not fit on a page", item.width, item.height);
+        options->items[i] = item;
     }
-    gmm_page_style style = options->style;
-    if (info->layers[layer].kind != GMM_LAYER_COLOR)
-        style.bleed = style.premultiply = false;
-    gmm_image image = gmm_sprite_layer(&value->sprite, layer);
-    gmm_page_draw(&job->page, &image, place, style);
-    /* A sprite with more layers is still needed for their pages. */
-    (info->layer_count == 1 ? gmm_step_discard : gmm_step_release)(step);
-}
-
-static bool run_page(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const page_options *options = call->options;
-    if (!gmm_sprite_create(&out->sprite, options->width, options->height, err))
-        return false;
-    for (size_t i = 0; i < call->input_count; i++) {
-        const gmm_sprite_info *info = &gmm_step_summary(call->input_steps[i])->info;
-        int layer = gmm_sprite_find_layer(info, options->layer);
-        if (layer >= 0)
-            out->sprite.info.layers[0].kind = info->layers[layer].kind;
-    }
-    page_job job = {call, gmm_sprite_layer(&out->sprite, 0), err, false};
-    gmm_pool_for(call->pool, call->input_count, draw_sprite, &job);
-    return !job.failed;
-}
-
-static int l_page(lua_State *L) {
-    static const gmm_kernel PAGE = {"page", run_page, .keep = GMM_KEEP_SUMMARY, .streams = true};
-    lua_settop(L, 4);
-    const char *layer = luaL_checkstring(L, 3);
-    size_t count;
-    gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    size_t size = count * sizeof(gmm_page_place);
-    page_options *options = gmm_scratch(L, 1, sizeof *options + size);
-    options->width = gmm_opt_int(L, 4, "width", 1, GMM_IMAGE_MAX_SIDE, 1);
-    options->height = gmm_opt_int(L, 4, "height", 1, GMM_IMAGE_MAX_SIDE, 1);
-    snprintf(options->layer, sizeof options->layer, "%s", layer);
-    options->style = (gmm_page_style){
-        gmm_opt_int(L, 4, "extrude", 0, MAX_GAP, 0), gmm_opt_int(L, 4, "margin", 0, MAX_GAP, 0),
-        gmm_opt_bool(L, 4, "bleed", false), gmm_opt_bool(L, 4, "premultiply", false)};
-    luaL_checktype(L, 2, LUA_TTABLE);
-    read_ints(L, 2, options->places, size, -1, GMM_IMAGE_MAX_SIDE);
-    const char *label = lua_pushfstring(L, "atlas page (%s)", layer);
-    return gmm_push_step(
-        L, (gmm_step_desc){&PAGE, options, sizeof *options + size, inputs, count, .label = label});
+    gmm_push_step(L, (gmm_step_desc){&LAYOUT, options, size, .label = "atlas layout"});
+    const gmm_value *spots = gmm_hold(L, gmm_check_step(L, -1));
+    give_spots(L, FRAMES, (const gmm_layout_spot *)spots->bytes.data, count);
+    return 1;
 }
 
 int gmm_open_pack(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"trim", l_trim},     {"measure", l_measure}, {"with_normals", l_with_normals},
-        {"layout", l_layout}, {"page", l_page},       {"as_flat", l_as_flat},
-        {NULL, NULL},
+        {"layout", l_layout}, {"as_flat", l_as_flat}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

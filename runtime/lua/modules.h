@@ -26,6 +26,7 @@ typedef enum { GMM_IN_SANDBOX = 1, GMM_IN_HOST = 2, GMM_IN_BOTH = 3 } gmm_module
     X(net, GMM_IN_HOST)                                                                            \
     X(pack, GMM_IN_SANDBOX)                                                                        \
     X(picture, GMM_IN_SANDBOX)                                                                     \
+    X(page, GMM_IN_SANDBOX)                                                                        \
     X(media, GMM_IN_SANDBOX)                                                                       \
     X(light, GMM_IN_SANDBOX)                                                                       \
     X(live, GMM_IN_HOST)                                                                           \

@@ -5,6 +5,8 @@
 #include "core/pool.h"
 #include "pack/bin.h"
 
+enum { GMM_LAYOUT_MAX_GAP = 1024 };
+
 typedef enum { GMM_PACK_BEST, GMM_PACK_SHELF, GMM_PACK_MAXRECTS } gmm_pack_method;
 
 /* Hashed as bytes, so it has no padding. */

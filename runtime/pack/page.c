@@ -1,5 +1,7 @@
 #include "pack/page.h"
 
+#include <string.h>
+
 #include "core/memory.h"
 
 typedef struct {
@@ -39,13 +41,16 @@ bool gmm_pack_trim(gmm_sprite *dst, const gmm_sprite *src, bool trim, gmm_error 
     return true;
 }
 
-static void copy_turned(const gmm_image *page, const gmm_image *sprite, gmm_page_place place) {
-    for (int y = 0; y < sprite->width; y++) {
-        gmm_pixel *row = gmm_image_at(page, place.x, place.y + y);
-        for (int x = 0; x < sprite->height; x++)
-            row[x] = place.turn > 0 ? *gmm_image_at(sprite, y, sprite->height - 1 - x)
-                                    : *gmm_image_at(sprite, sprite->width - 1 - y, x);
+/* The y-th row of the sprite as it lies on the page. */
+static void copy_row(gmm_pixel *row, const gmm_image *sprite, int turn, int y) {
+    if (!turn) {
+        memcpy(row, gmm_image_at(sprite, 0, y), sprite->width * sizeof *row);
+        return;
     }
+    const gmm_pixel *from = turn > 0 ? gmm_image_at(sprite, y, sprite->height - 1)
+                                     : gmm_image_at(sprite, sprite->width - 1 - y, 0);
+    for (ptrdiff_t x = 0, count = sprite->height, step = -turn * sprite->width; x < count; x++)
+        row[x] = from[x * step];
 }
 
 static box grow(const gmm_image *page, box inner, int edges, int by) {
@@ -55,16 +60,16 @@ static box grow(const gmm_image *page, box inner, int edges, int by) {
                  GMM_MIN(inner.bottom + (edges & GMM_EDGE_BOTTOM ? by : 0), page->height)};
 }
 
-static void extrude(const gmm_image *page, box inner, box outer) {
+/* Copies the sprite to inner, and repeats its edges out to outer. */
+static void fill(const gmm_image *page, const gmm_image *sprite, int turn, box inner, box outer) {
     for (int y = outer.top; y < outer.bottom; y++) {
         gmm_pixel *row = gmm_image_at(page, 0, y);
-        const gmm_pixel *from = gmm_image_at(page, 0, GMM_CLAMP(y, inner.top, inner.bottom - 1));
+        copy_row(row + inner.left, sprite, turn,
+                 GMM_CLAMP(y, inner.top, inner.bottom - 1) - inner.top);
         for (int x = outer.left; x < inner.left; x++)
-            row[x] = from[inner.left];
-        for (int x = inner.left; row != from && x < inner.right; x++)
-            row[x] = from[x];
+            row[x] = row[inner.left];
         for (int x = inner.right; x < outer.right; x++)
-            row[x] = from[inner.right - 1];
+            row[x] = row[inner.right - 1];
     }
 }
 
@@ -102,17 +107,15 @@ static void premultiply(const gmm_image *page, box area) {
         }
 }
 
-void gmm_page_draw(const gmm_image *page, const gmm_image *sprite, gmm_page_place place,
+void gmm_page_draw(const gmm_page_rows *rows, const gmm_image *sprite, gmm_page_place place,
                    gmm_page_style style) {
-    if (place.turn)
-        copy_turned(page, sprite, place);
-    else
-        gmm_image_blit(page, sprite, place.x, place.y, GMM_BLIT_COPY);
-    box inner = {place.x, place.y, place.x + (place.turn ? sprite->height : sprite->width),
-                 place.y + (place.turn ? sprite->width : sprite->height)};
+    const gmm_image *page = &rows->pixels;
+    int top = place.y - rows->top;
+    box inner = {place.x, top, place.x + (place.turn ? sprite->height : sprite->width),
+                 top + (place.turn ? sprite->width : sprite->height)};
     int edges = (place.edges * 0x11) >> (4 - place.turn) % 4; /* the bits go round with the sides */
     box outer = grow(page, inner, edges, style.extrude);
-    extrude(page, inner, outer);
+    fill(page, sprite, place.turn, inner, outer);
     if (style.premultiply)
         premultiply(page, outer);
     else if (style.bleed)

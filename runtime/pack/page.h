@@ -23,6 +23,18 @@ typedef struct {
     int premultiply;
 } gmm_page_style;
 
-/* Touches only the sprite's rectangle and margin, so sprites can be drawn side by side. */
-void gmm_page_draw(const gmm_image *page, const gmm_image *sprite, gmm_page_place place,
+/* Some of a page's rows. */
+typedef struct {
+    gmm_image pixels;
+    int top; /* the page's row that they start at */
+} gmm_page_rows;
+
+/* How far round a sprite drawing it changes the page. */
+static inline int gmm_page_reach(gmm_page_style style) {
+    return style.margin > style.extrude ? style.extrude + 1 : style.extrude;
+}
+
+/* Touches only the sprite's rectangle and margin, so sprites can be drawn side by side. Where the
+   rows are not the page's first or last, the outermost one lacks some of its bleed. */
+void gmm_page_draw(const gmm_page_rows *rows, const gmm_image *sprite, gmm_page_place place,
                    gmm_page_style style);

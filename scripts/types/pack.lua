@@ -36,17 +36,11 @@ function pack.with_normals(image, map) end
 ---@return gmm.Image
 function pack.as_flat(image) end
 
---- The result's bytes are six native ints for each item: page, x, y, turned, page width and page height.
----@param items integer[] width, height and group for each
+--- Lays the frames out by their width and height, and sets the page, x, y and rotated of each.
+---@param frames gmm.Frame[]
+---@param groups integer[] neighbours in one group share a page
 ---@param options table the fields of gmm_layout_desc
----@return gmm.Bytes
-function pack.layout(items, options) end
-
----@param sprites gmm.Image[]
----@param places integer[] x, y, turn and edges for each
----@param layer string
----@param options table width, height and the fields of gmm_page_style
----@return gmm.Image
-function pack.page(sprites, places, layer, options) end
+---@return { width: integer, height: integer }[] pages
+function pack.layout(frames, groups, options) end
 
 return pack

@@ -3,7 +3,7 @@
 local frames = require("ops.pack.frames")
 local make_slots = require("ops.pack.slots")
 local native = require("native.pack")
-local step = require("native.step")
+local native_page = require("native.page")
 
 ---@class gmm.Page
 ---@field width integer
@@ -12,13 +12,13 @@ local step = require("native.step")
 ---@field images table<string, gmm.Image> by layer
 
 --- The margin round a page. It gives way to a sprite that needs the whole page.
----@param slots gmm.pack.Slot[]
+---@param list gmm.Frame[]
 ---@param settings gmm.PackSettings
 ---@return integer
-local function page_border(slots, settings)
+local function page_border(list, settings)
   local width, height, spare = settings.max_width, settings.max_height, 2 * settings.extrude
-  for _, slot in ipairs(slots) do
-    local frame = slot.frame
+  for i = 1, #list do
+    local frame = list[i]
     if frame.width + spare > width or frame.height + spare > height then
       local turned = settings.rotate and math.min(width - frame.height, height - frame.width) or -1
       spare = math.min(spare, math.max(math.min(width - frame.width, height - frame.height), turned))
@@ -54,46 +54,41 @@ end
 ---@param settings gmm.PackSettings
 ---@return gmm.Page[]
 return function(list, animations, layers, settings)
-  local slots, by_name = make_slots(list, animations, settings)
-  local items = {}
-  for i, slot in ipairs(slots) do
-    items[3 * i - 2], items[3 * i - 1], items[3 * i] = slot.frame.width, slot.frame.height, slot.group
-  end
-  local spots = step.bytes(native.layout(items, {
+  local slots = make_slots(list, animations, settings)
+  local sizes = native.layout(slots.frames, slots.groups, {
     max_width = settings.max_width,
     max_height = settings.max_height,
     gap = settings.padding,
-    border = page_border(slots, settings),
+    border = page_border(slots.frames, settings),
     rotate = settings.rotate,
     power_of_two = settings.power_of_two,
     method = settings.method,
     effort = settings.effort,
-  }))
+  })
 
-  local pages, drawings, cursor = {}, {}, 1
-  for _, slot in ipairs(slots) do
-    local frame = slot.frame
-    local page, x, y, turned, width, height, after = string.unpack("iiiiii", spots, cursor)
-    cursor, frame.page, frame.x, frame.y, frame.rotated = after, page + 1, x, y, turned == 1
-    if not pages[page + 1] then
-      pages[page + 1] = { width = width, height = height, frames = {}, images = {} }
-      drawings[page + 1] = { frames = {}, places = {} }
-    end
-    local drawn, places = drawings[page + 1].frames, drawings[page + 1].places
-    local at = 4 * #drawn
-    drawn[#drawn + 1] = frame
-    places[at + 1], places[at + 2], places[at + 3], places[at + 4] = x, y, turned * settings.turn, slot.edges
+  local pages, drawn, edges = {}, {}, {}
+  for i, size in ipairs(sizes) do
+    pages[i], drawn[i], edges[i] = { width = size.width, height = size.height, frames = {}, images = {} }, {}, {}
   end
-  for _, frame in ipairs(list) do
-    local first = by_name[frame.name].frame
-    frame.page, frame.x, frame.y, frame.rotated = first.page, first.x, first.y, first.rotated
-    table.insert(pages[frame.page].frames, frame)
+  for _, frame in ipairs(slots.frames) do
+    local page = frame.page
+    local at = #drawn[page] + 1
+    drawn[page][at], edges[page][at] = frame, slots.edges[frame]
+  end
+  for i, frame in ipairs(list) do
+    local first = slots.firsts[i]
+    if first ~= frame then
+      frame.page, frame.x, frame.y, frame.rotated = first.page, first.x, first.y, first.rotated
+    end
+    local own = pages[frame.page].frames
+    own[#own + 1] = frame
   end
   for i, page in ipairs(pages) do
     for _, layer in ipairs(layers) do
-      page.images[layer] = native.page(images_for(drawings[i].frames, layer), drawings[i].places, layer, {
+      page.images[layer] = native_page.draw(images_for(drawn[i], layer), drawn[i], edges[i], layer, {
         width = page.width,
         height = page.height,
+        turn = settings.turn,
         extrude = settings.extrude,
         margin = settings.padding // 2,
         bleed = settings.bleed,

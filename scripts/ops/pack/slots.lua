@@ -1,17 +1,18 @@
 --- Slots: the rectangles to lay out. Identical frames share one, and an animation's slots form a group, which the
 --- layout keeps on one page.
 
----@class gmm.pack.Slot
----@field frame gmm.Frame the first to use it
----@field edges integer the sides to extrude: left 1, top 2, right 4, bottom 8
----@field group integer
----@field cluster? gmm.pack.Cluster
+--- A slot is known by the first frame to use it.
+---@class gmm.pack.Slots
+---@field frames gmm.Frame[] the slots, with each group's together
+---@field groups integer[] for each of those
+---@field edges table<gmm.Frame, integer> a slot's sides to extrude: left 1, top 2, right 4, bottom 8
+---@field firsts gmm.Frame[] the slot of each frame that was given
 
 --- Animations that share frames, as a union-find forest.
 ---@class gmm.pack.Cluster
 ---@field area integer
 ---@field parent? gmm.pack.Cluster
----@field slots? gmm.pack.Slot[]
+---@field slots? gmm.Frame[]
 
 --- Beyond a trimmed side the source was clear, so only the other sides are extruded.
 ---@param frame gmm.Frame
@@ -71,29 +72,30 @@ local function weigh(list, clusters, settings)
   return total <= 0.7 * page and math.huge or 0.5 * page
 end
 
---- Whether a frame of this cluster can use the slot, which joins their clusters.
----@param slot gmm.pack.Slot
+--- Joins two clusters, unless that would make one too large. Returns the joined one.
+---@param other gmm.pack.Cluster
 ---@param cluster gmm.pack.Cluster
 ---@param limit number
----@return boolean
-local function share(slot, cluster, limit)
-  local other = root(slot.cluster or cluster)
+---@return gmm.pack.Cluster?
+local function join(other, cluster, limit)
   if other ~= cluster then
     if other.area + cluster.area > limit then
-      return false
+      return nil
     end
     cluster.parent, other.area = other, other.area + cluster.area
   end
-  slot.cluster = other
-  return true
+  return other
 end
 
----@param slots gmm.pack.Slot[]
----@return gmm.pack.Slot[]
-local function in_groups(slots)
-  local groups, ordered = {}, {}
-  for _, slot in ipairs(slots) do
-    local cluster = slot.cluster and root(slot.cluster)
+---@param slots gmm.Frame[]
+---@param cluster_of table<gmm.Frame, gmm.pack.Cluster>
+---@return gmm.Frame[] ordered
+---@return integer[] numbers of their groups
+local function in_groups(slots, cluster_of)
+  local groups, ordered, numbers = {}, {}, {}
+  for i = 1, #slots do
+    local slot = slots[i]
+    local cluster = cluster_of[slot] and root(cluster_of[slot])
     if cluster and cluster.slots then
       cluster.slots[#cluster.slots + 1] = slot
     else
@@ -104,29 +106,35 @@ local function in_groups(slots)
     end
   end
   for number, members in ipairs(groups) do
-    for _, slot in ipairs(members) do
-      ordered[#ordered + 1], slot.group = slot, number
+    for i = 1, #members do
+      local at = #ordered + 1
+      ordered[at], numbers[at] = members[i], number
     end
   end
-  return ordered
+  return ordered, numbers
 end
 
 ---@param list gmm.Frame[]
 ---@param animations table<string, gmm.Animation>
 ---@param settings gmm.PackSettings
----@return gmm.pack.Slot[] slots with each group's together
----@return table<string, gmm.pack.Slot> by_name
+---@return gmm.pack.Slots
 return function(list, animations, settings)
   local clusters = clusters_of(animations)
   local limit = weigh(list, clusters, settings)
-  local slots, by_name, by_hash = {}, {}, {}
-  for _, frame in ipairs(list) do
+  local slots, firsts, edges, by_hash, cluster_of = {}, {}, {}, {}, {}
+  for i = 1, #list do
+    local frame = list[i]
     local slot, cluster = settings.dedupe and by_hash[frame.hash] or nil, clusters[frame.name]
-    if not slot or cluster and not share(slot, root(cluster), limit) then
-      slot = { frame = frame, edges = 0, group = 0, cluster = cluster }
+    local joined = slot and cluster and join(root(cluster_of[slot] or cluster), root(cluster), limit)
+    if not slot or cluster and not joined then
+      slot = frame
       slots[#slots + 1], by_hash[frame.hash] = slot, slot
     end
-    by_name[frame.name], slot.edges = slot, slot.edges | untrimmed_edges(frame)
+    if cluster then
+      cluster_of[slot] = joined or cluster
+    end
+    firsts[i], edges[slot] = slot, (edges[slot] or 0) | untrimmed_edges(frame)
   end
-  return in_groups(slots), by_name
+  local ordered, groups = in_groups(slots, cluster_of)
+  return { frames = ordered, groups = groups, edges = edges, firsts = firsts }
 end
