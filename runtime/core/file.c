@@ -167,7 +167,7 @@ bool gmm_folder_remove(const char *path, gmm_error *err) {
 }
 
 char *gmm_path_resolve(const char *base, const char *path) {
-    char *joined = gmm_format("%s/%s", path[0] == '/' ? "" : base, path);
+    char *joined = gmm_concat(path[0] == '/' ? "" : base, "/", path);
     char *end = joined;
     for (const char *part = joined; *(part += strspn(part, "/"));) {
         size_t length = strcspn(part, "/");

@@ -100,7 +100,7 @@ typedef struct {
     gmm_names *found;
     gmm_error *err;
     bool folders; /* those that it looks in are found, and no files */
-    bool dead_links;
+    bool *links;  /* if given, it is set on meeting one, and dead ones are found too */
 } walk;
 
 static bool visit(const walk *job, const char *prefix, const ancestor *parent);
@@ -121,14 +121,15 @@ static bool visit_entries(const walk *job, DIR *dir, const char *prefix, const a
         if (entry->d_name[0] == '.')
             continue;
         struct stat status = {.st_mode = DTTOIF(entry->d_type)};
-        if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) &&
-            fstatat(dirfd(dir), entry->d_name, &status, 0) != 0) {
-            if (job->dead_links)
+        bool may_be_link = entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
+        if (may_be_link && job->links)
+            *job->links = true;
+        if (may_be_link && fstatat(dirfd(dir), entry->d_name, &status, 0) != 0) {
+            if (job->links)
                 add_dead_link(job, prefix, entry->d_name);
             continue;
         }
-        char *path =
-            gmm_format("%s%s%s", prefix, entry->d_name, S_ISDIR(status.st_mode) ? "/" : "");
+        char *path = gmm_concat(prefix, entry->d_name, S_ISDIR(status.st_mode) ? "/" : "");
         if (!job->folders && S_ISREG(status.st_mode) && gmm_glob_match(job->pattern, path)) {
             GMM_PUSH(*job->found, path);
             continue;
@@ -177,8 +178,10 @@ bool gmm_glob(const char *folder, const char *pattern, gmm_names *found, gmm_err
     return find_sorted(&(walk){folder, pattern, found, .err = err});
 }
 
-bool gmm_glob_sources(const char *folder, const char *pattern, gmm_names *found, gmm_error *err) {
-    return find_sorted(&(walk){folder, pattern, found, err, .dead_links = true});
+bool gmm_glob_sources(const char *folder, const char *pattern, gmm_names *found, bool *links,
+                      gmm_error *err) {
+    *links = false;
+    return find_sorted(&(walk){folder, pattern, found, err, .links = links});
 }
 
 void gmm_glob_folders(const char *folder, const char *pattern, gmm_names *found) {

@@ -18,7 +18,9 @@ bool gmm_glob_may_match(const char *pattern, const char *prefix);
 /* Adds the matching files under folder, relative to it, in natural order. Hidden files are passed
    over, and a folder that does not exist holds none. */
 bool gmm_glob(const char *folder, const char *pattern, gmm_names *found, gmm_error *err);
-/* The same, and also each link that leads nowhere and might have matched, with a "/" after it. */
-bool gmm_glob_sources(const char *folder, const char *pattern, gmm_names *found, gmm_error *err);
+/* The same, and also each link that leads nowhere and might have matched, with a "/" after it.
+ * links says whether any of the files may be a link. */
+bool gmm_glob_sources(const char *folder, const char *pattern, gmm_names *found, bool *links,
+                      gmm_error *err);
 /* Adds the folders that gmm_glob looks in, as whole paths. */
 void gmm_glob_folders(const char *folder, const char *pattern, gmm_names *found);

@@ -44,7 +44,8 @@ void gmm_map_set(gmm_map *map, gmm_hash key, void *value) {
     if (map->count * 2 >= map->capacity) {
         gmm_map old = *map;
         map->capacity = GMM_MAX(old.capacity * 2, 64);
-        map->slots = GMM_NEW(struct gmm_map_slot, map->capacity);
+        map->slots = gmm_on_large_pages(GMM_NEW(struct gmm_map_slot, map->capacity),
+                                        map->capacity * sizeof *map->slots);
         for (size_t i = 0; i < old.capacity; i++)
             if (old.slots[i].value)
                 *find_slot(map, old.slots[i].key) = old.slots[i];

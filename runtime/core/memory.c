@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *checked(void *memory) {
     if (!memory) {
@@ -35,6 +36,22 @@ char *gmm_format(const char *format, ...) {
     int length = vasprintf(&text, format, args);
     va_end(args);
     return checked(length < 0 ? NULL : text);
+}
+
+void *gmm_on_large_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % GMM_LARGE_PAGE;
+    if (size >= skipped + GMM_LARGE_PAGE)
+        madvise((char *)memory + skipped, (size - skipped) / GMM_LARGE_PAGE * GMM_LARGE_PAGE,
+                MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+char *gmm_concat(const char *first, const char *second, const char *third) {
+    char *text = gmm_realloc(NULL, strlen(first) + strlen(second) + strlen(third) + 1, 1);
+    stpcpy(stpcpy(stpcpy(text, first), second), third);
+    return text;
 }
 
 void *gmm_reserve(void *items, size_t *capacity, size_t needed, size_t size) {

@@ -17,6 +17,13 @@ GMM_NONNULL void *gmm_alloc(size_t count, size_t size); /* zeroed */
 GMM_NONNULL void *gmm_realloc(void *memory, size_t count, size_t size);
 GMM_NONNULL void *gmm_copy(const void *bytes, size_t size); /* with a NUL after it */
 GMM_NONNULL char *gmm_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Far quicker than gmm_format, for the paths of many thousands of files. */
+GMM_NONNULL char *gmm_concat(const char *first, const char *second, const char *third);
+
+/* Asks for a new block to lie on the system's large pages. That spares most of the page faults, and
+   the misses of looking all over it. Small blocks are left alone. Returns the block. */
+enum { GMM_LARGE_PAGE = 2 << 20 };
+GMM_NONNULL void *gmm_on_large_pages(void *memory, size_t size);
 
 #define GMM_NEW(type, count) ((type *)gmm_alloc(count, sizeof(type)))
 

@@ -52,7 +52,7 @@ static bool read_index(pack *file) {
         end.layout != LAYOUT || end.entry_count > (size - sizeof end) / sizeof(gmm_cache_entry))
         return false;
     size_t index_size = end.entry_count * sizeof(gmm_cache_entry);
-    file->entries = gmm_realloc(NULL, index_size, 1);
+    file->entries = gmm_on_large_pages(gmm_realloc(NULL, index_size, 1), index_size);
     file->entry_count = end.entry_count;
     return gmm_file_read_at(file->fd, file->entries, index_size, size - sizeof end - index_size) &&
            gmm_hash_equal(gmm_hash_bytes(file->entries, index_size), end.checksum);

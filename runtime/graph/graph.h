@@ -40,6 +40,8 @@ typedef struct {
     /* Though unpinned, it may go to other machines: its key names the driver or program. */
     bool travels;
     bool costly; /* it can take minutes, so a shard leaves it to its owner even when it needs it */
+    /* May know the summary without running. The kernel then runs only if the value is wanted. */
+    bool (*recall)(void *host, const void *options, gmm_summary *summary);
 } gmm_kernel;
 
 typedef struct {

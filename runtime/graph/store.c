@@ -171,6 +171,9 @@ static bool find_shared(gmm_step *step, gmm_shared *shared, gmm_cache *cache) {
 }
 
 bool gmm_step_find(gmm_step *step) {
+    if (step->kernel->recall &&
+        step->kernel->recall(step->graph->desc.host, step->options, &step->entry.summary))
+        return true;
     gmm_cache *cache = cache_of(step);
     gmm_shared *shared = shared_of(step);
     make_key(step);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-typedef enum { LOOK_CONTENT, LOOK_KIND, LOOK_GLOB, LOOK_ENVIRONMENT } look_type;
+typedef enum { LOOK_CONTENT, LOOK_KIND, LOOK_GLOB, LOOK_ENVIRONMENT, LOOK_FACT } look_type;
 
 /* A record is a checksum, the text and its NUL, then these, each followed by its name. */
 typedef struct {
@@ -17,6 +17,8 @@ struct gmm_tracker {
     pthread_mutex_t lock;
     gmm_buffer looks;
     gmm_map noted, read;
+    gmm_buffer inherited;
+    gmm_map earlier; /* the looks in that: files by the hash of their names, and facts */
 };
 
 gmm_tracker *gmm_tracker_create(void) {
@@ -31,6 +33,8 @@ void gmm_tracker_destroy(gmm_tracker *tracker) {
     free(tracker->looks.data);
     gmm_map_free(&tracker->noted);
     gmm_map_free(&tracker->read);
+    free(tracker->inherited.data);
+    gmm_map_free(&tracker->earlier);
     free(tracker);
 }
 
@@ -84,6 +88,63 @@ static void note_read(gmm_tracker *tracker, const char *path, gmm_hash hash,
     pthread_mutex_unlock(&tracker->lock);
 }
 
+/* Where its looks start, or 0 if it is missing or damaged. The caller frees the bytes. */
+static size_t read_record(const char *record, gmm_buffer *bytes) {
+    gmm_error ignored;
+    gmm_hash checksum;
+    if (!gmm_file_read(record, bytes, NULL, &ignored) || bytes->size <= sizeof checksum)
+        return 0;
+    checksum = gmm_hash_bytes(bytes->data + sizeof checksum, bytes->size - sizeof checksum);
+    if (memcmp(bytes->data, &checksum, sizeof checksum) != 0)
+        return 0;
+    return sizeof checksum + strlen((char *)bytes->data + sizeof checksum) + 1;
+}
+
+void gmm_tracker_inherit(gmm_tracker *tracker, const char *record) {
+    gmm_buffer *bytes = &tracker->inherited;
+    look entry;
+    for (size_t at = read_record(record, bytes); at && at + sizeof entry < bytes->size;
+         at += sizeof entry + entry.name_size) {
+        uint8_t *stored = bytes->data + at;
+        memcpy(&entry, stored, sizeof entry);
+        if (entry.type == LOOK_CONTENT)
+            gmm_map_set(&tracker->earlier, gmm_hash_text((char *)stored + sizeof entry), stored);
+        else if (entry.type == LOOK_FACT)
+            gmm_map_set(&tracker->earlier, entry.seen, stored);
+    }
+}
+
+static bool recall(const gmm_tracker *tracker, const char *path, gmm_hash *hash,
+                   struct stat *status) {
+    const void *stored = gmm_map_get(&tracker->earlier, gmm_hash_text(path));
+    if (!stored)
+        return false;
+    look entry;
+    memcpy(&entry, stored, sizeof entry);
+    *hash = entry.seen;
+    return stat(path, status) == 0 && gmm_hash_equal(entry.stamp, stamp_of(status));
+}
+
+bool gmm_tracker_recall(gmm_tracker *tracker, const char *path, gmm_hash *hash, uint64_t *size) {
+    struct stat status;
+    if (!recall(tracker, path, hash, &status))
+        return false;
+    note_read(tracker, path, *hash, &status, time(NULL));
+    *size = status.st_size;
+    return true;
+}
+
+void gmm_tracker_learn(gmm_tracker *tracker, gmm_hash fact) {
+    note(tracker, new_look(LOOK_FACT, "", fact), "");
+}
+
+bool gmm_tracker_knows(gmm_tracker *tracker, gmm_hash fact) {
+    bool known = gmm_map_get(&tracker->earlier, fact);
+    if (known)
+        gmm_tracker_learn(tracker, fact);
+    return known;
+}
+
 bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes, gmm_error *err) {
     struct stat status;
     time_t now = time(NULL);
@@ -98,7 +159,7 @@ bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes,
 bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gmm_error *err) {
     struct stat status;
     time_t now = time(NULL);
-    if (!gmm_file_hash(path, hash, &status, err)) {
+    if (!recall(tracker, path, hash, &status) && !gmm_file_hash(path, hash, &status, err)) {
         gmm_tracker_kind(tracker, path);
         return false;
     }
@@ -108,13 +169,13 @@ bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gm
 
 void gmm_tracker_watch(gmm_tracker *tracker, const char *path) {
     struct stat status;
-    gmm_hash hash = {0}; /* which no content has, so a record with an unreadable file never holds */
+    gmm_hash hash;
     gmm_error ignored;
     time_t now = time(NULL);
-    if (gmm_file_hash(path, &hash, &status, &ignored))
+    if (recall(tracker, path, &hash, &status) || gmm_file_hash(path, &hash, &status, &ignored))
         note_content(tracker, path, hash, &status, now);
-    else
-        note(tracker, new_look(LOOK_CONTENT, path, hash), path);
+    else /* no content has a hash of zero, so a record with an unreadable file never holds */
+        note(tracker, new_look(LOOK_CONTENT, path, (gmm_hash){0}), path);
 }
 
 bool gmm_tracker_was_read(gmm_tracker *tracker, const char *path) {
@@ -154,9 +215,9 @@ static void toggle_names(gmm_hash *seen, const gmm_names *names) {
     }
 }
 
-static bool see_glob(const char *folder, const char *pattern, gmm_names *found, gmm_hash *seen,
-                     gmm_error *err) {
-    bool ok = gmm_glob_sources(folder, pattern, found, err);
+static bool see_glob(const char *folder, const char *pattern, gmm_names *found, bool *links,
+                     gmm_hash *seen, gmm_error *err) {
+    bool ok = gmm_glob_sources(folder, pattern, found, links, err);
     *seen = (gmm_hash){0};
     toggle_names(seen, found);
     return ok;
@@ -179,9 +240,9 @@ void gmm_tracker_amend_glob(gmm_tracker *tracker, const char *folder, const char
 }
 
 bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
-                      gmm_names *found, gmm_error *err) {
+                      gmm_names *found, bool *links, gmm_error *err) {
     look entry = {.type = LOOK_GLOB, .name_size = (uint32_t)(strlen(folder) + strlen(pattern) + 2)};
-    bool ok = see_glob(folder, pattern, found, &entry.seen, err);
+    bool ok = see_glob(folder, pattern, found, links, &entry.seen, err);
     char *name = gmm_format("%s%c%s", folder, 0, pattern);
     note(tracker, entry, name);
     free(name);
@@ -222,6 +283,8 @@ static bool content_holds(look *entry, const char *path) {
 }
 
 static bool look_holds(look *entry, const char *name, gmm_error *why) {
+    if (entry->type == LOOK_FACT)
+        return true;
     if (entry->type == LOOK_CONTENT)
         return content_holds(entry, name) || gmm_fail(why, "%s changed", name);
     if (entry->type == LOOK_KIND)
@@ -233,10 +296,14 @@ static bool look_holds(look *entry, const char *name, gmm_error *why) {
     const char *pattern = name + strlen(name) + 1;
     gmm_names found = {0};
     gmm_hash seen;
-    bool ok = see_glob(name, pattern, &found, &seen, why);
+    bool links, ok = see_glob(name, pattern, &found, &links, &seen, why);
     gmm_names_free(&found);
     return (ok && gmm_hash_equal(seen, entry->seen)) ||
            gmm_fail(why, "%s/%s matches other files", name, pattern);
+}
+
+static bool names_path(const look *entry) {
+    return entry->type != LOOK_ENVIRONMENT && entry->type != LOOK_FACT;
 }
 
 /* A copy of the look at a position and of its name, or NULL at the end. Others may be noting. */
@@ -275,10 +342,10 @@ void gmm_tracker_list(gmm_tracker *tracker, gmm_names *paths) {
          at += sizeof entry + entry.name_size) {
         if (entry.type == LOOK_GLOB)
             gmm_glob_folders(name, name + strlen(name) + 1, paths);
-        if (entry.type == LOOK_ENVIRONMENT)
-            free(name);
-        else
+        if (names_path(&entry))
             GMM_PUSH(*paths, name);
+        else
+            free(name);
     }
 }
 
@@ -290,41 +357,42 @@ void gmm_tracker_folders(gmm_tracker *tracker, size_t *position,
         char *slash = strrchr(name, '/');
         if (slash && entry.type != LOOK_GLOB)
             *slash = 0;
-        if (entry.type != LOOK_ENVIRONMENT)
+        if (names_path(&entry))
             visit(context, name);
         free(name);
     }
 }
 
-static bool record_is_whole(const gmm_buffer *bytes) {
-    gmm_hash checksum;
-    if (bytes->size <= sizeof checksum)
-        return false;
-    checksum = gmm_hash_bytes(bytes->data + sizeof checksum, bytes->size - sizeof checksum);
-    return memcmp(bytes->data, &checksum, sizeof checksum) == 0;
+/* Files that were fresh when last read are the likeliest to have changed again, and globs cost
+   most, so a change is usually found long before the end. */
+enum { FRESH_FILES, SETTLED_FILES, ALL_ELSE, ROUNDS };
+
+static int round_of(const look *entry) {
+    return entry->type != LOOK_CONTENT                   ? ALL_ELSE
+           : gmm_hash_equal(entry->stamp, (gmm_hash){0}) ? FRESH_FILES
+                                                         : SETTLED_FILES;
 }
 
 char *gmm_tracker_check(const char *record, gmm_error *why) {
     gmm_buffer bytes = {0};
-    if (!gmm_file_read(record, &bytes, NULL, why) || !record_is_whole(&bytes)) {
-        gmm_error_set(why, "no earlier run had these arguments and this gmm");
-        free(bytes.data);
-        return NULL;
-    }
-    const char *text = (char *)bytes.data + sizeof(gmm_hash);
-    bool holds = true, renewed = false;
-    for (size_t at = sizeof(gmm_hash) + strlen(text) + 1;
-         holds && at + sizeof(look) < bytes.size;) {
+    size_t first = read_record(record, &bytes);
+    bool renewed = false;
+    bool holds = first || gmm_fail(why, "no earlier run had these arguments and this gmm");
+    for (int round = 0; holds && round < ROUNDS; round++) {
         look entry;
-        memcpy(&entry, bytes.data + at, sizeof entry);
-        holds = look_holds(&entry, (char *)bytes.data + at + sizeof entry, why);
-        renewed |= memcmp(bytes.data + at, &entry, sizeof entry) != 0;
-        memcpy(bytes.data + at, &entry, sizeof entry);
-        at += sizeof entry + entry.name_size;
+        for (size_t at = first; holds && at + sizeof entry < bytes.size;
+             at += sizeof entry + entry.name_size) {
+            memcpy(&entry, bytes.data + at, sizeof entry);
+            if (round_of(&entry) != round)
+                continue;
+            holds = look_holds(&entry, (char *)bytes.data + at + sizeof entry, why);
+            renewed |= memcmp(bytes.data + at, &entry, sizeof entry) != 0;
+            memcpy(bytes.data + at, &entry, sizeof entry);
+        }
     }
     if (holds && renewed)
         write_record(record, &bytes, why);
-    char *saved = holds ? gmm_format("%s", text) : NULL;
+    char *saved = holds ? gmm_format("%s", (char *)bytes.data + sizeof(gmm_hash)) : NULL;
     free(bytes.data);
     return saved;
 }

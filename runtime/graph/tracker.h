@@ -11,6 +11,17 @@ typedef struct gmm_tracker gmm_tracker;
 gmm_tracker *gmm_tracker_create(void);
 void gmm_tracker_destroy(gmm_tracker *tracker);
 
+/* Call it first. Files whose stamps are as an earlier run's record has them need not be read to
+   know their hashes. A record that is missing or damaged is passed over. */
+void gmm_tracker_inherit(gmm_tracker *tracker, const char *record);
+/* Counts as reading the file, if that record gives its hash. Otherwise false, and nothing is noted.
+ */
+bool gmm_tracker_recall(gmm_tracker *tracker, const char *path, gmm_hash *hash, uint64_t *size);
+/* A fact is something found out that can never become false, such as what some content holds. It
+   spares the next run a read. One that is asked for and known is handed on again. */
+void gmm_tracker_learn(gmm_tracker *tracker, gmm_hash fact);
+bool gmm_tracker_knows(gmm_tracker *tracker, gmm_hash fact);
+
 bool gmm_tracker_read(gmm_tracker *tracker, const char *path, gmm_buffer *bytes, gmm_error *err);
 /* For a file that another program will read. */
 bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gmm_error *err);
@@ -18,8 +29,9 @@ bool gmm_tracker_hash(gmm_tracker *tracker, const char *path, gmm_hash *hash, gm
 void gmm_tracker_watch(gmm_tracker *tracker, const char *path);
 /* The S_IFMT bits, or 0 when nothing is there. */
 unsigned gmm_tracker_kind(gmm_tracker *tracker, const char *path);
+/* As gmm_glob_sources. */
 bool gmm_tracker_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
-                      gmm_names *found, gmm_error *err);
+                      gmm_names *found, bool *links, gmm_error *err);
 /* Notes that the run itself has made or removed these of a glob's files, which is no change. */
 void gmm_tracker_amend_glob(gmm_tracker *tracker, const char *folder, const char *pattern,
                             const gmm_names *names);

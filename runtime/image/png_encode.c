@@ -314,7 +314,7 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
     free(job.indices);
 }
 
-void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part) {
+void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part, bool try_filters) {
     *survey =
         (gmm_png_survey){.width = part->width, .height = part->height, .opaque = is_opaque(part)};
     survey->few_colors = gmm_palette_collect(&survey->palette, part, GMM_PALETTE_MAX, NULL);
@@ -322,7 +322,7 @@ void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part) {
     encoder job = {.image = part,
                    .plan = {.width = part->width, .type = type_for(false, survey->opaque)},
                    .inside = true};
-    gmm_pool_for(NULL, strategies_for(&job.plan, false), run_trial, &job);
+    gmm_pool_for(NULL, try_filters ? strategies_for(&job.plan, false) : 0, run_trial, &job);
     memcpy(survey->trial_sizes, job.trial_sizes, sizeof job.trial_sizes);
 }
 

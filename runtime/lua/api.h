@@ -20,6 +20,7 @@ int gmm_error_handler(lua_State *L);
    or `for` was given. */
 int gmm_tripped_over(lua_State *L);
 int gmm_call_within(lua_State *L);
+int gmm_call_here(lua_State *L);
 
 /* Zeroed memory that lives until it leaves the stack. */
 void *gmm_scratch(lua_State *L, size_t count, size_t size);

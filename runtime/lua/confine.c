@@ -56,14 +56,28 @@ void gmm_fence_free(gmm_fence *fence) {
     gmm_names_free(&fence->places);
     free(fence->folder);
     free(fence->real_folder);
+    gmm_map_free(&fence->plain);
 }
 
-/* As gmm_path_follow, in one system call for a file beside the last. */
-static char *follow(gmm_fence *fence, const char *path) {
+void gmm_fence_note_plain(gmm_fence *fence, const char *folder, const gmm_names *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        char *path = gmm_concat(folder, "/", names->items[i]);
+        gmm_map_set(&fence->plain, gmm_hash_text(path), fence);
+        free(path);
+    }
+}
+
+static bool is_link(const gmm_fence *fence, const char *path) {
     struct stat status;
+    return !gmm_map_get(&fence->plain, gmm_hash_text(path)) && lstat(path, &status) == 0 &&
+           S_ISLNK(status.st_mode);
+}
+
+/* As gmm_path_follow, in at most one system call for a file beside the last. */
+static char *follow(gmm_fence *fence, const char *path) {
     const char *name = strrchr(path, '/');
     int length = (int)(name - path);
-    if (!length || (lstat(path, &status) == 0 && S_ISLNK(status.st_mode)))
+    if (!length || is_link(fence, path))
         return gmm_path_follow(path);
     if (!fence->folder || strncmp(fence->folder, path, length) != 0 || fence->folder[length]) {
         free(fence->folder);

@@ -4,15 +4,19 @@
 #include <lua.h>
 
 #include "core/glob.h"
+#include "core/hash.h"
 
 /* What one session's scripts may read: these files and folders, without what is hidden in them. */
 typedef struct {
     gmm_names places; /* with no links in them */
     bool follows;     /* no script has run yet, so gmm may follow what a named file refers to */
     char *folder, *real_folder; /* the last one resolved, since files come in runs */
+    gmm_map plain;              /* files that a glob has seen to be no links */
 } gmm_fence;
 
 void gmm_fence_free(gmm_fence *fence);
+/* Spares these files of a folder a system call each: none of them is a link. */
+void gmm_fence_note_plain(gmm_fence *fence, const char *folder, const gmm_names *names);
 /* NULL if the path may be read, and else the rest of a sentence that starts with it. The path is
    absolute and has no "..". Nothing need be there. */
 const char *gmm_fence_refusal(gmm_fence *fence, const char *path);

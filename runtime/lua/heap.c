@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-enum { GRAIN = 16, SLAB = 256 << 10 };
+enum { GRAIN = 16, SLAB = 256 << 10, LARGE_SLAB = 8 * GMM_LARGE_PAGE };
 static const size_t MAX_BYTES = (size_t)2 << 30;
 
 #ifdef __SANITIZE_ADDRESS__
@@ -24,11 +24,12 @@ static void *take(gmm_heap *heap, size_t size) {
     }
     size = (list + 1) * GRAIN;
     if (heap->fresh_size < size) {
-        void **slab = gmm_realloc(NULL, SLAB, 1);
+        size_t room = heap->used < GMM_LARGE_PAGE ? SLAB : LARGE_SLAB;
+        void **slab = gmm_on_large_pages(gmm_realloc(NULL, room, 1), room);
         *slab = heap->slabs;
         heap->slabs = slab;
         heap->fresh = (char *)slab + GRAIN;
-        heap->fresh_size = SLAB - GRAIN;
+        heap->fresh_size = room - GRAIN;
     }
     heap->fresh_size -= size;
     return (heap->fresh += size) - size;

@@ -9,7 +9,13 @@ static bool run_read(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return gmm_tracker_read(session->tracker, call->options, &out->bytes, err);
 }
 
-static const gmm_kernel READ = {"read", run_read, .keep = GMM_KEEP_NOTHING, .bytes = true};
+static bool recall_read(void *host, const void *path, gmm_summary *summary) {
+    const gmm_session *session = host;
+    return gmm_tracker_recall(session->tracker, path, &summary->hash, &summary->byte_count);
+}
+
+static const gmm_kernel READ = {"read", run_read, .keep = GMM_KEEP_NOTHING, .bytes = true,
+                                .recall = recall_read};
 
 /* How messages name the file in the first argument: from the project's root if it is inside. */
 static const char *shown(lua_State *L, const char *path) {
@@ -73,10 +79,13 @@ static int l_glob(lua_State *L) {
     const char *pattern = luaL_checkstring(L, 2), *folder = gmm_check_path(L, 1);
     gmm_names *found = gmm_scratch_names(L);
     gmm_error err;
-    if (!gmm_tracker_glob(session->tracker, folder, pattern, found, &err) ||
+    bool links;
+    if (!gmm_tracker_glob(session->tracker, folder, pattern, found, &links, &err) ||
         !gmm_session_hide(session, folder, pattern, found, &err))
         gmm_raise(L, "%s", err.message);
     check_folders(L, folder, found);
+    if (!links)
+        gmm_fence_note_plain(&session->fence, folder, found);
     return gmm_push_names(L, found);
 }
 

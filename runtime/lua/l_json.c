@@ -127,13 +127,17 @@ static void put(writer *out, const char *text) {
     gmm_buffer_add(&out->text, text, strlen(text));
 }
 
+static bool is_plain(uint8_t c) {
+    return c >= ' ' && c != '"' && c != '\\';
+}
+
 static void put_string(lua_State *L, writer *out, int index) {
     size_t size, run = 0;
     const char *text = lua_tolstring(L, index, &size);
     put(out, "\"");
     for (size_t i = 0; i < size; i++) {
         uint8_t c = text[i];
-        if (c >= ' ' && c != '"' && c != '\\')
+        if (is_plain(c))
             continue;
         char escape[8];
         snprintf(escape, sizeof escape, c < ' ' && c != '\n' ? "\\u%04x" : "\\%c",
@@ -246,9 +250,20 @@ static int free_writer(lua_State *L) {
     return 0;
 }
 
+/* Manifests quote names by the thousand, and nearly all need no escapes. */
+static bool push_quoted(lua_State *L) {
+    size_t size = 0, plain = 0;
+    const char *text = lua_type(L, 1) == LUA_TSTRING ? lua_tolstring(L, 1, &size) : NULL;
+    while (plain < size && is_plain(text[plain]))
+        plain++;
+    return text && plain == size && lua_pushfstring(L, "\"%s\"", text);
+}
+
 static int l_encode(lua_State *L) {
     int expanded = (int)luaL_optinteger(L, 2, 0);
     lua_settop(L, 1);
+    if (!expanded && push_quoted(L))
+        return 1;
     writer *out = gmm_scratch(L, 1, sizeof *out);
     luaL_setmetatable(L, "gmm.JsonWriter");
     out->expanded = expanded;

@@ -10,6 +10,7 @@
 
 /* A strip cannot repeat the rows above it, which costs bytes; a larger one costs time. */
 enum { STRIP_PIXELS = 128 << 10, LEAST_STRIP_ROWS = 32 };
+enum { MOST_TRIALS = 16 }; /* strips of a page that filters are tried on */
 
 typedef struct {
     gmm_page_place place;
@@ -122,7 +123,7 @@ static int l_draw(lua_State *L) {
 static bool run_survey(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_image strip = gmm_sprite_layer(&call->inputs[0]->sprite, 0);
     gmm_png_survey survey;
-    gmm_png_survey_part(&survey, &strip);
+    gmm_png_survey_part(&survey, &strip, *(const bool *)call->options);
     gmm_buffer_add(&out->bytes, &survey, sizeof survey);
     return true;
 }
@@ -215,8 +216,11 @@ bool gmm_push_page_png(lua_State *L, gmm_step *step) {
     gmm_step **strips = gmm_scratch(L, count, sizeof(gmm_step *));
     gmm_step **parts = gmm_scratch(L, count + 1, sizeof(gmm_step *));
     record_strips(L, &whole, strips, count);
-    for (int i = 0; i < count; i++)
-        parts[i] = record(L, (gmm_step_desc){&SURVEY, .inputs = &strips[i], .input_count = 1});
+    for (int i = 0; i < count; i++) {
+        bool trial = i % ((count - 1) / MOST_TRIALS + 1) == 0;
+        parts[i] =
+            record(L, (gmm_step_desc){&SURVEY, &trial, sizeof trial, &strips[i], .input_count = 1});
+    }
     gmm_step *plan = record(
         L, (gmm_step_desc){&PLAN, .inputs = parts, .input_count = count, .label = whole.label});
     for (int i = 0; i < count; i++) {

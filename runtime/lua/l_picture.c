@@ -1,4 +1,5 @@
 /* Picture files to images, and back from colours to the values that the files store. */
+#include "core/embedded.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "media/decode.h"
@@ -59,9 +60,20 @@ static int l_decode(lua_State *L) {
     return push_reading(L, &DECODE);
 }
 
+/* A folder may hold thousands of still pictures, which are not read again just to ask this. */
 static int l_is_film(lua_State *L) {
-    const gmm_buffer *bytes = &gmm_hold(L, gmm_check_step(L, 1))->bytes;
-    lua_pushboolean(L, gmm_is_film(&(gmm_picture_file){bytes->data, bytes->size, NULL}));
+    gmm_tracker *tracker = gmm_session_of(L)->tracker;
+    gmm_step *file = gmm_check_step(L, 1);
+    gmm_hash asked = gmm_hash_join(gmm_hash_text(gmm_source_hash), gmm_hash_text("still"));
+    gmm_hash still = gmm_hash_join(asked, gmm_wait(L, file)->hash);
+    bool film = false;
+    if (!gmm_tracker_knows(tracker, still)) {
+        const gmm_buffer *bytes = &gmm_hold(L, file)->bytes;
+        film = gmm_is_film(&(gmm_picture_file){bytes->data, bytes->size, NULL});
+        if (!film)
+            gmm_tracker_learn(tracker, still);
+    }
+    lua_pushboolean(L, film);
     return 1;
 }
 

@@ -32,6 +32,10 @@ static int l_open(lua_State *L) {
     luaL_setmetatable(L, SESSION);
     session->root = gmm_format("%s", root);
     session->tracker = gmm_tracker_create();
+    if (gmm_opt_push(L, 2, "record")) {
+        gmm_tracker_inherit(session->tracker, luaL_checkstring(L, -1));
+        lua_pop(L, 1);
+    }
     session->store = store;
     session->gl = store ? store->gl : gmm_gl_create();
     session->watchdog.interrupted = store ? gmm_watch_changed(store->watch) : &gmm_interrupted;

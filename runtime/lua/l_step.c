@@ -240,6 +240,7 @@ int gmm_open_step(lua_State *L) {
         {"origin", l_origin},
         {"tripped_over", gmm_tripped_over},
         {"within", gmm_call_within},
+        {"here", gmm_call_here},
         {"locate", gmm_error_handler},
         {"keep_line", l_keep_line},
         {"set_index", l_set_index},

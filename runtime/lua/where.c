@@ -47,7 +47,8 @@ int gmm_call_within(lua_State *L) {
 static const char *push_next_origin(lua_State *L, int *level) {
     for (lua_Debug frame; *level < MAX_FRAMES && lua_getstack(L, (*level)++, &frame);) {
         lua_getinfo(L, "Sf", &frame);
-        bool within = lua_tocfunction(L, -1) == gmm_call_within;
+        bool here = lua_tocfunction(L, -1) == gmm_call_here;
+        bool within = here || lua_tocfunction(L, -1) == gmm_call_within;
         lua_pop(L, 1);
         if (frame.source[0] == '@' && lua_getinfo(L, "l", &frame))
             return lua_pushfstring(L, "%s:%d", frame.source + 1, frame.currentline);
@@ -55,9 +56,20 @@ static const char *push_next_origin(lua_State *L, int *level) {
             if (lua_type(L, -1) == LUA_TSTRING && lua_rawlen(L, -1))
                 return lua_tostring(L, -1);
             lua_pop(L, 1);
+            if (here)
+                return NULL;
         }
     }
     return NULL;
+}
+
+/* here(fn, ...): calls fn. Its many steps need not each search the rest of the stack for a line. */
+int gmm_call_here(lua_State *L) {
+    int level = 1; /* past this call, which has no origin yet */
+    if (!push_next_origin(L, &level))
+        lua_pushliteral(L, "");
+    lua_insert(L, 1);
+    return gmm_call_within(L);
 }
 
 const char *gmm_push_origin(lua_State *L) {

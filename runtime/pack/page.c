@@ -8,6 +8,17 @@ typedef struct {
     int left, top, right, bottom; /* the last two are past the end */
 } box;
 
+/* A whole pixel, so that the compiler can fill vectors. */
+typedef uint32_t __attribute__((may_alias)) word;
+static const union {
+    gmm_pixel pixel;
+    uint32_t bits;
+} ALPHA = {{0, 0, 0, 255}};
+
+static inline word visible_or(word pixel, word other) {
+    return pixel & ALPHA.bits ? pixel : other;
+}
+
 /* The colour layers decide: a normal map is often opaque all over. */
 static gmm_rect visible_part(const gmm_sprite *sprite) {
     box all = {sprite->info.width, sprite->info.height, 0, 0};
@@ -33,10 +44,9 @@ bool gmm_pack_trim(gmm_sprite *dst, const gmm_sprite *src, bool trim, gmm_error 
     for (int i = 0; i < dst->info.layer_count; i++) {
         gmm_image layer = gmm_sprite_layer(dst, i);
         size_t count = dst->info.layers[i].kind == GMM_LAYER_COLOR ? gmm_image_area(&layer) : 0;
-        for (gmm_pixel *pixel = layer.pixels; pixel < layer.pixels + count; pixel++) {
-            uint8_t mask = pixel->a ? 255 : 0;
-            *pixel = (gmm_pixel){pixel->r & mask, pixel->g & mask, pixel->b & mask, pixel->a};
-        }
+        word *pixels = (word *)layer.pixels;
+        for (size_t at = 0; at < count; at++)
+            pixels[at] = visible_or(pixels[at], 0);
     }
     return true;
 }
@@ -73,26 +83,21 @@ static void fill(const gmm_image *page, const gmm_image *sprite, int turn, box i
     }
 }
 
-static inline gmm_pixel visible_or(gmm_pixel pixel, gmm_pixel other) {
-    return pixel.a ? pixel : other;
-}
-
 /* Linear filtering reaches one pixel, so the bleed does. A neighbour's colour is copied and not
    averaged: that compresses better, and keeps a small palette small. */
 static void bleed(const gmm_image *page, box area) {
     int width = area.right - area.left;
     /* For each column, its visible pixel nearest to the row; a clear column stands at each end. */
-    gmm_pixel *columns = GMM_NEW(gmm_pixel, width + 2);
+    word *restrict columns = GMM_NEW(word, width + 2);
     for (int y = area.top; y < area.bottom; y++) {
-        gmm_pixel *row = gmm_image_at(page, area.left, y);
-        const gmm_pixel *above = gmm_image_at(page, area.left, GMM_MAX(y - 1, area.top));
-        const gmm_pixel *below = gmm_image_at(page, area.left, GMM_MIN(y + 1, area.bottom - 1));
+        word *row = (word *)gmm_image_at(page, area.left, y);
+        const word *above = y > area.top ? row - page->width : row;
+        const word *below = y + 1 < area.bottom ? row + page->width : row;
         for (int x = 0; x < width; x++)
             columns[x + 1] = visible_or(row[x], visible_or(above[x], below[x]));
         for (int x = 0; x < width; x++) {
-            gmm_pixel near = visible_or(columns[x + 1], visible_or(columns[x], columns[x + 2]));
-            if (near.a && !row[x].a)
-                row[x] = (gmm_pixel){near.r, near.g, near.b, 0};
+            word near = visible_or(columns[x + 1], visible_or(columns[x], columns[x + 2]));
+            row[x] = visible_or(row[x], near & ALPHA.bits ? near & ~ALPHA.bits : row[x]);
         }
     }
     free(columns);

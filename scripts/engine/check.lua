@@ -117,7 +117,7 @@ end
 ---@param name string
 ---@return string
 function check.name(value, name)
-  if check.type(value, name, "string") == "" or value:find("%c") or not utf8.len(value) then
+  if not (check.type(value, name, "string"):find("^%C+$") and utf8.len(value)) then
     check.fail("%s must be UTF-8 text on one line, not %q", name, value)
   end
   return value

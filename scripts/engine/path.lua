@@ -15,17 +15,26 @@ function path.base(name)
   return name:match("[^/]*$")
 end
 
+--- The name without its ending, and the ending in lower case without its dot; "" if there is none.
+---@param name string
+---@return string rest
+---@return string ending
+function path.split(name)
+  local rest, ending = name:match("^(.*[^/])%.([^./]+)$")
+  return rest or name, ending and ending:lower() or ""
+end
+
 --- The ending in lower case, without its dot; "" if there is none.
 ---@param name string
 ---@return string
 function path.ending(name)
-  return (name:match("^.*[^/]%.([^./]+)$") or ""):lower()
+  return (select(2, path.split(name)))
 end
 
 ---@param name string
 ---@return string
 function path.without_ending(name)
-  return name:match("^(.*[^/])%.[^./]+$") or name
+  return (path.split(name))
 end
 
 ---@param name string

@@ -131,7 +131,7 @@ local function attempt(args, command, plan, repeating, paying, shown)
     return result
   end
 
-  local opened, hiding = sessions.open(args, plan, cache, overlay(repeating, { shown = shown }))
+  local opened, hiding = sessions.open(args, plan, cache, overlay(repeating, { shown = shown, record = record }))
   local session <close> = opened
   local request = { command = command.name, args = args, edits = plan.edits, shown = paying.shown }
   local ran, job = pcall(session.call, session, "jobs", "run", request)

@@ -44,6 +44,7 @@ end
 ---@class gmm.Opening: gmm.Repeating
 ---@field progress? boolean false draws no bar
 ---@field shown? table<string, boolean> see gmm.Hiding
+---@field record? string of the last such run
 
 --- Opens a session for a plan, and starts it. Keep it in a <close> variable.
 ---@param args table<string, any>
@@ -60,6 +61,7 @@ function sessions.open(args, plan, cache, how)
   local hiding = new_hiding(plan, how.shown or {})
   local session = native.open(plan.root, {
     store = how.store,
+    record = how.record,
     places = reach.places(args, plan),
     follows = not plan.script,
     hide = function(...)

@@ -91,6 +91,7 @@ local session = {}
 ---@field places string[] the files and folders that scripts may read, with no links in them
 ---@field follows? boolean until a script runs, gmm may also read what those files refer to
 ---@field store? gmm.Store it watches the reads of the first session that is open on it
+---@field record? string of an earlier run; files that are as it saw them are read only if their bytes are wanted
 ---@field hide fun(folder: string, pattern: string, subfolders: string[]): table<string, true>? what a glob leaves out
 
 ---@param root string

@@ -60,6 +60,12 @@ function step.origin() end
 ---@return any ...
 function step.within(origin, fn, ...) end
 
+--- Calls fn, in which finding the project's line is quick. For loops that record thousands of steps.
+---@param fn function
+---@param ... any
+---@return any ...
+function step.here(fn, ...) end
+
 --- A handler for xpcall, which puts the project's file and line before the message.
 ---@param message any
 ---@return string

@@ -84,16 +84,20 @@ local function open_pictures(folder, names, pattern)
   end
   for _, relative in ipairs(names) do
     local file = type(folder) == "string" and folder .. relative or sources.check(folder.open(relative), "the file")
-    local name, ending = path.without_ending(relative), path.ending(relative)
+    local name, ending = path.split(relative)
     if ASEPRITE[ending] then
       found[#found + 1] = not is_swatches(file, ending) and { file = file, name = name } or nil
     elseif PICTURES[ending] or file == pattern then
       found[#found + 1] = { file = file, name = name, bytes = sources.open(file) }
-      step.start(found[#found].bytes)
     elseif asked[ending] then
       check.fail("%s cannot be read as a picture; %s", sources.name(file), READABLE)
     else
       table.insert(passed_over, sources.name(file))
+    end
+  end
+  for i = 1, #found do -- together, or each would have to wake a thread
+    if found[i].bytes then
+      step.start(found[i].bytes)
     end
   end
   warn_unread(passed_over, READABLE)
@@ -138,8 +142,8 @@ function import.matching(pattern, options)
     return import.under(pattern, options)
   end
   local paths, names = files.find(pattern)
-  local pictures = open_pictures(paths[1]:sub(1, -#names[1] - 1), names, pattern)
-  return collect(pictures, ('among the files that match "%s"'):format(pattern), is_data(options))
+  local pictures = step.here(open_pictures, paths[1]:sub(1, -#names[1] - 1), names, pattern)
+  return step.here(collect, pictures, ('among the files that match "%s"'):format(pattern), is_data(options))
 end
 
 ---@param folder string|gmm.Folder a path is taken as it is, not as a glob
@@ -154,8 +158,8 @@ function import.under(folder, options)
   if kind ~= "folder" then
     check.fail("%s: %s", native_files.name(folder), kind and "this is a file, not a folder" or "no such folder")
   end
-  local pictures = open_pictures(path.join(folder, ""), files.under(folder, "**"))
-  return collect(pictures, "in " .. native_files.name(folder), is_data(options))
+  local pictures = step.here(open_pictures, path.join(folder, ""), files.under(folder, "**"))
+  return step.here(collect, pictures, "in " .. native_files.name(folder), is_data(options))
 end
 
 ---@param manifest gmm.FileSource

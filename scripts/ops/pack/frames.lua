@@ -35,16 +35,15 @@ local text = require("native.text")
 ---@class gmm.pack.frames
 local frames = {}
 
---- Starts trimming a sprite. `frames.measure` fills in its sizes.
+--- A sprite, trimmed. `frames.measure` fills in its sizes.
 ---@param name string
 ---@param image gmm.Image
 ---@param meta table<string, any>
 ---@param origin string
 ---@param trim boolean
 ---@return gmm.Frame
-function frames.start(name, image, meta, origin, trim)
+function frames.new(name, image, meta, origin, trim)
   local trimmed = native.trim(image, trim)
-  step.start(trimmed)
   -- Naming every field now saves growing thousands of tables.
   -- stylua: ignore
   return {
@@ -55,7 +54,17 @@ function frames.start(name, image, meta, origin, trim)
 end
 
 ---@param list gmm.Frame[]
-function frames.measure(list)
+---@param first integer
+local function start_from(list, first)
+  for i = first, #list do
+    step.start(list[i].image)
+  end
+end
+
+---@param list gmm.Frame[]
+---@param started? integer how many of them have been set going
+function frames.measure(list, started)
+  start_from(list, (started or 0) + 1)
   for _, f in ipairs(list) do
     local hash, width, height, x, y, source_width, source_height, layers, pivot_x, pivot_y, z0, z1 =
       native.measure(f.image)
@@ -143,7 +152,7 @@ end
 ---@param scale number
 ---@return gmm.Frame[]
 function frames.of(set, settings, scale)
-  local list, rules = {}, {}
+  local list, rules, started = {}, {}, 0
   for glob, borders in pairs(settings.borders) do
     table.insert(rules, { glob = glob, borders = borders })
   end
@@ -153,7 +162,12 @@ function frames.of(set, settings, scale)
     local borders = borders_of(name, meta, rules, scale)
     -- Engines cannot stretch a trimmed frame by its borders, and meshes ask not to be trimmed.
     local trim = settings.trim == true and not borders and meta.trim ~= false
-    list[i] = frames.start(name, resize and image:resize(resize) or image, meta, set.entries[name].origin, trim)
+    list[i] = frames.new(name, resize and image:resize(resize) or image, meta, set.entries[name].origin, trim)
+    -- The first start at once, since models are slow to make. Thousands of drawings would each have to wake a thread.
+    if i - started > i // 64 then
+      start_from(list, started + 1)
+      started = i
+    end
     if borders then
       list[i].borders = borders
     elseif meta.strip_of then
@@ -162,7 +176,7 @@ function frames.of(set, settings, scale)
       list[i].sort_x, list[i].sort_y = math.floor(x * scale + 0.5), math.floor(y * scale + 0.5)
     end
   end
-  frames.measure(list)
+  frames.measure(list, started)
   share_boxes(list)
   for _, frame in ipairs(list) do
     local borders = frame.borders

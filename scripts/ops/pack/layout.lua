@@ -4,6 +4,7 @@ local check = require("engine.check")
 local frames = require("ops.pack.frames")
 local make_pages = require("ops.pack.pages")
 local names = require("ops.pack.names")
+local step = require("native.step")
 
 ---@class gmm.Layout
 ---@field frames gmm.Frame[] in the set's order
@@ -67,7 +68,7 @@ local function pack_stamps(list, settings)
   local stamps = {}
   for _, frame in ipairs(list) do
     if frame.meta.stamp then
-      frame.stamp = frames.start(frame.name, frame.meta.stamp, {}, frame.origin, false)
+      frame.stamp = frames.new(frame.name, frame.meta.stamp, {}, frame.origin, false)
       table.insert(stamps, frame.stamp)
     end
   end
@@ -85,7 +86,7 @@ function Layout.new(set, settings, scale)
   if #set.names == 0 then
     check.fail("there are no sprites to pack")
   end
-  local list, by_name = frames.of(set, settings, scale), {}
+  local list, by_name = step.here(frames.of, set, settings, scale), {}
   for _, frame in ipairs(list) do
     by_name[frame.name] = frame
   end
