@@ -18,6 +18,10 @@ local PIPELINES = {
     gmm.output("ground", gmm.pack(kit.ground, { formats = { "tiled" } }))
     gmm.output("room.webp", gmm.light.render(room, { width = 160, height = 128 }))
     gmm.output("day.gif", gmm.image.gif(gmm.light.timelapse(yard, { width = 160, height = 128, frames = 3 })))]],
+  ["a page in bands"] = [[
+    local paint, set = gmm.image.new(96, 300, function(x, y) return x, y % 256, x * y % 256, 255 end), gmm.sprites.new()
+    for i = 1, 60 do set:add("s" .. i, paint:crop(0, 0, 30 + i, 5 * i)) end
+    gmm.output("large", gmm.pack(set))]],
   ["keying and video"] = [[
     local clip = gmm.video.open("clip.mp4")
     gmm.output("keyed", gmm.key(clip:frames()))

@@ -26,8 +26,10 @@ void gmm_graph_destroy(gmm_graph *graph) {
         free(step->options);
         free(step->inputs);
         free(step->dependants.items);
-        free(step);
     }
+    for (size_t i = 0; i < graph->blocks.count; i++)
+        free(graph->blocks.items[i]);
+    free(graph->blocks.items);
     for (size_t i = 0; i < graph->texts.count; i++)
         free(graph->texts.items[i]);
     free(graph->texts.items);
@@ -93,8 +95,20 @@ static void run_step(gmm_task *task) {
     finish(step);
 }
 
+/* An atlas may take hundreds of thousands of steps, so they come in blocks that grow. */
+static gmm_step *take_step(gmm_graph *graph) {
+    if (!graph->spare_count) {
+        size_t count = graph->spare_count = GMM_CLAMP(4 * graph->steps.count, 64, 1 << 16);
+        graph->spare = gmm_on_large_pages(gmm_realloc(NULL, count, sizeof(gmm_step)),
+                                          count * sizeof(gmm_step));
+        GMM_PUSH(graph->blocks, graph->spare);
+    }
+    graph->spare_count--;
+    return memset(graph->spare++, 0, sizeof(gmm_step));
+}
+
 static gmm_step *new_step(gmm_graph *graph, gmm_hash recipe, const char *label) {
-    gmm_step *step = GMM_NEW(gmm_step, 1);
+    gmm_step *step = take_step(graph);
     step->graph = graph;
     step->recipe = recipe;
     step->label = label;

@@ -48,7 +48,9 @@ struct gmm_graph {
     gmm_cache *scratch; /* when there is no cache */
     gmm_pool *waiters;  /* for kernels that wait; made when the first is recorded */
     gmm_shard *shard;   /* NULL for a whole build */
-    GMM_LIST(gmm_step *) steps;
+    GMM_LIST(gmm_step *) steps, blocks;
+    gmm_step *spare; /* the rest of the last block */
+    size_t spare_count;
     size_t constant_bytes;
     gmm_map by_recipe, by_text;
 

@@ -17,7 +17,7 @@ bool gmm_png_decode(gmm_sprite *out, uint8_t **deep, const uint8_t *bytes, size_
    image is unpinned, the bytes may depend on the processor, and come sooner. */
 void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool);
 
-/* The same in parts. Each is a strip of whole rows, which is packed without a look at the others:
+/* The same in parts. Each is a band of whole rows, which is packed without a look at the others:
    survey every part, plan the file, pack every part by the plan, and join them. Surveys and plans
    are stored as bytes, so they have no padding. */
 enum { GMM_PNG_STRATEGIES = 3 };

@@ -260,7 +260,7 @@ static void add_piece(gmm_buffer *out, encoder *job, bool last, gmm_pool *pool) 
 }
 
 static void add_palette(gmm_buffer *out, const gmm_palette *palette) {
-    uint8_t colors[3 * GMM_PALETTE_MAX], alphas[GMM_PALETTE_MAX];
+    uint8_t colors[3 * GMM_PALETTE_MAX] = {0}, alphas[GMM_PALETTE_MAX];
     size_t alpha_count = 0;
     for (int i = 0; i < palette->count; i++) {
         memcpy(colors + 3 * i, &palette->colors[i], 3);

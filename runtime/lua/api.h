@@ -98,7 +98,7 @@ gmm_hash gmm_find_ffmpeg(lua_State *L);
  */
 gmm_step **gmm_check_gl_inputs(lua_State *L, int index, int image_count, size_t *count);
 
-/* If the step is a large atlas page, pushes the step that makes its PNG in strips (l_page.c). */
+/* If the step is a large atlas page, pushes the step that makes its PNG in bands (l_page.c). */
 bool gmm_push_page_png(lua_State *L, gmm_step *step);
 
 /* For kernels: the input as a sprite, or NULL and an error if it holds no pixels. */

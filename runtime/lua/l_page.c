@@ -1,5 +1,5 @@
-/* One layer of an atlas page, as an image or as a PNG. The PNG of a large page is made from strips
-   of rows, with steps for each, so an edit draws and deflates only the strips that it touches. */
+/* One layer of an atlas page, as an image or as a PNG. The PNG of a large page is made from bands
+   of rows, with steps for each, so an edit draws and deflates only the bands that it touches. */
 #include <string.h>
 
 #include "image/png.h"
@@ -8,9 +8,9 @@
 #include "pack/layout.h"
 #include "pack/page.h"
 
-/* A strip cannot repeat the rows above it, which costs bytes; a larger one costs time. */
-enum { STRIP_PIXELS = 128 << 10, LEAST_STRIP_ROWS = 32 };
-enum { MOST_TRIALS = 16 }; /* strips of a page that filters are tried on */
+/* A band cannot repeat the rows above it, which costs bytes; a larger one costs time. */
+enum { BAND_PIXELS = 128 << 10, LEAST_BAND_ROWS = 32 };
+enum { MOST_TRIALS = 16 }; /* bands of a page that filters are tried on */
 
 typedef struct {
     gmm_page_place place;
@@ -59,7 +59,7 @@ static void draw_sprite(void *context, size_t index) {
         style.bleed = style.premultiply = false;
     gmm_image image = gmm_sprite_layer(&value->sprite, layer);
     gmm_page_draw(&job->rows, &image, place, style);
-    /* It may still be needed for its other layers' pages, or for the next strip. */
+    /* It may still be needed for its other layers' pages, or for the next band. */
     bool done = info->layer_count == 1 && (options->bottom == options->height ||
                                            bottom + gmm_page_reach(style) <= options->bottom);
     (done ? gmm_step_discard : gmm_step_release)(step);
@@ -121,9 +121,9 @@ static int l_draw(lua_State *L) {
 }
 
 static bool run_survey(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    gmm_image strip = gmm_sprite_layer(&call->inputs[0]->sprite, 0);
+    gmm_image band = gmm_sprite_layer(&call->inputs[0]->sprite, 0);
     gmm_png_survey survey;
-    gmm_png_survey_part(&survey, &strip, *(const bool *)call->options);
+    gmm_png_survey_part(&survey, &band, *(const bool *)call->options);
     gmm_buffer_add(&out->bytes, &survey, sizeof survey);
     return true;
 }
@@ -139,7 +139,7 @@ static bool run_plan(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
-/* The inputs are the strip and the plan, and the option says whether it is the last. */
+/* The inputs are the band and the plan, and the option says whether it is the last. */
 static bool run_deflate(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const gmm_value *planned = gmm_step_acquire(call->input_steps[1], err);
     if (!planned)
@@ -149,13 +149,13 @@ static bool run_deflate(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const gmm_sprite *sprite = gmm_call_acquire_sprite(call, 0, err);
     if (!sprite)
         return false;
-    gmm_image strip = gmm_sprite_layer(sprite, 0);
-    gmm_png_pack_part(&out->bytes, &strip, &plan, *(const bool *)call->options);
+    gmm_image band = gmm_sprite_layer(sprite, 0);
+    gmm_png_pack_part(&out->bytes, &band, &plan, *(const bool *)call->options);
     gmm_step_discard(call->input_steps[0]);
     return true;
 }
 
-/* The inputs are the deflated strips, and then the plan. */
+/* The inputs are the deflated bands, and then the plan. */
 static bool run_join(const gmm_call *call, gmm_value *out, gmm_error *err) {
     size_t count = call->input_count - 1;
     gmm_buffer *packed = GMM_NEW(gmm_buffer, count);
@@ -174,16 +174,16 @@ static gmm_step *record(lua_State *L, gmm_step_desc desc) {
     return step;
 }
 
-/* Records the steps that draw the page's strips. Each takes only the sprites that reach it. */
-static void record_strips(lua_State *L, const gmm_step_desc *whole, gmm_step **strips, int count) {
+/* Records the steps that draw the page's bands. Each takes only the sprites that reach it. */
+static void record_bands(lua_State *L, const gmm_step_desc *whole, gmm_step **bands, int count) {
     const page_options *page = whole->options;
     page_options *options = gmm_scratch(L, 1, whole->options_size);
     gmm_step **inputs = gmm_scratch(L, whole->input_count, sizeof(gmm_step *));
     int reach = gmm_page_reach(page->style);
     *options = *page;
-    for (int strip = 0; strip < count; strip++) {
-        options->top = page->height * strip / count;
-        options->bottom = page->height * (strip + 1) / count;
+    for (int band = 0; band < count; band++) {
+        options->top = page->height * band / count;
+        options->bottom = page->height * (band + 1) / count;
         size_t taken = 0;
         for (size_t i = 0; i < whole->input_count; i++) {
             placed sprite = page->sprites[i];
@@ -194,7 +194,7 @@ static void record_strips(lua_State *L, const gmm_step_desc *whole, gmm_step **s
         }
         const char *label = lua_pushfstring(L, "%s, rows %d to %d", whole->label, options->top,
                                             options->bottom - 1);
-        strips[strip] =
+        bands[band] =
             record(L, (gmm_step_desc){&PAGE, options, sizeof *options + taken * sizeof(placed),
                                       inputs, taken, .label = label});
         lua_pop(L, 1);
@@ -210,21 +210,21 @@ bool gmm_push_page_png(lua_State *L, gmm_step *step) {
     if (whole.kernel != &PAGE)
         return false;
     const page_options *page = whole.options;
-    int count = page->height / GMM_MAX(STRIP_PIXELS / page->width, LEAST_STRIP_ROWS);
+    int count = page->height / GMM_MAX(BAND_PIXELS / page->width, LEAST_BAND_ROWS);
     if (count < 2)
         return false;
-    gmm_step **strips = gmm_scratch(L, count, sizeof(gmm_step *));
+    gmm_step **bands = gmm_scratch(L, count, sizeof(gmm_step *));
     gmm_step **parts = gmm_scratch(L, count + 1, sizeof(gmm_step *));
-    record_strips(L, &whole, strips, count);
+    record_bands(L, &whole, bands, count);
     for (int i = 0; i < count; i++) {
         bool trial = i % ((count - 1) / MOST_TRIALS + 1) == 0;
         parts[i] =
-            record(L, (gmm_step_desc){&SURVEY, &trial, sizeof trial, &strips[i], .input_count = 1});
+            record(L, (gmm_step_desc){&SURVEY, &trial, sizeof trial, &bands[i], .input_count = 1});
     }
     gmm_step *plan = record(
         L, (gmm_step_desc){&PLAN, .inputs = parts, .input_count = count, .label = whole.label});
     for (int i = 0; i < count; i++) {
-        gmm_step *inputs[] = {strips[i], plan};
+        gmm_step *inputs[] = {bands[i], plan};
         bool last = i == count - 1;
         parts[i] =
             record(L, (gmm_step_desc){&DEFLATE, &last, sizeof last, inputs, .input_count = 2});

@@ -1,5 +1,7 @@
+#include <libdeflate.h>
 #include <string.h>
 
+#include "image/deflate.h"
 #include "image/png.h"
 #include "unit.h"
 
@@ -52,6 +54,77 @@ static void every_image_comes_back_and_threads_change_nothing(void **state) {
     gmm_pool_destroy(pool);
 }
 
+enum { MOST_PARTS = 40 };
+
+static gmm_buffer encode_in_parts(const gmm_image *image, int count) {
+    gmm_image parts[MOST_PARTS];
+    gmm_png_survey surveys[MOST_PARTS] = {0};
+    gmm_buffer packed[MOST_PARTS] = {0}, file = {0};
+    for (int i = 0; i < count; i++) {
+        int top = image->height * i / count, bottom = image->height * (i + 1) / count;
+        parts[i] = (gmm_image){image->width, bottom - top, gmm_image_at(image, 0, top)};
+        gmm_png_survey_part(&surveys[i], &parts[i], i % 2 == 0);
+    }
+    gmm_png_plan plan;
+    gmm_png_plan_parts(&plan, surveys, count);
+    for (int i = 0; i < count; i++)
+        gmm_png_pack_part(&packed[i], &parts[i], &plan, i == count - 1);
+    gmm_png_join_parts(&file, &plan, packed, count);
+    for (int i = 0; i < count; i++)
+        free(packed[i].data);
+    return file;
+}
+
+/* The parts end at every bit of a byte, and in each kind of block. */
+static void an_image_in_parts_comes_back(void **state) {
+    static const int COLORS[] = {0, 0, 0, 1, 2, 16, 256, 257};
+    static const int SIZES[][3] = {{1, 40, MOST_PARTS}, {67, 90, MOST_PARTS}, {700, 300, 2}};
+    uint64_t seed = 5;
+    for (size_t i = 0; i < GMM_COUNT(COLORS) * GMM_COUNT(SIZES); i++) {
+        const int *size = SIZES[i / GMM_COUNT(COLORS)];
+        gmm_image image = {size[0], size[1], GMM_NEW(gmm_pixel, (size_t)size[0] * size[1])};
+        paint(&image, &seed, COLORS[i % GMM_COUNT(COLORS)], i % 3 == 0);
+        gmm_buffer file = encode_in_parts(&image, size[2]), whole = {0};
+        gmm_png_encode(&whole, &image, false, NULL);
+        assert_memory_equal(file.data, whole.data, 29); /* the size, depth and type */
+
+        gmm_sprite back;
+        gmm_error err;
+        if (!gmm_png_decode(&back, NULL, file.data, file.size, &err))
+            fail_msg("image %zu: %s", i, err.message);
+        assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
+        gmm_sprite_free(&back);
+        free(file.data);
+        free(whole.data);
+        free(image.pixels);
+    }
+}
+
+/* libdeflate checks the sum at the stream's end, which a PNG reader need not. */
+static void pieces_join_into_one_stream(void **state) {
+    enum { COUNT = 64, STEP = 37, ROOM = COUNT * COUNT * STEP };
+    uint64_t seed = 6;
+    uint8_t *plain = GMM_NEW(uint8_t, ROOM), *back = GMM_NEW(uint8_t, ROOM);
+    gmm_buffer pieces[COUNT] = {0}, stream = {0};
+    size_t size = 0;
+    for (size_t i = 0; i < COUNT; size += 1 + i++ * STEP) {
+        for (size_t at = 0; at <= i * STEP; at++) /* noise is stored as it is */
+            plain[size + at] = (uint8_t)(unit_random(&seed) * (i % 4 ? 5 : 256));
+        gmm_deflate_piece(&pieces[i], plain + size, 1 + i * STEP, 4, i == COUNT - 1);
+    }
+    gmm_deflate_join(&stream, pieces, COUNT);
+    struct libdeflate_decompressor *reader = libdeflate_alloc_decompressor();
+    assert_int_equal(libdeflate_zlib_decompress(reader, stream.data, stream.size, back, size, NULL),
+                     LIBDEFLATE_SUCCESS);
+    assert_memory_equal(back, plain, size);
+    libdeflate_free_decompressor(reader);
+    for (size_t i = 0; i < COUNT; i++)
+        free(pieces[i].data);
+    free(stream.data);
+    free(plain);
+    free(back);
+}
+
 static void a_cut_out_photograph_comes_back(void **state) {
     uint64_t seed = 9;
     gmm_image image = {700, 501, GMM_NEW(gmm_pixel, 700 * 501)};
@@ -78,6 +151,8 @@ static void a_cut_out_photograph_comes_back(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_image_comes_back_and_threads_change_nothing),
+        cmocka_unit_test(an_image_in_parts_comes_back),
+        cmocka_unit_test(pieces_join_into_one_stream),
         cmocka_unit_test(a_cut_out_photograph_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

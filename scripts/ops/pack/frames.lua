@@ -159,7 +159,7 @@ function frames.of(set, settings, scale)
   local resize = scale ~= 1 and { scale = scale, filter = settings.filter == "nearest" and "nearest" or "auto" }
   for i, name in ipairs(set.names) do
     local image, meta = set:get(name)
-    local borders = borders_of(name, meta, rules, scale)
+    local borders = (rules[1] or meta.borders) and borders_of(name, meta, rules, scale) or nil
     -- Engines cannot stretch a trimmed frame by its borders, and meshes ask not to be trimmed.
     local trim = settings.trim == true and not borders and meta.trim ~= false
     list[i] = frames.new(name, resize and image:resize(resize) or image, meta, set.entries[name].origin, trim)

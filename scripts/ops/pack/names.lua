@@ -10,33 +10,49 @@ local step = require("native.step")
 ---@class gmm.pack.names
 local names = {}
 
+--- "walk" and "10" for "walk_10".
+---@param name string
+---@return string? stem
+---@return string digits
+local function numbered(name)
+  local stem, digits = (name:find("%d", -1) and name or ""):match("^(.*%D)(%d+)$")
+  return stem and stem:match("^.*[^-_ ./#]"), digits
+end
+
 --- The set's own animations, and one for each run of other frames such as "walk_1", "walk_2", "walk_10".
 ---@param frames gmm.Frame[]
 ---@param own table<string, gmm.Animation>
 ---@param fps number
 ---@return table<string, gmm.Animation>
 function names.animations(frames, own, fps)
-  local animations, animated, runs, numbers, unsorted = {}, {}, {}, {}, {}
+  local animations, animated, runs, last, unsorted = {}, {}, {}, {}, {}
   for name, animation in pairs(own) do
     animations[name] = animation
     for _, frame in ipairs(animation.frames) do
       animated[frame] = true
     end
   end
-  for _, frame in ipairs(frames) do
+  for i = 1, #frames do
+    local frame = frames[i]
     local name = frame.name
+    local stem, digits = numbered(name)
     -- The numbers of a baked model are variants and turns.
-    local stem, digits = (name:find("%d", -1) and name or ""):match("^(.*%D)(%d+)$")
-    stem = stem and stem:match("^.*[^-_ ./#]")
     if stem and not (own[stem] or animated[name] or frame.meta.model or frame.meta.shadow_of) then
-      local run = runs[stem] or {}
-      runs[stem], numbers[name] = run, tonumber(digits)
-      unsorted[stem] = unsorted[stem] or run[1] and numbers[run[#run]] > numbers[name]
-      run[#run + 1] = name
+      local run, number = runs[stem], tonumber(digits)
+      if run then
+        run[#run + 1], unsorted[stem] = name, unsorted[stem] or last[stem] > number or nil
+      else
+        runs[stem] = { name }
+      end
+      last[stem] = number
     end
   end
   for stem, run in pairs(runs) do
     if unsorted[stem] then
+      local numbers = {}
+      for _, name in ipairs(run) do
+        numbers[name] = tonumber((select(2, numbered(name))))
+      end
       table.sort(run, function(a, b)
         return numbers[a] < numbers[b]
       end)
