@@ -70,10 +70,10 @@ return function(list, animations, layers, settings)
   for i, size in ipairs(sizes) do
     pages[i], drawn[i], edges[i] = { width = size.width, height = size.height, frames = {}, images = {} }, {}, {}
   end
-  for _, frame in ipairs(slots.frames) do
+  for i, frame in ipairs(slots.frames) do
     local page = frame.page
     local at = #drawn[page] + 1
-    drawn[page][at], edges[page][at] = frame, slots.edges[frame]
+    drawn[page][at], edges[page][at] = frame, slots.edges[i]
   end
   for i, frame in ipairs(list) do
     local first = slots.firsts[i]

@@ -5,14 +5,14 @@
 ---@class gmm.pack.Slots
 ---@field frames gmm.Frame[] the slots, with each group's together
 ---@field groups integer[] for each of those
----@field edges table<gmm.Frame, integer> a slot's sides to extrude: left 1, top 2, right 4, bottom 8
+---@field edges integer[] for each, the sides to extrude: left 1, top 2, right 4, bottom 8
 ---@field firsts gmm.Frame[] the slot of each frame that was given
 
 --- Animations that share frames, as a union-find forest.
 ---@class gmm.pack.Cluster
 ---@field area integer
 ---@field parent? gmm.pack.Cluster
----@field slots? gmm.Frame[]
+---@field slots? integer[]
 
 --- Beyond a trimmed side the source was clear, so only the other sides are extruded.
 ---@param frame gmm.Frame
@@ -34,39 +34,60 @@ local function root(cluster)
   return cluster
 end
 
+---@param list gmm.Frame[]
 ---@param animations table<string, gmm.Animation>
----@return table<string, gmm.pack.Cluster> by frame name
-local function clusters_of(animations)
-  local clusters = {}
+---@return (gmm.pack.Cluster|false)[] for each frame
+local function clusters_of(list, animations)
+  local by_name, clusters = {}, {}
   for _, animation in pairs(animations) do
     local cluster = { area = 0 }
     for _, name in ipairs(animation.frames) do
-      local other = clusters[name] and root(clusters[name])
+      local other = by_name[name] and root(by_name[name])
       if other and other ~= cluster then
         other.parent = cluster
       end
-      clusters[name] = cluster
+      by_name[name] = cluster
     end
   end
+  for i = 1, #list do
+    local cluster = by_name[list[i].name]
+    clusters[i] = cluster and root(cluster) or false
+  end
   return clusters
+end
+
+--- Numbers the distinct pictures from 1. With many thousands, lists are much quicker than tables keyed by hash.
+---@param list gmm.Frame[]
+---@return integer[] for each frame
+local function pictures_of(list)
+  local by_hash, pictures, count = {}, {}, 0
+  for i = 1, #list do
+    local hash = list[i].hash
+    if not by_hash[hash] then
+      count = count + 1
+      by_hash[hash] = count
+    end
+    pictures[i] = by_hash[hash]
+  end
+  return pictures
 end
 
 --- Adds up each cluster's area, and returns how large clusters may grow by sharing pixels. One blank frame could
 --- otherwise chain every animation into a group that no page can hold.
 ---@param list gmm.Frame[]
----@param clusters table<string, gmm.pack.Cluster>
+---@param clusters (gmm.pack.Cluster|false)[]
+---@param pictures integer[]
 ---@param settings gmm.PackSettings
 ---@return number
-local function weigh(list, clusters, settings)
+local function weigh(list, clusters, pictures, settings)
   local total, counted_in, gap = 0, {}, settings.padding
-  for _, frame in ipairs(list) do
-    local area, cluster = (frame.width + gap) * (frame.height + gap), clusters[frame.name]
-    local counted = counted_in[frame.hash]
-    cluster = cluster and root(cluster)
+  for i = 1, #list do
+    local area, cluster = (list[i].width + gap) * (list[i].height + gap), clusters[i]
+    local counted = counted_in[pictures[i]]
     if cluster and counted ~= cluster then
       cluster.area = cluster.area + area
     end
-    total, counted_in[frame.hash] = total + (counted and 0 or area), cluster or true
+    total, counted_in[pictures[i]] = total + (counted and 0 or area), cluster or true
   end
   local page = settings.max_width * settings.max_height
   return total <= 0.7 * page and math.huge or 0.5 * page
@@ -87,15 +108,13 @@ local function join(other, cluster, limit)
   return other
 end
 
----@param slots gmm.Frame[]
----@param cluster_of table<gmm.Frame, gmm.pack.Cluster>
----@return gmm.Frame[] ordered
----@return integer[] numbers of their groups
-local function in_groups(slots, cluster_of)
-  local groups, ordered, numbers = {}, {}, {}
-  for i = 1, #slots do
-    local slot = slots[i]
-    local cluster = cluster_of[slot] and root(cluster_of[slot])
+---@param clusters (gmm.pack.Cluster|false)[] for each slot
+---@return integer[][] the slots of each group
+local function in_groups(clusters)
+  local groups = {}
+  for slot = 1, #clusters do
+    local cluster = clusters[slot]
+    cluster = cluster and root(cluster)
     if cluster and cluster.slots then
       cluster.slots[#cluster.slots + 1] = slot
     else
@@ -105,13 +124,7 @@ local function in_groups(slots, cluster_of)
       end
     end
   end
-  for number, members in ipairs(groups) do
-    for i = 1, #members do
-      local at = #ordered + 1
-      ordered[at], numbers[at] = members[i], number
-    end
-  end
-  return ordered, numbers
+  return groups
 end
 
 ---@param list gmm.Frame[]
@@ -119,22 +132,27 @@ end
 ---@param settings gmm.PackSettings
 ---@return gmm.pack.Slots
 return function(list, animations, settings)
-  local clusters = clusters_of(animations)
-  local limit = weigh(list, clusters, settings)
-  local slots, firsts, edges, by_hash, cluster_of = {}, {}, {}, {}, {}
+  local clusters, pictures = clusters_of(list, animations), pictures_of(list)
+  local limit = weigh(list, clusters, pictures, settings)
+  local slots = { frames = {}, groups = {}, edges = {}, firsts = {} }
+  local by_picture, frame_of, edges_of, cluster_of = {}, {}, {}, {}
   for i = 1, #list do
-    local frame = list[i]
-    local slot, cluster = settings.dedupe and by_hash[frame.hash] or nil, clusters[frame.name]
+    local slot, cluster = settings.dedupe and by_picture[pictures[i]], clusters[i]
     local joined = slot and cluster and join(root(cluster_of[slot] or cluster), root(cluster), limit)
     if not slot or cluster and not joined then
-      slot = frame
-      slots[#slots + 1], by_hash[frame.hash] = slot, slot
+      slot = #frame_of + 1
+      by_picture[pictures[i]], frame_of[slot], edges_of[slot], cluster_of[slot] = slot, list[i], 0, cluster
+    elseif joined then
+      cluster_of[slot] = joined
     end
-    if cluster then
-      cluster_of[slot] = joined or cluster
-    end
-    firsts[i], edges[slot] = slot, (edges[slot] or 0) | untrimmed_edges(frame)
+    slots.firsts[i], edges_of[slot] = frame_of[slot], edges_of[slot] | untrimmed_edges(list[i])
   end
-  local ordered, groups = in_groups(slots, cluster_of)
-  return { frames = ordered, groups = groups, edges = edges, firsts = firsts }
+  local at = 0
+  for group, members in ipairs(in_groups(cluster_of)) do
+    for i = 1, #members do
+      at = at + 1
+      slots.frames[at], slots.groups[at], slots.edges[at] = frame_of[members[i]], group, edges_of[members[i]]
+    end
+  end
+  return slots
 end
