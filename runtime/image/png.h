@@ -35,8 +35,7 @@ typedef struct {
     gmm_palette palette;
 } gmm_png_plan;
 
-/* Trying the filters on some of the parts is enough. */
-void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part, bool try_filters);
+void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part);
 /* Most changes to a part leave the plan as it was. */
 void gmm_png_plan_parts(gmm_png_plan *plan, const gmm_png_survey *surveys, size_t count);
 void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_plan *plan, bool last);

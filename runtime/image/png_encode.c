@@ -187,7 +187,8 @@ static void add_quickly(gmm_buffer *out, quick_deflater *z, uint8_t *bytes, size
 static void run_trial(void *context, size_t how) {
     encoder *job = context;
     size_t height = job->image->height, rows = GMM_MIN(height, TRIAL_ROWS);
-    size_t least = job->inside ? 1 : LEAST_TRIALS, size = rows * stride_of(&job->plan);
+    size_t least = job->inside ? LEAST_TRIALS / 2 : LEAST_TRIALS,
+           size = rows * stride_of(&job->plan);
     size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, least), height / rows);
     uint8_t *bytes = gmm_realloc(NULL, bands, size);
     for (size_t i = 0; i < bands; i++)
@@ -314,7 +315,7 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
     free(job.indices);
 }
 
-void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part, bool try_filters) {
+void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part) {
     *survey =
         (gmm_png_survey){.width = part->width, .height = part->height, .opaque = is_opaque(part)};
     survey->few_colors = gmm_palette_collect(&survey->palette, part, GMM_PALETTE_MAX, NULL);
@@ -322,7 +323,7 @@ void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part, bool try
     encoder job = {.image = part,
                    .plan = {.width = part->width, .type = type_for(false, survey->opaque)},
                    .inside = true};
-    gmm_pool_for(NULL, try_filters ? strategies_for(&job.plan, false) : 0, run_trial, &job);
+    gmm_pool_for(NULL, strategies_for(&job.plan, false), run_trial, &job);
     memcpy(survey->trial_sizes, job.trial_sizes, sizeof job.trial_sizes);
 }
 

@@ -8,9 +8,9 @@
 #include "pack/layout.h"
 #include "pack/page.h"
 
-/* A band cannot repeat the rows above it, which costs bytes; a larger one costs time. */
-enum { BAND_PIXELS = 128 << 10, LEAST_BAND_ROWS = 32 };
-enum { MOST_TRIALS = 16 }; /* bands of a page that filters are tried on */
+/* A band cannot repeat the rows above it. At this size, that costs about 1% of the bytes of
+   enlarged or roomy art, and less of most. */
+enum { LEAST_BAND_ROWS = 192, LEAST_BAND_PIXELS = 64 << 10 };
 
 typedef struct {
     gmm_page_place place;
@@ -123,7 +123,7 @@ static int l_draw(lua_State *L) {
 static bool run_survey(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_image band = gmm_sprite_layer(&call->inputs[0]->sprite, 0);
     gmm_png_survey survey;
-    gmm_png_survey_part(&survey, &band, *(const bool *)call->options);
+    gmm_png_survey_part(&survey, &band);
     gmm_buffer_add(&out->bytes, &survey, sizeof survey);
     return true;
 }
@@ -210,17 +210,14 @@ bool gmm_push_page_png(lua_State *L, gmm_step *step) {
     if (whole.kernel != &PAGE)
         return false;
     const page_options *page = whole.options;
-    int count = page->height / GMM_MAX(BAND_PIXELS / page->width, LEAST_BAND_ROWS);
+    int count = page->height / GMM_MAX(LEAST_BAND_PIXELS / page->width, LEAST_BAND_ROWS);
     if (count < 2)
         return false;
     gmm_step **bands = gmm_scratch(L, count, sizeof(gmm_step *));
     gmm_step **parts = gmm_scratch(L, count + 1, sizeof(gmm_step *));
     record_bands(L, &whole, bands, count);
-    for (int i = 0; i < count; i++) {
-        bool trial = i % ((count - 1) / MOST_TRIALS + 1) == 0;
-        parts[i] =
-            record(L, (gmm_step_desc){&SURVEY, &trial, sizeof trial, &bands[i], .input_count = 1});
-    }
+    for (int i = 0; i < count; i++)
+        parts[i] = record(L, (gmm_step_desc){&SURVEY, .inputs = &bands[i], .input_count = 1});
     gmm_step *plan = record(
         L, (gmm_step_desc){&PLAN, .inputs = parts, .input_count = count, .label = whole.label});
     for (int i = 0; i < count; i++) {

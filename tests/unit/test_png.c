@@ -63,7 +63,7 @@ static gmm_buffer encode_in_parts(const gmm_image *image, int count) {
     for (int i = 0; i < count; i++) {
         int top = image->height * i / count, bottom = image->height * (i + 1) / count;
         parts[i] = (gmm_image){image->width, bottom - top, gmm_image_at(image, 0, top)};
-        gmm_png_survey_part(&surveys[i], &parts[i], i % 2 == 0);
+        gmm_png_survey_part(&surveys[i], &parts[i]);
     }
     gmm_png_plan plan;
     gmm_png_plan_parts(&plan, surveys, count);
