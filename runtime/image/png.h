@@ -20,22 +20,24 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
 /* The same in parts. Each is a band of whole rows, which is packed without a look at the others:
    survey every part, plan the file, pack every part by the plan, and join them. Surveys and plans
    are stored as bytes, so they have no padding. */
-enum { GMM_PNG_STRATEGIES = 3 };
-
 typedef struct {
     int width, height;
     int few_colors, opaque;
-    gmm_palette palette;                      /* if it has few colours */
-    uint32_t trial_sizes[GMM_PNG_STRATEGIES]; /* of a sample of its rows, filtered each way */
+    gmm_palette palette; /* if it has few colours */
 } gmm_png_survey;
 
 typedef struct {
     int width, height;
-    int type, strategy;
+    int type;
     gmm_palette palette;
 } gmm_png_plan;
 
 void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part);
+/* Whether the part decides the plan, whatever the others hold. It can then be packed at once, by a
+   plan made from it alone. */
+static inline bool gmm_png_part_decides(const gmm_png_survey *survey) {
+    return !survey->few_colors && !survey->opaque;
+}
 /* Most changes to a part leave the plan as it was. */
 void gmm_png_plan_parts(gmm_png_plan *plan, const gmm_png_survey *surveys, size_t count);
 void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_plan *plan, bool last);

@@ -12,7 +12,13 @@
 #include "image/png_filter.h"
 
 enum { TRUE_COLOR = 2, INDEXED, TRUE_ALPHA = 6 };
-enum { STRIPE_BYTES = 256 << 10, TRIAL_ROWS = 4, TRIAL_SHARE = 32, LEAST_TRIALS = 4 };
+enum {
+    STRIPE_BYTES = 256 << 10,
+    TRIAL_ROWS = 4,
+    TRIAL_SHARE = 32,
+    LEAST_TRIALS = 4,
+    PART_TRIALS = 2
+};
 /* Level 6 saves 4% more, and makes packing a fifth slower. */
 enum { LEVEL = 4, TRIAL_LEVEL = 2 };
 /* In a large opaque picture that needs filters, such as a film's frame, a longer search for repeats
@@ -24,7 +30,6 @@ enum { BAND_BYTES = 128 << 10, RUN_WINDOW_BITS = 3 };
 /* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row.
    Footage and gradients repeat nothing but runs, and chance matches only cost bits. */
 typedef enum { UNFILTERED, ADAPTIVE, RUNS, STRATEGIES } strategy;
-_Static_assert((int)STRATEGIES == GMM_PNG_STRATEGIES, "a survey has a trial for each");
 
 typedef struct {
     const gmm_image *image; /* all that the plan covers, or a part */
@@ -32,7 +37,8 @@ typedef struct {
     uint8_t *indices;
     bool quick;  /* ISA-L may pack it */
     bool inside; /* it is a part, and so the row above its first is unknown */
-    uint32_t trial_sizes[STRATEGIES];
+    size_t trial_sizes[STRATEGIES];
+    strategy chosen;
     size_t stripe_rows;
     uint8_t *rows;
 } encoder;
@@ -187,8 +193,7 @@ static void add_quickly(gmm_buffer *out, quick_deflater *z, uint8_t *bytes, size
 static void run_trial(void *context, size_t how) {
     encoder *job = context;
     size_t height = job->image->height, rows = GMM_MIN(height, TRIAL_ROWS);
-    size_t least = job->inside ? LEAST_TRIALS / 2 : LEAST_TRIALS,
-           size = rows * stride_of(&job->plan);
+    size_t least = job->inside ? PART_TRIALS : LEAST_TRIALS, size = rows * stride_of(&job->plan);
     size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, least), height / rows);
     uint8_t *bytes = gmm_realloc(NULL, bands, size);
     for (size_t i = 0; i < bands; i++)
@@ -201,7 +206,7 @@ static void run_trial(void *context, size_t how) {
     } else {
         gmm_deflate_piece(&packed, bytes, bands * size, TRIAL_LEVEL, true);
     }
-    job->trial_sizes[how] = (uint32_t)packed.size;
+    job->trial_sizes[how] = packed.size;
     free(packed.data);
     free(bytes);
 }
@@ -209,7 +214,7 @@ static void run_trial(void *context, size_t how) {
 static void filter_stripe(void *context, size_t index) {
     const encoder *job = context;
     size_t first = index * job->stripe_rows;
-    filter_rows(job, job->plan.strategy, job->rows + first * stride_of(&job->plan), first,
+    filter_rows(job, job->chosen, job->rows + first * stride_of(&job->plan), first,
                 GMM_MIN(job->stripe_rows, job->image->height - first));
 }
 
@@ -217,28 +222,26 @@ static bool is_large(const gmm_png_plan *plan) {
     return plan->height * stride_of(plan) >= FRAME_BYTES;
 }
 
-static bool is_frame(const gmm_png_plan *plan) {
-    return plan->type == TRUE_COLOR && plan->strategy == ADAPTIVE && is_large(plan);
+static bool is_frame(const encoder *job) {
+    return job->plan.type == TRUE_COLOR && job->chosen == ADAPTIVE && is_large(&job->plan);
 }
 
-static size_t strategies_for(const gmm_png_plan *plan, bool quick) {
-    return plan->type == INDEXED ? 0 : quick ? STRATEGIES : RUNS;
-}
-
-static void choose_strategy(gmm_png_plan *plan, const uint32_t *trial_sizes, bool quick) {
-    for (strategy how = ADAPTIVE; how < strategies_for(plan, quick); how++)
-        if (trial_sizes[how] < trial_sizes[plan->strategy])
-            plan->strategy = (int)how;
+static void choose_strategy(encoder *job, gmm_pool *pool) {
+    size_t tried = job->plan.type == INDEXED ? 0 : job->quick ? STRATEGIES : RUNS;
+    gmm_pool_for(pool, tried, run_trial, job);
+    for (strategy how = ADAPTIVE; how < tried; how++)
+        if (job->trial_sizes[how] < job->trial_sizes[job->chosen])
+            job->chosen = how;
 }
 
 static void add_bands(gmm_buffer *out, const encoder *job) {
     size_t stride = stride_of(&job->plan);
     size_t height = job->image->height, rows = BAND_BYTES / stride + 1;
     uint8_t *bytes = gmm_realloc(NULL, rows, stride);
-    quick_deflater *z = open_quick(job->plan.strategy);
+    quick_deflater *z = open_quick(job->chosen);
     for (size_t y = 0; y < height; y += rows) {
         size_t count = GMM_MIN(rows, height - y);
-        filter_rows(job, job->plan.strategy, bytes, y, count);
+        filter_rows(job, job->chosen, bytes, y, count);
         add_quickly(out, z, bytes, count * stride, y + count == height);
     }
     free(z);
@@ -255,8 +258,7 @@ static void add_piece(gmm_buffer *out, encoder *job, bool last, gmm_pool *pool) 
     job->stripe_rows = STRIPE_BYTES / stride + 1;
     job->rows = gmm_realloc(NULL, height, stride);
     gmm_pool_for(pool, (height + job->stripe_rows - 1) / job->stripe_rows, filter_stripe, job);
-    gmm_deflate_piece(out, job->rows, height * stride, is_frame(&job->plan) ? FRAME_LEVEL : LEVEL,
-                      last);
+    gmm_deflate_piece(out, job->rows, height * stride, is_frame(job) ? FRAME_LEVEL : LEVEL, last);
     free(job->rows);
 }
 
@@ -300,9 +302,8 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
     bool few_colors = gmm_palette_collect(&plan->palette, image, GMM_PALETTE_MAX, job.indices);
     plan->type = type_for(few_colors, !few_colors && is_opaque(image));
     job.quick = unpinned && is_large(plan);
-    gmm_pool_for(pool, strategies_for(plan, job.quick), run_trial, &job);
-    choose_strategy(plan, job.trial_sizes, job.quick);
-    if (plan->strategy == RUNS || (job.quick && is_frame(plan))) {
+    choose_strategy(&job, pool);
+    if (job.chosen == RUNS || (job.quick && is_frame(&job))) {
         size_t start = open_file(out, plan);
         add_bands(out, &job);
         close_file(out, start);
@@ -319,18 +320,11 @@ void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part) {
     *survey =
         (gmm_png_survey){.width = part->width, .height = part->height, .opaque = is_opaque(part)};
     survey->few_colors = gmm_palette_collect(&survey->palette, part, GMM_PALETTE_MAX, NULL);
-    /* However few its own colours, those of all the parts may be too many. */
-    encoder job = {.image = part,
-                   .plan = {.width = part->width, .type = type_for(false, survey->opaque)},
-                   .inside = true};
-    gmm_pool_for(NULL, strategies_for(&job.plan, false), run_trial, &job);
-    memcpy(survey->trial_sizes, job.trial_sizes, sizeof job.trial_sizes);
 }
 
 void gmm_png_plan_parts(gmm_png_plan *plan, const gmm_png_survey *surveys, size_t count) {
     *plan = (gmm_png_plan){.width = surveys->width};
     bool few_colors = true, opaque = true;
-    uint32_t trial_sizes[STRATEGIES] = {0};
     for (const gmm_png_survey *part = surveys; part < surveys + count; part++) {
         gmm_palette own = part->palette;
         few_colors = few_colors && part->few_colors &&
@@ -338,13 +332,10 @@ void gmm_png_plan_parts(gmm_png_plan *plan, const gmm_png_survey *surveys, size_
                                          GMM_PALETTE_MAX, NULL);
         opaque = opaque && part->opaque;
         plan->height += part->height;
-        for (strategy how = UNFILTERED; how < STRATEGIES; how++)
-            trial_sizes[how] += part->trial_sizes[how];
     }
     if (!few_colors)
         plan->palette = (gmm_palette){0};
     plan->type = type_for(few_colors, opaque);
-    choose_strategy(plan, trial_sizes, false);
 }
 
 void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_plan *plan,
@@ -353,6 +344,7 @@ void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_pla
     job.indices = gmm_realloc(NULL, gmm_image_area(part), 1);
     if (plan->type == INDEXED)
         gmm_palette_collect(&job.plan.palette, part, GMM_PALETTE_MAX, job.indices);
+    choose_strategy(&job, NULL);
     add_piece(out, &job, last, NULL);
     shrink(out);
     free(job.indices);

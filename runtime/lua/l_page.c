@@ -120,11 +120,24 @@ static int l_draw(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&PAGE, options, size, inputs, count, .label = label});
 }
 
-static bool run_survey(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    gmm_image band = gmm_sprite_layer(&call->inputs[0]->sprite, 0);
+/* Most bands decide the plan, and are deflated while their pixels are at hand. The result is the
+   survey, and then any deflated bytes. The option says whether the band is the last. */
+static bool run_deflate(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *sprite = gmm_call_acquire_sprite(call, 0, err);
+    if (!sprite)
+        return false;
+    gmm_image band = gmm_sprite_layer(sprite, 0);
     gmm_png_survey survey;
     gmm_png_survey_part(&survey, &band);
     gmm_buffer_add(&out->bytes, &survey, sizeof survey);
+    if (!gmm_png_part_decides(&survey)) {
+        gmm_step_release(call->input_steps[0]);
+        return true;
+    }
+    gmm_png_plan plan;
+    gmm_png_plan_parts(&plan, &survey, 1);
+    gmm_png_pack_part(&out->bytes, &band, &plan, *(const bool *)call->options);
+    gmm_step_discard(call->input_steps[0]);
     return true;
 }
 
@@ -139,8 +152,10 @@ static bool run_plan(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
-/* The inputs are the band and the plan, and the option says whether it is the last. */
-static bool run_deflate(const gmm_call *call, gmm_value *out, gmm_error *err) {
+/* The inputs are the band, the plan and run_deflate's result. It makes nothing if that is whole. */
+static bool run_finish(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    if (gmm_step_summary(call->input_steps[2])->byte_count > sizeof(gmm_png_survey))
+        return true;
     const gmm_value *planned = gmm_step_acquire(call->input_steps[1], err);
     if (!planned)
         return false;
@@ -155,14 +170,17 @@ static bool run_deflate(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
-/* The inputs are the deflated bands, and then the plan. */
+/* The inputs are what run_deflate made of each band, then what run_finish did, then the plan. */
 static bool run_join(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    size_t count = call->input_count - 1;
+    size_t count = call->input_count / 2, skipped = sizeof(gmm_png_survey);
     gmm_buffer *packed = GMM_NEW(gmm_buffer, count);
-    for (size_t i = 0; i < count; i++)
-        packed[i] = call->inputs[i]->bytes;
-    gmm_png_join_parts(&out->bytes, (const gmm_png_plan *)call->inputs[count]->bytes.data, packed,
-                       count);
+    for (size_t i = 0; i < count; i++) {
+        gmm_buffer early = call->inputs[i]->bytes, late = call->inputs[count + i]->bytes;
+        packed[i] =
+            late.size ? late : (gmm_buffer){early.data + skipped, .size = early.size - skipped};
+    }
+    const gmm_png_plan *plan = (const gmm_png_plan *)call->inputs[2 * count]->bytes.data;
+    gmm_png_join_parts(&out->bytes, plan, packed, count);
     free(packed);
     return true;
 }
@@ -202,9 +220,11 @@ static void record_bands(lua_State *L, const gmm_step_desc *whole, gmm_step **ba
 }
 
 bool gmm_push_page_png(lua_State *L, gmm_step *step) {
-    static const gmm_kernel SURVEY = {"survey", run_survey, .bytes = true};
+    static const gmm_kernel DEFLATE = {"deflate", run_deflate, .bytes = true, .streams = true,
+                                       .costly = true};
     static const gmm_kernel PLAN = {"plan", run_plan, .bytes = true};
-    static const gmm_kernel DEFLATE = {"deflate", run_deflate, .bytes = true, .streams = true};
+    static const gmm_kernel FINISH = {"finish", run_finish, .bytes = true, .streams = true,
+                                      .costly = true};
     static const gmm_kernel JOIN = {"join", run_join, .keep = GMM_KEEP_SUMMARY, .bytes = true};
     gmm_step_desc whole = gmm_step_describe(step);
     if (whole.kernel != &PAGE)
@@ -214,21 +234,24 @@ bool gmm_push_page_png(lua_State *L, gmm_step *step) {
     if (count < 2)
         return false;
     gmm_step **bands = gmm_scratch(L, count, sizeof(gmm_step *));
-    gmm_step **parts = gmm_scratch(L, count + 1, sizeof(gmm_step *));
+    gmm_step **parts = gmm_scratch(L, 2 * count + 1, sizeof(gmm_step *));
     record_bands(L, &whole, bands, count);
-    for (int i = 0; i < count; i++)
-        parts[i] = record(L, (gmm_step_desc){&SURVEY, .inputs = &bands[i], .input_count = 1});
+    for (int i = 0; i < count; i++) {
+        bool last = i == count - 1;
+        parts[i] =
+            record(L, (gmm_step_desc){&DEFLATE, &last, sizeof last, &bands[i], .input_count = 1});
+    }
     gmm_step *plan = record(
         L, (gmm_step_desc){&PLAN, .inputs = parts, .input_count = count, .label = whole.label});
     for (int i = 0; i < count; i++) {
-        gmm_step *inputs[] = {bands[i], plan};
+        gmm_step *inputs[] = {bands[i], plan, parts[i]};
         bool last = i == count - 1;
-        parts[i] =
-            record(L, (gmm_step_desc){&DEFLATE, &last, sizeof last, inputs, .input_count = 2});
+        parts[count + i] =
+            record(L, (gmm_step_desc){&FINISH, &last, sizeof last, inputs, .input_count = 3});
     }
-    parts[count] = plan;
-    return gmm_push_step(
-        L, (gmm_step_desc){&JOIN, .inputs = parts, .input_count = count + 1, .label = whole.label});
+    parts[2 * count] = plan;
+    return gmm_push_step(L, (gmm_step_desc){&JOIN, .inputs = parts, .input_count = 2 * count + 1,
+                                            .label = whole.label});
 }
 
 int gmm_open_page(lua_State *L) {

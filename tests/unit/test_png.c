@@ -67,8 +67,12 @@ static gmm_buffer encode_in_parts(const gmm_image *image, int count) {
     }
     gmm_png_plan plan;
     gmm_png_plan_parts(&plan, surveys, count);
-    for (int i = 0; i < count; i++)
-        gmm_png_pack_part(&packed[i], &parts[i], &plan, i == count - 1);
+    for (int i = 0; i < count; i++) {
+        gmm_png_plan own;
+        gmm_png_plan_parts(&own, &surveys[i], 1);
+        gmm_png_pack_part(&packed[i], &parts[i], gmm_png_part_decides(&surveys[i]) ? &own : &plan,
+                          i == count - 1);
+    }
     gmm_png_join_parts(&file, &plan, packed, count);
     for (int i = 0; i < count; i++)
         free(packed[i].data);
