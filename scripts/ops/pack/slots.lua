@@ -135,9 +135,10 @@ return function(list, animations, settings)
   local clusters, pictures = clusters_of(list, animations), pictures_of(list)
   local limit = weigh(list, clusters, pictures, settings)
   local slots = { frames = {}, groups = {}, edges = {}, firsts = {} }
-  local by_picture, frame_of, edges_of, cluster_of = {}, {}, {}, {}
+  local by_picture = {} ---@type integer[]
+  local frame_of, edges_of, cluster_of = {}, {}, {}
   for i = 1, #list do
-    local slot, cluster = settings.dedupe and by_picture[pictures[i]], clusters[i]
+    local slot, cluster = settings.dedupe and by_picture[pictures[i]] or nil, clusters[i]
     local joined = slot and cluster and join(root(cluster_of[slot] or cluster), root(cluster), limit)
     if not slot or cluster and not joined then
       slot = #frame_of + 1
