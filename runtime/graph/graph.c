@@ -144,7 +144,9 @@ gmm_step *gmm_graph_add(gmm_graph *graph, const gmm_step_desc *desc) {
     step->origin = intern(graph, desc->origin);
     step->depth = depth;
     step->unpinned = unpinned;
-    if (graph->shard)
+    if (desc->part_of)
+        step->owner = desc->part_of->owner;
+    else if (graph->shard)
         gmm_shard_deal(step);
     if (desc->kernel->waits && !graph->waiters)
         graph->waiters = gmm_pool_create(gmm_pool_threads(graph->desc.pool) + 1);
@@ -232,7 +234,7 @@ bool gmm_step_holds_pixels(const gmm_step *step) {
 
 gmm_step_desc gmm_step_describe(const gmm_step *step) {
     return (gmm_step_desc){step->kernel,      step->options, step->options_size, step->inputs,
-                           step->input_count, step->label,   step->origin};
+                           step->input_count, step->label,   step->origin,       NULL};
 }
 
 const char *gmm_step_label(const gmm_step *step) {

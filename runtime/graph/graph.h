@@ -36,7 +36,7 @@ typedef struct {
     bool streams;  /* acquires its inputs itself, so that they need not all be in memory */
     bool waits;    /* mostly waits on a pipe, so it runs beside the pool and not on it */
     bool fleeting; /* one of many large results: once used, it is left to the cache */
-    bool costly;   /* it is put aside even with no cache, so as never to be made twice */
+    bool spooled;  /* it is put aside even with no cache, so as never to be made twice */
     bool unpinned; /* its result depends on a driver or decoder */
     /* Though unpinned, it may go to other machines: its key names the driver or program. */
     bool travels;
@@ -51,8 +51,9 @@ typedef struct {
     size_t options_size;
     gmm_step *const *inputs;
     size_t input_count;
-    const char *label;  /* names the asset in messages; NULL takes the first input's */
-    const char *origin; /* "file:line" */
+    const char *label;       /* names the asset in messages; NULL takes the first input's */
+    const char *origin;      /* "file:line" */
+    const gmm_step *part_of; /* if given, it goes to the shard that this step does */
 } gmm_step_desc;
 
 typedef struct {

@@ -141,7 +141,7 @@ static bool run_kernel(gmm_step *step, gmm_value *value, gmm_error *err) {
 static gmm_cache *cache_of(const gmm_step *step) {
     if (step->kernel->keep == GMM_KEEP_NOTHING)
         return NULL;
-    bool costly = step->kernel->costly || (step->unpinned && step->kernel->bytes);
+    bool costly = step->kernel->spooled || (step->unpinned && step->kernel->bytes);
     return step->graph->scratch && costly ? step->graph->scratch : step->graph->desc.cache;
 }
 

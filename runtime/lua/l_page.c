@@ -185,7 +185,9 @@ static bool run_join(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
-static gmm_step *record(lua_State *L, gmm_step_desc desc) {
+/* A page's steps wait on each other, so one shard takes them all. */
+static gmm_step *record(lua_State *L, const gmm_step *page, gmm_step_desc desc) {
+    desc.part_of = page;
     gmm_push_step(L, desc);
     gmm_step *step = gmm_check_step(L, -1);
     lua_pop(L, 1);
@@ -193,38 +195,40 @@ static gmm_step *record(lua_State *L, gmm_step_desc desc) {
 }
 
 /* Records the steps that draw the page's bands. Each takes only the sprites that reach it. */
-static void record_bands(lua_State *L, const gmm_step_desc *whole, gmm_step **bands, int count) {
-    const page_options *page = whole->options;
-    page_options *options = gmm_scratch(L, 1, whole->options_size);
-    gmm_step **inputs = gmm_scratch(L, whole->input_count, sizeof(gmm_step *));
+static void record_bands(lua_State *L, const gmm_step *step, gmm_step **bands, int count) {
+    gmm_step_desc whole = gmm_step_describe(step);
+    const page_options *page = whole.options;
+    page_options *options = gmm_scratch(L, 1, whole.options_size);
+    gmm_step **inputs = gmm_scratch(L, whole.input_count, sizeof(gmm_step *));
     int reach = gmm_page_reach(page->style);
     *options = *page;
     for (int band = 0; band < count; band++) {
         options->top = page->height * band / count;
         options->bottom = page->height * (band + 1) / count;
         size_t taken = 0;
-        for (size_t i = 0; i < whole->input_count; i++) {
+        for (size_t i = 0; i < whole.input_count; i++) {
             placed sprite = page->sprites[i];
             if (sprite.place.y - reach < options->bottom && sprite.bottom + reach > options->top) {
                 options->sprites[taken] = sprite;
-                inputs[taken++] = whole->inputs[i];
+                inputs[taken++] = whole.inputs[i];
             }
         }
-        const char *label = lua_pushfstring(L, "%s, rows %d to %d", whole->label, options->top,
-                                            options->bottom - 1);
+        const char *label =
+            lua_pushfstring(L, "%s, rows %d to %d", whole.label, options->top, options->bottom - 1);
         bands[band] =
-            record(L, (gmm_step_desc){&PAGE, options, sizeof *options + taken * sizeof(placed),
-                                      inputs, taken, .label = label});
+            record(L, step,
+                   (gmm_step_desc){&PAGE, options, sizeof *options + taken * sizeof(placed), inputs,
+                                   taken, .label = label});
         lua_pop(L, 1);
     }
 }
 
 bool gmm_push_page_png(lua_State *L, gmm_step *step) {
     static const gmm_kernel DEFLATE = {"deflate", run_deflate, .bytes = true, .streams = true,
-                                       .costly = true};
+                                       .spooled = true};
     static const gmm_kernel PLAN = {"plan", run_plan, .bytes = true};
     static const gmm_kernel FINISH = {"finish", run_finish, .bytes = true, .streams = true,
-                                      .costly = true};
+                                      .spooled = true};
     static const gmm_kernel JOIN = {"join", run_join, .keep = GMM_KEEP_SUMMARY, .bytes = true};
     gmm_step_desc whole = gmm_step_describe(step);
     if (whole.kernel != &PAGE)
@@ -235,23 +239,24 @@ bool gmm_push_page_png(lua_State *L, gmm_step *step) {
         return false;
     gmm_step **bands = gmm_scratch(L, count, sizeof(gmm_step *));
     gmm_step **parts = gmm_scratch(L, 2 * count + 1, sizeof(gmm_step *));
-    record_bands(L, &whole, bands, count);
+    record_bands(L, step, bands, count);
     for (int i = 0; i < count; i++) {
         bool last = i == count - 1;
-        parts[i] =
-            record(L, (gmm_step_desc){&DEFLATE, &last, sizeof last, &bands[i], .input_count = 1});
+        parts[i] = record(
+            L, step, (gmm_step_desc){&DEFLATE, &last, sizeof last, &bands[i], .input_count = 1});
     }
-    gmm_step *plan = record(
-        L, (gmm_step_desc){&PLAN, .inputs = parts, .input_count = count, .label = whole.label});
+    gmm_step *plan =
+        record(L, step,
+               (gmm_step_desc){&PLAN, .inputs = parts, .input_count = count, .label = whole.label});
     for (int i = 0; i < count; i++) {
         gmm_step *inputs[] = {bands[i], plan, parts[i]};
         bool last = i == count - 1;
         parts[count + i] =
-            record(L, (gmm_step_desc){&FINISH, &last, sizeof last, inputs, .input_count = 3});
+            record(L, step, (gmm_step_desc){&FINISH, &last, sizeof last, inputs, .input_count = 3});
     }
     parts[2 * count] = plan;
     return gmm_push_step(L, (gmm_step_desc){&JOIN, .inputs = parts, .input_count = 2 * count + 1,
-                                            .label = whole.label});
+                                            .label = whole.label, .part_of = step});
 }
 
 int gmm_open_page(lua_State *L) {

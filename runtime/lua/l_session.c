@@ -298,7 +298,7 @@ static int l_stage(lua_State *L) {
     const char *options = lua_pushfstring(L, "%s%c%s", present, 0, path);
     gmm_step *step =
         gmm_graph_add(session->graph, &(gmm_step_desc){&STAGE, options, lua_rawlen(L, -1) + 1,
-                                                       &input, 1, label, origin});
+                                                       &input, 1, label, .origin = origin});
     if (!step)
         gmm_raise(L, "%s: more than %d operations in a chain", origin, GMM_GRAPH_MAX_DEPTH);
     if (gmm_step_succeeded(input) && !is_present(input, present))

@@ -45,7 +45,7 @@ static const gmm_kernel WAITING = {"waiting", run_sum, .bytes = true, .waits = t
 static gmm_step *add(run *self, const gmm_kernel *kernel, int option, gmm_step *a, gmm_step *b) {
     gmm_step *inputs[] = {a, b};
     return gmm_graph_add(self->graph, &(gmm_step_desc){kernel, &option, sizeof option, inputs,
-                                                       !!a + !!b, "asset", "file.lua:3"});
+                                                       !!a + !!b, "asset", .origin = "file.lua:3"});
 }
 
 static int value_of(gmm_step *step) {
