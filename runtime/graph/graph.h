@@ -41,6 +41,7 @@ typedef struct {
     /* Though unpinned, it may go to other machines: its key names the driver or program. */
     bool travels;
     bool costly; /* it can take minutes, so a shard leaves it to its owner even when it needs it */
+    bool quiet;    /* its steps are left out of counts and explanations */
     /* May know the summary without running. The kernel then runs only if the value is wanted. */
     bool (*recall)(void *host, const void *options, gmm_summary *summary);
 } gmm_kernel;
@@ -123,6 +124,12 @@ typedef struct {
 typedef struct {
     size_t steps, constant_bytes; /* of values and recipes, which cannot be dropped */
 } gmm_graph_size;
+
+/* Counts a step of a quiet kernel after all. One that keeps nothing has the reason as its options.
+ */
+void gmm_step_report(gmm_step *step);
+/* Whether its kernel ran in this build. */
+bool gmm_step_ran(const gmm_step *step);
 
 gmm_graph_size gmm_graph_measure(const gmm_graph *graph);
 gmm_step_counts gmm_graph_counts(gmm_graph *graph);

@@ -5,7 +5,16 @@
 
 /* Constants and file reads are not work that a cache could save. */
 static bool is_work(const gmm_step *step) {
-    return step->kernel && step->kernel->keep != GMM_KEEP_NOTHING;
+    const gmm_kernel *kernel = step->kernel;
+    return step->reported || (kernel && kernel->keep != GMM_KEEP_NOTHING && !kernel->quiet);
+}
+
+void gmm_step_report(gmm_step *step) {
+    step->reported = true;
+}
+
+bool gmm_step_ran(const gmm_step *step) {
+    return step->outcome != GMM_STEP_FOUND;
 }
 
 static bool succeeded(const gmm_step *step) {
@@ -37,6 +46,8 @@ static const gmm_step *changed_input(const gmm_step *step) {
 
 static char *reason(const gmm_step *step) {
     gmm_cache *cache = step->graph->desc.cache;
+    if (step->kernel->keep == GMM_KEEP_NOTHING)
+        return gmm_format("%s", (const char *)step->options);
     if (!cache)
         return gmm_format("the cache is off");
     if (step->outcome == GMM_STEP_RERAN)

@@ -21,7 +21,7 @@ struct gmm_step {
     const char *label, *origin;
     gmm_hash recipe;
     int depth;
-    bool unpinned;
+    bool unpinned, reported;
     int owner;              /* the shard that it was dealt to */
     const gmm_kernel *heir; /* of the last dependant that went to the same shard */
 

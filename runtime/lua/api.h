@@ -40,6 +40,8 @@ const char *gmm_push_path(lua_State *L, int index);
 const char *gmm_push_program(lua_State *L, const char *name);
 /* Pushes a list of the table's keys in the order of pairs, and returns how many. */
 size_t gmm_push_sorted_keys(lua_State *L, int table);
+/* Keys and values alternate on the stack from first on. Lists the keys' places in that order. */
+void gmm_sort_entries(lua_State *L, int first, size_t count, int *places);
 
 enum { GMM_FAR = 1 << 20 }; /* the limit on positions, which keeps sums inside an int */
 
@@ -81,7 +83,7 @@ gmm_step *gmm_check_data(lua_State *L, int index);
 /* The list of handles at index, as an array in scratch memory, which it pushes. */
 gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count);
 int gmm_push_handle(lua_State *L, gmm_step *step);
-/* Records a step at the user's line. desc's origin is filled in. */
+/* Records a step at the user's line, unless desc has an origin. */
 int gmm_push_step(lua_State *L, gmm_step_desc desc);
 /* The same for a step whose one input is the first argument. */
 int gmm_push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size);
@@ -89,6 +91,7 @@ int gmm_push_unary(lua_State *L, const gmm_kernel *kernel, const void *options, 
 int gmm_push_constant(lua_State *L, gmm_value *value, const char *label);
 /* Runs the step now. Its summary, or a Lua error. */
 const gmm_summary *gmm_wait(lua_State *L, gmm_step *step);
+bool gmm_try_wait(lua_State *L, gmm_step *step, gmm_error *err);
 /* Runs the step now and pushes a guard that holds its value until the binding returns. */
 const gmm_value *gmm_hold(lua_State *L, gmm_step *step);
 

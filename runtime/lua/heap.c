@@ -47,8 +47,10 @@ static void give_back(gmm_heap *heap, void *block, size_t size) {
 void *gmm_heap_resize(void *context, void *block, size_t old_size, size_t new_size) {
     gmm_heap *heap = context;
     old_size = block ? old_size : 0;
-    if (new_size > MAX_BYTES - (heap->used - old_size))
+    if (new_size > (heap->limit ? heap->limit : MAX_BYTES) - (heap->used - old_size)) {
+        heap->refused = true;
         return NULL;
+    }
     void *moved = new_size ? take(heap, new_size) : NULL;
     if (new_size && !moved)
         return NULL;

@@ -7,6 +7,7 @@
 #include "lua/api.h"
 #include "lua/inbox.h"
 #include "lua/modules.h"
+#include "lua/workers.h"
 #include "net/remote.h"
 
 static const char SESSION[] = "gmm.Session";
@@ -60,7 +61,9 @@ static int l_close(lua_State *L) {
         gmm_watchdog_stop(&session->watchdog, NULL);
     }
     gmm_heap_free(&session->heap);
+    gmm_workers_stop(session->workers);
     gmm_graph_destroy(session->graph);
+    gmm_workers_destroy(session->workers);
     gmm_progress_clear(&session->progress);
     gmm_pool_destroy(session->pool);
     gmm_video_reader_destroy(session->video);
@@ -146,6 +149,7 @@ static int l_start(lua_State *L) {
     session->graph = gmm_graph_create(&(gmm_graph_desc){
         session->pool, session->cache, gmm_program_hash(), memory, session, on_progress,
         session->watchdog.interrupted, session->shared, sharing.shard, sharing.shard_count});
+    session->workers = gmm_workers_create(session);
     session->sandbox = gmm_sandbox_create(session);
     if (gmm_opt_bool(L, 2, "testing", false)) {
         gmm_push_require(session->sandbox);
@@ -210,6 +214,7 @@ static int l_call(lua_State *L) {
     gmm_watchdog_start(&session->watchdog, sandbox);
     int status = lua_pcall(sandbox, 1, 1, 1);
     gmm_watchdog_stop(&session->watchdog, sandbox);
+    gmm_interrupted = false;
     gmm_progress_clear(&session->progress);
     if (status == LUA_ERRMEM)
         gmm_raise(L, "%sthe script ran out of memory; the limit is 2 GiB",
@@ -350,7 +355,9 @@ static int l_has_shared_cache(lua_State *L) {
 }
 
 static int l_stop(lua_State *L) {
-    gmm_pool_stop(check_started(L)->pool);
+    gmm_session *session = check_started(L);
+    gmm_workers_stop(session->workers);
+    gmm_pool_stop(session->pool);
     return 0;
 }
 

@@ -5,10 +5,15 @@
 static const char IMAGE[] = "gmm.Image", BYTES[] = "gmm.Bytes", GUARD[] = "gmm.Guard";
 enum { MAX_STEPS = 2000000, MAX_CONSTANT_GIB = 4 };
 
+typedef struct {
+    gmm_step *step;
+    size_t era;
+} handle;
+
 gmm_step *gmm_test_step(lua_State *L, int index) {
-    gmm_step **handle = luaL_testudata(L, index, IMAGE);
-    handle = handle ? handle : luaL_testudata(L, index, BYTES);
-    return handle ? *handle : NULL;
+    const handle *held = luaL_testudata(L, index, IMAGE);
+    held = held ? held : luaL_testudata(L, index, BYTES);
+    return held && held->era == gmm_session_of(L)->era ? held->step : NULL;
 }
 
 gmm_step *gmm_check_step(lua_State *L, int index) {
@@ -42,7 +47,7 @@ gmm_step **gmm_check_steps(lua_State *L, int index, size_t *count) {
 }
 
 int gmm_push_handle(lua_State *L, gmm_step *step) {
-    *(gmm_step **)lua_newuserdatauv(L, sizeof(gmm_step *), 0) = step;
+    *(handle *)lua_newuserdatauv(L, sizeof(handle), 0) = (handle){step, gmm_session_of(L)->era};
     luaL_setmetatable(L, gmm_step_holds_pixels(step) ? IMAGE : BYTES);
     return 1;
 }
@@ -71,7 +76,7 @@ static int push_recorded(lua_State *L, gmm_step *step, size_t steps_before) {
 
 int gmm_push_step(lua_State *L, gmm_step_desc desc) {
     size_t before = check_room(L, NULL);
-    desc.origin = gmm_push_origin(L);
+    desc.origin = desc.origin ? lua_pushstring(L, desc.origin) : gmm_push_origin(L);
     gmm_step *step = gmm_graph_add(gmm_session_of(L)->graph, &desc);
     lua_pop(L, 1);
     if (!step)
@@ -91,12 +96,16 @@ static void set_waiting(lua_State *L, bool waiting) {
         gmm_session_of(L)->watchdog.waiting = waiting;
 }
 
+bool gmm_try_wait(lua_State *L, gmm_step *step, gmm_error *err) {
+    set_waiting(L, true);
+    bool ok = gmm_step_wait(step, err);
+    set_waiting(L, false);
+    return ok;
+}
+
 const gmm_summary *gmm_wait(lua_State *L, gmm_step *step) {
     gmm_error err;
-    set_waiting(L, true);
-    bool ok = gmm_step_wait(step, &err);
-    set_waiting(L, false);
-    if (!ok)
+    if (!gmm_try_wait(L, step, &err))
         gmm_raise(L, "%s", err.message);
     return gmm_step_summary(step);
 }

@@ -4,6 +4,7 @@
 
 #include "core/embedded.h"
 #include "lua/api.h"
+#include "lua/workers.h"
 
 #define MODULE_ROW(name, place) {"native." #name, gmm_open_##name, place},
 
@@ -17,10 +18,12 @@ static const struct {
 static const char GLOBALS[] = "gmm.library";
 
 static bool push_loader(lua_State *L, const char *name) {
-    gmm_module_place here = gmm_session_of(L) ? GMM_IN_SANDBOX : GMM_IN_HOST;
+    const gmm_session *session = gmm_session_of(L);
+    gmm_module_place here = session ? GMM_IN_SANDBOX : GMM_IN_HOST;
     for (size_t i = 0; i < GMM_COUNT(MODULES); i++) {
         if ((MODULES[i].place & here) && strcmp(MODULES[i].name, name) == 0) {
-            lua_pushcfunction(L, MODULES[i].open);
+            bool barred = session && session->is_worker && !(MODULES[i].place & GMM_IN_WORKER);
+            lua_pushcfunction(L, barred ? gmm_push_stand_in : MODULES[i].open);
             return true;
         }
     }

@@ -11,6 +11,7 @@ typedef struct {
     lua_Number number;
     const char *text;
     size_t length;
+    int place; /* on the stack */
 } key;
 
 enum { NUMBER, STRING, BOOLEAN };
@@ -20,11 +21,10 @@ static key read_key(lua_State *L, int index) {
     if (lua_type(L, index) == LUA_TSTRING)
         k.text = lua_tolstring(L, index, &k.length);
     else if (lua_type(L, index) == LUA_TNUMBER)
-        k = (key){
-            NUMBER, lua_isinteger(L, index), lua_tointeger(L, index), lua_tonumber(L, index), "",
-            0};
+        k = (key){NUMBER, lua_isinteger(L, index), lua_tointeger(L, index), lua_tonumber(L, index),
+                  .text = ""};
     else if (lua_isboolean(L, index))
-        k = (key){BOOLEAN, true, lua_toboolean(L, index), 0, "", 0};
+        k = (key){BOOLEAN, true, lua_toboolean(L, index), 0, .text = ""};
     else
         gmm_raise(L,
                   "cannot iterate over keys that are a %s: their order would change between "
@@ -78,6 +78,17 @@ size_t gmm_push_sorted_keys(lua_State *L, int table) {
     }
     lua_pop(L, 1);
     return filled;
+}
+
+void gmm_sort_entries(lua_State *L, int first, size_t count, int *places) {
+    key few[32], *keys = count > GMM_COUNT(few) ? gmm_scratch(L, count, sizeof *keys) : few;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = read_key(L, first + 2 * (int)i);
+        keys[i].place = first + 2 * (int)i;
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < count; i++)
+        places[i] = keys[i].place;
 }
 
 /* Pushes the first key after *position that is still in the table, and its value. */

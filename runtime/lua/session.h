@@ -46,6 +46,10 @@ typedef struct {
     gmm_heap heap;
     size_t open_triangles; /* in meshes under construction, which the heap does not see */
     gmm_watchdog watchdog;
+    struct gmm_workers *workers;
+    /* A worker is a session with no files, cache or threads, and a new graph for each job. */
+    bool is_worker;
+    size_t era; /* counts its graphs, so that a handle cannot outlive its step */
 } gmm_session;
 
 /* NULL in the privileged state. */

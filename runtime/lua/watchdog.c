@@ -15,11 +15,19 @@ static bool past(const gmm_watchdog *dog, int extra_seconds) {
     return dog->ticks > (dog->limit_seconds + extra_seconds) * TICKS_A_SECOND;
 }
 
+bool gmm_watchdog_overdue(const gmm_watchdog *dog) {
+    return past(dog, 0);
+}
+
+static bool unwanted(const gmm_watchdog *dog) {
+    return *dog->interrupted || (dog->abandoned && *dog->abandoned);
+}
+
 /* Once the code must stop, every instruction of it raises, so no pcall keeps it going. The library
    raises once a tick, so that it can still tidy up as the error passes. */
 static void look(lua_State *L, lua_Debug *frame) {
     gmm_watchdog *dog = watching;
-    if (!dog || !(*dog->interrupted || past(dog, 0))) {
+    if (!dog || !(unwanted(dog) || past(dog, 0))) {
         lua_sethook(L, NULL, 0, 0);
         const char *origin = gmm_push_origin(L);
         if (dog && origin[0])
@@ -29,7 +37,7 @@ static void look(lua_State *L, lua_Debug *frame) {
     lua_getinfo(L, "S", frame);
     if (!atomic_exchange(&dog->due, false) && strncmp(frame->source, "=gmm/", 5) == 0)
         return;
-    if (*dog->interrupted)
+    if (unwanted(dog))
         gmm_raise(L, "interrupted");
     gmm_raise(L,
               "the script ran for %d s without making anything, so a loop may never end; "
@@ -55,7 +63,7 @@ static void tick(int signal_number) {
             "or a __gc that never ends\n");
         _exit(1);
     }
-    if (dog->running && (*dog->interrupted || dog->ticks >= TICKS_BEFORE_LOOKING)) {
+    if (dog->running && (unwanted(dog) || dog->ticks >= TICKS_BEFORE_LOOKING)) {
         dog->due = true;
         lua_sethook(dog->running, look, LUA_MASKCOUNT, 1);
     }
@@ -66,7 +74,10 @@ void gmm_watchdog_start(gmm_watchdog *dog, lua_State *sandbox) {
     dog->running = sandbox;
     dog->ticks = 0;
     dog->last_seen[0] = 0;
+    dog->outer = watching;
     watching = dog;
+    if (dog->outer)
+        return;
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = tick, .sa_flags = SA_RESTART}, NULL);
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
     event._sigev_un._tid = gettid();
@@ -75,12 +86,11 @@ void gmm_watchdog_start(gmm_watchdog *dog, lua_State *sandbox) {
 }
 
 void gmm_watchdog_stop(gmm_watchdog *dog, lua_State *sandbox) {
-    watching = NULL;
-    timer_delete(dog->timer);
-    if (sandbox) {
+    watching = dog->outer;
+    if (!dog->outer)
+        timer_delete(dog->timer);
+    if (sandbox)
         lua_sethook(sandbox, NULL, 0, 0);
-        gmm_interrupted = false;
-    }
 }
 
 void gmm_watchdog_rouse(pthread_t thread) {
@@ -91,7 +101,7 @@ lua_State *gmm_watchdog_follow(lua_State *coroutine) {
     gmm_watchdog *dog = watching;
     if (!dog)
         return NULL;
-    if (*dog->interrupted || past(dog, 0))
+    if (unwanted(dog) || past(dog, 0))
         lua_sethook(coroutine, look, LUA_MASKCOUNT, 1);
     return atomic_exchange(&dog->running, coroutine);
 }

@@ -8,9 +8,11 @@
 #include <stdbool.h>
 #include <time.h>
 
-typedef struct {
+typedef struct gmm_watchdog {
     int limit_seconds;              /* of computing with no new step */
     const atomic_bool *interrupted; /* gmm_interrupted, or a watch's word of a change */
+    const atomic_bool *abandoned;   /* if given: nobody waits for the code any more */
+    struct gmm_watchdog *outer;     /* of the code that waits on this thread; it has the timer */
     timer_t timer;
     lua_State *_Atomic running; /* the sandbox, or one of its coroutines */
     atomic_int ticks;
@@ -21,9 +23,12 @@ typedef struct {
 /* Set it from a signal handler. It is cleared when the code that it stops has returned. */
 extern atomic_bool gmm_interrupted;
 
-/* These bracket a call into the sandbox, on the thread that makes it. */
+/* These bracket a call into the sandbox, on the thread that makes it. They may nest. */
 void gmm_watchdog_start(gmm_watchdog *dog, lua_State *sandbox);
 void gmm_watchdog_stop(gmm_watchdog *dog, lua_State *sandbox);
+
+/* Whether the code has run past its limit. */
+bool gmm_watchdog_overdue(const gmm_watchdog *dog);
 
 /* Has a thread that has run project code notice an interruption now, not at its next tick. */
 void gmm_watchdog_rouse(pthread_t thread);

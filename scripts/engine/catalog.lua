@@ -6,6 +6,7 @@ local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local params = require("engine.params")
 local path = require("engine.path")
+local questions = require("engine.questions")
 local random = require("engine.random")
 local sprites = require("engine.set")
 local step = require("native.step")
@@ -173,4 +174,4 @@ function catalog.forget()
   items, by_kind, outputs_listed = {}, {}, 0
 end
 
-return catalog
+return questions.main_only(catalog)

@@ -6,6 +6,7 @@ local json = require("native.json")
 local media = require("native.media")
 local native_image = require("native.image")
 local path = require("engine.path")
+local questions = require("engine.questions")
 local random = require("engine.random")
 local sprites = require("engine.set")
 local step = require("native.step")
@@ -254,6 +255,9 @@ local function expand_all(declarations, globs, pinning)
     local name, content = node.name, open(node).content
     if node.members then
       local first, waited, whole = #files + 1, #outputs.waiting, not content.loose
+      if not only and sprites.is_set(content) then
+        content:prepare()
+      end
       for _, member in ipairs(node.members) do
         expand(member, origin, not whole and only or nil, pinned or content.pins and content, bound or whole)
       end
@@ -334,4 +338,4 @@ function outputs.expand_one(name, content)
   return files
 end
 
-return outputs
+return questions.main_only(outputs)

@@ -4,6 +4,7 @@
 local check = require("engine.check")
 local edits = require("engine.edits")
 local outputs = require("engine.outputs")
+local questions = require("engine.questions")
 
 ---@alias gmm.Setting number|string|boolean
 
@@ -116,4 +117,4 @@ function params.report_unused(whole)
   end
 end
 
-return params
+return questions.main_only(params)

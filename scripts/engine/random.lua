@@ -1,6 +1,7 @@
 --- Seeded randomness: the same seed gives the same numbers on every machine.
 
 local check = require("engine.check")
+local parcel = require("native.parcel")
 local text = require("native.text")
 
 ---@class gmm.Random
@@ -114,5 +115,7 @@ function random.reseed(seed)
   end
   current = random.new(seed --[[@as string]])
 end
+
+parcel.share("engine.random", { Random = Random })
 
 return random

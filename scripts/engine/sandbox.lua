@@ -3,6 +3,9 @@
 local check = require("engine.check")
 local files = require("engine.files")
 local native_files = require("native.files")
+local native_worker = require("native.worker")
+local parcel = require("native.parcel")
+local questions = require("engine.questions")
 local random = require("engine.random")
 local step = require("native.step")
 local text = require("native.text")
@@ -96,10 +99,7 @@ end
 
 ---@param name string
 ---@return any
-local function require_module(name)
-  if public[check.type(name, "a module's name", "string")] then
-    return require(name)
-  end
+local function find_module(name)
   local stem = name:gsub("^gmm%.stock%.", STOCK):gsub("%.", "/")
   for _, file in ipairs({ stem .. ".lua", stem .. "/init.lua", stem .. ".LUA" }) do
     if native_files.kind(file) == "file" then
@@ -114,6 +114,28 @@ local function require_module(name)
   check.unknown("module", name, table.move(check.keys(public), 1, #check.keys(public), #known + 1, known))
 end
 
+local require_project = questions.declare("require", find_module, { acts = true })
+
+---@param name string
+---@return any
+local function require_module(name)
+  if public[check.type(name, "a module's name", "string")] then
+    return require(name)
+  end
+  return (require_project(name))
+end
+
+local print_line = questions.declare("print", print, { tells = true, fleeting = true })
+
+---@param ... any
+local function print_later(...)
+  local words = table.pack(...)
+  for i = 1, words.n do
+    words[i] = tostring(words[i])
+  end
+  print_line(table.concat(words, "\t"))
+end
+
 local ABSENT = {
   io = "read files with gmm.read and write them with gmm.output",
   os = "a build must not depend on the clock or the machine",
@@ -124,6 +146,7 @@ local ABSENT = {
 }
 
 rawset(_G, "require", step.keep_line(require_module))
+rawset(_G, "print", native_worker.is_worker and print_later or print)
 rawset(math, "random", random.next)
 rawset(math, "randomseed", random.reseed)
 setmetatable(_G, {
@@ -133,5 +156,7 @@ setmetatable(_G, {
     end
   end,
 })
+
+parcel.share("engine.sandbox", { globals = _G, library = _ENV, stock = stock_globals, strings = getmetatable("") })
 
 return sandbox

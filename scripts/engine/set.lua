@@ -4,6 +4,7 @@
 local ANIMATE = require("engine.set.options").animate
 local check = require("engine.check")
 local step = require("native.step")
+local tasks = require("engine.tasks")
 local text = require("native.text")
 local waiting = require("engine.waiting")
 
@@ -21,12 +22,15 @@ local waiting = require("engine.waiting")
 ---@field meta? table<string, any>
 ---@field make? fun(): gmm.Image, table?
 ---@field origin string
+---@field ahead? function[] each starts a task that make will need, and may need the results of those before it
+---@field still? boolean make runs none of the project's code but its task
 
 ---@class gmm.Set: gmm.Bundle
 ---@field names string[] in the order they were added
 ---@field animations table<string, gmm.Animation>
 ---@field info table<string, any> what holds for the whole set, such as its camera
 ---@field entries table<string, gmm.SetEntry>
+---@field stages? integer internal: the length of its entries' longest `ahead`
 local Set = { __name = "a sprite set", loose = true, after = waiting.after }
 Set.__index = Set
 waiting.cover(Set)
@@ -91,6 +95,16 @@ function Set:add(name, image, meta)
   return self
 end
 
+--- Internal: adds a sprite that is made from a task's result, by the library's code alone.
+---@param set gmm.Set
+---@param name string
+---@param ahead function[] starts the task
+---@param make fun(): gmm.Image, table?
+function sprites.add_task(set, name, ahead, make)
+  local entry = set:add(name, make).entries[name]
+  entry.ahead, entry.still, set.stages = ahead, true, 1
+end
+
 --- Names an animation of sprites that are in the set.
 ---@param name string
 ---@param frames string[]|string sprites' names, or a glob that picks them in the set's order
@@ -143,11 +157,41 @@ function Set:has(name)
   return self.entries[name] ~= nil
 end
 
+---@param set gmm.Set
+local function start_tasks(set)
+  for stage = 1, set.stages or 0 do
+    for _, name in ipairs(set.names) do
+      local entry = set.entries[name]
+      local start = entry.make and entry.ahead and entry.ahead[stage]
+      if start then
+        tasks.hold_still(entry.still)
+        start()
+      end
+    end
+  end
+end
+
+local UNTIL_DONE = setmetatable({}, {
+  __close = function()
+    tasks.hold_still(false)
+  end,
+})
+
+--- Internal: starts the models and steps of all the sprites. An error is left for whoever gets that sprite.
+function Set:prepare()
+  local _ <close> = UNTIL_DONE
+  pcall(start_tasks, self)
+end
+
 --- Sets every sprite going, so that they are made side by side. Call it before reading them one by one.
 ---@return gmm.Set self
 function Set:start()
   check.self(self, Set)
+  local _ <close> = UNTIL_DONE
+  pcall(start_tasks, self)
   for _, name in ipairs(self.names) do
+    local entry = self.entries[name]
+    tasks.hold_still(entry.still or not entry.make)
     step.start((self:get(name)))
   end
   return self
@@ -173,6 +217,12 @@ local function pour(from, to, prefix, keep, change)
         local changed, changed_meta = change(image, name, meta)
         return changed or image, changed_meta or meta
       end)
+      local source = from.entries[name]
+      if source.ahead then
+        local entry = to.entries[renamed[name]]
+        entry.ahead, entry.still = source.ahead, source.still and not change
+        to.stages = math.max(to.stages or 0, #source.ahead)
+      end
     end
   end
   for name, animation in pairs(from.animations) do
@@ -200,6 +250,27 @@ end
 function Set:map(change)
   check.self(self, Set)
   return pour(self, sprites.new(), "", nil, check.type(change, "the change", "function"))
+end
+
+--- Internal: a set like this one, each of whose sprites comes from a task.
+---@param from gmm.Set
+---@param start fun(name: string) starts it
+---@param make fun(name: string): gmm.Image, table?
+---@return gmm.Set
+function sprites.derive(from, start, make)
+  local set = pour(from, sprites.new(), "")
+  for _, name in ipairs(set.names) do
+    local entry = set.entries[name]
+    entry.origin, entry.ahead, entry.still = step.origin(), { table.unpack(entry.ahead or {}) }, nil
+    entry.ahead[#entry.ahead + 1] = function()
+      start(name)
+    end
+    entry.make = function()
+      return make(name)
+    end
+    set.stages = math.max(set.stages or 0, #entry.ahead)
+  end
+  return set
 end
 
 --- A new set of the sprites whose names match a glob or pass a test.

@@ -6,7 +6,9 @@ local image = require("gmm.image")
 local native_text = require("native.text")
 local outputs = require("engine.outputs")
 local params = require("engine.params")
+local parcel = require("native.parcel")
 local path = require("engine.path")
+local questions = require("engine.questions")
 local step = require("native.step")
 local waiting = require("engine.waiting")
 
@@ -35,17 +37,17 @@ local waiting = require("engine.waiting")
 local gmm = {
   version = native_text.version,
   after = waiting.after,
-  exists = files.exists,
+  exists = questions.declare("gmm.exists", files.exists),
   file = files.file,
   folder = files.folder,
-  glob = files.glob,
+  glob = questions.declare("gmm.glob", files.glob),
   image = image,
   images = image.load_all,
   once = outputs.once,
   output = step.keep_line(outputs.declare),
-  param = params.declare,
-  read = files.read,
-  warn = outputs.warn,
+  param = questions.declare("gmm.param", params.declare),
+  read = questions.declare("gmm.read", files.read),
+  warn = questions.declare("gmm.warn", outputs.warn, { tells = true }),
 }
 
 --- Each other file here is a part.
@@ -54,7 +56,7 @@ for _, file in ipairs(native_text.embedded_paths("gmm/*.lua")) do
   PARTS[path.stem(file)] = file ~= "gmm/init.lua" or nil
 end
 
-return setmetatable(gmm, {
+setmetatable(gmm, {
   __names = PARTS,
   __index = function(_, name)
     if not PARTS[name] then
@@ -63,3 +65,7 @@ return setmetatable(gmm, {
     return require("gmm." .. name)
   end,
 })
+
+parcel.share("gmm", { gmm = gmm })
+
+return gmm

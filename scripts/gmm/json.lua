@@ -1,5 +1,9 @@
 --- A public name.
 
+local json = require("native.json")
+local parcel = require("native.parcel")
 local publish = require("engine.publish")
 
-return publish("gmm.json", require("native.json"))
+parcel.share("gmm.json", { array = getmetatable(json.array({})) })
+
+return publish("gmm.json", json)

@@ -6,8 +6,11 @@ local check = require("engine.check")
 local import = require("ops.import.files")
 local media = require("native.media")
 local native = require("native.image")
+local native_worker = require("native.worker")
 local outputs = require("engine.outputs")
+local parcel = require("native.parcel")
 local pivot = require("ops.image.pivot")
+local questions = require("engine.questions")
 local sprites = require("engine.set")
 local step = require("native.step")
 local waiting = require("engine.waiting")
@@ -33,12 +36,14 @@ local Set = sprites.Set
 ---@class gmm.image
 local image = { Image = Image, from_bytes = native.from_bytes }
 
+local load_file = questions.declare("gmm.image.load", import.first)
+
 --- A PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file as a browser shows it; of an animation, the first frame.
 ---@param file gmm.FileSource
 ---@param options? gmm.LoadOptions
 ---@return gmm.Image
 function image.load(file, options)
-  return import.first(file, options)
+  return load_file(file, options)
 end
 
 --- A set of the images that match a glob, named by their paths from its last plain folder, without the ending.
@@ -77,7 +82,9 @@ function image.mp4(frames, options)
   return (require("ops.film.mp4")(frames, options))
 end
 
-outputs.films.gif, outputs.films.mp4 = image.gif, image.mp4
+if not native_worker.is_worker then
+  outputs.films.gif, outputs.films.mp4 = image.gif, image.mp4
+end
 
 --- A new image of one colour (clear by default), or painted by a function that returns r, g, b and a (255 if
 --- left out) for each x and y, counted from 0.
@@ -317,5 +324,7 @@ step.set_index(function(handle, key)
   end
   return Image[key] or check.unknown("image field", key, check.keys(Image, FIELDS))
 end)
+
+parcel.share("ops.image", { Image = Image, Set = sprites.Set })
 
 return image

@@ -1,18 +1,19 @@
 --- Models to a sprite set: every variant, action, turn and frame. Nothing is run until a sprite is wanted.
 
-local moved = require("ops.iso.moved")
 local catalog = require("engine.catalog")
 local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local look = require("ops.iso.look")
 local model = require("ops.iso.model")
+local moved = require("ops.iso.moved")
 local native = require("native.bake")
+local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local sandbox = require("engine.sandbox")
-local outputs = require("engine.outputs")
 local sprites = require("engine.set")
 local step = require("native.step")
+local tasks = require("engine.tasks")
 local vector = require("ops.iso.vector")
 
 --- To a thousandth, so that manifests hold no float dust.
@@ -85,21 +86,22 @@ end
 ---@param name string
 ---@param meta table<string, any>
 ---@param run fun(): gmm.Built
+---@param ahead function[] starts that run
 ---@return string name
-local function add_sprite(job, name, meta, run)
+local function add_sprite(job, name, meta, run, ahead)
   local source, degrees = job.model, 360 * meta.turn / job.turns
   local footprint = source.footprint or { 1, 1 }
   meta.footprint = (degrees + 45) // 90 % 2 == 1 and { footprint[2], footprint[1] } or footprint
   meta.model, meta.turns, meta.origin = source.name, job.turns, source.origin
   meta.category, meta.role, meta.ghost = source.category, source.role, source.ghost
-  job.set:add(name, function()
+  sprites.add_task(job.set, name, ahead, function()
     local built = run()
     describe(meta, built, degrees)
     meta.stamp = job.options.stamp ~= false and native.stamp(built.inputs, degrees, nil, name) or nil
     return native.sprite(built.inputs, degrees, job.look, name), meta
   end)
   if job.options.shadow then
-    job.set:add(name .. ".shadow", function()
+    sprites.add_task(job.set, name .. ".shadow", ahead, function()
       local about = { shadow_of = name, category = source.category, origin = source.origin }
       about.box = meta.box and meta.box .. ".shadow"
       return native.shadow(run().inputs, degrees, job.look, name), about
@@ -122,24 +124,41 @@ local function warn_if_tiny(job, name, bounds)
   end
 end
 
+--- One run of the model, which is made at most once.
 ---@param job gmm.Baking
 ---@param variant gmm.Variant
 ---@param action? string
 ---@param frame integer
 ---@param frames integer
----@return gmm.Built
-local function run_model(job, variant, action, frame, frames)
-  local parts = job.parts
-  local picture = { action = action, frame = frame, frames = frames, only = parts.only, without = parts.without }
-  local built = model.run(job.model, variant, picture, job.turns)
-  parts.seen = parts.seen or {}
-  for name in pairs(parts.without or {}) do
-    parts.seen[name] = parts.seen[name] or built.parts[name]
+---@return fun(): gmm.Built run
+---@return function[] ahead
+local function plan_run(job, variant, action, frame, frames)
+  local parts, task, built = job.parts, nil, nil
+  local function new_task()
+    local picture = { action = action, frame = frame, frames = frames, only = parts.only, without = parts.without }
+    task = model.task(job.model, variant, picture, job.turns)
+    return task
   end
-  if frame == frames // 2 then -- an animation may start or end as a speck
-    warn_if_tiny(job, variant.name, built.bounds[0])
+  local function start()
+    if not task then
+      tasks.start(new_task())
+    end
   end
-  return built
+  local function run()
+    if built then
+      return built
+    end
+    built = model.run(task or new_task())
+    parts.seen = parts.seen or {}
+    for name in pairs(parts.without or {}) do
+      parts.seen[name] = parts.seen[name] or built.parts[name]
+    end
+    if frame == frames // 2 then -- an animation may start or end as a speck
+      warn_if_tiny(job, variant.name, built.bounds[0])
+    end
+    return built
+  end
+  return run, { start }
 end
 
 --- Adds one still, or one animation, in all its turns. The turns share a run of the model.
@@ -148,16 +167,16 @@ end
 ---@param action? string
 ---@param timing? gmm.Action
 local function add_action(job, variant, action, timing)
-  local frames, runs = timing and timing.frames or 1, {}
+  local frames, runs, aheads = timing and timing.frames or 1, {}, {}
+  for frame = 0, frames - 1 do
+    runs[frame], aheads[frame] = plan_run(job, variant, action, frame, frames)
+  end
   for turn = 0, job.turns - 1 do
     local name, names = variant.name .. (action and "/" .. action or "") .. (job.turns > 1 and "#" .. turn or ""), {}
     for frame = 0, frames - 1 do
       local meta = { variant = job.model.variants and variant.key, action = action, turn = turn }
       meta.frame, meta.box = timing and frame, timing and variant.name
-      names[frame + 1] = add_sprite(job, timing and name .. "/" .. frame or name, meta, function()
-        runs[frame] = runs[frame] or run_model(job, variant, action, frame, frames)
-        return runs[frame]
-      end)
+      names[frame + 1] = add_sprite(job, timing and name .. "/" .. frame or name, meta, runs[frame], aheads[frame])
     end
     if timing then
       local playback, shadows = { fps = timing.fps or job.model.fps, loop = timing.loop }, {}
@@ -276,7 +295,7 @@ local function obj(models)
         for frame = 0, timing.frames - 1 do
           local name = variant.name .. (action and "/" .. action or "")
           local picture = { action = action or nil, frame = frame, frames = timing.frames }
-          local built = step.within(source.origin, model.run, source, variant, picture, 1)
+          local built = step.within(source.origin, model.run, model.task(source, variant, picture, 1))
           files[(action or source.frames) and name .. "/" .. frame or name] = native.obj(built.inputs[1])
         end
       end

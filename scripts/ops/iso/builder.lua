@@ -27,6 +27,7 @@ local vector = require("ops.iso.vector")
 ---@field seed integer of patterns
 ---@field default integer? the number of the enclosing group's material
 ---@field numbers table<any, integer> of the materials in use
+---@field named table<string, true> those of them that were given by name
 ---@field packed string[] those materials
 ---@field images gmm.Image[] and their textures and tiles
 ---@field image_numbers table<gmm.Image, integer>
@@ -55,7 +56,7 @@ end
 ---@return gmm.Builder
 local function new(random, seed, picture)
   local self = { random = random, seed = seed, mesh = native_mesh.new(), notes = {}, numbers = {}, packed = {} }
-  self.images, self.image_numbers = {}, {}
+  self.images, self.image_numbers, self.named = {}, {}, {}
   self.picture, self.within, self.parts = picture, {}, {}
   self.mesh:hold_out(picture.only ~= nil)
   return setmetatable(self, Builder)
@@ -90,6 +91,9 @@ function Builder:material(material)
     end
     self.packed[number + 1], self.numbers[packed] = packed, number
     self.numbers[material] = type(material) ~= "table" and number or nil -- a table may be changed and used again
+    if type(material) == "string" and not materials.is_color(material) then
+      self.named[material] = true
+    end
   end
   return number
 end

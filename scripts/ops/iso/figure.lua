@@ -2,6 +2,7 @@
 
 local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
+local parcel = require("native.parcel")
 local vector = require("ops.iso.vector")
 
 ---@class gmm.Figure
@@ -136,5 +137,7 @@ function Pose:reach(name, target, bend)
   aim(self, middle, name, target)
   return self
 end
+
+parcel.share("ops.iso.figure", { Figure = Figure, Pose = Pose })
 
 return { new = new }

@@ -3,7 +3,9 @@
 local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local image = require("ops.image")
+local native_worker = require("native.worker")
 local params = require("engine.params")
+local questions = require("engine.questions")
 local step = require("native.step")
 local stock = require("ops.iso.stock")
 
@@ -31,7 +33,9 @@ local defined_at = {} ---@type table<string, string>
 local replaced = {} ---@type table<string, table[]> the stock definition, if there was one
 local resolved = {} ---@type table<any, gmm.ResolvedMaterial>
 local ancestors = { material = {}, pattern = {} } ---@type table<string, table<string, table>> flattened, by name
-local tiles = {} ---@type table<function, table<integer, gmm.Image>> by painter and resolution
+---@type table<function, table<integer, gmm.Image>> by painter and resolution
+local tiles = setmetatable({}, { __mode = "k" })
+local ask_ancestor, ask_material
 
 for name, pattern in pairs(stock.patterns) do
   named.pattern[name] = pattern
@@ -70,6 +74,12 @@ local function flatten(noun, given, depth)
   local shared = type(given) == "string" and (depth > 0 or noun == "pattern") -- resolve changes the material itself
   if depth > MAX_ANCESTORS then
     check.fail("a %s is made from itself", noun)
+  elseif shared and questions.must_ask() and not materials.is_color(given) then
+    local fields, painter, painted = ask_ancestor(noun, given)
+    if painter then
+      tiles[painter] = painted
+    end
+    return fields
   elseif shared and ancestors[noun][given] then
     return ancestors[noun][given]
   elseif noun == "material" and materials.is_color(given) then
@@ -93,7 +103,7 @@ local function flatten(noun, given, depth)
   end
   if noun == "material" then
     fields.tone = tone * OPTIONS.material.options.tone.check(own.tone or 1, "tone")
-    if type(given) == "string" then
+    if type(given) == "string" and not native_worker.is_worker then
       apply_tweaks(given, fields)
     end
   end
@@ -109,6 +119,9 @@ local function paint_tile(pattern)
   local size = pattern.resolution --[[@as integer]]
   local painted = tiles[pattern.paint] or {}
   tiles[pattern.paint] = painted
+  if native_worker.is_worker and not painted[size] then
+    native_worker.decline("it is the first to use a painted pattern") -- which is painted once, for all models
+  end
   painted[size] = painted[size]
     or image.new(size, size, function(x, y)
       local tone, height = pattern.paint((x + 0.5) / size, 1 - (y + 0.5) / size)
@@ -154,7 +167,10 @@ end
 ---@param given gmm.MaterialLike
 ---@return gmm.ResolvedMaterial
 function materials.resolve(given)
-  if resolved[given] then
+  local asks = questions.must_ask()
+  if asks and type(given) == "string" and not materials.is_color(given) then
+    return (ask_material(given))
+  elseif resolved[given] and not asks then
     return resolved[given]
   end
   local fields = flatten("material", given, 0)
@@ -174,14 +190,38 @@ function materials.resolve(given)
     glow = materials.image(fields.glow, "glow"),
     tile = pattern.paint and paint_tile(pattern),
   }
-  resolved[given] = type(given) == "string" and material or nil -- a table may be changed and used again
+  if type(given) == "string" and not asks then -- a table may be changed and used again
+    resolved[given] = material
+  end
   return material
 end
+
+-- A worker knows only the stock, untweaked. It goes on with clay for the rest, to find all the names in one run.
+ask_material = questions.declare("material", materials.resolve, {
+  guess = function()
+    return materials.resolve("clay")
+  end,
+})
+ask_ancestor = questions.declare("ancestor", function(noun, name)
+  local fields = flatten(noun, name, 1)
+  local painter = fields.paint or type(fields.pattern) == "table" and fields.pattern.paint
+  if painter then
+    return fields, painter, tiles[painter]
+  end
+  return fields
+end, {
+  guess = function()
+    return {}
+  end,
+})
 
 --- Names materials or patterns for every model. A project may replace a stock one, once.
 ---@param noun "material"|"pattern"
 ---@param definitions table<string, table>
 function materials.define(noun, definitions)
+  if native_worker.is_worker then
+    native_worker.decline("it names a " .. noun)
+  end
   local origin = step.origin()
   for name, definition in pairs(check.type(definitions, "the " .. noun .. "s", "table")) do
     local key = noun .. " " .. check.name(name, "a name")

@@ -5,8 +5,10 @@ local builder = require("ops.iso.builder")
 local check = require("engine.check")
 local overlay = require("engine.overlay")
 local params = require("engine.params")
+local parcel = require("native.parcel")
 local random = require("engine.random")
 local step = require("native.step")
+local tasks = require("engine.tasks")
 local vector = require("ops.iso.vector")
 
 require("ops.iso.shapes.structures")
@@ -30,6 +32,7 @@ require("ops.iso.shapes.structures")
 ---@field bounds table<integer, { min: gmm.Vec3, max: gmm.Vec3 }> by turn
 ---@field notes { list: string, note: gmm.Note }[]
 ---@field parts table<string, true>
+---@field materials table<string, true> the named ones that it uses
 
 local Model = { __name = "a model" }
 
@@ -94,6 +97,7 @@ end
 ---@field name string
 ---@field key string|integer
 ---@field values table<string, any>
+---@field tied? table|false build with the values, if they hold tables or images, which build may hold too
 
 --- A parameter is called MODEL.NAME, or MODEL_VARIANT.NAME where a variant has its own value.
 ---@param self gmm.Model
@@ -125,7 +129,7 @@ function model.variants(self, overrides)
       pairs(self.variants --[[@as table]])
     do
       local name = self.name .. "_" .. key
-      local values = setmetatable(settle(name, own, {}), { __index = shared })
+      local values = settle(name, own, overlay(shared))
       table.insert(variants, { name = name, key = key, values = values })
     end
     return variants
@@ -136,40 +140,86 @@ function model.variants(self, overrides)
   return variants
 end
 
---- Runs build. Every frame of a variant gets the same random numbers, so that nothing flickers.
+--- What a run of build depends on, besides its code.
+---@class gmm.ModelRun
+---@field name string the variant's
+---@field key string|integer
+---@field varied boolean
+---@field values? table<string, any> unless they are with the code
+---@field picture gmm.Picture
+---@field turns integer
+
+---@param picture gmm.Picture
+---@param name string
+---@return string
+local function label_of(picture, name)
+  return "the model " .. name .. (picture.action and "/" .. picture.action or "")
+end
+
+--- Runs build, in any state. Every frame of a variant gets the same random numbers, so that nothing flickers.
+---@param code any build, or the variant's `tied`
+---@param run gmm.ModelRun
+---@return gmm.Built
+local function draw(code, run)
+  local picture, values = run.picture, run.values or code.values
+  local action, frame, frames = picture.action, picture.frame, picture.frames
+  local p = setmetatable({ variant = run.key, action = action, frame = frame, phase = frame / frames }, {
+    __index = function(_, key)
+      if values[key] == nil and key ~= "action" then
+        check.unknown("parameter", key, check.keys(values, RESERVED))
+      end
+      return values[key]
+    end,
+  })
+  local generator = random.new(run.name)
+  local m = builder.new(generator, run.varied and generator:int(0, 1 << 24) or 0, picture)
+  random.using(generator, run.values and code or code.build, m, p)
+  for name in pairs(picture.only or {}) do
+    check.member(m.parts, name, "part")
+  end
+  local bounds = {}
+  for turn = 0, run.turns - 1 do
+    local min, max = m.mesh:bounds(vector.transform({ rotate = 360 * turn / run.turns }))
+    if not min then
+      check.fail('the model "%s" is empty: build drew nothing with an area', run.name)
+    end
+    bounds[turn] = { min = min, max = max }
+  end
+  local inputs = { m.mesh:finish(table.concat(m.packed), label_of(picture, run.name)), table.unpack(m.images) }
+  return { inputs = inputs, bounds = bounds, notes = m.notes, parts = m.parts, materials = m.named }
+end
+
+--- One run of a model, for `model.run`. `tasks.start` may set it going first.
 ---@param self gmm.Model
 ---@param variant gmm.Variant
 ---@param picture gmm.Picture
 ---@param turns integer
----@return gmm.Built
-function model.run(self, variant, picture, turns)
-  local action, frame, frames = picture.action, picture.frame, picture.frames
-  local p = setmetatable({ variant = variant.key, action = action, frame = frame, phase = frame / frames }, {
-    __index = function(_, key)
-      if variant.values[key] == nil and key ~= "action" then
-        check.unknown("parameter", key, check.keys(self.params, RESERVED))
+---@return gmm.Task
+function model.task(self, variant, picture, turns)
+  if variant.tied == nil then
+    variant.tied = false
+    for _, value in pairs(variant.values) do
+      local kind = type(value)
+      if kind ~= "number" and kind ~= "string" and kind ~= "boolean" then
+        variant.tied = { build = self.build, values = variant.values }
       end
-      return variant.values[key]
-    end,
-  })
-  local generator = random.new(variant.name)
-  local m = builder.new(generator, self.variants and generator:int(0, 1 << 24) or 0, picture)
-  random.using(generator, self.build, m, p)
-  for name in pairs(picture.only or {}) do
-    check.member(m.parts, name, "part")
-  end
-  self.drawn_with[variant.key] = self.drawn_with[variant.key] or m.numbers
-  local bounds = {}
-  for turn = 0, turns - 1 do
-    local min, max = m.mesh:bounds(vector.transform({ rotate = 360 * turn / turns }))
-    if not min then
-      check.fail('the model "%s" is empty: build drew nothing with an area', variant.name)
     end
-    bounds[turn] = { min = min, max = max }
   end
-  local label = variant.name .. (action and "/" .. action or "")
-  local mesh = m.mesh:finish(table.concat(m.packed), "the model " .. label)
-  return { inputs = { mesh, table.unpack(m.images) }, bounds = bounds, notes = m.notes, parts = m.parts }
+  local run = { name = variant.name, key = variant.key, varied = self.variants ~= nil, picture = picture }
+  run.turns, run.values = turns, not variant.tied and variant.values or nil
+  local code = variant.tied or self.build
+  return { run = draw, code = code, arguments = run, label = label_of(picture, variant.name), family = self }
 end
+
+--- What build draws: from the cache, from a worker, or by running it here.
+---@param task gmm.Task
+---@return gmm.Built
+function model.run(task)
+  local built, drawn_with, key = tasks.run(task), task.family.drawn_with, task.arguments.key
+  drawn_with[key] = drawn_with[key] or built.materials
+  return built
+end
+
+parcel.share("ops.iso.model", { draw = draw, Builder = builder.Builder })
 
 return model

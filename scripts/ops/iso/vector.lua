@@ -1,5 +1,7 @@
 --- Vectors as plain { x, y, z } lists, and transforms as { x axis, y axis, z axis, origin }.
 
+local parcel = require("native.parcel")
+
 ---@alias gmm.Vec3 number[]
 ---@alias gmm.Transform gmm.Vec3[]
 
@@ -170,5 +172,7 @@ function vector.apply_to_box(t, min, max)
   end
   return low, high
 end
+
+parcel.share("ops.iso.vector", { vector = vector })
 
 return vector

@@ -157,6 +157,9 @@ function frames.of(set, settings, scale)
     table.insert(rules, { glob = glob, borders = borders })
   end
   local resize = scale ~= 1 and { scale = scale, filter = settings.filter == "nearest" and "nearest" or "auto" }
+  if set.stages then
+    set:start()
+  end
   for i, name in ipairs(set.names) do
     local image, meta = set:get(name)
     local borders = (rules[1] or meta.borders) and borders_of(name, meta, rules, scale) or nil
