@@ -31,6 +31,7 @@ local waiting = require("engine.waiting")
 ---@field scene gmm.scene
 ---@field sheet gmm.sheet
 ---@field sprites gmm.sprites
+---@field step fun(fields: gmm.StepFields): fun(...: any): any ...
 ---@field tiled fun(scene: gmm.Scene): gmm.Bundle
 ---@field video gmm.video
 ---@field web gmm.web
