@@ -3,6 +3,7 @@
 #include <cjson/cJSON.h>
 #include <string.h>
 
+#include "core/decimal.h"
 #include "core/file.h"
 #include "core/text.h"
 #include "lua/api.h"
@@ -123,7 +124,7 @@ typedef struct {
     int expanded; /* levels that get a line for each item; deeper ones stay on one line */
 } writer;
 
-static void put(writer *out, const char *text) {
+static inline void put(writer *out, const char *text) {
     gmm_buffer_add(&out->text, text, strlen(text));
 }
 
@@ -151,17 +152,13 @@ static void put_string(lua_State *L, writer *out, int index) {
 }
 
 static void put_number(lua_State *L, writer *out) {
-    char text[32];
+    char text[GMM_DECIMAL_SIZE];
     double value = lua_tonumber(L, -1) + 0.0; /* adding zero turns -0 into 0 */
     if (!isfinite(value))
         gmm_raise(L, "JSON cannot hold %s", isnan(value) ? "NaN" : "infinity");
-    if (lua_isinteger(L, -1))
-        snprintf(text, sizeof text, "%lld", lua_tointeger(L, -1));
-    else
-        for (int digits = 15; snprintf(text, sizeof text, "%.*g", digits, value) > 0 &&
-                              digits < 17 && strtod(text, NULL) != value;)
-            digits++;
-    put(out, text);
+    size_t length = lua_isinteger(L, -1) ? gmm_decimal_integer(text, lua_tointeger(L, -1))
+                                         : gmm_decimal_real(text, value);
+    gmm_buffer_add(&out->text, text, length);
 }
 
 static void put_break(writer *out, int depth) {

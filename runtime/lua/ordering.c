@@ -46,6 +46,23 @@ static int compare_keys(const void *left, const void *right) {
     return (a->number > b->number) - (a->number < b->number);
 }
 
+/* Most tables are small or are lists, and for those qsort costs more than the comparisons. */
+static void sort_keys(key *keys, size_t count) {
+    enum { FEW = 12 };
+    for (size_t sorted = 1; sorted < count; sorted++) {
+        key next = keys[sorted];
+        size_t to = sorted;
+        for (; to && compare_keys(&next, &keys[to - 1]) < 0; to--) {
+            if (sorted >= FEW) {
+                qsort(keys, count, sizeof *keys, compare_keys);
+                return;
+            }
+            keys[to] = keys[to - 1];
+        }
+        keys[to] = next;
+    }
+}
+
 static void push_key(lua_State *L, const key *k) {
     if (k->rank == STRING)
         lua_pushlstring(L, k->text, k->length);
@@ -71,7 +88,7 @@ size_t gmm_push_sorted_keys(lua_State *L, int table) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         if (filled < count)
             keys[filled++] = read_key(L, -2);
-    qsort(keys, filled, sizeof *keys, compare_keys);
+    sort_keys(keys, filled);
     for (size_t i = 0; i < filled; i++) {
         push_key(L, &keys[i]);
         lua_rawseti(L, -3, (lua_Integer)i + 1);
@@ -86,7 +103,7 @@ void gmm_sort_entries(lua_State *L, int first, size_t count, int *places) {
         keys[i] = read_key(L, first + 2 * (int)i);
         keys[i].place = first + 2 * (int)i;
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    sort_keys(keys, count);
     for (size_t i = 0; i < count; i++)
         places[i] = keys[i].place;
 }

@@ -5,7 +5,6 @@ local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local look = require("ops.iso.look")
 local model = require("ops.iso.model")
-local moved = require("ops.iso.moved")
 local native = require("native.bake")
 local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
@@ -14,36 +13,7 @@ local sandbox = require("engine.sandbox")
 local sprites = require("engine.set")
 local step = require("native.step")
 local tasks = require("engine.tasks")
-local vector = require("ops.iso.vector")
 
---- To a thousandth, so that manifests hold no float dust.
----@param v gmm.Vec3
----@return gmm.Vec3
-local function rounded(v)
-  return { (v[1] * 1000 + 0.5) // 1 / 1000, (v[2] * 1000 + 0.5) // 1 / 1000, (v[3] * 1000 + 0.5) // 1 / 1000 }
-end
-
---- Adds what running the model showed to a sprite's metadata.
----@param meta table<string, any>
----@param built gmm.Built
----@param degrees number
-local function describe(meta, built, degrees)
-  local turn = vector.transform({ rotate = degrees })
-  local bounds = built.bounds[meta.turn]
-  meta.bounds = { min = rounded(bounds.min), max = rounded(bounds.max) }
-  for _, entry in ipairs(built.notes) do
-    local note, list = moved(entry.note, turn), meta[entry.list] or {}
-    for _, field in ipairs({ "at", "facing", "min", "max" }) do
-      note[field] = note[field] and rounded(note[field])
-    end
-    if entry.list == "points" then
-      list[note.name] = note.at
-    else
-      table.insert(list, note)
-    end
-    meta[entry.list] = list
-  end
-end
 
 --- The parts that a bake names, and those that its models have shown so far.
 ---@class gmm.PartChoice
@@ -96,7 +66,8 @@ local function add_sprite(job, name, meta, run, ahead)
   meta.category, meta.role, meta.ghost = source.category, source.role, source.ghost
   sprites.add_task(job.set, name, ahead, function()
     local built = run()
-    describe(meta, built, degrees)
+    local facts = built.facts[meta.turn]
+    meta.bounds, meta.marks, meta.lights, meta.points = facts.bounds, facts.marks, facts.lights, facts.points
     meta.stamp = job.options.stamp ~= false and native.stamp(built.inputs, degrees, nil, name) or nil
     return native.sprite(built.inputs, degrees, job.look, name), meta
   end)
@@ -112,10 +83,10 @@ end
 
 ---@param job gmm.Baking
 ---@param name string
----@param bounds { min: gmm.Vec3, max: gmm.Vec3 }
-local function warn_if_tiny(job, name, bounds)
+---@param size gmm.Vec3
+local function warn_if_tiny(job, name, size)
   local camera = job.set.info.camera
-  local x, y, z = table.unpack(vector.sub(bounds.max, bounds.min))
+  local x, y, z = size[1], size[2], size[3]
   local width = x * math.abs(camera.right[1]) + y * math.abs(camera.right[2])
   local height = x * math.abs(camera.down[1]) + y * math.abs(camera.down[2]) + z * camera.rise
   if math.max(width, height) < 1 then
@@ -154,7 +125,7 @@ local function plan_run(job, variant, action, frame, frames)
       parts.seen[name] = parts.seen[name] or built.parts[name]
     end
     if frame == frames // 2 then -- an animation may start or end as a speck
-      warn_if_tiny(job, variant.name, built.bounds[0])
+      warn_if_tiny(job, variant.name, built.size)
     end
     return built
   end

@@ -3,6 +3,7 @@
 local OPTIONS = require("ops.iso.options")
 local builder = require("ops.iso.builder")
 local check = require("engine.check")
+local moved = require("ops.iso.moved")
 local overlay = require("engine.overlay")
 local params = require("engine.params")
 local parcel = require("native.parcel")
@@ -29,8 +30,8 @@ require("ops.iso.shapes.structures")
 --- The result of running a model.
 ---@class gmm.Built
 ---@field inputs gmm.Image[] the mesh, then its images
----@field bounds table<integer, { min: gmm.Vec3, max: gmm.Vec3 }> by turn
----@field notes { list: string, note: gmm.Note }[]
+---@field size gmm.Vec3 unturned
+---@field facts table<integer, table<string, table>> for each turn's metadata: bounds, marks, lights and points
 ---@field parts table<string, true>
 ---@field materials table<string, true> the named ones that it uses
 
@@ -156,6 +157,32 @@ local function label_of(picture, name)
   return "the model " .. name .. (picture.action and "/" .. picture.action or "")
 end
 
+--- To a thousandth, so that manifests hold no float dust.
+---@param v gmm.Vec3?
+---@return gmm.Vec3?
+local function rounded(v)
+  return v and { (v[1] * 1000 + 0.5) // 1 / 1000, (v[2] * 1000 + 0.5) // 1 / 1000, (v[3] * 1000 + 0.5) // 1 / 1000 }
+end
+
+--- What a model that has been drawn shows in one turn.
+---@param m gmm.Builder
+---@param degrees number
+---@return table<string, table> facts
+---@return gmm.Vec3 size
+local function describe(m, degrees)
+  local turn = vector.transform({ rotate = degrees })
+  local min, max = m.mesh:bounds(turn)
+  local facts = { bounds = { min = rounded(min), max = rounded(max) } }
+  for _, entry in ipairs(m.notes) do
+    local note, list = moved(entry.note, turn), facts[entry.list] or {}
+    note.at, note.facing = rounded(note.at), rounded(note.facing)
+    note.min, note.max = rounded(note.min), rounded(note.max)
+    list[entry.list == "points" and note.name or #list + 1] = entry.list == "points" and note.at or note
+    facts[entry.list] = list
+  end
+  return facts, vector.sub(max, min)
+end
+
 --- Runs build, in any state. Every frame of a variant gets the same random numbers, so that nothing flickers.
 ---@param code any build, or the variant's `tied`
 ---@param run gmm.ModelRun
@@ -177,16 +204,15 @@ local function draw(code, run)
   for name in pairs(picture.only or {}) do
     check.member(m.parts, name, "part")
   end
-  local bounds = {}
-  for turn = 0, run.turns - 1 do
-    local min, max = m.mesh:bounds(vector.transform({ rotate = 360 * turn / run.turns }))
-    if not min then
-      check.fail('the model "%s" is empty: build drew nothing with an area', run.name)
-    end
-    bounds[turn] = { min = min, max = max }
+  if m.mesh:count() == 0 then
+    check.fail('the model "%s" is empty: build drew nothing with an area', run.name)
+  end
+  local facts, size = {}, nil
+  for turn = run.turns - 1, 0, -1 do
+    facts[turn], size = describe(m, 360 * turn / run.turns)
   end
   local inputs = { m.mesh:finish(table.concat(m.packed), label_of(picture, run.name)), table.unpack(m.images) }
-  return { inputs = inputs, bounds = bounds, notes = m.notes, parts = m.parts, materials = m.named }
+  return { inputs = inputs, size = size, facts = facts, parts = m.parts, materials = m.named }
 end
 
 --- One run of a model, for `model.run`. `tasks.start` may set it going first.
