@@ -27,6 +27,13 @@ local PIPELINES = {
     gmm.output("keyed", gmm.key(clip:frames()))
     gmm.output("sheet", gmm.sheet(clip, { frames = 4, cell = 32, loop = false }))
     gmm.output("again.mp4", gmm.image.mp4(clip:frames()))]],
+  ["a project's steps"] = [[
+    gmm.iso.materials({ stone = { from = "stone", tone = 0.8 } })
+    local darken = gmm.step({ run = function(image)
+      return image:tint("#808080"):blit(gmm.image.new(#gmm.read("puppet.lua") % 4 + 1, 2, "#ff0000"))
+    end })
+    local rocks = gmm.iso.bake(gmm.iso.load("models/{nature/rock,props/well,props/hen}.lua"))
+    gmm.output("dark", darken(darken(rocks)))]],
   shaders = [[
     local frames = gmm.glsl.frames("shaders/fire.glsl", { width = 32, height = 32, frames = 6, loop = true })
     gmm.output("fire", gmm.fx.apply(frames, { "light", "crt" }))]],

@@ -2,4 +2,4 @@
 
 local publish = require("engine.publish")
 
-return publish("gmm.step", require("ops.step"))
+return publish("gmm.step", require("ops.step"), true)
