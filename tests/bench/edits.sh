@@ -33,10 +33,10 @@ part_threads() {
   need_packages python3
   local sampler=(python3 "$root/tests/bench/support/one_thread.py")
   cold
-  printf '%-52s %s\n' "On one thread of 16: the whole homestead" \
-    "$("${sampler[@]}" "$program" build pipelines/homestead.lua -j 16)"
+  printf '%-52s %s\n' "On one thread: the whole homestead, cold" \
+    "$("${sampler[@]}" "$program" build pipelines/homestead.lua -j 64)"
   cold
-  printf '%-52s %s\n' "On one thread of 16: both atlases" "$("${sampler[@]}" "${atlases[@]}" -j 16)"
+  printf '%-52s %s\n' "On one thread: both atlases, cold" "$("${sampler[@]}" "${atlases[@]}" -j 64)"
 }
 
 part_studio() {

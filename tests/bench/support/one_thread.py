@@ -1,9 +1,10 @@
-"""one_thread.py COMMAND...: the share of a command's CPU time in which only one of its threads has work.
+"""one_thread.py COMMAND...: the share of a command's CPU time that more cores would not shorten.
 
 The command is held to one core, which the kernel shares evenly among the threads that have work. That is a slowed
-copy of a machine with a core for each thread, so give the command -j 16 to see what 16 cores would meet. Its CPU time
-is cut into stretches of 10 ms, and a stretch is serial if one thread took three quarters of it. Only CPU time counts,
-so other load does not matter.
+copy of a machine with a core for each thread, so give the command many threads. Its CPU time is cut into stretches of
+10 ms, and one thread is alone in a stretch if it took three quarters of it. The second figure is stricter: it adds
+all that the main thread did in the other stretches, its share of the pool's work included. Only CPU time counts, so
+other load does not matter.
 """
 
 import os
@@ -24,16 +25,20 @@ def cpu_times(pid):
 
 core = max(os.sched_getaffinity(0))
 child = subprocess.Popen(sys.argv[1:], preexec_fn=lambda: os.sched_setaffinity(0, {core}), stderr=subprocess.DEVNULL)
-before, total, serial = {}, 0, 0
+before, total, alone, beside = {}, 0, 0, 0
 while child.poll() is None:
     time.sleep(0.001)
     try:
         now = cpu_times(child.pid)
     except (OSError, IndexError):  # a thread ended while it was read
         continue
-    spent = [now[thread] - before.get(thread, 0) for thread in now]
-    if sum(spent) >= STRETCH_NS:
-        before, total = now, total + sum(spent)
-        serial += sum(spent) if max(spent) >= MOST * sum(spent) else 0
-print(f"{100 * serial / total:.1f} % of {total / 1e9:.2f} s CPU")
+    spent = {thread: now[thread] - before.get(thread, 0) for thread in now}
+    stretch = sum(spent.values())
+    if stretch >= STRETCH_NS:
+        before, total = now, total + stretch
+        if max(spent.values()) >= MOST * stretch:
+            alone += stretch
+        else:
+            beside += spent[str(child.pid)]
+print(f"{100 * alone / total:9.1f} % alone {100 * (alone + beside) / total:7.1f} % with all of the main thread")
 sys.exit(child.returncode)
