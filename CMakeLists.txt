@@ -70,11 +70,18 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS scripts/engine/* scripts/gmm/* scri
      scripts/ops/* scripts/web/* scripts/shaders/* scripts/types/*)
 file(GLOB_RECURSE hashed CONFIGURE_DEPENDS runtime/*)
 list(APPEND hashed ${PROJECT_SOURCE_DIR}/CMakeLists.txt)
+# The library is embedded as bytecode too, where a program built here is sure to run.
+if(NOT CMAKE_CROSSCOMPILING AND NOT GMM_SANITIZE)
+  add_executable(compile_lua cmake/compile_lua.c)
+  target_include_directories(compile_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+  target_link_libraries(compile_lua PRIVATE ${LUA_ARCHIVE} m)
+  set(compiler $<TARGET_FILE:compile_lua>)
+endif()
 add_custom_command(
   OUTPUT embedded.c
   COMMAND ${CMAKE_COMMAND} "-DSCRIPTS=${PROJECT_SOURCE_DIR}/scripts" "-DEMBEDDED=${embedded}"
-          "-DHASHED=${hashed}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${embedded} ${hashed} cmake/embed.cmake
+          "-DHASHED=${hashed}" "-DCOMPILER=${compiler}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} ${hashed} ${compiler} cmake/embed.cmake
   COMMENT "Embedding the Lua library"
   VERBATIM)
 

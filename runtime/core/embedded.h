@@ -7,6 +7,8 @@ typedef struct {
     const char *path;  /* under scripts/, such as "gmm/init.lua" */
     const char *bytes; /* followed by a NUL */
     size_t size;
+    const char *bytecode; /* of a Lua module, in most builds; else NULL */
+    size_t bytecode_size;
 } gmm_embedded_file;
 
 /* Ends with a NULL path. */

@@ -1,7 +1,5 @@
 #include "core/hash.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/hash_simd.h"
@@ -26,7 +24,9 @@ gmm_hash gmm_hash_join(gmm_hash a, gmm_hash b) {
 }
 
 void gmm_hash_hex(gmm_hash hash, char hex[GMM_HASH_HEX]) {
-    snprintf(hex, GMM_HASH_HEX, "%016" PRIx64 "%016" PRIx64, hash.high, hash.low);
+    for (int i = 0; i < GMM_HASH_HEX - 1; i++)
+        hex[i] = "0123456789abcdef"[(i < 16 ? hash.high : hash.low) >> (60 - i % 16 * 4) & 15];
+    hex[GMM_HASH_HEX - 1] = 0;
 }
 
 static struct gmm_map_slot *find_slot(const gmm_map *map, gmm_hash key) {

@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 
-enum { BLUR_RADIUS = 4, BLUR_SPAN = 2 * BLUR_RADIUS + 1 };
+enum { BLUR_RADIUS = 4, BLUR_SPAN = 2 * BLUR_RADIUS + 1, BAND_ROWS = 4 * GMM_FIELD_BLOCK };
 
 bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float *top) {
     const gmm_sprite_info *info = &stamp->sprite->info;
@@ -19,13 +19,13 @@ static uint8_t level_of(float z) {
     return gmm_byte(z * (GMM_FIELD_LEVELS / 255.0F));
 }
 
-static void merge_stamp(const gmm_image *field, const gmm_stamp *stamp) {
+static void merge_stamp(const gmm_image *field, const gmm_stamp *stamp, int first, int end) {
     const gmm_sprite_info *info = &stamp->sprite->info;
     int left = (int)floorf((stamp->at.x + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) -
                (int)info->pivot_x;
     int back = (int)floorf((stamp->at.y + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) -
                (int)info->pivot_y;
-    for (int y = GMM_MAX(back, 0); y < GMM_MIN(back + info->height, field->height); y++) {
+    for (int y = GMM_MAX(back, first); y < GMM_MIN(back + info->height, end); y++) {
         for (int x = GMM_MAX(left, 0); x < GMM_MIN(left + info->width, field->width); x++) {
             float under, top;
             if (!gmm_stamp_column(stamp, x - left, y - back, &under, &top) || !level_of(top))
@@ -50,26 +50,6 @@ static void blur_row(uint8_t *restrict to, const uint8_t *from, size_t width, pt
     }
 }
 
-static void blur_contact(const gmm_image *field) {
-    size_t width = field->width, stride = width + BLUR_RADIUS; /* rows have zeros between them */
-    size_t size = stride * (field->height + 2 * BLUR_RADIUS);
-    uint8_t *planes = GMM_NEW(uint8_t, 2 * size), *from = planes + BLUR_RADIUS * stride;
-    uint8_t *to = from + size;
-    for (int y = 0; y < field->height; y++)
-        for (int x = 0; x < field->width; x++)
-            from[y * stride + x] = gmm_image_at(field, x, y)->b;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int y = 0; y < field->height; y++)
-            blur_row(to + y * stride, from + y * stride, width, (ptrdiff_t)stride);
-        for (int y = 0; y < field->height; y++)
-            blur_row(from + y * stride, to + y * stride, width, 1);
-    }
-    for (int y = 0; y < field->height; y++)
-        for (int x = 0; x < field->width; x++)
-            gmm_image_at(field, x, y)->b = from[y * stride + x];
-    free(planes);
-}
-
 static void mark_block(const gmm_image *field, int left, int back) {
     int right = GMM_MIN(left + GMM_FIELD_BLOCK, field->width);
     int front = GMM_MIN(back + GMM_FIELD_BLOCK, field->height);
@@ -82,18 +62,63 @@ static void mark_block(const gmm_image *field, int left, int back) {
             gmm_image_at(field, x, y)->a = highest;
 }
 
+/* The field is made in bands of rows, in three passes: a band's blur reads its neighbours. */
+typedef struct {
+    gmm_image field;
+    const gmm_stamp *stamps;
+    size_t count, stride;
+    uint8_t *from, *to; /* planes of contact, with rows of zeros before and after */
+} building;
+
+static int band_end(const building *job, size_t band) {
+    return GMM_MIN((int)(band + 1) * BAND_ROWS, job->field.height);
+}
+
+static void merge_band(void *context, size_t band) {
+    const building *job = context;
+    const gmm_image *field = &job->field;
+    int first = (int)band * BAND_ROWS, end = band_end(job, band);
+    for (size_t i = 0; i < job->count; i++)
+        merge_stamp(field, &job->stamps[i], first, end);
+    for (int y = first; y < end; y++)
+        for (int x = 0; x < field->width; x++)
+            job->from[y * job->stride + x] = gmm_image_at(field, x, y)->b;
+    for (int y = first; y < end; y += GMM_FIELD_BLOCK)
+        for (int x = 0; x < field->width; x += GMM_FIELD_BLOCK)
+            mark_block(field, x, y);
+}
+
+/* Blurs one plane into the other, and keeps the result in the field. */
+static void blur_band(void *context, size_t band) {
+    const building *job = context;
+    size_t width = job->field.width;
+    uint8_t *row = GMM_NEW(uint8_t, width + 2 * BLUR_RADIUS);
+    for (int y = (int)band * BAND_ROWS; y < band_end(job, band); y++) {
+        uint8_t *blurred = job->to + y * job->stride;
+        blur_row(row + BLUR_RADIUS, job->from + y * job->stride, width, (ptrdiff_t)job->stride);
+        blur_row(blurred, row + BLUR_RADIUS, width, 1);
+        for (int x = 0; x < job->field.width; x++)
+            gmm_image_at(&job->field, x, y)->b = blurred[x];
+    }
+    free(row);
+}
+
 bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *stamps, size_t count,
-                     gmm_error *err) {
+                     gmm_pool *pool, gmm_error *err) {
     if (!gmm_sprite_create(field, (int64_t)(width + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS,
                            (int64_t)(depth + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, err))
         return false;
     gmm_image image = gmm_sprite_layer(field, 0);
-    for (size_t i = 0; i < count; i++)
-        merge_stamp(&image, &stamps[i]);
-    blur_contact(&image);
-    for (int y = 0; y < image.height; y += GMM_FIELD_BLOCK)
-        for (int x = 0; x < image.width; x += GMM_FIELD_BLOCK)
-            mark_block(&image, x, y);
+    size_t stride = image.width, size = stride * (image.height + 2 * BLUR_RADIUS);
+    size_t bands = (image.height + BAND_ROWS - 1) / BAND_ROWS;
+    uint8_t *planes = GMM_NEW(uint8_t, 2 * size), *first = planes + BLUR_RADIUS * stride;
+    building job = {image, stamps, count, stride, first, first + size};
+    gmm_pool_for(pool, bands, merge_band, &job);
+    gmm_pool_for(pool, bands, blur_band, &job);
+    job.from = job.to;
+    job.to = first;
+    gmm_pool_for(pool, bands, blur_band, &job);
+    free(planes);
     return true;
 }
 

@@ -2,6 +2,7 @@
    and darkens the ground round whatever stands on it. */
 #pragma once
 
+#include "core/pool.h"
 #include "image/sprite.h"
 #include "light/ray.h"
 
@@ -24,7 +25,7 @@ bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float 
 /* In the field, red is the top (0 where nothing stands), green the underside, blue the contact
    shadow, and alpha the highest top in the texel's block. Sizes are in tiles. */
 bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *stamps, size_t count,
-                     gmm_error *err);
+                     gmm_pool *pool, gmm_error *err);
 
 /* The t at which the ray first meets something, or INFINITY. */
 float gmm_field_trace(const gmm_image *field, gmm_ray ray);

@@ -124,7 +124,7 @@ static bool run_field(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const field_options *options = call->options;
     gmm_stamp *stamps = named_stamps(call, options->stamps, options->stamp_count, err);
     bool ok = stamps && gmm_field_build(&out->sprite, options->width, options->depth, stamps,
-                                        options->stamp_count, err);
+                                        options->stamp_count, call->pool, err);
     free(stamps);
     return ok;
 }

@@ -13,6 +13,13 @@ static int l_hash(lua_State *L) {
     return 1;
 }
 
+static int l_seed(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    lua_pushinteger(L, (lua_Integer)gmm_hash_bytes(bytes, size).high);
+    return 1;
+}
+
 static int l_matches(lua_State *L) {
     lua_pushboolean(L, gmm_glob_match(luaL_checkstring(L, 1), luaL_checkstring(L, 2)));
     return 1;
@@ -67,7 +74,7 @@ static int l_from_base64(lua_State *L) {
 
 int gmm_open_text(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"hash", l_hash},
+        {"hash", l_hash}, {"seed", l_seed},
         {"from_base64", l_from_base64},
         {"matches", l_matches},
         {"may_match", l_may_match},

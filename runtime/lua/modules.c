@@ -34,8 +34,9 @@ static bool push_loader(lua_State *L, const char *name) {
             (strcmp(file->path + length, ".lua") != 0 &&
              strcmp(file->path + length, "/init.lua") != 0))
             continue;
-        if (luaL_loadbufferx(L, file->bytes, file->size, lua_pushfstring(L, "=gmm/%s", file->path),
-                             "t"))
+        const char *chunk = lua_pushfstring(L, "=gmm/%s", file->path);
+        if (file->bytecode ? luaL_loadbufferx(L, file->bytecode, file->bytecode_size, chunk, "b")
+                           : luaL_loadbufferx(L, file->bytes, file->size, chunk, "t"))
             lua_error(L);
         lua_getfield(L, LUA_REGISTRYINDEX, GLOBALS);
         lua_setupvalue(L, -2, 1);

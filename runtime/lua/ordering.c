@@ -38,6 +38,8 @@ static int compare_keys(const void *left, const void *right) {
     if (a->rank != b->rank)
         return a->rank - b->rank;
     if (a->rank == STRING) {
+        if (*a->text != *b->text)
+            return (uint8_t)*a->text - (uint8_t)*b->text;
         int order = memcmp(a->text, b->text, GMM_MIN(a->length, b->length));
         return order ? order : (a->length > b->length) - (a->length < b->length);
     }
@@ -74,17 +76,40 @@ static void push_key(lua_State *L, const key *k) {
         lua_pushnumber(L, k->number);
 }
 
+/* The keys of a small table wait on the stack, so that it is walked once and no string is made. */
+static bool push_few_keys(lua_State *L, int table) {
+    key keys[16];
+    int base = lua_gettop(L), count = 0;
+    luaL_checkstack(L, GMM_COUNT(keys) + 4, NULL);
+    for (lua_pushnil(L); lua_next(L, table); lua_copy(L, -2, -1)) {
+        if (count == GMM_COUNT(keys)) {
+            lua_settop(L, base);
+            return false;
+        }
+        keys[count] = read_key(L, -2);
+        keys[count].place = base + count + 1;
+        count++;
+    }
+    sort_keys(keys, count);
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        lua_pushvalue(L, keys[i].place);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_copy(L, -1, base + 1);
+    lua_settop(L, base + 1);
+    return true;
+}
+
 size_t gmm_push_sorted_keys(lua_State *L, int table) {
     table = lua_absindex(L, table);
+    if (push_few_keys(L, table))
+        return lua_rawlen(L, -1);
     size_t count = 0, filled = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         count++;
     lua_createtable(L, (int)count, 0);
-    key few[16], *keys = few;
-    if (count > GMM_COUNT(few))
-        keys = gmm_scratch(L, count, sizeof *keys);
-    else
-        lua_pushnil(L);
+    key *keys = gmm_scratch(L, count, sizeof *keys);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         if (filled < count)
             keys[filled++] = read_key(L, -2);

@@ -75,7 +75,7 @@ local random = {}
 ---@param seed string|number
 ---@return gmm.Random
 function random.new(seed)
-  return setmetatable({ state = tonumber(text.hash(tostring(seed)):sub(1, 16), 16) }, Random)
+  return setmetatable({ state = text.seed(tostring(seed)) }, Random)
 end
 
 local current = random.new("")

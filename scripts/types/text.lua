@@ -41,4 +41,9 @@ function text.embedded(path) end
 ---@return string[]
 function text.embedded_paths(glob) end
 
+--- The first half of the hash.
+---@param bytes string
+---@return integer
+function text.seed(bytes) end
+
 return text

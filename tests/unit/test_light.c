@@ -129,7 +129,7 @@ static void field_agrees_with_ray_box_tests(void **state) {
     gmm_image_fill(&image, (gmm_pixel){255, 0, 0, 255});
     crown.info.z0 = 1;
     crown.info.z1 = 2;
-    assert_true(gmm_field_build(&field, 4, 4, &(gmm_stamp){&crown, vec3(1.5F, 1, 0)}, 1, &err));
+    assert_true(gmm_field_build(&field, 4, 4, &(gmm_stamp){&crown, vec3(1.5F, 1, 0)}, 1, NULL, &err));
     image = gmm_sprite_layer(&field, 0);
 
     uint64_t seed = 2;
@@ -161,7 +161,7 @@ static void sheet_agrees_with_single_rays(void **state) {
     gmm_stamp stamps[40];
     for (size_t i = 0; i < GMM_COUNT(stamps); i++)
         stamps[i] = (gmm_stamp){&block, random_point(&seed, 0, 5)};
-    assert_true(gmm_field_build(&field, 6, 6, stamps, GMM_COUNT(stamps), &err));
+    assert_true(gmm_field_build(&field, 6, 6, stamps, GMM_COUNT(stamps), NULL, &err));
     image = gmm_sprite_layer(&field, 0);
 
     int hits = 0, differing = 0;

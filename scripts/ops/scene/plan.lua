@@ -149,21 +149,34 @@ local function free_cells(scene)
   return free
 end
 
---- Reaches those of the cells that are free, and returns their neighbours.
+--- Reaches the rows of free cells that these lie in, and returns a cell of each such row that they touch.
 ---@param cells integer[]
 ---@param free table<integer, boolean>
 ---@param reached table<integer, boolean>
 ---@param columns integer
 ---@return integer[]
 local function spread(cells, free, reached, columns)
-  local around, n = {}, 0
-  for i = 1, #cells do
-    local cell = cells[i]
+  local around = {}
+  for _, cell in ipairs(cells) do
     if free[cell] and not reached[cell] then
-      local x = cell % columns
-      reached[cell], n = true, n + 4
-      around[n - 3], around[n - 2] = x > 0 and cell - 1 or cell, x + 1 < columns and cell + 1 or cell
-      around[n - 1], around[n] = cell - columns, cell + columns
+      local first, last, row = cell, cell, cell - cell % columns
+      while first > row and free[first - 1] do
+        first = first - 1
+      end
+      while last < row + columns - 1 and free[last + 1] do
+        last = last + 1
+      end
+      local above, below = false, false
+      for at = first, last do
+        local up, down = free[at - columns], free[at + columns]
+        if up and not above then
+          around[#around + 1] = at - columns
+        end
+        if down and not below then
+          around[#around + 1] = at + columns
+        end
+        reached[at], above, below = true, up, down
+      end
     end
   end
   return around
@@ -178,6 +191,9 @@ local function check_paths(scene, report)
     return
   end
   local free, columns, reached = free_cells(scene), scene.size[1] * CELLS, {}
+  for cell = 1, #free do
+    reached[cell] = false -- a list, which fills much faster than a hash
+  end
   local function middle_cells(at)
     local cell = math.floor(at[1] * CELLS - 0.5) + math.floor(at[2] * CELLS - 0.5) * columns
     return { cell, cell + 1, cell + columns, cell + columns + 1 }
