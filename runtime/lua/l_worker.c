@@ -10,8 +10,9 @@ static bool run_part(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const gmm_value *job = gmm_step_acquire(call->input_steps[0], err);
     if (!job)
         return false;
-    bool ok = gmm_job_part(&job->bytes, *(const uint32_t *)call->options, out, err);
-    gmm_step_release(call->input_steps[0]);
+    bool last = false;
+    bool ok = gmm_job_part(&job->bytes, *(const uint32_t *)call->options, out, &last, err);
+    (last ? gmm_step_discard : gmm_step_release)(call->input_steps[0]);
     return ok;
 }
 

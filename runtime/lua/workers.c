@@ -132,7 +132,7 @@ static void copy_value(gmm_value *out, const gmm_sprite_info *info, const void *
     out->bytes = (gmm_buffer){size ? gmm_copy(bytes, size) : NULL, size, size};
 }
 
-bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, gmm_error *err) {
+bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, bool *last, gmm_error *err) {
     part_header header;
     for (size_t at = 0; parts->size - at >= sizeof header; number--) {
         memcpy(&header, parts->data + at, sizeof header);
@@ -147,6 +147,7 @@ bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, gmm_
         if (!number) {
             copy_value(out, info, parts->data + at, parts->data + at + pixel_bytes,
                        header.byte_count);
+            *last = left == pixel_bytes + header.byte_count;
             return true;
         }
         at += pixel_bytes + header.byte_count;

@@ -11,7 +11,7 @@ local text = require("native.text")
 
 ---@class gmm.QuestionKind
 ---@field answer function
----@field guess? function for when the worker's own library, which no project has touched, has no answer
+---@field guess? function for a question of one word, which the worker first puts to its own, untouched library
 ---@field acts? boolean answering runs the project's code, so it must wait its turn
 ---@field tells? boolean it has no answer, and is repeated whenever the result is used
 ---@field fleeting? boolean it is told only when the job has really run
@@ -56,12 +56,17 @@ end
 
 ---@param name string
 ---@param ... any
+---@return string
+local function id_of(name, ...)
+  local id, handles = parcel.wrap(table.pack(name, ...), false)
+  return id and #handles == 0 and id or native.decline("it passes " .. name .. " more than plain data")
+end
+
+---@param kind gmm.QuestionKind
+---@param id string
+---@param ... any
 ---@return any ...
-local function ask(name, ...)
-  local kind, id, handles = questions.kinds[name], parcel.wrap(table.pack(name, ...), false)
-  if not id or #handles > 0 then
-    return native.decline("it passes " .. name .. " more than plain data")
-  end
+local function ask(kind, id, ...)
   local answer = given[id]
   if not answer and kind.guess then
     guesses[id] = guesses[id] or guess(kind, ...)
@@ -87,11 +92,19 @@ end
 ---@param manner? table the other fields of a gmm.QuestionKind
 ---@return F
 function questions.declare(name, answer, manner)
-  questions.kinds[name] = manner or {}
-  questions.kinds[name].answer = answer
-  return native.is_worker and function(...)
-    return ask(name, ...)
-  end or answer
+  local kind, ids = manner or {}, {}
+  questions.kinds[name], kind.answer = kind, answer
+  if not native.is_worker then
+    return answer
+  elseif kind.guess then -- asked for nearly every shape
+    return function(word)
+      ids[word] = ids[word] or id_of(name, word)
+      return ask(kind, ids[word], word)
+    end
+  end
+  return function(...)
+    return ask(kind, id_of(name, ...), ...)
+  end
 end
 
 local opened = {} ---@type table<string, table>

@@ -2,7 +2,6 @@
 
 local parcel = require("native.parcel")
 local questions = require("engine.questions")
-local step = require("native.step")
 
 require("engine.sandbox")
 require("gmm")
@@ -34,12 +33,7 @@ function server.run(bytes, handles, arguments)
     end
   end
   asked = questions.begin(shipment.answers)
-  local made = table.pack(shipment.run(shipment.code, parcel.open(arguments, {})))
-  local _, images = parcel.wrap(made, false)
-  for _, image in ipairs(type(images) == "table" and images or {}) do
-    step.hash(image) -- so that an operation that fails is the code's error
-  end
-  results = made
+  results = table.pack(shipment.run(shipment.code, parcel.open(arguments, {})))
 end
 
 --- Takes the project's additions out of the library again.

@@ -35,7 +35,7 @@ local resolved = {} ---@type table<any, gmm.ResolvedMaterial>
 local ancestors = { material = {}, pattern = {} } ---@type table<string, table<string, table>> flattened, by name
 ---@type table<function, table<integer, gmm.Image>> by painter and resolution
 local tiles = setmetatable({}, { __mode = "k" })
-local ask_ancestor, ask_material
+local ask_ancestor, ask_material = {}, nil ---@type table<string, function>, any
 
 for name, pattern in pairs(stock.patterns) do
   named.pattern[name] = pattern
@@ -75,7 +75,7 @@ local function flatten(noun, given, depth)
   if depth > MAX_ANCESTORS then
     check.fail("a %s is made from itself", noun)
   elseif shared and questions.must_ask() and not materials.is_color(given) then
-    local fields, painter, painted = ask_ancestor(noun, given)
+    local fields, painter, painted = ask_ancestor[noun](given)
     if painter then
       tiles[painter] = painted
     end
@@ -202,18 +202,20 @@ ask_material = questions.declare("material", materials.resolve, {
     return materials.resolve("clay")
   end,
 })
-ask_ancestor = questions.declare("ancestor", function(noun, name)
-  local fields = flatten(noun, name, 1)
-  local painter = fields.paint or type(fields.pattern) == "table" and fields.pattern.paint
-  if painter then
-    return fields, painter, tiles[painter]
-  end
-  return fields
-end, {
-  guess = function()
-    return {}
-  end,
-})
+for noun in pairs(named) do
+  ask_ancestor[noun] = questions.declare("ancestor " .. noun, function(name)
+    local fields = flatten(noun, name, 1)
+    local painter = fields.paint or type(fields.pattern) == "table" and fields.pattern.paint
+    if painter then
+      return fields, painter, tiles[painter]
+    end
+    return fields
+  end, {
+    guess = function()
+      return {}
+    end,
+  })
+end
 
 --- Names materials or patterns for every model. A project may replace a stock one, once.
 ---@param noun "material"|"pattern"
