@@ -60,9 +60,8 @@ size_t gmm_decimal_real(char text[GMM_DECIMAL_SIZE], double value) {
         return gmm_decimal_integer(text, 0);
     if (fabs(value) >= 1e-3 && fabs(value) < 1e9)
         return write_ordinary(text, value);
-    for (int digits = FEWEST_DIGITS;
-         snprintf(text, GMM_DECIMAL_SIZE, "%.*g", digits, value) > 0 && digits < MOST_DIGITS &&
-         strtod(text, NULL) != value;)
+    for (int digits = FEWEST_DIGITS; snprintf(text, GMM_DECIMAL_SIZE, "%.*g", digits, value) > 0 &&
+                                     digits < MOST_DIGITS && strtod(text, NULL) != value;)
         digits++;
     return strlen(text);
 }

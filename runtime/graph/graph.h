@@ -41,7 +41,7 @@ typedef struct {
     /* Though unpinned, it may go to other machines: its key names the driver or program. */
     bool travels;
     bool costly; /* it can take minutes, so a shard leaves it to its owner even when it needs it */
-    bool quiet;    /* its steps are left out of counts and explanations */
+    bool quiet;  /* its steps are left out of counts and explanations */
     /* May know the summary without running. The kernel then runs only if the value is wanted. */
     bool (*recall)(void *host, const void *options, gmm_summary *summary);
 } gmm_kernel;

@@ -10,8 +10,8 @@ enum { GMM_HEAP_SIZES = 16 };
 /* Zeroed is empty. */
 typedef struct {
     size_t used;
-    size_t limit; /* if lower than the cap */
-    bool refused; /* a request has been past the limit */
+    size_t limit;                        /* if lower than the cap */
+    bool refused;                        /* a request has been past the limit */
     void *spare[GMM_HEAP_SIZES], *slabs; /* lists, linked through their first word */
     char *fresh;
     size_t fresh_size;

@@ -74,7 +74,8 @@ static int l_from_base64(lua_State *L) {
 
 int gmm_open_text(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"hash", l_hash}, {"seed", l_seed},
+        {"hash", l_hash},
+        {"seed", l_seed},
         {"from_base64", l_from_base64},
         {"matches", l_matches},
         {"may_match", l_may_match},

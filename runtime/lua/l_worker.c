@@ -1,4 +1,5 @@
-/* Jobs as the main state starts them and reads their replies, and a worker's ways to give one up. */
+/* Jobs as the main state starts them and reads their replies, and a worker's ways to give one up.
+ */
 #include <string.h>
 
 #include "lua/api.h"
@@ -24,7 +25,7 @@ static const gmm_kernel BYTES = {"part",        run_part,        GMM_KEEP_SUMMAR
                                  .bytes = true, .streams = true, .quiet = true};
 
 static void push_part(lua_State *L, const gmm_kernel *kernel, gmm_step *job, uint32_t number,
-                           const char *origin) {
+                      const char *origin) {
     gmm_push_step(L, (gmm_step_desc){kernel, &number, sizeof number, &job, 1, .origin = origin});
 }
 
@@ -123,12 +124,9 @@ static int l_decline(lua_State *L) {
 
 int gmm_open_worker(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"start", l_start},
-        {"wait", l_wait},
-        {"report", l_report},
-        {"report_uncached", l_report_uncached},
-        {"decline", l_decline},
-        {"stand_in", gmm_push_stand_in},
+        {"start", l_start},     {"wait", l_wait},
+        {"report", l_report},   {"report_uncached", l_report_uncached},
+        {"decline", l_decline}, {"stand_in", gmm_push_stand_in},
         {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);

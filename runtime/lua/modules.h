@@ -14,27 +14,27 @@ typedef enum {
 } gmm_module_place;
 
 #define GMM_MODULES(X)                                                                             \
-    X(bake, GMM_PURE)                                                                        \
-    X(check, GMM_IN_ALL)                                                                          \
+    X(bake, GMM_PURE)                                                                              \
+    X(check, GMM_IN_ALL)                                                                           \
     X(draw, GMM_IN_SANDBOX)                                                                        \
     X(figure, GMM_IN_SANDBOX)                                                                      \
     X(files, GMM_IN_SANDBOX)                                                                       \
     X(glsl, GMM_IN_SANDBOX)                                                                        \
     X(fx, GMM_IN_SANDBOX)                                                                          \
     X(host, GMM_IN_HOST)                                                                           \
-    X(image, GMM_PURE)                                                                       \
+    X(image, GMM_PURE)                                                                             \
     X(import, GMM_IN_SANDBOX)                                                                      \
-    X(json, GMM_IN_ALL)                                                                           \
+    X(json, GMM_IN_ALL)                                                                            \
     X(key, GMM_IN_SANDBOX)                                                                         \
     X(layout, GMM_IN_SANDBOX)                                                                      \
     X(level, GMM_IN_SANDBOX)                                                                       \
-    X(mesh, GMM_PURE)                                                                        \
+    X(mesh, GMM_PURE)                                                                              \
     X(mp4, GMM_IN_SANDBOX)                                                                         \
     X(net, GMM_IN_HOST)                                                                            \
     X(pack, GMM_IN_SANDBOX)                                                                        \
     X(picture, GMM_IN_SANDBOX)                                                                     \
     X(page, GMM_IN_SANDBOX)                                                                        \
-    X(media, GMM_PURE)                                                                       \
+    X(media, GMM_PURE)                                                                             \
     X(light, GMM_IN_SANDBOX)                                                                       \
     X(live, GMM_IN_HOST)                                                                           \
     X(store, GMM_IN_HOST)                                                                          \
@@ -42,12 +42,12 @@ typedef enum {
     X(session, GMM_IN_HOST)                                                                        \
     X(signature, GMM_IN_SANDBOX)                                                                   \
     X(stdio, GMM_IN_HOST)                                                                          \
-    X(step, GMM_PURE)                                                                        \
+    X(step, GMM_PURE)                                                                              \
     X(tiled, GMM_IN_SANDBOX)                                                                       \
     X(video, GMM_IN_SANDBOX)                                                                       \
     X(web, GMM_IN_SANDBOX)                                                                         \
-    X(parcel, GMM_IN_ALL) \
-    X(worker, GMM_PURE) \
+    X(parcel, GMM_IN_ALL)                                                                          \
+    X(worker, GMM_PURE)                                                                            \
     X(terminal, GMM_IN_HOST)                                                                       \
     X(text, GMM_IN_ALL)
 

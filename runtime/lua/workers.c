@@ -132,7 +132,8 @@ static void copy_value(gmm_value *out, const gmm_sprite_info *info, const void *
     out->bytes = (gmm_buffer){size ? gmm_copy(bytes, size) : NULL, size, size};
 }
 
-bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, bool *last, gmm_error *err) {
+bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, bool *last,
+                  gmm_error *err) {
     part_header header;
     for (size_t at = 0; parts->size - at >= sizeof header; number--) {
         memcpy(&header, parts->data + at, sizeof header);
@@ -247,8 +248,7 @@ static bool run_in(gmm_session *worker, job *work, gmm_error *err) {
     lua_State *L = worker->sandbox;
     gmm_watchdog *dog = &worker->watchdog;
     worker->pool = gmm_pool_create(1);
-    worker->graph =
-        gmm_graph_create(&(gmm_graph_desc){worker->pool, .memory_budget = VALUE_BYTES});
+    worker->graph = gmm_graph_create(&(gmm_graph_desc){worker->pool, .memory_budget = VALUE_BYTES});
     gmm_watchdog_start(dog, L);
     bool ran = call_worker(L, run_code, work);
     /* The code's own errors are part of the reply, but not those that the next run might not meet.
@@ -287,8 +287,8 @@ static bool run_job(const gmm_call *call, gmm_value *out, gmm_error *err) {
     pthread_mutex_lock(&workers->lock);
     if (!ok && gmm_watchdog_overdue(&worker->watchdog) && !workers->overdue) {
         workers->overdue = gmm_format("%s", err->message);
-        workers->overdue_job = job_id(gmm_step_summary(call->input_steps[0])->hash, call->options,
-                                      call->options_size);
+        workers->overdue_job =
+            job_id(gmm_step_summary(call->input_steps[0])->hash, call->options, call->options_size);
     }
     if (kept)
         GMM_PUSH(workers->idle, worker);

@@ -12,9 +12,11 @@ gmm_workers *gmm_workers_create(const gmm_session *session);
 void gmm_workers_stop(gmm_workers *workers);
 void gmm_workers_destroy(gmm_workers *workers);
 
-/* A job's value is its parts, one after another: the reply, then each value that the reply holds. */
+/* A job's value is its parts, one after another: the reply, then each value that the reply holds.
+ */
 extern const gmm_kernel GMM_JOB;
-bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, bool *last, gmm_error *err);
+bool gmm_job_part(const gmm_buffer *parts, uint32_t number, gmm_value *out, bool *last,
+                  gmm_error *err);
 
 /* A reply is a uint64_t count, that many of these, and a parcel. */
 typedef struct {

@@ -121,7 +121,8 @@ return step.keep_line(function(fields)
     local subject = catalog.name_of(source)
     local item = { kind = "step", name = subject .. "." .. name, source = source }
     local call = { run = run, name = name, inputs = inputs, options = controls(item, options, given, image.load) }
-    local results = set and table.pack(apply_to_each(call, set)) or table.pack(tasks.run(task_of(call, subject, inputs)))
+    local results = set and table.pack(apply_to_each(call, set))
+      or table.pack(tasks.run(task_of(call, subject, inputs)))
     item.value = results[1]
     if sprites.is_set(item.value) or step.is_handle(item.value) and step.holds_pixels(item.value) then
       catalog.add(item)

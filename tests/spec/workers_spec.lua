@@ -72,8 +72,12 @@ describe("a model", function()
 
   it("is cached for a project in another folder, with the stock kit and globals", function()
     local project = new({
-      ["models/a.lua"] = model("a", "ground.slab(m, GREEN); m:box({ size = math.half(1) })", [[
-        local ground = require("gmm.stock.kit.ground")]]),
+      ["models/a.lua"] = model(
+        "a",
+        "ground.slab(m, GREEN); m:box({ size = math.half(1) })",
+        [[
+        local ground = require("gmm.stock.kit.ground")]]
+      ),
     }, "GREEN = '#00ff00'; function math.half(x) return x / 2 end")
     assert.equal("a", (ran(project)))
     project:sh("mv ../project ../moved")

@@ -129,7 +129,8 @@ static void field_agrees_with_ray_box_tests(void **state) {
     gmm_image_fill(&image, (gmm_pixel){255, 0, 0, 255});
     crown.info.z0 = 1;
     crown.info.z1 = 2;
-    assert_true(gmm_field_build(&field, 4, 4, &(gmm_stamp){&crown, vec3(1.5F, 1, 0)}, 1, NULL, &err));
+    assert_true(
+        gmm_field_build(&field, 4, 4, &(gmm_stamp){&crown, vec3(1.5F, 1, 0)}, 1, NULL, &err));
     image = gmm_sprite_layer(&field, 0);
 
     uint64_t seed = 2;

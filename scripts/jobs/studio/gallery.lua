@@ -26,7 +26,8 @@ local waiting = require("engine.waiting")
 ---@class gmm.studio.gallery
 local gallery = {}
 
-local TITLES = { model = "Models", step = "Steps", scene = "Scenes", shader = "Shaders", effect = "Effects", key = "Keyed" }
+local TITLES =
+  { model = "Models", scene = "Scenes", shader = "Shaders", effect = "Effects", key = "Keyed", step = "Steps" }
 
 --- Items that came of making a sprite. A fresh run could not find them by name, so they get no tile.
 local incidental = {} ---@type table<gmm.CatalogItem, boolean>

@@ -14,7 +14,6 @@ local sprites = require("engine.set")
 local step = require("native.step")
 local tasks = require("engine.tasks")
 
-
 --- The parts that a bake names, and those that its models have shown so far.
 ---@class gmm.PartChoice
 ---@field only? table<string, true>
