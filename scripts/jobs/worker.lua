@@ -74,7 +74,7 @@ function server.reply(declined)
     bytes, handles = parcel.wrap({ asked = asked, declined = "its result holds " .. handles }, false)
   end
   opened, results = unchanged and #opened.handles == 0 and opened or {}, nil
-  return bytes, handles, reusable
+  return assert(bytes), handles, reusable
 end
 
 return server

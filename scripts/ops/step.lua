@@ -55,7 +55,7 @@ end
 ---@param call gmm.StepCall
 ---@param name string
 ---@return table inputs
----@return table<string, any> meta that of the first set's sprite
+---@return table<string, any>? meta that of the first set's sprite
 local function inputs_for(call, name)
   local inputs, meta = {}, nil
   for i = 1, call.inputs.n do

@@ -31,6 +31,7 @@ function worker.report_uncached(reason, label, number) end
 
 --- In a worker: gives the job up, even if the error is caught.
 ---@param reason string
+---@return any never
 function worker.decline(reason) end
 
 --- A module whose every function declines.

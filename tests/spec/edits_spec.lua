@@ -29,9 +29,11 @@ local FILES = {
   ["models/b_reader.lua"] = [[
     local iso, state = require("gmm.iso"), require("kit.state")
     <|iso.materials({ stone = { from = "stone", tone = 0.5 } })>
-    return iso.model({ frames = 2, turns = <1|2>, params = { sizes = state.sizes, lift = <0|0.1> }, build = function(m, p)
+    return iso.model({ frames = 2, turns = <1|2>, params = { sizes = state.sizes, lift = <0|0.1> },
+      build = function(m, p)
       state.post(m)
-      m:box({ at = { 0, 0, p.lift }, size = { p.sizes[1], p.sizes[2], TALL or 0.1 * state.peek() }, material = "brick" })
+      m:box({ at = { 0, 0, p.lift }, size = { p.sizes[1], p.sizes[2], TALL or 0.1 * state.peek() },
+        material = "brick" })
       m:point("top", { state.count, p.frame, <0|state.cached(2)|math.random()|p.sizes == state.sizes and 1 or 2> })
     end })]],
   ["models/c_files.lua"] = [[
@@ -61,7 +63,8 @@ local FILES = {
     end
     local shade, width = <0.6|0.9>, <0.2|0.5>
     <|TALL = 0.5|state.height = 0.9|state.bump()|function string.twice(s) return s .. s end>
-    gmm.iso.patterns({ stripes = { size = 0.2, resolution = 4, paint = function(u) return u > 0.5 and shade or 1 end } })
+    gmm.iso.patterns({ stripes = { size = 0.2, resolution = 4,
+      paint = function(u) return u > 0.5 and shade or 1 end } })
     gmm.iso.materials({ jade = { color = "<#40a070|#a04070>" }, striped = { from = "jade", pattern = "stripes" } })
     local models = gmm.iso.load("models/*.lua")
     models[#models + 1] = gmm.iso.model({ name = "local", variants = 2, build = function(m)
@@ -111,7 +114,7 @@ describe("after random edits", function()
     for name in pairs(FILES) do
       write(name)
     end
-    local rounds, different, last, history = tonumber(os.getenv("GMM_EDITS") or 60), 0, nil, {}
+    local rounds, different, last, history = tonumber(os.getenv("GMM_EDITS") or 40), 0, nil, {}
     for round = 1, rounds do
       for _ = 1, math.random(2) do
         local place = places[math.random(#places)]

@@ -50,6 +50,7 @@ describe("a model", function()
     project:sh("convert -size 2x2 xc:red skin.png")
     assert.equal("a b c d e", (ran(project)))
     assert.same({ "", 0 }, { table.unpack({ ran(project) }, 1, 2) })
+    project.program = Project.OPTIMISED
     for _, case in ipairs({
       { "b", "kit.lua", "0%.5", "0.6" },
       { "c", "size.txt", "0%.5", "0.7" },
@@ -95,7 +96,7 @@ describe("a model", function()
     ["catches the error of what it may not do"] = { "pcall(gmm.output, 'note.txt', 'text')" },
     ["sets a finaliser"] = { "setmetatable({}, { __gc = function() end })" },
     ["holds a coroutine"] = { "local _ = co", "local co = coroutine.create(print)" },
-    ["leaves a function in a note"] = { "m:light({ kind = 'lamp', at = { 0, 0, 1 }, [1] = print and function() end })" },
+    ["leaves a function in a note"] = { "m:light({ kind = 'lamp', at = { 0, 0, 1 }, on = function() end })" },
     ["meets a replaced function"] = { "", "local abs = math.abs; math.abs = function(x) return abs(x) end" },
   }) do
     it("runs once in every build if it " .. name, function()
@@ -105,6 +106,7 @@ describe("a model", function()
           gmm.output("a.png", (gmm.iso.bake(require("models.a"), { tile = 8 }):get("a")))]],
       })
       assert.equal("a", (ran(project)))
+      project.program = Project.OPTIMISED
       assert.equal("a", (ran(project)))
     end)
   end

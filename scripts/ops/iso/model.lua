@@ -171,7 +171,7 @@ end
 ---@return gmm.Vec3 size
 local function describe(m, degrees)
   local turn = vector.transform({ rotate = degrees })
-  local min, max = m.mesh:bounds(turn)
+  local min, max = assert(m.mesh:bounds(turn))
   local facts = { bounds = { min = rounded(min), max = rounded(max) } }
   for _, entry in ipairs(m.notes) do
     local note, list = moved(entry.note, turn), facts[entry.list] or {}
