@@ -291,7 +291,7 @@ static void push_shared(opening *o) {
     push_string(o);
     const char *name = lua_tostring(L, -1);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, GMM_SHARED_VALUES);
-    if (lua_getfield(L, -1, name) == LUA_TNIL && o->code) {
+    if (lua_getfield(L, -1, name) == LUA_TNIL) {
         lua_pop(L, 1);
         gmm_push_require(L);
         lua_pushlstring(L, name, strcspn(name, ":"));
