@@ -51,7 +51,7 @@ describe("threads", function()
   project:write("art/box.glb", gltf:glb())
   project:write("art/cube.vox", models.vox({ models.voxels(8, 8, 8, math.max) }))
   project:sh(([[
-    for name in models shaders tests/fuzz/kit.lua tests/support/puppet.lua; do ln -s %s/$name .; done
+    for name in models shaders tests/fuzz/kit.lua tests/support/puppet.lua; do cp -r %s/$name .; done
     ffmpeg -v error -f lavfi -i color=0x20e030:s=192x160:d=1:r=8 -f lavfi -i color=red:s=40x80:r=8 \
       -filter_complex 'overlay=60+20*t:40:shortest=1' clip.mp4]]):format(Project.quote(Project.checkout)))
 
