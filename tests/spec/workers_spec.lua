@@ -138,7 +138,7 @@ describe("a model", function()
   end)
 
   it("has the main state's memory, and no more", function()
-    local body = "local ok = pcall(string.rep, 'x', p.size << 20); m:box({ size = 1 }); gmm.warn(tostring(ok))"
+    local body = "gmm.warn(tostring((pcall(string.rep, ('x'):rep(1 << 20), p.size)))); m:box({ size = 1 })"
     local project = new({ ["models/a.lua"] = model("a", body) })
     project.program = Project.OPTIMISED
     assert.matches("warning: true", select(3, ran(project, "-D", "a.size=260")))

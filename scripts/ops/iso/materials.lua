@@ -170,8 +170,10 @@ function materials.resolve(given)
   local asks = questions.must_ask()
   if asks and type(given) == "string" and not materials.is_color(given) then
     return (ask_material(given))
-  elseif resolved[given] and not asks then
-    return resolved[given]
+  end
+  local known = resolved[given] -- a worker keeps colours from job to job, but a project may replace their pattern
+  if known and (not asks or known.pattern == settle(flatten("pattern", "plain", 0))) then
+    return known
   end
   local fields = flatten("material", given, 0)
   local tone = fields.tone or 1 -- the product of its ancestors', which may pass the limit on each
@@ -190,9 +192,7 @@ function materials.resolve(given)
     glow = materials.image(fields.glow, "glow"),
     tile = pattern.paint and paint_tile(pattern),
   }
-  if type(given) == "string" and not asks then -- a table may be changed and used again
-    resolved[given] = material
-  end
+  resolved[given] = type(given) == "string" and material or nil -- a table may be changed and used again
   return material
 end
 
