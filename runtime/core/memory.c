@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *checked(void *memory) {
     if (!memory) {
@@ -58,4 +59,11 @@ void *gmm_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
         return items;
     *capacity = GMM_MAX(needed, GMM_MAX(*capacity * 2, 8));
     return gmm_realloc(items, *capacity, size);
+}
+
+void gmm_buffer_add(gmm_buffer *buffer, const void *bytes, size_t size) {
+    buffer->data = gmm_reserve(buffer->data, &buffer->capacity, buffer->size + size, 1);
+    if (size)
+        memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
 }

@@ -51,10 +51,4 @@ typedef struct {
     size_t size, capacity;
 } gmm_buffer;
 
-static inline void gmm_buffer_add(gmm_buffer *buffer, const void *bytes, size_t size) {
-    if (!buffer->data || buffer->size + size > buffer->capacity)
-        buffer->data = gmm_reserve(buffer->data, &buffer->capacity, buffer->size + size, 1);
-    if (size)
-        __builtin_memcpy(buffer->data + buffer->size, bytes, size);
-    buffer->size += size;
-}
+void gmm_buffer_add(gmm_buffer *buffer, const void *bytes, size_t size);

@@ -225,7 +225,7 @@ static int take_reply(lua_State *L) {
             handles[i].input = work->inputs[input] == steps[i] ? input : handles[i].input;
     }
     memcpy((char *)reply + start, lua_tostring(L, 2), size);
-    add_part(work->parts, &(gmm_value){.bytes = {(uint8_t *)reply, start + size}});
+    add_part(work->parts, &(gmm_value){.bytes = {(uint8_t *)reply, .size = start + size}});
     for (size_t i = 0; i < count; i++) {
         if (!handles[i].input) {
             add_part(work->parts, gmm_hold(L, steps[i]));

@@ -20,6 +20,7 @@ local text = require("native.text")
 ---@field id string a parcel of its kind's name and its arguments
 ---@field origin string
 ---@field guessed? string the fingerprint of what the worker went on with
+---@field answer? table kept by the main state
 
 ---@class gmm.worker.questions
 local questions = {

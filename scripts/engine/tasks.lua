@@ -70,7 +70,9 @@ local function inputs_of(task)
   end
   local answers = {}
   for _, question in ipairs(task.wanted or {}) do
-    answers[question.id] = answer(question)
+    -- Once is enough for a file, which may warn as it is read; but a material can be named again.
+    question.answer = not question.guessed and question.answer or answer(question)
+    answers[question.id] = question.answer
   end
   local additions = still and still.additions or parcel.additions()
   local bytes, inputs = nil, "a part of gmm or of Lua that the project has replaced"

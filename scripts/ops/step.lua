@@ -84,10 +84,10 @@ local function apply_to_each(call, set)
     local inputs, meta = inputs_for(call, name)
     local made = waiting.need((tasks.run(started[name] or task_of(call, name, inputs))))
     started[name] = nil
-    if not (step.is_handle(made) and step.holds_pixels(made)) then
+    if not step.is_image(made) then
       check.fail(
         'the step gave %s for the sprite "%s", and a set holds images; for other results, give it one sprite at a time',
-        step.is_handle(made) and "bytes" or check.kind(made),
+        check.kind(made),
         name
       )
     end
@@ -117,14 +117,14 @@ return step.keep_line(function(fields)
       inputs[i] = sprites.cast(inputs[i])
       set = set or sprites.is_set(inputs[i]) and inputs[i] or nil
     end
-    local source = set or step.is_handle(inputs[1]) and inputs[1] or nil
+    local source = set or step.is_image(inputs[1]) and inputs[1] or nil
     local subject = catalog.name_of(source)
     local item = { kind = "step", name = subject .. "." .. name, source = source }
     local call = { run = run, name = name, inputs = inputs, options = controls(item, options, given, image.load) }
     local results = set and table.pack(apply_to_each(call, set))
       or table.pack(tasks.run(task_of(call, subject, inputs)))
     item.value = results[1]
-    if sprites.is_set(item.value) or step.is_handle(item.value) and step.holds_pixels(item.value) then
+    if sprites.is_set(item.value) or step.is_image(item.value) then
       catalog.add(item)
     end
     return table.unpack(results, 1, results.n)

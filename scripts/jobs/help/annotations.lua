@@ -169,7 +169,8 @@ function annotations.resolve(definition)
     return definition
   end
   local expression = definition.expression:gsub("^step%.keep_line%(", ""):gsub("^setmetatable%(", "")
-  expression = expression:gsub('^publish%("[%w_.]+", ', "")
+  expression = expression:gsub('^publish%("[%w_.]+", ', ""):gsub('^questions%.declare%("[%w_.]+", ', "")
+  expression = expression:gsub("^questions%.main_only%(", "")
   local wrapped = definition.source.locals[expression:match("%(([%w_]+)%)$")]
   expression = wrapped and wrapped.is_function and expression:match("%(([%w_]+)%)$") or expression
   local module, fields = expression:match('^require%("([%w_.]+)"%)([%w_.]*)')
