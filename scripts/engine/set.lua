@@ -30,7 +30,8 @@ local waiting = require("engine.waiting")
 ---@field animations table<string, gmm.Animation>
 ---@field info table<string, any> what holds for the whole set, such as its camera
 ---@field entries table<string, gmm.SetEntry>
----@field stages? integer internal: the length of its entries' longest `ahead`
+--- Internal:
+---@field stages? integer the length of its entries' longest `ahead`
 local Set = { __name = "a sprite set", loose = true, after = waiting.after }
 Set.__index = Set
 waiting.cover(Set)

@@ -14,7 +14,11 @@ edits=0
 cold() { rm -rf .gmm assets; }
 # At the top, so that every line of the model moves.
 comment() { sed -i "1i -- Comment $((++edits))." models/buildings/barn.lua; }
-colour() { sed -i "s/paint = \"#[0-9a-f]*\"/paint = \"#$(printf %02x $((100 + ++edits)))433a\"/" models/buildings/barn.lua; }
+colour() {
+  local paint
+  printf -v paint '#%02x433a' $((100 + ++edits))
+  sed -i "s/paint = \"#[0-9a-f]*\"/paint = \"$paint\"/" models/buildings/barn.lua
+}
 share() {
   LC_ALL=C printf '%-52s %9.1f %% wall %8.1f %% CPU\n' "  of cold" \
     "$(awk "BEGIN { print 100 * $wall / $cold_wall }")" "$(awk "BEGIN { print 100 * $cpu / $cold_cpu }")"
