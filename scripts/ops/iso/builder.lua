@@ -4,9 +4,11 @@
 local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local materials = require("ops.iso.materials")
+local moved = require("ops.iso.moved")
 local native_bake = require("native.bake")
 local native_mesh = require("native.mesh")
-local moved = require("ops.iso.moved")
+local native_worker = require("native.worker")
+local parcel = require("native.parcel")
 local vector = require("ops.iso.vector")
 
 ---@class gmm.Mark
@@ -73,6 +75,19 @@ local function image_number(self, image)
   return image and self.image_numbers[image] or -1
 end
 
+--- What to remember a material by. A table may be changed and used again, so it goes by its content; and only in a
+--- worker, where the names in it cannot change their meaning.
+---@param material gmm.MaterialLike
+---@return any
+local function key_of(material)
+  if type(material) ~= "table" then
+    return material
+  elseif native_worker.is_worker then
+    local bytes, handles = parcel.wrap(material, false)
+    return bytes and #handles == 0 and bytes or nil
+  end
+end
+
 --- Internal: the number that the mesh knows a material by. Without one, the enclosing group's.
 ---@param material gmm.MaterialLike?
 ---@return integer
@@ -80,7 +95,8 @@ function Builder:material(material)
   if material == nil then
     return self.default or self:material("clay")
   end
-  local number = self.numbers[material]
+  local key = key_of(material)
+  local number = self.numbers[key]
   if not number then
     local it = materials.resolve(material)
     local seed, texture, tile = it.fields.seed or self.seed, image_number(self, it.texture), image_number(self, it.tile)
@@ -90,7 +106,9 @@ function Builder:material(material)
       check.fail("the model has over %d materials, which is the limit", MAX_MATERIALS)
     end
     self.packed[number + 1], self.numbers[packed] = packed, number
-    self.numbers[material] = type(material) ~= "table" and number or nil -- a table may be changed and used again
+    if key then
+      self.numbers[key] = number
+    end
     if type(material) == "string" and not materials.is_color(material) then
       self.named[material] = true
     end
