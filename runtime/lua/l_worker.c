@@ -35,7 +35,8 @@ static gmm_step *push_job(lua_State *L) {
     const char *arguments = luaL_checklstring(L, 2, &size), *label = luaL_checkstring(L, 3);
     gmm_check_list(L, 1, "the inputs", 1, 1 << 24);
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    gmm_push_step(L, (gmm_step_desc){&GMM_JOB, arguments, size, inputs, count, label, ""});
+    gmm_push_step(L,
+                  (gmm_step_desc){&GMM_JOB, arguments, size, inputs, count, label, .origin = ""});
     gmm_step *job = gmm_test_step(L, -1);
     push_part(L, &REPLY, job, 0, "");
     return job;
