@@ -76,8 +76,12 @@ bool gmm_program_file(gmm_buffer *file, const gmm_buffer *result, const char *na
     size_t size;
     for (size_t at = 0; at < result->size; at += size) {
         const char *found = (const char *)result->data + at;
-        at += strlen(found) + 1 + sizeof size;
+        at += strnlen(found, result->size - at) + 1 + sizeof size;
+        if (at > result->size) /* a result may come from a shared cache */
+            break;
         memcpy(&size, result->data + at - sizeof size, sizeof size);
+        if (size > result->size - at)
+            break;
         if (strcmp(found, name) == 0) {
             *file = (gmm_buffer){gmm_copy(result->data + at, size), size, size};
             return true;
