@@ -98,7 +98,8 @@ static int l_share(lua_State *L) {
     return 0;
 }
 
-/* The library adds methods to its tables as its parts load, and wraps them once something waits. */
+/* The library adds methods to its classes as its parts load, and wraps them once something waits.
+ */
 static bool is_library_code(lua_State *L, int index) {
     lua_Debug about;
     if (!lua_isfunction(L, index) || is_shared(L, index))
@@ -106,6 +107,13 @@ static bool is_library_code(lua_State *L, int index) {
     lua_pushvalue(L, index);
     lua_getinfo(L, ">S", &about);
     return strncmp(about.source, "=gmm/", 5) == 0;
+}
+
+static bool is_class(lua_State *L, int table) {
+    lua_pushliteral(L, "__name");
+    bool named = lua_rawget(L, table) != LUA_TNIL;
+    lua_pop(L, 1);
+    return named;
 }
 
 static bool keeps_metatable(lua_State *L, int live, int original) {
@@ -131,7 +139,8 @@ static bool list_additions(lua_State *L, int original) {
         lua_pushvalue(L, -2);
         bool known = lua_rawget(L, copy) != LUA_TNIL;
         missing -= known;
-        if (lua_rawequal(L, -1, -2) || is_library_code(L, -2))
+        /* Elsewhere, as among the globals, it is the project that has put a library function. */
+        if (lua_rawequal(L, -1, -2) || ((known || is_class(L, copy)) && is_library_code(L, -2)))
             continue;
         if (known)
             return false;

@@ -22,6 +22,7 @@ typedef enum {
 
 /* Code is wrapped again for every job, so what it can reach must stay cheap to walk. */
 enum { MAX_DEPTH = 200, MAX_CODE_VALUES = 50000, MAX_DATA_VALUES = 4000000, UPVALUE_BITS = 8 };
+enum { MAX_HOLES = 256 };
 
 static const char WRAPPING[] = "gmm.Wrapping", BYTECODE[] = "gmm.bytecode";
 
@@ -314,8 +315,9 @@ static void push_table(opening *o, bool list, int depth) {
     lua_State *L = o->L;
     size_t length = take_number(o), count = list ? length : take_number(o);
     expect(o, count <= (size_t)(o->end - o->at));
-    length = GMM_MIN(length, 2 * count);
-    lua_createtable(L, (int)length, (int)(count - GMM_MIN(length, count)));
+    /* With room for every key it never grows, which would change the length of a list with holes.
+     */
+    lua_createtable(L, (int)GMM_MIN(length, 2 * count + MAX_HOLES), list ? 0 : (int)count);
     remember(o);
     for (size_t i = 0; i < count; i++) {
         if (list)

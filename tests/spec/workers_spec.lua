@@ -240,6 +240,34 @@ describe("gmm.step", function()
     assert.matches('p.lua:2: the step gave number for the sprite "s1"', project:fails("build", "pipelines/p.lua"))
   end)
 
+  it("sees a function of gmm that the project has given another name", function()
+    for _, name in ipairs({ "POST", "math.post", "gmm.image.post" }) do
+      local code = "%s = gmm.pack; return gmm.step({ run = function() return type(%s) end })()"
+      assert.equal("function", with_art(""):eval(code:format(name, name)))
+    end
+  end)
+
+  it("returns a list with holes at its length", function()
+    assert.same(
+      { 5, 4 },
+      with_art(""):eval([[local a, b = gmm.step({ run = function()
+          return { nil, nil, nil, nil, 5 }, { 1, nil, nil, 4, name = "b" }
+        end })()
+        return { #a, #b }]])
+    )
+  end)
+
+  it("is blamed for the image that it returns", function()
+    local project = with_art(
+      "swap()",
+      [[local gmm = require("gmm")
+      return gmm.step({ run = function()
+        return gmm.image.new(1, 1, function() return 1 end)
+      end })]]
+    )
+    assert.matches("steps/swap.lua:3: the painted colour", project:fails("build", "pipelines/p.lua"), 1, true)
+  end)
+
   it("waits for what is not generated yet", function()
     local project = with_art("")
     assert.same(

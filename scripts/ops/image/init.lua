@@ -92,7 +92,7 @@ end
 ---@param height integer
 ---@param paint? gmm.Color|fun(x: integer, y: integer): number, number, number, number?
 ---@return gmm.Image
-function image.new(width, height, paint)
+image.new = step.keep_line(function(width, height, paint)
   local blank = native.blank(width, height, type(paint) ~= "function" and paint or "#00000000")
   if type(paint) ~= "function" then
     return blank
@@ -107,7 +107,7 @@ function image.new(width, height, paint)
     rows[y + 1] = table.concat(row)
   end
   return native.from_bytes(width, height, table.concat(rows))
-end
+end)
 
 --- Draws many images on a canvas, in order, in one step. Each item is { image, x, y }.
 ---@param canvas gmm.Image
