@@ -291,6 +291,9 @@ static void push_shared(opening *o) {
     lua_State *L = o->L;
     push_string(o);
     const char *name = lua_tostring(L, -1);
+    /* Data may come from a cache that a stranger wrote, and goes on to the project's code. */
+    static const char LIBRARY[] = "engine.sandbox:library";
+    expect(o, o->code || strncmp(name, LIBRARY, strlen(LIBRARY)) != 0);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, GMM_SHARED_VALUES);
     if (lua_getfield(L, -1, name) == LUA_TNIL) {
         lua_pop(L, 1);

@@ -70,10 +70,25 @@ local function inputs_for(call, name)
   return inputs, meta
 end
 
+--- A copy of plain tables, however they hold each other.
+---@param value any
+---@param copies table<table, table>
+---@return any
+local function frozen(value, copies)
+  if type(value) == "table" and not getmetatable(value) and not copies[value] then
+    copies[value] = {}
+    for key, inner in pairs(value) do
+      copies[value][key] = frozen(inner, copies)
+    end
+  end
+  return type(value) == "table" and copies[value] or value
+end
+
 ---@param call gmm.StepCall
 ---@param set gmm.Set
 ---@return gmm.Set
 local function apply_to_each(call, set)
+  call.inputs = frozen(call.inputs, {}) -- the sprites are made later, when the caller may have changed them
   local started = {} ---@type table<string, gmm.Task>
   return sprites.derive(set, function(name)
     if not started[name] then

@@ -278,3 +278,28 @@ describe("gmm.step", function()
     )
   end)
 end)
+
+describe("a step over a set", function()
+  it("takes a table as it was at the call", function()
+    local widths = Project.new():eval([[
+      local widen = gmm.step({ run = function(_, size) return gmm.image.new(size.width, 1) end })
+      local set, size, made = gmm.sprites.new():add("a", gmm.image.new(1, 1)), {}, {}
+      for width = 1, 2 do
+        size.width = width
+        made[width] = widen(set, size)
+      end
+      return { made[1]:get("a").width, made[2]:get("a").width }]])
+    assert.same({ 1, 2 }, widths)
+  end)
+end)
+
+describe("a cached result", function()
+  it("can name a public table, but not the library's globals", function()
+    local opened = Project.new():eval([[
+      local parcel = library("native.parcel")
+      local bytes = parcel.wrap(_G, true)
+      local forged = bytes:gsub("globals", "library")
+      return { parcel.open(bytes, {}) == _G, forged ~= bytes, (pcall(parcel.open, forged, {})) }]])
+    assert.same({ true, true, false }, opened)
+  end)
+end)
