@@ -1,7 +1,6 @@
 --- What a build does about generated art that it lacks. The pipeline only says which calls it wants; with --spend they
 --- are made here, and the pipeline is run again.
 
-local check = require("engine.check")
 local console = require("host.console")
 local json = require("native.json")
 local path = require("engine.path")
@@ -129,7 +128,8 @@ function Spending:perform(session, plan, pending)
       moved = moved or ok and changed
     end)
   end
-  require("host.gen.transfers").run(jobs, check.integer(pending.at_once, "at_once", 1, 8))
+  local at_once = require("ops.gen.options").PROJECT.options.at_once
+  require("host.gen.transfers").run(jobs, at_once.check(pending.at_once or at_once.default, "at_once"))
   return moved
 end
 

@@ -1,6 +1,5 @@
 --- What a run has learnt of its generated art: each artefact's state, and the calls that would move it on.
 
-local OPTIONS = require("ops.gen.options")
 local edits = require("engine.edits")
 local outputs = require("engine.outputs")
 
@@ -71,11 +70,10 @@ local outputs = require("engine.outputs")
 ---@field outputs string[] those that wait
 ---@field artefacts gmm.Artefact[] those that they wait for, or all that are not ready
 ---@field calls gmm.Call[]
----@field at_once integer
+---@field at_once? integer
 
 ---@class gmm.ledger
 local ledger = {
-  at_once = OPTIONS.PROJECT.options.at_once.default,
   artefacts = {}, ---@type gmm.Artefact[]
   calls = {}, ---@type gmm.Call[]
   --- What a provider is told of each new call, by artefact.
