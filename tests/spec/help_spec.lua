@@ -55,7 +55,8 @@ describe("the reference", function()
       local dot = gmm.image.new(1, 1)
       local set = gmm.sprites.new():add("dot", dot)
       look(library("ops.image").Image, "Image:")
-      for class, value in pairs({ Set = set, Atlas = gmm.pack(set), Random = gmm.random.new(1), Clip = gmm.video(set) }) do
+      local objects = { Set = set, Atlas = gmm.pack(set), Random = gmm.random.new(1), Clip = gmm.video(set) }
+      for class, value in pairs(objects) do
         look(getmetatable(value), class .. ":")
       end
       return { missing = table.concat(missing, " "), count = count }]])
