@@ -28,9 +28,10 @@ typedef struct {
     gmm_view view;
     gmm_moment moment;
     gmm_vec3 room; /* indoors: width, depth and ceiling */
-    int lamp_count, figure_count;
+    int lamp_count, figure_count, pane_count;
     gmm_lit_lamp lamps[GMM_MAX_LAMPS];
     gmm_figure figures[GMM_MAX_FIGURES];
+    gmm_pane panes[]; /* outdoors */
 } gmm_frame_options;
 
 typedef struct {

@@ -128,6 +128,11 @@ LANES_INLINE v3 add_sun_texels(v3 sum, const gmm_sun_map *map, i32x8 index, i32x
                                f32x8 weight) {
     i32x8 texel = gather(map->texels, index << 2);
     i32x8 reached = (i32x8)((u32x8)texel >> GMM_SUN_DEPTH_SHIFT) >= depth;
+    for (int layer = 1; layer < map->layers && i32x8_bits(~reached); layer++) {
+        i32x8 next = gather(map->texels + (size_t)layer * map->width * map->height, index << 2);
+        texel = (texel & reached) | (next & ~reached);
+        reached = (i32x8)((u32x8)texel >> GMM_SUN_DEPTH_SHIFT) >= depth;
+    }
     if (!i32x8_bits(reached))
         return sum;
     v3 tint = {f32x8_from(texel & 63), f32x8_from(texel >> 6 & 63), f32x8_from(texel >> 12 & 63)};

@@ -1,5 +1,7 @@
 #include "light/shadows.h"
 
+#include <stdatomic.h>
+
 #include "core/memory.h"
 
 enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64 };
@@ -11,6 +13,7 @@ typedef struct {
     const gmm_occluders *occluders;
     gmm_sun_map map;
     gmm_vec3 corner, per_column, per_row, down; /* rays start on the plane of depth 0 */
+    atomic_bool used[GMM_SUN_LAYERS];
 } sun_job;
 
 static uint32_t tint_bits(float part) {
@@ -23,18 +26,54 @@ static uint32_t sun_texel(float stop, gmm_vec3 tint) {
            tint_bits(tint.y) << 6 | tint_bits(tint.x);
 }
 
+/* A room's first pane is its window, with nothing to light before it, so it starts no layer. */
+static void store_ray(sun_job *job, size_t index, const gmm_passage *passage) {
+    size_t area = (size_t)job->map.width * job->map.height;
+    int crossed = job->occluders->volume && passage->count;
+    for (int layer = 0;; layer++, crossed++) {
+        bool last = crossed == passage->count || layer == GMM_SUN_LAYERS - 1;
+        job->map.texels[layer * area + index] =
+            sun_texel(last ? passage->stop : passage->panes[crossed].enter,
+                      crossed ? passage->panes[crossed - 1].through : vec3(1, 1, 1));
+        if (last)
+            return;
+        if (!job->used[layer + 1])
+            job->used[layer + 1] = true;
+    }
+}
+
 static void trace_room_row(void *context, size_t row) {
-    const sun_job *job = context;
+    sun_job *job = context;
     gmm_vec3 start = vec3_step(job->corner, job->per_row, row + 0.5F);
     for (int x = 0; x < job->map.width; x++) {
         gmm_ray ray = {vec3_step(start, job->per_column, x + 0.5F), job->down, 0, INFINITY};
         gmm_passage passage = gmm_volume_trace(job->occluders->volume, ray);
-        job->map.texels[row * job->map.width + x] = sun_texel(passage.stop, passage.first_pane);
+        store_ray(job, row * job->map.width + x, &passage);
     }
 }
 
+/* Traces again, through the panes that the sheet's upright plane cuts. */
+static void tint_column(sun_job *job, size_t column, const gmm_ray_sheet *sheet,
+                        const float *stops) {
+    gmm_pane *cut = GMM_NEW(gmm_pane, job->occluders->pane_count);
+    size_t count = 0;
+    for (size_t i = 0; i < job->occluders->pane_count; i++) {
+        gmm_pane pane = job->occluders->panes[i];
+        gmm_ray track = {vec3(sheet->first.x, sheet->first.y, pane.min.z),
+                         vec3(job->down.x, job->down.y, 0), -INFINITY, INFINITY};
+        if (gmm_ray_clip(&track, pane.min, pane.max))
+            cut[count++] = pane;
+    }
+    for (int y = 0; count && y < sheet->count; y++) {
+        gmm_ray ray = {vec3_step(sheet->first, sheet->spacing, y), job->down, -INFINITY, stops[y]};
+        gmm_passage passage = gmm_panes_trace(cut, count, ray);
+        store_ray(job, (size_t)y * job->map.width + column, &passage);
+    }
+    free(cut);
+}
+
 static void trace_field_column(void *context, size_t column) {
-    const sun_job *job = context;
+    sun_job *job = context;
     float stops[SUN_MAX_SIDE + 4 * SUN_BORDER];
     gmm_vec3 start = vec3_step(job->corner, job->per_column, column + 0.5F);
     gmm_ray_sheet sheet = {vec3_step(start, job->per_row, 0.5F), job->per_row, job->down,
@@ -42,6 +81,8 @@ static void trace_field_column(void *context, size_t column) {
     gmm_field_trace_sheet(stops, &job->occluders->field, &sheet);
     for (int y = 0; y < sheet.count; y++)
         job->map.texels[(size_t)y * job->map.width + column] = sun_texel(stops[y], vec3(1, 1, 1));
+    if (job->occluders->pane_count)
+        tint_column(job, column, &sheet, stops);
 }
 
 /* A box along the sun's own axes: across it, up, and down its rays. */
@@ -96,7 +137,7 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
         .occluders = occluders,
         .map = {(int)(high.x * scale.x + offset.x) + 1 + SUN_BORDER,
                 (int)(high.y * scale.y + offset.y) + 1 + SUN_BORDER, vec3_scale(across, scale.x),
-                vec3_scale(up, scale.y), vec3_scale(down, scale.z), offset, NULL},
+                vec3_scale(up, scale.y), vec3_scale(down, scale.z), offset, NULL, 1},
         .corner = vec3_scale(down, -offset.z / scale.z),
         .per_column = vec3_scale(across, 1 / scale.x),
         .per_row = vec3_scale(up, 1 / scale.y),
@@ -104,11 +145,14 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
     };
     job.corner =
         vec3_step(vec3_step(job.corner, job.per_column, -offset.x), job.per_row, -offset.y);
-    job.map.texels = GMM_NEW(uint32_t, (size_t)job.map.width * job.map.height);
+    int layers = occluders->volume || occluders->pane_count ? GMM_SUN_LAYERS : 1;
+    job.map.texels = GMM_NEW(uint32_t, (size_t)job.map.width * job.map.height * layers);
     if (occluders->volume)
         gmm_pool_for(pool, job.map.height, trace_room_row, &job);
     else
         gmm_pool_for(pool, job.map.width, trace_field_column, &job);
+    for (int layer = 1; layer < GMM_SUN_LAYERS; layer++)
+        job.map.layers += job.used[layer];
     return job.map;
 }
 

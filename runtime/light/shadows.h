@@ -6,21 +6,25 @@
 #include "light/view.h"
 #include "light/volume.h"
 
-/* What stops light: a room's volume or, where that is NULL, the field. */
+/* What stops light: a room's volume or, where that is NULL, the field and the panes. */
 typedef struct {
     const gmm_volume *volume;
     gmm_image field;
+    const gmm_pane *panes;
+    size_t pane_count;
 } gmm_occluders;
 
 enum { GMM_SUN_DEPTH_SHIFT = 18, GMM_SUN_DEPTHS = 1 << 14, GMM_SUN_TINTS = 63 };
+enum { GMM_SUN_LAYERS = 4 };
 
 /* The scene as the sun sees it. A point p is at (u . p, v . p, depth . p) + offset, in texels and
-   levels of depth. A texel holds the depth at which its ray stops over six bits each of the blue,
-   green and red that the first pane on its way lets through. */
+   levels of depth. Panes cut a ray into stretches, one to a layer. A texel holds the depth at which
+   its stretch ends over six bits each of the blue, green and red in it, or 0 if there is none. */
 typedef struct {
     int width, height;
     gmm_vec3 u, v, depth, offset;
-    uint32_t *texels; /* the caller frees it */
+    uint32_t *texels; /* layer after layer; the caller frees it */
+    int layers;       /* that any ray uses */
 } gmm_sun_map;
 
 /* Covers the room or, outdoors, the view, with about `density` texels a tile. sun is a unit vector

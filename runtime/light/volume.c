@@ -44,7 +44,8 @@ void gmm_volume_stamp(gmm_volume *volume, const gmm_stamp *stamp) {
 
 gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
     const int *size = volume->size, *origin = volume->origin;
-    gmm_passage passage = {INFINITY, vec3(1, 1, 1), vec3(1, 1, 1)};
+    gmm_passage passage;
+    gmm_passage_start(&passage, INFINITY);
     gmm_vec3 from = ray.from =
         vec3_sub(vec3_scale(ray.from, volume->density), vec3(origin[0], origin[1], origin[2]));
     gmm_vec3 way = ray.direction = vec3_scale(ray.direction, volume->density);
@@ -57,7 +58,7 @@ gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
     gmm_axis_walk y = gmm_axis_start(from.y, way.y, t, size[1], size[0], &index);
     gmm_axis_walk z =
         gmm_axis_start(from.z, way.z, t, size[2], (ptrdiff_t)size[0] * size[1], &index);
-    int last = GMM_VOXEL_AIR, panes = 0;
+    int last = GMM_VOXEL_AIR;
     for (bool inside = true; inside && t < ray.far;) {
         int voxel = volume->voxels[index];
         if (voxel != last) {
@@ -65,11 +66,8 @@ gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
                 passage.stop = t;
                 break;
             }
-            if (last == GMM_VOXEL_AIR) {
-                passage.through = vec3_mul(passage.through, volume->glass[voxel]);
-                if (!panes++)
-                    passage.first_pane = passage.through;
-            }
+            if (last == GMM_VOXEL_AIR)
+                gmm_passage_enter(&passage, t, volume->glass[voxel]);
             last = voxel;
         }
         if (x.next <= y.next && x.next <= z.next)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "light/field.h"
+#include "light/panes.h"
 
 enum { GMM_VOXEL_AIR = 0, GMM_VOXEL_SOLID = 255 }; /* the values between are kinds of glass */
 
@@ -26,12 +27,6 @@ gmm_vec3 gmm_volume_high(const gmm_volume *volume);
 void gmm_volume_fill(gmm_volume *volume, const int low[3], const int high[3], uint8_t value);
 /* Makes solid what the stamp covers. */
 void gmm_volume_stamp(gmm_volume *volume, const gmm_stamp *stamp);
-
-typedef struct {
-    float stop;          /* the t at which the ray meets a solid, or INFINITY */
-    gmm_vec3 through;    /* what all the panes before that let through */
-    gmm_vec3 first_pane; /* what the first of them does */
-} gmm_passage;
 
 /* A pane counts once, as the ray enters it from the air, however thick it is. */
 gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray);

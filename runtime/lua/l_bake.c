@@ -88,9 +88,21 @@ static bool read_model(const gmm_buffer *bytes, size_t image_count, gmm_model *m
 typedef enum { SPRITE, SHADOW, STAMP } picture;
 
 typedef struct {
+    gmm_vec3 min, max;
+    int kind;
+} mark;
+
+enum { SOLID, GLASS };
+static const char *const MARK_KINDS[] = {"solid", "glass", NULL};
+static const gmm_field MARK[] = {
+    GMM_FIELD(mark, min), GMM_FIELD(mark, max), GMM_CHOICE_FIELD(mark, kind, MARK_KINDS), {0}};
+
+typedef struct {
     picture what;
     float degrees;
     gmm_bake_desc desc;
+    int mark_count;
+    mark marks[]; /* a stamp leaves out what these make glass */
 } bake_options;
 
 static gmm_triangle *turned(const gmm_model *model, float degrees) {
@@ -112,10 +124,37 @@ static gmm_triangle *turned(const gmm_model *model, float degrees) {
     return triangles;
 }
 
-static size_t drop_holdouts(gmm_triangle *triangles, size_t count) {
+/* Whether the corners and the middle all lie in marks of one kind. They are taken from just under
+   the surface, so that a sill is no part of the pane that stands on it. */
+static bool is_marked(const gmm_triangle *triangle, const bake_options *options, int kind) {
+    const float SLACK = 1e-3F; /* marks are rounded to this */
+    gmm_vec3 points[4] = {0};
+    for (int i = 0; i < 3; i++) {
+        const gmm_vertex *corner = &triangle->corners[i];
+        points[i] = vec3_step(corner->position, corner->normal, -2 * SLACK);
+        points[3] = vec3_step(points[3], points[i], 1.0F / 3);
+    }
+    bool inside = true;
+    for (int i = 0; inside && i < 4; i++) {
+        inside = false;
+        for (int j = 0; !inside && j < options->mark_count; j++) {
+            const mark *box = &options->marks[j];
+            gmm_vec3 out = vec3_max(vec3_sub(box->min, points[i]), vec3_sub(points[i], box->max));
+            inside = box->kind == kind && out.x <= SLACK && out.y <= SLACK && out.z <= SLACK;
+        }
+    }
+    return inside;
+}
+
+static bool is_glass(const gmm_triangle *triangle, const bake_options *options) {
+    return options->mark_count && is_marked(triangle, options, GLASS) &&
+           !is_marked(triangle, options, SOLID);
+}
+
+static size_t keep_casters(gmm_triangle *triangles, size_t count, const bake_options *options) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (!triangles[i].holdout)
+        if (!triangles[i].holdout && !is_glass(&triangles[i], options))
             triangles[kept++] = triangles[i];
     return kept;
 }
@@ -149,7 +188,7 @@ static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
     model.textures = textures;
     model.triangles = triangles;
     if (options->what != SPRITE) /* the body has a shadow and a stamp of its own */
-        model.triangle_count = drop_holdouts(triangles, model.triangle_count);
+        model.triangle_count = keep_casters(triangles, model.triangle_count, options);
     bool ok = model.triangle_count ? draw(&out->sprite, &model, options, call->pool, err)
                                    : gmm_sprite_create(&out->sprite, 1, 1, err);
     out->sprite.info.has_pivot = true;
@@ -194,18 +233,25 @@ static int l_look(lua_State *L) {
     return 1;
 }
 
-/* (inputs, degrees, look, label) */
+/* (inputs, degrees, look, label); a stamp may take marks in place of the look. */
 static int push_picture(lua_State *L, const gmm_kernel *kernel, picture what) {
-    bake_options options = {.what = what,
-                            .degrees = (float)gmm_check_number(L, 2, "the turn", -360, 360)};
+    lua_settop(L, 4);
+    bool marked = what == STAMP && !lua_isnil(L, 3);
+    size_t marks = marked ? gmm_check_list(L, 3, "the marks", 0, 1 << 20) : 0;
+    size_t size = sizeof(bake_options) + marks * sizeof(mark);
+    bake_options *options = gmm_scratch(L, 1, size);
+    *options = (bake_options){.what = what,
+                              .degrees = (float)gmm_check_number(L, 2, "the turn", -360, 360)};
+    if (marked)
+        options->mark_count = gmm_fill_list(L, 3, "the marks", options->marks, sizeof(mark), marks, MARK);
     if (what != STAMP)
-        options.desc = *(const gmm_bake_desc *)luaL_checkudata(L, 3, "gmm.Look");
+        options->desc = *(const gmm_bake_desc *)luaL_checkudata(L, 3, "gmm.Look");
     const char *label = luaL_checkstring(L, 4);
     gmm_check_list(L, 1, "the inputs", 1, 1 << 20);
     size_t count;
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
     return gmm_push_step(
-        L, (gmm_step_desc){kernel, &options, sizeof options, inputs, count, .label = label});
+        L, (gmm_step_desc){kernel, options, size, inputs, count, .label = label});
 }
 
 static int l_sprite(lua_State *L) {

@@ -238,7 +238,7 @@ static int l_trace(lua_State *L) {
 static bool occluders_of(const gmm_call *call, gmm_occluders *occluders, gmm_error *err) {
     const gmm_sprite *field = gmm_call_sprite(call, 0, err);
     if (field)
-        *occluders = (gmm_occluders){as_volume(call->inputs[1]), gmm_sprite_layer(field, 0)};
+        *occluders = (gmm_occluders){as_volume(call->inputs[1]), .field = gmm_sprite_layer(field, 0)};
     return field;
 }
 
@@ -282,9 +282,12 @@ static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
                            .lamp_maps = (const uint16_t *)maps->data};
     if (maps->size != (size_t)desc.options->lamp_count * GMM_LAMP_TEXELS * sizeof(uint16_t))
         return gmm_fail(err, "expected a map for each lamp");
-    return desc.solid && (desc.ghosts || call->input_count == 4) &&
-           occluders_of(call, &desc.occluders, err) &&
-           gmm_frame_render(&out->sprite, &desc, call->pool, err);
+    if (!desc.solid || (!desc.ghosts && call->input_count > 4) ||
+        !occluders_of(call, &desc.occluders, err))
+        return false;
+    desc.occluders.panes = desc.options->panes;
+    desc.occluders.pane_count = desc.options->pane_count;
+    return gmm_frame_render(&out->sprite, &desc, call->pool, err);
 }
 
 static const gmm_field MOMENT[] = {GMM_FIELD(gmm_moment, to_sun),
@@ -318,6 +321,8 @@ static const gmm_field LIT_LAMP[] = {
     {0}};
 static const gmm_field FIGURE[] = {
     NEAR_FIELD(gmm_figure, x), NEAR_FIELD(gmm_figure, y), NEAR_FIELD(gmm_figure, height), {0}};
+static const gmm_field PANE[] = {
+    GMM_FIELD(gmm_pane, min), GMM_FIELD(gmm_pane, max), GMM_FIELD(gmm_pane, passes), {0}};
 
 static gmm_moment check_moment(lua_State *L, int table) {
     gmm_moment moment = {.sun_texels = 1};
@@ -330,18 +335,21 @@ static gmm_moment check_moment(lua_State *L, int table) {
 
 static int l_frame(lua_State *L) {
     static const gmm_kernel FRAME = {"light", run_frame, .keep = GMM_KEEP_SUMMARY};
-    lua_settop(L, 6);
-    size_t count;
+    lua_settop(L, 7);
+    size_t count, panes = gmm_check_list(L, 7, "the panes", 0, MAX_ITEMS);
+    size_t size = sizeof(gmm_frame_options) + panes * sizeof(gmm_pane);
     gmm_check_list(L, 1, "the inputs", 4, 5);
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    gmm_frame_options options = {check_view(L, 2), check_moment(L, 3),
+    gmm_frame_options *options = gmm_scratch(L, 1, size);
+    *options = (gmm_frame_options){check_view(L, 2), check_moment(L, 3),
                                  .room = gmm_check_vec3(L, 4, "the room")};
-    options.lamp_count = gmm_fill_list(L, 5, "the lamps", options.lamps, sizeof(gmm_lit_lamp),
+    options->lamp_count = gmm_fill_list(L, 5, "the lamps", options->lamps, sizeof(gmm_lit_lamp),
                                        GMM_MAX_LAMPS, LIT_LAMP);
-    options.figure_count = gmm_fill_list(L, 6, "the walkers", options.figures, sizeof(gmm_figure),
+    options->figure_count = gmm_fill_list(L, 6, "the walkers", options->figures, sizeof(gmm_figure),
                                          GMM_MAX_FIGURES, FIGURE);
+    options->pane_count = gmm_fill_list(L, 7, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
     return gmm_push_step(
-        L, (gmm_step_desc){&FRAME, &options, sizeof options, inputs, .input_count = count});
+        L, (gmm_step_desc){&FRAME, options, size, inputs, .input_count = count});
 }
 
 int gmm_open_light(lua_State *L) {

@@ -13,7 +13,7 @@ void main() {
     vec4 lamp = lamps[map.y * LAMPS_A_ROW + map.x];
     vec2 uv = (vec2(texel - map * LAMP_SIDE) + 0.5) * (2.0 / float(LAMP_SIDE)) - 1.0;
     float z = abs(uv.x) + abs(uv.y) - 1.0;
-    vec3 way = normalize(vec3(z > 0.0 ? (1.0 - abs(uv.yx)) * sign(uv) : uv, z)), tint;
-    float stop = trace(lamp.xyz, way, vec2(indoors ? 0.0 : FIXTURE / length(way.xy), lamp.w), tint);
+    vec3 way = normalize(vec3(z > 0.0 ? (1.0 - abs(uv.yx)) * sign(uv) : uv, z));
+    float stop = trace(lamp.xyz, way, vec2(indoors ? 0.0 : FIXTURE / length(way.xy), lamp.w));
     reach = uint(min(stop / max(lamp.w, 1e-3), 1.0) * 65535.0);
 }

@@ -1,4 +1,4 @@
-// Exact rays through a room's volume or the field, as in runtime/light/volume.c and field.c.
+// Exact rays through a room's volume or the field, as in runtime/light/volume.c, field.c and panes.c.
 const uint VOXEL_AIR = 0u, VOXEL_SOLID = 255u;
 const int FIELD_BLOCK = 16;
 
@@ -8,31 +8,60 @@ uniform sampler2D glass, field;
 uniform vec3 volume_origin;
 uniform float volume_density;
 
-// The t at which the ray meets a solid. tint is what the first pane before that lets through.
-float trace_volume(vec3 from, vec3 way, vec2 span, out vec3 tint) {
+uint tint_bits(vec3 tint) {
+    uvec3 bits = uvec3(clamp(tint, 0.0, 1.0) * SUN_TINTS + 0.5);
+    return bits.b << 12 | bits.g << 6 | bits.r;
+}
+
+// The first four panes on a ray: where it enters each, and the bits of what is left behind it.
+struct Passage {
+    vec3 through;
+    int count;
+    vec4 enters;
+    uvec4 tints;
+};
+
+Passage passage = Passage(vec3(1.0), 0, vec4(NEVER), uvec4(0u));
+
+void enter_pane(float t, vec3 passes) {
+    bvec4 slot = equal(ivec4(passage.count++), ivec4(0, 1, 2, 3));
+    passage.through *= passes;
+    passage.enters = mix(passage.enters, vec4(t), slot);
+    passage.tints += uvec4(slot) * tint_bits(passage.through);
+}
+
+// The t at which the ray meets a solid. The panes before that go into passage.
+float trace_volume(vec3 from, vec3 way, vec2 span) {
     ivec3 size = textureSize(voxels, 0);
     from = from * volume_density - volume_origin;
     way *= volume_density;
-    tint = vec3(1.0);
     if (!clip_ray(from, way, vec3(0.0), vec3(size), span))
         return NEVER;
     bvec3 moves = greaterThanEqual(abs(way), vec3(1e-12));
     ivec3 cell = clamp(ivec3(from + way * span.x), ivec3(0), size - 1), stride = ivec3(sign(way));
     vec3 per = 1.0 / mix(vec3(1.0), way, moves), delta = abs(per);
     vec3 next = mix(vec3(NEVER), (vec3(cell + max(stride, 0)) - from) * per, moves);
-    uint pane = VOXEL_AIR, voxel = VOXEL_AIR;
+    uint last = VOXEL_AIR, voxel = VOXEL_AIR;
+    uvec4 kinds = uvec4(VOXEL_AIR); // of the panes, the newest first: this loop is too hot to tint in
+    vec4 enters = vec4(0.0);
     float t = span.x;
     while (t < span.y && all(lessThan(uvec3(cell), uvec3(size)))) {
         voxel = texelFetch(voxels, cell, 0).r;
         if (voxel == VOXEL_SOLID)
             break;
-        pane = pane == VOXEL_AIR ? voxel : pane;
+        if (last == VOXEL_AIR && voxel != VOXEL_AIR && kinds.w == VOXEL_AIR) {
+            kinds = uvec4(voxel, kinds.xyz);
+            enters = vec4(t, enters.xyz);
+        }
+        last = voxel;
         t = min(next.x, min(next.y, next.z));
         ivec3 axis = next.x == t ? ivec3(1, 0, 0) : next.y == t ? ivec3(0, 1, 0) : ivec3(0, 0, 1);
         next += vec3(axis) * delta;
         cell += axis * stride;
     }
-    tint = texelFetch(glass, ivec2(pane, 0), 0).rgb;
+    for (int i = 3; i >= 0; i--)
+        if (kinds[i] != VOXEL_AIR)
+            enter_pane(enters[i], texelFetch(glass, ivec2(kinds[i], 0), 0).rgb);
     return voxel == VOXEL_SOLID ? t : NEVER;
 }
 
@@ -65,9 +94,8 @@ float trace_field(vec3 from, vec3 way, vec2 span) {
     return NEVER;
 }
 
-float trace(vec3 from, vec3 way, vec2 span, out vec3 tint) {
-    tint = vec3(1.0);
+float trace(vec3 from, vec3 way, vec2 span) {
     if (indoors)
-        return trace_volume(from, way, span, tint);
+        return trace_volume(from, way, span);
     return trace_field(from, way, span);
 }

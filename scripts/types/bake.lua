@@ -33,7 +33,13 @@ function bake.look(fields, toon, palette) end
 function bake.sprite(inputs, degrees, look, label) end
 
 bake.shadow = bake.sprite
-bake.stamp = bake.sprite
+
+---@param inputs gmm.Image[]
+---@param degrees number
+---@param marks gmm.Mark[]? already turned; what they make glass is left out
+---@param label string
+---@return gmm.Image
+function bake.stamp(inputs, degrees, marks, label) end
 
 ---@param mesh gmm.Image
 ---@return gmm.Bytes

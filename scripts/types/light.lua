@@ -52,7 +52,8 @@ function light.lamp_maps(field, volume, lamps) end
 ---@param room number[] width, depth, ceiling
 ---@param lamps { at: gmm.Vec3, radius: number, color: gmm.Vec3 }[]
 ---@param walkers gmm.LitFigure[]
+---@param panes gmm.PaneData[]
 ---@return gmm.Image
-function light.frame(inputs, view, moment, room, lamps, walkers) end
+function light.frame(inputs, view, moment, room, lamps, walkers, panes) end
 
 return light

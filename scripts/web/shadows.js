@@ -1,6 +1,6 @@
 /** A scene's shadow maps, laid out as in runtime/light/shadows.c. */
 /** @import { Scene, View } from "./types.js" */
-/** @import { Program } from "./gl.js" */
+/** @import { Format, Program } from "./gl.js" */
 /** @import { Stamps } from "./occluders.js" */
 import { createTexture, Target } from "./gl.js";
 import { blend, dot } from "./maths.js";
@@ -54,6 +54,8 @@ export class Shadows {
   #gl;
   #scene;
   #sunTarget;
+  /** @type {Format} */
+  #sunFormat;
   #traced = "";
 
   /**
@@ -70,17 +72,23 @@ export class Shadows {
     const field = buildField(scene, stamps);
     const volume = scene.volume ?? { origin: [0, 0, 0], size: [1, 1, 1], glass: [], boxes: [] };
     const glass = new Float32Array([1, 1, 1, ...volume.glass.flat()]);
+    const panes = scene.panes ?? [];
+    const rows = panes.flatMap((pane) => [...pane.min, ...pane.max, ...pane.passes]);
+    // A channel holds a layer, and only glass makes more than one.
+    this.#sunFormat = panes.length + volume.glass.length ? "RGBA32UI" : "R32UI";
     this.occluders = {
       indoors: Boolean(scene.volume),
       field: createTexture(gl, "RGBA8", field.size, field.bytes),
       voxels: createTexture(gl, "R8UI", volume.size, buildVoxels(scene, volume, density, stamps)),
       glass: createTexture(gl, "RGB32F", [glass.length / 3, 1], glass),
+      panes: createTexture(gl, "RGB32F", [3, panes.length || 1], scene.panes && new Float32Array(rows)),
+      pane_count: panes.length,
       volume_origin: volume.origin,
       volume_density: density,
     };
     const count = Math.max(scene.lights.length, 1);
     const maps = [Math.min(count, LAMPS_A_ROW), Math.ceil(count / LAMPS_A_ROW)];
-    this.#sunTarget = new Target(gl, [1, 1], ["R32UI"]);
+    this.#sunTarget = new Target(gl, [1, 1], [this.#sunFormat]);
     const traced = new Target(gl, blend(maps, LAMP_SIDE), ["R32UI"]);
     programs.lamp_maps.cover({
       ...this.occluders,
@@ -123,7 +131,7 @@ export class Shadows {
       if (map.size[0] > held[0] || map.size[1] > held[1]) {
         const size = held.map((side, i) => Math.max(side, Math.ceil(map.size[i] / SUN_GROWTH) * SUN_GROWTH));
         this.#sunTarget.dispose();
-        this.#sunTarget = new Target(this.#gl, size, ["R32UI"]);
+        this.#sunTarget = new Target(this.#gl, size, [this.#sunFormat]);
       }
       this.#sunTarget.bind(map.size);
       program.cover({ ...this.occluders, ...rays });

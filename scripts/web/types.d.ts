@@ -86,6 +86,8 @@ export interface Scene {
   doors: Door[];
   lights: Light[];
   volume?: Volume;
+  /** The glass outdoors, with the red, green and blue that each pane lets through. */
+  panes?: (Box & { passes: number[] })[];
 }
 
 export interface Manifest {

@@ -22,6 +22,12 @@ const SHOTS = [
     term,
   })),
 ];
+const GLAZED = [
+  { scene: "garden", time: 0.36, term: "sun", hide: ["glass"] },
+  { scene: "garden", time: 0.29 },
+  { scene: "porch", time: 0.3, term: "sun", cutaway: "hide", hide: ["glass"] },
+  { scene: "porch", time: 0.28, term: "shafts", hide: ["glass"] },
+];
 const PIPELINE = `
 local gmm, kit = require("gmm"), require("kit")
 local yard = kit.meadow()
@@ -46,8 +52,15 @@ local scenes = gmm.scene.join({ yard = yard, room = room, attic = attic })
 gmm.output("page.html", gmm.web.page(scenes, { title = [[${TITLE}]] }))
 gmm.output("web", gmm.web.module(scenes))
 gmm.output("alone.html", gmm.web.page(kit.meadow()))
-for i, shot in ipairs(gmm.json.decode([=[${JSON.stringify(SHOTS)}]=])) do
-  local scene = scenes[shot.scene]
+local garden = kit.meadow()
+garden:place("shelter", 8, 5)
+for _, x in ipairs({ 5, 6, 7, 12 }) do garden:place("screen_green", x, 6) garden:place("screen_green", x, 7) end
+local porch = kit.room({ ["+x"] = { "window_double", "window_gold", "window", "window" }, ["-x"] = { "window_rose" } })
+for y = 1, 3 do porch:place("screen_green", 5, y) end
+local glazed = gmm.scene.join({ garden = garden, porch = porch })
+gmm.output("glazed.html", gmm.web.page(glazed))
+for i, shot in ipairs(gmm.json.decode([=[${JSON.stringify([...SHOTS, ...GLAZED])}]=])) do
+  local scene = scenes[shot.scene] or glazed[shot.scene]
   shot.scene, shot.width, shot.height = nil, shot.width or 320, shot.height or 180
   gmm.output(i .. ".rgba", gmm.light.render(scene, shot):pixels())
 end
@@ -102,6 +115,17 @@ test("the page draws what C draws, in every weather, cutaway and term", async (t
     meanDifference(await page.render({ ...SHOTS[5], time: 0.32 }), readRaw(out("6.rgba"))) > 2,
     "half an hour shows",
   );
+});
+
+test("the page tints as C does, outdoors and behind several panes", async (t) => {
+  const glazed = await open(browser, out("glazed.html"));
+  for (const [i, shot] of GLAZED.entries()) {
+    const value = meanDifference(await glazed.render(shot), readRaw(out(`${SHOTS.length + i + 1}.rgba`)));
+    t.diagnostic(value.toFixed(3));
+    // A wrong tint covers little of the frame, so this is stricter.
+    assert.ok(value < 0.2, `${JSON.stringify(shot)}: ${value}`);
+  }
+  await glazed.close();
 });
 
 test("names stay text", async () => {

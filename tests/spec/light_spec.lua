@@ -86,6 +86,82 @@ describe("light", function()
     end
   end)
 
+  -- What is left of the sun at a point, against the same scene with no glass.
+  local SHARE = KIT
+    .. [[
+    local function share(s, bare, point, options)
+      local got, whole, parts = kit.probe(s, point, options), kit.probe(bare, point, options), {}
+      local function linear(byte) return (byte / 255) ^ 2 / (1 - 0.72 * (byte / 255) ^ 2) end
+      for i = 1, 3 do parts[i] = linear(got[i]) / linear(whole[i]) end
+      return parts
+    end
+    ]]
+  local GOLD, GREEN = { 0.77, 0.77 ^ 3, 0.77 * 0.09 }, { 0.72 * 0.09, 0.72 * 0.81, 0.72 * 0.42 ^ 2 }
+  local BOTH = { GOLD[1] * GREEN[1], GOLD[2] * GREEN[2], GOLD[3] * GREEN[3] }
+
+  local function assert_tints(want, got)
+    for name, tint in pairs(want) do
+      for i = 1, 3 do -- the sun map holds a tint in 63 steps
+        assert.near(tint[i], got[name][i], 0.025, name)
+      end
+    end
+  end
+
+  it("tints a room's sunlight by the panes that it has crossed, and by none that lie ahead", function()
+    local seen = optimised:eval(SHARE .. [[
+      local options = { time = 0.3, term = "sun", cutaway = "hide" }
+      local function room(window, far)
+        return kit.room({ ["+x"] = { window, window, window, window }, ["-x"] = far and { far, far, far, far } })
+      end
+      local bare = room(false)
+      local sun = gmm.light.moment(bare, options).to_sun
+      local floor = { 7 - 1.1 * sun[1] / sun[3], 2.5 - 1.1 * sun[2] / sun[3], 0 }
+      local seen = { double = share(room("window_double"), bare, floor, options) }
+
+      -- Marks alone, so that nothing hides the floor or the air.
+      local veil = gmm.iso.model({ name = "veil", build = function(m)
+        m:box({ size = { 0.01, 0.01, 0.001 } })
+        m:mark({ from = { 0, -3, -0.5 }, to = { 0.0625, 3, 2.25 }, glass = "green" })
+      end })
+      kit.set = gmm.sprites.merge({ kit.set, gmm.iso.bake(veil, { tile = 48 }) })
+      local function veiled(x)
+        local s = room("window_gold")
+        s:place("veil", x, 2.5)
+        return s
+      end
+      seen.behind = share(veiled(6), bare, floor, options)
+      seen.between = share(veiled(floor[1] - 1), bare, floor, options)
+
+      options.term, options.time = "shafts", 0.265
+      local function air(s) return kit.probe(s, { 4, 2.5, 1 }, options) end
+      seen.air = { air(room("window_gold")), air(veiled(0)), air(room("window_gold", "window_green")), air(veiled(6.2)) }
+      return seen]])
+    assert_tints({ double = BOTH, behind = BOTH, between = GOLD }, seen)
+    local gold, ahead, leaving, both = table.unpack(seen.air)
+    assert.same({ gold, gold }, { ahead, leaving })
+    assert.is_true(gold[1] > gold[2] and gold[1] > 20 and both[1] < gold[1] / 2)
+  end)
+
+  it("tints sunlight through glass outdoors, and shades what stands under it", function()
+    local seen = optimised:eval(SHARE .. [[
+      local options = { time = 0.36, term = "sun", weather = "fog", hide = { "glass" } }
+      local bare, s = kit.meadow(), kit.meadow()
+      bare:place("screen_green", 0, 0) -- for its role
+      s:place("shelter", 9, 4)
+      for y = 10, 11 do s:place("screen_green", 10, y) end
+      s:place("screen_green", 10, 13, { turn = 2 })
+      local sun = gmm.light.moment(s, options).to_sun
+      local function under(x, y, z)
+        return share(s, bare, { x - z * sun[1] / sun[3], y - z * sun[2] / sun[3], 0 }, options)
+      end
+      return { roof = under(11.9, 6.5, 2), both = under(9, 5.5, 1.5), stone = under(11.5, 6.8, 0.4),
+        screen = under(10.5, 10.5, 1), seam = under(10.53, 11, 1), turned = under(10.5, 13.5, 1),
+        over = under(10.5, 10.5, 2.3), before = under(11, 11, 0) }]])
+    local clear = { 1, 1, 1 }
+    assert_tints({ roof = GOLD, both = BOTH, stone = { 0, 0, 0 }, over = clear, before = clear }, seen)
+    assert_tints({ screen = GREEN, seam = GREEN, turned = GREEN }, seen)
+  end)
+
   it("shines no lamp through a wall, indoors or out", function()
     local seen = project:eval(KIT .. [[
       local room, yard, night = kit.room(), kit.meadow(), { time = 0, term = "lamps" }
@@ -199,6 +275,8 @@ describe("light", function()
     hall:place("bench", %g, 2)
     hall:place("fire", 1, 4)
     yard:place("house", 6, 6)
+    hall:place("screen_green", 5, 2)
+    yard:place("shelter", 9, 6)
     yard:walker("villager", { { 5, 5 } })
     gmm.output("hall.png", render(hall, { time = 0.3, width = 333, height = 201 }))
     gmm.output("yard.png", render(yard, { time = 0.7, width = 333, height = 201, weather = "rain" }))

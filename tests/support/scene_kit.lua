@@ -28,6 +28,10 @@ local function window(tint)
   end)
 end
 
+local function pane(m, from, to, tint)
+  m:box({ from = from, to = to, material = "glass", glass = tint })
+end
+
 local function thing(from, to, material, fields)
   fields = fields or {}
   function fields.build(m)
@@ -54,6 +58,30 @@ local models = {
     masonry(m, 0.4, 0.5, 0, 1.75)
   end),
   window = window("clear"),
+  -- Its two panes fall in voxels that touch.
+  window_double = wall(function(m)
+    masonry(m, -0.5, 0.5, 0, kit.SILL)
+    masonry(m, -0.5, 0.5, kit.LINTEL, 2.25)
+    pane(m, { -0.5, 0.38, kit.SILL }, { 0.5, 0.41, kit.LINTEL }, "green")
+    pane(m, { -0.5, 0.46, kit.SILL }, { 0.5, 0.49, kit.LINTEL }, "gold")
+  end),
+  screen_green = iso.model({
+    role = "glass",
+    turns = 4,
+    build = function(m)
+      pane(m, { 0, -0.5, 0 }, { 0.0625, 0.5, 2 }, "green")
+    end,
+  }),
+  -- A gold roof on a green wall at -x, over a stone.
+  shelter = iso.model({
+    role = "glass",
+    footprint = { 3, 3 },
+    build = function(m)
+      pane(m, { -1.5, -1.5, 2 }, { 1.5, 1.5, 2.05 }, "gold")
+      pane(m, { -1.5, -1.5, 0 }, { -1.45, 1.5, 2 }, "green")
+      block(m, { 0.9, 0.9, 0 }, { 1.5, 1.5, 0.5 })
+    end,
+  }),
   fire = iso.model({
     frames = 2,
     fps = 2,

@@ -103,6 +103,48 @@ static void walk_agrees_with_ray_box_tests(void **state) {
     assert_true(stopped > 200 && tinted > 1000);
 }
 
+/* The same boxes as voxels and as panes: both walks list what the slab test finds, in order. */
+static void panes_are_listed_as_the_ray_enters_them(void **state) {
+    uint64_t seed = 4;
+    gmm_volume *volume = empty_volume();
+    box boxes[BOXES];
+    furnish(volume, boxes, &seed);
+    gmm_pane panes[BOXES];
+    size_t count = 0;
+    for (const box *b = boxes; b < boxes + BOXES; b++) {
+        gmm_vec3 low = vec3(b->low[0], b->low[1], b->low[2]), corner = gmm_volume_low(volume);
+        gmm_vec3 high = vec3(b->high[0], b->high[1], b->high[2]);
+        if (b->value != GMM_VOXEL_SOLID)
+            panes[count++] = (gmm_pane){vec3_step(corner, low, 1.0F / DENSITY),
+                                        vec3_step(corner, high, 1.0F / DENSITY), volume->glass[b->value]};
+    }
+    int several = 0;
+    for (int i = 0; i < 5000; i++) {
+        gmm_ray ray = {random_point(&seed, -0.7F, 3.4F), .far = INFINITY};
+        ray.direction = random_way(&seed, i);
+        gmm_passage walked = gmm_volume_trace(volume, ray), want = analytic(volume, boxes, ray);
+        ray.far = want.stop;
+        gmm_passage got = gmm_panes_trace(panes, count, ray);
+        assert_true(vec3_length(vec3_sub(got.through, want.through)) < 1e-5F);
+        assert_int_equal(got.count, walked.count);
+        for (int j = 0; j < got.count; j++) {
+            assert_true(fabsf(got.panes[j].enter - walked.panes[j].enter) < 1e-3F);
+            assert_memory_equal(&got.panes[j].through, &walked.panes[j].through, sizeof(gmm_vec3));
+        }
+        several += got.count > 1;
+    }
+    assert_true(several > 100);
+    free(volume);
+}
+
+static void overlapping_panes_count_once(void **state) {
+    gmm_pane panes[] = {{{1.1F, 0, 0}, {1.3F, 2, 2}, {0.3F, 1, 1}},
+                        {{2, 0, 0}, {2.1F, 2, 2}, {0.25F, 1, 1}},
+                        {{1, 0, 0}, {1.2F, 2, 2}, {0.5F, 1, 1}}};
+    gmm_ray ray = {vec3(0, 1, 1), vec3(1, 0, 0), -INFINITY, INFINITY};
+    assert_float_equal(gmm_panes_trace(panes, GMM_COUNT(panes), ray).through.x, 0.125F, 0);
+}
+
 static void thick_and_abutting_panes_count_once(void **state) {
     gmm_volume *volume = empty_volume();
     gmm_volume_fill(volume, (int[]){20, 0, 0}, (int[]){25, SIDE, SIDE}, 1);
@@ -191,6 +233,8 @@ static void sheet_agrees_with_single_rays(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walk_agrees_with_ray_box_tests),
+        cmocka_unit_test(panes_are_listed_as_the_ray_enters_them),
+        cmocka_unit_test(overlapping_panes_count_once),
         cmocka_unit_test(thick_and_abutting_panes_count_once),
         cmocka_unit_test(ray_from_inside_a_solid_stops_at_once),
         cmocka_unit_test(field_agrees_with_ray_box_tests),

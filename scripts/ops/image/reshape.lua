@@ -34,6 +34,7 @@ local function mirror_model(meta)
   end)
   meta.corners = meta.corners and { meta.corners[1], meta.corners[4], meta.corners[3], meta.corners[2] }
   meta.stamp = meta.stamp and media.transpose(meta.stamp)
+  meta.opaque_stamp = meta.opaque_stamp and media.transpose(meta.opaque_stamp)
 end
 
 ---@param set gmm.Set

@@ -42,6 +42,17 @@ local function choose_parts(options)
   return choice
 end
 
+---@param marks? gmm.Mark[]
+---@return boolean
+local function has_glass(marks)
+  for _, mark in ipairs(marks or {}) do
+    if mark.kind == "glass" then
+      return true
+    end
+  end
+  return false
+end
+
 --- What one model is baked with.
 ---@class gmm.Baking
 ---@field set gmm.Set
@@ -68,6 +79,9 @@ local function add_sprite(job, name, meta, run, ahead)
     local facts = built.facts[meta.turn]
     meta.bounds, meta.marks, meta.lights, meta.points = facts.bounds, facts.marks, facts.lights, facts.points
     meta.stamp = job.options.stamp ~= false and native.stamp(built.inputs, degrees, nil, name) or nil
+    if meta.stamp and has_glass(meta.marks) then
+      meta.opaque_stamp = native.stamp(built.inputs, degrees, meta.marks, name)
+    end
     return native.sprite(built.inputs, degrees, job.look, name), meta
   end)
   if job.options.shadow then

@@ -32,7 +32,7 @@ end
 local function stamps_of(scene, flag)
   local stamps = {}
   local images, place_of = numbered(function(name)
-    return scene.looks.used[name].meta.stamp
+    return scene:stamp_of(scene.looks.used[name])
   end)
   for _, piece in ipairs(scene:data().pieces) do
     if piece[flag] then
@@ -102,7 +102,7 @@ function light.preview(scene, options)
   end
   local inputs = { shadows.field, shadows.volume, shadows.lamp_maps, shot.solid, shot.ghosts }
   local room = { data.size[1], data.size[2], data.ceiling or 0 }
-  return (native.frame(inputs, shot.view, moment, room, lamps, shot.figures))
+  return (native.frame(inputs, shot.view, moment, room, lamps, shot.figures, data.panes or {}))
 end
 
 --- The scene, lit, as an image.

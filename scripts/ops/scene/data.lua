@@ -31,6 +31,10 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field glass number[][] the red, green and blue that each kind of pane lets through
 ---@field boxes integer[][]
 
+--- Internal.
+---@class gmm.PaneData: gmm.Box
+---@field passes number[] the red, green and blue that it lets through
+
 ---@class gmm.SceneData
 ---@field name string
 ---@field title string
@@ -49,8 +53,10 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field doors { at: number[], to: string, arrive?: number[] }[]
 ---@field lights gmm.Light[]
 ---@field volume? gmm.VolumeData
+---@field panes? gmm.PaneData[] the glass outdoors
 
 local SOLID, BELOW_FLOOR = 255, -8
+local HAIR = 0.0015 -- just over what marks are rounded to
 
 --- Rounds to voxels. A box keeps at least one, and two boxes that abut leave no gap.
 ---@param box gmm.Box
@@ -83,6 +89,56 @@ local function solid_box(box)
   return voxels
 end
 
+---@param mark gmm.Mark
+---@return number[] passes linear, as colours are
+local function passes_of(mark)
+  local tint, part = assert(mark.tint), mark.transmittance
+  return { tint[1] ^ 2 * part, tint[2] ^ 2 * part, tint[3] ^ 2 * part }
+end
+
+--- Where two panes face each other across a gap that voxels lose, as in double glazing: one pane that tints as both.
+---@param a gmm.PaneData
+---@param b gmm.PaneData
+---@return gmm.PaneData?
+local function doubled(a, b)
+  local gap = -boxes.overlap(a, b)
+  if gap < HAIR or gap > 2 / constants.voxels then
+    return nil
+  end
+  local both, across = { min = {}, max = {}, passes = {} }, 1
+  for axis = 1, 3 do
+    both.min[axis], both.max[axis] = math.max(a.min[axis], b.min[axis]), math.min(a.max[axis], b.max[axis])
+    both.passes[axis] = a.passes[axis] * b.passes[axis]
+    across = both.min[axis] - both.max[axis] == gap and axis or across
+  end
+  local one, other, whole = voxel_box(a, 0), voxel_box(b, 0), boxes.union(a, b)
+  both.min[across], both.max[across] = whole.min[across], whole.max[across]
+  for axis = 1, 3 do -- panes that lie edge to edge are thinner some other way
+    if both.max[axis] - both.min[axis] < both.max[across] - both.min[across] then
+      return nil
+    end
+  end
+  return one[across] <= other[across + 3] and other[across] <= one[across + 3] and both or nil
+end
+
+--- A piece's glass in a room. Later panes replace earlier ones.
+---@param piece gmm.Piece
+---@return gmm.PaneData[]
+local function glazing_of(piece)
+  local panes = {}
+  for _, mark in ipairs(piece.look.meta.marks or {}) do
+    if mark.kind == "glass" then
+      local box, earlier = boxes.moved(mark, piece.at), #panes
+      local pane = { min = box.min, max = box.max, passes = passes_of(mark) }
+      panes[earlier + 1] = pane
+      for i = 1, earlier do
+        panes[#panes + 1] = doubled(panes[i], pane)
+      end
+    end
+  end
+  return panes
+end
+
 ---@param scene gmm.Scene
 ---@return gmm.VolumeData
 local function volume_of(scene)
@@ -94,15 +150,14 @@ local function volume_of(scene)
       extent = boxes.union(extent, box)
       if mark.kind == "solid" then
         solids[#solids + 1] = solid_box(box)
-      else
-        local tint, part = mark.tint, mark.transmittance
-        local passes = { tint[1] ^ 2 * part, tint[2] ^ 2 * part, tint[3] ^ 2 * part } -- linear, as colours are
-        local key = table.concat(passes, " ")
-        if not numbers[key] then
-          glass[#glass + 1], numbers[key] = passes, #glass + 1
-        end
-        panes[#panes + 1] = voxel_box(box, numbers[key])
       end
+    end
+    for _, pane in ipairs(glazing_of(piece)) do
+      local key = table.concat(pane.passes, " ")
+      if not numbers[key] then
+        glass[#glass + 1], numbers[key] = pane.passes, #glass + 1
+      end
+      panes[#panes + 1] = voxel_box(pane, numbers[key])
     end
   end
   if #glass >= SOLID then
@@ -220,6 +275,24 @@ local function piece_of(scene, piece)
   }
 end
 
+--- Each grows by a hair, so that a flat one is hit and two that abut count as one.
+---@param scene gmm.Scene
+---@param pieces gmm.PieceData[]
+---@return gmm.PaneData[]?
+local function outdoor_panes(scene, pieces)
+  local panes = {}
+  for i, piece in ipairs(scene.pieces) do
+    for _, mark in ipairs(pieces[i].casts and piece.look.meta.marks or {}) do
+      if mark.kind == "glass" then
+        local box = boxes.moved(mark, piece.at)
+        local min, max = boxes.sum(box.min, { -HAIR, -HAIR, -HAIR }), boxes.sum(box.max, { HAIR, HAIR, HAIR })
+        panes[#panes + 1] = { min = min, max = max, passes = passes_of(mark) }
+      end
+    end
+  end
+  return panes[1] and panes
+end
+
 ---@param scene gmm.Scene
 ---@return gmm.SceneData
 local function data_of(scene)
@@ -249,6 +322,7 @@ local function data_of(scene)
   for i, piece in ipairs(scene.pieces) do
     data.pieces[i] = piece_of(scene, piece)
   end
+  data.panes = not scene.ceiling and outdoor_panes(scene, data.pieces) or nil
   for i, door in ipairs(scene.doors) do
     data.doors[i] = { at = door.at, to = door.to, arrive = door.arrive }
   end

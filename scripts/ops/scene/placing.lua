@@ -394,4 +394,11 @@ function Scene:derive(key, make)
   return self.derived[key]
 end
 
+--- Internal: the stamp that a look casts. Outdoors it lacks the glass, which tints and does not stop.
+---@param look { meta: table<string, any> }
+---@return gmm.Image
+function Scene:stamp_of(look)
+  return not self.ceiling and look.meta.opaque_stamp or look.meta.stamp
+end
+
 return Scene

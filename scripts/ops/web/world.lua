@@ -142,7 +142,7 @@ local function pack_looks(scenes, described)
     end
     for _, piece in ipairs(described[i].pieces) do
       if piece.casts and not stamps:has(i .. "/" .. piece.look) then
-        stamps:add(i .. "/" .. piece.look, described[i].looks[piece.look].meta.stamp)
+        stamps:add(i .. "/" .. piece.look, scene:stamp_of(described[i].looks[piece.look]))
       end
     end
   end
