@@ -120,10 +120,10 @@ test("the page draws what C draws, in every weather, cutaway and term", async (t
 test("the page tints as C does, outdoors and behind several panes", async (t) => {
   const glazed = await open(browser, out("glazed.html"));
   for (const [i, shot] of GLAZED.entries()) {
-    const value = meanDifference(await glazed.render(shot), readRaw(out(`${SHOTS.length + i + 1}.rgba`)));
-    t.diagnostic(value.toFixed(3));
-    // A wrong tint covers little of the frame, so this is stricter.
-    assert.ok(value < 0.2, `${JSON.stringify(shot)}: ${value}`);
+    // A wrong tint covers too little of the frame to move the mean, so pixels are counted.
+    const wrong = changed(await glazed.render(shot), readRaw(out(`${SHOTS.length + i + 1}.rgba`))).filter(Boolean);
+    t.diagnostic(`${wrong.length} pixels`);
+    assert.ok(wrong.length < 60, `${JSON.stringify(shot)}: ${wrong.length} pixels`);
   }
   await glazed.close();
 });

@@ -119,7 +119,7 @@ static void panes_are_listed_as_the_ray_enters_them(void **state) {
                                         vec3_step(corner, high, 1.0F / DENSITY), volume->glass[b->value]};
     }
     int several = 0;
-    for (int i = 0; i < 5000; i++) {
+    for (int i = 0; i < 40000; i++) {
         gmm_ray ray = {random_point(&seed, -0.7F, 3.4F), .far = INFINITY};
         ray.direction = random_way(&seed, i);
         gmm_passage walked = gmm_volume_trace(volume, ray), want = analytic(volume, boxes, ray);
