@@ -243,15 +243,15 @@ static int push_picture(lua_State *L, const gmm_kernel *kernel, picture what) {
     *options = (bake_options){.what = what,
                               .degrees = (float)gmm_check_number(L, 2, "the turn", -360, 360)};
     if (marked)
-        options->mark_count = gmm_fill_list(L, 3, "the marks", options->marks, sizeof(mark), marks, MARK);
+        options->mark_count =
+            gmm_fill_list(L, 3, "the marks", options->marks, sizeof(mark), marks, MARK);
     if (what != STAMP)
         options->desc = *(const gmm_bake_desc *)luaL_checkudata(L, 3, "gmm.Look");
     const char *label = luaL_checkstring(L, 4);
     gmm_check_list(L, 1, "the inputs", 1, 1 << 20);
     size_t count;
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    return gmm_push_step(
-        L, (gmm_step_desc){kernel, options, size, inputs, count, .label = label});
+    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, inputs, count, .label = label});
 }
 
 static int l_sprite(lua_State *L) {

@@ -238,7 +238,8 @@ static int l_trace(lua_State *L) {
 static bool occluders_of(const gmm_call *call, gmm_occluders *occluders, gmm_error *err) {
     const gmm_sprite *field = gmm_call_sprite(call, 0, err);
     if (field)
-        *occluders = (gmm_occluders){as_volume(call->inputs[1]), .field = gmm_sprite_layer(field, 0)};
+        *occluders =
+            (gmm_occluders){as_volume(call->inputs[1]), .field = gmm_sprite_layer(field, 0)};
     return field;
 }
 
@@ -342,14 +343,14 @@ static int l_frame(lua_State *L) {
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
     gmm_frame_options *options = gmm_scratch(L, 1, size);
     *options = (gmm_frame_options){check_view(L, 2), check_moment(L, 3),
-                                 .room = gmm_check_vec3(L, 4, "the room")};
+                                   .room = gmm_check_vec3(L, 4, "the room")};
     options->lamp_count = gmm_fill_list(L, 5, "the lamps", options->lamps, sizeof(gmm_lit_lamp),
-                                       GMM_MAX_LAMPS, LIT_LAMP);
+                                        GMM_MAX_LAMPS, LIT_LAMP);
     options->figure_count = gmm_fill_list(L, 6, "the walkers", options->figures, sizeof(gmm_figure),
-                                         GMM_MAX_FIGURES, FIGURE);
-    options->pane_count = gmm_fill_list(L, 7, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
-    return gmm_push_step(
-        L, (gmm_step_desc){&FRAME, options, size, inputs, .input_count = count});
+                                          GMM_MAX_FIGURES, FIGURE);
+    options->pane_count =
+        gmm_fill_list(L, 7, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
+    return gmm_push_step(L, (gmm_step_desc){&FRAME, options, size, inputs, .input_count = count});
 }
 
 int gmm_open_light(lua_State *L) {

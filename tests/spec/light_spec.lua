@@ -134,7 +134,8 @@ describe("light", function()
 
       options.term, options.time = "shafts", 0.265
       local function air(s) return kit.probe(s, { 4, 2.5, 1 }, options) end
-      seen.air = { air(room("window_gold")), air(veiled(0)), air(room("window_gold", "window_green")), air(veiled(6.2)) }
+      local crossed = room("window_gold", "window_green")
+      seen.air = { air(room("window_gold")), air(veiled(0)), air(crossed), air(veiled(6.2)) }
       return seen]])
     assert_tints({ double = BOTH, behind = BOTH, between = GOLD }, seen)
     local gold, ahead, leaving, both = table.unpack(seen.air)

@@ -115,8 +115,9 @@ static void panes_are_listed_as_the_ray_enters_them(void **state) {
         gmm_vec3 low = vec3(b->low[0], b->low[1], b->low[2]), corner = gmm_volume_low(volume);
         gmm_vec3 high = vec3(b->high[0], b->high[1], b->high[2]);
         if (b->value != GMM_VOXEL_SOLID)
-            panes[count++] = (gmm_pane){vec3_step(corner, low, 1.0F / DENSITY),
-                                        vec3_step(corner, high, 1.0F / DENSITY), volume->glass[b->value]};
+            panes[count++] =
+                (gmm_pane){vec3_step(corner, low, 1.0F / DENSITY),
+                           vec3_step(corner, high, 1.0F / DENSITY), volume->glass[b->value]};
     }
     int several = 0;
     for (int i = 0; i < 40000; i++) {
