@@ -1,6 +1,6 @@
 #include "light/shadows.h"
 
-#include <stdatomic.h>
+#include <string.h>
 
 #include "core/memory.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     const gmm_occluders *occluders;
     gmm_sun_map map;
     gmm_vec3 corner, per_column, per_row, down; /* rays start on the plane of depth 0 */
-    atomic_bool used[GMM_SUN_LAYERS];
+    int *needs;                                 /* how many layers, for each line that is traced */
 } sun_job;
 
 static uint32_t tint_bits(float part) {
@@ -26,37 +26,40 @@ static uint32_t sun_texel(float stop, gmm_vec3 tint) {
            tint_bits(tint.y) << 6 | tint_bits(tint.x);
 }
 
-/* A room's first pane is its window, with nothing to light before it, so it starts no layer. */
-static void store_ray(sun_job *job, size_t index, const gmm_passage *passage) {
+/* Stores as many stretches as the map has layers, and returns how many there are. A room's first
+   pane is its window, with nothing to light before it, so it starts none. */
+static inline int store_ray(const sun_job *job, size_t index, const gmm_passage *passage) {
     size_t area = (size_t)job->map.width * job->map.height;
-    int crossed = job->occluders->volume && passage->count;
-    for (int layer = 0;; layer++, crossed++) {
-        bool last = crossed == passage->count || layer == GMM_SUN_LAYERS - 1;
+    int first = job->occluders->volume && passage->count;
+    int count = GMM_MIN(passage->count - first + 1, GMM_SUN_LAYERS);
+    for (int layer = 0; layer < GMM_MIN(count, job->map.layers); layer++) {
+        int crossed = first + layer;
         job->map.texels[layer * area + index] =
-            sun_texel(last ? passage->stop : passage->panes[crossed].enter,
+            sun_texel(layer == count - 1 ? passage->stop : passage->panes[crossed].enter,
                       crossed ? passage->panes[crossed - 1].through : vec3(1, 1, 1));
-        if (last)
-            return;
-        if (!job->used[layer + 1])
-            job->used[layer + 1] = true;
     }
+    return count;
 }
 
-static void trace_room_row(void *context, size_t row) {
-    sun_job *job = context;
+static int trace_room_row(const sun_job *job, size_t row) {
+    int need = 1;
     gmm_vec3 start = vec3_step(job->corner, job->per_row, row + 0.5F);
     for (int x = 0; x < job->map.width; x++) {
         gmm_ray ray = {vec3_step(start, job->per_column, x + 0.5F), job->down, 0, INFINITY};
-        gmm_passage passage = gmm_volume_trace(job->occluders->volume, ray);
-        store_ray(job, row * job->map.width + x, &passage);
+        gmm_passage passage;
+        gmm_volume_walk(&passage, job->occluders->volume, ray);
+        int count = store_ray(job, row * job->map.width + x, &passage);
+        need = GMM_MAX(need, count);
     }
+    return need;
 }
 
 /* Traces again, through the panes that the sheet's upright plane cuts. */
-static void tint_column(sun_job *job, size_t column, const gmm_ray_sheet *sheet,
-                        const float *stops) {
+static int tint_column(const sun_job *job, size_t column, const gmm_ray_sheet *sheet,
+                       const float *stops) {
     gmm_pane *cut = GMM_NEW(gmm_pane, job->occluders->pane_count);
     size_t count = 0;
+    int need = 1;
     for (size_t i = 0; i < job->occluders->pane_count; i++) {
         gmm_pane pane = job->occluders->panes[i];
         gmm_ray track = {vec3(sheet->first.x, sheet->first.y, pane.min.z),
@@ -67,13 +70,14 @@ static void tint_column(sun_job *job, size_t column, const gmm_ray_sheet *sheet,
     for (int y = 0; count && y < sheet->count; y++) {
         gmm_ray ray = {vec3_step(sheet->first, sheet->spacing, y), job->down, -INFINITY, stops[y]};
         gmm_passage passage = gmm_panes_trace(cut, count, ray);
-        store_ray(job, (size_t)y * job->map.width + column, &passage);
+        int stretches = store_ray(job, (size_t)y * job->map.width + column, &passage);
+        need = GMM_MAX(need, stretches);
     }
     free(cut);
+    return need;
 }
 
-static void trace_field_column(void *context, size_t column) {
-    sun_job *job = context;
+static int trace_field_column(const sun_job *job, size_t column) {
     float stops[SUN_MAX_SIDE + 4 * SUN_BORDER];
     gmm_vec3 start = vec3_step(job->corner, job->per_column, column + 0.5F);
     gmm_ray_sheet sheet = {vec3_step(start, job->per_row, 0.5F), job->per_row, job->down,
@@ -81,8 +85,14 @@ static void trace_field_column(void *context, size_t column) {
     gmm_field_trace_sheet(stops, &job->occluders->field, &sheet);
     for (int y = 0; y < sheet.count; y++)
         job->map.texels[(size_t)y * job->map.width + column] = sun_texel(stops[y], vec3(1, 1, 1));
-    if (job->occluders->pane_count)
-        tint_column(job, column, &sheet, stops);
+    return job->occluders->pane_count ? tint_column(job, column, &sheet, stops) : 1;
+}
+
+static void trace_line(void *context, size_t line) {
+    const sun_job *job = context;
+    if (job->needs[line] != 1)
+        job->needs[line] =
+            (job->occluders->volume ? trace_room_row : trace_field_column)(job, line);
 }
 
 /* A box along the sun's own axes: across it, up, and down its rays. */
@@ -145,14 +155,20 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
     };
     job.corner =
         vec3_step(vec3_step(job.corner, job.per_column, -offset.x), job.per_row, -offset.y);
-    int layers = occluders->volume || occluders->pane_count ? GMM_SUN_LAYERS : 1;
-    job.map.texels = GMM_NEW(uint32_t, (size_t)job.map.width * job.map.height * layers);
-    if (occluders->volume)
-        gmm_pool_for(pool, job.map.height, trace_room_row, &job);
-    else
-        gmm_pool_for(pool, job.map.width, trace_field_column, &job);
-    for (int layer = 1; layer < GMM_SUN_LAYERS; layer++)
-        job.map.layers += job.used[layer];
+    size_t area = (size_t)job.map.width * job.map.height;
+    size_t lines = occluders->volume ? job.map.height : job.map.width;
+    job.map.texels = GMM_NEW(uint32_t, area);
+    job.needs = GMM_NEW(int, lines);
+    gmm_pool_for(pool, lines, trace_line, &job);
+    /* Most maps have one layer. The lines that turn out to need more are traced again. */
+    for (size_t line = 0; line < lines; line++)
+        job.map.layers = GMM_MAX(job.map.layers, job.needs[line]);
+    if (job.map.layers > 1) {
+        job.map.texels = gmm_realloc(job.map.texels, area * job.map.layers, sizeof(uint32_t));
+        memset(job.map.texels + area, 0, area * (job.map.layers - 1) * sizeof(uint32_t));
+        gmm_pool_for(pool, lines, trace_line, &job);
+    }
+    free(job.needs);
     return job.map;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     int width, height;
     gmm_vec3 u, v, depth, offset;
     uint32_t *texels; /* layer after layer; the caller frees it */
-    int layers;       /* that any ray uses */
+    int layers;       /* as many as any ray needs */
 } gmm_sun_map;
 
 /* Covers the room or, outdoors, the view, with about `density` texels a tile. sun is a unit vector

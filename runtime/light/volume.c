@@ -42,15 +42,14 @@ void gmm_volume_stamp(gmm_volume *volume, const gmm_stamp *stamp) {
     }
 }
 
-gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
+void gmm_volume_walk(gmm_passage *passage, const gmm_volume *volume, gmm_ray ray) {
     const int *size = volume->size, *origin = volume->origin;
-    gmm_passage passage;
-    gmm_passage_start(&passage, INFINITY);
+    gmm_passage_start(passage, INFINITY);
     gmm_vec3 from = ray.from =
         vec3_sub(vec3_scale(ray.from, volume->density), vec3(origin[0], origin[1], origin[2]));
     gmm_vec3 way = ray.direction = vec3_scale(ray.direction, volume->density);
     if (!gmm_ray_clip(&ray, vec3(0, 0, 0), vec3(size[0], size[1], size[2])))
-        return passage;
+        return;
 
     ptrdiff_t index = 0;
     float t = ray.near;
@@ -63,11 +62,11 @@ gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
         int voxel = volume->voxels[index];
         if (voxel != last) {
             if (voxel == GMM_VOXEL_SOLID) {
-                passage.stop = t;
+                passage->stop = t;
                 break;
             }
             if (last == GMM_VOXEL_AIR)
-                gmm_passage_enter(&passage, t, volume->glass[voxel]);
+                gmm_passage_enter(passage, t, volume->glass[voxel]);
             last = voxel;
         }
         if (x.next <= y.next && x.next <= z.next)
@@ -77,5 +76,4 @@ gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
         else
             inside = gmm_axis_step(&z, &t, &index);
     }
-    return passage;
 }

@@ -29,4 +29,11 @@ void gmm_volume_fill(gmm_volume *volume, const int low[3], const int high[3], ui
 void gmm_volume_stamp(gmm_volume *volume, const gmm_stamp *stamp);
 
 /* A pane counts once, as the ray enters it from the air, however thick it is. */
-gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray);
+void gmm_volume_walk(gmm_passage *passage, const gmm_volume *volume, gmm_ray ray);
+
+/* The same, where a copy of the passage costs nothing that matters. */
+static inline gmm_passage gmm_volume_trace(const gmm_volume *volume, gmm_ray ray) {
+    gmm_passage passage;
+    gmm_volume_walk(&passage, volume, ray);
+    return passage;
+}

@@ -59,9 +59,8 @@ float trace_volume(vec3 from, vec3 way, vec2 span) {
         next += vec3(axis) * delta;
         cell += axis * stride;
     }
-    for (int i = 3; i >= 0; i--)
-        if (kinds[i] != VOXEL_AIR)
-            enter_pane(enters[i], texelFetch(glass, ivec2(kinds[i], 0), 0).rgb);
+    for (int i = int(dot(vec4(bvec4(kinds)), vec4(1.0))) - 1; i >= 0; i--)
+        enter_pane(enters[i], texelFetch(glass, ivec2(kinds[i], 0), 0).rgb);
     return voxel == VOXEL_SOLID ? t : NEVER;
 }
 
