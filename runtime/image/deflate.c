@@ -11,6 +11,7 @@
 /* What stands before a piece's deflated bytes. */
 typedef struct {
     uint32_t size, checksum; /* of the plain bytes */
+    int level;
 } piece_head;
 
 /* In zlib's data_type. */
@@ -54,7 +55,7 @@ static void leave_open(gmm_buffer *out, size_t start, uint8_t *plain, size_t siz
 }
 
 void gmm_deflate_piece(gmm_buffer *out, uint8_t *bytes, size_t size, int level, bool last) {
-    piece_head head = {(uint32_t)size, libdeflate_adler32(1, bytes, size)};
+    piece_head head = {(uint32_t)size, libdeflate_adler32(1, bytes, size), level};
     gmm_buffer_add(out, &head, sizeof head);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
     size_t start = out->size, room = libdeflate_deflate_compress_bound(compressor, size);
@@ -66,10 +67,12 @@ void gmm_deflate_piece(gmm_buffer *out, uint8_t *bytes, size_t size, int level, 
 }
 
 void gmm_deflate_join(gmm_buffer *out, const gmm_buffer *pieces, size_t count) {
-    gmm_buffer_add(out, "\x78\x5e", 2); /* a window of 32 KiB, and a fast level */
+    piece_head head;
+    memcpy(&head, pieces->data, sizeof head);
+    /* As libdeflate writes it: a window of 32 KiB, and the fastest level or a fast one. */
+    gmm_buffer_add(out, head.level < 2 ? "\x78\x01" : "\x78\x5e", 2);
     uint32_t checksum = 1;
     for (const gmm_buffer *piece = pieces; piece < pieces + count; piece++) {
-        piece_head head;
         memcpy(&head, piece->data, sizeof head);
         checksum = (uint32_t)adler32_combine(checksum, head.checksum, head.size);
         gmm_buffer_add(out, piece->data + sizeof head, piece->size - sizeof head);

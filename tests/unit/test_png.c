@@ -129,6 +129,22 @@ static void pieces_join_into_one_stream(void **state) {
     free(back);
 }
 
+static void one_piece_is_what_libdeflate_writes(void **state) {
+    uint8_t plain[4096] = {1, 2, 3}, whole[8192];
+    for (int level = 1; level <= 4; level++) {
+        gmm_buffer piece = {0}, stream = {0};
+        gmm_deflate_piece(&piece, plain, sizeof plain, level, true);
+        gmm_deflate_join(&stream, &piece, 1);
+        struct libdeflate_compressor *writer = libdeflate_alloc_compressor(level);
+        assert_int_equal(libdeflate_zlib_compress(writer, plain, sizeof plain, whole, sizeof whole),
+                         stream.size);
+        assert_memory_equal(stream.data, whole, stream.size);
+        libdeflate_free_compressor(writer);
+        free(piece.data);
+        free(stream.data);
+    }
+}
+
 static void a_cut_out_photograph_comes_back(void **state) {
     uint64_t seed = 9;
     gmm_image image = {700, 501, GMM_NEW(gmm_pixel, 700 * 501)};
@@ -157,6 +173,7 @@ int main(void) {
         cmocka_unit_test(every_image_comes_back_and_threads_change_nothing),
         cmocka_unit_test(an_image_in_parts_comes_back),
         cmocka_unit_test(pieces_join_into_one_stream),
+        cmocka_unit_test(one_piece_is_what_libdeflate_writes),
         cmocka_unit_test(a_cut_out_photograph_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
