@@ -215,7 +215,7 @@ function runner.report(args, result)
     result.seconds * 1000
   )
   if result.left then
-    console.note("some steps need results that no other shard has published yet; the gathering build will run them")
+    console.note("this shard left some steps, which the gathering build will run")
   end
   report.shared, report.left = shared, result.left
   report.steps = { run = result.run or 0, cached = result.cached }

@@ -287,6 +287,13 @@ describe("the shared cache", function()
     assert.same(plain:snapshot("out"), copy:snapshot("out"))
   end)
 
+  it("leaves the share of a shard that cannot publish, and blames no other shard", function()
+    local store <close> = Store.nginx()
+    local result, said = run(new_project(), store:environment("READ-TOKEN"), BUILD .. " --shard 1/2")
+    assert.is_true(result.left)
+    assert.matches("HTTP 403.*this shard left some steps", said)
+  end)
+
   it("fails a shard for an error in the project, and refuses flags that cannot work", function()
     local store <close> = Store.nginx()
     local environment = store:environment("WRITE-TOKEN")
