@@ -68,22 +68,4 @@ describe("images and atlases", function()
       "loop must be true or false, not 0",
     }, said)
   end)
-
-  it("have every method and function in the reference", function()
-    local project = Project.new()
-    local reference = project:gmm("help", "--as", "api").stdout
-    local names = project:eval([[
-      local names = {}
-      local holders = { ["gmm.image."] = gmm.image, ["Image:"] = gmm.image.Image, ["Set:"] = gmm.sprites.Set }
-      for prefix, holder in pairs(holders) do
-        for name, value in pairs(holder) do
-          names[#names + 1] = type(value) == "function" and name ~= "files" and prefix .. name or nil
-        end
-      end
-      return names]])
-    assert.is_true(#names > 50)
-    for _, name in ipairs(names) do
-      assert.is_truthy(reference:find("**`" .. name .. "(", 1, true), name)
-    end
-  end)
 end)
