@@ -162,6 +162,7 @@ function schema.describe(declared, shown)
     or type(declared.of) == "table" and (declared.of[1] or declared.of)
     or declared
   local range = limits.min and limits.max and limits.max < 1e5 and ("%g to %g"):format(limits.min, limits.max)
+  range = range and range:gsub("^[%d.]+e%-%d+ to", "above 0, up to")
   facts[1] = range and declared.unit and range .. " " .. declared.unit or range or declared.unit
   local usual = declared.auto or default ~= nil and default ~= false and shown(default)
   facts[#facts + 1] = usual and usual ~= "" and "default: " .. usual or nil

@@ -69,18 +69,6 @@ function arguments.numbers(text, flag)
   return list
 end
 
---- Parses "64x48".
----@param text string
----@param flag string
----@return integer[]
-function arguments.size(text, flag)
-  local width, height = text:match("^(%d+)[xX](%d+)$")
-  if not width then
-    check.fail('%s takes a size such as 64x48, not "%s"', flag, text)
-  end
-  return { check.integer(tonumber(width), flag, 1, 16384), check.integer(tonumber(height), flag, 1, 16384) }
-end
-
 --- Collects an option that may be given many times.
 ---@param text string
 ---@param _ string

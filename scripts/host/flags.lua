@@ -2,6 +2,7 @@
 
 local check = require("engine.check")
 local option = require("engine.option")
+local overlay = require("engine.overlay")
 local schema = require("engine.schema")
 
 ---@class gmm.flags
@@ -106,6 +107,15 @@ local function typed(value)
   return table.concat(words, ",")
 end
 
+--- Its line of help, which lists the choices, since no type is shown beside it.
+---@param declared gmm.Option
+---@return string
+local function describe(declared)
+  local choices = declared.choices and table.concat(declared.choices, ", "):gsub(", ([^,]*)$", " or %1")
+  local help = choices and declared.help and ("%s; takes %s"):format(declared.help, choices) or choices
+  return schema.describe(overlay(declared, { help = help }), typed)
+end
+
 --- A list or a map gathers what each use of its flag gives.
 ---@param declared gmm.Option
 ---@param read fun(text: string): any
@@ -121,6 +131,8 @@ local function parser(declared, read)
       end
       return type(value) == "table" and declared.check(value, flag)
         or check.fail('%s takes %s, not "%s"', flag, form_of(declared), text)
+    elseif declared.kind == "list" and type(declared.count) == "number" and #value ~= declared.count then
+      check.fail('%s takes %s, not "%s"', flag, form_of(declared), text)
     elseif earlier and declared.kind == "list" and type(declared.count) ~= "number" then
       value = table.move(value, 1, #value, #earlier + 1, earlier)
     end
@@ -136,7 +148,7 @@ end
 function flags.add(list, options, group)
   for i, declared in ipairs(options.list) do
     local name = options.names[i]
-    local spelling, help = declared.flag or ("--" .. name:gsub("_", "-")), schema.describe(declared, typed)
+    local spelling, help = declared.flag or ("--" .. name:gsub("_", "-")), describe(declared)
     local function add(flag)
       flag.group, flag.key, flag.required, flag.declared = group, name, declared.required, declared
       table.insert(list, flag)
@@ -156,7 +168,6 @@ function flags.add(list, options, group)
       if not declared.parse then
         value, read = form_of(declared)
       end
-      help = declared.choices and ("%s: %s"):format(table.concat(declared.choices, ", "), help) or help
       help = declared.kind == "map" and help .. "; may be repeated" or help
       add({
         spelling,

@@ -15,7 +15,7 @@ function media.sixel(source) end
 
 ---@param source gmm.Image
 ---@param quality? integer lossless without one
----@return gmm.Image
+---@return gmm.Bytes
 function media.webp(source, quality) end
 
 ---@param frames gmm.Image[]

@@ -17,6 +17,13 @@ describe("gmm help", function()
     assert.matches('did you mean "gmm.iso.bake"', project:fails("help", "gmm.iso.bkae"), 1, true)
   end)
 
+  it("lists a flag's choices after what it does, and shows the form of one that is mistyped", function()
+    assert.matches("the file's up axis; takes y or z (default: y)", project:gmm("help", "bake").stdout, 1, true)
+    assert.matches("(above 0, up to 10000)", project:gmm("help", "bake").stdout, 1, true)
+    local result = project:gmm("pack", "art", "-o", "out/a", "--slice-grid", "2")
+    assert.matches('--slice-grid takes CxR, not "2"', result.stderr, 1, true)
+  end)
+
   for page, format in pairs({ ["docs/api.md"] = "api", ["docs/options.md"] = "markdown" }) do
     it("wrote today's " .. page .. " (`scripts/test format` renews it)", function()
       local file <close> = assert(io.open(Project.checkout .. "/" .. page))

@@ -110,3 +110,19 @@ describe("a project", function()
     )
   end)
 end)
+
+describe("the keyer's options", function()
+  it("each have a field of their name in C, but for the masks", function()
+    local fields = read("runtime/key/key.h")
+    local declared = Project.new():eval([[
+      local names = {}
+      for name, option in pairs(library("ops.key.options").options) do
+        names[#names + 1] = option.kind ~= "image" and name or nil
+      end
+      return names]])
+    assert.is_true(#declared >= 7)
+    for _, name in ipairs(declared) do
+      assert.matches("FIELD%([%w_]+, " .. name .. "%)", fields)
+    end
+  end)
+end)

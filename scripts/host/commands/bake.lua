@@ -6,7 +6,12 @@ local options = { { "-o --out", "the output folder", value = "DIR", required = t
 flags.add(options, require("ops.iso.options").bake, "baking")
 flags.add(options, require("ops.iso.import.options").reading, "importing")
 table.move({
-  { "--masks", "mark these materials in a mask layer; up to 3 times", value = "A,B", parse = arguments.repeated },
+  {
+    "--masks",
+    "mark these of an import's materials in a mask layer; up to 3 times",
+    value = "A,B",
+    parse = arguments.repeated,
+  },
   { "--max-size", "the largest page (default 2048)", value = "N", parse = arguments.integer(1, 16384) },
   { "--zoom", "the preview's scale (default 3; 2 for an import)", value = "N", parse = arguments.integer(1, 16) },
   arguments.DEFINE,

@@ -10,7 +10,7 @@ local path = require("engine.path")
 local formats = option.list({ "json" }, {
   of = option.text(),
   count = { 1 },
-  help = PACKING.options.formats.help .. " or FILE.lua",
+  help = "the manifests: " .. table.concat(require("ops.export").names(), ", ") .. " or FILE.lua",
   flag = "--format",
   value = "F,...",
 })

@@ -47,7 +47,7 @@ return function()
   local lines = {
     "# API reference\n",
     "`gmm help --as api` writes this page from the library's annotations. `gmm help NAME`, and `help(value)` in the",
-    "REPL, show one entry. A `?` marks what may be left out; a last word after `;` is the default.",
+    "REPL, show one entry. A `?` marks what may be left out. Ranges and defaults are in brackets.",
   }
   for _, part in ipairs({ { "Modules", api.modules }, { "Types", api.types } }) do
     table.insert(lines, "\n## " .. part[1])

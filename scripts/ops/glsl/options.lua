@@ -21,7 +21,7 @@ local FILTERS, WRAPS = { "nearest", "linear", "mipmap" }, { "clamp", "repeat", "
 ---@param default integer
 ---@return gmm.Option
 local function side(default)
-  return option.integer(default, { min = 1, max = 8192, unit = "pixels", flag = false })
+  return option.integer(default, { min = 1, max = 8192, unit = "pixels", flag = false, help = "of the picture" })
 end
 
 local options = {}
@@ -29,12 +29,15 @@ local options = {}
 options.TAKE = schema.new({
   time = option.number(0, { min = 0, max = 1e6, unit = "seconds", help = "the time of the first frame" }),
   fps = option.number(30, { min = 0.01, max = 1000, help = "frames a second" }),
-  mouse = option.list({ 0, 0, 0, 0 }, { of = option.number(), count = { 2, 4 }, value = "X,Y[,Z,W]", help = "iMouse" }),
+  mouse = option.list(
+    { 0, 0, 0, 0 },
+    { of = option.number(), count = { 2, 4 }, value = "X,Y[,Z,W]", help = "the value of iMouse" }
+  ),
   date = option.list({ 2024, 0, 1, 0 }, {
     of = option.number(),
     count = { 2, 4 },
     value = "Y,M[,D,S]",
-    help = "iDate, which is fixed so that builds repeat",
+    help = "the value of iDate, which is fixed so that builds repeat",
   }),
   timeout = option.number(60, { min = 0.001, max = 86400, unit = "seconds", help = "the time allowed for one frame" }),
 }, "gmm.ShaderTimeOptions")

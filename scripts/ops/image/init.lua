@@ -277,7 +277,7 @@ end
 --- The bytes of a WebP of the first layer.
 ---@param subject gmm.Image
 ---@param options? gmm.WebpOptions
----@return gmm.Image
+---@return gmm.Bytes
 function image.webp(subject, options)
   return media.webp(subject, OPTIONS.webp:read(options).quality)
 end

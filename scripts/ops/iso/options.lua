@@ -42,7 +42,7 @@ options.camera = schema.new({
     of = { option.number(nil, { min = 1, max = 4096 }), SIDES },
     unit = "pixels",
     value = "W[,H]",
-    help = "a tile's width, or its width and height",
+    help = "a tile's width, or its width and height; gmm bake picks one that suits an import",
   }),
   rise = option.number(nil, { min = 0, max = 1e4, help = "pixels for a tile of height", auto = "11/16 of tile" }),
   yaw = option.number(45, { unit = "degrees", help = "45 looks along the diagonal, 0 straight at the +y side" }),

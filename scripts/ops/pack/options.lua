@@ -10,7 +10,7 @@ local built_in = option.choice(nil, { choices = export.names(), noun = "format" 
 local format = option.either(nil, { of = { built_in, option.record(nil, { of = require("ops.export.options") }) } })
 
 local options = schema.new({
-  formats = option.list({ "json" }, { of = format, count = { 1 }, help = table.concat(export.names(), ", ") }),
+  formats = option.list({ "json" }, { of = format, count = { 1 }, help = "the manifests to write" }),
   max_size = IMAGE.size(2048, 1, 16384, { help = "the largest page" }),
   padding = IMAGE.pixels(2, 0, 256, "between sprites"),
   extrude = option.integer(
@@ -48,7 +48,7 @@ local options = schema.new({
   stamps = option.boolean(nil, { help = "write baked models' stamps", auto = "with the height layer", flag = false }),
   colors = IMAGE.colors(nil, "reduce each page's first layer to a palette"),
   dither = IMAGE.dither("dither that palette"),
-  image_format = option.choice("png", { choices = { "png", "webp" }, help = "of the pages" }),
+  image_format = option.choice("png", { choices = { "png", "webp" }, help = "the pages' format" }),
   built = option.either(
     nil,
     { of = { option.text(), option.number() }, help = "a build time to record", flag = false }

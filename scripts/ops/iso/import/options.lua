@@ -6,8 +6,12 @@ local schema = require("engine.schema")
 
 local NAMES = option.list(nil, { of = option.text(), value = "A,B" })
 
-local FRAMES = option.integer(nil, { min = 1, max = 4096, help = "frames for each clip; fps then only sets playback" })
-local FPS = option.number(nil, { min = 0.001, max = 1000, help = "samples a second", auto = "12, up to 48 frames" })
+local FRAMES =
+  option.integer(nil, { min = 1, max = 4096, help = "frames for each imported clip; fps then only sets playback" })
+local FPS = option.number(
+  nil,
+  { min = 0.001, max = 1000, help = "samples a second of imported clips", auto = "12, up to 48 frames" }
+)
 local ROOT_MOTION = option.boolean(nil, { help = "keep the travel over the ground", auto = "only loops lose it" })
 local MATERIALS = option.any(nil, { type = "gmm.MaterialChanges", help = "changes, by the file's names" })
 
@@ -22,7 +26,10 @@ local reading = {
   fps = FPS,
   root_motion = ROOT_MOTION,
   scale = option.number(nil, { min = 1e-30, max = 1e6, help = "tiles for each metre, OBJ unit or voxel" }),
-  height = option.number(nil, { min = 1e-6, max = 1e4, help = "its height at rest in tiles, in place of scale" }),
+  height = option.number(
+    nil,
+    { min = 1e-6, max = 1e4, help = "the import's height at rest in tiles, in place of scale" }
+  ),
   up = option.choice("y", { choices = { "y", "z" }, noun = "up axis", value = "AXIS", help = "the file's up axis" }),
   rotate = option.either(nil, {
     of = { option.number(), option.vector() },
