@@ -188,6 +188,8 @@ function annotations.resolve(definition)
     for name, kind in (params and not definition.params[1] and params or ""):gmatch("([%w_?]+): ([^,)]+)") do
       table.insert(definition.params, { name = name, type = kind, doc = "" })
     end
+    local result = maker and params and (definition.type or maker.type):match("^fun%b(): (.+)")
+    definition.returns[1] = definition.returns[1] or result and { name = "-", type = result, doc = "" } or nil
     return definition
   end
   found.call = found.call or annotations.resolve(definition.source.locals[expression:match("__call = ([%w_]+)")])

@@ -10,6 +10,7 @@ local step = require("native.step")
 local tweaked = require("ops.fx.tweaks")
 local with_room = require("ops.fx.halo")
 
+--- The manual's page on effects lists each built-in effect's parameters.
 ---@class gmm.fx
 local fx = { names = effects.NAMES }
 
@@ -161,7 +162,7 @@ function fx.player(subject, options)
 end
 
 ---@param name string
----@return fun(subject: any, parameters?: table): any
+---@return fun(subject: gmm.Image|gmm.Set, parameters?: table): gmm.Image|gmm.Set
 local function named(name)
   return function(subject, parameters)
     local spec = { name }
