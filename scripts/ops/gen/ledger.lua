@@ -73,6 +73,7 @@ local outputs = require("engine.outputs")
 ---@field at_once? integer
 
 ---@class gmm.ledger
+---@field at_once? integer
 local ledger = {
   artefacts = {}, ---@type gmm.Artefact[]
   calls = {}, ---@type gmm.Call[]
