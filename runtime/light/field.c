@@ -1,8 +1,10 @@
 #include "light/field.h"
 
+#include "core/hash.h"
 #include "core/memory.h"
 
 enum { BLUR_RADIUS = 4, BLUR_SPAN = 2 * BLUR_RADIUS + 1, BAND_ROWS = 4 * GMM_FIELD_BLOCK };
+enum { MAX_SHARED_BYTES = 16 << 20 };
 
 bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float *top) {
     const gmm_sprite_info *info = &stamp->sprite->info;
@@ -19,23 +21,87 @@ static uint8_t level_of(float z) {
     return gmm_byte(z * (GMM_FIELD_LEVELS / 255.0F));
 }
 
-static void merge_stamp(const gmm_image *field, const gmm_stamp *stamp, int first, int end) {
-    const gmm_sprite_info *info = &stamp->sprite->info;
-    int left = (int)floorf((stamp->at.x + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) -
-               (int)info->pivot_x;
-    int back = (int)floorf((stamp->at.y + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) -
-               (int)info->pivot_y;
-    for (int y = GMM_MAX(back, first); y < GMM_MIN(back + info->height, end); y++) {
-        for (int x = GMM_MAX(left, 0); x < GMM_MIN(left + info->width, field->width); x++) {
+/* Part of a stamp as texels of the field, but with green inverted, so that merging is a maximum of
+   bytes. The caller frees them. */
+static gmm_pixel *raise_rows(const gmm_stamp *stamp, int first, int end) {
+    int width = stamp->sprite->info.width;
+    gmm_pixel *texels = GMM_NEW(gmm_pixel, (size_t)width * (end - first)), *texel = texels;
+    for (int y = first; y < end; y++) {
+        for (int x = 0; x < width; x++, texel++) {
             float under, top;
-            if (!gmm_stamp_column(stamp, x - left, y - back, &under, &top) || !level_of(top))
+            if (!gmm_stamp_column(stamp, x, y, &under, &top) || !level_of(top))
                 continue;
-            gmm_pixel *texel = gmm_image_at(field, x, y);
             uint8_t contact = gmm_byte(GMM_MIN(top / 0.4F, 1) * GMM_MIN(1 - under / 2, 1));
-            texel->g = texel->r ? GMM_MIN(texel->g, level_of(under)) : level_of(under);
-            texel->r = GMM_MAX(texel->r, level_of(top));
-            texel->b = GMM_MAX(texel->b, contact);
+            *texel = (gmm_pixel){level_of(top), 255 - level_of(under), contact, 0};
         }
+    }
+    return texels;
+}
+
+typedef struct {
+    const gmm_stamp *stamp;
+    gmm_rect place;
+    gmm_pixel *texels; /* NULL unless it shares them */
+    bool owns;
+} placed_stamp;
+
+static int texel_of(float at, float pivot) {
+    return (int)floorf((at + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) - (int)pivot;
+}
+
+/* Stamps of one sprite at one height are raised once for all. */
+static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count) {
+    placed_stamp *placed = GMM_NEW(placed_stamp, count);
+    gmm_map firsts = {0};
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gmm_stamp *stamp = &stamps[i];
+        const gmm_sprite_info *info = &stamp->sprite->info;
+        uintptr_t sprite = (uintptr_t)stamp->sprite;
+        gmm_hash key = gmm_hash_join(gmm_hash_bytes(&sprite, sizeof sprite),
+                                     gmm_hash_bytes(&stamp->at.z, sizeof stamp->at.z));
+        placed_stamp *first = gmm_map_get(&firsts, key);
+        if (!first) {
+            gmm_map_set(&firsts, key, &placed[i]);
+        } else if (!first->owns && bytes < MAX_SHARED_BYTES) {
+            first->texels = raise_rows(stamp, 0, info->height);
+            first->owns = true;
+            bytes += gmm_sprite_bytes(info);
+        }
+        gmm_rect place = {texel_of(stamp->at.x, info->pivot_x),
+                          texel_of(stamp->at.y, info->pivot_y), info->width, info->height};
+        placed[i] = (placed_stamp){stamp, place, first ? first->texels : NULL, false};
+    }
+    gmm_map_free(&firsts);
+    return placed;
+}
+
+static void keep_greater(uint8_t *restrict to, const uint8_t *restrict from, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        to[i] = GMM_MAX(to[i], from[i]);
+}
+
+static void merge_stamp(const gmm_image *field, const placed_stamp *placed, int first, int end) {
+    gmm_rect at = placed->place;
+    int left = GMM_MAX(at.x, 0), right = GMM_MIN(at.x + at.width, field->width);
+    first = GMM_MAX(at.y, first);
+    end = GMM_MIN(at.y + at.height, end);
+    if (left >= right || first >= end)
+        return;
+    gmm_pixel *own = placed->texels ? NULL : raise_rows(placed->stamp, first - at.y, end - at.y);
+    const gmm_pixel *row = own ? own : placed->texels + (size_t)(first - at.y) * at.width;
+    for (int y = first; y < end; y++, row += at.width)
+        keep_greater((uint8_t *)gmm_image_at(field, left, y), (const uint8_t *)&row[left - at.x],
+                     (right - left) * sizeof *row);
+    free(own);
+}
+
+/* Turns green the right way up again, and copies the contact shadow out. */
+static void settle_row(gmm_pixel *restrict row, uint8_t *restrict contact, size_t width) {
+    for (size_t x = 0; x < width; x++) {
+        gmm_pixel texel = row[x];
+        row[x] = (gmm_pixel){texel.r, texel.r ? 255 - texel.g : 0, texel.b, 0};
+        contact[x] = texel.b;
     }
 }
 
@@ -57,17 +123,20 @@ static void mark_block(const gmm_image *field, int left, int back) {
     for (int y = back; y < front; y++)
         for (int x = left; x < right; x++)
             highest = GMM_MAX(highest, gmm_image_at(field, x, y)->r);
-    for (int y = back; y < front; y++)
+    for (int y = back; highest && y < front; y++) {
+        gmm_pixel *row = gmm_image_at(field, 0, y);
         for (int x = left; x < right; x++)
-            gmm_image_at(field, x, y)->a = highest;
+            row[x].a = highest;
+    }
 }
 
 /* The field is made in bands of rows, in three passes: a band's blur reads its neighbours. */
 typedef struct {
     gmm_image field;
-    const gmm_stamp *stamps;
+    const placed_stamp *stamps;
     size_t count, stride;
     uint8_t *from, *to; /* planes of contact, with rows of zeros before and after */
+    bool last;
 } building;
 
 static int band_end(const building *job, size_t band) {
@@ -81,14 +150,13 @@ static void merge_band(void *context, size_t band) {
     for (size_t i = 0; i < job->count; i++)
         merge_stamp(field, &job->stamps[i], first, end);
     for (int y = first; y < end; y++)
-        for (int x = 0; x < field->width; x++)
-            job->from[y * job->stride + x] = gmm_image_at(field, x, y)->b;
+        settle_row(gmm_image_at(field, 0, y), job->from + y * job->stride, field->width);
     for (int y = first; y < end; y += GMM_FIELD_BLOCK)
         for (int x = 0; x < field->width; x += GMM_FIELD_BLOCK)
             mark_block(field, x, y);
 }
 
-/* Blurs one plane into the other, and keeps the result in the field. */
+/* Blurs one plane into the other, and keeps the last result in the field. */
 static void blur_band(void *context, size_t band) {
     const building *job = context;
     size_t width = job->field.width;
@@ -97,8 +165,9 @@ static void blur_band(void *context, size_t band) {
         uint8_t *blurred = job->to + y * job->stride;
         blur_row(row + BLUR_RADIUS, job->from + y * job->stride, width, (ptrdiff_t)job->stride);
         blur_row(blurred, row + BLUR_RADIUS, width, 1);
-        for (int x = 0; x < job->field.width; x++)
-            gmm_image_at(&job->field, x, y)->b = blurred[x];
+        gmm_pixel *texels = gmm_image_at(&job->field, 0, y);
+        for (size_t x = 0, end = job->last ? width : 0; x < end; x++)
+            texels[x].b = blurred[x];
     }
     free(row);
 }
@@ -112,11 +181,17 @@ bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *s
     size_t stride = image.width, size = stride * (image.height + 2 * BLUR_RADIUS);
     size_t bands = (image.height + BAND_ROWS - 1) / BAND_ROWS;
     uint8_t *planes = GMM_NEW(uint8_t, 2 * size), *first = planes + BLUR_RADIUS * stride;
-    building job = {image, stamps, count, stride, first, first + size};
+    placed_stamp *placed = place_stamps(stamps, count);
+    building job = {image, placed, count, stride, first, first + size, false};
     gmm_pool_for(pool, bands, merge_band, &job);
+    for (size_t i = 0; i < count; i++)
+        if (placed[i].owns)
+            free(placed[i].texels);
+    free(placed);
     gmm_pool_for(pool, bands, blur_band, &job);
     job.from = job.to;
     job.to = first;
+    job.last = true;
     gmm_pool_for(pool, bands, blur_band, &job);
     free(planes);
     return true;
@@ -157,6 +232,12 @@ float gmm_field_trace(const gmm_image *field, gmm_ray ray) {
     return INFINITY;
 }
 
+/* Without SSE4, ceilf is slow. */
+static int ceiling_within(float value, int most) {
+    float within = GMM_CLAMP(value, 0, most);
+    return (int)within + ((float)(int)within < within);
+}
+
 void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_sheet *sheet) {
     for (int i = 0; i < sheet->count; i++)
         stops[i] = INFINITY;
@@ -184,8 +265,13 @@ void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_s
             continue;
         float top = texel.r * (1.0F / GMM_FIELD_LEVELS) - sheet->first.z;
         float under = texel.g * (1.0F / GMM_FIELD_LEVELS) - sheet->first.z;
-        int low = (int)ceilf(GMM_CLAMP((under - enter * down.z) / rise, 0, sheet->count));
-        int high = (int)ceilf(GMM_CLAMP((top - t * down.z) / rise, 0, sheet->count));
+        float above = top - t * down.z, below = under - enter * down.z;
+        if (above <= 0) /* it is under the lowest ray */
+            continue;
+        if (-sheet->first.z - enter * down.z >= sheet->count * rise)
+            break; /* the highest ray is under the ground */
+        int low = ceiling_within(below / rise, sheet->count);
+        int high = ceiling_within(above / rise, sheet->count);
         for (int i = low; i < high; i++) {
             if (i >= stopped_low && i < stopped_high)
                 i = stopped_high - 1;

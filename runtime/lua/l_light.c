@@ -256,13 +256,31 @@ static bool run_lamp_maps(const gmm_call *call, gmm_value *out, gmm_error *err) 
 
 static const gmm_field LAMP[] = {GMM_FIELD(gmm_lamp, at), NEAR_FIELD(gmm_lamp, radius), {0}};
 
+static bool run_gather_maps(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    (void)err;
+    size_t each = GMM_LAMP_TEXELS * sizeof(uint16_t), size = call->input_count * each;
+    out->bytes = (gmm_buffer){gmm_alloc(size, 1), size, size};
+    for (size_t i = 0; i < call->input_count; i++)
+        memcpy(out->bytes.data + i * each, call->inputs[i]->bytes.data, each);
+    return true;
+}
+
+/* Each lamp is a step, so that hours at which other lamps are lit still share its map. */
 static int l_lamp_maps(lua_State *L) {
-    static const gmm_kernel LAMP_MAPS = {"lamp maps", run_lamp_maps, .bytes = true, .costly = true};
+    static const gmm_kernel LAMP_MAP = {"lamp map", run_lamp_maps, .bytes = true, .costly = true};
+    static const gmm_kernel GATHER = {"lamp maps", run_gather_maps, .keep = GMM_KEEP_SUMMARY,
+                                      .bytes = true};
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
     gmm_lamp lamps[GMM_MAX_LAMPS] = {0};
     size_t count = gmm_fill_list(L, 3, "the lamps", lamps, sizeof *lamps, GMM_MAX_LAMPS, LAMP);
-    return gmm_push_step(L, (gmm_step_desc){&LAMP_MAPS, lamps, count * sizeof *lamps, inputs,
-                                            .input_count = GMM_COUNT(inputs)});
+    gmm_step *maps[GMM_MAX_LAMPS];
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        gmm_push_step(L, (gmm_step_desc){&LAMP_MAP, &lamps[i], sizeof *lamps, inputs,
+                                         .input_count = GMM_COUNT(inputs)});
+        maps[i] = gmm_check_step(L, lua_gettop(L));
+    }
+    return gmm_push_step(L, (gmm_step_desc){&GATHER, .inputs = maps, .input_count = count,
+                                            .label = gmm_step_label(inputs[0])});
 }
 
 static const gmm_sprite *gbuffer_input(const gmm_call *call, size_t index, gmm_error *err) {

@@ -49,6 +49,8 @@ local outputs = {
   encoders = { png = native_image.png, webp = media.webp },
   --- And how a set does.
   films = {}, ---@type table<string, fun(set: gmm.Set): gmm.Content>
+  --- False where another run gives the warnings, so that checks which only warn may be left out.
+  advises = true,
 }
 
 --- Shows a warning now, and again whenever a build finds nothing changed.

@@ -78,6 +78,18 @@ function random.new(seed)
   return setmetatable({ state = text.seed(tostring(seed)) }, Random)
 end
 
+local scratch = random.new("")
+
+--- Internal: random.new(seed):pick(list), for loops that can spare neither a generator nor the checks.
+---@generic T
+---@param seed string
+---@param list T[]
+---@return T
+function random.pick(seed, list)
+  scratch.state = text.seed(seed)
+  return list[1 + (#list * draw(scratch)) // 1]
+end
+
 local current = random.new("")
 
 --- Internal: calls fn with math.random drawing from generator, so that what ran earlier cannot change its numbers.

@@ -3,6 +3,7 @@
 local edits = require("engine.edits")
 local job = require("jobs")
 local json = require("native.json")
+local outputs = require("engine.outputs")
 local sandbox = require("engine.sandbox")
 local step = require("native.step")
 local waiting = require("engine.waiting")
@@ -13,6 +14,7 @@ local preview = {}
 ---@param request gmm.JobRequest|{ untweaked?: boolean }
 function preview.open(request)
   job.configure(request)
+  outputs.advises = false -- the background build does
   local tweaks = edits.section("tweaks")
   for name in pairs(request.untweaked and tweaks or {}) do
     tweaks[name] = nil

@@ -44,7 +44,7 @@ end
 
 --- The steps that no hour, view or cutaway changes.
 ---@param scene gmm.Scene
----@return { field: gmm.Image, volume: gmm.Image, lamp_maps: gmm.Image }
+---@return { field: gmm.Image, volume: gmm.Image }
 local function shadows_of(scene)
   local data = scene:data()
   local images, stamps = stamps_of(scene, "casts")
@@ -58,7 +58,7 @@ local function shadows_of(scene)
     images, stamps = stamps_of(scene, "blocks")
     volume = native.volume(grid, room.glass, boxes, images, stamps, data.name)
   end
-  return { field = field, volume = volume, lamp_maps = native.lamp_maps(field, volume, data.lights) }
+  return { field = field, volume = volume }
 end
 
 ---@param moment gmm.Moment
@@ -96,11 +96,16 @@ end
 function light.preview(scene, options)
   options = OPTIONS.render:read(options)
   local moment, data, lamps = light.moment(scene, options), scene:data(), {}
-  local shot, shadows = compose.shot(scene, options), scene:derive("shadows", shadows_of)
   for i, lamp in ipairs(data.lights) do
-    lamps[i] = { at = lamp.at, radius = lamp.radius, color = moment.lights[i] }
+    local color = moment.lights[i]
+    if color[1] ~= 0 or color[2] ~= 0 or color[3] ~= 0 then -- one that is out needs no map
+      lamps[#lamps + 1] = { at = lamp.at, radius = lamp.radius, color = color }
+    end
   end
-  local inputs = { shadows.field, shadows.volume, shadows.lamp_maps, shot.solid, shot.ghosts }
+  local shadows = scene:derive("shadows", shadows_of)
+  local lamp_maps = native.lamp_maps(shadows.field, shadows.volume, lamps)
+  local shot = compose.shot(scene, options)
+  local inputs = { shadows.field, shadows.volume, lamp_maps, shot.solid, shot.ghosts }
   local room = { data.size[1], data.size[2], data.ceiling or 0 }
   return (native.frame(inputs, shot.view, moment, room, lamps, shot.figures, data.panes or {}))
 end

@@ -86,15 +86,22 @@ local function shoot(scene, view, seconds, cutaway, hidden)
   local images, place_of = numbered(function(name)
     return (scene.set:get(name))
   end)
-  local function draw(name, x, y, z, bias, surface, cut)
+  local extents = {}
+  local function extent_of(name)
     local look = scene.looks.used[name]
     local low, high = look.meta.bounds.min, look.meta.bounds.max
-    local left, top = compose.project(view, x, y, z)
     -- Generous, since later frames may be larger than the first.
     local reach = (math.max(-low[1], -low[2], high[1], high[2]) + 1) * (view.right[1] - view.right[2])
+    extents[name] = { look = look, reach = reach, low = low[3], high = high[3] }
+    return extents[name]
+  end
+  local function draw(name, x, y, z, bias, surface, cut)
+    local extent = extents[name] or extent_of(name)
+    local reach, left, top = extent.reach, compose.project(view, x, y, z)
     local across = left + reach > 0 and left - reach < view.width
-    if across and top + reach - low[3] * view.rise > 0 and top - reach - high[3] * view.rise < view.height then
-      local sprite, rim = place_of(Looks.frame(look, seconds)), z + high[3] - RIM
+    if across and top + reach - extent.low * view.rise > 0 and top - reach - extent.high * view.rise < view.height then
+      extent.sprite = extent.sprite or place_of(Looks.frame(extent.look, seconds))
+      local sprite, rim = extent.sprite, z + extent.high - RIM
       draws[#draws + 1] = { sprite = sprite, x = left, y = top, z = z + bias, surface = surface, cut = cut, rim = rim }
       any_cut = any_cut or cut ~= "never"
     end

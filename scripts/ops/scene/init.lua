@@ -83,7 +83,7 @@ function scene.join(scenes)
     for _, door in ipairs(member.doors) do
       step.within(door.origin, link, scenes, member, door)
     end
-    for _, problem in ipairs(member:check()) do
+    for _, problem in ipairs(outputs.advises and member:check() or {}) do
       step.within(problem.origin, outputs.warn, problem.message)
     end
   end

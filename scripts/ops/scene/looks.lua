@@ -16,6 +16,7 @@ local text = require("native.text")
 ---@field set gmm.Set
 ---@field used table<string, gmm.Look> by the name in the set
 ---@field stems table<string, string> each name without turn or action, and the name it stands for
+---@field found table<string, table<integer, gmm.Look>> by the name asked for, and the whole turn
 ---@field matching table<string, string[]> the stems that each glob has stood for
 local Looks = {}
 Looks.__index = Looks
@@ -39,7 +40,7 @@ function Looks.new(set)
       stems[model] = action == model .. "/idle" and action or stems[model] or action
     end
   end
-  return setmetatable({ set = set, used = {}, stems = stems, matching = {} }, Looks)
+  return setmetatable({ set = set, used = {}, stems = stems, found = {}, matching = {} }, Looks)
 end
 
 ---@param self gmm.Looks
@@ -60,16 +61,24 @@ end
 ---@param turn number in quarters. A fraction takes the nearest turn that was baked; a whole one must have been
 ---@return gmm.Look
 function Looks:find(name, turn)
+  local found, whole = self.found[name], math.type(turn) == "integer"
+  if whole and found and found[turn] then
+    return found[turn]
+  end
   local full = self.stems[check.type(name, "a sprite's name", "string")] or name
   local unturned = self.used[full .. "#0"] or named(self, full .. "#0")
   if unturned then
     local turns = unturned.meta.turns
-    if math.type(turn) == "integer" and turn * turns % 4 ~= 0 then
+    if whole and turn * turns % 4 ~= 0 then
       check.fail('"%s" is baked in %d turns, and none of them is %d degrees', name, turns, 90 * turn)
     end
     full = full .. "#" .. math.floor(turn * turns / 4 + 0.5) % turns
   end
   self.used[full] = self.used[full] or named(self, full) or check.unknown("sprite", name, check.keys(self.stems))
+  if whole then
+    self.found[name] = found or {}
+    self.found[name][turn] = self.used[full]
+  end
   return self.used[full]
 end
 

@@ -57,7 +57,7 @@ local TURNS = walkers.TURNS
 ---@field looks gmm.Looks
 --- Internal:
 ---@field cut_sides table<gmm.Side, boolean>
----@field tiles table<integer, { look: gmm.Look, solid: boolean }> by x + y * width + 1
+---@field tiles table<integer, { look: gmm.Look, solid: boolean }> by x + y * width + 1; those alike are one table
 ---@field corners table<integer, string> terrains, by x + y * (width + 1)
 ---@field pieces gmm.Piece[]
 ---@field wall_at table<string, gmm.Piece>
@@ -144,11 +144,11 @@ end
 
 --- One of the choices, the same for a tile however the rest of the scene changes.
 ---@param choices string[]
----@param x number
----@param y number
+---@param x string
+---@param y string
 ---@return string
 local function pick(choices, x, y)
-  return choices[2] and random.new(("%s,%s"):format(x, y)):pick(choices) or choices[1]
+  return choices[2] and random.pick(x .. "," .. y, choices) or choices[1]
 end
 
 --- Covers tiles, all of them by default. false makes a hole. A function is asked for each tile; nil leaves it.
@@ -158,11 +158,15 @@ function Scene:ground(what, options)
   check.self(self, Scene)
   options = OPTIONS.ground:read(options)
   local from, to = self:region(options)
-  local known = {}
+  local known, tiles, columns = {}, {}, {}
   if what == nil then
     check.fail("the ground needs a sprite's name, a list, a function or false")
   end
+  for x = from[1], to[1] do
+    columns[x] = tostring(x) -- spelling a number costs more than the rest of a tile
+  end
   for y = from[2], to[2] do
+    local row = tostring(y)
     for x = from[1], to[1] do
       ---@type any, integer?
       local names, turn = what, nil
@@ -172,9 +176,11 @@ function Scene:ground(what, options)
       local index = x + y * self.size[1] + 1
       if names then
         known[names] = known[names] or self.looks:choices(names)
-        local look = self.looks:find(pick(known[names], x, y), check.integer(turn or options.turn, "turn") % 4)
-        self.tiles[index] =
-          { look = look, solid = options.solid == true or options.solid == nil and look.meta.solid == true }
+        turn = turn and check.integer(turn, "turn") or options.turn
+        local look = self.looks:find(pick(known[names], columns[x], row), turn % 4)
+        tiles[look] = tiles[look]
+          or { look = look, solid = options.solid == true or options.solid == nil and look.meta.solid == true }
+        self.tiles[index] = tiles[look]
       elseif names == false then
         self.tiles[index] = nil
       end
@@ -229,7 +235,8 @@ end
 function Scene:place(names, x, y, options)
   check.self(self, Scene)
   options = OPTIONS.place:read(options)
-  local name = pick(self.looks:choices(names), x, y)
+  local choices = self.looks:choices(names)
+  local name = choices[2] and pick(choices, tostring(x), tostring(y)) or choices[1]
   local look = self.looks:find(name, (TURNS[options.face] or options.turn) % 4)
   local z, under = options.lift, options.on
   if under then
