@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64 };
+enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64, GROUP = 16 };
 
 static const float LOWEST = -0.5F, HIGHEST = 8; /* of what is lit outdoors */
 static const float FIXTURE = 0.3F;              /* the radius of an outdoor lamp's own post */
@@ -20,7 +20,7 @@ static uint32_t tint_bits(float part) {
     return (uint32_t)(GMM_CLAMP(part, 0, 1) * GMM_SUN_TINTS + 0.5F);
 }
 
-static uint32_t sun_texel(float stop, gmm_vec3 tint) {
+static inline uint32_t sun_texel(float stop, gmm_vec3 tint) {
     float depth = GMM_CLAMP(stop * LEVELS_A_TILE, 0, GMM_SUN_DEPTHS - 1);
     return (uint32_t)depth << GMM_SUN_DEPTH_SHIFT | tint_bits(tint.z) << 12 |
            tint_bits(tint.y) << 6 | tint_bits(tint.x);
@@ -88,11 +88,14 @@ static int trace_field_column(const sun_job *job, size_t column) {
     return job->occluders->pane_count ? tint_column(job, column, &sheet, stops) : 1;
 }
 
-static void trace_line(void *context, size_t line) {
+/* Neighbouring columns share cache lines, so they go to one thread. */
+static void trace_lines(void *context, size_t group) {
     const sun_job *job = context;
-    if (job->needs[line] != 1)
-        job->needs[line] =
-            (job->occluders->volume ? trace_room_row : trace_field_column)(job, line);
+    size_t lines = job->occluders->volume ? job->map.height : job->map.width;
+    for (size_t line = group * GROUP; line < GMM_MIN((group + 1) * GROUP, lines); line++)
+        if (job->needs[line] != 1)
+            job->needs[line] =
+                (job->occluders->volume ? trace_room_row : trace_field_column)(job, line);
 }
 
 /* A box along the sun's own axes: across it, up, and down its rays. */
@@ -159,14 +162,14 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
     size_t lines = occluders->volume ? job.map.height : job.map.width;
     job.map.texels = GMM_NEW(uint32_t, area);
     job.needs = GMM_NEW(int, lines);
-    gmm_pool_for(pool, lines, trace_line, &job);
+    gmm_pool_for(pool, (lines + GROUP - 1) / GROUP, trace_lines, &job);
     /* Most maps have one layer. The lines that turn out to need more are traced again. */
     for (size_t line = 0; line < lines; line++)
         job.map.layers = GMM_MAX(job.map.layers, job.needs[line]);
     if (job.map.layers > 1) {
         job.map.texels = gmm_realloc(job.map.texels, area * job.map.layers, sizeof(uint32_t));
         memset(job.map.texels + area, 0, area * (job.map.layers - 1) * sizeof(uint32_t));
-        gmm_pool_for(pool, lines, trace_line, &job);
+        gmm_pool_for(pool, (lines + GROUP - 1) / GROUP, trace_lines, &job);
     }
     free(job.needs);
     return job.map;
