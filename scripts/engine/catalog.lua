@@ -46,6 +46,7 @@ local items = {} ---@type gmm.CatalogItem[]
 local by_kind = {} ---@type table<string, table<string, gmm.CatalogItem>>
 local parts ---@type gmm.CatalogItem[]?
 local outputs_listed = 0
+local encodings = setmetatable({}, { __mode = "k" }) ---@type table<function, true>
 
 --- What to name an item after. An image goes by its file or sprite, and a set or a list by its first.
 ---@param subject any
@@ -86,10 +87,18 @@ function catalog.control(item, label, default, limits)
   return (params.declare(control.name, default))
 end
 
+--- Marks the last, slow part of an output, which only encodes a file. It has nothing to show, so only a build calls it.
+---@param encode fun(): string
+---@return fun(): string encode
+function catalog.encoding(encode)
+  encodings[encode] = true
+  return encode
+end
+
 ---@param item gmm.CatalogItem
 ---@return any
 function catalog.value(item)
-  while type(item.value) == "function" do
+  while type(item.value) == "function" and not encodings[item.value] do
     local outer = parts
     local _ <close> = setmetatable({}, {
       __close = function()

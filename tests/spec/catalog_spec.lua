@@ -43,6 +43,19 @@ describe("the catalog", function()
     assert.same({ "shot.key.color", { "box#0", "box#1" } }, { result.first, result.sprites })
   end)
 
+  it("leaves the encoding of a file to the build", function()
+    local p = project([[
+      local catalog, calls = library("engine.catalog"), 0
+      gmm.output("page.txt", function()
+        return catalog.encoding(function() calls = calls + 1 return "call " .. calls end)
+      end)
+      catalog.discover()
+      assert(calls == 0)
+    ]])
+    p:ok("build", "pipelines/main.lua")
+    assert.equal("call 1", p:read("assets/main/page.txt"))
+  end)
+
   it("lets the edits file and -D set the options of the keyer and of effects", function()
     local p = project()
     p:write("pipelines/main.edits.json", '{"version":1,"tweaks":{"shot.key.shrink":{"value":2,"was":0}}}')

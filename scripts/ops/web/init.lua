@@ -1,6 +1,7 @@
 --- Scenes for the browser: one page to walk through, or the renderer and its data for a game to import.
 
 local OPTIONS = require("ops.web.options")
+local catalog = require("engine.catalog")
 local inline = require("ops.web.inline")
 local json = require("native.json")
 local media = require("native.media")
@@ -26,6 +27,27 @@ local function imports()
   return inline.imports(modules)
 end
 
+---@param manifest table
+---@param images table<string, gmm.Image>
+---@return string
+local function page_of(manifest, images)
+  local files = {}
+  for layer, image in pairs(images) do
+    files[layer] = media.webp(image)
+    step.start(files[layer])
+  end
+  local packed = native.gzip(step.constant(json.encode(manifest)))
+  local world = { manifest = data_url("application/gzip", packed), images = {} }
+  for layer, bytes in pairs(files) do
+    world.images[layer] = data_url("image/webp", bytes)
+  end
+  -- Names are the user's text, so they travel only inside base64 or as character references.
+  return inline.page("page/page", manifest.title, {
+    imports = inline.json({ imports = imports() }, 2),
+    world = inline.json(world, 2),
+  }, { data = manifest, images = images })
+end
+
 --- The content of one HTML file, which needs no server.
 ---@param scenes gmm.Scene|table<string, gmm.Scene>
 ---@param options? gmm.WebOptions
@@ -34,21 +56,9 @@ function web.page(scenes, options)
   options = OPTIONS:read(options)
   return function()
     local manifest, images = world_of(scenes, options)
-    local files = {}
-    for layer, image in pairs(images) do
-      files[layer] = media.webp(image)
-      step.start(files[layer])
-    end
-    local packed = native.gzip(step.constant(json.encode(manifest)))
-    local world = { manifest = data_url("application/gzip", packed), images = {} }
-    for layer, bytes in pairs(files) do
-      world.images[layer] = data_url("image/webp", bytes)
-    end
-    -- Names are the user's text, so they travel only inside base64 or as character references.
-    return inline.page("page/page", manifest.title, {
-      imports = inline.json({ imports = imports() }, 2),
-      world = inline.json(world, 2),
-    }, { data = manifest, images = images })
+    return catalog.encoding(function()
+      return page_of(manifest, images)
+    end)
   end
 end
 
