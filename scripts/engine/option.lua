@@ -208,6 +208,7 @@ function option.list(default, details)
   return new("list", "table", function(self)
     local item, count = check_option(self.of, "of").check, self.count --[[@as any]]
     local fewest, most = table.unpack(type(count) == "table" and count or { count, count })
+    fewest, most = check.integer(fewest or 0, "count", 0), most and check.integer(most, "count", 0)
     return function(value, name)
       local items = {}
       for i = 1, #check.list(value, name, fewest, most) do

@@ -17,7 +17,7 @@ local CASES = {
 describe("the fuzzer", function()
   it("watches every native module that the sandbox can reach", function()
     local watched = Project.shell("grep -rhE 'fuzz[.](natives|watch)' tests/fuzz")
-    for name in Project.shell("grep -E 'X.*IN_(SANDBOX|BOTH)' runtime/lua/modules.h"):gmatch("X%((%w+)") do
+    for name in Project.shell("grep -E 'X.*GMM_(IN_SANDBOX|IN_ALL|PURE)' runtime/lua/modules.h"):gmatch("X%((%w+)") do
       assert.matches("%f[%w]" .. name .. "%f[%W]", watched)
     end
   end)

@@ -1,5 +1,5 @@
 return function(fuzz, gmm)
-  fuzz.natives("image picture media step files text json check pack tiled web draw run")
+  fuzz.natives("image picture media step files text json check pack page tiled web draw run")
   local call, image = fuzz.call, gmm.image
   local native, media = library("native.image"), library("native.media")
   local picture = library("native.picture")
