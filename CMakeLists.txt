@@ -8,7 +8,7 @@ set(GMM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,unde
 option(GMM_TESTS "Build the C unit tests, and treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_FLAGS_RELEASE "-O2 -ftree-vectorize -g1")
+set(CMAKE_C_FLAGS_RELEASE "-O3 -g1")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE GMM_VERSION="${PROJECT_VERSION}")
 # Fused multiply-add would make results depend on the CPU.
