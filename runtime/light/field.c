@@ -89,7 +89,8 @@ static void merge_stamp(const gmm_image *field, const placed_stamp *placed, int 
     if (left >= right || first >= end)
         return;
     gmm_pixel *own = placed->texels ? NULL : raise_rows(placed->stamp, first - at.y, end - at.y);
-    const gmm_pixel *row = own ? own : placed->texels + (size_t)(first - at.y) * at.width;
+    const gmm_pixel *row =
+        placed->texels ? placed->texels + (size_t)(first - at.y) * at.width : own;
     for (int y = first; y < end; y++, row += at.width)
         keep_greater((uint8_t *)gmm_image_at(field, left, y), (const uint8_t *)&row[left - at.x],
                      (right - left) * sizeof *row);
