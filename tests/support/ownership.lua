@@ -107,8 +107,8 @@ function World:delete(name)
   table.insert(self.log, "delete " .. name)
 end
 
-function World:write_pipeline(name)
-  self.pipelines[name] = pick(PIPELINES)
+function World:write_pipeline(name, code)
+  self.pipelines[name] = code or pick(PIPELINES)
   self:put(self:at(name), 'local gmm = require("gmm") ' .. self.pipelines[name][1])
   self.log[#self.log] = name .. " := " .. self.pipelines[name][1]
 end
@@ -175,10 +175,12 @@ function World:edit()
 end
 
 -- A job is the words of a command; `name` is what tells it from another.
-local function some_job(folders)
+local function some_job(folders, named)
   local out, source, project = pick(folders), pick(SOURCES), pick({ "one", "one", "one", "two" })
+  project = named and named:match("^%a+") or project
   local pipeline, drawing = project .. "/pipelines/" .. pick({ "main", "other" }) .. ".lua", pick(PICTURES)
-  local job = math.random(5) <= 3 and { "build", pipeline, "-o", out, pipeline = pipeline }
+  pipeline = named or pipeline
+  local job = (named or math.random(5) <= 3) and { "build", pipeline, "-o", out, pipeline = pipeline }
     or pick({
       { "pack", source, "-o", out .. "/" .. pick({ "game", "game-1", "a" }), vary = { "--max-size", "16" } },
       { "key", source, "-o", out, vary = { "--preview" } },
@@ -298,12 +300,26 @@ local function play(top, seed, counts)
     local box = 'return require("gmm.iso").model({ build = function(m) m:box({ size = 0.%d }) end })'
     world:put(project .. "/box.lua", box:format(math.random(2)))
     world:put(project .. "/s.glsl", ("void mainImage(out vec4 c, vec2 p) { c = vec4(%d); }"):format(math.random(2)))
-    for _, name in ipairs({ "a.png", "b.png", "sub/a.png", pick(PICTURES) }) do
+    for _, name in ipairs({ "a.png", "b.png", pick({ "sub/a.png", "sub/d.png", "sub/d.png" }), pick(PICTURES) }) do
       world:put(project .. "/art/" .. name, picture())
     end
   end
   for i = 1, math.random(3) do
     world.jobs[i] = some_job(world.folders)
+  end
+  -- Chance alone seldom has two jobs write the same bytes to one file from nested folders, or brings an old list.
+  if seed % 10 == 0 then
+    world.jobs = { some_job({ "out" }, "one/pipelines/main.lua"), some_job({ "out/sub" }, "two/pipelines/main.lua") }
+    world:write_pipeline("one/pipelines/main.lua", PIPELINES[3])
+    world:write_pipeline("two/pipelines/main.lua", PIPELINES[1])
+    world:plant("one/art/a.png", "two/art/a.png")
+    world:plant("one/art/b.png", "two/art/b.png")
+  elseif seed % 10 == 5 then
+    world.jobs = { some_job({ "out" }, "one/pipelines/main.lua") }
+    world:write_pipeline("one/pipelines/main.lua", PIPELINES[1])
+    world:plant("one/art/a.png", "out/a.png")
+    world:run(world.jobs[1])
+    world:downgrade("out")
   end
   for _ = 1, 6 do
     for _ = 1, math.random(0, 2) do
