@@ -307,7 +307,8 @@ local function play(top, seed, counts)
   for i = 1, math.random(3) do
     world.jobs[i] = some_job(world.folders)
   end
-  -- Chance alone seldom has two jobs write the same bytes to one file from nested folders, or brings an old list.
+  -- Chance alone seldom has two jobs write the same bytes to one file from nested folders, brings an old list, or moves
+  -- a source over its own copy.
   if seed % 10 == 0 then
     world.jobs = { some_job({ "out" }, "one/pipelines/main.lua"), some_job({ "out/sub" }, "two/pipelines/main.lua") }
     world:write_pipeline("one/pipelines/main.lua", PIPELINES[3])
@@ -320,6 +321,11 @@ local function play(top, seed, counts)
     world:plant("one/art/a.png", "out/a.png")
     world:run(world.jobs[1])
     world:downgrade("out")
+  elseif seed % 10 == 7 then
+    world.jobs = { some_job({ "one/art/sub" }, "one/pipelines/main.lua") }
+    world:write_pipeline("one/pipelines/main.lua", PIPELINES[4])
+    world:run(world.jobs[1])
+    world:plant("one/art/b.png", "one/art/sub/b.png", true)
   end
   for _ = 1, 6 do
     for _ = 1, math.random(0, 2) do
