@@ -269,6 +269,10 @@ function World:run(job)
       file.users[id] = true
     end
   end
+  -- The job lets go of a file that it no longer makes, so the same bytes there later are the user's.
+  for name, file in pairs(status == 0 and not only and self.gone or {}) do
+    file.maker = file.maker == id and not outputs[name] and "nobody" or file.maker
+  end
   self:expect(not next(removed), "a removal was made up", next(removed))
   for name, bytes in pairs(now) do
     if not self.files[name] then
