@@ -66,7 +66,6 @@ double gmm_opt_number(lua_State *L, int table, const char *name, double min, dou
                       double fallback);
 int gmm_opt_int(lua_State *L, int table, const char *name, int min, int max, int fallback);
 bool gmm_opt_bool(lua_State *L, int table, const char *name, bool fallback);
-gmm_pixel gmm_opt_color(lua_State *L, int table, const char *name, gmm_pixel fallback);
 gmm_vec3 gmm_opt_vec3(lua_State *L, int table, const char *name, gmm_vec3 fallback);
 /* The index of the choice; the first is the default. */
 int gmm_opt_choice(lua_State *L, int table, const char *name, const char *const *choices);

@@ -147,11 +147,6 @@ bool gmm_opt_bool(lua_State *L, int table, const char *name, bool fallback) {
     return fallback;
 }
 
-gmm_pixel gmm_opt_color(lua_State *L, int table, const char *name, gmm_pixel fallback) {
-    READ_OPTION(gmm_check_color(L, -1, name))
-    return fallback;
-}
-
 gmm_vec3 gmm_opt_vec3(lua_State *L, int table, const char *name, gmm_vec3 fallback) {
     READ_OPTION(gmm_check_vec3(L, -1, name))
     return fallback;

@@ -86,18 +86,6 @@ function check.either(options, name, other, ...)
   end
 end
 
---- Those of these options that are given must be of one type.
----@param options table
----@param kind type
----@param ... string
-function check.optional(options, kind, ...)
-  for _, name in ipairs({ ... }) do
-    if options[name] ~= nil then
-      check.type(options[name], name, kind)
-    end
-  end
-end
-
 --- holder[key], or an error that suggests the nearest key.
 ---@generic T
 ---@param holder table<string, T>

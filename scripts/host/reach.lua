@@ -44,10 +44,11 @@ function reach.places(args, plan)
     add_unless_home(path.folder(plan.script))
     add_unless_home(path.join(root, "models"))
   end
-  places[#places + 1] = reach.work_tree(root)
+  local work_tree = reach.work_tree(root)
+  places[#places + 1] = work_tree
   -- Not followed, or a link there would open what it leads to.
   places[#places + 1] = plan.edits
-  places[#places + 1] = path.join(reach.work_tree(root) or root, "node_modules/.pnpm") -- where pnpm keeps packages
+  places[#places + 1] = path.join(work_tree or root, "node_modules/.pnpm") -- where pnpm keeps packages
   places[#places + 1] = path.join(root, "node_modules/.pnpm")
   for _, names in ipairs({ plan.sources, plan.reads or {}, args.named_files }) do
     for _, name in pairs(names) do
