@@ -32,6 +32,12 @@ typedef struct {
     const gmm_texture *textures;
 } gmm_model;
 
+/* Whether it has the textures that it needs, among this many. */
+static inline bool gmm_material_holds(const gmm_material *m, int textures) {
+    return m->texture < textures && m->tile < textures && m->glow < textures &&
+           (!m->cutoff || m->texture >= 0) && (m->pattern.kind != GMM_PATTERN_TILE || m->tile >= 0);
+}
+
 static inline const gmm_material *gmm_material_of(const gmm_model *model, size_t triangle) {
     return &model->materials[model->triangles[triangle].material];
 }

@@ -3,22 +3,6 @@
 ---@class gmm.native.bake
 local bake = {}
 
----@param fields gmm.Material
----@param pattern gmm.Pattern
----@param seed integer
----@param texture integer among the model's images, from 0; -1 for none
----@param tile integer
----@param glow integer
----@return string
-function bake.material(fields, pattern, seed, texture, tile, glow) end
-
---- An image made ready for filtering.
----@param image gmm.Image
----@param opaque boolean whether its alpha is dropped
----@param opacity? gmm.Image gives it its alpha
----@return gmm.Image
-function bake.texture(image, opaque, opacity) end
-
 ---@param fields table those of gmm_bake_desc and of its camera
 ---@param toon number[]
 ---@param palette gmm.Color[]

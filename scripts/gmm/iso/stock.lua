@@ -2,4 +2,4 @@
 
 local publish = require("engine.publish")
 
-return publish("gmm.iso.stock", require("ops.iso.stock"))
+return publish("gmm.iso.stock", require("ops.iso.materials.stock"))

@@ -5,7 +5,6 @@ local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
 local materials = require("ops.iso.materials")
 local moved = require("ops.iso.moved")
-local native_bake = require("native.bake")
 local native_mesh = require("native.mesh")
 local native_worker = require("native.worker")
 local parcel = require("native.parcel")
@@ -98,9 +97,9 @@ function Builder:material(material)
   local key = key_of(material)
   local number = self.numbers[key]
   if not number then
-    local it = materials.resolve(material)
-    local seed, texture, tile = it.fields.seed or self.seed, image_number(self, it.texture), image_number(self, it.tile)
-    local packed = native_bake.material(it.fields, it.pattern, seed, texture, tile, image_number(self, it.glow))
+    local packed = materials.pack(materials.resolve(material), self.seed, function(image)
+      return image_number(self, image)
+    end)
     number = self.numbers[packed] or #self.packed
     if number == MAX_MATERIALS then
       check.fail("the model has over %d materials, which is the limit", MAX_MATERIALS)

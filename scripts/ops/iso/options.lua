@@ -1,4 +1,4 @@
---- The options of bakes, models and their materials. Shapes and imports have their own.
+--- The options of bakes and models. Materials, shapes and imports have their own.
 
 local option = require("engine.option")
 local schema = require("engine.schema")
@@ -12,17 +12,6 @@ local MATERIAL, BUILD = "gmm.MaterialLike", "fun(m: gmm.Builder, p: gmm.ModelPar
 ---@return gmm.Option
 local function share(default, help)
   return option.number(default, { min = 0, max = 1, help = help })
-end
-
---- One number, or { along, up }.
----@param default number
----@param min number
----@param help string
----@return gmm.Option
-local function pair(default, min, help)
-  local side = option.number(nil, { min = min, max = 1e4 })
-  local both = option.list(nil, { of = side, count = 2 })
-  return option.either(default, { of = { side, both }, unit = "tiles", help = help })
 end
 
 ---@param help string
@@ -144,51 +133,6 @@ options.joint = schema.new({
   at = option.vector(nil, { required = true, help = "from the parent, at rest" }),
 }, "gmm.Joint")
 
-options.pattern = schema.new({
-  from = option.any(nil, { type = "string", help = "a pattern to start from" }),
-  kind = option.choice("plain", { choices = { "plain", "cells", "stones", "ridges", "tile" }, help = "what it draws" }),
-  size = pair(1, 0, "of a cell, ridge or tile; cells of no width are endless courses"),
-  upright = option.boolean(false, "turns the pattern a quarter"),
-  stagger = share(0, "each course's shift, in cells"),
-  joint = share(0, "how much darker joints are"),
-  variation = share(0, "of tone between cells"),
-  overlap = share(0, "the shading of courses that overlap"),
-  grain = share(0, "the strength of noise over it all"),
-  grain_size = pair(0.125, 0.001, "of that noise"),
-  paint = option.callback(nil, {
-    type = "(fun(u: number, v: number): number, number?)",
-    help = "tone (about 1) and height (0 to 1), over one tile",
-  }),
-  resolution = option.integer(32, { min = 1, max = 1024, unit = "texels", help = "a painted tile's side" }),
-}, "gmm.Pattern", "A size is one number or { along, up }.")
-
-local WRAPS = { "repeat", "clamp", "mirror" }
-
-options.material = schema.new({
-  from = option.any(nil, { type = MATERIAL, help = "a material to start from" }),
-  color = option.color("#ffffff", "it must be opaque"),
-  tone = option.number(1, { min = 0, max = 4, help = "multiplies the colour" }),
-  pattern = option.any(nil, { type = "string|gmm.Pattern", help = "by name, or written in place" }),
-  seed = option.integer(nil, { min = 0, help = "the pattern's arrangement", auto = "each variant has its own" }),
-  texture = option.any(nil, { type = "string|gmm.Image", help = "drawn over the colour" }),
-  texture_size = pair(1, 0.001, "at which it repeats"),
-  cutout = share(0, "texels with less alpha than this are holes"),
-  multiply = option.boolean(false, "the texture is filtered and multiplies the colour"),
-  wrap_u = option.choice("repeat", { choices = WRAPS, help = "what lies past the texture's sides" }),
-  wrap_v = option.choice("repeat", { choices = WRAPS, help = "what lies past its top and bottom" }),
-  glow = option.any(nil, { type = "string|gmm.Image", help = "a texture of what shines by itself" }),
-  glow_color = option.color("#ffffff", "multiplies the glow"),
-  one_sided = option.boolean(false, "unseen from behind"),
-  shadowless = option.boolean(false, "it shades nothing"),
-  mask = option.integer(nil, { min = 1, max = 3, help = "the channel of the mask layer that marks it" }),
-  specular = share(0.02, "how much it gleams"),
-  emissive = share(0, "how much it shines by itself"),
-  bump = option.number(0, { min = 0, max = 4, help = "how far the pattern's relief tilts the normals" }),
-  translucency = share(0, "for foliage: light wraps round it"),
-  grime = share(0, "how much darker it is at the ground"),
-}, "gmm.Material")
-
 options.camera:lax()
-options.material:lax("color")
 
 return options

@@ -28,7 +28,7 @@ local SHAPES = {
 }
 
 return function(fuzz, gmm)
-  fuzz.natives("bake")
+  fuzz.natives("bake material")
   local call, iso, texture = fuzz.call, gmm.iso, gmm.image.new(2, 2, "#c08040")
   local meshes = library("native.mesh")
   local methods = getmetatable(meshes.new())

@@ -1,7 +1,7 @@
 --- A model file's materials as gmm's.
 
 local file = require("ops.iso.import.file")
-local native = require("native.bake")
+local native = require("native.material")
 
 --- Assimp's numbers for the kinds of texture, and for what lies past a texture's edge.
 local DIFFUSE, EMISSIVE, OPACITY, BASE_COLOR = 1, 4, 8, 12

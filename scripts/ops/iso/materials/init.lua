@@ -1,14 +1,15 @@
 --- Materials and patterns, by name or written in place.
 
-local OPTIONS = require("ops.iso.options")
+local OPTIONS = require("ops.iso.materials.options")
 local check = require("engine.check")
 local image = require("ops.image")
+local native = require("native.material")
 local native_worker = require("native.worker")
 local overlay = require("engine.overlay")
 local params = require("engine.params")
 local questions = require("engine.questions")
 local step = require("native.step")
-local stock = require("ops.iso.stock")
+local stock = require("ops.iso.materials.stock")
 
 --- A name, a colour such as "#a57a45", or the material itself.
 ---@alias gmm.MaterialLike string|gmm.Color|gmm.Material
@@ -192,6 +193,16 @@ function materials.resolve(given)
   }
   resolved[given] = type(given) == "string" and material or nil -- a table may be changed and used again
   return material
+end
+
+--- A material as the bytes that a mesh holds.
+---@param material gmm.ResolvedMaterial
+---@param seed integer unless it has its own
+---@param number_of fun(image: gmm.Image?): integer among the model's images
+---@return string
+function materials.pack(material, seed, number_of)
+  local texture, tile, glow = number_of(material.texture), number_of(material.tile), number_of(material.glow)
+  return native.pack(material.fields, material.pattern, material.fields.seed or seed, texture, tile, glow)
 end
 
 -- A worker knows only the stock, untweaked. It goes on with clay for the rest, to find all the names in one run.
