@@ -12,6 +12,7 @@ local step = require("native.step")
 local tasks = require("engine.tasks")
 local vector = require("ops.iso.vector")
 
+require("ops.iso.shapes.boolean")
 require("ops.iso.shapes.structures")
 
 --- What build gets as p: the model's parameters, and which picture this is.
