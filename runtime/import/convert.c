@@ -363,9 +363,6 @@ void gmm_import_convert(gmm_importer *job) {
         add_node(job, source->mRootNode, -1, 0);
     for (uint32_t node = 0; node < job->nodes.count; node++)
         add_pieces(job, node);
-    if (!job->scene.faces.count)
-        gmm_import_fail(source->mNumMeshes ? "the file has no mesh with triangles in its scene"
-                                           : "the file has no mesh");
-    if (job->format == GMM_FORMAT_FBX)
+    if (job->format == GMM_FORMAT_FBX && job->scene.nodes.count)
         job->scene.nodes.items[0].rest = fbx_to_metres(source->mMetaData);
 }

@@ -144,8 +144,6 @@ void gmm_gltf_prepare(gmm_importer *job) {
     if (text(field(gltf.root, "asset"), "version")[0] != '2')
         return;
     check_extensions(gltf.root);
-    if (!cJSON_GetArraySize(field(gltf.root, "meshes")))
-        gmm_import_fail("the file has no mesh");
     find_buffers(job, &gltf);
     gltf.nodes = list_of(gltf.root, "nodes");
     for (size_t i = 0; i < gltf.nodes.count; i++) {

@@ -51,6 +51,17 @@ function clips.unknown(source, name, known)
 end
 
 ---@param source gmm.ModelFile
+function clips.refuse_meshless(source)
+  local count = #(source.about.clips or {})
+  if count == 0 then
+    check.fail("%s: the file has no mesh with triangles", source.name)
+  end
+  local message =
+    "%s: the file has no mesh, but holds %s; bake a character, and name this file in clips_from (--clips-from)"
+  check.fail(message, source.name, count == 1 and "a clip" or count .. " clips")
+end
+
+---@param source gmm.ModelFile
 ---@param clip gmm.Clip3d
 ---@param place gmm.Transform
 ---@param phase number

@@ -147,7 +147,7 @@ function Builder:import(imported, options)
     or name and (import.clips[name] or clips.unknown(import.source, name, import.clips))
   local moment = { place = import.place }
   if clip then
-    local phase = options.phase or p.frame / math.max(p.frames - (clip.loop and 0 or 1), 1)
+    local phase = options.phase or p.phase or p.frame / math.max(p.frames - (clip.loop and 0 or 1), 1)
     moment = clips.moment(import.source, clip, import.place, clip.loop and phase % 1 or math.max(0, math.min(phase, 1)))
     place = vector.chain(placement, moment.place)
   end
@@ -196,6 +196,9 @@ local import = { is_model = file.is_model }
 function import.load(name, options)
   options = OPTIONS.load:read(options)
   local source = file.read(name, options.allow_missing)
+  if not source.scene:pieces()[1] then
+    clips.refuse_meshless(source)
+  end
   local self = { source = source, nodes = {}, pieces = {}, materials = {}, clear = {}, own = {} }
   list_pieces(self)
   self.place, self.size = stand(source, options)
