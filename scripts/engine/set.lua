@@ -5,6 +5,7 @@ local ANIMATE = require("engine.set.options").animate
 local check = require("engine.check")
 local path = require("engine.path")
 local overlay = require("engine.overlay")
+local playback = require("engine.set.playback")
 local step = require("native.step")
 local tasks = require("engine.tasks")
 local text = require("native.text")
@@ -15,6 +16,9 @@ local waiting = require("engine.waiting")
 ---@field fps number
 ---@field loop boolean
 ---@field durations? number[] milliseconds for each frame; fps is then their mean rate
+---@field events? table<string, integer[]> the frames, from 0, on which each happens
+---@field travel? number[] tiles along x and y in one pass
+---@field moves? number[][] the travel from each frame to the next, if it is uneven
 --- Internal:
 ---@field sound? gmm.Soundtrack that of the clip or shader that it came from
 
@@ -126,10 +130,9 @@ function Set:animate(name, frames, options)
   for i = 1, #check.list(frames, "the frames", 1) do
     check.member(self.entries, frames[i], "sprite")
   end
+  playback.check(animation, #frames)
   local total = 0
-  for _, duration in
-    ipairs(animation.durations and check.list(animation.durations, "durations", #frames, #frames) or {})
-  do
+  for _, duration in ipairs(animation.durations or {}) do
     total = total + duration
   end
   animation.frames, animation.fps = frames, animation.fps or animation.durations and 1000 * #frames / total or 10

@@ -109,7 +109,7 @@ local function playing(animation)
   for i in ipairs(animation.frames) do
     times[i] = math.floor((animation.durations and animation.durations[i] or 1000 / animation.fps) + 0.5)
   end
-  return json.encode({ animation.frames, times, animation.loop })
+  return json.encode({ animation.frames, times, animation.loop, animation.events or false, animation.travel or false })
 end
 
 --- Where a sprite lies in its atlas is no difference, nor is the colour under clear pixels.

@@ -49,6 +49,35 @@ function common.durations(animation)
   return durations
 end
 
+--- An animation's events and travel, as manifests hold them. Nothing if it has neither.
+---@param layout gmm.Layout
+---@param animation gmm.Animation
+---@return { events?: table, travel?: number[], moves?: number[][], speed?: number, travelPixels?: table }?
+function common.motion(layout, animation)
+  local travel, camera, motion = animation.travel, layout.info.camera, { events = animation.events }
+  if not travel then
+    return animation.events and motion
+  end
+  local function rounded(number)
+    return (number * 1e4 + 0.5) // 1 / 1e4
+  end
+  local x, y, milliseconds = travel[1], travel[2], 0
+  for _, duration in ipairs(common.durations(animation)) do
+    milliseconds = milliseconds + duration
+  end
+  motion.travel, motion.speed = { rounded(x), rounded(y) }, rounded(1000 * math.sqrt(x * x + y * y) / milliseconds)
+  motion.travelPixels = camera
+    and {
+      x = rounded((camera.right[1] * x + camera.right[2] * y) * layout.scale),
+      y = rounded((camera.down[1] * x + camera.down[2] * y) * layout.scale),
+    }
+  motion.moves = animation.moves and {}
+  for i, move in ipairs(animation.moves or {}) do
+    motion.moves[i] = { rounded(move[1]), rounded(move[2]) }
+  end
+  return motion
+end
+
 --- The animations that play on a map, by their first frames. Tiles that are only numbered, such as "grass_1", are
 --- variants more often than frames, so they stay still.
 ---@param layout gmm.Layout

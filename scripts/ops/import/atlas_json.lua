@@ -1,5 +1,6 @@
 --- Reads TexturePacker's JSON (hash and array) and its relatives: Phaser's multi-atlas, Aseprite's, and gmm's own.
 
+local ANIMATE = require("engine.set.options").animate
 local add_tag = require("ops.import.timeline")
 local atlas = require("ops.import.atlas")
 local check = require("engine.check")
@@ -190,7 +191,7 @@ local function add_animations(set, sheet)
       frames[i] = sprite_name(sheet, frame)
     end
     if frames[1] and not set.animations[name] then
-      set:animate(name, frames, as_table(sheet.content.playback)[name])
+      set:animate(name, frames, ANIMATE:pick(as_table(as_table(sheet.content.playback)[name])))
     end
   end
   for _, tag in ipairs(sheet.names[1] and as_table(sheet.meta.frameTags) or {}) do

@@ -13,6 +13,7 @@ local sandbox = require("engine.sandbox")
 local sprites = require("engine.set")
 local step = require("native.step")
 local tasks = require("engine.tasks")
+local timings = require("ops.iso.timing")
 
 --- The parts that a bake names, and those that its models have shown so far.
 ---@class gmm.PartChoice
@@ -111,15 +112,13 @@ end
 --- One run of the model, which is made at most once.
 ---@param job gmm.Baking
 ---@param variant gmm.Variant
----@param action? string
----@param frame integer
----@param frames integer
+---@param picture gmm.Picture
 ---@return fun(): gmm.Built run
 ---@return function[] ahead
-local function plan_run(job, variant, action, frame, frames)
+local function plan_run(job, variant, picture)
   local parts, task, built = job.parts, nil, nil
   local function new_task()
-    local picture = { action = action, frame = frame, frames = frames, only = parts.only, without = parts.without }
+    picture.only, picture.without = parts.only, parts.without
     task = model.task(job.model, variant, picture, job.turns)
     return task
   end
@@ -137,7 +136,7 @@ local function plan_run(job, variant, action, frame, frames)
     for name in pairs(parts.without or {}) do
       parts.seen[name] = parts.seen[name] or built.parts[name]
     end
-    if frame == frames // 2 then -- an animation may start or end as a speck
+    if picture.frame == picture.frames // 2 then -- an animation may start or end as a speck
       warn_if_tiny(job, variant.name, built.size)
     end
     return built
@@ -153,7 +152,7 @@ end
 local function add_action(job, variant, action, timing)
   local frames, runs, aheads = timing and timing.frames or 1, {}, {}
   for frame = 0, frames - 1 do
-    runs[frame], aheads[frame] = plan_run(job, variant, action, frame, frames)
+    runs[frame], aheads[frame] = plan_run(job, variant, timings.picture(action, timing, frame))
   end
   for turn = 0, job.turns - 1 do
     local name, names = variant.name .. (action and "/" .. action or "") .. (job.turns > 1 and "#" .. turn or ""), {}
@@ -163,7 +162,7 @@ local function add_action(job, variant, action, timing)
       names[frame + 1] = add_sprite(job, timing and name .. "/" .. frame or name, meta, runs[frame], aheads[frame])
     end
     if timing then
-      local playback, shadows = { fps = timing.fps or job.model.fps, loop = timing.loop }, {}
+      local playback, shadows = timings.playback(timing, job.model.fps, 360 * turn / job.turns), {}
       job.set:animate(name, names, playback)
       if job.options.shadow then
         for i, frame in ipairs(names) do
@@ -278,7 +277,7 @@ local function obj(models)
       for action, timing in pairs(source.actions or { [false] = { frames = source.frames or 1 } }) do
         for frame = 0, timing.frames - 1 do
           local name = variant.name .. (action and "/" .. action or "")
-          local picture = { action = action or nil, frame = frame, frames = timing.frames }
+          local picture = timings.picture(action or nil, timing, frame)
           local built = step.within(source.origin, model.run, model.task(source, variant, picture, 1))
           files[(action or source.frames) and name .. "/" .. frame or name] = native.obj(built.inputs[1])
         end

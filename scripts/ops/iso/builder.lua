@@ -42,6 +42,7 @@ local Builder = { __name = "a model's m" }
 ---@field action? string
 ---@field frame integer
 ---@field frames integer
+---@field phase? number if the action lists them
 ---@field only? table<string, true> all else is a holdout
 ---@field without? table<string, true>
 

@@ -10,6 +10,7 @@ local parcel = require("native.parcel")
 local random = require("engine.random")
 local step = require("native.step")
 local tasks = require("engine.tasks")
+local timing = require("ops.iso.timing")
 local vector = require("ops.iso.vector")
 
 require("ops.iso.shapes.boolean")
@@ -20,7 +21,7 @@ require("ops.iso.shapes.structures")
 ---@field variant string|integer the variant's name or number; 1 for a model without any
 ---@field action? string
 ---@field frame integer from 0
----@field phase number frame / frames, from 0 up to 1
+---@field phase number frame / frames, from 0 up to 1, unless the action lists its phases
 ---@field [string] any
 
 ---@class gmm.Model: gmm.ModelOptions
@@ -86,10 +87,7 @@ function model.declare(fields)
   end
   self.actions = self.actions and by_name(self.actions, "actions")
   for name, action in pairs(self.actions or {}) do
-    if type(action) ~= "table" or next(action) == nil then
-      check.fail("an action is given as %s = { frames = N }", name)
-    end
-    self.actions[name] = OPTIONS.action:read(action)
+    self.actions[name] = timing.read(action, name)
   end
   return setmetatable(self, Model)
 end
@@ -190,8 +188,8 @@ end
 ---@return gmm.Built
 local function draw(code, run)
   local picture, values = run.picture, run.values or code.values
-  local action, frame, frames = picture.action, picture.frame, picture.frames
-  local p = setmetatable({ variant = run.key, action = action, frame = frame, phase = frame / frames }, {
+  local action, frame, phase = picture.action, picture.frame, picture.phase or picture.frame / picture.frames
+  local p = setmetatable({ variant = run.key, action = action, frame = frame, phase = phase }, {
     __index = function(_, key)
       if values[key] == nil and key ~= "action" then
         check.unknown("parameter", key, check.keys(values, RESERVED))

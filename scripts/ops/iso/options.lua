@@ -1,5 +1,6 @@
 --- The options of bakes and models. Materials, shapes and imports have their own.
 
+local ANIMATE = require("engine.set.options").animate
 local option = require("engine.option")
 local schema = require("engine.schema")
 
@@ -70,8 +71,12 @@ options.bake = options.look:with({
   without = parts("leave these parts out"),
 }, "gmm.BakeOptions")
 
-options.action = schema.new({
-  frames = option.integer(nil, { min = 1, max = 4096, required = true, help = "how many pictures" }),
+options.action = ANIMATE:only("durations", "events", "travel", "moves"):with({
+  frames = option.integer(nil, { min = 1, max = 4096, help = "how many pictures", auto = "one for each phase" }),
+  phases = option.list(
+    nil,
+    { of = share(), count = { 1, 4096 }, help = "each frame's p.phase", auto = "evenly spaced" }
+  ),
   fps = option.number(nil, { min = 0.001, max = 1000, help = "frames a second", auto = "the model's" }),
   loop = option.boolean(nil, { help = "whether it repeats", auto = "true" }),
 }, "gmm.Action")

@@ -34,6 +34,21 @@ typedef struct {
 #endif
 ]]
 
+local MOTION_TYPES = [[
+#ifndef GMM_ATLAS_MOTION_TYPES
+#define GMM_ATLAS_MOTION_TYPES
+typedef struct {
+    int animation, step;
+    const char *name;
+} gmm_atlas_event;
+
+/* For each animation: the tiles and pixels that one pass covers, and tiles a second. */
+typedef struct {
+    float x, y, pixels_x, pixels_y, speed;
+} gmm_atlas_travel;
+#endif
+]]
+
 --- Octal escapes keep the header ASCII, and "?" is one of them because of trigraphs.
 ---@param value string
 ---@return string
@@ -118,6 +133,35 @@ local function add_animations(add, layout, prefix, constants)
   end
 end
 
+---@param add fun(format: string, ...: any)
+---@param layout gmm.Layout
+---@param prefix string
+local function add_motions(add, layout, prefix)
+  local events, travels, moving = {}, {}, false
+  for _, animation in pairs(layout.animations) do
+    local motion = common.motion(layout, animation) or {}
+    for name, frames in pairs(motion.events or {}) do
+      for _, frame in ipairs(frames) do
+        table.insert(events, ("    {%d, %d, %s},"):format(#travels, frame, quote(name)))
+      end
+    end
+    local tiles, pixels = motion.travel or { 0, 0 }, motion.travelPixels or { x = 0, y = 0 }
+    local entry = "    {%.4ff, %.4ff, %.4ff, %.4ff, %.4ff},"
+    table.insert(travels, entry:format(tiles[1], tiles[2], pixels.x, pixels.y, motion.speed or 0))
+    moving = moving or motion.travel ~= nil
+  end
+  if events[1] or moving then
+    add("%s", MOTION_TYPES)
+  end
+  if events[1] then
+    add("enum { %s_EVENT_COUNT = %d };", prefix:upper(), #events)
+    add("static const gmm_atlas_event %s_events[] = {\n%s\n};\n", prefix, table.concat(events, "\n"))
+  end
+  if moving then
+    add("static const gmm_atlas_travel %s_travels[] = {\n%s\n};\n", prefix, table.concat(travels, "\n"))
+  end
+end
+
 ---@type gmm.Exporter
 return {
   name = "c",
@@ -134,6 +178,7 @@ return {
     end
     add("};\n")
     add_animations(add, layout, prefix, add_frames(add, layout, prefix))
+    add_motions(add, layout, prefix)
     add("#endif")
     return { [base .. ".h"] = table.concat(lines) }
   end,

@@ -3,6 +3,7 @@
 
 local common = require("ops.export.common")
 local godot_text = require("ops.export.godot_text")
+local json = require("native.json")
 local path = require("engine.path")
 
 local quote = godot_text.quote
@@ -64,7 +65,7 @@ end
 ---@param base string
 ---@return string
 local function sprite_frames(layout, base)
-  local used, ids, pages, entries = {}, {}, {}, {}
+  local used, ids, pages, entries, motions = {}, {}, {}, {}, {}
   for name, animation in pairs(layout.animations) do
     local steps = {}
     for i, duration in ipairs(common.durations(animation)) do
@@ -77,6 +78,7 @@ local function sprite_frames(layout, base)
     end
     local entry = '{\n"frames": [%s],\n"loop": %s,\n"name": &%s,\n"speed": %.6g\n}'
     table.insert(entries, entry:format(table.concat(steps, ",\n"), animation.loop, quote(name), animation.fps))
+    motions[name] = common.motion(layout, animation)
   end
   local lines, add = common.lines()
   add('[gd_resource type="SpriteFrames" format=3]\n')
@@ -86,6 +88,9 @@ local function sprite_frames(layout, base)
     add_region(add, frame, page_format)
   end
   add("\n[resource]\nanimations = [%s]", table.concat(entries, ", "))
+  if next(motions) then
+    add("metadata/playback = %s", json.encode(motions))
+  end
   return table.concat(lines)
 end
 

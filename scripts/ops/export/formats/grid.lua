@@ -56,6 +56,9 @@ return {
       end
       local entry = add(".grids/" .. name, list, #list)
       entry.animation, entry.fps, entry.loop, entry.durations = name, animation.fps, animation.loop, animation.durations
+      for field, value in pairs(common.motion(layout, animation) or {}) do
+        entry[field] = value
+      end
     end
     local stills = common.stills(layout)
     if stills[1] then

@@ -3,6 +3,7 @@
 local common = require("ops.export.common")
 local json = require("native.json")
 local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
 local reshape = require("ops.image.reshape")
 local texturepacker = require("ops.export.texturepacker")
@@ -79,7 +80,8 @@ local function manifest(layout, base, page, names)
   for _, name in ipairs(names) do
     local animation = layout.animations[name]
     animations[name] = animation.frames
-    playback[name] = { fps = animation.fps, loop = animation.loop, durations = animation.durations }
+    local timing = { fps = animation.fps, loop = animation.loop, durations = animation.durations }
+    playback[name] = overlay(timing, common.motion(layout, animation))
   end
   return ('{\n  "frames": {\n%s\n  },\n  "animations": %s,\n  "playback": %s,\n  "meta": %s\n}\n'):format(
     table.concat(lines, ",\n"),

@@ -1,4 +1,5 @@
---- NAME.lua: a plain table, for LÖVE and other Lua engines. Pages count from 1 and durations are in seconds.
+--- NAME.lua: a plain table, for LÖVE and other Lua engines. Pages and events' frames count from 1, and durations
+--- are in seconds.
 
 local common = require("ops.export.common")
 local path = require("engine.path")
@@ -29,6 +30,31 @@ local function points_field(layout, frame)
   return entries[1] and (", points = { %s }"):format(table.concat(entries, ", ")) or ""
 end
 
+---@param layout gmm.Layout
+---@param animation gmm.Animation
+---@return string
+local function motion_fields(layout, animation)
+  local motion, events, moves = common.motion(layout, animation) or {}, {}, {}
+  local function way(x, y)
+    return ("{ x = %g, y = %g }"):format(x, y)
+  end
+  for name, frames in pairs(motion.events or {}) do
+    local numbers = {}
+    for i, frame in ipairs(frames) do
+      numbers[i] = frame + 1
+    end
+    table.insert(events, ("[%q] = { %s }"):format(name, table.concat(numbers, ", ")))
+  end
+  for i, move in ipairs(motion.moves or {}) do
+    moves[i] = way(move[1], move[2])
+  end
+  local travel, pixels = motion.travel, motion.travelPixels
+  return (events[1] and (", events = { %s }"):format(table.concat(events, ", ")) or "")
+    .. (travel and (", speed = %g, travel = %s"):format(motion.speed, way(travel[1], travel[2])) or "")
+    .. (pixels and ", travel_pixels = " .. way(pixels.x, pixels.y) or "")
+    .. (moves[1] and (", moves = { %s }"):format(table.concat(moves, ", ")) or "")
+end
+
 ---@type gmm.Exporter
 return {
   name = "lua",
@@ -52,8 +78,15 @@ return {
       for i, duration in ipairs(common.durations(animation)) do
         names[i], seconds[i] = ("%q"):format(animation.frames[i]), ("%g"):format(duration / 1000)
       end
-      local entry = "    [%q] = { loop = %s, frames = { %s }, durations = { %s } },"
-      add(entry, key, animation.loop, table.concat(names, ", "), table.concat(seconds, ", "))
+      local entry = "    [%q] = { loop = %s, frames = { %s }, durations = { %s }%s },"
+      add(
+        entry,
+        key,
+        animation.loop,
+        table.concat(names, ", "),
+        table.concat(seconds, ", "),
+        motion_fields(layout, animation)
+      )
     end
     add("  },\n}")
     return { [base .. ".lua"] = table.concat(lines) }

@@ -4,6 +4,7 @@
 local common = require("ops.export.common")
 local frames = require("ops.pack.frames")
 local json = require("native.json")
+local overlay = require("engine.overlay")
 local path = require("engine.path")
 local texturepacker = require("ops.export.texturepacker")
 
@@ -41,7 +42,7 @@ local function animations(layout, key)
     end
     local entry = { key = name, type = "frame", frames = list, frameRate = animation.fps }
     entry["repeat"] = animation.loop and -1 or 0
-    table.insert(anims, entry)
+    table.insert(anims, overlay(entry, common.motion(layout, animation)))
   end
   return { anims = anims, globalTimeScale = 1 }
 end
