@@ -13,9 +13,23 @@ enum {
 
 typedef struct {
     gmm_vec3 position, normal;
-    gmm_vec2 uv;      /* in tiles along the surface; on a wall, v is the height */
-    uint8_t shade[4]; /* the vertex colour, as what it takes from white; the fourth is unused */
+    gmm_vec2 uv;        /* in tiles along the surface; on a wall, v is the height */
+    uint8_t shade[4];   /* the vertex colour in sRGB, as what it takes from opaque white */
+    gmm_vec2 second_uv; /* for an import's maps that do not lie as its colour does */
 } gmm_vertex;
+
+static inline gmm_vec2 gmm_uv_mix(gmm_vec2 a, gmm_vec2 b, float t) {
+    return (gmm_vec2){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};
+}
+
+static inline gmm_vertex gmm_vertex_mix(gmm_vertex a, gmm_vertex b, float t) {
+    gmm_vertex mixed = {vec3_mix(a.position, b.position, t),
+                        vec3_unit(vec3_mix(a.normal, b.normal, t)), gmm_uv_mix(a.uv, b.uv, t),
+                        .second_uv = gmm_uv_mix(a.second_uv, b.second_uv, t)};
+    for (int i = 0; i < 4; i++)
+        mixed.shade[i] = (uint8_t)(a.shade[i] + (b.shade[i] - a.shade[i]) * t + 0.5F);
+    return mixed;
+}
 
 /* Hashed as bytes, so it has no padding. */
 typedef struct {

@@ -54,15 +54,6 @@ static const gmm_triangle *enclosing(const gmm_triangle *triangles, size_t count
     return winding > 0 ? exit : NULL;
 }
 
-static gmm_vertex between(gmm_vertex a, gmm_vertex b, float t) {
-    gmm_vertex mixed = {vec3_mix(a.position, b.position, t),
-                        vec3_unit(vec3_mix(a.normal, b.normal, t)),
-                        .uv = {a.uv.x + (b.uv.x - a.uv.x) * t, a.uv.y + (b.uv.y - a.uv.y) * t}};
-    for (int i = 0; i < 3; i++)
-        mixed.shade[i] = (uint8_t)(a.shade[i] + (b.shade[i] - a.shade[i]) * t + 0.5F);
-    return mixed;
-}
-
 /* If the splitter's plane crosses the piece, leaves the front in it and the back in other. */
 static bool split(piece *whole, piece *other, const gmm_triangle *splitter) {
     gmm_vec3 normal = vec3_unit(gmm_triangle_normal(splitter));
@@ -88,7 +79,7 @@ static bool split(piece *whole, piece *other, const gmm_triangle *splitter) {
             other->corners[other->count++] = whole->corners[i];
         if (side[i] * side[j] < 0)
             front.corners[front.count++] = other->corners[other->count++] =
-                between(whole->corners[i], whole->corners[j], side[i] / (side[i] - side[j]));
+                gmm_vertex_mix(whole->corners[i], whole->corners[j], side[i] / (side[i] - side[j]));
     }
     *whole = front;
     return true;
