@@ -103,10 +103,12 @@ static bool is_glass(const gmm_triangle *triangle, const bake_options *options) 
            !is_marked(triangle, options, SOLID);
 }
 
-static size_t keep_casters(gmm_triangle *triangles, size_t count, const bake_options *options) {
+static size_t keep_casters(gmm_triangle *triangles, const gmm_model *model,
+                           const bake_options *options) {
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!triangles[i].holdout && !is_glass(&triangles[i], options))
+    for (size_t i = 0; i < model->triangle_count; i++)
+        if (!triangles[i].holdout && !gmm_material_of(model, i)->shadowless &&
+            !is_glass(&triangles[i], options))
             triangles[kept++] = triangles[i];
     return kept;
 }
@@ -140,7 +142,7 @@ static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
     model.textures = textures;
     model.triangles = triangles;
     if (options->what != SPRITE) /* the body has a shadow and a stamp of its own */
-        model.triangle_count = keep_casters(triangles, model.triangle_count, options);
+        model.triangle_count = keep_casters(triangles, &model, options);
     bool ok = model.triangle_count ? draw(&out->sprite, &model, options, call->pool, err)
                                    : gmm_sprite_create(&out->sprite, 1, 1, err);
     out->sprite.info.has_pivot = true;

@@ -122,6 +122,20 @@ static gmm_vec3 toon_light(gmm_vec3 light, const gmm_bake_desc *desc) {
     return vec3_mul(shade, shade);
 }
 
+/* A game multiplies a masked surface by a team's colour, so white must keep its shading. What would
+   reach from the knee to past 1 is pressed evenly into the room that there is. */
+static float unclipped(float value, float brightest) {
+    const float KNEE = 0.7F;
+    return value > KNEE && brightest > 1 ? KNEE + (value - KNEE) * (1 - KNEE) / (brightest - KNEE)
+                                         : value;
+}
+
+static gmm_vec3 lit_color(const gmm_surface *surface, gmm_vec3 light, float glint) {
+    gmm_vec3 linear =
+        vec3_step(vec3_mul(vec3_mul(surface->albedo, surface->albedo), light), SUNLIGHT, glint);
+    return vec3(sqrtf(linear.x), sqrtf(linear.y), sqrtf(linear.z));
+}
+
 gmm_vec3 gmm_surface_light(const gmm_surface *surface, const gmm_bake_desc *desc, gmm_vec3 eye,
                            float ambient, float sunlit) {
     const gmm_material *material = surface->material;
@@ -138,9 +152,12 @@ gmm_vec3 gmm_surface_light(const gmm_surface *surface, const gmm_bake_desc *desc
     for (int squarings = 0; squarings < 5; squarings++)
         glint *= glint;
     glint = desc->toon_count ? (float)(glint > 0.5F && material->specular > 0.1F) : glint;
-    gmm_vec3 linear = vec3_step(vec3_mul(vec3_mul(surface->albedo, surface->albedo), light),
-                                SUNLIGHT, 0.6F * glint * sunlit * material->specular);
-    return vec3(sqrtf(linear.x), sqrtf(linear.y), sqrtf(linear.z));
+    gmm_vec3 color = lit_color(surface, light, 0.6F * glint * sunlit * material->specular);
+    if (!material->mask)
+        return color;
+    gmm_vec3 top = lit_color(surface, vec3_max(light, vec3_add(SUNLIGHT, SKYLIGHT)),
+                             0.6F * material->specular);
+    return vec3(unclipped(color.x, top.x), unclipped(color.y, top.y), unclipped(color.z, top.z));
 }
 
 gmm_pixel gmm_surface_pixel(gmm_vec3 color, const gmm_bake_desc *desc, uint8_t alpha) {
