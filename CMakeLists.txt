@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(gmm VERSION 0.1.0 LANGUAGES C)
+project(gmm VERSION 0.1.0 LANGUAGES C CXX) # C++ only to call Draco
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -11,12 +11,14 @@ list(APPEND CMAKE_FIND_ROOT_PATH ${GMM_PACKAGED})
 list(APPEND CMAKE_PREFIX_PATH ${GMM_PACKAGED})
 
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_FLAGS_RELEASE "-O3 -g1")
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE GMM_VERSION="${PROJECT_VERSION}")
 # Fused multiply-add would make results depend on the CPU.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter -Wno-psabi)
+add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes> -Wno-unused-parameter -Wno-psabi)
 if(GMM_TESTS)
   add_compile_options(-Werror)
 endif()
@@ -24,8 +26,6 @@ if(GMM_SANITIZE)
   add_compile_options(-O1 -fsanitize=${GMM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # Newer kernels can load a position-independent program where GCC 12's sanitizers keep their heap.
   add_link_options(-fsanitize=${GMM_SANITIZE} -no-pie)
-  # The sanitizers look for C++'s throw as the program starts, and Assimp throws.
-  link_libraries(-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
 endif()
 
 if(WIN32)
@@ -39,11 +39,12 @@ else()
 endif()
 
 include(cmake/libraries.cmake)
-add_compile_definitions(GMM_ASSIMP_VERSION="${ASSIMP_VERSION}" GMM_ISAL_VERSION="${LIBRARIES_libisal_VERSION}"
+add_compile_definitions(GMM_ASSIMP_VERSION="${ASSIMP_VERSION}" GMM_DRACO_VERSION="${DRACO_VERSION}"
+                        GMM_ISAL_VERSION="${LIBRARIES_libisal_VERSION}"
                         GMM_JPEG_VERSION="${LIBRARIES_libjpeg_VERSION}" GMM_LCMS_VERSION="${LCMS_VERSION}")
 include_directories(runtime)
 
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS runtime/*/*.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS runtime/*/*.c runtime/*/*.cc)
 list(FILTER kernel_sources EXCLUDE REGEX "/runtime/platform/[^/]+/[^/]+$")
 foreach(platform ${platforms})
   file(GLOB sources CONFIGURE_DEPENDS runtime/platform/${platform}/*.c)

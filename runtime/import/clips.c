@@ -5,27 +5,6 @@
 
 enum { USUAL_TICKS_PER_SECOND = 25 };
 
-void gmm_import_end_clip(gmm_importer *job, const char *name) {
-    gmm_scene *scene = &job->scene;
-    gmm_scene_clip last =
-        scene->clips.count ? scene->clips.items[scene->clips.count - 1] : (gmm_scene_clip){0};
-    uint32_t first = last.first_track + last.track_count;
-    if (first == scene->tracks.count)
-        return;
-    float start = INFINITY, end = -INFINITY;
-    for (size_t i = first; i < scene->tracks.count; i++) {
-        const float *times = scene->numbers.items + scene->tracks.items[i].times;
-        start = GMM_MIN(start, times[0]);
-        end = GMM_MAX(end, times[scene->tracks.items[i].key_count - 1]);
-    }
-    GMM_PUSH(scene->clips, (gmm_scene_clip){first, (uint32_t)scene->tracks.count - first});
-    cJSON *clip = cJSON_CreateObject();
-    cJSON_AddStringToObject(clip, "name", name ? name : "");
-    cJSON_AddNumberToObject(clip, "start", start);
-    cJSON_AddNumberToObject(clip, "seconds", GMM_MAX((double)end - start, 0));
-    cJSON_AddItemToArray(cJSON_GetObjectItem(job->about, "clips"), clip);
-}
-
 /* Its times and then its values must follow. */
 static void begin_track(gmm_importer *job, int node, gmm_track_path path, uint32_t width,
                         uint32_t keys) {
@@ -109,6 +88,6 @@ void gmm_import_clips(gmm_importer *job) {
             add_channel(job, clip->mChannels[j], rate);
         for (unsigned j = 0; j < clip->mNumMorphMeshChannels; j++)
             add_morphs(job, clip->mMorphMeshChannels[j], rate);
-        gmm_import_end_clip(job, clip->mName.data);
+        gmm_scene_end_clip(&job->scene, job->about, clip->mName.data);
     }
 }

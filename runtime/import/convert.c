@@ -4,6 +4,7 @@
 
 #include "core/maths.h"
 #include "image/image.h"
+#include "import/pose.h"
 #include "import/worker.h"
 
 static gmm_vec3 vec3_of(struct aiVector3D v) {
@@ -32,15 +33,9 @@ static void add_node(gmm_importer *job, const struct aiNode *node, int parent, i
     if (number == GMM_SCENE_MAX_NODES || depth == GMM_SCENE_MAX_DEPTH)
         gmm_import_fail("the limit is %d nodes, nested %d deep", GMM_SCENE_MAX_NODES,
                         GMM_SCENE_MAX_DEPTH);
-    struct aiVector3D scale, at;
-    struct aiQuaternion turn;
-    job->assimp.aiDecomposeMatrix(&node->mTransformation, &scale, &turn, &at);
+    gmm_transform rest = transform_of(&node->mTransformation);
     GMM_PUSH(job->nodes, node);
-    GMM_PUSH(job->scene.nodes, (gmm_scene_node){parent,
-                                                transform_of(&node->mTransformation),
-                                                {{at.x, at.y, at.z},
-                                                 {turn.x, turn.y, turn.z, turn.w},
-                                                 {scale.x, scale.y, scale.z}}});
+    GMM_PUSH(job->scene.nodes, (gmm_scene_node){parent, rest, .parts = gmm_transform_trs(&rest)});
     cJSON_AddItemToArray(cJSON_GetObjectItem(job->about, "nodes"),
                          cJSON_CreateString(node->mName.data));
     if (gmm_import_node_named(job, node->mName.data) < 0)
@@ -109,14 +104,6 @@ static uv_mapping mapping_of(const gmm_importer *job, const struct aiMaterial *m
     return mapping;
 }
 
-static uint8_t shade_of(const gmm_importer *job, float color) {
-    bool linear = job->format == GMM_FORMAT_GLTF;
-    if (linear && color < 1)
-        color =
-            color <= 0.0031308F ? 12.92F * color : (float)(1.055 * gmm_pow(color, 1 / 2.4) - 0.055);
-    return 255 - gmm_byte(color);
-}
-
 static bool is_finite(gmm_vec3 v) {
     return isfinite(vec3_dot(v, v));
 }
@@ -126,8 +113,7 @@ static void add_vertices(gmm_importer *job, const struct aiMesh *mesh) {
     const struct aiVector3D *uvs =
         mesh->mTextureCoords[mapping.set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? mapping.set : 0];
     /* Beside a texture, FBX's vertex colours are masks for an engine's shaders. */
-    const struct aiColor4D *colors =
-        job->format == GMM_FORMAT_FBX && mapping.textured ? NULL : mesh->mColors[0];
+    const struct aiColor4D *colors = job->is_fbx && mapping.textured ? NULL : mesh->mColors[0];
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         gmm_vertex v = {.position = vec3_of(mesh->mVertices[i])};
         if (mesh->mNormals && is_finite(vec3_of(mesh->mNormals[i])))
@@ -136,28 +122,15 @@ static void add_vertices(gmm_importer *job, const struct aiMesh *mesh) {
             uvs ? gmm_transform_point(&mapping.move, vec3(uvs[i].x, uvs[i].y, 0)) : vec3(0, 0, 0);
         v.uv = is_finite(uv) ? (gmm_vec2){uv.x, uv.y} : v.uv;
         if (colors) {
-            v.shade[0] = shade_of(job, colors[i].r);
-            v.shade[1] = shade_of(job, colors[i].g);
-            v.shade[2] = shade_of(job, colors[i].b);
+            v.shade[0] = 255 - gmm_byte(colors[i].r);
+            v.shade[1] = 255 - gmm_byte(colors[i].g);
+            v.shade[2] = 255 - gmm_byte(colors[i].b);
         }
         if (!is_finite(v.position))
             gmm_import_fail("the file is broken: a vertex of \"%s\" is not a finite point",
                             mesh->mName.data);
         GMM_PUSH(job->scene.vertices, (gmm_scene_vertex){.rest = v});
     }
-}
-
-/* Brings the sum to 1, and the strongest to the front. */
-static void settle(gmm_scene_influence *influences, size_t count) {
-    float sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        gmm_scene_influence own = influences[i];
-        sum += own.weight;
-        if (own.weight > influences[0].weight)
-            influences[i] = influences[0], influences[0] = own;
-    }
-    for (size_t i = 0; i < count; i++)
-        influences[i].weight /= sum;
 }
 
 static bool counts(const struct aiMesh *mesh, const struct aiVertexWeight *w) {
@@ -197,7 +170,7 @@ static void add_skin(gmm_importer *job, const struct aiMesh *mesh, const gmm_sce
     }
     for (gmm_scene_vertex *v = vertices; v < vertices + mesh->mNumVertices; v++) {
         v->influence_count = GMM_MAX(v->influence_count, 1);
-        settle(scene->influences.items + v->first_influence, v->influence_count);
+        gmm_influences_settle(scene->influences.items + v->first_influence, v->influence_count);
     }
 }
 
@@ -211,10 +184,9 @@ static void add_change(gmm_importer *job, const struct aiVector3D *from,
 }
 
 static void add_targets(gmm_importer *job, const struct aiMesh *mesh) {
-    /* For FBX, Assimp gives a target's full weight and not the one at rest. */
+    /* Assimp gives a target's full weight, and not the one at rest. */
     for (unsigned i = 0; i < mesh->mNumAnimMeshes; i++)
-        gmm_import_add_number(job,
-                              job->format == GMM_FORMAT_GLTF ? mesh->mAnimMeshes[i]->mWeight : 0);
+        gmm_import_add_number(job, 0);
     for (unsigned i = 0; i < mesh->mNumAnimMeshes; i++) {
         const struct aiAnimMesh *target = mesh->mAnimMeshes[i];
         if (target->mNumVertices != mesh->mNumVertices)
@@ -225,31 +197,6 @@ static void add_targets(gmm_importer *job, const struct aiMesh *mesh) {
             add_change(job, mesh->mNormals, target->mNormals, j);
         }
     }
-}
-
-/* A surface is closed if each edge is walked as often one way as the other: its hashes cancel. */
-typedef struct {
-    uint64_t edges;
-    double volume;
-} closure;
-
-static closure closure_of(const gmm_scene *scene, const gmm_scene_piece *piece) {
-    closure sum = {0};
-    for (size_t i = 0; i < piece->face_count; i++) {
-        gmm_vec3 p[3];
-        gmm_hash hashes[3];
-        for (int j = 0; j < 3; j++) {
-            uint32_t corner = scene->faces.items[piece->first_face + i].corners[j];
-            p[j] = vec3_add(scene->vertices.items[piece->first_vertex + corner].rest.position,
-                            vec3(0, 0, 0)); /* no -0 */
-            hashes[j] = gmm_hash_bytes(&p[j], sizeof p[j]);
-        }
-        for (int j = 0; j < 3; j++)
-            sum.edges +=
-                hashes[j].low * hashes[(j + 1) % 3].high - hashes[j].high * hashes[(j + 1) % 3].low;
-        sum.volume += vec3_dot(p[0], vec3_cross(p[1], p[2]));
-    }
-    return sum;
 }
 
 static void add_piece(gmm_importer *job, const struct aiMesh *mesh, uint32_t node) {
@@ -289,23 +236,23 @@ static void add_piece(gmm_importer *job, const struct aiMesh *mesh, uint32_t nod
             "painted");
 }
 
-/* A node's mesh comes in one piece for each material, so it is the pieces together that close. */
+static void name_targets(gmm_importer *job, const struct aiMesh *mesh, uint32_t node) {
+    char number[16];
+    snprintf(number, sizeof number, "%u", node + 1);
+    cJSON *names = cJSON_AddArrayToObject(cJSON_GetObjectItem(job->about, "targets"), number);
+    for (unsigned i = 0; i < mesh->mNumAnimMeshes; i++)
+        cJSON_AddItemToArray(names, cJSON_CreateString(mesh->mAnimMeshes[i]->mName.data));
+}
+
 static void add_pieces(gmm_importer *job, uint32_t node) {
-    gmm_scene *scene = &job->scene;
-    size_t first = scene->pieces.count;
-    for (unsigned i = 0; i < job->nodes.items[node]->mNumMeshes; i++)
-        add_piece(job, job->source->mMeshes[job->nodes.items[node]->mMeshes[i]], node);
-    closure rest = {0};
-    for (size_t i = first; i < scene->pieces.count; i++) {
-        closure own = closure_of(scene, &scene->pieces.items[i]);
-        if (own.edges)
-            rest = (closure){rest.edges + own.edges, rest.volume + own.volume};
-        else
-            scene->pieces.items[i].shape = own.volume < 0 ? GMM_PIECE_INSIDE_OUT : GMM_PIECE_SOLID;
+    size_t first = job->scene.pieces.count;
+    for (unsigned i = 0; i < job->nodes.items[node]->mNumMeshes; i++) {
+        const struct aiMesh *mesh = job->source->mMeshes[job->nodes.items[node]->mMeshes[i]];
+        add_piece(job, mesh, node);
+        if (i == 0 && mesh->mNumAnimMeshes)
+            name_targets(job, mesh, node);
     }
-    for (size_t i = first; !rest.edges && rest.volume > 0 && i < scene->pieces.count; i++)
-        if (scene->pieces.items[i].shape == GMM_PIECE_OPEN)
-            scene->pieces.items[i].shape = GMM_PIECE_SOLID;
+    gmm_scene_find_solids(&job->scene, first);
 }
 
 /* Text, or a list of numbers. */
@@ -336,33 +283,20 @@ static cJSON *describe_material(const struct aiMaterial *material) {
     return fields;
 }
 
-static cJSON *add_image(gmm_scene *scene, const struct aiTexture *texture) {
-    size_t size = texture->mHeight ? 0 : texture->mWidth; /* these formats embed whole files */
-    cJSON *image = cJSON_CreateObject();
-    cJSON_AddStringToObject(image, "name", texture->mFilename.data);
-    cJSON_AddNumberToObject(image, "first", (double)scene->images.count);
-    cJSON_AddNumberToObject(image, "size", (double)size);
-    scene->images.items = gmm_reserve(scene->images.items, &scene->images.capacity,
-                                      scene->images.count + size + 1, 1);
-    if (size)
-        memcpy(scene->images.items + scene->images.count, texture->pcData, size);
-    scene->images.count += size;
-    return image;
-}
-
 void gmm_import_convert(gmm_importer *job) {
     const struct aiScene *source = job->source;
-    cJSON_AddArrayToObject(job->about, "nodes");
-    cJSON *materials = cJSON_AddArrayToObject(job->about, "materials"),
-          *images = cJSON_AddArrayToObject(job->about, "images");
     for (unsigned i = 0; i < source->mNumMaterials; i++)
-        cJSON_AddItemToArray(materials, describe_material(source->mMaterials[i]));
-    for (unsigned i = 0; i < source->mNumTextures; i++)
-        cJSON_AddItemToArray(images, add_image(&job->scene, source->mTextures[i]));
+        cJSON_AddItemToArray(cJSON_GetObjectItem(job->about, "materials"),
+                             describe_material(source->mMaterials[i]));
+    for (unsigned i = 0; i < source->mNumTextures; i++) {
+        const struct aiTexture *file = source->mTextures[i]; /* whole, in these formats */
+        gmm_scene_add_image(&job->scene, job->about, file->mFilename.data, file->pcData,
+                            file->mHeight ? 0 : file->mWidth);
+    }
     if (source->mRootNode)
         add_node(job, source->mRootNode, -1, 0);
     for (uint32_t node = 0; node < job->nodes.count; node++)
         add_pieces(job, node);
-    if (job->format == GMM_FORMAT_FBX && job->scene.nodes.count)
+    if (job->is_fbx && job->scene.nodes.count)
         job->scene.nodes.items[0].rest = fbx_to_metres(source->mMetaData);
 }

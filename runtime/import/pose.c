@@ -63,6 +63,27 @@ gmm_transform gmm_trs_transform(const gmm_trs *trs) {
         vec3(trs->translation[0], trs->translation[1], trs->translation[2])};
 }
 
+/* The quaternion is found from its largest component (Shepperd, 1978). */
+gmm_trs gmm_transform_trs(const gmm_transform *transform) {
+    const gmm_transform *t = transform;
+    float sign = gmm_transform_mirrors(t) ? -1 : 1;
+    gmm_vec3 x = vec3_scale(vec3_unit(t->x_axis), sign), y = vec3_scale(vec3_unit(t->y_axis), sign),
+             z = vec3_scale(vec3_unit(t->z_axis), sign);
+    const float rows[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                              {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                              {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                              {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        best = rows[i][i] > rows[best][best] ? i : best;
+    const float *q = rows[best];
+    float length = sqrtf(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+    return (gmm_trs){{t->origin.x, t->origin.y, t->origin.z},
+                     {q[0] / length, q[1] / length, q[2] / length, q[3] / length},
+                     {sign * vec3_length(t->x_axis), sign * vec3_length(t->y_axis),
+                      sign * vec3_length(t->z_axis)}};
+}
+
 static gmm_scene_clip clip_of(const gmm_scene *scene, const gmm_moment *moment) {
     return (size_t)moment->clip < scene->clips.count ? scene->clips.items[moment->clip]
                                                      : (gmm_scene_clip){0};
@@ -76,7 +97,7 @@ void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_mome
     gmm_scene_clip clip = clip_of(scene, moment);
     for (size_t i = 0; i < clip.track_count; i++) {
         const gmm_scene_track *track = &scene->tracks.items[clip.first_track + i];
-        if (track->path == GMM_TRACK_WEIGHTS)
+        if (track->path >= GMM_TRACK_WEIGHTS)
             continue;
         gmm_trs *parts = &locals[track->node].parts;
         if (!locals[track->node].moved)
@@ -171,9 +192,26 @@ static posed_vertex *pose_vertices(const gmm_scene *scene, const gmm_moment *mom
     return vertices;
 }
 
+/* For each node. The caller frees it. */
+static bool *find_hidden(const gmm_scene *scene, const gmm_moment *moment) {
+    bool *hidden = GMM_NEW(bool, scene->nodes.count);
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        hidden[i] = scene->nodes.items[i].hidden;
+    gmm_scene_clip clip = clip_of(scene, moment);
+    for (size_t i = 0; i < clip.track_count; i++) {
+        const gmm_scene_track *track = &scene->tracks.items[clip.first_track + i];
+        if (track->path == GMM_TRACK_VISIBLE)
+            hidden[track->node] = *span_at(scene, track, moment->seconds).before == 0;
+    }
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        hidden[i] |= scene->nodes.items[i].parent >= 0 && hidden[scene->nodes.items[i].parent];
+    return hidden;
+}
+
 void gmm_pose_triangles(gmm_mesh *mesh, const gmm_scene *scene, const gmm_moment *moment,
                         const gmm_piece_use *uses, uint32_t first_part) {
     posed_vertex *vertices = pose_vertices(scene, moment);
+    bool *hidden = find_hidden(scene, moment);
     mesh->items = gmm_reserve(mesh->items, &mesh->capacity, mesh->count + scene->faces.count,
                               sizeof(gmm_triangle));
     for (size_t i = 0; i < scene->pieces.count; i++) {
@@ -182,7 +220,7 @@ void gmm_pose_triangles(gmm_mesh *mesh, const gmm_scene *scene, const gmm_moment
         gmm_style style = {.material = uses[i].material,
                            .solid = piece->shape == GMM_PIECE_SOLID,
                            .holdout = uses[i].holdout};
-        for (size_t j = 0; uses[i].shown && j < piece->face_count; j++) {
+        for (size_t j = 0; uses[i].shown && !hidden[piece->node] && j < piece->face_count; j++) {
             const uint32_t *c = scene->faces.items[piece->first_face + j].corners;
             const posed_vertex *first = &own[c[0]];
             uint32_t strongest = scene->vertices.items[piece->first_vertex + c[0]].first_influence;
@@ -192,6 +230,7 @@ void gmm_pose_triangles(gmm_mesh *mesh, const gmm_scene *scene, const gmm_moment
                          own[c[2 - first->mirrored]].at);
         }
     }
+    free(hidden);
     free(vertices);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
 } gmm_piece_use;
 
 gmm_transform gmm_trs_transform(const gmm_trs *trs);
+/* Shear is lost, and a mirror turns all three scales negative. */
+gmm_trs gmm_transform_trs(const gmm_transform *transform);
 
 /* Fills in each node's transform, from its own space to the result's. */
 void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_moment *moment);

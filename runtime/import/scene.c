@@ -6,6 +6,10 @@ void gmm_scene_finish(gmm_buffer *out, gmm_scene *scene, cJSON *about) {
     scene->about.items = cJSON_PrintUnformatted(about);
     scene->about.count = strlen(scene->about.items);
     cJSON_Delete(about);
+#define ADD_SIZE(type, name) size += sizeof(size_t) + scene->name.count * sizeof(type);
+    size_t size = out->size;
+    GMM_SCENE_LISTS(ADD_SIZE)
+    out->data = gmm_realloc(out->data, out->capacity = size, 1);
 #define ADD_COUNT(type, name) gmm_buffer_add(out, &scene->name.count, sizeof(size_t));
 #define ADD_ITEMS(type, name)                                                                      \
     gmm_buffer_add(out, scene->name.items, scene->name.count * sizeof(type));
@@ -42,10 +46,11 @@ static bool pieces_hold(const gmm_scene *scene) {
 }
 
 static bool track_holds(const gmm_scene *scene, const gmm_scene_track *t) {
+    static const uint32_t WIDTHS[] = {3, 4, 3, 0, 1};
     uint64_t keys = (uint64_t)t->key_count * (t->mode == GMM_TRACK_CUBIC ? 3 : 1);
     return t->node < scene->nodes.count && t->key_count && keys <= scene->numbers.count &&
-           (t->path == GMM_TRACK_WEIGHTS ||
-            t->width == (t->path == GMM_TRACK_ROTATION ? 4U : 3U)) &&
+           t->path < GMM_COUNT(WIDTHS) &&
+           (t->path == GMM_TRACK_WEIGHTS || t->width == WIDTHS[t->path]) &&
            within(t->times, t->key_count, scene->numbers.count) &&
            within(t->values, keys * t->width, scene->numbers.count);
 }

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     int32_t parent; /* an earlier node, or -1 */
     gmm_transform rest;
-    gmm_trs parts; /* of rest, for a clip that moves only some of them */
+    gmm_trs parts;   /* of rest, for a clip that moves only some of them */
+    uint32_t hidden; /* with all under it, unless a clip says otherwise */
 } gmm_scene_node;
 
 /* A vertex goes through bind and then through its node. A rigid mesh has one joint. */
@@ -56,7 +57,8 @@ typedef enum {
     GMM_TRACK_TRANSLATION,
     GMM_TRACK_ROTATION,
     GMM_TRACK_SCALE,
-    GMM_TRACK_WEIGHTS
+    GMM_TRACK_WEIGHTS,
+    GMM_TRACK_VISIBLE, /* 0 hides the node */
 } gmm_track_path;
 typedef enum { GMM_TRACK_LINEAR, GMM_TRACK_STEP, GMM_TRACK_CUBIC } gmm_track_mode;
 

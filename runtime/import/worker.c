@@ -1,4 +1,4 @@
-/* The process that runs Assimp, on files in memory. */
+/* The process that runs Assimp or Draco, on files in memory. */
 #include "import/worker.h"
 
 #include <assimp/cfileio.h>
@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "core/worker.h"
+#include "import/gltf/gltf.h"
 #include "platform/system.h"
 
 static const float SMOOTHING_DEGREES = 40; /* for meshes that come without normals */
@@ -35,9 +36,9 @@ void gmm_import_fail(const char *format, ...) {
     reply(true, err.message, strcspn(err.message, "\n"));
 }
 
-void gmm_import_want(cJSON *names) {
+static _Noreturn void want(const char *name) {
     cJSON *about = cJSON_CreateObject();
-    cJSON_AddItemToObject(about, "wants", names);
+    cJSON_AddItemToObject(about, "wants", cJSON_CreateStringArray(&name, 1));
     reply_scene(&(gmm_scene){0}, about);
 }
 
@@ -47,7 +48,7 @@ static const char *without_dot(const char *name) {
     return name;
 }
 
-const gmm_buffer *gmm_import_find(const gmm_importer *job, const char *name) {
+static const gmm_buffer *find(const gmm_importer *job, const char *name) {
     for (size_t i = 0; i < job->files.count; i++)
         if (strcmp(without_dot(job->files.items[i].name), without_dot(name)) == 0)
             return &job->files.items[i].bytes;
@@ -87,9 +88,9 @@ static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin
 }
 
 static struct aiFile *file_open(struct aiFileIO *io, const char *name, const char *mode) {
-    const gmm_buffer *bytes = gmm_import_find((const gmm_importer *)io->UserData, name);
+    const gmm_buffer *bytes = find((const gmm_importer *)io->UserData, name);
     if (!bytes)
-        gmm_import_want(cJSON_CreateStringArray((const char *[]){without_dot(name)}, 1));
+        want(without_dot(name));
     open_file *self = GMM_NEW(open_file, 1);
     *self = (open_file){{.ReadProc = file_read,
                          .TellProc = file_tell,
@@ -104,19 +105,33 @@ static void file_close(struct aiFileIO *io, struct aiFile *file) {
     free(file);
 }
 
-static void receive(gmm_importer *job) {
+static gmm_import_file receive_file(void) {
+    uint64_t sizes[2];
+    gmm_worker_get(sizes, sizeof sizes);
+    char *name = gmm_alloc(sizes[0] + 1, 1);
+    gmm_buffer bytes = {gmm_alloc(sizes[1] + 1, 1), sizes[1], sizes[1]};
+    gmm_worker_get(name, sizes[0]);
+    gmm_worker_get(bytes.data, bytes.size);
+    return (gmm_import_file){name, bytes};
+}
+
+static gmm_import_job receive(gmm_importer *job) {
     gmm_import_request request;
     gmm_worker_get(&request, sizeof request);
     gmm_process_limit(request.seconds, request.memory_bytes);
+    const char *variant = receive_file().name;
     do {
-        uint64_t sizes[2];
-        gmm_worker_get(sizes, sizeof sizes);
-        char *name = gmm_alloc(sizes[0] + 1, 1);
-        gmm_buffer bytes = {gmm_alloc(sizes[1] + 1, 1), sizes[1], sizes[1]};
-        gmm_worker_get(name, sizes[0]);
-        gmm_worker_get(bytes.data, bytes.size);
-        GMM_PUSH(job->files, (gmm_import_file){name, bytes});
+        GMM_PUSH(job->files, receive_file());
     } while (job->files.count < request.file_count);
+    return (gmm_import_job){job->files.items, job->files.count, variant};
+}
+
+static _Noreturn void read_gltf(const gmm_import_job *job) {
+    gmm_buffer bytes = {0};
+    gmm_error err;
+    if (gmm_gltf_read(&bytes, job, true, &err) != GMM_GLTF_READ)
+        gmm_import_fail("%s", err.message);
+    reply(false, bytes.data, bytes.size);
 }
 
 /* Assimp reads OBJ and MTL text only as UTF-8 with no byte order mark. */
@@ -156,16 +171,13 @@ static void read_source(gmm_importer *job) {
     job->assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     job->assimp.aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE,
                                          SMOOTHING_DEGREES);
-    unsigned steps =
-        aiProcess_Triangulate | (job->format == GMM_FORMAT_GLTF ? 0 : aiProcess_GenSmoothNormals);
+    unsigned steps = aiProcess_Triangulate | aiProcess_GenSmoothNormals;
     struct aiFileIO io = {file_open, file_close, (aiUserData)job};
     job->source =
         job->assimp.aiImportFileExWithProperties(job->files.items[0].name, steps, &io, settings);
     const char *why = job->source ? NULL : job->assimp.aiGetErrorString();
     if (why && strstr(why, "bad_alloc"))
         gmm_import_fail("the file is broken: it asks for more memory than its size can explain");
-    if (why && job->format == GMM_FORMAT_GLTF && !job->gltf)
-        gmm_import_fail("it is older than glTF 2, and Assimp cannot read it; export it again");
     if (why)
         gmm_import_fail("Assimp cannot read it: %s", why);
 }
@@ -173,24 +185,17 @@ static void read_source(gmm_importer *job) {
 void gmm_import_serve(void) {
     static gmm_importer job;
     gmm_process_become_worker();
-    receive(&job);
-    const char *name = job.files.items[0].name;
-    job.format = strstr(name, ".fbx")   ? GMM_FORMAT_FBX
-                 : strstr(name, ".obj") ? GMM_FORMAT_OBJ
-                                        : GMM_FORMAT_GLTF;
-    job.about = cJSON_CreateObject();
-    cJSON_AddArrayToObject(job.about, "clips");
-    if (job.format == GMM_FORMAT_GLTF)
-        gmm_gltf_prepare(&job);
-    for (size_t i = 0; job.format == GMM_FORMAT_OBJ && i < job.files.count; i++)
+    gmm_import_job asked = receive(&job);
+    if (strstr(asked.files[0].name, ".gl"))
+        read_gltf(&asked);
+    job.is_fbx = strstr(asked.files[0].name, ".fbx");
+    job.about = gmm_scene_new_about();
+    for (size_t i = 0; !job.is_fbx && i < job.files.count; i++)
         make_plain(&job.files.items[i].bytes);
-    if (job.format == GMM_FORMAT_OBJ)
+    if (!job.is_fbx)
         add_zeros(&job.files.items[0].bytes);
     read_source(&job);
     gmm_import_convert(&job);
-    if (job.gltf)
-        gmm_gltf_complete(&job);
-    else
-        gmm_import_clips(&job);
+    gmm_import_clips(&job);
     reply_scene(&job.scene, job.about);
 }

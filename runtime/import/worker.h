@@ -7,11 +7,12 @@
 #include <assimp/scene.h>
 
 #include "core/hash.h"
+#include "import/assemble.h"
 #include "import/import.h"
-#include "import/scene.h"
 #include "platform/library.h"
 
-/* The client sends this, and for each file its name's size, its size, its name and its bytes. */
+/* The client sends this, and for each file its name's size, its size, its name and its bytes. An
+   empty one named after the variant goes before them. */
 typedef struct {
     uint64_t file_count, memory_bytes, seconds;
 } gmm_import_request;
@@ -26,29 +27,22 @@ typedef struct {
     X(aiSetImportPropertyInteger)                                                                  \
     X(aiSetImportPropertyFloat)                                                                    \
     X(aiImportFileExWithProperties)                                                                \
-    X(aiGetErrorString) X(aiDecomposeMatrix) X(aiGetMaterialTexture) X(aiGetMaterialFloatArray)
-
-typedef enum { GMM_FORMAT_GLTF, GMM_FORMAT_FBX, GMM_FORMAT_OBJ } gmm_model_format;
+    X(aiGetErrorString) X(aiGetMaterialTexture) X(aiGetMaterialFloatArray)
 
 typedef struct {
     struct {
         GMM_ASSIMP_FUNCTIONS(GMM_LIBRARY_FIELD)
     } assimp;
-    gmm_model_format format;
+    bool is_fbx; /* or else OBJ */
     GMM_LIST(gmm_import_file) files;
     const struct aiScene *source;
     gmm_scene scene;
     cJSON *about;
     GMM_LIST(const struct aiNode *) nodes; /* beside the scene's */
     gmm_map node_numbers;                  /* by name, from 1 */
-    struct gmm_gltf *gltf;                 /* NULL unless it is glTF 2 */
 } gmm_importer;
 
 _Noreturn void gmm_import_fail(const char *format, ...) GMM_PRINTF(1, 2);
-/* Asks for the files in this JSON list of names. */
-_Noreturn void gmm_import_want(cJSON *names);
-/* NULL if it was not sent. */
-const gmm_buffer *gmm_import_find(const gmm_importer *job, const char *name);
 
 /* convert.c: all but the clips. */
 void gmm_import_convert(gmm_importer *job);
@@ -59,9 +53,3 @@ uint32_t gmm_import_add_number(gmm_importer *job, double number);
 
 /* clips.c */
 void gmm_import_clips(gmm_importer *job);
-/* Makes a clip of the tracks added since the last one, if there are any. */
-void gmm_import_end_clip(gmm_importer *job, const char *name);
-
-/* gltf.c: checks the file and rewrites it for Assimp; later, adds its names and clips. */
-void gmm_gltf_prepare(gmm_importer *job);
-void gmm_gltf_complete(gmm_importer *job);

@@ -8,23 +8,14 @@
 
 static const char SCENE[] = "gmm.Scene3d";
 
-/* The options are the inputs' names, each ended by a NUL. */
+/* The options are the variant and the inputs' names, each ended by a NUL. */
 static bool run_import(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_import_file *files = GMM_NEW(gmm_import_file, call->input_count);
     const char *name = call->options;
-    for (size_t i = 0; i < call->input_count; i++, name += strlen(name) + 1)
-        files[i] = (gmm_import_file){name, call->inputs[i]->bytes};
-    static const char POINTER[] = "version https://git-lfs";
-    const gmm_buffer *model = &call->inputs[0]->bytes;
-    bool ok;
-    if (!model->size)
-        ok = gmm_fail(err, "the file is empty");
-    else if (model->size > strlen(POINTER) && memcmp(model->data, POINTER, strlen(POINTER)) == 0)
-        ok = gmm_fail(err, "this is a Git LFS pointer; `git lfs pull` fetches the model");
-    else if (strcmp(call->options, "model.vox") == 0)
-        ok = gmm_import_vox(&out->bytes, model, err);
-    else
-        ok = gmm_import(&out->bytes, files, call->input_count, err);
+    for (size_t i = 0; i < call->input_count; i++)
+        files[i] = (gmm_import_file){name += strlen(name) + 1, call->inputs[i]->bytes};
+    bool ok =
+        gmm_import(&out->bytes, &(gmm_import_job){files, call->input_count, call->options}, err);
     free(files);
     return ok;
 }
@@ -37,7 +28,7 @@ static int l_read(lua_State *L) {
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
     for (size_t i = 0; i < size; i++)
         ends += !names[i];
-    luaL_argcheck(L, count && ends == count, 2, "one name for each file");
+    luaL_argcheck(L, count && ends == count + 1, 2, "a variant, and one name for each file");
     return gmm_push_step(L, (gmm_step_desc){&IMPORT, names, size, inputs, .input_count = count});
 }
 

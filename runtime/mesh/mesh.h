@@ -82,9 +82,14 @@ static inline bool gmm_transform_mirrors(const gmm_transform *t) {
 gmm_transform gmm_transform_chain(const gmm_transform *outer, const gmm_transform *inner);
 
 /* From the first corner's uv to that of the point where the others have the weights b and c. */
-static inline gmm_vec2 gmm_uv_change(const gmm_vertex v[3], float b, float c) {
-    return (gmm_vec2){(v[1].uv.x - v[0].uv.x) * b + (v[2].uv.x - v[0].uv.x) * c,
-                      (v[1].uv.y - v[0].uv.y) * b + (v[2].uv.y - v[0].uv.y) * c};
+static inline gmm_vec2 gmm_uv_change(const gmm_vec2 uv[3], float b, float c) {
+    return (gmm_vec2){(uv[1].x - uv[0].x) * b + (uv[2].x - uv[0].x) * c,
+                      (uv[1].y - uv[0].y) * b + (uv[2].y - uv[0].y) * c};
+}
+
+static inline gmm_vec2 gmm_uv_at(const gmm_vec2 uv[3], float b, float c) {
+    gmm_vec2 change = gmm_uv_change(uv, b, c);
+    return (gmm_vec2){uv[0].x + change.x, uv[0].y + change.y};
 }
 
 /* Its length is twice the area. */

@@ -125,24 +125,24 @@ static void write_layers(void *context, size_t task) {
         uint8_t alpha = job->samples[pixel].alpha;
         gmm_surface surface = job->surfaces[i];
         const gmm_material *material = surface.material;
-        if (desc->outline > 0 && surface.emissive < 0.5F)
+        float emissive = gmm_surface_emissive(&surface), ambient = job->ambient[i] * surface.open;
+        if (desc->outline > 0 && emissive < 0.5F)
             surface.albedo = gmm_shade_color(surface.albedo, outline_tone(job, x, y));
         double level =
             ((double)surface.position.z - info->z0) / ((double)info->z1 - info->z0) * 65535 + 0.5;
         int height = (int)GMM_CLAMP(level, 0, 65535);
         gmm_vec3 n = surface.normal,
-                 lit = gmm_surface_light(&surface, desc, job->eye, job->ambient[i], job->sunlit[i]);
+                 lit = gmm_surface_light(&surface, desc, job->eye, ambient, job->sunlit[i]);
 
         gmm_pixel *to =
             job->out->pixels + (size_t)(y - job->covered.y) * info->width + (x - job->covered.x);
         to[GMM_BAKED_COLOR * layer] = gmm_surface_pixel(lit, desc, alpha);
-        to[GMM_BAKED_ALBEDO * layer] = gmm_surface_pixel(surface.albedo, desc, alpha);
+        to[GMM_BAKED_ALBEDO * layer] = gmm_surface_pixel(gmm_surface_albedo(&surface), desc, alpha);
         to[GMM_BAKED_NORMAL * layer] = normal_pixel(n, alpha);
         to[GMM_BAKED_HEIGHT * layer] =
             (gmm_pixel){height >> 8, height & 255, gmm_byte(material->translucency), alpha};
         to[GMM_BAKED_MATERIAL * layer] =
-            (gmm_pixel){gmm_byte(job->ambient[i]), gmm_byte(material->specular),
-                        gmm_byte(surface.emissive), alpha};
+            (gmm_pixel){gmm_byte(ambient), gmm_byte(surface.specular), gmm_byte(emissive), alpha};
         to[GMM_BAKED_SCREEN_NORMAL * layer] =
             normal_pixel(vec3(vec3_dot(n, right), vec3_dot(n, up), vec3_dot(n, job->eye)), alpha);
         if (info->layer_count > GMM_BAKED_MASK)

@@ -90,8 +90,7 @@ static gmm_relief ridges(const gmm_pattern *pattern, gmm_footprint at) {
 }
 
 static gmm_pixel tile_at(const gmm_image *tile, float u, float v) {
-    return gmm_texel_at(tile, (const uint8_t[]){GMM_WRAP_REPEAT, GMM_WRAP_REPEAT},
-                        (gmm_vec2){u, v});
+    return gmm_texel_at(tile, (gmm_sampler){0}, (gmm_vec2){u, v});
 }
 
 static gmm_relief tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at) {

@@ -8,9 +8,21 @@ typedef struct {
     gmm_vec3 face;   /* the triangle's own normal, on the viewer's side */
     gmm_vec3 normal; /* smoothed and bumped */
     gmm_vec3 albedo; /* 0..1, not linear */
+    gmm_vec3 glow;   /* light of its own, in the same terms */
     const gmm_material *material;
-    float emissive;
+    float specular;
+    float open; /* the share of the sky's light that an occlusion map lets in */
 } gmm_surface;
+
+/* The layers hold one colour, and one number for how much of it shines. */
+static inline gmm_vec3 gmm_surface_albedo(const gmm_surface *surface) {
+    return vec3_max(surface->albedo, surface->glow);
+}
+
+static inline float gmm_surface_emissive(const gmm_surface *surface) {
+    gmm_vec3 glow = surface->glow;
+    return GMM_MAX(GMM_MAX(glow.x, glow.y), GMM_MAX(glow.z, surface->material->emissive));
+}
 
 /* corners are the triangle's, projected; sample is in the same pixels. */
 gmm_surface gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle,

@@ -1,5 +1,9 @@
 #include "raster/texture.h"
 
+#include <string.h>
+
+#include "image/srgb.h"
+
 static gmm_image halved(gmm_image image, const gmm_pixel *pixels) {
     return (gmm_image){(image.width + 1) / 2, (image.height + 1) / 2, (gmm_pixel *)pixels};
 }
@@ -11,21 +15,44 @@ size_t gmm_halvings_bytes(const gmm_image *image) {
     return texels * sizeof(gmm_pixel);
 }
 
-/* In squares, which are near enough to linear light. Alpha stays the mean. */
-static inline gmm_pixel mean_of(const gmm_pixel texels[4]) {
-    int red = 0, green = 0, blue = 0, weight = 0;
-    for (const gmm_pixel *t = texels; t < texels + 4; t++) {
-        int share = t->a + 1;
-        red += t->r * t->r * share, green += t->g * t->g * share, blue += t->b * t->b * share;
-        weight += share;
-    }
-    float scale = 1 / (float)weight;
-    return (gmm_pixel){(uint8_t)(sqrtf((float)red * scale) + 0.5F),
-                       (uint8_t)(sqrtf((float)green * scale) + 0.5F),
-                       (uint8_t)(sqrtf((float)blue * scale) + 0.5F), (uint8_t)(weight / 4 - 1)};
+/* A weighed sum of texels. */
+typedef struct {
+    gmm_vec3 sum;
+    float weight;
+} blend;
+
+static inline void blend_in(blend *so_far, gmm_pixel texel, float share, bool data) {
+    share *= (float)(texel.a + 1);
+    so_far->sum =
+        vec3_step(so_far->sum, data ? gmm_pixel_rgb(texel) : gmm_pixel_linear(texel), share);
+    so_far->weight += share;
 }
 
-void gmm_halvings_make(gmm_buffer *out, const gmm_image *image) {
+static inline gmm_vec3 mean_of(blend whole) {
+    return vec3_scale(whole.sum, 1 / whole.weight);
+}
+
+/* Enough steps of linear light that the darkest stored values stay apart. */
+enum { LEVELS = 8191 };
+
+static inline gmm_pixel halve(const gmm_pixel four[4], const uint8_t *stored, bool data) {
+    if (!memcmp(four, four + 1, 3 * sizeof *four))
+        return four[0];
+    blend whole = {0};
+    for (int i = 0; i < 4; i++)
+        blend_in(&whole, four[i], 1, data);
+    gmm_vec3 level = vec3_step(vec3(0.5F, 0.5F, 0.5F), whole.sum, LEVELS / whole.weight);
+    return (gmm_pixel){stored[(int)level.x], stored[(int)level.y], stored[(int)level.z],
+                       (uint8_t)((int)whole.weight / 4 - 1)};
+}
+
+void gmm_halvings_make(gmm_buffer *out, const gmm_image *image, bool data) {
+    uint8_t stored[LEVELS + 1];
+    for (int i = 0, value = 0; i <= LEVELS; i++) {
+        while (value < 255 && GMM_LINEAR_OF[value] + GMM_LINEAR_OF[value + 1] < 2.0F * i / LEVELS)
+            value++;
+        stored[i] = (uint8_t)(data ? (i * 255 + LEVELS / 2) / LEVELS : value);
+    }
     size_t size = gmm_halvings_bytes(image);
     *out = (gmm_buffer){gmm_alloc(size, 1), size, size};
     gmm_pixel *next = (gmm_pixel *)out->data;
@@ -36,18 +63,17 @@ void gmm_halvings_make(gmm_buffer *out, const gmm_image *image) {
                             *bottom = gmm_image_at(&from, 0, GMM_MIN(2 * y + 1, from.height - 1));
             for (int left = 0; left < from.width; left += 2) {
                 int right = GMM_MIN(left + 1, from.width - 1);
-                *next++ =
-                    mean_of((gmm_pixel[]){top[left], top[right], bottom[left], bottom[right]});
+                *next++ = halve((gmm_pixel[]){top[left], top[right], bottom[left], bottom[right]},
+                                stored, data);
             }
         }
         from = to;
     }
 }
 
-static inline int wrapped(float position, int size, gmm_wrap wrap) {
-    if (position >= 0 && position < 1)
-        return GMM_MIN((int)(position * (float)size), size - 1);
-    int texel = gmm_cell_of(position * (float)size);
+static inline int wrapped(int texel, int size, gmm_wrap wrap) {
+    if (texel >= 0 && texel < size)
+        return texel;
     if (wrap == GMM_WRAP_CLAMP)
         return GMM_CLAMP(texel, 0, size - 1);
     int period = wrap == GMM_WRAP_MIRROR ? 2 * size : size;
@@ -55,9 +81,25 @@ static inline int wrapped(float position, int size, gmm_wrap wrap) {
     return texel < size ? texel : period - 1 - texel;
 }
 
-gmm_pixel gmm_texel_at(const gmm_image *image, const uint8_t wrap[2], gmm_vec2 uv) {
-    return *gmm_image_at(image, wrapped(uv.x, image->width, wrap[0]),
-                         image->height - 1 - wrapped(uv.y, image->height, wrap[1]));
+static inline gmm_pixel texel(const gmm_image *image, gmm_sampler sampler, int x, int y) {
+    return *gmm_image_at(image, wrapped(x, image->width, sampler.wrap[0]),
+                         image->height - 1 - wrapped(y, image->height, sampler.wrap[1]));
+}
+
+gmm_pixel gmm_texel_at(const gmm_image *image, gmm_sampler sampler, gmm_vec2 uv) {
+    return texel(image, sampler, gmm_cell_of(uv.x * (float)image->width),
+                 gmm_cell_of(uv.y * (float)image->height));
+}
+
+static void blend_nearest_four(blend *so_far, const gmm_image *image, gmm_sampler sampler,
+                               gmm_vec2 uv) {
+    float x = uv.x * (float)image->width - 0.5F, y = uv.y * (float)image->height - 0.5F;
+    int left = gmm_cell_of(x), low = gmm_cell_of(y);
+    x -= (float)left, y -= (float)low;
+    x = GMM_CLAMP(x, 0, 1), y = GMM_CLAMP(y, 0, 1);
+    for (int i = 0; i < 4; i++)
+        blend_in(so_far, texel(image, sampler, left + (i & 1), low + (i >> 1)),
+                 (i & 1 ? x : 1 - x) * (i & 2 ? y : 1 - y), sampler.data);
 }
 
 static float texels_along(const gmm_image *image, gmm_vec2 step) {
@@ -66,15 +108,21 @@ static float texels_along(const gmm_image *image, gmm_vec2 step) {
 
 /* Four taps within the pixel. The halving suits its narrow side, and its long side is capped: on a
    face seen edge-on, the taps would stray into other parts of the texture. */
-gmm_vec3 gmm_texture_mean(const gmm_texture *texture, const uint8_t wrap[2], gmm_footprint at) {
+gmm_vec3 gmm_texture_mean(const gmm_texture *texture, gmm_sampler sampler, gmm_footprint at) {
     const float longest = 4;
     gmm_image level = texture->image;
     float across = texels_along(&level, at.per_x), down = texels_along(&level, at.per_y);
     float area =
         fabsf(at.per_x.x * at.per_y.y - at.per_x.y * at.per_y.x) * (float)gmm_image_area(&level);
     float narrow = area / GMM_MAX(across, down);
-    if (!(narrow > 1))
-        return gmm_pixel_rgb(gmm_texel_at(&level, wrap, at.uv));
+    blend whole = {0};
+    if (!(narrow > 1)) {
+        if (sampler.smooth)
+            blend_nearest_four(&whole, &level, sampler, at.uv);
+        else
+            blend_in(&whole, gmm_texel_at(&level, sampler, at.uv), 1, sampler.data);
+        return mean_of(whole);
+    }
     float x = 0.25F * GMM_MIN(1, longest * narrow / across),
           y = 0.25F * GMM_MIN(1, longest * narrow / down), spacing = narrow / 2;
     for (const gmm_pixel *next = texture->halvings;
@@ -82,12 +130,11 @@ gmm_vec3 gmm_texture_mean(const gmm_texture *texture, const uint8_t wrap[2], gmm
         level = halved(level, next);
         spacing /= 2;
     }
-    gmm_pixel taps[4];
     for (int i = 0; i < 4; i++) {
         float s = i & 1 ? x : -x, t = i & 2 ? y : -y;
-        taps[i] = gmm_texel_at(&level, wrap,
-                               (gmm_vec2){at.uv.x + s * at.per_x.x + t * at.per_y.x,
-                                          at.uv.y + s * at.per_x.y + t * at.per_y.y});
+        gmm_vec2 uv = {at.uv.x + s * at.per_x.x + t * at.per_y.x,
+                       at.uv.y + s * at.per_x.y + t * at.per_y.y};
+        blend_in(&whole, gmm_texel_at(&level, sampler, uv), 1, sampler.data);
     }
-    return gmm_pixel_rgb(mean_of(taps));
+    return mean_of(whole);
 }

@@ -4,7 +4,7 @@
 
 # For each library: the Debian package whose source and version it takes, then the libraries that it includes.
 declare -gA RECIPES=(
-  [assimp]='libassimp-dev draco zlib'
+  [assimp]='libassimp-dev zlib'
   [cjson]=libcjson-dev
   [curl]=libcurl4-openssl-dev
   [deflate]=libdeflate-dev
@@ -17,6 +17,7 @@ declare -gA RECIPES=(
   [jpeg]=libjpeg62-turbo-dev
   [lcms]=liblcms2-dev
   [lua]=liblua5.4-dev
+  [meshopt]=libmeshoptimizer-dev
   [microhttpd]=libmicrohttpd-dev
   [mingw]=mingw-w64-common
   [png]='libpng-dev zlib'
@@ -35,7 +36,7 @@ recipes_for() { printf '%s\n' "${!RECIPES[@]}" | sort | grep -vx "$([[ $1 == win
 recipe_assimp() {
   local without
   mapfile -t without < <(grep -oh 'ASSIMP_BUILD_NO_[A-Z0-9_]*' code/Common/{Importer,PostStep}Registry.cpp | sort -u |
-    grep -Ev '_NO_(FBX|GLTF.?|OBJ|ARMATUREPOPULATE|GENVERTEXNORMALS|TRIANGULATE|VALIDATEDS)_' | sed 's/^/-D/')
+    grep -Ev '_NO_(FBX|OBJ|ARMATUREPOPULATE|GENVERTEXNORMALS|TRIANGULATE|VALIDATEDS)_' | sed 's/^/-D/')
   sed /cmakedefine/d include/assimp/config.h.in >include/assimp/config.h
   sed 's/@[A-Z_]*@/0/g' revision.h.in >revision.h
   cp -rL /usr/include/utf8{,.h} include
@@ -45,16 +46,13 @@ recipe_assimp() {
   together common.cpp code/{Common,Material,AssetLib/Obj}/*.cpp code/CApi/CInterfaceIOWrapper.cpp \
     code/PostProcessing/{ArmaturePopulate,ConvertToLH*,GenVertexNormals*,ProcessHelper,Triangulate*,Validate*}.cpp
   together fbx.cpp code/AssetLib/FBX/FBX{Importer,Parser,[^IP]*,Properties}.cpp # the others hide names from these two
-  together gltf1.cpp code/AssetLib/glTF/*.cpp contrib/Open3DGC/*.cpp
-  objects -std=gnu++17 -fno-strict-aliasing -I. -Iinclude -Icode{,/Common} -Icontrib{,/rapidjson/include,/pugixml/src} \
-    "${without[@]}" -DASSIMP_BUILD_NO_{EXPORT,OWN_ZLIB} -DASSIMP_{ENABLE_DRACO,IMPORTER_GLTF_USE_OPEN3DGC} \
-    -DRAPIDJSON_{HAS_STDSTRING,NOMEMBERITERATORCLASS} -- common.cpp fbx.cpp code/AssetLib/glTF2/*.cpp {gltf1,system}.cpp
+  objects -std=gnu++17 -fno-strict-aliasing -I. -Iinclude -Icode{,/Common} -Icontrib{,/pugixml/src} \
+    "${without[@]}" -DASSIMP_BUILD_NO_{EXPORT,OWN_ZLIB} -- {common,fbx,system}.cpp
   archive assimp
   headers . include/assimp
-  describe assimp -lassimp -ldraco -lz -lstdc++
+  describe assimp -lassimp -lz -lstdc++
   cp /usr/share/doc/libutfcpp-dev/copyright utfcpp
-  cp contrib/rapidjson/license.txt rapidjson
-  notices LICENSE rapidjson utfcpp
+  notices LICENSE utfcpp
 }
 
 recipe_cjson() {
@@ -98,6 +96,7 @@ recipe_draco() {
   objects -std=gnu++17 -Isrc -- decoder.cpp src/draco/compression/mesh/mesh_edgebreaker_decoder_impl.cc
   archive draco
   mkdir -p "$out/include" && (cd src && find draco -name '*.h' -exec cp --parents -t "$out/include" {} +)
+  describe draco -ldraco
   notices LICENSE
 }
 
@@ -196,6 +195,14 @@ recipe_lua() {
   describe lua5.4 -llua5.4
   sed -n '/^\* Copyright/,$p' src/lua.h | head -n 22 >LICENSE
   notices LICENSE
+}
+
+# Only the codecs.
+recipe_meshopt() {
+  objects -- src/{indexcodec,vertexcodec,vertexfilter}.cpp
+  archive meshoptimizer
+  headers . src/meshoptimizer.h
+  notices LICENSE.md
 }
 
 # Under the LGPL, so it is a file that its user can replace, and its source goes with it.

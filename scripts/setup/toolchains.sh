@@ -61,6 +61,7 @@ write_tools() {
   printf 'set(CMAKE_%s)\n' "SYSTEM_NAME ${system[0]}" "SYSTEM_PROCESSOR ${system[1]}" >"$out/toolchain.cmake"
   cat >>"$out/toolchain.cmake" <<'CMAKE'
 set(CMAKE_C_COMPILER ${CMAKE_CURRENT_LIST_DIR}/cc)
+set(CMAKE_CXX_COMPILER ${CMAKE_CURRENT_LIST_DIR}/c++)
 set(CMAKE_RC_COMPILER ${CMAKE_CURRENT_LIST_DIR}/windres)
 set(CMAKE_AR ${CMAKE_CURRENT_LIST_DIR}/ar CACHE FILEPATH "")
 set(CMAKE_RANLIB ${CMAKE_CURRENT_LIST_DIR}/ranlib CACHE FILEPATH "")

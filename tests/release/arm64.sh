@@ -1,5 +1,5 @@
 # Cross-compiles gmm for arm64, and checks under qemu-user that it draws the same pixels.
-need_packages imagemagick mmdebstrap gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+need_packages imagemagick mmdebstrap g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 export SYSROOT=$PWD/sysroot
 libraries=$(grep -- '-dev$' "$root/scripts/setup/build.txt" | paste -sd,)
 if [[ $(cat sysroot.txt 2>/dev/null) != "$libraries" ]]; then

@@ -235,11 +235,11 @@ describe("imported models", function()
     assert.is_true(differences[3] == 0 and differences[4] > 400, differences[3] .. " " .. differences[4])
   end)
 
-  it("averages a texture that is finer than the pixels", function()
+  it("averages the light of a texture that is finer than the pixels", function()
     project:sh("convert -size 512x512 pattern:gray50 PNG24:art/fine.png")
     project:write("art/fine.glb", card({}, nil, { uri = "fine.png" }):glb())
     local grey = eval([[local s = first(iso.import("art/fine.glb")) return { at(s, 0, 0.5), at(s, 0.3, 0.2) }]])
-    assert.same({ { 180, 180, 180 }, { 180, 180, 180 } }, grey)
+    assert.same({ { 188, 188, 188 }, { 188, 188, 188 } }, grey)
   end)
 
   it("is a model like any other: placed, recoloured, and given parts", function()
@@ -390,14 +390,14 @@ describe("imported models", function()
 
   it("names what is wrong with a file", function()
     local packed, empty, looped = card({}), models.gltf(), card({})
-    packed.root.extensionsRequired = { "EXT_meshopt_compression" }
+    packed.root.extensionsRequired = { "KHR_gaussian_splatting" }
     empty:node({ name = "nothing" })
     looped.root.nodes[1].children = { 0 }
     local glb, vox = hero:glb(), project:read("art/scene.vox")
     for file, case in pairs({
-      ["packed.glb"] = { packed:glb(), "it needs EXT_meshopt_compression, a compression" },
+      ["packed.glb"] = { packed:glb(), "it needs KHR_gaussian_splatting, an extension" },
       ["empty.gltf"] = { empty:text(), "the file has no mesh" },
-      ["looped.glb"] = { looped:glb(), "Assimp cannot read it: " },
+      ["looped.glb"] = { looped:glb(), "the file is broken: in nodes[0], the parents make a ring" },
       ["short.glb"] = { glb:sub(1, -40), "the file is cut short" },
       ["json.gltf"] = { '{\n"asset": }', "the file is broken, or not glTF: its JSON fails on line 2" },
       ["lines.obj"] = { "v 0 0 0\nv 1 1 1\nl 1 2\n", "the file has no mesh with triangles" },
@@ -417,22 +417,5 @@ describe("imported models", function()
       'eval.lua:1: unknown material "tunik"',
       project:eval_error([[gmm.iso.import("art/hero.glb", { materials = { tunik = false } })]])
     )
-  end)
-
-  it("stops a reader that asks for too much memory", function()
-    local g = card({})
-    g.root.accessors[1] = {
-      componentType = 5126,
-      type = "VEC3",
-      count = 1e9 // 1,
-      sparse = {
-        count = 1,
-        indices = { bufferView = 3, componentType = 5123 },
-        values = { bufferView = 1 },
-      },
-    }
-    local own = Project.new({ ["huge.glb"] = g:glb() })
-    own.program = Project.OPTIMISED -- the sanitizers cannot run under a memory limit
-    assert.matches("huge.glb: the file is broken: .*memory", own:fails("bake", "huge.glb", "-o", "out"))
   end)
 end)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/maths.h"
+#include "image/srgb.h"
 
 static void assert_close(double ours, double libm) {
     if (!(fabs(ours - libm) <= 1e-13 * fmax(fabs(libm), 1)))
@@ -36,10 +37,20 @@ static void is_exact_where_users_expect_it(void **state) {
     assert_true(gmm_atan2(0, -1) == GMM_PI && gmm_atan2(1, 0) == GMM_PI / 2);
 }
 
+static void follows_the_srgb_curve(void **state) {
+    for (int i = 0; i < 256; i++) {
+        double value = i / 255.0,
+               light = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+        assert_true(fabs(GMM_LINEAR_OF[i] - light) < 1e-7);
+        assert_true(fabs(gmm_srgb_of((float)light) - value) < 1e-5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_libm),
         cmocka_unit_test(is_exact_where_users_expect_it),
+        cmocka_unit_test(follows_the_srgb_curve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

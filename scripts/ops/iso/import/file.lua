@@ -10,14 +10,26 @@ local picture = require("native.picture")
 local sources = require("engine.sources")
 local step = require("native.step")
 
+--- Internal: what a reader says beside the scene.
+---@class gmm.AboutModel
+---@field nodes string[] their names
+---@field materials table[]
+---@field clips? table[]
+---@field images? table[] those that are embedded
+---@field targets? table<string, string[]> the names of morph targets, by their node's number
+---@field variants? string[]
+---@field unread? table<string, true> what the scene goes without
+---@field more_frames? boolean
+
 --- Internal.
 ---@class gmm.ModelFile
 ---@field name string as messages show it
 ---@field source string|gmm.Bytes
 ---@field format "gltf"|"glb"|"fbx"|"obj"|"vox"
 ---@field scene gmm.native.Scene3d
----@field about { nodes: string[], materials: table[], clips?: table[], images?: table[], more_frames?: boolean }
+---@field about gmm.AboutModel
 ---@field allow_missing? boolean
+---@field materials table<integer, gmm.FileMaterial> as far as they have been needed
 ---@field textures table<string, gmm.Image|false>
 local File = {}
 File.__index = File
@@ -98,8 +110,9 @@ end
 
 --- The texture that a material names: "*N" for the Nth embedded one, or a path, whose file may be embedded too.
 ---@param reference string?
+---@param data? boolean whether it holds numbers, to which no colour profile applies
 ---@return gmm.Image?
-function File:texture(reference)
+function File:texture(reference, data)
   if reference and self.textures[reference] == nil then
     local base, bytes = reference:match("[^/\\]*$"), nil
     for i, image in ipairs(self.about.images) do
@@ -110,9 +123,24 @@ function File:texture(reference)
     end
     bytes = bytes or open(self, reference, "texture")
     -- glTF says that a texture's colour profile and gamma must be ignored.
-    self.textures[reference] = bytes and picture.decode(bytes, self.format:find("^gl") ~= nil) or false
+    self.textures[reference] = bytes and picture.decode(bytes, data or self.format:find("^gl") ~= nil) or false
   end
   return reference and self.textures[reference] or nil
+end
+
+---@param self gmm.ModelFile
+---@param variant? string
+local function check_variant(self, variant)
+  local names = self.about.variants or {}
+  for _, name in ipairs(names) do
+    if name == variant then
+      return
+    end
+  end
+  if variant then
+    local known = names[1] and "it has " .. table.concat(names, ", "):gsub("%c", "?") or "it has none"
+    check.fail('%s has no variant "%s"; %s', self.name, variant, known)
+  end
 end
 
 ---@class gmm.iso.import.file
@@ -127,21 +155,24 @@ end
 --- The reader sees only the files that it is handed, and asks for the others. So each is a tracked input of its step.
 ---@param source gmm.FileSource
 ---@param allow_missing? boolean
+---@param variant? string of a glTF's materials
 ---@return gmm.ModelFile
-function file.read(source, allow_missing)
+function file.read(source, allow_missing, variant)
   source = sources.check(source, "the file")
   local name = sources.name(source)
-  local self = setmetatable({ name = name, source = source, allow_missing = allow_missing, textures = {} }, File)
+  local self = setmetatable({ name = name, source = source, allow_missing = allow_missing }, File)
+  self.textures, self.materials = {}, {}
   if not file.is_model(name) then
     check.fail("%s: models are imported from .gltf, .glb, .fbx, .obj and .vox files", self.name)
   end
   self.format = path.ending(name)
-  local inputs, names = { sources.open(source) }, "model." .. self.format .. "\0"
+  local inputs, names = { sources.open(source) }, (variant or "") .. "\0model." .. self.format .. "\0"
   for _ = 1, MAX_READINGS do
     local scene, about = native.open(native.read(inputs, names))
     about = json.decode(about)
     if not about.wants then
       self.scene, self.about = scene, about
+      check_variant(self, variant)
       return self
     end
     for _, wanted in ipairs(about.wants) do
@@ -153,6 +184,18 @@ function file.read(source, allow_missing)
     end
   end
   return check.fail("%s: it names over %d material files, which is the limit", self.name, MAX_READINGS - 1)
+end
+
+--- Warns of what the file holds that would change the picture, and that gmm goes without.
+---@param source gmm.ModelFile
+function file.warn_of_unread(source)
+  local unread = table.concat(check.keys(source.about.unread or {}), ", ")
+  if unread ~= "" then
+    outputs.warn(("%s may look different, since gmm passes over %s"):format(source.name, file.clean_name(unread, "?")))
+  end
+  if source.about.more_frames then
+    outputs.warn(("%s is animated, and only its first frame is read"):format(source.name))
+  end
 end
 
 --- A name from a file, made fit for a manifest.

@@ -5,9 +5,7 @@ local builder = require("ops.iso.builder")
 local check = require("engine.check")
 local clips = require("ops.iso.import.clips")
 local file = require("ops.iso.import.file")
-local materials = require("ops.iso.materials")
 local model = require("ops.iso.model")
-local native = require("native.material")
 local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
@@ -28,7 +26,7 @@ local vector = require("ops.iso.vector")
 ---@field pieces { material: integer, inside_out: boolean, parts: string[] }[]
 ---@field materials table<string, true> the names in use
 ---@field clear table<integer, boolean> materials that are left out
----@field own table<integer, gmm.Material> as far as they have been needed
+---@field surfaces gmm.Surfaces
 ---@field changes gmm.MaterialChanges
 ---@field points table<any, string>
 
@@ -79,29 +77,6 @@ local function check_changes(self, changes)
   return named
 end
 
----@param self gmm.Import
----@param index integer
----@param change gmm.MaterialLike?
----@return gmm.Material
-local function changed(self, index, change)
-  change = materials.is_color(change) and { color = change }
-    or type(change) == "string" and { from = change }
-    or change
-    or {}
-  local material = overlay(check.type(change --[[@as table]], "a material", "table"))
-  if material.texture then
-    material.from = material.from or surfaces.material(self.source, index, true)
-    material.texture = native.texture(
-      materials.image(material.texture, "texture") --[[@as gmm.Image]],
-      not (material.cutout or type(material.from) == "table" and material.from.cutout)
-    )
-  elseif not material.from then
-    self.own[index] = self.own[index] or surfaces.material(self.source, index)
-    material.from = self.own[index]
-  end
-  return material
-end
-
 --- What becomes of each piece, for `Scene:draw`.
 ---@param self gmm.Import
 ---@param m gmm.Builder
@@ -118,7 +93,7 @@ local function uses_of(self, m, changes)
     local shown, holdout = m:fate(piece.parts)
     shown = shown and change ~= false and (change ~= nil or not self.clear[piece.material])
     if shown and not numbers[key] then
-      local material = changed(self, piece.material, change or nil)
+      local material = self.surfaces:changed(piece.material, change or nil)
       -- An inside-out shell is a drawn outline or a room, and would shut out all light.
       material.shadowless = material.shadowless
         or piece.inside_out and type(material.from) == "table" and material.from.one_sided
@@ -195,11 +170,12 @@ local import = { is_model = file.is_model }
 ---@return gmm.Model
 function import.load(name, options)
   options = OPTIONS.load:read(options)
-  local source = file.read(name, options.allow_missing)
+  local source = file.read(name, options.allow_missing, options.variant)
   if not source.scene:pieces()[1] then
     clips.refuse_meshless(source)
   end
-  local self = { source = source, nodes = {}, pieces = {}, materials = {}, clear = {}, own = {} }
+  local self = { source = source, nodes = {}, pieces = {}, materials = {}, clear = {} }
+  self.surfaces = surfaces.new(source, options)
   list_pieces(self)
   self.place, self.size = stand(source, options)
   self.clips, self.changes = clips.choose(source, options, self.place), check_changes(self, options.materials)
@@ -213,9 +189,7 @@ function import.load(name, options)
       outputs.warn(message:format(source.name, surfaces.name(source, index)))
     end
   end
-  if source.about.more_frames then
-    outputs.warn(("%s is animated, and only its first frame is read"):format(source.name))
-  end
+  file.warn_of_unread(source)
   local actions = {}
   for action, clip in pairs(self.clips) do
     actions[action] = { frames = clip.frames, fps = clip.fps, loop = clip.loop }

@@ -39,6 +39,9 @@ local reading = {
     help = "keep the file's origin, or take the middle of the underside",
   }),
   materials = MATERIALS,
+  variant = option.name(nil, { value = "NAME", help = "one of a glTF's sets of materials" }),
+  maps = option.boolean(false, "use the normal, occlusion and roughness maps"),
+  lit = option.boolean(false, "shade the materials that a glTF calls unlit"),
   points = option.any(nil, {
     type = "(string[])|table<string, string>",
     of = NAMES,

@@ -19,9 +19,10 @@ local stock = require("ops.iso.materials.stock")
 ---@field pattern gmm.Pattern
 ---@field texture? gmm.Image
 ---@field tile? gmm.Image
----@field glow? gmm.Image
+---@field maps? table<string, gmm.Map> by their fields' names, with images for textures
 
 local TWEAKABLE = { "color", "tone", "specular", "emissive", "bump", "translucency", "grime" }
+local MAPS = { "glow", "clear_map", "normal_map", "occlusion_map", "roughness_map" }
 local MAX_ANCESTORS = 32
 
 --- Every stock colour comes in these too, as NAME_dark and NAME_light.
@@ -140,6 +141,25 @@ function materials.image(given, name)
   return type(given) == "string" and image.load(given) or given or nil
 end
 
+---@param fields gmm.Material
+---@return table<string, gmm.Map>?
+local function maps_of(fields)
+  local maps
+  for i = 1, #MAPS do
+    local name = MAPS[i]
+    local given = fields[name]
+    if given then
+      local plain = type(given) ~= "table"
+      local map = OPTIONS.map:read(plain and overlay(OPTIONS.map:pick(fields), { texture = given }) or given)
+      local picture = materials.image(map.texture, name)
+      map.texture = picture and native.texture(picture, name == "glow" and "opaque" or "data")
+      maps = maps or {}
+      maps[name] = map
+    end
+  end
+  return maps
+end
+
 local settled = setmetatable({}, { __mode = "k" }) ---@type table<table, gmm.Pattern>
 
 --- A flattened pattern, checked and with its defaults. A named one is shared, so this is done once.
@@ -188,7 +208,7 @@ function materials.resolve(given)
     fields = fields,
     pattern = pattern,
     texture = materials.image(fields.texture, "texture"),
-    glow = materials.image(fields.glow, "glow"),
+    maps = maps_of(fields),
     tile = pattern.paint and paint_tile(pattern),
   }
   resolved[given] = type(given) == "string" and material or nil -- a table may be changed and used again
@@ -201,8 +221,13 @@ end
 ---@param number_of fun(image: gmm.Image?): integer among the model's images
 ---@return string
 function materials.pack(material, seed, number_of)
-  local texture, tile, glow = number_of(material.texture), number_of(material.tile), number_of(material.glow)
-  return native.pack(material.fields, material.pattern, material.fields.seed or seed, texture, tile, glow)
+  local texture, tile, maps = number_of(material.texture), number_of(material.tile), {}
+  for name, map in pairs(material.maps or maps) do
+    maps[name] = overlay(map, {
+      texture = number_of(map.texture --[[@as gmm.Image?]]),
+    })
+  end
+  return native.pack(material.fields, material.pattern, material.fields.seed or seed, texture, tile, maps)
 end
 
 -- A worker knows only the stock, untweaked. It goes on with clay for the rest, to find all the names in one run.

@@ -43,6 +43,30 @@ options.pattern = schema.new({
 
 local WRAPS = { "repeat", "clamp", "mirror" }
 
+local WRAP_U = option.choice("repeat", { choices = WRAPS, help = "what lies past the texture's sides" })
+local WRAP_V = option.choice("repeat", { choices = WRAPS, help = "what lies past its top and bottom" })
+local SMOOTH = option.boolean(false, "a filtered texture blurs when it is enlarged")
+
+options.map = schema.new({
+  texture = option.any(nil, { type = "string|gmm.Image", help = "a file or an image", auto = "white" }),
+  strength = option.number(1, { min = -1e6, max = 1e6, help = "multiplies what it does" }),
+  wrap_u = WRAP_U,
+  wrap_v = WRAP_V,
+  smooth = SMOOTH,
+  second_uv = option.boolean(false, "it lies on an import's second set of coordinates"),
+  matrix = option.list({ 1, 0, 0, 1, 0, 0 }, {
+    of = option.number(nil, { min = -1e9, max = 1e9 }),
+    count = 6,
+    help = "where u and v point on the texture, then their origin",
+  }),
+}, "gmm.Map", "A map that does not lie as the material's texture does, or has a strength.")
+
+---@param help string
+---@return gmm.Option
+local function map(help)
+  return option.any(nil, { type = "string|gmm.Image|gmm.Map", help = help })
+end
+
 options.material = schema.new({
   from = option.any(nil, { type = "gmm.MaterialLike", help = "a material to start from" }),
   color = option.color("#ffffff", "it must be opaque"),
@@ -53,10 +77,16 @@ options.material = schema.new({
   texture_size = pair(1, 0.001, "at which it repeats"),
   cutout = share(0, "texels with less alpha than this are holes"),
   multiply = option.boolean(false, "the texture is filtered and multiplies the colour"),
-  wrap_u = option.choice("repeat", { choices = WRAPS, help = "what lies past the texture's sides" }),
-  wrap_v = option.choice("repeat", { choices = WRAPS, help = "what lies past its top and bottom" }),
-  glow = option.any(nil, { type = "string|gmm.Image", help = "a texture of what shines by itself" }),
+  wrap_u = WRAP_U,
+  wrap_v = WRAP_V,
+  smooth = SMOOTH,
+  glow = map("a texture of what shines by itself"),
   glow_color = option.color("#ffffff", "multiplies the glow"),
+  clear_map = map("its red takes from the alpha that `cutout` tests"),
+  normal_map = map("tilts the normals; green is up the texture"),
+  occlusion_map = map("its red is how much of the sky's light gets in"),
+  roughness_map = map("its green is how rough it is, in place of `specular`"),
+  unlit = option.boolean(false, "the colour layer shows its colour as it is"),
   one_sided = option.boolean(false, "unseen from behind"),
   shadowless = option.boolean(false, "it shades nothing"),
   mask = option.integer(nil, { min = 1, max = 3, help = "the channel of the mask layer that marks it" }),
