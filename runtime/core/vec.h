@@ -65,6 +65,11 @@ static inline gmm_vec3 vec3_max(gmm_vec3 a, gmm_vec3 b) {
     return vec3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
 }
 
+static inline float vec3_largest(gmm_vec3 a) {
+    float most = a.x > a.y ? a.x : a.y;
+    return most > a.z ? most : a.z;
+}
+
 /* A unit vector at right angles to the unit vector a. */
 static inline gmm_vec3 vec3_across(gmm_vec3 a) {
     return vec3_unit(fabsf(a.z) < 0.99F ? vec3(-a.y, a.x, 0) : vec3(a.z, 0, -a.x));

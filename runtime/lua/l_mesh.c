@@ -4,8 +4,9 @@
 #include "lua/model.h"
 #include "lua/modules.h"
 #include "lua/record.h"
+#include "mesh/boolean.h"
+#include "mesh/lids.h"
 #include "mesh/shapes.h"
-#include "mesh/subtract.h"
 #include "raster/bake.h"
 
 static const char MESH[] = "gmm.Mesh";
@@ -37,7 +38,7 @@ static gmm_style check_style(lua_State *L, builder *self, bool solid) {
                                       GMM_FIELD(gmm_style, fit),
                                       GMM_NAMED_FIELD(gmm_style, solid, "closed", NULL),
                                       {0}};
-    gmm_style style = {++self->parts, check_material(L, 3), solid, .holdout = self->holdout};
+    gmm_style style = {++self->parts | GMM_PART_MODELLED, check_material(L, 3), solid, .holdout = self->holdout};
     gmm_fill(L, 2, &style, STYLE);
     return style;
 }
@@ -205,32 +206,38 @@ static int l_transform(lua_State *L) {
     return 0;
 }
 
+static void set_part(gmm_triangle *triangle, uint32_t part) {
+    triangle->part = part | (triangle->part & GMM_PART_MODELLED);
+}
+
 static int l_duplicate(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
     size_t first = check_first(L, 2, self), end = self->mesh.count;
     for (size_t i = first; i < end; i++) {
         gmm_triangle twin = self->mesh.items[i];
         self->parts += i == first || twin.part != self->mesh.items[i - 1].part;
-        twin.part = self->parts;
+        set_part(&twin, self->parts);
         GMM_PUSH(self->mesh, twin);
     }
     return 0;
 }
 
-static int l_subtract(lua_State *L) {
+/* combine(kind, first, tools, nested) */
+static int l_combine(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
-    size_t cutters = check_first(L, 3, self),
-           first = gmm_check_int(L, 2, "the first triangle", 0, (int)cutters);
-    if (self->mesh.count - first > GMM_SUBTRACT_MAX_TRIANGLES)
-        gmm_raise(L,
-                  "subtract takes up to %d triangles, and this has %zu; cut the parts one by one",
-                  GMM_SUBTRACT_MAX_TRIANGLES, self->mesh.count - first);
-    for (size_t i = cutters; i < self->mesh.count; i++)
-        if (!self->mesh.items[i].solid)
-            gmm_raise(L,
-                      "only solids can cut: give a sheet a thickness, or triangles closed = true");
+    int kind = gmm_check_choice(L, 2, "the kind", GMM_NAMES("subtract", "intersect", "union"));
+    size_t tools = check_first(L, 4, self),
+           first = gmm_check_int(L, 3, "the first triangle", 0, (int)tools);
     dissolve_spans(self, first);
-    gmm_mesh_subtract(&self->mesh, first, cutters);
+    gmm_error err;
+    bool ok = gmm_mesh_combine(&self->mesh, kind, first, tools, &err);
+    if (!ok || !lua_toboolean(L, 5))
+        gmm_mesh_remove_lids(&self->mesh, first);
+    if (!ok)
+        gmm_raise(L, "%s", err.message);
+    self->parts += kind == GMM_UNION;
+    for (size_t i = first; kind == GMM_UNION && i < self->mesh.count; i++)
+        set_part(&self->mesh.items[i], self->parts);
     return 0;
 }
 
@@ -312,7 +319,7 @@ int gmm_open_mesh(lua_State *L) {
         {"indexed", l_indexed},
         {"transform", l_transform},
         {"duplicate", l_duplicate},
-        {"subtract", l_subtract},
+        {"combine", l_combine},
         {"bounds", l_bounds},
         {"finish", l_finish},
         {"hold_out", l_hold_out},

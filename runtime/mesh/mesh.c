@@ -1,11 +1,25 @@
 #include "mesh/mesh.h"
 
+#include <string.h>
+
+void gmm_mesh_replace(gmm_mesh *mesh, size_t first, size_t end, const gmm_mesh *other) {
+    size_t after = mesh->count - end;
+    mesh->count = first + other->count + after;
+    if (!mesh->count)
+        return;
+    mesh->items = gmm_reserve(mesh->items, &mesh->capacity, mesh->count, sizeof(gmm_triangle));
+    if (first + other->count != end)
+        memmove(mesh->items + first + other->count, mesh->items + end, after * sizeof(gmm_triangle));
+    if (other->count)
+        memcpy(mesh->items + first, other->items, other->count * sizeof(gmm_triangle));
+}
+
 void gmm_mesh_add(gmm_mesh *mesh, const gmm_style *style, gmm_vertex a, gmm_vertex b,
                   gmm_vertex c) {
     gmm_triangle triangle = {{a, b, c}, style->part, style->material, style->solid, style->holdout};
-    gmm_vec3 normal = gmm_triangle_normal(&triangle);
-    if (vec3_dot(normal, normal) < 1e-20F)
+    if (!gmm_triangle_has_area(&triangle))
         return;
+    gmm_vec3 normal = gmm_triangle_normal(&triangle);
     for (int i = 0; i < 3 && !style->smooth; i++)
         triangle.corners[i].normal = vec3_unit(normal);
     GMM_PUSH(*mesh, triangle);

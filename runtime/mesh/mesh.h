@@ -31,6 +31,10 @@ static inline gmm_vertex gmm_vertex_mix(gmm_vertex a, gmm_vertex b, float t) {
     return mixed;
 }
 
+/* Set in the part of a shape that is not an import: its uv is in tiles, and if it is open, it is
+   meant to be. */
+static const uint32_t GMM_PART_MODELLED = 1U << 31;
+
 /* Hashed as bytes, so it has no padding. */
 typedef struct {
     gmm_vertex corners[3];
@@ -59,6 +63,14 @@ typedef struct {
 typedef struct {
     gmm_vec3 min, max;
 } gmm_bounds;
+
+static inline gmm_bounds gmm_bounds_join(gmm_bounds a, gmm_bounds b) {
+    return (gmm_bounds){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+}
+
+static inline bool gmm_bounds_touch(gmm_bounds a, gmm_bounds b, float margin) {
+    return vec3_largest(vec3_sub(vec3_max(a.min, b.min), vec3_min(a.max, b.max))) < margin;
+}
 
 static inline gmm_vec3 gmm_transform_direction(const gmm_transform *t, gmm_vec3 v) {
     return vec3_step(vec3_step(vec3_scale(t->x_axis, v.x), t->y_axis, v.y), t->z_axis, v.z);
@@ -98,6 +110,14 @@ static inline gmm_vec3 gmm_triangle_normal(const gmm_triangle *triangle) {
     return vec3_cross(vec3_sub(c[1].position, c[0].position),
                       vec3_sub(c[2].position, c[0].position));
 }
+
+static inline bool gmm_triangle_has_area(const gmm_triangle *triangle) {
+    gmm_vec3 normal = gmm_triangle_normal(triangle);
+    return !(vec3_dot(normal, normal) < 1e-20F);
+}
+
+/* Puts another mesh's triangles in place of those from first up to end. */
+void gmm_mesh_replace(gmm_mesh *mesh, size_t first, size_t end, const gmm_mesh *other);
 
 /* Drops a triangle with no area. Unless the style is smooth, the normals become the face's. */
 void gmm_mesh_add(gmm_mesh *mesh, const gmm_style *style, gmm_vertex a, gmm_vertex b, gmm_vertex c);

@@ -57,9 +57,11 @@ function Mesh:transform(first, transform) end
 ---@param first integer
 function Mesh:duplicate(first) end
 
+---@param kind "subtract"|"intersect"|"union"
 ---@param first integer
----@param cutters integer
-function Mesh:subtract(first, cutters) end
+---@param tools integer where those that cut start
+---@param nested? boolean the result will be combined again, so mended imports stay closed
+function Mesh:combine(kind, first, tools, nested) end
 
 --- Nothing if there are none.
 ---@param transform gmm.Transform

@@ -81,7 +81,6 @@ local PAST = {
   ["bake(function(m) for _ = 1, 166667 do m:box({ size = 1 }) end end)"] = "over 2000000 triangles",
   ["bake(function(m) for i = 1, 4097 do m:box({ size = 1, material = { color = i } }) end end)"] = "4096 materials",
   ["bake(function(m) m:lathe({ profile = list(1025, function(i) return { 1, i } end) }) end)"] = "to 1024 items",
-  ["bake(function(m) m:subtract(boxes(m, 833), boxes(m, 1)) end)"] = "up to 10000 triangles",
   ["bake(function(m) boxes(m, 1)() end, { palette = list(257, math.abs) })"] = "to 256 items",
   ["gmm.scene.new(kit.set, { size = { 129, 1 } })"] = "to 128",
   ["gmm.scene.new(kit.set, { size = { 1, 1 }, ceiling = 7.6 })"] = "to 7.5",
