@@ -4,13 +4,14 @@
 #include "lua/model.h"
 #include "lua/modules.h"
 #include "lua/record.h"
+#include "mesh/bevel.h"
 #include "mesh/boolean.h"
 #include "mesh/lids.h"
 #include "mesh/shapes.h"
 #include "raster/bake.h"
 
 static const char MESH[] = "gmm.Mesh";
-enum { MAX_POINTS = 1024, MAX_SIDES = 256, MAX_OPEN_TRIANGLES = 8 * GMM_MESH_MAX_TRIANGLES };
+enum { MAX_POINTS = 1024, MAX_SIDES = 256, MAX_SEGMENTS = 16, MAX_OPEN_TRIANGLES = 8 * GMM_MESH_MAX_TRIANGLES };
 
 typedef gmm_mesh_builder builder;
 
@@ -106,6 +107,31 @@ static int l_count(lua_State *L) {
     return 1;
 }
 
+/* The option `bevel`, which has width 0 if there is none. */
+static gmm_bevel opt_bevel(lua_State *L) {
+    static const gmm_field FIELDS[] = {GMM_BOUNDED_FIELD(gmm_bevel, width, 0, 1e6),
+                                       GMM_BOUNDED_FIELD(gmm_bevel, segments, 1, MAX_SEGMENTS),
+                                       GMM_FIELD(gmm_bevel, smooth),
+                                       GMM_FIELD(gmm_bevel, bottom),
+                                       GMM_FIELD(gmm_bevel, top),
+                                       GMM_FIELD(gmm_bevel, sides),
+                                       GMM_BOUNDED_FIELD(gmm_bevel, material, 0, GMM_MATERIAL_OF_CUT),
+                                       {0}};
+    gmm_bevel bevel = {.segments = 1, .material = -1};
+    if (gmm_opt_push(L, 2, "bevel")) {
+        gmm_fill(L, lua_gettop(L), &bevel, FIELDS);
+        lua_pop(L, 1);
+    }
+    return bevel;
+}
+
+static int check_fitted(lua_State *L, const gmm_bevel *bevel, float widest) {
+    if (widest != bevel->width)
+        gmm_raise(L, "a bevel of %g is too wide for this shape; the widest that fits is %g",
+                  bevel->width, floor(widest * 1e4 + 1e-2) / 1e4);
+    return 0;
+}
+
 static int l_box(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
     gmm_style style = check_style(L, self, true);
@@ -113,7 +139,12 @@ static int l_box(lua_State *L) {
     uint16_t materials[6];
     for (int i = 0; i < 6; i++)
         materials[i] = lua_isnoneornil(L, 6 + i) ? style.material : check_material(L, 6 + i);
-    gmm_mesh_add_box(&self->mesh, &style, (gmm_bounds){vec3_min(a, b), vec3_max(a, b)}, materials);
+    gmm_bounds box = {vec3_min(a, b), vec3_max(a, b)};
+    gmm_bevel bevel = opt_bevel(L);
+    if (bevel.width > 0)
+        return check_fitted(L, &bevel,
+                            gmm_mesh_add_beveled_box(&self->mesh, &style, box, materials, &bevel));
+    gmm_mesh_add_box(&self->mesh, &style, box, materials);
     return 0;
 }
 
@@ -133,6 +164,11 @@ static int l_prism(lua_State *L) {
     gmm_vec3 sweep = gmm_check_vec3(L, 6, "the sweep");
     size_t count;
     const gmm_vec3 *outline = check_points(L, 5, "the outline", 3, 3, MAX_POINTS, &count);
+    gmm_bevel bevel = opt_bevel(L);
+    gmm_prism_desc desc = {outline, count, sweep, NULL, ends, ends};
+    if (bevel.width > 0)
+        return check_fitted(L, &bevel,
+                            gmm_mesh_add_beveled_prism(&self->mesh, &style, &desc, &bevel));
     gmm_mesh_add_prism(&self->mesh, &style, outline, count, sweep, ends);
     return 0;
 }
@@ -149,6 +185,10 @@ static int l_lathe(lua_State *L) {
     for (size_t i = 0; i < desc.count; i++)
         if (desc.profile[i].x < 0)
             gmm_raise(L, "a radius cannot be negative, and this one is %g", desc.profile[i].x);
+    gmm_bevel bevel = opt_bevel(L);
+    if (bevel.width > 0)
+        return check_fitted(L, &bevel,
+                            gmm_mesh_add_beveled_cylinder(&self->mesh, &style, &desc, &bevel));
     gmm_mesh_add_lathe(&self->mesh, &style, &desc);
     return 0;
 }

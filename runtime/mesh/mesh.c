@@ -32,16 +32,37 @@ gmm_vec2 gmm_planar_uv(gmm_vec3 point, gmm_vec3 normal) {
     return (gmm_vec2){vec3_dot(point, level), vec3_dot(point, vec3_cross(level, normal))};
 }
 
-static void fit_uv(gmm_vertex *corners, size_t count, bool upright) {
-    gmm_vec2 low = corners[0].uv, high = low;
-    for (size_t i = 1; i < count; i++) {
-        low = (gmm_vec2){GMM_MIN(low.x, corners[i].uv.x), GMM_MIN(low.y, corners[i].uv.y)};
-        high = (gmm_vec2){GMM_MAX(high.x, corners[i].uv.x), GMM_MAX(high.y, corners[i].uv.y)};
+gmm_vec3 gmm_polygon_normal(const gmm_vec3 *points, size_t count) {
+    gmm_vec3 normal = {0};
+    for (size_t i = 2; i < count; i++)
+        normal = vec3_add(
+            normal, vec3_cross(vec3_sub(points[i - 1], points[0]), vec3_sub(points[i], points[0])));
+    return vec3_unit(normal);
+}
+
+gmm_face_map gmm_face_map_of(const gmm_vec3 *points, size_t count, bool fit) {
+    gmm_face_map map = {gmm_polygon_normal(points, count), {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (size_t i = 0; fit && i < count; i++) {
+        gmm_vec2 uv = gmm_planar_uv(points[i], map.normal);
+        map.low = (gmm_vec2){GMM_MIN(map.low.x, uv.x), GMM_MIN(map.low.y, uv.y)};
+        map.high = (gmm_vec2){GMM_MAX(map.high.x, uv.x), GMM_MAX(map.high.y, uv.y)};
     }
-    for (size_t i = 0; i < count && high.x > low.x && high.y > low.y; i++) {
-        gmm_vec2 *uv = &corners[i].uv;
-        *uv = (gmm_vec2){(uv->x - low.x) / (high.x - low.x), (uv->y - low.y) / (high.y - low.y)};
-        uv->y = upright ? uv->y : 1 - uv->y; /* on a floor, a picture's top is the far edge */
+    return map;
+}
+
+gmm_vec2 gmm_face_uv(const gmm_face_map *map, gmm_vec3 point) {
+    gmm_vec2 uv = gmm_planar_uv(point, map->normal), low = map->low, high = map->high;
+    if (!(high.x > low.x && high.y > low.y))
+        return uv;
+    uv = (gmm_vec2){(uv.x - low.x) / (high.x - low.x), (uv.y - low.y) / (high.y - low.y)};
+    /* On a floor, a picture's top is the far edge. */
+    return (gmm_vec2){uv.x, fabsf(map->normal.z) <= 0.98F ? uv.y : 1 - uv.y};
+}
+
+void gmm_mesh_lay_uv(gmm_mesh *mesh, size_t first, const gmm_face_map *map) {
+    for (size_t i = 3 * first; i < 3 * mesh->count; i++) {
+        gmm_vertex *corner = &mesh->items[i / 3].corners[i % 3];
+        corner->uv = gmm_face_uv(map, corner->position);
     }
 }
 
@@ -64,16 +85,11 @@ static bool is_ear(const gmm_vertex *corners, size_t count, size_t tip, gmm_vec3
 
 void gmm_mesh_add_polygon(gmm_mesh *mesh, const gmm_style *style, const gmm_vec3 *points,
                           size_t count) {
-    gmm_vec3 normal = {0};
-    for (size_t i = 2; i < count; i++)
-        normal = vec3_add(
-            normal, vec3_cross(vec3_sub(points[i - 1], points[0]), vec3_sub(points[i], points[0])));
-    normal = vec3_unit(normal);
+    gmm_face_map map = gmm_face_map_of(points, count, style->fit);
+    gmm_vec3 normal = map.normal;
     gmm_vertex few[8], *corners = count <= GMM_COUNT(few) ? few : GMM_NEW(gmm_vertex, count);
     for (size_t i = 0; i < count; i++)
-        corners[i] = (gmm_vertex){points[i], normal, .uv = gmm_planar_uv(points[i], normal)};
-    if (style->fit && count)
-        fit_uv(corners, count, fabsf(normal.z) <= 0.98F);
+        corners[i] = (gmm_vertex){points[i], normal, .uv = gmm_face_uv(&map, points[i])};
 
     /* Ear clipping. An outline that crosses itself may have no ear; then any corner goes. */
     for (size_t tip = 1, tried = 0; count >= 3 && vec3_dot(normal, normal) > 0; tip %= count) {

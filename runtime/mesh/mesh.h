@@ -129,6 +129,20 @@ void gmm_mesh_add_polygon(gmm_mesh *mesh, const gmm_style *style, const gmm_vec3
 /* Patterns lie along the level direction of a face and up its slope; on a floor, along x and y. */
 gmm_vec2 gmm_planar_uv(gmm_vec3 point, gmm_vec3 normal);
 
+/* A unit vector, or zero. */
+gmm_vec3 gmm_polygon_normal(const gmm_vec3 *points, size_t count);
+
+/* How a flat face lays out its uv, for what continues it. */
+typedef struct {
+    gmm_vec3 normal;
+    gmm_vec2 low, high; /* the planar uv that a fitted picture covers; else an empty range */
+} gmm_face_map;
+
+gmm_face_map gmm_face_map_of(const gmm_vec3 *points, size_t count, bool fit);
+gmm_vec2 gmm_face_uv(const gmm_face_map *map, gmm_vec3 point);
+/* For the triangles from first on. */
+void gmm_mesh_lay_uv(gmm_mesh *mesh, size_t first, const gmm_face_map *map);
+
 /* A mirroring transform keeps solids right side out. */
 void gmm_triangles_transform(gmm_triangle *triangles, size_t count, const gmm_transform *transform);
 void gmm_triangle_reverse(gmm_triangle *triangle);

@@ -99,12 +99,33 @@ typedef struct {
     const gmm_lathe_desc *desc;
     gmm_vec2 *circle;
     gmm_vec2 uv_scale;
+    float first_v;
+    gmm_vertex *lower, *upper;
 } lathe;
 
-static void lathe_ring(const lathe *shape, gmm_vertex *ring, size_t point, gmm_vec3 normal, float v,
-                       bool level) {
+static lathe new_lathe(const gmm_lathe_desc *desc, bool fit) {
+    float widest = desc->profile[0].x, length = 0;
+    for (size_t i = 1; i < desc->count; i++) {
+        widest = GMM_MAX(widest, desc->profile[i].x);
+        length += vec3_length(profile_step(desc->profile, i - 1));
+    }
+    lathe shape = {desc, unit_circle(desc->sides), {(float)(2 * GMM_PI) * widest, 1},
+                   fit ? 0 : desc->at.z + desc->profile[0].y,
+                   .lower = GMM_NEW(gmm_vertex, 2 * (desc->sides + 1))};
+    if (fit && length > 0)
+        shape.uv_scale = (gmm_vec2){1, 1 / length};
+    shape.upper = shape.lower + desc->sides + 1;
+    return shape;
+}
+
+static void free_lathe(lathe *shape) {
+    free(shape->lower);
+    free(shape->circle);
+}
+
+static void lathe_ring(const lathe *shape, gmm_vertex *ring, gmm_vec2 at, size_t point,
+                       gmm_vec3 normal, float v, bool level) {
     const gmm_lathe_desc *desc = shape->desc;
-    gmm_vec2 at = desc->profile[point];
     for (int i = 0; i <= desc->sides; i++) {
         gmm_vec2 out = shape->circle[i];
         gmm_vec3 position = vec3_add(desc->at, vec3(out.x * at.x, out.y * at.x, at.y));
@@ -123,27 +144,44 @@ static void lathe_ring(const lathe *shape, gmm_vertex *ring, size_t point, gmm_v
     }
 }
 
+void gmm_mesh_add_lathe_band(gmm_mesh *mesh, const gmm_style *style, const gmm_lathe_desc *desc,
+                             gmm_lathe_ring from, gmm_lathe_ring to) {
+    lathe shape = new_lathe(desc, style->fit);
+    for (int i = 0; i < 2; i++) {
+        gmm_lathe_ring ring = i ? to : from;
+        lathe_ring(&shape, i ? shape.upper : shape.lower, ring.at, ring.point,
+                   vec3(ring.normal.x, 0, ring.normal.y), shape.first_v + ring.distance, false);
+    }
+    add_band(mesh, style, shape.lower, shape.upper, desc->sides);
+    free_lathe(&shape);
+}
+
+gmm_face_map gmm_lathe_end_map(const gmm_lathe_desc *desc, bool last, bool fit) {
+    gmm_vec2 *circle = unit_circle(desc->sides), end = desc->profile[last ? desc->count - 1 : 0];
+    gmm_vec3 *points = GMM_NEW(gmm_vec3, desc->sides);
+    for (int i = 0; i < desc->sides; i++)
+        points[i] = vec3_step(desc->at, vec3(circle[i].x, circle[i].y, 0), end.x);
+    gmm_face_map map = gmm_face_map_of(points, desc->sides, fit);
+    free(points);
+    free(circle);
+    return map;
+}
+
 void gmm_mesh_add_lathe(gmm_mesh *mesh, const gmm_style *style, const gmm_lathe_desc *desc) {
     const gmm_vec2 *profile = desc->profile;
     size_t first = mesh->count, last = desc->count - 1;
-    float widest = 0, length = 0, volume = 0;
-    for (size_t i = 0; i < last; i++) {
-        widest = GMM_MAX(widest, GMM_MAX(profile[i].x, profile[i + 1].x));
-        length += vec3_length(profile_step(profile, i));
+    float volume = 0;
+    for (size_t i = 0; i < last; i++)
         volume += (profile[i].x + profile[i + 1].x) * profile_step(profile, i).z;
-    }
-    lathe shape = {desc, unit_circle(desc->sides), {(float)(2 * GMM_PI) * widest, 1}};
-    if (style->fit && length > 0)
-        shape.uv_scale = (gmm_vec2){1, 1 / length};
+    lathe shape = new_lathe(desc, style->fit);
     bool closed = profile[0].x == profile[last].x && profile[0].y == profile[last].y;
-    gmm_vertex *lower = GMM_NEW(gmm_vertex, 2 * (desc->sides + 1)),
-               *upper = lower + desc->sides + 1;
-    float v = style->fit ? 0 : desc->at.z + profile[0].y;
+    gmm_vertex *lower = shape.lower, *upper = shape.upper;
+    float v = shape.first_v;
     for (size_t i = 0; i < last; i++) {
         gmm_vec3 step = profile_step(profile, i);
-        lathe_ring(&shape, lower, i, profile_normal(desc, i, i - 1), v, step.z == 0);
+        lathe_ring(&shape, lower, profile[i], i, profile_normal(desc, i, i - 1), v, step.z == 0);
         v += vec3_length(step);
-        lathe_ring(&shape, upper, i + 1, profile_normal(desc, i, i + 1), v, step.z == 0);
+        lathe_ring(&shape, upper, profile[i + 1], i + 1, profile_normal(desc, i, i + 1), v, step.z == 0);
         add_band(mesh, style, lower, upper, desc->sides);
         if (i == 0 && !closed)
             add_cap(mesh, style, desc->end_material, lower, desc->sides, true);
@@ -152,8 +190,7 @@ void gmm_mesh_add_lathe(gmm_mesh *mesh, const gmm_style *style, const gmm_lathe_
         add_cap(mesh, style, desc->end_material, upper, desc->sides, false);
     for (size_t i = first; volume < 0 && i < mesh->count; i++) /* the profile ran downward */
         gmm_triangle_reverse(&mesh->items[i]);
-    free(lower);
-    free(shape.circle);
+    free_lathe(&shape);
 }
 
 void gmm_mesh_add_tube(gmm_mesh *mesh, const gmm_style *style, const gmm_tube_desc *desc) {

@@ -23,6 +23,18 @@ typedef struct {
 
 void gmm_mesh_add_lathe(gmm_mesh *mesh, const gmm_style *style, const gmm_lathe_desc *desc);
 
+/* A circle on the way along a profile. */
+typedef struct {
+    gmm_vec2 at, normal; /* outward and upward */
+    float distance;      /* from the profile's start */
+    size_t point;        /* of the profile, whose jitter it shares */
+} gmm_lathe_ring;
+
+/* For shapes that change a lathe's profile, and keep its uv. */
+void gmm_mesh_add_lathe_band(gmm_mesh *mesh, const gmm_style *style, const gmm_lathe_desc *desc,
+                             gmm_lathe_ring from, gmm_lathe_ring to);
+gmm_face_map gmm_lathe_end_map(const gmm_lathe_desc *desc, bool last, bool fit);
+
 typedef struct {
     const gmm_vec3 *path;
     const float *radii; /* one for each point */

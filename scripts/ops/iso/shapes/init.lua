@@ -10,6 +10,27 @@ local Builder = require("ops.iso.builder").Builder
 ---@class gmm.iso.shapes
 local shapes = {}
 
+--- A bevel as the mesh takes it.
+---@param m gmm.Builder
+---@param given number|gmm.BevelOptionsRead
+---@return table
+local function bevel_of(m, given)
+  local bevel = type(given) == "table" and given or OPTIONS.bevel:read({ width = given })
+  local edges, chosen = bevel.edges or { "ends", "sides" }, {}
+  for _, edge in ipairs(type(edges) == "table" and edges or { edges }) do
+    chosen[edge] = true
+  end
+  return {
+    width = bevel.width,
+    segments = bevel.segments,
+    smooth = bevel.smooth or bevel.smooth == nil and bevel.segments > 1,
+    bottom = chosen.bottom or chosen.ends,
+    top = chosen.top or chosen.ends,
+    sides = chosen.sides,
+    material = bevel.material and m:material(bevel.material),
+  }
+end
+
 --- Makes a method of `m` from a function that draws at options.at, unturned.
 ---@param declared gmm.Schema
 ---@param draw fun(m: gmm.Builder, options: table, at: gmm.Vec3)
@@ -20,6 +41,7 @@ function shapes.define(declared, draw)
       check.fail("call a shape with a colon, as in m:box({ ... })")
     end
     options = declared:read(options)
+    options.bevel = options.bevel and bevel_of(m, options.bevel)
     local at = options.at or vector.ZERO
     if not (options.rotate or options.scale) then
       draw(m, options, at)
@@ -114,6 +136,9 @@ local function turned(declared, profile_of, rough)
     local profile, radius = profile_of(o)
     local sides, jitter = o.sides or rough and 7 or sides_for(radius), o.jitter or rough and radius * 0.18 or 0
     local material = m:material(o.material)
+    if o.bevel and not (o.bevel.top or o.bevel.bottom) then
+      check.fail("a round shape has edges to bevel only at its top and bottom")
+    end
     local seed = jitter ~= 0 and m.random:int(0, 1 << 28) or 0
     o.smooth = o.smooth or o.smooth == nil and not rough and sides > 5
     m.mesh:lathe(o, material, o.ends and m:material(o.ends) or material, profile, sides, jitter, seed)

@@ -66,6 +66,25 @@ local SIDES = option.integer(nil, { min = 3, max = 256, help = "how many it has"
 local RINGS = option.integer(nil, { min = 1, max = 256, help = "bands from base to top", auto = "3 to 6" })
 local ALONG = "one number, { first, last }, or one for each point"
 
+local EDGE = option.choice(nil, { choices = { "top", "bottom", "ends", "sides" }, noun = "edges" })
+
+options.bevel = schema.new({
+  width = length("how far it runs along each face of a square edge"),
+  segments = option.integer(1, { min = 1, max = 16, help = "1 cuts a flat chamfer; more round it" }),
+  edges = option.either(nil, {
+    of = { EDGE, option.list(nil, { of = EDGE, count = { 1 } }) },
+    help = 'those round the "top", the "bottom" or both "ends"; those between the "sides"; or a list',
+    auto = "all",
+  }),
+  smooth = option.boolean(nil, { help = "shade it as a curve", auto = "past 1 segment" }),
+  material = option.any(nil, { type = "gmm.MaterialLike", help = "without one, that of the faces beside it" }),
+}, "gmm.BevelOptions")
+
+local BEVEL = option.either(nil, {
+  of = { LENGTH, option.record(nil, { of = options.bevel }) },
+  help = "takes the edges off: a chamfer's width, or a table",
+})
+
 local SHAPE = declare("shape", PLACEMENT, {
   material = material("without one, the enclosing group's, or clay"),
   fit = option.boolean(false, "stretch a texture over each face, instead of repeating it"),
@@ -92,6 +111,7 @@ declare("box", SHAPE, {
     type = "table<string, gmm.MaterialLike>",
     help = 'materials for "top", "bottom", "sides", "+x", "-x", "+y" and "-y"',
   }),
+  bevel = BEVEL,
   solid = option.boolean(false, "it stops light in scenes"),
   glass = option.any(nil, { type = "gmm.Glass", help = "it tints light in scenes" }),
 })
@@ -99,11 +119,17 @@ declare("beam", SHAPE, {
   from = option.vector(nil, { required = true, help = "the middle of one end" }),
   to = option.vector(nil, { required = true, help = "and of the other" }),
   size = lengths(2, "{ width, depth } of its section; the width lies level"),
+  bevel = BEVEL,
 })
 declare("lathe", ROUND, { profile = points(FLAT_POINT, 2, "{ radius, z } of each point") })
-declare("cylinder", ROUND, { radius = RADIUS, height = HEIGHT, top = length("the radius up there", "the same") })
-declare("cone", ROUND, { radius = RADIUS, height = HEIGHT })
-declare("disc", ROUND, { radius = RADIUS, thickness = length("its height", 0.02) })
+declare("cylinder", ROUND, {
+  radius = RADIUS,
+  height = HEIGHT,
+  top = length("the radius up there", "the same"),
+  bevel = BEVEL,
+})
+declare("cone", ROUND, { radius = RADIUS, height = HEIGHT, bevel = BEVEL })
+declare("disc", ROUND, { radius = RADIUS, thickness = length("its height", 0.02), bevel = BEVEL })
 declare("dome", ROUND, { radius = RADIUS, height = length("from base to top", "its radius"), rings = RINGS })
 declare("sphere", ROUND, { radius = RADIUS, height = length("from pole to pole", "twice its radius"), rings = RINGS })
 declare("ring", ROUND, {
@@ -126,6 +152,7 @@ declare("extrude", SHAPE, {
   length = length("how far it is swept"),
   axis = option.choice("z", { choices = { "x", "y", "z" }, help = '"z" goes up from `at`; the others go both ways' }),
   ends = ENDS,
+  bevel = BEVEL,
 })
 declare("polygon", SHAPE, { points = points(POINT, 3, "its corners"), thickness = length("it grows downward", "none") })
 declare("pane", SHAPE, { size = lengths(2, "{ width, height }") })
@@ -147,7 +174,7 @@ declare("triangles", SHAPE, {
   normals = option.any(nil, { type = "gmm.Vec3[]", help = "one for each vertex" }),
   uvs = option.any(nil, { type = "number[][]", help = "one for each vertex; v runs up" }),
   smooth = option.boolean(nil, { help = "shade it as a curve", auto = "if it has normals" }),
-  closed = option.boolean(false, "it is a solid, which subtract can cut with"),
+  closed = option.boolean(false, "it is a solid, which can cut and be fused"),
 })
 declare("roof", SHAPE, {
   kind = option.choice(
