@@ -162,6 +162,14 @@ static void add_zeros(gmm_buffer *text) {
     *text = fixed;
 }
 
+/* Exporters that mean this factor also write the product, as Diffuse. Blender's has written 0.8 and
+   does not read it back. Assimp would always multiply, so the name is spoilt. */
+static void hide_diffuse_factor(const gmm_buffer *file) {
+    for (uint8_t *at = file->data;
+         (at = gmm_text_find(at, file->size - (size_t)(at - file->data), "DiffuseFactor"));)
+        *at = '_';
+}
+
 static void read_source(gmm_importer *job) {
     gmm_error err;
     if (!GMM_LIBRARY_OPEN(GMM_ASSIMP_FILE, GMM_ASSIMP_FUNCTIONS, &job->assimp, &err))
@@ -192,7 +200,9 @@ void gmm_import_serve(void) {
     job.about = gmm_scene_new_about();
     for (size_t i = 0; !job.is_fbx && i < job.files.count; i++)
         make_plain(&job.files.items[i].bytes);
-    if (!job.is_fbx)
+    if (job.is_fbx)
+        hide_diffuse_factor(&job.files.items[0].bytes);
+    else
         add_zeros(&job.files.items[0].bytes);
     read_source(&job);
     gmm_import_convert(&job);

@@ -116,13 +116,15 @@ gmm_vec3 gmm_texture_mean(const gmm_texture *texture, gmm_sampler sampler, gmm_f
         fabsf(at.per_x.x * at.per_y.y - at.per_x.y * at.per_y.x) * (float)gmm_image_area(&level);
     float narrow = area / GMM_MAX(across, down);
     blend whole = {0};
-    if (!(narrow > 1)) {
-        if (sampler.smooth)
-            blend_nearest_four(&whole, &level, sampler, at.uv);
-        else
-            blend_in(&whole, gmm_texel_at(&level, sampler, at.uv), 1, sampler.data);
+    if (!(narrow > 1) && !sampler.smooth) {
+        blend_in(&whole, gmm_texel_at(&level, sampler, at.uv), 1, sampler.data);
         return mean_of(whole);
     }
+    if (!(GMM_MAX(across, down) > 1)) {
+        blend_nearest_four(&whole, &level, sampler, at.uv);
+        return mean_of(whole);
+    }
+    narrow = GMM_MAX(narrow, 1);
     float x = 0.25F * GMM_MIN(1, longest * narrow / across),
           y = 0.25F * GMM_MIN(1, longest * narrow / down), spacing = narrow / 2;
     for (const gmm_pixel *next = texture->halvings;
@@ -134,7 +136,7 @@ gmm_vec3 gmm_texture_mean(const gmm_texture *texture, gmm_sampler sampler, gmm_f
         float s = i & 1 ? x : -x, t = i & 2 ? y : -y;
         gmm_vec2 uv = {at.uv.x + s * at.per_x.x + t * at.per_y.x,
                        at.uv.y + s * at.per_x.y + t * at.per_y.y};
-        blend_in(&whole, gmm_texel_at(&level, sampler, uv), 1, sampler.data);
+        blend_nearest_four(&whole, &level, sampler, uv);
     }
     return mean_of(whole);
 }

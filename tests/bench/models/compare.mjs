@@ -38,7 +38,7 @@ function bake(file, reference, left_out = []) {
   if (error || signal) return String(error ?? signal);
   const clear = [...stderr.matchAll(/the material "(.*)" is more clear than not/g)].map((found) => found[1]);
   if (clear.length && !left_out.length) return bake(file, reference, clear);
-  if (status) return (stderr.match(/^.*error.*$/im)?.[0] ?? stderr.trim()).replaceAll(`${folder}/`, "");
+  if (status) return (stderr.match(/^gmm: .*$/m)?.[0] ?? stderr.trim()).replaceAll(`${folder}/`, "");
 }
 
 function judge(name, reference) {

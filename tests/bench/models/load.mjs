@@ -18,11 +18,17 @@ function baseColorOnly({ extensions = {}, pbrMetallicRoughness = {}, alphaMode, 
   const baseColorFactor = (glossy ? glossy.diffuseFactor : pbrMetallicRoughness.baseColorFactor) ?? [1, 1, 1, 1];
   const baseColorTexture = glossy ? glossy.diffuseTexture : pbrMetallicRoughness.baseColorTexture;
   const cutoff = { MASK: alphaCutoff, BLEND: HALF }[alphaMode] ?? 0;
-  const clear = baseColorFactor[3] < cutoff || (glass?.transmissionFactor > HALF && !glass.transmissionTexture);
+  const [red, green, blue] = baseColorFactor;
+  const { metallicFactor = 1, metallicRoughnessTexture } = pbrMetallicRoughness;
+  const metal = glossy || metallicRoughnessTexture ? 0 : metallicFactor;
+  const passing = (glass?.transmissionFactor ?? 0) * (0.2126 * red + 0.7152 * green + 0.0722 * blue) * (1 - metal);
+  const holes = passing > 0 ? glass.transmissionTexture : undefined;
+  const clear = baseColorFactor[3] < cutoff || (passing > HALF && !holes);
   return {
     pbrMetallicRoughness: { baseColorFactor, baseColorTexture },
+    occlusionTexture: holes && { ...holes, strength: passing }, // a place for it that render.mjs does not otherwise use
     doubleSided,
-    extras: { rule: { cutoff, clear } },
+    extras: { rule: { cutoff: cutoff || (holes ? HALF : 0), clear } },
   };
 }
 

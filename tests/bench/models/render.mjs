@@ -29,6 +29,9 @@ const MEAN_TEXEL = `
     weights += weight;
   }
   diffuseColor *= vec4(sum.rgb / weights, sum.a / 16.0);
+#endif
+#ifdef USE_AOMAP
+  diffuseColor.a *= 1.0 - aoMapIntensity * texture2D(aoMap, vAoMapUv).r;
 #endif`;
 
 const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: false });
@@ -38,16 +41,19 @@ camera.position.setFromSphericalCoords(1, THREE.MathUtils.degToRad(90 - PITCH), 
 camera.lookAt(0, 0, 0);
 
 const sampleFinely = (shader) =>
-  (shader.fragmentShader = shader.fragmentShader.replace("#include <map_fragment>", MEAN_TEXEL));
+  (shader.fragmentShader = shader.fragmentShader
+    .replace("#include <map_fragment>", MEAN_TEXEL)
+    .replace("#include <aomap_fragment>", ""));
 
 function unlit(material, geometry, keepClear) {
-  const { color, map, alphaMap, side, opacity } = material;
+  const { color, map, alphaMap, side, opacity, aoMap, aoMapIntensity } = material;
   const { cutoff = 0, clear = false, unpainted = false } = material.userData.rule ?? {};
   if (map && !map.isCompressedTexture) {
     Object.assign(map, { minFilter: THREE.LinearMipmapLinearFilter, generateMipmaps: true, anisotropy: 4 });
   }
   const made = new THREE.MeshBasicMaterial({ color, map, alphaMap, side, opacity: clear ? 1 : opacity });
   return Object.assign(made, {
+    ...(material.isMeshStandardMaterial && { aoMap, aoMapIntensity }),
     alphaTest: cutoff,
     visible: keepClear || !clear,
     vertexColors: Boolean(geometry.attributes.color) && !unpainted,

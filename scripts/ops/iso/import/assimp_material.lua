@@ -31,7 +31,8 @@ end
 ---@param own table
 ---@return gmm.FileMaterial
 return function(own)
-  local maps, glow, given = maps_of(own), numbers(own, "$clr.emissive"), numbers(own, "$clr.diffuse")
+  local maps, glow = maps_of(own), numbers(own, "$clr.emissive")
+  local given = numbers(own, own["$raw.Diffuse"] and "$raw.Diffuse" or "$clr.diffuse")
   -- Vertex colours stand in for the grey that Assimp gives what has no material.
   local white = own.painted and own["?mat.name"] == "DefaultMaterial" or not given[3]
   local color = white and { 1, 1, 1 } or { given[1], given[2], given[3] }
