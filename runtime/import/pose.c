@@ -2,6 +2,7 @@
 #include "import/pose.h"
 
 #include "core/maths.h"
+#include "platform/system.h"
 
 /* The two keys round a time; one key twice before the first and after the last. */
 typedef struct {
@@ -122,7 +123,7 @@ void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_mome
 }
 
 typedef struct {
-    gmm_vertex at;
+    gmm_vec3 position, normal;
     bool mirrored;
 } posed_vertex;
 
@@ -142,7 +143,7 @@ static void morph(posed_vertex *vertices, const gmm_scene *scene, const gmm_scen
     for (size_t target = 0; target < piece->target_count; target++) {
         const float *change = at_rest + piece->target_count + 6 * target * piece->vertex_count;
         for (size_t i = 0; weights[target] != 0 && i < piece->vertex_count; i++, change += 6) {
-            gmm_vertex *v = &vertices[i].at;
+            posed_vertex *v = &vertices[i];
             v->position =
                 vec3_step(v->position, vec3(change[0], change[1], change[2]), weights[target]);
             v->normal =
@@ -152,8 +153,8 @@ static void morph(posed_vertex *vertices, const gmm_scene *scene, const gmm_scen
     free(weights);
 }
 
-static void skin(posed_vertex *vertex, const gmm_transform *joints,
-                 const gmm_scene_influence *influences, size_t count) {
+static gmm_transform blend_joints(const gmm_transform *joints,
+                                  const gmm_scene_influence *influences, size_t count) {
     gmm_transform sum = {0};
     for (size_t i = 0; i < count; i++) {
         const gmm_transform *joint = &joints[influences[i].joint];
@@ -163,31 +164,47 @@ static void skin(posed_vertex *vertex, const gmm_transform *joints,
                               vec3_step(sum.z_axis, joint->z_axis, weight),
                               vec3_step(sum.origin, joint->origin, weight)};
     }
-    gmm_transform turn = gmm_transform_cofactors(&sum);
-    gmm_vec3 normal = vec3_unit(gmm_transform_direction(&turn, vertex->at.normal));
-    vertex->mirrored = gmm_transform_mirrors(&sum);
-    vertex->at.position = gmm_transform_point(&sum, vertex->at.position);
-    vertex->at.normal = vertex->mirrored ? vec3_scale(normal, -1) : normal;
+    return sum;
 }
 
-static posed_vertex *pose_vertices(const gmm_scene *scene, const gmm_moment *moment) {
+static void skin(posed_vertex *vertices, const gmm_scene *scene, const gmm_transform *joints,
+                 bool normals) {
+    gmm_transform move = {0}, turn = {0};
+    bool mirrored = false;
+    const gmm_scene_vertex *source = scene->vertices.items;
+    for (posed_vertex *v = vertices; v < vertices + scene->vertices.count; v++, source++) {
+        /* The vertices of a rigid piece may share one influence. */
+        if (v == vertices || source->first_influence != source[-1].first_influence) {
+            move = blend_joints(joints, scene->influences.items + source->first_influence,
+                                source->influence_count);
+            turn = normals ? gmm_transform_cofactors(&move) : turn;
+            mirrored = normals && gmm_transform_mirrors(&move);
+        }
+        v->position = gmm_transform_point(&move, v->position);
+        v->mirrored = mirrored;
+        if (normals)
+            v->normal =
+                vec3_scale(vec3_unit(gmm_transform_direction(&turn, v->normal)), mirrored ? -1 : 1);
+    }
+}
+
+static posed_vertex *pose_vertices(const gmm_scene *scene, const gmm_moment *moment, bool normals) {
     gmm_transform *nodes = GMM_NEW(gmm_transform, scene->nodes.count + scene->joints.count),
                   *joints = nodes + scene->nodes.count;
     gmm_pose_nodes(nodes, scene, moment);
     for (size_t i = 0; i < scene->joints.count; i++)
         joints[i] =
             gmm_transform_chain(&nodes[scene->joints.items[i].node], &scene->joints.items[i].bind);
-    const gmm_scene_vertex *sources = scene->vertices.items;
-    posed_vertex *vertices = GMM_NEW(posed_vertex, scene->vertices.count);
-    for (size_t i = 0; i < scene->vertices.count; i++)
-        vertices[i].at = sources[i].rest;
+    posed_vertex *vertices = gmm_alloc_large(scene->vertices.count, sizeof *vertices);
+    for (size_t i = 0; i < scene->vertices.count; i++) {
+        const gmm_vertex *rest = &scene->vertices.items[i].rest;
+        vertices[i] = (posed_vertex){rest->position, rest->normal, false};
+    }
     for (const gmm_scene_piece *p = scene->pieces.items;
          p < scene->pieces.items + scene->pieces.count; p++)
         if (p->target_count)
             morph(vertices + p->first_vertex, scene, p, moment);
-    for (size_t i = 0; i < scene->vertices.count; i++)
-        skin(&vertices[i], joints, scene->influences.items + sources[i].first_influence,
-             sources[i].influence_count);
+    skin(vertices, scene, joints, normals);
     free(nodes);
     return vertices;
 }
@@ -208,38 +225,71 @@ static bool *find_hidden(const gmm_scene *scene, const gmm_moment *moment) {
     return hidden;
 }
 
+static gmm_vertex moved(const gmm_scene_vertex *source, const posed_vertex *posed) {
+    gmm_vertex vertex = source->rest;
+    vertex.position = posed->position, vertex.normal = posed->normal;
+    return vertex;
+}
+
 void gmm_pose_triangles(gmm_mesh *mesh, const gmm_scene *scene, const gmm_moment *moment,
                         const gmm_piece_use *uses, uint32_t first_part) {
-    posed_vertex *vertices = pose_vertices(scene, moment);
+    posed_vertex *vertices = pose_vertices(scene, moment, true);
     bool *hidden = find_hidden(scene, moment);
-    mesh->items = gmm_reserve(mesh->items, &mesh->capacity, mesh->count + scene->faces.count,
-                              sizeof(gmm_triangle));
     for (size_t i = 0; i < scene->pieces.count; i++) {
         const gmm_scene_piece *piece = &scene->pieces.items[i];
+        const gmm_scene_vertex *sources = scene->vertices.items + piece->first_vertex;
         const posed_vertex *own = vertices + piece->first_vertex;
         gmm_style style = {.material = uses[i].material,
                            .solid = piece->shape == GMM_PIECE_SOLID,
                            .holdout = uses[i].holdout};
         for (size_t j = 0; uses[i].shown && !hidden[piece->node] && j < piece->face_count; j++) {
-            const uint32_t *c = scene->faces.items[piece->first_face + j].corners;
-            const posed_vertex *first = &own[c[0]];
-            uint32_t strongest = scene->vertices.items[piece->first_vertex + c[0]].first_influence;
-            style.part = first_part + scene->influences.items[strongest].joint;
-            style.smooth = vec3_dot(first->at.normal, first->at.normal) > 0;
-            gmm_mesh_add(mesh, &style, first->at, own[c[1 + first->mirrored]].at,
-                         own[c[2 - first->mirrored]].at);
+            const uint32_t *corners = scene->faces.items[piece->first_face + j].corners;
+            uint32_t a = corners[0], b = corners[1 + own[a].mirrored],
+                     c = corners[2 - own[a].mirrored];
+            style.part = first_part + scene->influences.items[sources[a].first_influence].joint;
+            style.smooth = vec3_dot(own[a].normal, own[a].normal) > 0;
+            gmm_mesh_add(mesh, &style, moved(sources + a, own + a), moved(sources + b, own + b),
+                         moved(sources + c, own + c));
         }
     }
     free(hidden);
     free(vertices);
 }
 
+gmm_corners gmm_pose_corners(const gmm_scene *scene, const gmm_moment *moment,
+                             const gmm_piece_use *uses) {
+    posed_vertex *vertices = pose_vertices(scene, moment, false);
+    bool *hidden = find_hidden(scene, moment), *used = GMM_NEW(bool, scene->vertices.count);
+    gmm_corners found = {.points = gmm_alloc_large(scene->vertices.count, sizeof(gmm_vec3))};
+    for (size_t i = 0; i < scene->pieces.count; i++) {
+        const gmm_scene_piece *piece = &scene->pieces.items[i];
+        const posed_vertex *own = vertices + piece->first_vertex;
+        bool *own_used = used + piece->first_vertex,
+             shown = (!uses || uses[i].shown) && !hidden[piece->node];
+        for (size_t j = 0; shown && j < piece->face_count; j++) {
+            const uint32_t *c = scene->faces.items[piece->first_face + j].corners;
+            if (!gmm_has_area(own[c[0]].position, own[c[1]].position, own[c[2]].position))
+                continue;
+            own_used[c[0]] = own_used[c[1]] = own_used[c[2]] = true;
+            found.triangle_count++;
+        }
+    }
+    for (size_t i = 0; i < scene->vertices.count; i++)
+        if (used[i])
+            found.points[found.count++] = vertices[i].position;
+    free(used);
+    free(hidden);
+    free(vertices);
+    return found;
+}
+
 gmm_movement gmm_pose_movement(const gmm_scene *scene, const gmm_moment *from,
                                const gmm_moment *to) {
-    posed_vertex *before = pose_vertices(scene, from), *after = pose_vertices(scene, to);
+    posed_vertex *before = pose_vertices(scene, from, false),
+                 *after = pose_vertices(scene, to, false);
     double x = 0, y = 0, z = 0, square = 0, share = 1 / (double)scene->vertices.count;
     for (size_t i = 0; i < scene->vertices.count; i++) {
-        gmm_vec3 d = vec3_sub(after[i].at.position, before[i].at.position);
+        gmm_vec3 d = vec3_sub(after[i].position, before[i].position);
         x += d.x * share, y += d.y * share, z += d.z * share;
         square += ((double)d.x * d.x + (double)d.y * d.y + (double)d.z * d.z) * share;
     }

@@ -27,6 +27,16 @@ void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_mome
 void gmm_pose_triangles(gmm_mesh *mesh, const gmm_scene *scene, const gmm_moment *moment,
                         const gmm_piece_use *uses, uint32_t first_part);
 
+/* Those triangles' corners, each once. The caller frees points. */
+typedef struct {
+    gmm_vec3 *points;
+    size_t count, triangle_count;
+} gmm_corners;
+
+/* With no uses, of every piece. */
+gmm_corners gmm_pose_corners(const gmm_scene *scene, const gmm_moment *moment,
+                             const gmm_piece_use *uses);
+
 typedef struct {
     gmm_vec3 shift; /* the vertices' mean */
     float change;   /* the root mean square of what is left */

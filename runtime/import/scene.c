@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "platform/system.h"
+
 void gmm_scene_finish(gmm_buffer *out, gmm_scene *scene, cJSON *about) {
     scene->about.items = cJSON_PrintUnformatted(about);
     scene->about.count = strlen(scene->about.items);
@@ -9,7 +11,7 @@ void gmm_scene_finish(gmm_buffer *out, gmm_scene *scene, cJSON *about) {
 #define ADD_SIZE(type, name) size += sizeof(size_t) + scene->name.count * sizeof(type);
     size_t size = out->size;
     GMM_SCENE_LISTS(ADD_SIZE)
-    out->data = gmm_realloc(out->data, out->capacity = size, 1);
+    out->data = gmm_on_large_pages(gmm_realloc(out->data, out->capacity = size, 1), size);
 #define ADD_COUNT(type, name) gmm_buffer_add(out, &scene->name.count, sizeof(size_t));
 #define ADD_ITEMS(type, name)                                                                      \
     gmm_buffer_add(out, scene->name.items, scene->name.count * sizeof(type));

@@ -136,7 +136,7 @@ static gmm_transform placement_of(const cJSON *frame) {
 }
 
 static int add_node(reading *job, int parent, gmm_transform place, const char *name) {
-    GMM_PUSH(job->scene.nodes, (gmm_scene_node){parent, place, GMM_SCENE_AT_REST});
+    GMM_PUSH(job->scene.nodes, (gmm_scene_node){parent, place, .parts = GMM_SCENE_AT_REST});
     cJSON_AddItemToArray(job->names, cJSON_CreateString(name));
     return (int)job->scene.nodes.count - 1;
 }

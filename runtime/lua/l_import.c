@@ -5,6 +5,7 @@
 #include "lua/model.h"
 #include "lua/modules.h"
 #include "lua/record.h"
+#include "platform/system.h"
 
 static const char SCENE[] = "gmm.Scene3d";
 
@@ -43,7 +44,7 @@ static int l_open(lua_State *L) {
     const gmm_buffer *bytes = &gmm_hold(L, step)->bytes;
     opened *self = gmm_scratch(L, 1, sizeof *self + bytes->size);
     if (bytes->size)
-        memcpy(self->bytes, bytes->data, bytes->size);
+        memcpy(gmm_on_large_pages(self->bytes, bytes->size), bytes->data, bytes->size);
     gmm_error err;
     if (!gmm_scene_open(&self->scene,
                         &(gmm_buffer){.data = (uint8_t *)self->bytes, .size = bytes->size}, &err))
@@ -141,82 +142,42 @@ static int l_draw(lua_State *L) {
     gmm_piece_use *uses =
         gmm_scratch(L, gmm_check_list(L, 4, "the uses", count, count), sizeof *uses);
     gmm_fill_list(L, 4, "the uses", uses, sizeof *uses, count, USE);
-    gmm_posed_span span = {builder->mesh.count,
-                           0,
-                           self->step,
-                           {check_moment(L, 2), builder->parts + 1, (uint32_t)count},
-                           NULL};
-    span.uses = gmm_copy(uses, count * sizeof *uses);
-    gmm_pose_triangles(&builder->mesh, &self->scene, &span.posing.moment, span.uses,
-                       span.posing.first_part);
-    span.count = builder->mesh.count - span.first;
-    builder->parts += self->scene.joints.count;
-    if (span.count)
-        GMM_PUSH(builder->spans, span);
-    else
-        free(span.uses);
+    gmm_moment moment = check_moment(L, 2);
+    gmm_spans_add(builder,
+                  (gmm_posed_span){.scene = self->step,
+                                   .posing = {moment, .piece_count = (uint32_t)count},
+                                   .part_count = (uint32_t)self->scene.joints.count,
+                                   .uses = gmm_copy(uses, count * sizeof *uses),
+                                   .corners = gmm_pose_corners(&self->scene, &moment, uses)});
     return 0;
 }
 
-static bool pose_all(gmm_mesh *mesh, const gmm_call *call, gmm_error *err) {
-    const gmm_posing *posing = call->options;
-    for (size_t i = 1; i < call->input_count; i++) {
-        gmm_scene scene;
-        if (!gmm_scene_open(&scene, &call->inputs[i]->bytes, err))
-            return false;
-        const gmm_piece_use *uses = (const gmm_piece_use *)(posing + 1);
-        gmm_pose_triangles(mesh, &scene, &posing->moment, uses, posing->first_part);
-        posing = (const gmm_posing *)(uses + posing->piece_count);
-    }
-    return true;
-}
-
-/* The inputs are a model, then a scene for each posing in the options. Their triangles go before
-   the model's own, so what Lua draws in the plane of an imported face shows. */
-static bool run_pose(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_buffer *model = &call->inputs[0]->bytes;
-    gmm_model_header header = *(const gmm_model_header *)model->data;
-    size_t own = header.triangle_count * sizeof(gmm_triangle), before = model->size - own;
-    gmm_mesh mesh = {0};
-    bool ok = pose_all(&mesh, call, err);
-    header.triangle_count += mesh.count;
-    out->bytes.data =
-        gmm_realloc(NULL, out->bytes.capacity = model->size + mesh.count * sizeof(gmm_triangle), 1);
-    gmm_buffer_add(&out->bytes, &header, sizeof header);
-    gmm_buffer_add(&out->bytes, model->data + sizeof header, before - sizeof header);
-    gmm_buffer_add(&out->bytes, mesh.items, mesh.count * sizeof(gmm_triangle));
-    gmm_buffer_add(&out->bytes, model->data + before, own);
-    free(mesh.items);
-    return ok;
-}
-
-int gmm_push_posed_model(lua_State *L, const gmm_posed_span *spans, size_t count) {
-    static const gmm_kernel POSE = {"pose", run_pose, .keep = GMM_KEEP_SUMMARY, .bytes = true};
-    gmm_step *model = gmm_check_step(L, -1),
-             **inputs = gmm_scratch(L, count + 1, sizeof(gmm_step *));
-    luaL_Buffer options;
-    luaL_buffinit(L, &options);
-    inputs[0] = model;
-    for (size_t i = 0; i < count; i++) {
-        inputs[i + 1] = spans[i].scene;
-        luaL_addlstring(&options, (const char *)&spans[i].posing, sizeof(gmm_posing));
-        luaL_addlstring(&options, (const char *)spans[i].uses,
-                        spans[i].posing.piece_count * sizeof(gmm_piece_use));
-    }
-    luaL_pushresult(&options);
-    return gmm_push_step(L, (gmm_step_desc){&POSE, lua_tostring(L, -1), lua_rawlen(L, -1), inputs,
-                                            .input_count = count + 1});
+/* extent(moment, share): the box round all that has an area, and the middle of the box round what
+   lies in that share of its height from the bottom. Nothing if there is none. */
+static int l_extent(lua_State *L) {
+    const gmm_scene *scene = check_scene(L);
+    gmm_moment moment = check_moment(L, 2);
+    float share = (float)gmm_check_number(L, 3, "the share", 0, 1);
+    gmm_corners corners = gmm_pose_corners(scene, &moment, NULL);
+    gmm_bounds all = gmm_triangles_bounds(NULL, 0), low = all;
+    for (size_t i = 0; i < corners.count; i++)
+        all = gmm_bounds_with(all, corners.points[i]);
+    for (size_t i = 0; i < corners.count; i++)
+        if (corners.points[i].z <= all.min.z + share * (all.max.z - all.min.z))
+            low = gmm_bounds_with(low, corners.points[i]);
+    free(corners.points);
+    gmm_push_vec3(L, all.min);
+    gmm_push_vec3(L, all.max);
+    gmm_push_vec3(L, vec3_mix(low.min, low.max, 0.5F));
+    return corners.count ? 3 : 0;
 }
 
 int gmm_open_import(lua_State *L) {
     static const luaL_Reg METHODS[] = {
-        {"pieces", l_pieces},
-        {"parent", l_parent},
-        {"image", l_image},
-        {"transform", l_transform},
-        {"movement", l_movement},
-        {"draw", l_draw},
-        {NULL, NULL},
+        {"pieces", l_pieces},     {"parent", l_parent},
+        {"image", l_image},       {"transform", l_transform},
+        {"movement", l_movement}, {"draw", l_draw},
+        {"extent", l_extent},     {NULL, NULL},
     };
     static const luaL_Reg FUNCTIONS[] = {{"read", l_read}, {"open", l_open}, {NULL, NULL}};
     luaL_newmetatable(L, SCENE);

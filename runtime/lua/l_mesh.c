@@ -11,17 +11,23 @@
 #include "raster/bake.h"
 
 static const char MESH[] = "gmm.Mesh";
-enum { MAX_POINTS = 1024, MAX_SIDES = 256, MAX_SEGMENTS = 16, MAX_OPEN_TRIANGLES = 8 * GMM_MESH_MAX_TRIANGLES };
+enum {
+    MAX_POINTS = 1024,
+    MAX_SIDES = 256,
+    MAX_SEGMENTS = 16,
+    MAX_OPEN_TRIANGLES = 8 * GMM_MESH_MAX_TRIANGLES
+};
 
 typedef gmm_mesh_builder builder;
 
 builder *gmm_check_mesh(lua_State *L, int index) {
     builder *self = luaL_checkudata(L, index, MESH);
-    if (self->mesh.count > GMM_MESH_MAX_TRIANGLES)
+    size_t count = self->mesh.count - self->spans.count + self->posed_triangles;
+    if (count > GMM_MESH_MAX_TRIANGLES)
         gmm_raise(L, "the model has over %d triangles, which is the limit", GMM_MESH_MAX_TRIANGLES);
     size_t *open = &gmm_session_of(L)->open_triangles;
-    *open += self->mesh.count - self->counted;
-    self->counted = self->mesh.count;
+    *open += count - self->counted;
+    self->counted = count;
     if (*open > MAX_OPEN_TRIANGLES)
         lua_gc(L, LUA_GCCOLLECT);
     if (*open > MAX_OPEN_TRIANGLES)
@@ -39,7 +45,8 @@ static gmm_style check_style(lua_State *L, builder *self, bool solid) {
                                       GMM_FIELD(gmm_style, fit),
                                       GMM_NAMED_FIELD(gmm_style, solid, "closed", NULL),
                                       {0}};
-    gmm_style style = {++self->parts | GMM_PART_MODELLED, check_material(L, 3), solid, .holdout = self->holdout};
+    gmm_style style = {++self->parts | GMM_PART_MODELLED, check_material(L, 3), solid,
+                       .holdout = self->holdout};
     gmm_fill(L, 2, &style, STYLE);
     return style;
 }
@@ -67,20 +74,6 @@ gmm_transform gmm_check_transform(lua_State *L, int index) {
     return *(const gmm_transform *)check_points(L, index, "the transform", 3, 4, 4, &count);
 }
 
-/* The first of the spans that lie from this triangle on. */
-static size_t first_span(const builder *self, size_t first) {
-    size_t span = self->spans.count;
-    while (span && self->spans.items[span - 1].first + self->spans.items[span - 1].count > first)
-        span--;
-    return span;
-}
-
-/* Makes the triangles from first on the mesh's own. */
-static void dissolve_spans(builder *self, size_t first) {
-    for (size_t kept = first_span(self, first); self->spans.count > kept;)
-        free(self->spans.items[--self->spans.count].uses);
-}
-
 static int l_new(lua_State *L) {
     gmm_scratch(L, 1, sizeof(builder));
     luaL_setmetatable(L, MESH);
@@ -90,7 +83,7 @@ static int l_new(lua_State *L) {
 static int l_free(lua_State *L) {
     builder *self = luaL_checkudata(L, 1, MESH);
     gmm_session_of(L)->open_triangles -= self->counted;
-    dissolve_spans(self, 0);
+    gmm_spans_free(self, 0);
     free(self->spans.items);
     free(self->mesh.items);
     *self = (builder){0};
@@ -109,14 +102,15 @@ static int l_count(lua_State *L) {
 
 /* The option `bevel`, which has width 0 if there is none. */
 static gmm_bevel opt_bevel(lua_State *L) {
-    static const gmm_field FIELDS[] = {GMM_BOUNDED_FIELD(gmm_bevel, width, 0, 1e6),
-                                       GMM_BOUNDED_FIELD(gmm_bevel, segments, 1, MAX_SEGMENTS),
-                                       GMM_FIELD(gmm_bevel, smooth),
-                                       GMM_FIELD(gmm_bevel, bottom),
-                                       GMM_FIELD(gmm_bevel, top),
-                                       GMM_FIELD(gmm_bevel, sides),
-                                       GMM_BOUNDED_FIELD(gmm_bevel, material, 0, GMM_MATERIAL_OF_CUT),
-                                       {0}};
+    static const gmm_field FIELDS[] = {
+        GMM_BOUNDED_FIELD(gmm_bevel, width, 0, 1e6),
+        GMM_BOUNDED_FIELD(gmm_bevel, segments, 1, MAX_SEGMENTS),
+        GMM_FIELD(gmm_bevel, smooth),
+        GMM_FIELD(gmm_bevel, bottom),
+        GMM_FIELD(gmm_bevel, top),
+        GMM_FIELD(gmm_bevel, sides),
+        GMM_BOUNDED_FIELD(gmm_bevel, material, 0, GMM_MATERIAL_OF_CUT),
+        {0}};
     gmm_bevel bevel = {.segments = 1, .material = -1};
     if (gmm_opt_push(L, 2, "bevel")) {
         gmm_fill(L, lua_gettop(L), &bevel, FIELDS);
@@ -239,10 +233,7 @@ static int l_transform(lua_State *L) {
     gmm_transform transform = gmm_check_transform(L, 3);
     if (first < self->mesh.count)
         gmm_triangles_transform(self->mesh.items + first, self->mesh.count - first, &transform);
-    for (size_t i = first_span(self, first); i < self->spans.count; i++) {
-        gmm_transform *place = &self->spans.items[i].posing.moment.place;
-        *place = gmm_transform_chain(&transform, place);
-    }
+    gmm_spans_transform(self, first, &transform);
     return 0;
 }
 
@@ -259,6 +250,7 @@ static int l_duplicate(lua_State *L) {
         set_part(&twin, self->parts);
         GMM_PUSH(self->mesh, twin);
     }
+    gmm_spans_duplicate(self, first, end - first);
     return 0;
 }
 
@@ -268,10 +260,11 @@ static int l_combine(lua_State *L) {
     int kind = gmm_check_choice(L, 2, "the kind", GMM_NAMES("subtract", "intersect", "union"));
     size_t tools = check_first(L, 4, self),
            first = gmm_check_int(L, 3, "the first triangle", 0, (int)tools);
-    dissolve_spans(self, first);
+    bool nested = lua_toboolean(L, 5);
+    tools = gmm_spans_dissolve(L, self, first, tools);
     gmm_error err;
     bool ok = gmm_mesh_combine(&self->mesh, kind, first, tools, &err);
-    if (!ok || !lua_toboolean(L, 5))
+    if (!ok || !nested)
         gmm_mesh_remove_lids(&self->mesh, first);
     if (!ok)
         gmm_raise(L, "%s", err.message);
@@ -297,43 +290,22 @@ static int l_bounds(lua_State *L) {
     if (!self->mesh.count)
         return 0;
     gmm_bounds bounds = gmm_triangles_bounds_after(self->mesh.items, self->mesh.count, &transform);
+    for (size_t i = 0; i < self->spans.count; i++) {
+        gmm_corners corners = self->spans.items[i].corners;
+        for (size_t j = 0; j < corners.count; j++)
+            bounds = gmm_bounds_with(bounds, gmm_transform_point(&transform, corners.points[j]));
+    }
     gmm_push_vec3(L, bounds.min);
     gmm_push_vec3(L, bounds.max);
     return 2;
-}
-
-/* middle_below(z): the middle of the box round the corners that lie no higher. */
-static int l_middle_below(lua_State *L) {
-    const gmm_mesh *mesh = &gmm_check_mesh(L, 1)->mesh;
-    double top = luaL_checknumber(L, 2);
-    gmm_bounds box = gmm_triangles_bounds(mesh->items, 0);
-    for (size_t i = 0; i < 3 * mesh->count; i++) {
-        gmm_vec3 point = mesh->items[i / 3].corners[i % 3].position;
-        if (point.z <= top)
-            box = (gmm_bounds){vec3_min(box.min, point), vec3_max(box.max, point)};
-    }
-    gmm_push_vec3(L, vec3_mix(box.min, box.max, 0.5F));
-    return 1;
-}
-
-/* Closes the gaps that the spans leave, and returns how many triangles are the mesh's own. */
-static size_t drop_spans(builder *self) {
-    size_t kept = 0, from = 0;
-    for (size_t i = 0; self->spans.count && i <= self->spans.count; i++) {
-        gmm_posed_span next = i < self->spans.count ? self->spans.items[i]
-                                                    : (gmm_posed_span){.first = self->mesh.count};
-        while (from < next.first)
-            self->mesh.items[kept++] = self->mesh.items[from++];
-        from += next.count;
-    }
-    return self->spans.count ? kept : self->mesh.count;
 }
 
 static int l_finish(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
     size_t size;
     const char *materials = luaL_checklstring(L, 2, &size), *label = luaL_checkstring(L, 3);
-    gmm_model_header header = {(uint32_t)(size / sizeof(gmm_material)), (uint32_t)drop_spans(self)};
+    gmm_spans_lift(self);
+    gmm_model_header header = {(uint32_t)(size / sizeof(gmm_material)), (uint32_t)self->mesh.count};
     size_t triangle_bytes = header.triangle_count * sizeof(gmm_triangle);
     gmm_value value = {0};
     value.bytes.data =
@@ -363,8 +335,6 @@ int gmm_open_mesh(lua_State *L) {
         {"bounds", l_bounds},
         {"finish", l_finish},
         {"hold_out", l_hold_out},
-        {"middle_below", l_middle_below},
-        {"clear", l_free},
         {"__gc", l_free},
         {NULL, NULL},
     };

@@ -1,4 +1,4 @@
-/* What l_mesh.c, l_import.c and l_bake.c share. */
+/* What the bindings of meshes, imports and bakes share. */
 #pragma once
 
 #include "import/pose.h"
@@ -15,13 +15,15 @@ typedef struct {
     uint32_t first_part, piece_count;
 } gmm_posing;
 
-/* Triangles of a mesh that came from a scene, and can be made again from it. A finished model keeps
-   only the recipe, or every frame of every clip would stay in memory. */
+/* Triangles that a scene gives a mesh. One triangle with no area stands for them, and they are made
+   only when they are cut or baked: every frame of every clip would not fit in memory. */
 typedef struct {
-    size_t first, count;
+    size_t stand_in;
     gmm_step *scene;
     gmm_posing posing;
+    uint32_t part_count;
     gmm_piece_use *uses; /* owned */
+    gmm_corners corners; /* owned */
 } gmm_posed_span;
 
 /* The userdata of a mesh under construction. */
@@ -31,11 +33,23 @@ typedef struct {
     uint32_t parts;
     bool holdout;                   /* of the shapes to come */
     GMM_LIST(gmm_posed_span) spans; /* in order */
+    size_t posed_triangles;         /* in all of them */
 } gmm_mesh_builder;
 
 gmm_mesh_builder *gmm_check_mesh(lua_State *L, int index);
 gmm_transform gmm_check_transform(lua_State *L, int index);
 void gmm_push_vec3(lua_State *L, gmm_vec3 v);
 
-/* Replaces the model's handle, on top of the stack, with one that has these spans too. */
+/* spans.c. Each works on the spans from the triangle `first` on. */
+/* Takes over what the span owns. */
+void gmm_spans_add(gmm_mesh_builder *builder, gmm_posed_span span);
+void gmm_spans_transform(gmm_mesh_builder *builder, size_t first, const gmm_transform *transform);
+/* For triangles that have been copied this far along the mesh. */
+void gmm_spans_duplicate(gmm_mesh_builder *builder, size_t first, size_t distance);
+/* Makes their triangles the mesh's own. Returns where the triangle `mark` then lies. */
+size_t gmm_spans_dissolve(lua_State *L, gmm_mesh_builder *builder, size_t first, size_t mark);
+void gmm_spans_free(gmm_mesh_builder *builder, size_t first);
+/* Takes all the stand-ins out of the mesh. */
+void gmm_spans_lift(gmm_mesh_builder *builder);
+/* Replaces the model's handle, on top of the stack, with one that has the spans too. */
 int gmm_push_posed_model(lua_State *L, const gmm_posed_span *spans, size_t count);

@@ -12,7 +12,8 @@ static gmm_vec2 turned_by(double degrees, int step, int steps) {
 }
 
 static int steps_for(double degrees, const gmm_bevel *bevel) {
-    return bevel->segments == 1 ? 1 : (int)fmax(ceil(fabs(degrees) / 90 * bevel->segments - 1e-3), 1);
+    return bevel->segments == 1 ? 1
+                                : (int)fmax(ceil(fabs(degrees) / 90 * bevel->segments - 1e-3), 1);
 }
 
 static gmm_style style_of(const gmm_style *style, uint16_t material, const gmm_bevel *bevel,
@@ -80,7 +81,8 @@ static void read_outline(prism *shape, const gmm_style *style, const gmm_prism_d
                cosine = vec3_dot(arrives, c->along);
         c->degrees = gmm_atan2(sine, cosine) * 180 / GMM_PI;
         c->lean = (float)(sine / fmax(1 + cosine, 1e-12));
-        c->steps = shape->bevel.sides && fabs(sine) > 1e-5 ? steps_for(c->degrees, &shape->bevel) : 0;
+        c->steps =
+            shape->bevel.sides && fabs(sine) > 1e-5 ? steps_for(c->degrees, &shape->bevel) : 0;
     }
 }
 

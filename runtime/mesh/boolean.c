@@ -84,7 +84,8 @@ static depth cast(combining *job, int side, size_t index, exact centre, gmm_vec3
     for (const uint32_t *i = job->found.items; i < job->found.items + job->found.count; i++) {
         const gmm_triangle *other = &job->triangles[*i];
         bool leaves;
-        if (*i == index || !crosses(other, centre, (exact){ray.x, ray.y, ray.z}, &distance, &leaves))
+        if (*i == index ||
+            !crosses(other, centre, (exact){ray.x, ray.y, ray.z}, &distance, &leaves))
             continue;
         if (fabs(distance) < 20 * job->tolerance &&
             gmm_triangles_flush(source, other, job->tolerance)) {
@@ -147,7 +148,8 @@ static bool is_outermost(depth tool) {
 
 /* How many times the result has a piece. A wound is closed once for each solid that it opens, so
    that the result can be counted through in its turn. */
-static int copies_of(combining *job, size_t index, const gmm_piece *piece, const gmm_triangle **wounded) {
+static int copies_of(combining *job, size_t index, const gmm_piece *piece,
+                     const gmm_triangle **wounded) {
     bool solid = job->triangles[index].solid, subtracts = job->kind == GMM_SUBTRACT;
     if (job->kind == GMM_UNION) {
         depth all = depth_at(job, TOOL, index, piece);
@@ -303,12 +305,14 @@ bool gmm_mesh_combine(gmm_mesh *mesh, gmm_boolean kind, size_t first, size_t too
     if (ok)
         gmm_mesh_replace(mesh, first, mesh->count, &job.result);
     else if (!cuts)
-        gmm_error_set(err, "only solids can cut: give a sheet a thickness, or triangles closed = true");
+        gmm_error_set(err,
+                      "only solids can cut: give a sheet a thickness, or triangles closed = true");
     else if (job.result.count > GMM_MESH_MAX_TRIANGLES)
         gmm_error_set(err, "the result has over %d triangles, which is the limit",
-                 GMM_MESH_MAX_TRIANGLES);
+                      GMM_MESH_MAX_TRIANGLES);
     else
-        gmm_error_set(err, "too many of these solids cross in one place; combine them a few at a time");
+        gmm_error_set(err,
+                      "too many of these solids cross in one place; combine them a few at a time");
     gmm_splitter_free(&job.splitter);
     free(job.trees[SUBJECT].items);
     free(job.trees[TOOL].items);

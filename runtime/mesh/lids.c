@@ -101,7 +101,7 @@ static void weld(mending *job, const gmm_triangle *triangles, size_t first, size
             uint32_t number = number_of(&edges, (int32_t)GMM_MIN(a, b), (int32_t)GMM_MAX(a, b), 0);
             if (number == job->edges.count)
                 GMM_PUSH(job->edges, (edge){.from = a, .to = b});
-            job->edges.items[number].surplus += a == b                             ? 0
+            job->edges.items[number].surplus += a == b                               ? 0
                                                 : job->edges.items[number].from == a ? 1
                                                                                      : -1;
             uint32_t shell = shell_of(job, b)->shell;

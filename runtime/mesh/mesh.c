@@ -9,20 +9,22 @@ void gmm_mesh_replace(gmm_mesh *mesh, size_t first, size_t end, const gmm_mesh *
         return;
     mesh->items = gmm_reserve(mesh->items, &mesh->capacity, mesh->count, sizeof(gmm_triangle));
     if (first + other->count != end)
-        memmove(mesh->items + first + other->count, mesh->items + end, after * sizeof(gmm_triangle));
+        memmove(mesh->items + first + other->count, mesh->items + end,
+                after * sizeof(gmm_triangle));
     if (other->count)
         memcpy(mesh->items + first, other->items, other->count * sizeof(gmm_triangle));
 }
 
 void gmm_mesh_add(gmm_mesh *mesh, const gmm_style *style, gmm_vertex a, gmm_vertex b,
                   gmm_vertex c) {
-    gmm_triangle triangle = {{a, b, c}, style->part, style->material, style->solid, style->holdout};
-    if (!gmm_triangle_has_area(&triangle))
+    if (!gmm_has_area(a.position, b.position, c.position))
         return;
-    gmm_vec3 normal = gmm_triangle_normal(&triangle);
-    for (int i = 0; i < 3 && !style->smooth; i++)
-        triangle.corners[i].normal = vec3_unit(normal);
-    GMM_PUSH(*mesh, triangle);
+    GMM_PUSH(*mesh,
+             (gmm_triangle){{a, b, c}, style->part, style->material, style->solid, style->holdout});
+    gmm_triangle *added = &mesh->items[mesh->count - 1];
+    if (!style->smooth)
+        added->corners[0].normal = added->corners[1].normal = added->corners[2].normal =
+            vec3_unit(gmm_triangle_normal(added));
 }
 
 gmm_vec2 gmm_planar_uv(gmm_vec3 point, gmm_vec3 normal) {
@@ -41,7 +43,8 @@ gmm_vec3 gmm_polygon_normal(const gmm_vec3 *points, size_t count) {
 }
 
 gmm_face_map gmm_face_map_of(const gmm_vec3 *points, size_t count, bool fit) {
-    gmm_face_map map = {gmm_polygon_normal(points, count), {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    gmm_face_map map = {
+        gmm_polygon_normal(points, count), {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (size_t i = 0; fit && i < count; i++) {
         gmm_vec2 uv = gmm_planar_uv(points[i], map.normal);
         map.low = (gmm_vec2){GMM_MIN(map.low.x, uv.x), GMM_MIN(map.low.y, uv.y)};

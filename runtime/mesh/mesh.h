@@ -72,6 +72,10 @@ static inline bool gmm_bounds_touch(gmm_bounds a, gmm_bounds b, float margin) {
     return vec3_largest(vec3_sub(vec3_max(a.min, b.min), vec3_min(a.max, b.max))) < margin;
 }
 
+static inline gmm_bounds gmm_bounds_with(gmm_bounds bounds, gmm_vec3 point) {
+    return (gmm_bounds){vec3_min(bounds.min, point), vec3_max(bounds.max, point)};
+}
+
 static inline gmm_vec3 gmm_transform_direction(const gmm_transform *t, gmm_vec3 v) {
     return vec3_step(vec3_step(vec3_scale(t->x_axis, v.x), t->y_axis, v.y), t->z_axis, v.z);
 }
@@ -102,6 +106,11 @@ static inline gmm_vec2 gmm_uv_change(const gmm_vec2 uv[3], float b, float c) {
 static inline gmm_vec2 gmm_uv_at(const gmm_vec2 uv[3], float b, float c) {
     gmm_vec2 change = gmm_uv_change(uv, b, c);
     return (gmm_vec2){uv[0].x + change.x, uv[0].y + change.y};
+}
+
+static inline bool gmm_has_area(gmm_vec3 a, gmm_vec3 b, gmm_vec3 c) {
+    gmm_vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    return !(vec3_dot(normal, normal) < 1e-20F);
 }
 
 /* Its length is twice the area. */

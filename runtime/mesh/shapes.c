@@ -109,7 +109,9 @@ static lathe new_lathe(const gmm_lathe_desc *desc, bool fit) {
         widest = GMM_MAX(widest, desc->profile[i].x);
         length += vec3_length(profile_step(desc->profile, i - 1));
     }
-    lathe shape = {desc, unit_circle(desc->sides), {(float)(2 * GMM_PI) * widest, 1},
+    lathe shape = {desc,
+                   unit_circle(desc->sides),
+                   {(float)(2 * GMM_PI) * widest, 1},
                    fit ? 0 : desc->at.z + desc->profile[0].y,
                    .lower = GMM_NEW(gmm_vertex, 2 * (desc->sides + 1))};
     if (fit && length > 0)
@@ -181,7 +183,8 @@ void gmm_mesh_add_lathe(gmm_mesh *mesh, const gmm_style *style, const gmm_lathe_
         gmm_vec3 step = profile_step(profile, i);
         lathe_ring(&shape, lower, profile[i], i, profile_normal(desc, i, i - 1), v, step.z == 0);
         v += vec3_length(step);
-        lathe_ring(&shape, upper, profile[i + 1], i + 1, profile_normal(desc, i, i + 1), v, step.z == 0);
+        lathe_ring(&shape, upper, profile[i + 1], i + 1, profile_normal(desc, i, i + 1), v,
+                   step.z == 0);
         add_band(mesh, style, lower, upper, desc->sides);
         if (i == 0 && !closed)
             add_cap(mesh, style, desc->end_material, lower, desc->sides, true);

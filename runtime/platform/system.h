@@ -32,6 +32,11 @@ gmm_buffer gmm_system_decode_utf16(const gmm_buffer *text);
 enum { GMM_LARGE_PAGE = 2 << 20 };
 GMM_NONNULL void *gmm_on_large_pages(void *memory, size_t size);
 
+/* Such a block, not zeroed. */
+static inline void *gmm_alloc_large(size_t count, size_t size) {
+    return gmm_on_large_pages(gmm_realloc(NULL, count, size), count * size);
+}
+
 /* A file that two processes have in memory. Zeroed but for fd, it is not yet mapped. */
 typedef struct {
     int fd;

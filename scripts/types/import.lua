@@ -43,11 +43,19 @@ function Scene:movement(from, to) end
 ---@param uses gmm.PieceUse[] one for each piece
 function Scene:draw(moment, mesh, uses) end
 
+--- The box round all that has an area, if anything has.
+---@param moment gmm.ClipMoment
+---@param share number of its height
+---@return gmm.Vec3? min
+---@return gmm.Vec3 max
+---@return gmm.Vec3 middle of what lies within that share from the bottom
+function Scene:extent(moment, share) end
+
 ---@class gmm.native.import
 local import = {}
 
 ---@param files gmm.Bytes[] the model's bytes, then those of the files that it refers to
----@param names string theirs, each ended by a NUL; the first is "model.ENDING"
+---@param names string a variant or "", "model.ENDING" and the others', each ended by a NUL
 ---@return gmm.Bytes
 function import.read(files, names) end
 

@@ -69,16 +69,9 @@ function Mesh:combine(kind, first, tools, nested) end
 ---@return gmm.Vec3 max
 function Mesh:bounds(transform) end
 
---- The middle of the box round the corners that lie no higher than z.
----@param z number
----@return gmm.Vec3
-function Mesh:middle_below(z) end
-
 --- Whether the shapes to come only hide and shade the others.
 ---@param holdout boolean
 function Mesh:hold_out(holdout) end
-
-function Mesh:clear() end
 
 --- Empties the mesh into a step.
 ---@param materials string those from native.bake.material, joined

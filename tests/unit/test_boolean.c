@@ -157,9 +157,10 @@ static void a_plate_takes_many_holes(void **state) {
     const gmm_vec2 drill[] = {{0.04F, 0}, {0.04F, 2}};
     for (int y = 0; y < 20; y++)
         for (int x = 0; x < 20; x++)
-            gmm_mesh_add_lathe(&mesh, &(gmm_style){.part = 99, .solid = true},
-                               &(gmm_lathe_desc){drill, 2, .sides = 8,
-                                                 .at = vec3(x * 0.1F + 0.05F, y * 0.1F + 0.05F, 0)});
+            gmm_mesh_add_lathe(
+                &mesh, &(gmm_style){.part = 99, .solid = true},
+                &(gmm_lathe_desc){drill, 2, .sides = 8,
+                                  .at = vec3(x * 0.1F + 0.05F, y * 0.1F + 0.05F, 0)});
     size_t before = mesh.count;
     combine(&mesh, GMM_SUBTRACT, 0, 12);
     assert_true(mesh.count < 6 * before);

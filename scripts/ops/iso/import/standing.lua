@@ -1,7 +1,6 @@
 --- How an imported model is stood on its tile: its unit, its up axis and its ground point.
 
 local check = require("engine.check")
-local native_mesh = require("native.mesh")
 local outputs = require("engine.outputs")
 local vector = require("ops.iso.vector")
 
@@ -22,16 +21,9 @@ local SMALLEST, LARGEST = 0.02, 64
 ---@return gmm.Vec3 max
 ---@return gmm.Vec3 foot the middle of its lowest part, which a held sword or a tail does not move
 local function measure_at_rest(source, place)
-  local mesh, uses = native_mesh.new(), {}
-  for i = 1, #source.scene:pieces() do
-    uses[i] = { shown = true }
-  end
-  source.scene:draw({ place = place }, mesh, uses)
-  local min, max = mesh:bounds(vector.IDENTITY)
+  local min, max, foot = source.scene:extent({ place = place }, FOOT)
   local finite = min and vector.length(vector.sub(max, min)) < math.huge
   local low = finite and min or check.fail("%s: the file has no mesh with an area", source.name) ---@type gmm.Vec3
-  local foot = mesh:middle_below(low[3] + FOOT * (max[3] - low[3]))
-  mesh:clear()
   return low, max, { foot[1], foot[2], low[3] }
 end
 
