@@ -44,12 +44,20 @@ typedef struct {
 
 _Noreturn void gmm_import_fail(const char *format, ...) GMM_PRINTF(1, 2);
 
-/* convert.c: all but the clips. */
+static inline gmm_transform gmm_transform_of_assimp(const struct aiMatrix4x4 *m) {
+    return (gmm_transform){
+        {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
+}
+
+/* assimp/convert.c: all but the clips. */
 void gmm_import_convert(gmm_importer *job);
 /* -1 if there is none. */
 int gmm_import_node_named(const gmm_importer *job, const char *name);
 /* Where it lies in the scene's numbers. */
 uint32_t gmm_import_add_number(gmm_importer *job, double number);
 
-/* clips.c */
+/* assimp/meshes.c */
+void gmm_import_pieces(gmm_importer *job, uint32_t node);
+
+/* assimp/clips.c */
 void gmm_import_clips(gmm_importer *job);
