@@ -119,6 +119,7 @@ static gmm_import_job receive(gmm_importer *job) {
     gmm_import_request request;
     gmm_worker_get(&request, sizeof request);
     gmm_process_limit(request.seconds, request.memory_bytes);
+    gmm_heap_on_large_pages(request.memory_bytes / 2);
     const char *variant = receive_file().name;
     do {
         GMM_PUSH(job->files, receive_file());

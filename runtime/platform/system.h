@@ -37,6 +37,9 @@ static inline void *gmm_alloc_large(size_t count, size_t size) {
     return gmm_on_large_pages(gmm_realloc(NULL, count, size), count * size);
 }
 
+/* Asks the same for so much of all that a short-lived process will allocate. */
+void gmm_heap_on_large_pages(size_t size);
+
 /* A file that two processes have in memory. Zeroed but for fd, it is not yet mapped. */
 typedef struct {
     int fd;

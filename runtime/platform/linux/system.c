@@ -16,6 +16,7 @@
 #include "platform/path.h"
 #include "platform/posix/kin.h"
 #include "platform/process.h"
+#include "platform/system.h"
 #include "platform/thread.h"
 
 enum { PIPE_BYTES = 1 << 20, BACKGROUND_NICENESS = 10 };
@@ -25,6 +26,14 @@ void gmm_kin_begin(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
+}
+
+void gmm_heap_on_large_pages(size_t size) {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    void *heap = malloc(size);
+    if (heap)
+        free(gmm_on_large_pages(heap, size));
 }
 
 int gmm_fd_open_nameless(bool in_memory) {

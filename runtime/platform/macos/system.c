@@ -11,6 +11,7 @@
 #include "platform/path.h"
 #include "platform/posix/kin.h"
 #include "platform/process.h"
+#include "platform/system.h"
 #include "platform/thread.h"
 
 enum { MOST_DESCENDANTS = 4096 };
@@ -77,4 +78,7 @@ void gmm_process_end_descendants(void) {
     for (int i = 0; i < count; i++)
         if (group[i] > 0 && group[i] != getpid())
             kill(group[i], SIGKILL);
+}
+
+void gmm_heap_on_large_pages(size_t size) {
 }

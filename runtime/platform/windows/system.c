@@ -35,6 +35,9 @@ void *gmm_on_large_pages(void *memory, size_t size) {
     return memory;
 }
 
+void gmm_heap_on_large_pages(size_t size) {
+}
+
 int gmm_shared_memory_grow(gmm_shared_memory *memory, size_t size) {
     if (size <= memory->size)
         return 0;
