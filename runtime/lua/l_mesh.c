@@ -8,6 +8,7 @@
 #include "mesh/boolean.h"
 #include "mesh/lids.h"
 #include "mesh/shapes.h"
+#include "mesh/skin.h"
 #include "raster/bake.h"
 
 static const char MESH[] = "gmm.Mesh";
@@ -227,6 +228,49 @@ static int l_indexed(lua_State *L) {
     return 0;
 }
 
+/* skin(options, material, blobs, joints, pivots) */
+static int l_skin(lua_State *L) {
+    static const char *const MODES[] = {"add", "carve", "paint", NULL};
+    static const gmm_field BLOB[] = {GMM_FIELD(gmm_blob, from),
+                                     GMM_FIELD(gmm_blob, to),
+                                     GMM_BOUNDED_FIELD(gmm_blob, from_radius, 0, 1e6),
+                                     GMM_BOUNDED_FIELD(gmm_blob, to_radius, 0, 1e6),
+                                     GMM_BOUNDED_FIELD(gmm_blob, blend, 0, 1e6),
+                                     GMM_CHOICE_FIELD(gmm_blob, mode, MODES),
+                                     GMM_FIELD(gmm_blob, material),
+                                     GMM_FIELD(gmm_blob, joint),
+                                     GMM_FIELD(gmm_blob, continues),
+                                     {0}};
+    builder *self = gmm_check_mesh(L, 1);
+    gmm_style style = check_style(L, self, true);
+    gmm_skin_desc desc = {.blob_count = gmm_check_list(L, 4, "the blobs", 1, GMM_SKIN_MAX_BLOBS),
+                          .detail = (float)gmm_opt_number(L, 2, "detail", 0, 1e6, 0)};
+    desc.pivots = check_points(L, 6, "the pivots", 3, 1, 2 * MAX_POINTS, &desc.joint_count);
+    gmm_check_list(L, 5, "the joints", desc.joint_count, desc.joint_count);
+    gmm_transform *joints = gmm_scratch(L, desc.joint_count, sizeof *joints);
+    gmm_blob *blobs = gmm_scratch(L, desc.blob_count, sizeof *blobs);
+    gmm_fill_list(L, 4, "the blobs", blobs, sizeof *blobs, desc.blob_count, BLOB);
+    int top = lua_gettop(L);
+    for (size_t i = 0; i < desc.joint_count; i++, lua_settop(L, top)) {
+        lua_rawgeti(L, 5, (lua_Integer)i + 1);
+        joints[i] = gmm_check_transform(L, top + 1);
+    }
+    for (size_t i = 0; i < desc.blob_count; i++, lua_settop(L, top)) {
+        lua_rawgeti(L, 4, (lua_Integer)i + 1);
+        lua_getfield(L, top + 1, "place");
+        blobs[i].place = gmm_check_transform(L, top + 2);
+        if (blobs[i].joint >= desc.joint_count)
+            gmm_raise(L, "a blob's joint is not among the joints");
+    }
+    desc.blobs = blobs;
+    desc.joints = joints;
+    self->parts += desc.blob_count;
+    gmm_error err;
+    if (!gmm_mesh_add_skin(&self->mesh, &style, &desc, &err))
+        gmm_raise(L, "%s", err.message);
+    return 0;
+}
+
 static int l_transform(lua_State *L) {
     builder *self = gmm_check_mesh(L, 1);
     size_t first = check_first(L, 2, self);
@@ -329,6 +373,7 @@ int gmm_open_mesh(lua_State *L) {
         {"lathe", l_lathe},
         {"tube", l_tube},
         {"indexed", l_indexed},
+        {"skin", l_skin},
         {"transform", l_transform},
         {"duplicate", l_duplicate},
         {"combine", l_combine},

@@ -49,6 +49,13 @@ function Mesh:tube(options, material, ends, path, radii, sides) end
 ---@param indices integer[] three for each triangle, from 1
 function Mesh:indexed(options, material, vertices, indices) end
 
+---@param options table with detail
+---@param material integer unused, as each blob has its own
+---@param blobs table[] the fields of gmm_blob
+---@param joints gmm.Transform[] from each one's space to the model's
+---@param pivots gmm.Vec3[] where each rests
+function Mesh:skin(options, material, blobs, joints, pivots) end
+
 --- These act on the triangles added since the count was first.
 ---@param first integer
 ---@param transform gmm.Transform

@@ -2,6 +2,7 @@
 
 local OPTIONS = require("ops.iso.options")
 local check = require("engine.check")
+local keys = require("ops.iso.keys")
 local parcel = require("native.parcel")
 local vector = require("ops.iso.vector")
 
@@ -38,19 +39,38 @@ local function new(joints)
   return setmetatable({ joints = by_name }, Figure)
 end
 
+---@param self gmm.Figure
+---@param moves? table<string, gmm.Vec3|gmm.Placement>
+---@return table<string, gmm.Placement>
+local function placements_of(self, moves)
+  local placements = {}
+  for name, move in pairs(check.type(moves or {}, "the moves", "table")) do
+    check.member(self.joints, name, "joint")
+    placements[name] = OPTIONS.placement:read(check.type(move, name, "table")[1] and { rotate = move } or move)
+  end
+  return placements
+end
+
 --- A joint is given degrees about { x, y, z }, or a placement whose `at` moves it from where it rests.
 ---@param moves? table<string, gmm.Vec3|gmm.Placement>
 ---@return gmm.Pose
 function Figure:pose(moves)
   check.self(self, Figure)
   local locals = {}
-  for name, move in pairs(check.type(moves or {}, "the moves", "table")) do
-    local joint = check.member(self.joints, name, "joint")
-    local placement = check.type(move, name, "table")[1] and { rotate = move } or move
-    locals[name] = vector.transform(OPTIONS.placement:read(placement))
-    locals[name][4] = vector.add(locals[name][4], joint.at)
+  for name, placement in pairs(placements_of(self, moves)) do
+    locals[name] = vector.transform(placement)
+    locals[name][4] = vector.add(locals[name][4], self.joints[name].at)
   end
   return setmetatable({ figure = self, locals = locals, worlds = {}, lift = 0 }, Pose)
+end
+
+--- An animation through key poses, for `m:pose`.
+---@param list gmm.PoseKey[] in order of time
+---@param options? gmm.KeysOptions
+---@return gmm.Keys
+function Figure:keys(list, options)
+  check.self(self, Figure)
+  return keys.new(self, list, options, placements_of)
 end
 
 --- From a joint's space to the model's.
@@ -113,6 +133,30 @@ local function aim(self, name, child, target)
   self.locals[name], self.worlds = vector.chain(rest, turn), {}
 end
 
+---@param self gmm.Pose
+---@param name string
+---@return string root
+---@return string middle
+local function limb_of(self, name)
+  local middle = check.member(self.figure.joints, name, "joint").parent
+  local root = middle and self.figure.joints[middle].parent
+  if not middle or not root then
+    return check.fail('"%s" needs two joints above it to reach with', name)
+  end
+  return root, middle
+end
+
+--- Internal: where the elbow above a joint sticks out; or if the limb is straight, where it runs.
+---@param name string
+---@return gmm.Vec3
+function Pose:bend(name)
+  local root, middle = limb_of(self, name)
+  local start = self:position(root)
+  local upper, along = vector.sub(self:position(middle), start), vector.unit(vector.sub(self:position(name), start))
+  local out = vector.add(upper, along, -vector.dot(upper, along))
+  return vector.unit(vector.length(out) > 1e-6 and out or upper)
+end
+
 --- Two-bone IK: bends a joint's parent and grandparent so that it reaches the target, or points at it if too far.
 ---@param name string such as a hand or a foot
 ---@param target gmm.Vec3
@@ -120,11 +164,7 @@ end
 ---@return gmm.Pose self
 function Pose:reach(name, target, bend)
   check.self(self, Pose)
-  local middle = check.member(self.figure.joints, name, "joint").parent
-  local root = middle and self.figure.joints[middle].parent
-  if not middle or not root then
-    return check.fail('"%s" needs two joints above it to reach with', name)
-  end
+  local root, middle = limb_of(self, name)
   local start, elbow = self:position(root), self:position(middle)
   local upper = vector.length(vector.sub(elbow, start))
   local lower = vector.length(vector.sub(self:position(name), elbow))
@@ -138,6 +178,31 @@ function Pose:reach(name, target, bend)
   return self
 end
 
+--- As `reach`, but the joint still points as it did, so that a foot stays flat or a cup upright.
+---@param name string
+---@param target gmm.Vec3
+---@param bend? gmm.Vec3
+---@return gmm.Pose self
+function Pose:place(name, target, bend)
+  check.self(self, Pose)
+  local was = self:transform(name)
+  local joint = self:reach(name, target, bend).figure.joints[name]
+  local x, y, z = table.unpack(self:transform(joint.parent))
+  local rows, own = { vector.cross(y, z), vector.cross(z, x), vector.cross(x, y) }, { {}, {}, {} }
+  local volume = vector.dot(x, rows[1])
+  if volume == 0 then
+    return self
+  end
+  for axis = 1, 3 do
+    for i = 1, 3 do
+      own[axis][i] = vector.dot(rows[i], was[axis]) / volume
+    end
+  end
+  own[4] = self.locals[name] and self.locals[name][4] or joint.at
+  self.locals[name], self.worlds = own, {}
+  return self
+end
+
 parcel.share("ops.iso.figure", { Figure = Figure, Pose = Pose })
 
-return { new = new }
+return { new = new, Pose = Pose }

@@ -14,6 +14,7 @@ local timing = require("ops.iso.timing")
 local vector = require("ops.iso.vector")
 
 require("ops.iso.shapes.boolean")
+require("ops.iso.shapes.skin")
 require("ops.iso.shapes.structures")
 
 --- What build gets as p: the model's parameters, and which picture this is.

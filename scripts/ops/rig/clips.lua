@@ -3,23 +3,17 @@
 local CHOICES = require("ops.rig.choices.options")
 local bodies = require("ops.rig.body")
 local check = require("engine.check")
+local easing = require("engine.easing")
 local mesh = require("ops.rig.mesh")
 local motion = require("ops.rig.motion")
 local outputs = require("engine.outputs")
 local pose = require("ops.rig.pose")
 local presets = require("ops.rig.presets")
 
-local CURVES = {
-  smooth = { 0.25, 0, 0.75, 1 },
-  ["in"] = { 0.42, 0, 1, 1 },
-  out = { 0, 0, 0.58, 1 },
-  strike = { 0.4, 0, 0.2, 1 },
-  stepped = "stepped",
-}
 local LONGEST_PRESET = 10
 
 --- A curve eases the way from its key to the next; without one the way is even.
----@alias gmm.RigTrack { frame: integer, values: number[], curve?: number[]|"stepped" }[]
+---@alias gmm.RigTrack { frame: integer, values: number[], curve?: gmm.Easing }[]
 
 ---@class gmm.RigClip
 ---@field name string
@@ -58,8 +52,7 @@ local function track_of(keys, kind, clip, fps, what)
     else
       local read = fields:read(key)
       local values = kind == "rotate" and { read.angle } or { read.x, read.y }
-      track[#track + 1] = { frame = frame, values = values, curve = CURVES[key.curve] }
-      track[#track].curve = type(key.curve) == "table" and key.curve or track[#track].curve
+      track[#track + 1] = { frame = frame, values = values, curve = easing.curve(key.curve) }
     end
   end
   local first, last = track[1], track[#track]

@@ -1,5 +1,6 @@
 --- Poses. This is the one place where keys, bones, IK and meshes are evaluated: frames, the page and presets use it.
 
+local easing = require("engine.easing")
 local matrix = require("ops.rig.matrix")
 local overlay = require("engine.overlay")
 
@@ -22,33 +23,6 @@ function pose.shortest(degrees)
   return (degrees + 180) % 360 - 180
 end
 
----@param a number
----@param b number
----@param s number
----@return number
-local function bezier(a, b, s)
-  return 3 * (1 - s) * s * ((1 - s) * a + s * b) + s * s * s
-end
-
----@param curve? number[]|"stepped"
----@param share number of the time between two keys
----@return number
-local function ease(curve, share)
-  if type(curve) ~= "table" then
-    return curve and 0 or share
-  end
-  local low, high = 0.0, 1.0
-  for _ = 1, 30 do
-    local middle = (low + high) / 2
-    if bezier(curve[1], curve[3], middle) < share then
-      low = middle
-    else
-      high = middle
-    end
-  end
-  return bezier(curve[2], curve[4], low)
-end
-
 --- A track's values at a frame, which may be a fraction.
 ---@param track gmm.RigTrack
 ---@param frame number
@@ -64,7 +38,7 @@ function pose.sample(track, frame)
     end
   end
   local from, to, values = track[low], track[low + 1], {}
-  local share = to and ease(from.curve, math.max(frame - from.frame, 0) / (to.frame - from.frame))
+  local share = to and easing.ease(from.curve, math.max(frame - from.frame, 0) / (to.frame - from.frame))
   for i, value in ipairs(from.values) do
     values[i] = to and value + (to.values[i] - value) * share or value
   end

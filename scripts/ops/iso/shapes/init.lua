@@ -227,7 +227,7 @@ end)
 ---@param count integer
 ---@param name string
 ---@return number[]
-local function along_path(value, count, name)
+function shapes.along_path(value, count, name)
   local given = type(value) == "table" and value or { value, value }
   if #given == count or #given > 2 then
     return check.list(given, name, count, count)
@@ -244,7 +244,7 @@ end
 Builder.tube = shapes.define(OPTIONS.tube, function(m, o, at)
   check.either(o, "path", "from", "to")
   local path = o.path or { vector.check(o.from, "from"), vector.check(o.to, "to") }
-  local radii, material = along_path(o.radius, #path, "radius"), m:material(o.material)
+  local radii, material = shapes.along_path(o.radius, #path, "radius"), m:material(o.material)
   local sides = o.sides or sides_for(radii[1])
   m.mesh:tube(o, material, o.ends and m:material(o.ends) or material, shifted(path, at), radii, sides)
 end)
@@ -307,7 +307,7 @@ end
 ---@param at gmm.Vec3
 local function ribbon(m, o, at)
   local path = shifted(o.path, at)
-  local widths, vertices, faces = along_path(o.width, #path, "width"), {}, {}
+  local widths, vertices, faces = shapes.along_path(o.width, #path, "width"), {}, {}
   local across = o.across and vector.unit(o.across) or vector.across(vector.sub(path[#path], path[1]))
   for i, point in ipairs(path) do
     local half = widths[i] / 2

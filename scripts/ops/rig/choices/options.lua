@@ -1,7 +1,7 @@
 --- What can be said about a rig. A script and the edits file say it in the same form, and one is laid over the other,
 --- so both are read without defaults. Those are filled in where a choice is used.
 
-local check = require("engine.check")
+local easing = require("engine.easing")
 local option = require("engine.option")
 local presets = require("ops.rig.presets")
 local roles = require("ops.rig.roles")
@@ -125,25 +125,9 @@ choices.MESH = schema.new({
   wave = switch_or(choices.WAVE, "runs from the joint to the tip in every animation"),
 }, "gmm.RigMeshOptions")
 
-local HANDLES = option.list(nil, { of = option.number(nil, { min = -2, max = 3 }), count = 4 })
-
 choices.KEY = schema.new({
   time = option.number(nil, { min = 0, max = 60, unit = "seconds", required = true, help = "rounded to a frame" }),
-  curve = option.either("linear", {
-    help = "eases the way to the next key; four numbers are as in CSS",
-    of = {
-      option.choice(nil, { choices = { "linear", "stepped", "smooth", "in", "out", "strike" } }),
-      option.any(nil, {
-        type = "number[]",
-        check = function(value, name)
-          local points = HANDLES.check(value, name)
-          check.number(points[1], name .. "[1]", 0, 1)
-          check.number(points[3], name .. "[3]", 0, 1)
-          return points
-        end,
-      }),
-    },
-  }),
+  curve = easing.option("linear", { help = "eases the way to the next key; four numbers are as in CSS" }),
 }, "gmm.RigKey")
 
 choices.ROTATE = choices.KEY:with({ angle = measure(0, "degrees", "clockwise") }, "gmm.RigRotateKey")
