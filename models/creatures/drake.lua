@@ -28,12 +28,12 @@ local figure = iso.figure(joints)
 
 local HIDE = { color = "#62b85a", pattern = { grain = 0.03, grain_size = 0.06 }, specular = 0.08 }
 local BELLY = { color = "#f6e2a0", pattern = { kind = "ridges", size = { 0, 0.11 }, joint = 0.14 }, translucency = 0.5 }
-local JAW, HORN, FIN = { color = "#f6e2a0", translucency = 0.5 }, "#fff4dc", { color = "#f08a3c", translucency = 0.6 }
+local JAW, HORN, FIN = { color = "#f6e2a0", translucency = 0.5 }, { color = "#ffe6a8", translucency = 1 }, { color = "#f08a3c", translucency = 0.6 }
 
 local BLOBS = {
   { joint = "hips", at = { 0.02, 0, 0 }, radius = 0.245 },
   { joint = "chest", to = "head", radius = { 0.19, 0.13 }, blend = 0.2 },
-  { joint = "hips", at = { 0.24, 0, 0.1 }, radius = 0.19, scale = { 1, 0.9, 1.7 }, mode = "paint", material = BELLY },
+  { joint = "hips", at = { 0.24, 0, 0.1 }, radius = 0.19, scale = { 1, 0.8, 1.65 }, mode = "paint", material = BELLY },
   { path = { "tail", "tail_middle", "tail_end", "tail_tip" }, radius = { 0.17, 0.11, 0.07, 0.03 }, blend = 0.2 },
   { joint = "head", at = { 0.02, 0, 0.15 }, radius = 0.23, scale = { 1, 1.05, 0.92 } },
   { joint = "head", at = { 0.24, 0, 0.07 }, radius = 0.135, scale = { 1.2, 1.2, 0.9 }, blend = 0.2 },
@@ -48,12 +48,12 @@ local function head(m)
   m:mirror("y", function()
     m:group({ at = { 0.155, 0.145, 0.21 }, rotate = 40 }, function()
       m:sphere({ radius = 0.07, scale = { 0.55, 1, 1.15 }, sides = 16, rings = 8, material = { color = "#fff", emissive = 0.4 } })
-      m:sphere({ at = { 0.02, -0.012, 0 }, radius = 0.048, scale = { 0.55, 1, 1.25 }, sides = 16, rings = 8, material = { color = "#2c2238", specular = 0.9 } })
+      m:sphere({ at = { 0.02, -0.012, 0 }, radius = 0.054, scale = { 0.55, 1, 1.25 }, sides = 16, rings = 8, material = { color = "#2c2238", specular = 0.3 } })
     end)
     m:sphere({ at = { 0.345, 0.06, 0.145 }, radius = 0.016, material = "#2f6436" })
     m:skin({
-      blobs = { { path = { { -0.04, 0.12, 0.3 }, { -0.1, 0.16, 0.41 }, { -0.2, 0.17, 0.47 } }, radius = { 0.055, 0.012 } } },
-      detail = 0.02,
+      blobs = { { path = { { -0.04, 0.12, 0.3 }, { -0.1, 0.16, 0.41 }, { -0.2, 0.17, 0.47 } }, radius = { 0.068, 0.02 } } },
+      detail = 0.03,
       material = HORN,
     })
   end)
@@ -104,8 +104,8 @@ local function hop(time, curve, height, squash, arms, tuck)
     tail_middle = { 0, 0.4 * arms, 0 },
     left_shoulder = { arms, 0, 20 },
     right_shoulder = { -arms, 0, -20 },
-    left_wing = { 40 - arms, 0, 0 },
-    right_wing = { arms - 40, 0, 0 },
+    left_wing = { arms * 0.4, 0, arms * 0.3 },
+    right_wing = { -arms * 0.4, 0, -arms * 0.3 },
   }
   local feet = tuck and { left_foot = { 0.05, -0.2, tuck }, right_foot = { 0.05, 0.2, tuck } } or STANDING
   return { time = time, curve = curve, pose = pose, reach = feet }
@@ -124,7 +124,7 @@ local ACTIONS = {
 
 return iso.model({
   turns = 8,
-  actions = { walk = { frames = 8 }, hop = { frames = 10, fps = 12, loop = false } },
+  actions = { walk = { frames = 8, travel = { 0.76, 0 } }, hop = { frames = 10, fps = 12, loop = false } },
   build = function(m, p)
     local pose = m:pose(ACTIONS[p.action])
     m:skin({ pose = pose, blobs = BLOBS, material = HIDE })

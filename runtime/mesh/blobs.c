@@ -40,6 +40,7 @@ static gmm_ready_blob prepare(gmm_blob blob, gmm_vec3 *across) {
     gmm_vec3 stretch = {vec3_length(own.x_axis), vec3_length(own.y_axis), vec3_length(own.z_axis)};
     float least = fminf(vec3_length(blob.place.x_axis),
  fminf(vec3_length(blob.place.y_axis), vec3_length(blob.place.z_axis)));
+    blob.blend = fminf(blob.blend, 4 * radius * least); /* or it would drown in its own fillet */
     return (gmm_ready_blob){
         blob,
         inverse(&own),

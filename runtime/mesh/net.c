@@ -4,6 +4,7 @@
 #include "mesh/net.h"
 
 enum { BLOCK = 4, BLOCK_CELLS = BLOCK * BLOCK * BLOCK, MOST_CELLS_ACROSS = 512 };
+static const size_t MOST_WORK = 200000000; /* distances to blobs, in filling the grid */
 
 typedef struct {
     int x, y, z;
@@ -23,6 +24,7 @@ typedef struct {
     spot size;        /* in blocks */
     int32_t *numbers; /* of each block, from 1; or -1 inside, and 0 outside */
     GMM_LIST(block) blocks;
+    size_t work;
 } grid;
 
 static spot moved(spot at, int axis, int by) {
@@ -87,28 +89,28 @@ static bool is_buried(const gmm_blob_field *field, gmm_vec3 point, float reach) 
 
 /* Looks at a cube of cells, with the blobs listed from `from` up to `end`. */
 static void search(grid *g, spot first, int size, size_t from, size_t end) {
-    if (!number_at(g, first))
+    if (!number_at(g, first) || g->work > MOST_WORK)
         return;
     gmm_net *net = g->net;
     gmm_vec3 centre = position_of(g, corner_of(first, 7, size / 2));
     float reach = 0.87F * (float)size * g->cell;
     size_t own = net->chosen.count;
     float blend = 0;
-    bool touched = false;
     for (size_t i = from; i < end; i++)
         blend = fmaxf(blend, net->blobs[net->chosen.items[i]].given.blend);
     for (size_t i = from; i < end; i++) {
         uint16_t index = net->chosen.items[i];
         const gmm_ready_blob *blob = &net->blobs[index];
-        float near = reach + 1.25F * blend + GMM_BLOB_SWAY * blob->thickness;
-        float least = gmm_blob_least_distance(blob, centre);
-        touched |= blob->given.mode == GMM_BLOB_ADD && least < reach + blend / 2;
-        if (least < near)
+        float near = reach + 1.5F * blend + GMM_BLOB_SWAY * blob->thickness;
+        if (gmm_blob_least_distance(blob, centre) < near)
             GMM_PUSH(net->chosen, index);
     }
     gmm_blob_field field = {net->blobs, net->chosen.items + own, net->chosen.count - own};
-    if (!touched || is_buried(&field, centre, reach)) {
-        if (touched)
+    /* Where blobs melt together, the field may fall faster than a distance does. */
+    bool clear = gmm_field_distance(&field, centre).distance > 1.25F * reach;
+    g->work += (end - from) + field.count * (size > BLOCK || clear ? 1 : BLOCK_CELLS);
+    if (clear || is_buried(&field, centre, reach)) {
+        if (!clear)
             fill(g, first, size);
         net->chosen.count = own;
     } else if (size > BLOCK) {
@@ -116,9 +118,12 @@ static void search(grid *g, spot first, int size, size_t from, size_t end) {
             search(g, corner_of(first, bits, size / 2), size / 2, own, own + field.count);
     } else {
         block found = {first, (uint32_t)own, (uint32_t)field.count, {0}, {0}};
-        for (int i = 0; i < BLOCK_CELLS; i++)
-            found.distances[i] =
-                gmm_field_distance(&field, position_of(g, cell_of(&found, i))).distance;
+        for (int i = 0; i < BLOCK_CELLS; i++) {
+            spot at = cell_of(&found, i);
+            found.distances[i] = at.x && at.y && at.z /* the grid's walls are outside */
+                                     ? gmm_field_distance(&field, position_of(g, at)).distance
+                                     : g->cell;
+        }
         GMM_PUSH(g->blocks, found);
         *number_at(g, first) = (int32_t)g->blocks.count;
     }
@@ -157,7 +162,7 @@ static gmm_net_point new_point(const grid *g, const block *in, spot cell) {
 
 /* A cell that the surface crosses nearly always lies in a block that was kept. If it does not, it
    borrows the blobs of the one beside it. */
-static uint32_t point_of(grid *g, size_t beside, spot cell) {
+static block *block_of(grid *g, size_t beside, spot cell) {
     int32_t *number = number_at(g, cell);
     if (*number <= 0) {
         block added = g->blocks.items[beside];
@@ -169,7 +174,11 @@ static uint32_t point_of(grid *g, size_t beside, spot cell) {
         GMM_PUSH(g->blocks, added);
         *number = (int32_t)g->blocks.count;
     }
-    block *in = &g->blocks.items[*number - 1];
+    return &g->blocks.items[*number - 1];
+}
+
+static uint32_t point_of(grid *g, size_t beside, spot cell) {
+    block *in = block_of(g, beside, cell);
     uint32_t *point = &in->points[place_in_block(cell)];
     if (!*point) {
         GMM_PUSH(g->net->points, new_point(g, in, cell));
@@ -183,13 +192,14 @@ static void add_faces(grid *g, size_t index) {
         spot at = cell_of(&g->blocks.items[index], i);
         bool inside = g->blocks.items[index].distances[i] < 0;
         for (int axis = 0; axis < 3; axis++) {
+            spot back = moved(at, axis, -1);
+            if ((back.x | back.y | back.z) >= 0 && place_in_block(back) > i && inside != (distance_at(g, back) < 0))
+                block_of(g, index, back); /* whose turn will come */
             if (inside == (distance_at(g, moved(at, axis, 1)) < 0))
                 continue;
             spot left = moved(at, (axis + 1) % 3, -1), below = moved(at, (axis + 2) % 3, -1);
             spot cells[] = {at, inside ? left : below, moved(left, (axis + 2) % 3, -1),
                             inside ? below : left};
-            if (!number_at(g, cells[2]))
-                continue;
             gmm_net_face face;
             for (int j = 0; j < 4; j++)
                 face.corners[j] = point_of(g, index, cells[j]);
@@ -203,8 +213,8 @@ static void add_faces(grid *g, size_t index) {
 static float cell_for(const gmm_ready_blob *blobs, size_t count, float size) {
     float wanted = size / 32, cell = 1;
     for (const gmm_ready_blob *blob = blobs; blob < blobs + count; blob++)
-        if (blob->given.mode != GMM_BLOB_PAINT && blob->path == (size_t)(blob - blobs))
-            wanted = fminf(wanted, fmaxf(0.7F * blob->thickness, size / 160));
+        if (blob->given.mode != GMM_BLOB_PAINT)
+            wanted = fminf(wanted, fmaxf(0.8F * blob->thickness, size / 128));
     while (cell < wanted)
         cell *= 2;
     while (cell > wanted)
@@ -231,28 +241,30 @@ bool gmm_net_build(gmm_net *net, const gmm_ready_blob *blobs, size_t count, floa
     if (size / g.cell > MOST_CELLS_ACROSS)
         return gmm_fail(err, "a skin has up to %d facets across, so this one's detail must be %g or more",
                         MOST_CELLS_ACROSS, ceil(size / MOST_CELLS_ACROSS * 1e4) / 1e4);
-    blend = fminf(blend, size);
-    gmm_vec3 low = vec3_scale(vec3_step(box.min, vec3(1, 1, 1), -blend / 2), 1 / g.cell);
+    gmm_vec3 low = vec3_scale(vec3_step(box.min, vec3(1, 1, 1), -blend), 1 / g.cell);
     /* The middle of a cell is on each axis, so that mirror images match. */
     g.origin = vec3_scale(vec3(floorf(low.x) - 1.5F, floorf(low.y) - 1.5F, floorf(low.z) - 1.5F),
                           g.cell);
-    gmm_vec3 blocks = vec3_scale(vec3_sub(vec3_step(box.max, vec3(1, 1, 1), blend / 2), g.origin),
+    gmm_vec3 blocks = vec3_scale(vec3_sub(vec3_step(box.max, vec3(1, 1, 1), blend), g.origin),
                                  1 / (g.cell * BLOCK));
-    if (!(vec3_largest(blocks) < MOST_CELLS_ACROSS))
-        return gmm_fail(err, "a skin this small must lie nearer the origin; move it with `at`");
+    if (!(vec3_largest(blocks) < MOST_CELLS_ACROSS / 2.0F &&
+          vec3_largest(vec3_max(low, vec3_scale(low, -1))) < 1e5F))
+        return gmm_fail(err, "the skin's detail is too fine for its blend, or for how far it is "
+                             "from the origin");
     g.size = (spot){(int)blocks.x + 2, (int)blocks.y + 2, (int)blocks.z + 2};
     g.numbers = GMM_NEW(int32_t, (size_t)g.size.x * g.size.y * g.size.z);
     int across = BLOCK;
     while (across < BLOCK * GMM_MAX(g.size.x, GMM_MAX(g.size.y, g.size.z)))
         across *= 2;
     search(&g, (spot){0}, across, 0, count);
-    for (size_t i = 0; i < g.blocks.count && 2 * net->faces.count <= GMM_MESH_MAX_TRIANGLES; i++)
+    bool ok = g.work <= MOST_WORK;
+    for (size_t i = 0; i < g.blocks.count && ok; i++) {
         add_faces(&g, i);
+ ok = 2 * net->faces.count <= GMM_MESH_MAX_TRIANGLES;
+}
     free(g.blocks.items);
     free(g.numbers);
-    return 2 * net->faces.count <= GMM_MESH_MAX_TRIANGLES ||
-           gmm_fail(err, "the skin has over %d triangles, which is the limit; raise its detail",
-                    GMM_MESH_MAX_TRIANGLES);
+    return ok || gmm_fail(err, "the skin is too intricate; raise its detail, or make it several");
 }
 
 void gmm_net_free(gmm_net *net) {

@@ -1,6 +1,7 @@
-/* Joints are blended as dual quaternions, which keep a bent or twisted limb as thick as it was.
-   Stretch is blended apart, before them (Kavan and others, "Geometric skinning with approximate
-   dual quaternion blending", 2008). */
+/* Each point turns about the middle of the flesh under it, by a blend of its joints' rotations,
+   while that middle moves by a blend of their transforms. So a bent or twisted limb neither thins
+   nor swells (Le and Hodgins, "Real-time skeletal skinning with optimized centers of rotation",
+   2016). */
 #include "mesh/skin.h"
 
 #include "mesh/net.h"
@@ -11,8 +12,9 @@ typedef struct {
 } quaternion;
 
 typedef struct {
-    gmm_transform stretch; /* about its pivot */
-    quaternion turn, shift;
+    gmm_transform whole;   /* from rest */
+    quaternion turn;
+    gmm_transform stretch; /* what is left of its axes, before that turn */
 } motion;
 
 static quaternion add_share(quaternion sum, quaternion q, float share) {
@@ -41,36 +43,32 @@ static quaternion turn_of(const gmm_transform *t) {
     return add_share((quaternion){0}, best, 1 / sqrtf(quaternion_dot(best, best)));
 }
 
-static motion motion_of(const gmm_transform *joint, gmm_vec3 pivot) {
-    quaternion turn = turn_of(joint), back = {turn.v, -turn.w};
-    gmm_transform stretch = {turned(back, joint->x_axis), turned(back, joint->y_axis),
-                             turned(back, joint->z_axis), pivot};
-    stretch.origin = vec3_sub(pivot, gmm_transform_direction(&stretch, pivot));
-    gmm_vec3 half = vec3_scale(vec3_sub(joint->origin, turned(turn, pivot)), 0.5F);
-    return (motion){stretch, turn,
-                    {vec3_step(vec3_cross(half, turn.v), half, turn.w), -vec3_dot(half, turn.v)}};
+static motion motion_of(gmm_transform joint, gmm_vec3 pivot) {
+    quaternion turn = turn_of(&joint), back = {turn.v, -turn.w};
+    joint.origin = gmm_transform_point(&joint, vec3_scale(pivot, -1));
+    return (motion){joint, turn,
+                    {turned(back, joint.x_axis), turned(back, joint.y_axis),
+                     turned(back, joint.z_axis), .origin = {0}}};
+}
+
+static void add_transform(gmm_transform *sum, const gmm_transform *one, float share) {
+    *sum = (gmm_transform){
+        vec3_step(sum->x_axis, one->x_axis, share), vec3_step(sum->y_axis, one->y_axis, share),
+        vec3_step(sum->z_axis, one->z_axis, share), vec3_step(sum->origin, one->origin, share)};
 }
 
 static void add_motion(motion *sum, const motion *one, float share, quaternion near) {
-    gmm_transform *s = &sum->stretch;
-    *s = (gmm_transform){vec3_step(s->x_axis, one->stretch.x_axis, share),
-                         vec3_step(s->y_axis, one->stretch.y_axis, share),
-                         vec3_step(s->z_axis, one->stretch.z_axis, share),
-                         vec3_step(s->origin, one->stretch.origin, share)};
-    share = quaternion_dot(one->turn, near) < 0 ? -share : share;
-    sum->turn = add_share(sum->turn, one->turn, share);
-    sum->shift = add_share(sum->shift, one->shift, share);
+    add_transform(&sum->whole, &one->whole, share);
+    add_transform(&sum->stretch, &one->stretch, share);
+    sum->turn = add_share(sum->turn, one->turn, quaternion_dot(one->turn, near) < 0 ? -share : share);
 }
 
-static gmm_vertex moved_by(const motion *m, const gmm_net_point *point) {
-    float scale = 1 / sqrtf(quaternion_dot(m->turn, m->turn));
-    quaternion turn = add_share((quaternion){0}, m->turn, scale);
-    gmm_vec3 shift = vec3_step(vec3_step(vec3_cross(turn.v, m->shift.v), m->shift.v, turn.w), turn.v,
-                               -m->shift.w);
+static gmm_vertex moved_by(const motion *m, const gmm_net_point *point, gmm_vec3 middle) {
+    quaternion turn = add_share((quaternion){0}, m->turn, 1 / sqrtf(quaternion_dot(m->turn, m->turn)));
+    gmm_vec3 out = gmm_transform_direction(&m->stretch, vec3_sub(point->position, middle));
     gmm_transform cofactors = gmm_transform_cofactors(&m->stretch);
     return (gmm_vertex){
-        .position = vec3_step(turned(turn, gmm_transform_point(&m->stretch, point->position)), shift,
-                              2 * scale),
+        .position = vec3_add(gmm_transform_point(&m->whole, middle), turned(turn, out)),
         .normal = vec3_unit(turned(turn, gmm_transform_direction(&cofactors, point->normal)))};
 }
 
@@ -105,18 +103,22 @@ static gmm_vertex pose_point(skinning *job, const gmm_net_point *point) {
             leader = blob->given.joint;
         }
     }
+    gmm_vec3 inward = {0};
+    float sways = 0;
     for (size_t i = 0; i < field.count; i++) {
         const gmm_ready_blob *blob = &field.blobs[field.chosen[i]];
-        float reach = GMM_BLOB_SWAY * gmm_blob_radius_near(blob, point->position) +
-                      blob->given.blend / 2 + 1e-9F;
-        float near = 1 - (job->distances[i].distance - nearest) / reach;
+        gmm_distance d = job->distances[i];
+        float radius = gmm_blob_radius_near(blob, point->position);
+        float near = 1 - (d.distance - nearest) / (GMM_BLOB_SWAY * radius + blob->given.blend / 4 + 1e-9F);
         if (blob->given.mode != GMM_BLOB_ADD || !(near > 0))
             continue;
-        float agrees = 1 + 1.5F * vec3_dot(job->distances[i].normal, point->normal);
+        float agrees = 1 + 1.5F * vec3_dot(d.normal, point->normal);
         float *weight = &job->weights[blob->given.joint];
-        float own = near * near * near * GMM_CLAMP(agrees, 1e-3F, 1);
-        total += fmaxf(own - *weight, 0);
-        *weight = fmaxf(*weight, own);
+        float sway = near * near * near * GMM_CLAMP(agrees, 1e-3F, 1);
+        total += fmaxf(sway - *weight, 0);
+        *weight = fmaxf(*weight, sway);
+        inward = vec3_step(inward, d.normal, -sway * (radius + d.distance));
+        sways += sway;
     }
     motion sum = {0};
     for (size_t i = 0; i < field.count; i++) {
@@ -126,7 +128,8 @@ static gmm_vertex pose_point(skinning *job, const gmm_net_point *point) {
                        job->motions[leader].turn);
         job->weights[joint] = 0;
     }
-    return moved_by(total > 0 ? &sum : &job->motions[leader], point);
+    return total > 0 ? moved_by(&sum, point, vec3_step(point->position, inward, 1 / sways))
+ : moved_by(&job->motions[leader], point, point->position);
 }
 
 static bool same_owner(gmm_blob_owner a, gmm_blob_owner b) {
@@ -214,7 +217,7 @@ static void add_posed(skinning *job, const gmm_skin_desc *desc) {
     job->distances = GMM_NEW(gmm_distance, desc->blob_count);
     job->knots = GMM_NEW(knot, job->net.points.count);
     for (size_t i = 0; i < desc->joint_count; i++)
-        job->motions[i] = motion_of(&desc->joints[i], desc->pivots[i]);
+        job->motions[i] = motion_of(desc->joints[i], desc->pivots[i]);
     for (size_t i = 0; i < job->net.points.count; i++) {
         const gmm_net_point *point = &job->net.points.items[i];
         gmm_blob_field field = gmm_net_field(&job->net, point);

@@ -54,16 +54,21 @@ return function(fuzz, gmm)
   local function nothing() end
   draw("group", { at = { 0, 0, 1 }, rotate = 30, scale = 2, material = "iron" }, nothing)
   draw("mirror", "x", nothing)
-  call("m:subtract", function(kept, cut)
-    local function build(m)
-      m:subtract(function()
-        m:box(kept)
-      end, function()
-        m:sphere(cut)
-      end)
-    end
-    return iso.bake(iso.model({ name = "cut", build = build }), LOOK):start()
-  end, { size = { 1, 1, 1 } }, { at = { 0.5, 0, 0.5 }, radius = 0.3, sides = 5 })
+  for _, kind in ipairs({ "subtract", "intersect", "union" }) do
+    call("m:" .. kind, function(kept, cut)
+      local function build(m)
+        m[kind](m, function()
+          m:box(kept)
+        end, function()
+          m:sphere(cut)
+        end)
+      end
+      return iso.bake(iso.model({ name = "cut", build = build }), LOOK):start()
+    end, { size = { 1, 1, 1 } }, { at = { 0.5, 0, 0.5 }, radius = 0.3, sides = 5 })
+  end
+  draw("box", { size = { 1, 1, 1 }, bevel = 0.1 })
+  draw("cylinder", { radius = 0.3, top = 0.2, height = 1, bevel = { width = 0.1, segments = 2, edges = "top" } })
+  draw("extrude", { outline = SQUARE, length = 1, bevel = { width = 0.1, edges = { "sides" }, material = "iron" } })
   draw("box", { size = { 1, 1, 1 }, material = { texture = texture, texture_size = 0.5, specular = 0.5, bump = 1 } })
   draw("box", { size = { 1, 1, 1 }, material = { color = "#888", pattern = { kind = "cells", size = { 1, 2 } } } })
   draw("box", { size = { 1, 1, 1 }, material = { pattern = { paint = math.max, resolution = 4, size = 1 } } })
@@ -98,6 +103,23 @@ return function(fuzz, gmm)
   call("Pose:reach", pose.reach, pose, "c", { 1, 0, 1 }, { 0, 0, 1 })
   call("Pose:plant", pose.plant, pose, { "c" }, 0)
   call("Pose:position", pose.position, pose, "c", { 0, 0, 1 })
+  call("Pose:place", pose.place, pose, "c", { 1, 0, 1 }, { 0, 0, 1 })
+  local keys = call("Figure:keys", figure.keys, figure, {
+    { time = 0, pose = { a = { 0, 30, 0 }, b = { at = { 0, 0, 1 }, scale = 2 } }, curve = { 0.2, 0, 0.8, 1 } },
+    { time = 0.5, reach = { c = { 1, 0, 1 } }, bend = { c = { 0, 0, 1 } } },
+  }, { loop = true, curve = "spline" })
+  call("Keys:pose", keys.pose, keys, 0.7)
+  draw("pose", keys)
+  draw("skin", {
+    pose = pose,
+    blend = 0.1,
+    detail = 0.25,
+    blobs = {
+      { path = { "a", "b", "c" }, radius = { 0.3, 0.2 }, mirror = "y" },
+      { path = PATH, radius = 0.2, scale = { 1, 2, 1 }, rotate = 30, blend = 0.2, material = "iron" },
+      { joint = "b", at = { 0.2, 0, 0 }, to = { 0.3, 0, 0 }, radius = 0.2, mode = "carve" },
+    },
+  })
   local x, turn = { 1, 0, 0 }, call("vector.transform", iso.vector.transform, { at = { 0, 0, 1 }, rotate = 30 })
   for _, name in ipairs({ "across", "add", "cross", "dot", "length", "sub", "unit" }) do
     call("vector." .. name, iso.vector[name], x, { 0, 1, 0 })
