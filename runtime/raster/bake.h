@@ -34,7 +34,8 @@ enum {
 /* All three make a tight sprite whose pivot is the model's origin. */
 bool gmm_bake(gmm_sprite *out, const gmm_model *model, const gmm_bake_desc *desc, gmm_pool *pool,
               gmm_error *err);
-/* What the sun throws on the ground. */
+/* What the sun throws on the ground, in this colour. */
+#define GMM_SHADOW_COLOR ((gmm_pixel){24, 20, 48, 80})
 bool gmm_bake_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bake_desc *desc,
                      gmm_pool *pool, gmm_error *err);
 /* The model from above: its top in red and its underside in green, from z0 to z1. */

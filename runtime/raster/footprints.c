@@ -2,7 +2,6 @@
 #include "raster/bake.h"
 #include "raster/scan.h"
 
-static const gmm_pixel SHADOW = {24, 20, 48, 80};
 static const gmm_vec2 CENTRE = {0.5F, 0.5F};
 
 static bool create_for(gmm_sprite *out, const gmm_scan *scan, gmm_layer_kind kind, gmm_error *err) {
@@ -31,7 +30,7 @@ bool gmm_bake_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bake_des
     bool ok = create_for(out, &scan, GMM_LAYER_COLOR, err);
     for (int i = 0; ok && i < scan.area.width * scan.area.height; i++)
         if (scan.nearness[scan_index(&scan, i)] > 1e-3F)
-            out->pixels[i] = SHADOW;
+            out->pixels[i] = GMM_SHADOW_COLOR;
     gmm_scan_free(&scan);
     return ok;
 }

@@ -87,6 +87,12 @@ void gmm_occlusion(const gmm_occlusion_desc *desc, float *ambient, float *sunlit
         job.batches[i + 1] = (gmm_ray_batch){axes + first, end - first, desc->reach,
                                              GMM_OCCLUSION_LIFT, .ground = desc->ground};
     }
+    for (size_t i = 0, row = 0; desc->known.rows && i <= (size_t)groups; i++) {
+        job.batches[i].known = desc->known;
+        job.batches[i].known.rows += row * desc->known.stride;
+        job.batches[i].known_count = desc->point_count;
+        row += job.batches[i].count;
+    }
     gmm_pool_for(groups > 1 ? pool : NULL, groups + 1, trace_group, &job);
     for (size_t i = 0; i < desc->point_count; i++) {
         float shut = 0, weight = 0;

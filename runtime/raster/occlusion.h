@@ -9,6 +9,14 @@
 #include "core/pool.h"
 #include "raster/model.h"
 
+/* How far each ray gets, so that models can be traced one after another as if they were one. There
+   is a row for the sun and then one for each ray, with a distance for each point. */
+typedef struct {
+    float *rows; /* NULL if nothing is known; INFINITY is a ray that has met nothing */
+    size_t stride;
+    bool learns; /* what the model stops is written back */
+} gmm_ray_hits;
+
 typedef struct {
     const gmm_model *model;
     const gmm_vec3 *points, *normals;
@@ -17,6 +25,7 @@ typedef struct {
     float reach;  /* a hit at distance t occludes by 1 - t / reach */
     bool ground;  /* whether the plane z = 0 occludes the points above it */
     gmm_vec3 sun; /* unit, toward it */
+    gmm_ray_hits known;
 } gmm_occlusion_desc;
 
 /* Rays start this far off the surface, in tiles. */
@@ -40,6 +49,8 @@ typedef struct {
     float reach, lift;
     bool ground;
     bool one_way; /* along the axis only; otherwise along whichever sense leaves the surface */
+    gmm_ray_hits known; /* from the row of the first axis */
+    size_t known_count; /* the points, without the padding */
 } gmm_ray_batch;
 
 /* Adds each ray's cosine to weight, and its cosine times its occlusion to shut. */

@@ -176,12 +176,16 @@ static void hit_triangles(const view *eye, const gmm_ray_scene *scene, bool one_
     }
 }
 
+static float *nearest_of(const view *eye, size_t point) {
+    return &eye->blocks[eye->slot[point] >> 3].nearest[eye->slot[point] & 7];
+}
+
 static void gather(const view *eye, const gmm_ray_scene *scene, const gmm_ray_batch *batch,
                    float *shut, float *weight) {
     for (size_t i = 0; i < scene->point_count; i += GMM_LANES) {
         float found[GMM_LANES];
         for (int lane = 0; lane < GMM_LANES; lane++)
-            found[lane] = eye->blocks[eye->slot[i + lane] >> 3].nearest[eye->slot[i + lane] & 7];
+            found[lane] = *nearest_of(eye, i + lane);
         f32xn nearest = f32xn_load(found), cosine = f32xn_load(eye->cosine + i);
         if (batch->ground) { /* axes point up, so the rays that go down are those against them */
             f32xn z =
@@ -214,7 +218,12 @@ void GMM_SIMD_NAME(gmm_trace_batch)(const gmm_ray_scene *scene, const gmm_ray_ba
         eye.u = vec3_cross(eye.v, eye.w);
         project_points(&eye, scene, batch->lift);
         sort_points(&eye, count, batch);
+        size_t row = i * batch->known.stride;
+        for (size_t j = 0; j < batch->known_count; j++)
+            *nearest_of(&eye, j) = GMM_MIN(batch->known.rows[row + j], batch->reach);
         hit_triangles(&eye, scene, batch->one_way);
+        for (size_t j = 0; batch->known.learns && j < batch->known_count; j++)
+            batch->known.rows[row + j] = *nearest_of(&eye, j);
         gather(&eye, scene, batch, shut, weight);
     }
     free(eye.slot);

@@ -22,6 +22,8 @@ typedef struct {
 } gmm_scan;
 
 enum { GMM_SCAN_MAX_SIDE = 4096 };
+/* Faces that differ less in nearness lie in one plane. */
+#define GMM_SAME_PLANE 1e-4F
 
 /* Projects the triangles and sizes the buffers to hold them all. */
 bool gmm_scan_create(gmm_scan *scan, const gmm_model *model, const gmm_projection *projection,

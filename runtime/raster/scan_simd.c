@@ -2,8 +2,6 @@
 #include "core/simd.h"
 #include "raster/scan.h"
 
-static const float SAME_PLANE = 1e-4F;
-
 /* The two triangles on an edge evaluate it from the same end, so each sample goes to just one. */
 typedef struct {
     float x, y, dx, dy;
@@ -60,7 +58,7 @@ static void draw(const gmm_scan *scan, int32_t index, gmm_vec2 sample, int top, 
             size_t at = (size_t)row * scan->stride + column;
             f32xn held = f32xn_load(scan->nearness + at);
             i32xn wins = inside(&edges[0], x, y) & inside(&edges[1], x, y) &
-                         inside(&edges[2], x, y) & (near >= held - SAME_PLANE);
+                         inside(&edges[2], x, y) & (near >= held - GMM_SAME_PLANE);
             if (material->cutoff)
                 wins = without_holes(scan, index, wins, x, y);
             f32xn_store(scan->nearness + at, f32xn_select(wins, near, held));
