@@ -119,13 +119,30 @@ bool gmm_sprite_transpose(gmm_sprite *dst, const gmm_sprite *src, gmm_error *err
     return true;
 }
 
-bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, gmm_error *err) {
+static void tint_masked(const gmm_image *layer, const gmm_image *masks, int mask, gmm_pixel color) {
+    for (size_t i = 0; i < gmm_image_area(layer); i++) {
+        gmm_pixel set = masks->pixels[i];
+        gmm_image one = {1, 1, &layer->pixels[i]};
+        if ((mask == 1 ? set.r : mask == 2 ? set.g : set.b) >= 128)
+            gmm_image_tint(&one, &one, color);
+    }
+}
+
+bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, int mask,
+                     gmm_error *err) {
+    int masks = gmm_sprite_find_layer(&src->info, "mask");
     if (!gmm_sprite_crop(dst, src, (gmm_rect){0, 0, src->info.width, src->info.height}, err))
         return false;
     for (int i = 0; i < src->info.layer_count; i++) {
         gmm_image layer = gmm_sprite_layer(dst, i);
-        if (src->info.layers[i].kind == GMM_LAYER_COLOR)
+        if (src->info.layers[i].kind != GMM_LAYER_COLOR)
+            continue;
+        if (!mask) {
             gmm_image_tint(&layer, &layer, color);
+        } else if (masks >= 0) {
+            gmm_image channels = gmm_sprite_layer(src, masks);
+            tint_masked(&layer, &channels, mask, color);
+        }
     }
     return true;
 }

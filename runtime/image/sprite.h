@@ -63,7 +63,9 @@ bool gmm_sprite_flip(gmm_sprite *dst, const gmm_sprite *src, bool across, bool d
                      gmm_error *err);
 /* Swaps x and y. Pixels only move: normals keep their values. */
 bool gmm_sprite_transpose(gmm_sprite *dst, const gmm_sprite *src, gmm_error *err);
-bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, gmm_error *err);
+/* With a mask from 1 to 3, only where that channel of the mask layer is set. */
+bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, int mask,
+                     gmm_error *err);
 bool gmm_sprite_resize(gmm_sprite *dst, const gmm_sprite *src, int width, int height, bool smooth,
                        gmm_error *err);
 

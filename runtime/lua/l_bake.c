@@ -98,19 +98,15 @@ static bool is_marked(const gmm_triangle *triangle, const bake_options *options,
     return inside;
 }
 
-static bool is_glass(const gmm_triangle *triangle, const bake_options *options) {
-    return options->mark_count && is_marked(triangle, options, GLASS) &&
-           !is_marked(triangle, options, SOLID);
-}
-
-static size_t keep_casters(gmm_triangle *triangles, const gmm_model *model,
-                           const bake_options *options) {
+/* With `only`, the body has a shadow and a stamp of its own. */
+static void keep_casters(gmm_model *model, const bake_options *options) {
+    gmm_triangle *triangles = (gmm_triangle *)model->triangles;
+    gmm_keep_casters(triangles, model);
     size_t kept = 0;
-    for (size_t i = 0; i < model->triangle_count; i++)
-        if (!triangles[i].holdout && !gmm_material_of(model, i)->shadowless &&
-            !is_glass(&triangles[i], options))
+    for (size_t i = 0; options->mark_count && i < model->triangle_count; i++)
+        if (!is_marked(&triangles[i], options, GLASS) || is_marked(&triangles[i], options, SOLID))
             triangles[kept++] = triangles[i];
-    return kept;
+    model->triangle_count = options->mark_count ? kept : model->triangle_count;
 }
 
 static gmm_texture texture_of(const gmm_value *value) {
@@ -127,10 +123,8 @@ static bool draw(gmm_sprite *out, const gmm_model *model, const bake_options *op
                                                                   err);
 }
 
-static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const bake_options *options = call->options;
-    gmm_model model;
-    if (!read_model(&call->inputs[0]->bytes, call->input_count - 1, &model, err))
+bool gmm_call_model(const gmm_call *call, float degrees, gmm_model *model, gmm_error *err) {
+    if (!read_model(&call->inputs[0]->bytes, call->input_count - 1, model, err))
         return false;
     for (size_t i = 1; i < call->input_count; i++)
         if (!gmm_call_sprite(call, i, err))
@@ -138,16 +132,27 @@ static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_texture *textures = GMM_NEW(gmm_texture, call->input_count);
     for (size_t i = 1; i < call->input_count; i++)
         textures[i - 1] = texture_of(call->inputs[i]);
-    gmm_triangle *triangles = turned(&model, options->degrees);
-    model.textures = textures;
-    model.triangles = triangles;
-    if (options->what != SPRITE) /* the body has a shadow and a stamp of its own */
-        model.triangle_count = keep_casters(triangles, &model, options);
+    model->textures = textures;
+    model->triangles = turned(model, degrees);
+    return true;
+}
+
+void gmm_model_release(const gmm_model *model) {
+    free((void *)model->triangles);
+    free((void *)model->textures);
+}
+
+static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const bake_options *options = call->options;
+    gmm_model model;
+    if (!gmm_call_model(call, options->degrees, &model, err))
+        return false;
+    if (options->what != SPRITE)
+        keep_casters(&model, options);
     bool ok = model.triangle_count ? draw(&out->sprite, &model, options, call->pool, err)
                                    : gmm_sprite_create(&out->sprite, 1, 1, err);
     out->sprite.info.has_pivot = true;
-    free(triangles);
-    free(textures);
+    gmm_model_release(&model);
     return ok;
 }
 

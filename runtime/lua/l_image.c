@@ -129,15 +129,22 @@ static int l_flip(lua_State *L) {
     return gmm_push_unary(L, &FLIP, axes, sizeof axes);
 }
 
+typedef struct {
+    gmm_pixel color;
+    int mask;
+} tint_options;
+
 static bool run_tint(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const tint_options *options = call->options;
     const gmm_sprite *src = gmm_call_sprite(call, 0, err);
-    return src && gmm_sprite_tint(&out->sprite, src, *(const gmm_pixel *)call->options, err);
+    return src && gmm_sprite_tint(&out->sprite, src, options->color, options->mask, err);
 }
 
 static int l_tint(lua_State *L) {
     static const gmm_kernel TINT = {"tint", run_tint, .keep = GMM_KEEP_SUMMARY};
-    gmm_pixel color = gmm_check_color(L, 2, "the tint");
-    return gmm_push_unary(L, &TINT, &color, sizeof color);
+    tint_options options = {gmm_check_color(L, 2, "the tint"),
+                            lua_isnoneornil(L, 3) ? 0 : gmm_check_int(L, 3, "mask", 1, 3)};
+    return gmm_push_unary(L, &TINT, &options, sizeof options);
 }
 
 static bool run_layer(const gmm_call *call, gmm_value *out, gmm_error *err) {

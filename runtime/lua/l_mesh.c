@@ -92,7 +92,9 @@ static int l_free(lua_State *L) {
 }
 
 static int l_hold_out(lua_State *L) {
-    gmm_check_mesh(L, 1)->holdout = lua_toboolean(L, 2);
+    int number =
+        lua_isnumber(L, 2) ? gmm_check_int(L, 2, "the gear", 0, UINT8_MAX) : lua_toboolean(L, 2);
+    gmm_check_mesh(L, 1)->holdout = (uint8_t)number;
     return 0;
 }
 

@@ -3,6 +3,7 @@
 
 #include "import/pose.h"
 #include "lua/api.h"
+#include "raster/model.h"
 
 /* The bytes of a model's step are this header, the materials, then the triangles. */
 typedef struct {
@@ -31,10 +32,14 @@ typedef struct {
     gmm_mesh mesh;
     size_t counted; /* of the session's open_triangles */
     uint32_t parts;
-    bool holdout;                   /* of the shapes to come */
+    uint8_t holdout;                /* of the shapes to come */
     GMM_LIST(gmm_posed_span) spans; /* in order */
     size_t posed_triangles;         /* in all of them */
 } gmm_mesh_builder;
+
+/* For a kernel whose inputs are a model and then its images: the model, turned about z. */
+bool gmm_call_model(const gmm_call *call, float degrees, gmm_model *model, gmm_error *err);
+void gmm_model_release(const gmm_model *model);
 
 gmm_mesh_builder *gmm_check_mesh(lua_State *L, int index);
 gmm_transform gmm_check_transform(lua_State *L, int index);

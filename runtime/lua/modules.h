@@ -17,6 +17,7 @@ typedef enum {
     X(bake, GMM_PURE)                                                                              \
     X(check, GMM_IN_ALL)                                                                           \
     X(draw, GMM_IN_SANDBOX)                                                                        \
+    X(dress, GMM_IN_SANDBOX)                                                                       \
     X(figure, GMM_IN_SANDBOX)                                                                      \
     X(files, GMM_IN_SANDBOX)                                                                       \
     X(glsl, GMM_IN_SANDBOX)                                                                        \

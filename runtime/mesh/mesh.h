@@ -41,7 +41,7 @@ typedef struct {
     uint32_t part; /* the primitive it came from */
     uint16_t material;
     uint8_t solid;   /* whether that primitive has an inside */
-    uint8_t holdout; /* it hides and shades the rest, but is not drawn */
+    uint8_t holdout; /* it hides and shades the rest, but is not drawn; dress/ numbers gear by it */
 } gmm_triangle;
 
 typedef GMM_LIST(gmm_triangle) gmm_mesh;
@@ -52,7 +52,7 @@ typedef struct {
     uint16_t material;
     bool solid, smooth;
     bool fit; /* uv runs from 0 to 1 over each face, for pictures */
-    bool holdout;
+    uint8_t holdout;
 } gmm_style;
 
 /* x' = x x_axis + y y_axis + z z_axis + origin */

@@ -41,5 +41,9 @@ bool gmm_bake_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bake_des
 /* The model from above: its top in red and its underside in green, from z0 to z1. */
 bool gmm_bake_stamp(gmm_sprite *out, const gmm_model *model, gmm_pool *pool, gmm_error *err);
 
+/* Leaves the model without its holdouts and what is shadowless. They move to triangles, which
+   may be where they are. */
+void gmm_keep_casters(gmm_triangle *triangles, gmm_model *model);
+
 /* Sets z0 and z1 to a range that holds the model. */
 void gmm_bake_set_heights(gmm_sprite_info *info, const gmm_model *model);

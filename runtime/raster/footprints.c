@@ -15,6 +15,15 @@ static size_t scan_index(const gmm_scan *scan, int pixel) {
     return (size_t)(pixel / scan->area.width) * scan->stride + pixel % scan->area.width;
 }
 
+void gmm_keep_casters(gmm_triangle *triangles, gmm_model *model) {
+    size_t kept = 0;
+    for (size_t i = 0; i < model->triangle_count; i++)
+        if (!model->triangles[i].holdout && !gmm_material_of(model, i)->shadowless)
+            triangles[kept++] = model->triangles[i];
+    model->triangles = triangles;
+    model->triangle_count = kept;
+}
+
 bool gmm_bake_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bake_desc *desc,
                      gmm_pool *pool, gmm_error *err) {
     gmm_vec2 right = desc->camera.right, down = desc->camera.down;

@@ -25,7 +25,8 @@ static void take_place(gmm_samples *samples, int place, gmm_pool *pool) {
                 continue;
             gmm_sample *to = &samples->items[(size_t)row * scan->area.width + column];
             if (!to->hits)
-                *to = (gmm_sample){index, scan->model->triangles[index].part, scan->nearness[from], 0};
+                *to = (gmm_sample){index, scan->model->triangles[index].part, scan->nearness[from],
+                                   0};
             to->hits |= 1U << place;
         }
     }
@@ -34,7 +35,8 @@ static void take_place(gmm_samples *samples, int place, gmm_pool *pool) {
 bool gmm_samples_take(gmm_samples *samples, const gmm_model *model, const gmm_bake_desc *desc,
                       gmm_pool *pool, gmm_error *err) {
     const gmm_camera *camera = &desc->camera;
-    gmm_projection projection = {gmm_camera_x(camera), gmm_camera_y(camera), gmm_camera_eye(camera)};
+    gmm_projection projection = {gmm_camera_x(camera), gmm_camera_y(camera),
+                                 gmm_camera_eye(camera)};
     gmm_scan *scan = &samples->scan;
     if (!gmm_scan_create(scan, model, &projection, err))
         return false;

@@ -44,8 +44,8 @@ static gmm_surface outlined(const gmm_texel *texel, const gmm_bake_desc *desc) {
 static gmm_pixel lit_pixel(const gmm_surface *surface, const gmm_texel *texel,
                            const gmm_bake_desc *desc, gmm_vec3 eye) {
     float ambient = texel->ambient * surface->open;
-    return gmm_surface_pixel(gmm_surface_light(surface, desc, eye, ambient, texel->sunlit),
-                             desc, texel->alpha);
+    return gmm_surface_pixel(gmm_surface_light(surface, desc, eye, ambient, texel->sunlit), desc,
+                             texel->alpha);
 }
 
 gmm_pixel gmm_texel_color(const gmm_texel *texel, const gmm_bake_desc *desc, gmm_vec3 eye) {
@@ -77,8 +77,9 @@ void gmm_texel_write(gmm_sprite *out, int x, int y, const gmm_texel *texel,
     to[GMM_BAKED_NORMAL * layer] = normal_pixel(n, alpha);
     to[GMM_BAKED_HEIGHT * layer] =
         (gmm_pixel){height >> 8, height & 255, gmm_byte(material->translucency), alpha};
-    to[GMM_BAKED_MATERIAL * layer] = (gmm_pixel){
-        gmm_byte(texel->ambient * surface.open), gmm_byte(surface.specular), gmm_byte(gmm_surface_emissive(&surface)), alpha};
+    to[GMM_BAKED_MATERIAL * layer] =
+        (gmm_pixel){gmm_byte(texel->ambient * surface.open), gmm_byte(surface.specular),
+                    gmm_byte(gmm_surface_emissive(&surface)), alpha};
     to[GMM_BAKED_SCREEN_NORMAL * layer] = normal_pixel(
         vec3(vec3_dot(n, axes->right), vec3_dot(n, axes->up), vec3_dot(n, axes->eye)), alpha);
     if (info->layer_count > GMM_BAKED_MASK)

@@ -53,6 +53,36 @@ function sprites.new()
   return setmetatable({ names = {}, entries = {}, animations = {}, info = {} }, Set)
 end
 
+local FILLED = { names = true, entries = true, animations = true, stages = true }
+local Late = { __name = Set.__name, __metatable = Set }
+
+function Late:__index(key)
+  local make = FILLED[key] and rawget(self, "make")
+  if make then
+    local made = step.within(self.origin, make)
+    for field in pairs(FILLED) do
+      self[field] = made[field]
+    end
+    self.make = nil
+  end
+  return rawget(self, key) or Set[key]
+end
+
+--- Internal: a set whose very names take work to find, which is put off until they are wanted.
+---@param info table<string, any>
+---@param make fun(): gmm.Set
+---@return gmm.Set
+function sprites.later(info, make)
+  return setmetatable({ info = info, make = make, origin = step.origin() }, Late)
+end
+
+--- Internal: false for a set from `later` that would have to be made to be listed.
+---@param set gmm.Set
+---@return boolean
+function sprites.is_named(set)
+  return rawget(set, "names") ~= nil
+end
+
 --- Whether the value is a sprite set.
 ---@param value any
 ---@return boolean

@@ -42,8 +42,9 @@ function image.flip(source, across, down) end
 
 ---@param source gmm.Image
 ---@param color gmm.Color
+---@param mask? integer
 ---@return gmm.Image
-function image.tint(source, color) end
+function image.tint(source, color, mask) end
 
 ---@param source gmm.Image
 ---@param name string

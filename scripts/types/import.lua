@@ -1,7 +1,7 @@
 ---@meta native.import
 
 --- A time in a clip, or with no clip the rest pose, and where the scene is put.
----@alias gmm.PieceUse { material?: integer, shown: boolean, holdout?: boolean }
+---@alias gmm.PieceUse { material?: integer, shown: boolean, holdout?: boolean|integer }
 
 ---@class gmm.ClipMoment
 ---@field clip? integer

@@ -77,7 +77,7 @@ function Mesh:combine(kind, first, tools, nested) end
 function Mesh:bounds(transform) end
 
 --- Whether the shapes to come only hide and shade the others.
----@param holdout boolean
+---@param holdout boolean|integer or, for a dress, the number of the gear
 function Mesh:hold_out(holdout) end
 
 --- Empties the mesh into a step.

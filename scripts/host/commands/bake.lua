@@ -5,6 +5,7 @@ local path = require("engine.path")
 local options = { { "-o --out", "the output folder", value = "DIR", required = true } }
 flags.add(options, require("ops.iso.options").bake, "baking")
 flags.add(options, require("ops.iso.import.options").reading, "importing")
+flags.add(options, require("ops.iso.dress.options").flags, "dressing")
 table.move({
   {
     "--masks",
@@ -29,6 +30,7 @@ return {
     local cache = host.kind(path.join(root, "pipelines")) and path.join(root, ".gmm") or nil
     local plan = { root = root, out = host.resolve(args.out), cache = cache, command = "bake", sources = { file } }
     plan.script, plan.reads = path.ending(file) == "lua" and file or nil, { args.baking.palette }
+    require("host.dress")(args.dressing.slot, plan)
     return plan
   end,
 }

@@ -1,6 +1,7 @@
 --- The sandbox's half of `gmm bake`.
 
 local check = require("engine.check")
+local dress = require("jobs.dress")
 local gmm = require("gmm")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
@@ -80,11 +81,13 @@ return function(args)
     check.fail("--%s is for glTF, FBX, OBJ and VOX models, not for %s", flag:gsub("_", "-"), file)
   end
   local picked = imported and not args.baking.tile and fitting_tile(imported) or nil
-  local set = gmm.iso.bake(imported or gmm.iso.load(file), overlay(args.baking, { tile = picked }))
+  local models, baking = imported or gmm.iso.load(file), overlay(args.baking, { tile = picked })
+  local dressed = dress.bake(models, baking, args.dressing)
+  local set = dressed or gmm.iso.bake(models, baking)
   gmm.output("sprites", gmm.pack(set, { max_size = args.max_size }))
   local title = path.stem(args.model)
-  local preview = { title = title, scale = args.zoom or (imported and 2 or 3) }
-  gmm.output("preview.png", gmm.contact_sheet(digest(set, title), preview))
+  local preview = { title = title, scale = args.zoom or (imported and 2 or 3), width = dressed and 2000 }
+  gmm.output("preview.png", gmm.contact_sheet(dressed and dress.preview(set) or digest(set, title), preview))
   local note = "picked a tile of %d pixels to suit this model; give --tile so that all of a game's models match\n"
   return { picked_tile = picked, text = picked and note:format(picked) }
 end

@@ -88,6 +88,7 @@ function gallery.list(args)
   local groups, by_title = json.array({}), {}
   for _, item in ipairs(catalog.list()) do
     local set = item.kind == "output" and set_of(item.value)
+    set = set and sprites.is_named(set) and set
     local title = not set and group_of(item)
     if set then
       local clips, frames = clips_of(set), json.array({})

@@ -1,5 +1,6 @@
 --- What several exporters need.
 
+local dress_lists = require("ops.iso.dress.lists")
 local frames = require("ops.pack.frames")
 local path = require("engine.path")
 
@@ -36,6 +37,27 @@ function common.point_pixels(layout, frame)
     pixels[name] = { x = (x * 100 + 0.5) // 1 / 100, y = (y * 100 + 0.5) // 1 / 100, inFront = nearer }
   end
   return pixels
+end
+
+--- What to draw for a dressed body's frame, and its slots. Nothing for any other frame.
+---@param layout gmm.Layout
+---@param frame gmm.Frame
+---@return { draw: gmm.DrawStep[], shadows: gmm.DrawStep[], slots: table }?
+function common.dress(layout, frame)
+  return dress_lists(frame.name, frame.meta, layout.by_name, layout.info.camera, layout.scale)
+end
+
+--- The slots of each dressed model; nothing if there is none.
+---@param layout gmm.Layout
+---@return table<string, table<string, { options: string[], turns?: integer }>>?
+function common.slots(layout)
+  local slots = {}
+  for _, frame in ipairs(layout.frames) do
+    if frame.meta.dress then
+      slots[frame.meta.model] = frame.meta.dress.slots
+    end
+  end
+  return next(slots) and slots
 end
 
 --- How long each frame shows.

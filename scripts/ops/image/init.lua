@@ -238,12 +238,13 @@ end
 ---@generic Self
 ---@param subject Self an image or a set
 ---@param color gmm.Color
+---@param options? gmm.TintOptions
 ---@return Self
-function image.tint(subject, color)
+function image.tint(subject, color, options)
   if check.color(color, "the tint") and type(color) == "table" and math.max(table.unpack(color)) == 1 then
     outputs.warn("this tint is all but black: a colour's channels run from 0 to 255")
   end
-  return each(subject, native.tint, color)
+  return each(subject, native.tint, color, OPTIONS.tint:read(options).mask)
 end
 
 --- Sets the pivot: by x and y in pixels from the top left corner, by name, or by { x, y } in fractions of the size.

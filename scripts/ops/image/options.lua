@@ -93,6 +93,10 @@ options.webp = schema.new({
   quality = option.integer(nil, { min = 0, max = 100, help = "makes the colours lossy", auto = "lossless" }),
 }, "gmm.WebpOptions")
 
+options.tint = schema.new({
+  mask = option.integer(nil, { min = 1, max = 3, help = "tint only where a bake's mask layer has this channel" }),
+}, "gmm.TintOptions")
+
 options.compare = schema.new({
   tolerance = option.integer(0, { min = 0, max = 255, help = "how far a channel may move and count as the same" }),
   layer = option.text(nil, { help = "the layer to compare", auto = "the first" }),

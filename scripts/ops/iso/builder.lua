@@ -7,6 +7,7 @@ local materials = require("ops.iso.materials")
 local moved = require("ops.iso.moved")
 local native_mesh = require("native.mesh")
 local native_worker = require("native.worker")
+local overlay = require("engine.overlay")
 local parcel = require("native.parcel")
 local vector = require("ops.iso.vector")
 
@@ -24,7 +25,7 @@ local vector = require("ops.iso.vector")
 ---@field random gmm.Random seeded by the model's name and variant
 --- Internal:
 ---@field mesh gmm.native.Mesh
----@field notes { list: "marks"|"lights"|"points", note: gmm.Note }[]
+---@field notes { list: "marks"|"lights"|"points", note: gmm.Note, gear: integer? }[]
 ---@field seed integer of patterns
 ---@field default integer? the number of the enclosing group's material
 ---@field numbers table<any, integer> of the materials in use
@@ -45,6 +46,7 @@ local Builder = { __name = "a model's m" }
 ---@field phase? number if the action lists them
 ---@field only? table<string, true> all else is a holdout
 ---@field without? table<string, true>
+---@field gear? table<string, integer> for a dress: the option that each of these parts belongs to
 
 local MAX_MATERIALS = 4096
 
@@ -141,19 +143,20 @@ function Builder:group(options, draw)
   self.default = outer
 end
 
---- What the bake's `only` and `without` make of shapes in these parts, besides the enclosing ones.
----@param parts string[]
+--- What the bake makes of shapes in these parts, besides the enclosing ones.
+---@param parts string[] the innermost first
 ---@return boolean shown
----@return boolean holdout
+---@return boolean|integer holdout or, for a dress, the number of the innermost gear
 function Builder:fate(parts)
-  local only, without, shown, chosen = self.picture.only, self.picture.without or {}, true, false
-  for _, names in ipairs({ self.within, parts }) do
-    for _, name in ipairs(names) do
-      self.parts[name] = true
-      shown, chosen = shown and not without[name], chosen or only ~= nil and only[name] ~= nil
-    end
+  local picture, within, shown, chosen, gear = self.picture, self.within, true, false, nil
+  local only, without = picture.only, picture.without
+  for i = 1, #parts + #within do
+    local name = parts[i] or within[#parts + #within + 1 - i]
+    self.parts[name] = true
+    shown, chosen = shown and not (without and without[name]), chosen or only ~= nil and only[name] ~= nil
+    gear = gear or picture.gear and picture.gear[name]
   end
-  return shown, only ~= nil and not chosen
+  return shown, gear or only ~= nil and not chosen
 end
 
 --- Names shapes, such as a sword, so that a bake can take them alone or leave them out.
@@ -165,7 +168,11 @@ function Builder:part(name, draw)
   if check.type(draw, "what a part draws", "function") and shown then
     table.insert(self.within, name)
     self.mesh:hold_out(holdout)
+    local first_note = #self.notes + 1
     draw(self)
+    for i = first_note, type(holdout) == "number" and #self.notes or 0 do
+      self.notes[i].gear = self.notes[i].gear or holdout --[[@as integer]]
+    end
     table.remove(self.within)
     self.mesh:hold_out((select(2, self:fate({}))))
   end
@@ -188,7 +195,7 @@ function Builder:mirror(axes, draw)
       self.mesh:duplicate(first)
       for i = first_note, #self.notes do
         local entry = self.notes[i]
-        self.notes[#self.notes + 1] = entry.list ~= "points" and { list = entry.list, note = entry.note } or nil
+        self.notes[#self.notes + 1] = entry.list ~= "points" and overlay(entry) or nil
       end
     end)
   end

@@ -8,12 +8,14 @@ local step = require("native.step")
 ---@class gmm.iso
 local iso = {
   bake = step.keep_line(bake.bake),
+  dress = step.keep_line(require("ops.iso.dress")),
   figure = step.keep_line(require("ops.iso.figure").new),
   import = step.keep_line(require("ops.iso.import").load),
   load = step.keep_line(require("ops.iso.load")),
   model = step.keep_line(model.declare),
   obj = bake.obj,
   vector = require("ops.iso.vector"),
+  wear = step.keep_line(require("ops.iso.dress.wear")),
 }
 
 iso["vector"] = require("ops.iso.checked_vector") -- the reference reads the one above

@@ -36,6 +36,7 @@ require("ops.iso.shapes.structures")
 ---@field size gmm.Vec3 unturned
 ---@field facts table<integer, table<string, table>> for each turn's metadata: bounds, marks, lights and points
 ---@field parts table<string, true>
+---@field notes? table[] for a dress, which shares them out
 ---@field materials table<string, true> the named ones that it uses
 
 local Model = { __name = "a model" }
@@ -164,6 +165,20 @@ local function rounded(v)
   return v and { (v[1] * 1000 + 0.5) // 1 / 1000, (v[2] * 1000 + 0.5) // 1 / 1000, (v[3] * 1000 + 0.5) // 1 / 1000 }
 end
 
+--- Adds a builder's notes to a sprite's marks, lights and points.
+---@param facts table<string, any>
+---@param notes { list: string, note: gmm.Note }[]
+---@param transform gmm.Transform
+function model.add_notes(facts, notes, transform)
+  for _, entry in ipairs(notes) do
+    local note, list = moved(entry.note, transform), facts[entry.list] or {}
+    note.at, note.facing = rounded(note.at), rounded(note.facing)
+    note.min, note.max = rounded(note.min), rounded(note.max)
+    list[entry.list == "points" and note.name or #list + 1] = entry.list == "points" and note.at or note
+    facts[entry.list] = list
+  end
+end
+
 --- What a model that has been drawn shows in one turn.
 ---@param m gmm.Builder
 ---@param degrees number
@@ -173,13 +188,7 @@ local function describe(m, degrees)
   local turn = vector.transform({ rotate = degrees })
   local min, max = assert(m.mesh:bounds(turn))
   local facts = { bounds = { min = rounded(min), max = rounded(max) } }
-  for _, entry in ipairs(m.notes) do
-    local note, list = moved(entry.note, turn), facts[entry.list] or {}
-    note.at, note.facing = rounded(note.at), rounded(note.facing)
-    note.min, note.max = rounded(note.min), rounded(note.max)
-    list[entry.list == "points" and note.name or #list + 1] = entry.list == "points" and note.at or note
-    facts[entry.list] = list
-  end
+  model.add_notes(facts, m.notes, turn)
   return facts, vector.sub(max, min)
 end
 
@@ -212,7 +221,8 @@ local function draw(code, run)
     facts[turn], size = describe(m, 360 * turn / run.turns)
   end
   local inputs = { m.mesh:finish(table.concat(m.packed), label_of(picture, run.name)), table.unpack(m.images) }
-  return { inputs = inputs, size = size, facts = facts, parts = m.parts, materials = m.named }
+  local notes = picture.gear and m.notes
+  return { inputs = inputs, size = size, facts = facts, parts = m.parts, materials = m.named, notes = notes }
 end
 
 --- One run of a model, for `model.run`. `tasks.start` may set it going first.

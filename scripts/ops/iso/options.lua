@@ -6,7 +6,7 @@ local schema = require("engine.schema")
 
 local options = {}
 
-local MATERIAL, BUILD = "gmm.MaterialLike", "fun(m: gmm.Builder, p: gmm.ModelParams)"
+local MATERIAL, BUILD = "gmm.MaterialLike", "fun(m: gmm.Builder, p: gmm.ModelParams): any"
 
 ---@param default? number
 ---@param help? string

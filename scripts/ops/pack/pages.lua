@@ -42,7 +42,7 @@ local LIT = { albedo = true, screen_normal = true }
 local function images_for(list, layer)
   local images = {}
   for i, frame in ipairs(list) do
-    local is_drawing = LIT[layer] and frame.layer_count == 1 and not frame.meta.shadow_of
+    local is_drawing = LIT[layer] and frame.layer_count == 1 and not (frame.meta.shadow_of or frame.meta.shade_of)
     images[i] = is_drawing and native.as_flat(frame.image) or frame.image
   end
   return images

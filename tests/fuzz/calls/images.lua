@@ -26,6 +26,7 @@ return function(fuzz, gmm)
     call("resize", image.resize, subject, { scale = 2 })
     call("resize", image.resize, subject, { width = 4, height = 3 })
     call("tint", image.tint, subject, { 255, 128, 0 })
+    call("tint", image.tint, subject, "#f80", { mask = 2 })
     call("with_pivot", image.with_pivot, subject, 1, 2)
     call("slice", image.slice, subject, { size = { 2, 2 }, margin = 1, spacing = 1 })
   end

@@ -28,7 +28,7 @@ local SHAPES = {
 }
 
 return function(fuzz, gmm)
-  fuzz.natives("bake material")
+  fuzz.natives("bake dress material")
   local call, iso, texture = fuzz.call, gmm.iso, gmm.image.new(2, 2, "#c08040")
   local meshes = library("native.mesh")
   local methods = getmetatable(meshes.new())
@@ -92,6 +92,26 @@ return function(fuzz, gmm)
     { plain },
     { tile = { 8, 4 }, rays = 16, toon = 3, palette = { "#000", "#fff" }, outline = 1 }
   )
+  local function geared(m)
+    box(m)
+    for i, name in ipairs({ "hat", "cap", "gun" }) do
+      m:part(name, function()
+        m:box({ at = { 0.1 * i, 0, 0.5 }, size = { 0.6, 0.2 * i, 0.3 } })
+      end)
+    end
+  end
+  local slots = { head = { "hat", small = { "cap" } }, top = { options = { "gun" }, turns = 3, mount = { 0.2, 0, 0 } } }
+  local dressed = call(
+    "iso.dress",
+    function(...)
+      return iso.dress(...):start()
+    end,
+    iso.model({ name = "geared", build = geared }),
+    { tile = 8, rays = 16, shadow = true, shade = "facings", slots = slots }
+  )
+  call("iso.wear", function(...)
+    return iso.wear(...):start()
+  end, dressed, { head = "hat", top = { option = "gun", turn = 1 } })
   call("iso.obj", iso.obj, plain)
   call("iso.load", iso.load, "models/props/well.lua")
   call("iso.patterns", iso.patterns, { dots = { kind = "stones", size = 0.25 } })

@@ -28,6 +28,10 @@ local function own_fields(layout, frame)
   fields = fields or {}
   fields.heightRange, fields.shadowOf = frame.z0 and { frame.z0, frame.z1 }, meta.shadow_of
   fields.pointPixels = common.point_pixels(layout, frame)
+  local dress = common.dress(layout, frame)
+  if dress then
+    fields.draw, fields.shadows = json.array(dress.draw), dress.shadows[1] and dress.shadows
+  end
   if stamp then
     fields.stamp = {
       page = stamp.page - 1,
@@ -46,6 +50,7 @@ end
 local function page_meta(layout, base, page)
   local meta, name = texturepacker.meta(layout, base, page), path.base(base)
   meta.camera, meta.built = reshape.scaled_info(layout.info, layout.scale).camera, layout.settings.built
+  meta.slots = page == 1 and common.slots(layout) or nil
   for _, layer in ipairs(layout.layers[2] and layout.layers or {}) do
     meta.layers = meta.layers or {}
     meta.layers[layer] = layout:page_file(name, page, layer)

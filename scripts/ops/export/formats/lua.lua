@@ -7,6 +7,8 @@ local path = require("engine.path")
 local FRAME = "    [%q] = { page = %d, x = %d, y = %d, width = %d, height = %d, offset_x = %d, offset_y = %d, "
   .. "source_width = %d, source_height = %d%s },"
 
+local FIELDS = { any = true, facings = true, frame = true, on = true, options = true, turns = true, x = true, y = true }
+
 ---@param f gmm.Frame
 ---@return string
 local function optional_fields(f)
@@ -55,6 +57,28 @@ local function motion_fields(layout, animation)
     .. (moves[1] and (", moves = { %s }"):format(table.concat(moves, ", ")) or "")
 end
 
+---@param value any text, false, a whole number, or a list or a record of these
+---@return string
+local function literal(value)
+  if type(value) ~= "table" then
+    return ("%q"):format(value)
+  end
+  local items = {}
+  for key, item in pairs(value) do
+    local bare = type(key) == "number" and "" or FIELDS[key] and key .. " = "
+    items[#items + 1] = (bare or ("[%q] = "):format(key)) .. literal(item)
+  end
+  return items[1] and ("{ %s }"):format(table.concat(items, ", ")) or "{}"
+end
+
+---@param layout gmm.Layout
+---@param frame gmm.Frame
+---@return string
+local function dress_fields(layout, frame)
+  local dress = common.dress(layout, frame)
+  return dress and (", draw = %s, shadows = %s"):format(literal(dress.draw), literal(dress.shadows)) or ""
+end
+
 ---@type gmm.Exporter
 return {
   name = "lua",
@@ -69,7 +93,8 @@ return {
     end
     add("  },\n  frames = {")
     for _, f in ipairs(layout.frames) do
-      local x, y, more = f.offset_x, f.offset_y, optional_fields(f) .. points_field(layout, f)
+      local x, y, more =
+        f.offset_x, f.offset_y, optional_fields(f) .. points_field(layout, f) .. dress_fields(layout, f)
       add(FRAME, f.name, f.page, f.x, f.y, f.width, f.height, x, y, f.source_width, f.source_height, more)
     end
     add("  },\n  animations = {")
@@ -88,7 +113,8 @@ return {
         motion_fields(layout, animation)
       )
     end
-    add("  },\n}")
+    local slots = common.slots(layout)
+    add("  },\n%s}", slots and ("  slots = %s,\n"):format(literal(slots)) or "")
     return { [base .. ".lua"] = table.concat(lines) }
   end,
 }

@@ -207,7 +207,7 @@ function import.load(name, options)
     role = options.role,
     look = options.look,
     build = function(m)
-      m:import(imported)
+      return m:import(imported)
     end,
   })
   imported.import = self
