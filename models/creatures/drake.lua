@@ -28,7 +28,10 @@ local figure = iso.figure(joints)
 
 local HIDE = { color = "#62b85a", pattern = { grain = 0.03, grain_size = 0.06 }, specular = 0.08 }
 local BELLY = { color = "#f6e2a0", pattern = { kind = "ridges", size = { 0, 0.11 }, joint = 0.14 }, translucency = 0.5 }
-local JAW, HORN, FIN = { color = "#f6e2a0", translucency = 0.5 }, { color = "#ffe6a8", translucency = 1 }, { color = "#f08a3c", translucency = 0.6 }
+local JAW, HORN, FIN =
+  { color = "#f6e2a0", translucency = 0.5 },
+  { color = "#ffe6a8", translucency = 1 },
+  { color = "#f08a3c", translucency = 0.6 }
 
 local BLOBS = {
   { joint = "hips", at = { 0.02, 0, 0 }, radius = 0.245 },
@@ -47,19 +50,35 @@ local BLOBS = {
 local function head(m)
   m:mirror("y", function()
     m:group({ at = { 0.155, 0.145, 0.21 }, rotate = 40 }, function()
-      m:sphere({ radius = 0.07, scale = { 0.55, 1, 1.15 }, sides = 16, rings = 8, material = { color = "#fff", emissive = 0.4 } })
-      m:sphere({ at = { 0.02, -0.012, 0 }, radius = 0.054, scale = { 0.55, 1, 1.25 }, sides = 16, rings = 8, material = { color = "#2c2238", specular = 0.3 } })
+      m:sphere({
+        radius = 0.07,
+        scale = { 0.55, 1, 1.15 },
+        sides = 16,
+        rings = 8,
+        material = { color = "#fff", emissive = 0.4 },
+      })
+      m:sphere({
+        at = { 0.02, -0.012, 0 },
+        radius = 0.054,
+        scale = { 0.55, 1, 1.25 },
+        sides = 16,
+        rings = 8,
+        material = { color = "#2c2238", specular = 0.3 },
+      })
     end)
     m:sphere({ at = { 0.345, 0.06, 0.145 }, radius = 0.016, material = "#2f6436" })
     m:skin({
-      blobs = { { path = { { -0.04, 0.12, 0.3 }, { -0.1, 0.16, 0.41 }, { -0.2, 0.17, 0.47 } }, radius = { 0.068, 0.02 } } },
+      blobs = {
+        { path = { { -0.04, 0.12, 0.3 }, { -0.1, 0.16, 0.41 }, { -0.2, 0.17, 0.47 } }, radius = { 0.068, 0.02 } },
+      },
       detail = 0.03,
       material = HORN,
     })
   end)
 end
 
-local WING = { { 0, 0 }, { -0.1, 0.2 }, { -0.36, 0.27 }, { -0.3, 0.14 }, { -0.33, 0.03 }, { -0.2, 0.02 }, { -0.14, -0.08 } }
+local WING =
+  { { 0, 0 }, { -0.1, 0.2 }, { -0.36, 0.27 }, { -0.3, 0.14 }, { -0.33, 0.03 }, { -0.2, 0.02 }, { -0.14, -0.08 } }
 local SPINES = {
   { "head", { -0.15, 0, 0.27 }, -45, 1 },
   { "chest", { -0.15, 0, 0.1 }, -70, 1 },
@@ -86,7 +105,8 @@ local function step(time, out, back, y)
       [back .. "_wing"] = { (-250 * height) * y, 0, 0 },
       [back .. "_foot"] = { 0, roll, 0 },
     }
-    local reach = { [out .. "_foot"] = { feet[1], 0.19 * y, 0.07 }, [back .. "_foot"] = { feet[2], -0.19 * y, feet[3] } }
+    local reach =
+      { [out .. "_foot"] = { feet[1], 0.19 * y, 0.07 }, [back .. "_foot"] = { feet[2], -0.19 * y, feet[3] } }
     return { time = at, pose = pose, reach = reach }
   end
   return key(time, -0.06, 0, 1, { 0.19, -0.19, 0.1 }, 20), key(time + 0.25, -0.005, 1, 0, { 0, 0, 0.19 }, 15)
@@ -131,7 +151,14 @@ return iso.model({
     m:joint(pose, "head", head)
     for _, spine in ipairs(SPINES) do
       m:joint(pose, spine[1], function()
-        m:cone({ at = spine[2], rotate = { 0, spine[3], 0 }, scale = { spine[4], 0.5, spine[4] }, radius = 0.075, height = 0.14, material = FIN })
+        m:cone({
+          at = spine[2],
+          rotate = { 0, spine[3], 0 },
+          scale = { spine[4], 0.5, spine[4] },
+          radius = 0.075,
+          height = 0.14,
+          material = FIN,
+        })
       end)
     end
     for side, y in pairs({ left = -1, right = 1 }) do

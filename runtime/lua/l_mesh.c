@@ -368,22 +368,14 @@ static int l_finish(lua_State *L) {
 
 int gmm_open_mesh(lua_State *L) {
     static const luaL_Reg METHODS[] = {
-        {"count", l_count},
-        {"box", l_box},
-        {"polygon", l_polygon},
-        {"prism", l_prism},
-        {"lathe", l_lathe},
-        {"tube", l_tube},
-        {"indexed", l_indexed},
-        {"skin", l_skin},
-        {"transform", l_transform},
-        {"duplicate", l_duplicate},
-        {"combine", l_combine},
-        {"bounds", l_bounds},
-        {"finish", l_finish},
-        {"hold_out", l_hold_out},
-        {"__gc", l_free},
-        {NULL, NULL},
+        {"count", l_count},         {"box", l_box},
+        {"polygon", l_polygon},     {"prism", l_prism},
+        {"lathe", l_lathe},         {"tube", l_tube},
+        {"indexed", l_indexed},     {"skin", l_skin},
+        {"transform", l_transform}, {"duplicate", l_duplicate},
+        {"combine", l_combine},     {"bounds", l_bounds},
+        {"finish", l_finish},       {"hold_out", l_hold_out},
+        {"__gc", l_free},           {NULL, NULL},
     };
     static const luaL_Reg FUNCTIONS[] = {{"new", l_new}, {NULL, NULL}};
     luaL_newmetatable(L, MESH);

@@ -39,7 +39,7 @@ static gmm_ready_blob prepare(gmm_blob blob, gmm_vec3 *across) {
     float radius = GMM_MAX(blob.from_radius, blob.to_radius);
     gmm_vec3 stretch = {vec3_length(own.x_axis), vec3_length(own.y_axis), vec3_length(own.z_axis)};
     float least = fminf(vec3_length(blob.place.x_axis),
- fminf(vec3_length(blob.place.y_axis), vec3_length(blob.place.z_axis)));
+                        fminf(vec3_length(blob.place.y_axis), vec3_length(blob.place.z_axis)));
     blob.blend = fminf(blob.blend, 4 * radius * least); /* or it would drown in its own fillet */
     return (gmm_ready_blob){
         blob,
@@ -113,8 +113,8 @@ gmm_vec2 gmm_blob_uv(const gmm_ready_blob *blob, gmm_vec3 point) {
     own_point p = locate(blob, point);
     double latitude = gmm_atan2(p.at.z - p.centre, p.out);
     return (gmm_vec2){(float)(0.5 - gmm_atan2(p.at.y, p.at.x) / (2 * GMM_PI)),
-                      blob->first_v +
-                          (p.centre + radius_at(blob, p.centre) * (float)latitude) * blob->uv_scale.y};
+                      blob->first_v + (p.centre + radius_at(blob, p.centre) * (float)latitude) *
+                                          blob->uv_scale.y};
 }
 
 /* A smooth minimum that fades where the surfaces run the same way, so that limbs laid end to end
@@ -165,7 +165,8 @@ gmm_blob_owner gmm_field_owner(const gmm_blob_field *field, gmm_vec3 point) {
             nearest = distance;
         } else if (blob->mode == GMM_BLOB_CARVE && -distance > nearest) {
             owner.blob = *i;
-            owner.material = blob->material == GMM_MATERIAL_OF_CUT ? owner.material : blob->material;
+            owner.material =
+                blob->material == GMM_MATERIAL_OF_CUT ? owner.material : blob->material;
             nearest = -distance;
         } else if (blob->mode == GMM_BLOB_PAINT && distance < 0) {
             owner.material = blob->material;

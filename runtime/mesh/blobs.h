@@ -22,7 +22,7 @@ typedef struct {
     gmm_blob given;
     gmm_transform to_own;
     float length;
-    gmm_vec2 side;   /* the normal of its side: outward, and up */
+    gmm_vec2 side; /* the normal of its side: outward, and up */
     float least_stretch;
     float thickness; /* its greater radius, stretched by that */
     gmm_vec2 uv_scale;

@@ -32,7 +32,8 @@ static spot moved(spot at, int axis, int by) {
 }
 
 static spot corner_of(spot at, int bits, int size) {
-    return (spot){at.x + (bits & 1) * size, at.y + (bits >> 1 & 1) * size, at.z + (bits >> 2) * size};
+    return (spot){at.x + (bits & 1) * size, at.y + (bits >> 1 & 1) * size,
+                  at.z + (bits >> 2) * size};
 }
 
 static spot cell_of(const block *in, int i) {
@@ -140,9 +141,9 @@ static gmm_net_point new_point(const grid *g, const block *in, spot cell) {
             float a = distances[bits], b = distances[bits | step];
             if ((a < 0) == (b < 0))
                 continue;
-            sum = vec3_add(sum, vec3_mix(position_of(g, corner_of(cell, bits, 1)),
-                                         position_of(g, corner_of(cell, bits | step, 1)),
-                                         a / (a - b)));
+            sum = vec3_add(sum,
+                           vec3_mix(position_of(g, corner_of(cell, bits, 1)),
+                                    position_of(g, corner_of(cell, bits | step, 1)), a / (a - b)));
             crossings++;
         }
     }
@@ -166,7 +167,8 @@ static block *block_of(grid *g, size_t beside, spot cell) {
     int32_t *number = number_at(g, cell);
     if (*number <= 0) {
         block added = g->blocks.items[beside];
-        added.first = (spot){cell.x / BLOCK * BLOCK, cell.y / BLOCK * BLOCK, cell.z / BLOCK * BLOCK};
+        added.first =
+            (spot){cell.x / BLOCK * BLOCK, cell.y / BLOCK * BLOCK, cell.z / BLOCK * BLOCK};
         for (int i = 0; i < BLOCK_CELLS; i++) {
             added.distances[i] = distance_at(g, cell);
             added.points[i] = 0;
@@ -193,7 +195,8 @@ static void add_faces(grid *g, size_t index) {
         bool inside = g->blocks.items[index].distances[i] < 0;
         for (int axis = 0; axis < 3; axis++) {
             spot back = moved(at, axis, -1);
-            if ((back.x | back.y | back.z) >= 0 && place_in_block(back) > i && inside != (distance_at(g, back) < 0))
+            if ((back.x | back.y | back.z) >= 0 && place_in_block(back) > i &&
+                inside != (distance_at(g, back) < 0))
                 block_of(g, index, back); /* whose turn will come */
             if (inside == (distance_at(g, moved(at, axis, 1)) < 0))
                 continue;
@@ -239,12 +242,13 @@ bool gmm_net_build(gmm_net *net, const gmm_ready_blob *blobs, size_t count, floa
         return gmm_fail(err, "a skin needs a blob that adds, with a radius");
     grid g = {net, .cell = cell > 0 ? cell : cell_for(blobs, count, size)};
     if (size / g.cell > MOST_CELLS_ACROSS)
-        return gmm_fail(err, "a skin has up to %d facets across, so this one's detail must be %g or more",
-                        MOST_CELLS_ACROSS, ceil(size / MOST_CELLS_ACROSS * 1e4) / 1e4);
+        return gmm_fail(
+            err, "a skin has up to %d facets across, so this one's detail must be %g or more",
+            MOST_CELLS_ACROSS, ceil(size / MOST_CELLS_ACROSS * 1e4) / 1e4);
     gmm_vec3 low = vec3_scale(vec3_step(box.min, vec3(1, 1, 1), -blend), 1 / g.cell);
     /* The middle of a cell is on each axis, so that mirror images match. */
-    g.origin = vec3_scale(vec3(floorf(low.x) - 1.5F, floorf(low.y) - 1.5F, floorf(low.z) - 1.5F),
-                          g.cell);
+    g.origin =
+        vec3_scale(vec3(floorf(low.x) - 1.5F, floorf(low.y) - 1.5F, floorf(low.z) - 1.5F), g.cell);
     gmm_vec3 blocks = vec3_scale(vec3_sub(vec3_step(box.max, vec3(1, 1, 1), blend), g.origin),
                                  1 / (g.cell * BLOCK));
     if (!(vec3_largest(blocks) < MOST_CELLS_ACROSS / 2.0F &&
@@ -260,8 +264,8 @@ bool gmm_net_build(gmm_net *net, const gmm_ready_blob *blobs, size_t count, floa
     bool ok = g.work <= MOST_WORK;
     for (size_t i = 0; i < g.blocks.count && ok; i++) {
         add_faces(&g, i);
- ok = 2 * net->faces.count <= GMM_MESH_MAX_TRIANGLES;
-}
+        ok = 2 * net->faces.count <= GMM_MESH_MAX_TRIANGLES;
+    }
     free(g.blocks.items);
     free(g.numbers);
     return ok || gmm_fail(err, "the skin is too intricate; raise its detail, or make it several");

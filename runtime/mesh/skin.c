@@ -12,7 +12,7 @@ typedef struct {
 } quaternion;
 
 typedef struct {
-    gmm_transform whole;   /* from rest */
+    gmm_transform whole; /* from rest */
     quaternion turn;
     gmm_transform stretch; /* what is left of its axes, before that turn */
 } motion;
@@ -31,7 +31,8 @@ static gmm_vec3 turned(quaternion q, gmm_vec3 v) {
 
 /* The rotation that keeps the direction of the x axis, and the plane of x and y. */
 static quaternion turn_of(const gmm_transform *t) {
-    gmm_vec3 x = vec3_unit(t->x_axis), z = vec3_unit(vec3_cross(x, t->y_axis)), y = vec3_cross(z, x);
+    gmm_vec3 x = vec3_unit(t->x_axis), z = vec3_unit(vec3_cross(x, t->y_axis)),
+             y = vec3_cross(z, x);
     /* Each is the answer times one of its own parts, so the longest is the surest. */
     quaternion forms[] = {{{y.z - z.y, z.x - x.z, x.y - y.x}, 1 + x.x + y.y + z.z},
                           {{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z}, y.z - z.y},
@@ -46,7 +47,8 @@ static quaternion turn_of(const gmm_transform *t) {
 static motion motion_of(gmm_transform joint, gmm_vec3 pivot) {
     quaternion turn = turn_of(&joint), back = {turn.v, -turn.w};
     joint.origin = gmm_transform_point(&joint, vec3_scale(pivot, -1));
-    return (motion){joint, turn,
+    return (motion){joint,
+                    turn,
                     {turned(back, joint.x_axis), turned(back, joint.y_axis),
                      turned(back, joint.z_axis), .origin = {0}}};
 }
@@ -60,11 +62,13 @@ static void add_transform(gmm_transform *sum, const gmm_transform *one, float sh
 static void add_motion(motion *sum, const motion *one, float share, quaternion near) {
     add_transform(&sum->whole, &one->whole, share);
     add_transform(&sum->stretch, &one->stretch, share);
-    sum->turn = add_share(sum->turn, one->turn, quaternion_dot(one->turn, near) < 0 ? -share : share);
+    sum->turn =
+        add_share(sum->turn, one->turn, quaternion_dot(one->turn, near) < 0 ? -share : share);
 }
 
 static gmm_vertex moved_by(const motion *m, const gmm_net_point *point, gmm_vec3 middle) {
-    quaternion turn = add_share((quaternion){0}, m->turn, 1 / sqrtf(quaternion_dot(m->turn, m->turn)));
+    quaternion turn =
+        add_share((quaternion){0}, m->turn, 1 / sqrtf(quaternion_dot(m->turn, m->turn)));
     gmm_vec3 out = gmm_transform_direction(&m->stretch, vec3_sub(point->position, middle));
     gmm_transform cofactors = gmm_transform_cofactors(&m->stretch);
     return (gmm_vertex){
@@ -109,7 +113,8 @@ static gmm_vertex pose_point(skinning *job, const gmm_net_point *point) {
         const gmm_ready_blob *blob = &field.blobs[field.chosen[i]];
         gmm_distance d = job->distances[i];
         float radius = gmm_blob_radius_near(blob, point->position);
-        float near = 1 - (d.distance - nearest) / (GMM_BLOB_SWAY * radius + blob->given.blend / 4 + 1e-9F);
+        float near =
+            1 - (d.distance - nearest) / (GMM_BLOB_SWAY * radius + blob->given.blend / 4 + 1e-9F);
         if (blob->given.mode != GMM_BLOB_ADD || !(near > 0))
             continue;
         float agrees = 1 + 1.5F * vec3_dot(d.normal, point->normal);
@@ -129,7 +134,7 @@ static gmm_vertex pose_point(skinning *job, const gmm_net_point *point) {
         job->weights[joint] = 0;
     }
     return total > 0 ? moved_by(&sum, point, vec3_step(point->position, inward, 1 / sways))
- : moved_by(&job->motions[leader], point, point->position);
+                     : moved_by(&job->motions[leader], point, point->position);
 }
 
 static bool same_owner(gmm_blob_owner a, gmm_blob_owner b) {
@@ -152,7 +157,6 @@ static knot border_between(const skinning *job, uint32_t first, uint32_t second)
     }
     return between(a, b, t);
 }
-
 
 static void add_triangle(const skinning *job, gmm_blob_owner owner, const knot *a, const knot *b,
                          const knot *c) {
@@ -222,7 +226,8 @@ static void add_posed(skinning *job, const gmm_skin_desc *desc) {
         const gmm_net_point *point = &job->net.points.items[i];
         gmm_blob_field field = gmm_net_field(&job->net, point);
         knot *k = &job->knots[i];
-        *k = (knot){point->position, pose_point(job, point), gmm_field_owner(&field, point->position)};
+        *k = (knot){point->position, pose_point(job, point),
+                    gmm_field_owner(&field, point->position)};
         k->posed.uv = gmm_blob_uv(&field.blobs[k->owner.blob], k->rest);
     }
     size_t first = job->mesh->count;

@@ -50,7 +50,8 @@ describe("a shape", function()
   end)
 
   it("is trimmed to another, fused with others, and cut again", function()
-    local seen = eval([[
+    local seen = eval(
+      [[
       local red = box({ from = { -1, -1, 0 }, to = { 0.5, 1, 1 }, material = "#f00" })
       local green = box({ from = { -0.5, -1, 0 }, to = { 1, 0, 2 }, material = "#0f0" })
       local plain = box({ from = { -0.5, -1, 0 }, to = { 1, 0, 2 } })
@@ -61,12 +62,14 @@ describe("a shape", function()
       local apart = front(function(m) red(m) green(m) end, { outline = true })
       local fused = front(function(m) m:union(red, green) end, { outline = true })
       return { at(both, 0, 0.5), at(both, 0.7, 0.5), at(both, 0, 1.5), at(bare, 0, 0.5),
-        at(nest, 0.7, 0.2), at(nest, 0.7, 0.8), at(nest, 0, 0.2), at(apart, 0, 1.03) ~= "00ff00", at(fused, 0, 1.03) }]])
+        at(nest, 0.7, 0.2), at(nest, 0.7, 0.8), at(nest, 0, 0.2), at(apart, 0, 1.03) ~= "00ff00", at(fused, 0, 1.03) }]]
+    )
     assert.same({ GREEN, false, false, RED, false, GREEN, RED, true, GREEN }, seen)
   end)
 
   it("is a skin that follows its joints, mirrored, painted and carved", function()
-    local seen = eval([[
+    local seen = eval(
+      [[
       local blobs = {
         { path = { "left_root", "left_elbow", "left_hand" }, radius = 0.25 },
         { joint = "left_root", at = { 1, 0, 0 }, radius = 0.3, mirror = "x", material = "#00f" },
@@ -77,7 +80,8 @@ describe("a shape", function()
         local pose = arm:pose({ left_elbow = { 0, 90, 0 }, right_root = { at = { 0, 0, 2 } } })
         m:skin({ pose = pose, blobs = blobs, material = "#f00", detail = 0.08 })
       end)
-      return { at(it, 0, 1.8), at(it, 0.4, 1), at(it, 1, 1), at(it, 1, 0), at(it, -1, 0), at(it, -1, 2), at(it, 0, 0.5) }]])
+      return { at(it, 0, 1.8), at(it, 0.4, 1), at(it, 1, 1), at(it, 1, 0), at(it, -1, 0), at(it, -1, 2), at(it, 0, 0.5) }]]
+    )
     assert.same({ false, RED, GREEN, BLUE, false, BLUE, BLUE }, seen)
   end)
 end)
@@ -137,7 +141,9 @@ describe("a figure's keys", function()
 
   it("reach their end in the last frame, and leave a model cached", function()
     local own = Project.new({
-      ["p.lua"] = 'local gmm = require("gmm") ' .. PRELUDE .. [[
+      ["p.lua"] = 'local gmm = require("gmm") '
+        .. PRELUDE
+        .. [[
         local keys = arm:keys({ { time = 0 }, { time = 1, pose = { left_elbow = { 0, 90, 0 } } } }, { loop = false })
         local set = iso.bake(iso.model({ name = "it", frames = 2, build = function(m)
           local pose = m:pose(keys)

@@ -14,11 +14,12 @@ static gmm_mesh skin_of(const gmm_blob *blobs, size_t count, float detail, doubl
     double s, c, ts, tc;
     gmm_sincos_degrees(bend, &s, &c);
     gmm_sincos_degrees(twist, &ts, &tc);
-    gmm_transform joint =
-        gmm_transform_chain(&(gmm_transform){vec3(c, 0, -s), {0, 1, 0}, vec3(s, 0, c), {0, 0, 1}},
-                            &(gmm_transform){vec3(tc, ts, 0), vec3(-ts, tc, 0), {0, 0, 1}, {0, 0, 0}});
-    gmm_skin_desc desc = {blobs, count, (gmm_vec3[]){{0, 0, 0}, {0, 0, 1}},
-                          (gmm_transform[]){STILL, joint}, 2, detail};
+    gmm_transform joint = gmm_transform_chain(
+        &(gmm_transform){vec3(c, 0, -s), {0, 1, 0}, vec3(s, 0, c), {0, 0, 1}},
+        &(gmm_transform){vec3(tc, ts, 0), vec3(-ts, tc, 0), {0, 0, 1}, {0, 0, 0}});
+    gmm_skin_desc desc = {
+        blobs, count, (gmm_vec3[]){{0, 0, 0}, {0, 0, 1}}, (gmm_transform[]){STILL, joint},
+        2,     detail};
     gmm_mesh mesh = {0};
     gmm_error err;
     if (!gmm_mesh_add_skin(&mesh, &(gmm_style){.solid = true, .smooth = true}, &desc, &err))
@@ -60,7 +61,8 @@ static void a_limb_keeps_its_thickness_and_its_pattern(void **state) {
     static const double TURNS[][2] = {{0, 0}, {45, 0}, {90, 0}, {0, 150}};
     for (int i = 0; i < 4; i++) {
         gmm_mesh mesh = skin_of(arm, 2, 0, TURNS[i][0], TURNS[i][1]);
-        gmm_vec3 lower = vec3(gmm_sin(TURNS[i][0] * GMM_PI / 180), 0, gmm_cos(TURNS[i][0] * GMM_PI / 180));
+        gmm_vec3 lower =
+            vec3(gmm_sin(TURNS[i][0] * GMM_PI / 180), 0, gmm_cos(TURNS[i][0] * GMM_PI / 180));
         assert_int_equal(mesh.count, rest.count);
         for (size_t j = 0; j < 3 * mesh.count; j++) {
             gmm_vertex v = mesh.items[j / 3].corners[j % 3], was = rest.items[j / 3].corners[j % 3];
@@ -69,7 +71,8 @@ static void a_limb_keeps_its_thickness_and_its_pattern(void **state) {
                               from_segment(v.position, vec3(0, 0, 1), lower));
             /* The crook of an elbow folds in. */
             assert_true(out < 0.22F && (out > 0.19F || (TURNS[i][0] > 0 && was.position.x > 0)));
-            assert_true(mesh.items[j / 3].material ? was.position.z > 0.99F : was.position.z < 1.01F);
+            assert_true(mesh.items[j / 3].material ? was.position.z > 0.99F
+                                                   : was.position.z < 1.01F);
         }
         assert_near_volume(mesh, GMM_PI * 0.04 * (2 + 0.8 / 3), 0.03);
     }
@@ -82,8 +85,9 @@ static void a_limb_does_not_pull_on_the_one_beside_it(void **state) {
     gmm_mesh mesh = skin_of(legs, 2, 0.04F, 90, 0);
     for (size_t i = 0; i < mesh.count; i++)
         if (mesh.items[i].material == 0)
-            assert_float_equal(from_segment(mesh.items[i].corners[0].position, vec3(0, 0, 0), vec3(0, 0, 1)),
-                               0.3, 0.005);
+            assert_float_equal(
+                from_segment(mesh.items[i].corners[0].position, vec3(0, 0, 0), vec3(0, 0, 1)), 0.3,
+                0.005);
     free(mesh.items);
 }
 
@@ -95,7 +99,8 @@ static void any_heap_of_blobs_is_closed(void **state) {
             float v[10];
             for (int j = 0; j < 10; j++)
                 v[j] = unit_between(&seed, 0, 1);
-            blobs[i] = limb(vec3(v[0], v[1], v[2]), vec3(v[3], v[4], v[5]), 0.1F + v[6] / 4, v[7] / 4, i % 2);
+            blobs[i] = limb(vec3(v[0], v[1], v[2]), vec3(v[3], v[4], v[5]), 0.1F + v[6] / 4,
+                            v[7] / 4, i % 2);
             blobs[i].blend = v[8] * v[8];
             blobs[i].mode = i ? (int)GMM_MAX(v[9] * 6 - 3, 0) : GMM_BLOB_ADD;
         }

@@ -178,32 +178,37 @@ declare("triangles", SHAPE, {
 })
 local PLACE = option.either(nil, { of = { option.vector(), option.text() } })
 
-options.blob = schema.new({
-  joint = option.text(nil, "the joint that carries it, in whose space its points lie"),
-  at = option.vector(nil, { help = "a ball's centre, or where a limb starts", auto = "the origin" }),
-  to = option.either(nil, { of = PLACE.of, help = "where a limb ends: a point, or a joint's name" }),
-  path = option.list(nil, {
-    of = PLACE,
-    count = { 2, 64 },
-    help = "in place of those. It curves through points; a joint's name makes a bone that this joint carries",
-  }),
-  radius = lengths({ 2 }, ALONG),
-  scale = option.either(nil, {
-    of = { option.number(nil, { min = 0.01, max = 100 }), option.list(nil, { of = option.number(nil, { min = 0.01, max = 100 }), count = 3 }) },
-    help = "stretches it about its first point",
-  }),
-  rotate = PLACEMENT.options.rotate,
-  blend = length("how far it melts into the blobs before it", "the skin's"),
-  material = material("without one, the skin's; or for one that carves, that of what it carves"),
-  mode = option.choice("add", {
-    choices = { "add", "carve", "paint" },
-    help = "it joins the blobs before it, is scooped out of them, or only colours them",
-  }),
-  mirror = option.choice(nil, {
-    choices = { "x", "y", "z" },
-    help = 'adds its mirror image, with "left" and "right" changed over in the names of joints',
-  }),
-}, "gmm.Blob"):lax()
+options.blob = schema
+  .new({
+    joint = option.text(nil, "the joint that carries it, in whose space its points lie"),
+    at = option.vector(nil, { help = "a ball's centre, or where a limb starts", auto = "the origin" }),
+    to = option.either(nil, { of = PLACE.of, help = "where a limb ends: a point, or a joint's name" }),
+    path = option.list(nil, {
+      of = PLACE,
+      count = { 2, 64 },
+      help = "in place of those. It curves through points; a joint's name makes a bone that this joint carries",
+    }),
+    radius = lengths({ 2 }, ALONG),
+    scale = option.either(nil, {
+      of = {
+        option.number(nil, { min = 0.01, max = 100 }),
+        option.list(nil, { of = option.number(nil, { min = 0.01, max = 100 }), count = 3 }),
+      },
+      help = "stretches it about its first point",
+    }),
+    rotate = PLACEMENT.options.rotate,
+    blend = length("how far it melts into the blobs before it", "the skin's"),
+    material = material("without one, the skin's; or for one that carves, that of what it carves"),
+    mode = option.choice("add", {
+      choices = { "add", "carve", "paint" },
+      help = "it joins the blobs before it, is scooped out of them, or only colours them",
+    }),
+    mirror = option.choice(nil, {
+      choices = { "x", "y", "z" },
+      help = 'adds its mirror image, with "left" and "right" changed over in the names of joints',
+    }),
+  }, "gmm.Blob")
+  :lax()
 
 declare("skin", PLACEMENT, {
   blobs = option.any(nil, { type = "gmm.Blob[]", required = true, help = "balls and limbs, in order" }),
