@@ -11,7 +11,8 @@ local CASES = {
   ["commands.options"] = 20,
   ["commands.records"] = 20,
   ["commands.studio"] = 60,
-  ["files.models"] = 60,
+  ["files.gltf"] = 200,
+  ["files.models"] = 40,
 }
 
 describe("the fuzzer", function()

@@ -1,31 +1,13 @@
 local Project = require("support.project")
 local models = require("support.models")
 
--- FRONT looks straight at the model's front, at 16 pixels a tile. at() takes tiles right and up from the pivot.
-local PRELUDE = [[local iso = gmm.iso; local FRONT = { yaw = 0, pitch = 0, tile = 16 }
-  local function first(model, options) local set = iso.bake(model, options or FRONT) return set:get(set.names[1]) end
-  local function at(sprite, x, z, layer)
-    x, z = (sprite.pivot_x + 16 * x) // 1, (sprite.pivot_y - 16 * z) // 1
-    local inside = x >= 0 and z >= 0 and x < sprite.width and z < sprite.height
-    local r, g, b, a = table.unpack(inside and { sprite:pixel(x, z, layer or "albedo") } or {})
-    return inside and a > 0 and { r, g, b } or false
-  end
-  local function bounds(model) local _, meta = first(model) return { meta.bounds.min, meta.bounds.max } end
-  local function track(model, action, read)
-    local set, list = iso.bake(model, FRONT), {}
-    for i, name in ipairs(set.animations[model.name .. "/" .. action].frames) do
-      list[i] = read(select(2, set:get(name)))
-    end
-    return list
-  end
-]]
 local RED, GREEN, BLUE, WHITE = { 255, 0, 0 }, { 0, 255, 0 }, { 0, 0, 255 }, { 255, 255, 255 }
 local HALF = math.sqrt(0.5)
 
 describe("imported models", function()
   local project = Project.new()
   local function eval(code)
-    return project:eval(PRELUDE .. code)
+    return project:eval(models.PRELUDE .. code)
   end
   local function refusal(file)
     return project:fails("bake", file, "-o", "out")
@@ -417,5 +399,63 @@ describe("imported models", function()
       'eval.lua:1: unknown material "tunik"',
       project:eval_error([[gmm.iso.import("art/hero.glb", { materials = { tunik = false } })]])
     )
+  end)
+
+  -- A card as a text FBX. Its material has these properties, and it claims this many corners.
+  local function fbx(properties, corners)
+    return ([[; FBX 7.4.0 project file
+FBXHeaderExtension: {
+  FBXVersion: 7400
+}
+Objects: {
+  Geometry: 1, "Geometry::", "Mesh" {
+    Vertices: *12 { a: -50,0,0,50,0,0,50,100,0,-50,100,0 }
+    PolygonVertexIndex: *%d { a: 0,1,2,-4 }
+    LayerElementMaterial: 0 {
+      MappingInformationType: "AllSame"
+      ReferenceInformationType: "IndexToDirect"
+      Materials: *1 { a: 0 }
+    }
+    Layer: 0 {
+      LayerElement: {
+        Type: "LayerElementMaterial"
+        TypedIndex: 0
+      }
+    }
+  }
+  Model: 2, "Model::card", "Mesh" {
+  }
+  Material: 3, "Material::paint", "" {
+    ShadingModel: "lambert"
+    Properties70: {
+      P: "DiffuseColor", "Color", "", "A",1,0,0
+      P: "DiffuseFactor", "Number", "", "A",0.216
+      %s
+    }
+  }
+}
+Connections: {
+  C: "OO",2,0
+  C: "OO",1,2
+  C: "OO",3,2
+}
+]]):format(corners, properties)
+  end
+
+  it("applies an FBX colour's factor only where the file states the product", function()
+    project:write("art/blender.fbx", fbx("", 4))
+    project:write("art/maya.fbx", fbx('P: "Diffuse", "Vector3D", "Vector", "",0.216,0,0', 4))
+    assert.same(
+      { RED, { 128, 0, 0 } },
+      eval(
+        [[return { at(first(iso.import("art/blender.fbx")), 0, 0.5), at(first(iso.import("art/maya.fbx")), 0, 0.5) }]]
+      )
+    )
+  end)
+
+  it("stops a reader that asks for too much memory", function()
+    local own = Project.new({ ["huge.fbx"] = fbx("", 2000000000) })
+    own.program = Project.OPTIMISED -- the sanitizers cannot run under a memory limit
+    assert.matches("huge.fbx: the file is broken: .*memory", own:fails("bake", "huge.fbx", "-o", "out"))
   end)
 end)

@@ -4,6 +4,25 @@ local json = require("dkjson")
 
 local models = {}
 
+-- FRONT looks straight at the model's front, at 16 pixels a tile. at() takes tiles right and up from the pivot.
+models.PRELUDE = [[local iso = gmm.iso; local FRONT = { yaw = 0, pitch = 0, tile = 16 }
+  local function first(model, options) local set = iso.bake(model, options or FRONT) return set:get(set.names[1]) end
+  local function at(sprite, x, z, layer)
+    x, z = (sprite.pivot_x + 16 * x) // 1, (sprite.pivot_y - 16 * z) // 1
+    local inside = x >= 0 and z >= 0 and x < sprite.width and z < sprite.height
+    local r, g, b, a = table.unpack(inside and { sprite:pixel(x, z, layer or "albedo") } or {})
+    return inside and a > 0 and { r, g, b } or false
+  end
+  local function bounds(model) local _, meta = first(model) return { meta.bounds.min, meta.bounds.max } end
+  local function track(model, action, read)
+    local set, list = iso.bake(model, FRONT), {}
+    for i, name in ipairs(set.animations[model.name .. "/" .. action].frames) do
+      list[i] = read(select(2, set:get(name)))
+    end
+    return list
+  end
+]]
+
 local Gltf = {}
 Gltf.__index = Gltf
 
@@ -27,13 +46,22 @@ function Gltf:view(bytes)
   return view
 end
 
-function Gltf:accessor(numbers, width, format)
+function Gltf:accessor(numbers, width, format, normalized)
   local view = self:view(string.pack("<" .. (format or "f"):rep(#numbers), table.unpack(numbers)))
-  local component = ({ f = 5126, I2 = 5123, i2 = 5122 })[format or "f"]
-  return self:add(
-    "accessors",
-    { bufferView = view, componentType = component, count = #numbers // width, type = KINDS[width] }
-  )
+  local component = ({ i1 = 5120, I1 = 5121, i2 = 5122, I2 = 5123, I4 = 5125, f = 5126 })[format or "f"]
+  local accessor = { bufferView = view, componentType = component, count = #numbers // width, type = KINDS[width] }
+  accessor.normalized = normalized
+  return self:add("accessors", accessor)
+end
+
+-- Changes some rows of an accessor, or of a new one that has no view.
+function Gltf:sparse(accessor, rows, numbers)
+  accessor.sparse = {
+    count = #rows,
+    indices = { bufferView = self:view(string.char(table.unpack(rows))), componentType = 5121 },
+    values = { bufferView = self:view(string.pack(("<f"):rep(#numbers), table.unpack(numbers))) },
+  }
+  return accessor
 end
 
 function Gltf:texture(image, sampler)

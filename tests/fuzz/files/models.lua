@@ -20,11 +20,7 @@ return function(fuzz, gmm)
     { body, "translation", { 0 }, { 0, 0, 0, 1, 0, 0, 0, 0, 0 }, "CUBICSPLINE" },
   })
   fuzz.disk["a.bin"] = gltf.bytes
-  fuzz.file("a.gltf", gltf:text("a.bin"), read)
-  fuzz.file("a.bin", nil, function()
-    return read("a.gltf")
-  end)
-  fuzz.file("a.glb", gltf:glb(), read)
+  fuzz.disk["a.gltf"] = gltf:text("a.bin")
   fuzz.disk["a.mtl"] = "newmtl paint\nKd 1 0 0\nd 1\nmap_Kd -s 2 2 1 skin.png\n"
   fuzz.file("a.obj", OBJ, read)
   fuzz.file("a.mtl", nil, function()
