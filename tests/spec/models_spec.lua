@@ -401,8 +401,8 @@ describe("imported models", function()
     )
   end)
 
-  -- A card as a text FBX. Its material has these properties, and it claims this many corners.
-  local function fbx(properties, corners)
+  -- A card as a text FBX. Its material has these properties.
+  local function fbx(properties)
     return ([[; FBX 7.4.0 project file
 FBXHeaderExtension: {
   FBXVersion: 7400
@@ -410,7 +410,7 @@ FBXHeaderExtension: {
 Objects: {
   Geometry: 1, "Geometry::", "Mesh" {
     Vertices: *12 { a: -50,0,0,50,0,0,50,100,0,-50,100,0 }
-    PolygonVertexIndex: *%d { a: 0,1,2,-4 }
+    PolygonVertexIndex: *4 { a: 0,1,2,-4 }
     LayerElementMaterial: 0 {
       MappingInformationType: "AllSame"
       ReferenceInformationType: "IndexToDirect"
@@ -439,12 +439,12 @@ Connections: {
   C: "OO",1,2
   C: "OO",3,2
 }
-]]):format(corners, properties)
+]]):format(properties)
   end
 
   it("applies an FBX colour's factor only where the file states the product", function()
-    project:write("art/blender.fbx", fbx("", 4))
-    project:write("art/maya.fbx", fbx('P: "Diffuse", "Vector3D", "Vector", "",0.216,0,0', 4))
+    project:write("art/blender.fbx", fbx(""))
+    project:write("art/maya.fbx", fbx('P: "Diffuse", "Vector3D", "Vector", "",0.216,0,0'))
     assert.same(
       { RED, { 128, 0, 0 } },
       eval(
@@ -454,8 +454,13 @@ Connections: {
   end)
 
   it("stops a reader that asks for too much memory", function()
-    local own = Project.new({ ["huge.fbx"] = fbx("", 2000000000) })
+    -- A Draco mesh of one face, which says that it has 2^30 points.
+    local g, head = card({}), "DRACO\2\2\1\0\0\0" .. "\1\128\128\128\128\4\1"
+    local view = g:view(head .. string.pack("<I4I4I4", 0, 1, 2) .. "\1\1\0\9\3\0\0\0")
+    local draco = { bufferView = view, attributes = { POSITION = 0 } }
+    g.root.meshes[1].primitives[1].extensions = { KHR_draco_mesh_compression = draco }
+    local own = Project.new({ ["huge.glb"] = g:glb() })
     own.program = Project.OPTIMISED -- the sanitizers cannot run under a memory limit
-    assert.matches("huge.fbx: the file is broken: .*memory", own:fails("bake", "huge.fbx", "-o", "out"))
+    assert.matches("huge.glb: the file is broken: .* over 2048 MB", own:fails("bake", "huge.glb", "-o", "out"))
   end)
 end)
