@@ -73,7 +73,7 @@ static void each_face_runs_on_over_its_half_of_the_bevel(void **state) {
                      c = vec3_sub(face[2].position, face[1].position); /* its square corner */
             gmm_vec3 p = vec3_sub(t->corners[0].position, face[1].position);
             gmm_vec2 change =
-                gmm_uv_change((gmm_vertex[]){face[1], face[0], face[2]},
+                gmm_uv_change((gmm_vec2[]){face[1].uv, face[0].uv, face[2].uv},
                               vec3_dot(p, b) / vec3_dot(b, b), vec3_dot(p, c) / vec3_dot(c, c));
             assert_float_equal(t->corners[0].uv.x, face[1].uv.x + change.x, 1e-5);
             assert_float_equal(t->corners[0].uv.y, face[1].uv.y + change.y, 1e-5);
