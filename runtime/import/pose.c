@@ -85,16 +85,31 @@ gmm_trs gmm_transform_trs(const gmm_transform *transform) {
                       sign * vec3_length(t->z_axis)}};
 }
 
+bool gmm_track_moves(const gmm_scene *scene, const gmm_scene_track *track) {
+    const gmm_trs *parts = &scene->nodes.items[track->node].parts;
+    const float *rest = track->path == GMM_TRACK_ROTATION ? parts->rotation
+                        : track->path == GMM_TRACK_SCALE  ? parts->scale
+                                                          : parts->translation;
+    bool cubic = track->mode == GMM_TRACK_CUBIC;
+    for (size_t key = 0; key < track->key_count; key++) {
+        const float *value = scene->numbers.items + track->values + (cubic ? 3 * key + 1 : key) * track->width;
+        float apart = 0, opposite = 0, size = 0;
+        for (size_t i = 0; i < track->width; i++)
+            apart += fabsf(value[i] - rest[i]), opposite += fabsf(value[i] + rest[i]), size += fabsf(rest[i]);
+        if (GMM_MIN(apart, track->path == GMM_TRACK_ROTATION ? opposite : apart) > 1e-3F * size + 1e-6F)
+            return true;
+    }
+    return false;
+}
+
 static gmm_scene_clip clip_of(const gmm_scene *scene, const gmm_moment *moment) {
     return (size_t)moment->clip < scene->clips.count ? scene->clips.items[moment->clip]
                                                      : (gmm_scene_clip){0};
 }
 
-void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_moment *moment) {
-    struct {
-        gmm_trs parts;
-        bool moved;
-    } *locals = gmm_alloc(scene->nodes.count, sizeof *locals);
+void gmm_pose_parts(gmm_node_parts *locals, const gmm_scene *scene, const gmm_moment *moment) {
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        locals[i].moved = false;
     gmm_scene_clip clip = clip_of(scene, moment);
     for (size_t i = 0; i < clip.track_count; i++) {
         const gmm_scene_track *track = &scene->tracks.items[clip.first_track + i];
@@ -113,6 +128,11 @@ void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_mome
         if (track->path == GMM_TRACK_ROTATION && track->mode == GMM_TRACK_LINEAR)
             slerp(values, &s);
     }
+}
+
+void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_moment *moment) {
+    gmm_node_parts *locals = GMM_NEW(gmm_node_parts, scene->nodes.count);
+    gmm_pose_parts(locals, scene, moment);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const gmm_scene_node *node = &scene->nodes.items[i];
         gmm_transform local = locals[i].moved ? gmm_trs_transform(&locals[i].parts) : node->rest;
@@ -188,13 +208,29 @@ static void skin(posed_vertex *vertices, const gmm_scene *scene, const gmm_trans
     }
 }
 
-static posed_vertex *pose_vertices(const gmm_scene *scene, const gmm_moment *moment, bool normals) {
-    gmm_transform *nodes = GMM_NEW(gmm_transform, scene->nodes.count + scene->joints.count),
-                  *joints = nodes + scene->nodes.count;
+static gmm_transform *pose_joints(const gmm_scene *scene, const gmm_moment *moment) {
+    gmm_transform *joints = GMM_NEW(gmm_transform, scene->joints.count + scene->nodes.count),
+                  *nodes = joints + scene->joints.count;
     gmm_pose_nodes(nodes, scene, moment);
     for (size_t i = 0; i < scene->joints.count; i++)
         joints[i] =
             gmm_transform_chain(&nodes[scene->joints.items[i].node], &scene->joints.items[i].bind);
+    return joints;
+}
+
+void gmm_pose_points(gmm_vec3 *points, const gmm_scene *scene, const gmm_moment *moment,
+                     const uint32_t *vertices, size_t count) {
+    gmm_transform *joints = pose_joints(scene, moment);
+    for (size_t i = 0; i < count; i++) {
+        const gmm_scene_vertex *v = &scene->vertices.items[vertices[i]];
+        gmm_transform move = blend_joints(joints, scene->influences.items + v->first_influence, v->influence_count);
+        points[i] = gmm_transform_point(&move, v->rest.position);
+    }
+    free(joints);
+}
+
+static posed_vertex *pose_vertices(const gmm_scene *scene, const gmm_moment *moment, bool normals) {
+    gmm_transform *joints = pose_joints(scene, moment);
     posed_vertex *vertices = gmm_alloc_large(scene->vertices.count, sizeof *vertices);
     for (size_t i = 0; i < scene->vertices.count; i++) {
         const gmm_vertex *rest = &scene->vertices.items[i].rest;
@@ -205,7 +241,7 @@ static posed_vertex *pose_vertices(const gmm_scene *scene, const gmm_moment *mom
         if (p->target_count)
             morph(vertices + p->first_vertex, scene, p, moment);
     skin(vertices, scene, joints, normals);
-    free(nodes);
+    free(joints);
     return vertices;
 }
 

@@ -20,6 +20,17 @@ gmm_transform gmm_trs_transform(const gmm_trs *trs);
 /* Shear is lost, and a mirror turns all three scales negative. */
 gmm_trs gmm_transform_trs(const gmm_transform *transform);
 
+/* Whether a track of a node ever takes it from its rest. */
+bool gmm_track_moves(const gmm_scene *scene, const gmm_scene_track *track);
+
+typedef struct {
+    gmm_trs parts; /* only if it is moved */
+    bool moved;
+} gmm_node_parts;
+
+/* Fills in what the clip makes of each node. */
+void gmm_pose_parts(gmm_node_parts *locals, const gmm_scene *scene, const gmm_moment *moment);
+
 /* Fills in each node's transform, from its own space to the result's. */
 void gmm_pose_nodes(gmm_transform *nodes, const gmm_scene *scene, const gmm_moment *moment);
 
@@ -44,3 +55,7 @@ typedef struct {
 
 gmm_movement gmm_pose_movement(const gmm_scene *scene, const gmm_moment *from,
                                const gmm_moment *to);
+
+/* Where some of the vertices are, without their morphs. */
+void gmm_pose_points(gmm_vec3 *points, const gmm_scene *scene, const gmm_moment *moment,
+                     const uint32_t *vertices, size_t count);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "import/import.h"
+#include "import/soles.h"
 #include "lua/model.h"
 #include "lua/modules.h"
 #include "lua/record.h"
@@ -55,6 +56,10 @@ static int l_open(lua_State *L) {
     return 2;
 }
 
+static int l_bytes(lua_State *L) {
+    return gmm_push_handle(L, ((const opened *)luaL_checkudata(L, 1, SCENE))->step);
+}
+
 static const gmm_scene *check_scene(lua_State *L) {
     return &((const opened *)luaL_checkudata(L, 1, SCENE))->scene;
 }
@@ -81,6 +86,7 @@ static int l_pieces(lua_State *L) {
         lua_newtable(L);
         set_integer(L, "node", (lua_Integer)piece->node + 1);
         set_integer(L, "material", (lua_Integer)piece->material + 1);
+        set_integer(L, "targets", piece->target_count);
         lua_pushboolean(L, piece->shape == GMM_PIECE_INSIDE_OUT);
         lua_setfield(L, -2, "inside_out");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -130,6 +136,64 @@ static int l_movement(lua_State *L) {
     return 2;
 }
 
+/* soles(moment, seconds, steps) */
+static int l_soles(lua_State *L) {
+    static const gmm_field FIELDS[] = {GMM_FIELD(gmm_footing, height), GMM_FIELD(gmm_footing, shift), {0}};
+    const gmm_scene *scene = check_scene(L);
+    gmm_moment from = check_moment(L, 2);
+    float seconds = (float)gmm_check_number(L, 3, "the seconds", 0, 1e9);
+    int steps = gmm_check_int(L, 4, "the steps", 1, 4096);
+    gmm_footing *footings = gmm_scratch(L, steps, sizeof *footings);
+    gmm_soles_follow(footings, steps, scene, &from, seconds);
+    lua_createtable(L, steps, 0);
+    for (int i = 0; i < steps; i++) {
+        gmm_push_record(L, &footings[i], FIELDS);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int push_node_set(lua_State *L, const bool *chosen, size_t count) {
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        if (chosen[i]) {
+            lua_pushboolean(L, true);
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        }
+    }
+    return 1;
+}
+
+static int l_holders(lua_State *L) {
+    const gmm_scene *scene = check_scene(L);
+    bool *holds = gmm_scratch(L, scene->nodes.count, sizeof *holds);
+    for (size_t i = 0; i < scene->influences.count; i++)
+        holds[scene->joints.items[scene->influences.items[i].joint].node] = true;
+    return push_node_set(L, holds, scene->nodes.count);
+}
+
+/* moved(clip) */
+static int l_moved(lua_State *L) {
+    const gmm_scene *scene = check_scene(L);
+    gmm_scene_clip clip = scene->clips.items[gmm_check_int(L, 2, "the clip", 1, (int)scene->clips.count) - 1];
+    bool *moved = gmm_scratch(L, scene->nodes.count, sizeof *moved);
+    lua_newtable(L);
+    for (size_t i = 0; i < clip.track_count; i++) {
+        const gmm_scene_track *track = &scene->tracks.items[clip.first_track + i];
+        if (track->path <= GMM_TRACK_SCALE)
+            moved[track->node] = moved[track->node] || gmm_track_moves(scene, track);
+        for (size_t j = 0; track->path == GMM_TRACK_WEIGHTS && j < track->width; j++) {
+            lua_newtable(L);
+            set_integer(L, "node", (lua_Integer)track->node + 1);
+            set_integer(L, "target", (lua_Integer)(track->first_target + j) + 1);
+            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        }
+    }
+    push_node_set(L, moved, scene->nodes.count);
+    lua_insert(L, -2);
+    return 2;
+}
+
 /* draw(moment, mesh, uses) */
 static int l_draw(lua_State *L) {
     const opened *self = luaL_checkudata(L, 1, SCENE);
@@ -174,12 +238,19 @@ static int l_extent(lua_State *L) {
 
 int gmm_open_import(lua_State *L) {
     static const luaL_Reg METHODS[] = {
-        {"pieces", l_pieces},     {"parent", l_parent},
-        {"image", l_image},       {"transform", l_transform},
-        {"movement", l_movement}, {"draw", l_draw},
-        {"extent", l_extent},     {NULL, NULL},
+        {"bytes", l_bytes},
+        {"pieces", l_pieces},
+        {"parent", l_parent},
+        {"image", l_image},
+        {"transform", l_transform},
+        {"movement", l_movement},
+        {"soles", l_soles},
+        {"holders", l_holders},
+        {"moved", l_moved},
+        {"draw", l_draw},
+        {"extent", l_extent}, {NULL, NULL},
     };
-    static const luaL_Reg FUNCTIONS[] = {{"read", l_read}, {"open", l_open}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"read", l_read}, {"open", l_open}, {"retarget", gmm_bind_retarget}, {"with_clips", gmm_bind_with_clips}, {NULL, NULL}};
     luaL_newmetatable(L, SCENE);
     luaL_newlib(L, METHODS);
     lua_setfield(L, -2, "__index");

@@ -45,6 +45,10 @@ gmm_mesh_builder *gmm_check_mesh(lua_State *L, int index);
 gmm_transform gmm_check_transform(lua_State *L, int index);
 void gmm_push_vec3(lua_State *L, gmm_vec3 v);
 
+/* Functions of native.import (retarget.c). */
+int gmm_bind_retarget(lua_State *L);
+int gmm_bind_with_clips(lua_State *L);
+
 /* spans.c. Each works on the spans from the triangle `first` on. */
 /* Takes over what the span owns. */
 void gmm_spans_add(gmm_mesh_builder *builder, gmm_posed_span span);

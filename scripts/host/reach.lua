@@ -55,6 +55,9 @@ function reach.places(args, plan)
       add(name)
     end
   end
+  for _, folder in ipairs(plan.folders or {}) do
+    add_unless_home(folder)
+  end
   for _, value in pairs(args.define or {}) do
     local name = host.resolve(path.join(root, value))
     if host.kind(name) then

@@ -20,6 +20,7 @@ local text = require("native.text")
 ---@field name? string of its output
 ---@field script? string the pipeline, or the Lua model, that it runs
 ---@field reads? table<any, string> other files that the command line names
+---@field folders? string[] those that such files may draw on; none opens the user's home
 ---@field root? string where relative paths start; the working directory by default
 ---@field cache? string the user's cache by default
 ---@field pipeline? string

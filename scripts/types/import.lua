@@ -12,8 +12,11 @@
 ---@class gmm.native.Scene3d
 local Scene = {}
 
+---@return gmm.Bytes
+function Scene:bytes() end
+
 --- Each is one node's triangles of one material.
----@return { node: integer, material: integer, inside_out: boolean }[]
+---@return { node: integer, material: integer, targets: integer, inside_out: boolean }[]
 function Scene:pieces() end
 
 ---@param node integer
@@ -37,6 +40,22 @@ function Scene:transform(moment, node) end
 ---@return gmm.Vec3 shift of the vertices' mean
 ---@return number change the root mean square of what is left
 function Scene:movement(from, to) end
+
+--- For each of some even steps through a clip: how low the soles are, and how the lowest of them moves. z is up.
+---@param from gmm.ClipMoment
+---@param seconds number
+---@param steps integer
+---@return { height: number, shift: gmm.Vec3 }[]
+function Scene:soles(from, seconds, steps) end
+
+--- The nodes that vertices go with.
+---@return table<integer, true>
+function Scene:holders() end
+
+---@param clip integer
+---@return table<integer, true> nodes that it takes from their rest
+---@return { node: integer, target: integer }[] morphs that it has tracks for
+function Scene:moved(clip) end
 
 ---@param moment gmm.ClipMoment
 ---@param mesh gmm.native.Mesh
@@ -63,5 +82,18 @@ function import.read(files, names) end
 ---@return gmm.native.Scene3d
 ---@return string about JSON
 function import.open(scene) end
+
+--- One clip of the source, fitted to the character. runtime/import/retarget.h describes the plan; here numbers count
+--- from 1, and 0 is none.
+---@param character gmm.Bytes
+---@param source gmm.Bytes
+---@param plan table
+---@return gmm.Bytes
+function import.retarget(character, source, plan) end
+
+--- The character with those clips after its own, and without its images.
+---@param scenes gmm.Bytes[] the character, then results of `retarget`
+---@return gmm.Bytes
+function import.with_clips(scenes) end
 
 return import

@@ -20,7 +20,11 @@ local function import(args, file)
       masks[name] = { mask = channel }
     end
   end
-  return gmm.iso.import(file, overlay(args.importing, { materials = masks }))
+  local options = overlay(args.importing, { materials = masks, clips_from = args.importing.clips_from and {} })
+  for i, name in ipairs(args.importing.clips_from or {}) do
+    options.clips_from[i] = require("native.files").name(name)
+  end
+  return gmm.iso.import(file, options)
 end
 
 --- A power of two, so that the sprites still sit on a usual grid.

@@ -1,5 +1,6 @@
 --- Models from glTF, FBX, OBJ and MagicaVoxel files. docs/importing.md is the manual.
 
+local ACTION = require("ops.iso.options").action
 local OPTIONS = require("ops.iso.import.options")
 local builder = require("ops.iso.builder")
 local check = require("engine.check")
@@ -11,6 +12,7 @@ local overlay = require("engine.overlay")
 local path = require("engine.path")
 local stand = require("ops.iso.import.standing")
 local surfaces = require("ops.iso.import.surfaces")
+local travel = require("ops.iso.import.travel")
 local vector = require("ops.iso.vector")
 
 --- By the file's names: a colour or a table changes a material, a name or `from` replaces it, and false leaves it out.
@@ -19,6 +21,7 @@ local vector = require("ops.iso.vector")
 ---@class gmm.Import
 ---@field source gmm.ModelFile
 --- Internal:
+---@field scene gmm.native.Scene3d the file's, with any clips from other files
 ---@field place gmm.Transform
 ---@field size gmm.Vec3 in tiles, at rest
 ---@field clips table<string, gmm.Clip3d>
@@ -45,7 +48,7 @@ Pose.__index = Pose
 ---@return gmm.Transform
 function Pose:transform(name)
   check.self(self, Pose)
-  local node, scene = check.member(self.import.nodes, name, "node"), self.import.source.scene
+  local node, scene = check.member(self.import.nodes, name, "node"), self.import.scene
   local now, rest = scene:transform(self.moment, node), scene:transform({ place = self.import.place }, node)
   local function axis(i)
     return vector.scale(now[i], 1 / math.max(vector.length(rest[i]), 1e-30))
@@ -122,12 +125,12 @@ function Builder:import(imported, options)
     or name and (import.clips[name] or clips.unknown(import.source, name, import.clips))
   local moment = { place = import.place }
   if clip then
-    local phase = options.phase or p.phase or p.frame / math.max(p.frames - (clip.loop and 0 or 1), 1)
-    moment = clips.moment(import.source, clip, import.place, clip.loop and phase % 1 or math.max(0, math.min(phase, 1)))
+    local phase = options.phase or p.phase or travel.phase({ frames = p.frames, loop = clip.loop }, p.frame)
+    moment = clips.moment(import, clip, clip.loop and phase % 1 or math.max(0, math.min(phase, 1)))
     place = vector.chain(placement, moment.place)
   end
   moment.place = place
-  import.source.scene:draw(moment, self.mesh, uses_of(import, self, check_changes(import, options.materials)))
+  import.scene:draw(moment, self.mesh, uses_of(import, self, check_changes(import, options.materials)))
   if clip and self.mesh:count() == 0 then -- a clip may shrink the model to nothing, and that frame is blank
     self.mesh:hold_out(true)
     self.mesh:polygon({}, self:material(nil), SPECK)
@@ -178,7 +181,8 @@ function import.load(name, options)
   self.surfaces = surfaces.new(source, options)
   list_pieces(self)
   self.place, self.size = stand(source, options)
-  self.clips, self.changes = clips.choose(source, options, self.place), check_changes(self, options.materials)
+  clips.choose(self, options)
+  self.changes = check_changes(self, options.materials)
   self.points = check.type(options.points or {}, "points", "table")
   for _, node in pairs(self.points) do
     check.member(self.nodes, node, "node")
@@ -192,7 +196,7 @@ function import.load(name, options)
   file.warn_of_unread(source)
   local actions = {}
   for action, clip in pairs(self.clips) do
-    actions[action] = { frames = clip.frames, fps = clip.fps, loop = clip.loop }
+    actions[action] = ACTION:pick(clip)
   end
   local function tiles(side)
     return next(actions) and 1 or math.max(math.min(math.ceil(side - 0.3), 10000), 1)

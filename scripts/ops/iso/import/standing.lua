@@ -51,12 +51,12 @@ end
 ---@param min gmm.Vec3
 ---@param max gmm.Vec3
 ---@param foot gmm.Vec3
----@param origin "auto"|"base"
+---@param options gmm.ImportOptions
 ---@return gmm.Vec3
-local function ground_point(source, min, max, foot, origin)
+local function ground_point(source, min, max, foot, options)
   local size, middle = vector.sub(max, min), vector.mix(min, max, 0.5)
-  local reach = math.max(size[1], size[2]) * (next(source.about.clips or {}) and 0.45 or 0.3)
-  local guess = origin == "auto" and source.format ~= "vox"
+  local reach = math.max(size[1], size[2]) * ((options.clips_from or next(source.about.clips or {})) and 0.45 or 0.3)
+  local guess = options.origin == "auto" and source.format ~= "vox"
   local under = guess and math.abs(middle[1]) <= reach and math.abs(middle[2]) <= reach
   local level = guess and min[3] >= -0.05 * size[3] and min[3] <= (under and 0.5 or 0.05) * size[3]
   return { under and 0 or foot[1], under and 0 or foot[2], level and 0 or foot[3] }
@@ -76,7 +76,7 @@ return function(source, options)
   end
   local scale = options.height and options.height / size[3]
     or check.number(options.scale or tiles_per_unit(source, math.max(table.unpack(size))), "scale", 1e-30, 1e6)
-  local ground = origin == "file" and vector.ZERO or ground_point(source, min, max, foot, origin --[[@as "auto"]])
+  local ground = origin == "file" and vector.ZERO or ground_point(source, min, max, foot, options)
   local scaled = vector.transform({ scale = scale, at = vector.scale(ground, -scale) })
   return vector.chain(scaled, upright), vector.scale(size, scale)
 end
