@@ -19,7 +19,8 @@ static bool span_of(const gmm_transfer *job, const gmm_link *link, span *out) {
                   vec3_sub(source[link->source].origin, source[carrier->source].origin)};
     float tiny = 1e-4F * vec3_length(own[link->node].origin);
     return job->source.scene->nodes.items[link->source].parent == carrier->source &&
-           vec3_length(out->own) > tiny && isfinite(vec3_length(out->own) / vec3_length(out->source));
+           vec3_length(out->own) > tiny &&
+           isfinite(vec3_length(out->own) / vec3_length(out->source));
 }
 
 static int ascending(const void *left, const void *right) {
@@ -52,8 +53,8 @@ static likeness compare(const gmm_transfer *job) {
                       job->plan->named && agreeing >= 0.8F * total};
     for (const gmm_link *link = job->links; link < job->links + job->plan->link_count; link++)
         if (link->kind != GMM_LINK_NAMED && span_of(job, link, &s))
-            found.same_build &= fabsf(found.scale * vec3_length(s.source) / vec3_length(s.own) - 1) <
-                                SAME_LENGTH;
+            found.same_build &=
+                fabsf(found.scale * vec3_length(s.source) / vec3_length(s.own) - 1) < SAME_LENGTH;
     free(ratios);
     return found;
 }
@@ -98,7 +99,8 @@ static bool starts_as_saved(const gmm_scene *scene, const gmm_scene_clip *clip) 
         if (track->path != GMM_TRACK_ROTATION)
             continue;
         const float *a = scene->nodes.items[track->node].parts.rotation,
-                    *b = scene->numbers.items + track->values + (track->mode == GMM_TRACK_CUBIC ? 4 : 0);
+                    *b = scene->numbers.items + track->values +
+                         (track->mode == GMM_TRACK_CUBIC ? 4 : 0);
         if (fabsf(a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) < 0.9999F)
             return false;
     }
@@ -129,11 +131,13 @@ static void match_bones(gmm_transfer *job) {
     for (size_t i = 0; i < job->plan->link_count; i++) {
         const gmm_link *link = &job->links[i];
         bool level = link->kind == GMM_LINK_TRUNK || link->kind == GMM_LINK_FOOT;
-        gmm_quat match = level || link->carrier < 0 ? GMM_UNTURNED : job->bones[link->carrier].match;
+        gmm_quat match =
+            level || link->carrier < 0 ? GMM_UNTURNED : job->bones[link->carrier].match;
         if (link->kind == GMM_LINK_LIMB || (!level && link->tip >= 0 && link->source_tip >= 0))
-            match = quat_chain(quat_swing(quat_turn(match, way_of(&job->character, link->node, link->tip)),
-                                          way_of(&job->source, link->source, link->source_tip)),
-                               match);
+            match = quat_chain(
+                quat_swing(quat_turn(match, way_of(&job->character, link->node, link->tip)),
+                           way_of(&job->source, link->source, link->source_tip)),
+                match);
         job->bones[i].match = job->borrowed ? GMM_UNTURNED : match;
     }
 }

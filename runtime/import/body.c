@@ -4,8 +4,8 @@
 static const gmm_vec3 LEFT = {1, 0, 0}, UP = {0, 1, 0}, NOWHERE = {0, 0, 0};
 
 gmm_vec3 gmm_body_middle(const gmm_transform *nodes, const gmm_body *body) {
-    return vec3_mix(nodes[body->left_leg[GMM_THIGH]].origin, nodes[body->right_leg[GMM_THIGH]].origin,
-                    0.5F);
+    return vec3_mix(nodes[body->left_leg[GMM_THIGH]].origin,
+                    nodes[body->right_leg[GMM_THIGH]].origin, 0.5F);
 }
 
 static gmm_vec3 left_of(const gmm_transform *nodes, const gmm_body *body) {
@@ -19,7 +19,10 @@ static gmm_vec3 up_of(const gmm_transform *nodes, const gmm_body *body) {
     gmm_vec3 low = left < 0 || right < 0 ? gmm_body_middle(nodes, body)
                                          : vec3_mix(nodes[left].origin, nodes[right].origin, 0.5F),
              high = nodes[body->top].origin;
-    gmm_vec3 arms = body->wrists[0] < 0 || body->wrists[1] < 0 ? low : vec3_mix(nodes[body->wrists[0]].origin, nodes[body->wrists[1]].origin, 0.5F);
+    gmm_vec3 arms =
+        body->wrists[0] < 0 || body->wrists[1] < 0
+            ? low
+            : vec3_mix(nodes[body->wrists[0]].origin, nodes[body->wrists[1]].origin, 0.5F);
     high = vec3_sub(high, low), arms = vec3_sub(arms, low);
     return vec3_unit(2 * vec3_length(high) < vec3_length(arms) ? arms : high);
 }
@@ -31,7 +34,8 @@ static gmm_quat bearing_of(const gmm_transform *nodes, const gmm_body *body) {
 
 bool gmm_body_looks_posed(const gmm_stance *stance, const gmm_body *body) {
     const gmm_transform *nodes = stance->built;
-    gmm_vec3 middle = gmm_body_middle(nodes, body), left = left_of(nodes, body), up = up_of(nodes, body);
+    gmm_vec3 middle = gmm_body_middle(nodes, body), left = left_of(nodes, body),
+             up = up_of(nodes, body);
     float size = vec3_length(vec3_sub(nodes[body->top].origin, middle));
     bool posed = vec3_dot(up, vec3_nearest_axis(up)) < 0.97F;
     const int pairs[][2] = {{body->left_leg[GMM_SHIN], body->right_leg[GMM_SHIN]},
@@ -73,7 +77,8 @@ static void attach_foot(gmm_stance *stance, const int *leg) {
     if (foot < 0 || nodes[foot].parent >= shin)
         return;
     gmm_transform back = gmm_transform_inverse(&stance->saved[shin]);
-    gmm_vec3 ankle = gmm_transform_point(&stance->built[shin], gmm_transform_point(&back, stance->saved[foot].origin)),
+    gmm_vec3 ankle = gmm_transform_point(&stance->built[shin],
+                                         gmm_transform_point(&back, stance->saved[foot].origin)),
              shift = vec3_sub(ankle, stance->built[foot].origin);
     bool *in_foot = GMM_NEW(bool, stance->scene->nodes.count);
     for (size_t i = foot; i < stance->scene->nodes.count; i++) {

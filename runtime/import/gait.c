@@ -1,6 +1,6 @@
-/* Feet that stay where they are put, on a humanoid of other proportions. The source is scaled to the
-   length of the character's legs, and its hips and ankles give the character's their paths. Each
-   foot then rolls on its own heel and toes, and the knees bend to suit. */
+/* Feet that stay where they are put, on a humanoid of other proportions. The source is scaled to
+   the length of the character's legs, and its hips and ankles give the character's their paths.
+   Each foot then rolls on its own heel and toes, and the knees bend to suit. */
 #include "import/planting.h"
 #include "import/transfer.h"
 
@@ -34,8 +34,8 @@ typedef struct {
 
 typedef struct gmm_gait {
     walker own, source;
-    bool bends; /* both have knees and feet */
-    gmm_hull *trunk; /* for each link */
+    bool bends;       /* both have knees and feet */
+    gmm_hull *trunk;  /* for each link */
     gmm_vec3 *nudges; /* for each foot at each step, in legs */
 } gait;
 
@@ -64,7 +64,9 @@ static float bone_length(const walker *w, const leg *l, int bone) {
 }
 
 static void measure_leg(walker *w, leg *l, const int *nodes) {
-    *l = (leg){nodes, .last = nodes[GMM_SHIN] < 0 ? GMM_THIGH : nodes[GMM_FOOT] < 0 ? GMM_SHIN : GMM_FOOT};
+    *l = (leg){nodes, .last = nodes[GMM_SHIN] < 0   ? GMM_THIGH
+                              : nodes[GMM_FOOT] < 0 ? GMM_SHIN
+                                                    : GMM_FOOT};
     gmm_hull *hulls = gmm_stance_hulls(w->stance, nodes, GMM_LEG_BONES);
     for (int i = 0; i < GMM_LEG_BONES; i++)
         l->hulls[i] = hulls[i];
@@ -84,20 +86,25 @@ static walker measure(gmm_stance *stance, const gmm_body *body) {
     measure_leg(&w, &w.legs[0], body->left_leg);
     measure_leg(&w, &w.legs[1], body->right_leg);
     for (int i = 0; i < 2; i++)
-        w.legs[i].aside =
-            stance->built[w.legs[i].nodes[GMM_THIGH]].origin.x - gmm_body_middle(stance->built, body).x;
-    /* Soles show the ground only if the body stands on them. Otherwise it is where it usually is. */
-    float lowest = GMM_MIN(sole_of(&w, &w.legs[0], stance->saved), sole_of(&w, &w.legs[1], stance->saved));
+        w.legs[i].aside = stance->built[w.legs[i].nodes[GMM_THIGH]].origin.x -
+                          gmm_body_middle(stance->built, body).x;
+    /* Soles show the ground only if the body stands on them. Otherwise it is where it usually is.
+     */
+    float lowest =
+        GMM_MIN(sole_of(&w, &w.legs[0], stance->saved), sole_of(&w, &w.legs[1], stance->saved));
     bool shod = w.legs[0].hulls[w.legs[0].last].count > 0;
-    w.ground = (shod && !stance->posed) || (fabsf(lowest) > HIGH_ANKLE * w.length && !(stance->posed && lowest > 0))
-                   ? lowest : 0;
+    w.ground = (shod && !stance->posed) ||
+                       (fabsf(lowest) > HIGH_ANKLE * w.length && !(stance->posed && lowest > 0))
+                   ? lowest
+                   : 0;
     return w;
 }
 
 /* Where the body stands when it has not travelled. */
 static gmm_vec3 home_of(const walker *w) {
     gmm_vec3 home = level(gmm_body_middle(w->stance->saved, w->body));
-    return vec3_step(w->stance->posed && vec3_length(home) < w->length ? vec3(0, 0, 0) : home, UP, w->ground);
+    return vec3_step(w->stance->posed && vec3_length(home) < w->length ? vec3(0, 0, 0) : home, UP,
+                     w->ground);
 }
 
 /* A source that is saved in some pose shows how its foot lies flat when that is lowest. Returns the
@@ -119,12 +126,14 @@ static float find_flat_foot(gmm_transfer *job, const walker *w, const leg *l) {
     if (!(ankle > 0 && ankle < HIGH_ANKLE * w->length))
         return USUAL_ANKLE * w->length;
     for (int i = GMM_FOOT; !job->borrowed && i < GMM_LEG_BONES && l->nodes[i] >= 0; i++)
-        job->source.neutral[l->nodes[i]] = quat_chain(quat_inverse(heading), quat_of(&job->now[l->nodes[i]]));
+        job->source.neutral[l->nodes[i]] =
+            quat_chain(quat_inverse(heading), quat_of(&job->now[l->nodes[i]]));
     return ankle;
 }
 
 static gmm_vec3 toe_offset(const walker *w, const leg *l) {
-    return gmm_stance_offset(w->stance, l->nodes[GMM_FOOT], w->stance->built[l->nodes[GMM_TOE]].origin);
+    return gmm_stance_offset(w->stance, l->nodes[GMM_FOOT],
+                             w->stance->built[l->nodes[GMM_TOE]].origin);
 }
 
 /* A skeleton with no mesh gets the sole of a usual foot. */
@@ -132,7 +141,8 @@ static void make_sole(const walker *w, leg *l, float ankle) {
     bool toed = l->nodes[GMM_TOE] >= 0;
     gmm_vec3 toe = toed ? toe_offset(w, l) : vec3(0, 0, 0.17F * w->length);
     toe = l->hulls[GMM_SHIN].count && !toed ? vec3(0, 0, 0) : toe; /* a peg */
-    l->hulls[GMM_FOOT] = (gmm_hull){2, .points = {{0, -ankle, -0.3F * toe.z}, {toe.x, -ankle, toe.z}}};
+    l->hulls[GMM_FOOT] =
+        (gmm_hull){2, .points = {{0, -ankle, -0.3F * toe.z}, {toe.x, -ankle, toe.z}}};
     l->hulls[GMM_TOE] = (gmm_hull){toed, .points = {{0, -ankle - toe.y, 0.4F * toe.z}}};
 }
 
@@ -159,8 +169,9 @@ static void shoe(gmm_transfer *job, walker *w) {
         if (l->last != GMM_FOOT)
             continue;
         if (guessed || !l->hulls[GMM_FOOT].count)
-            make_sole(w, l, guessed ? find_flat_foot(job, w, l)
-                                    : w->stance->saved[l->nodes[GMM_FOOT]].origin.y - w->ground);
+            make_sole(w, l,
+                      guessed ? find_flat_foot(job, w, l)
+                              : w->stance->saved[l->nodes[GMM_FOOT]].origin.y - w->ground);
         find_heel_and_ball(w, l);
     }
 }
@@ -176,9 +187,11 @@ static void fit_source(gmm_transfer *job) {
     gait *g = job->gait;
     walker unfitted = measure(&job->source, &job->plan->source_body);
     shoe(job, &unfitted);
-    float scale = GMM_MIN(g->own.length / unfitted.length, stature_of(&g->own) / stature_of(&unfitted));
+    float scale =
+        GMM_MIN(g->own.length / unfitted.length, stature_of(&g->own) / stature_of(&unfitted));
     scale = isfinite(scale) && scale > 0 ? scale : 1;
-    gmm_transform fit = quat_transform(GMM_UNTURNED, scale, vec3_step(home_of(&g->own), home_of(&unfitted), -scale));
+    gmm_transform fit = quat_transform(GMM_UNTURNED, scale,
+                                       vec3_step(home_of(&g->own), home_of(&unfitted), -scale));
     gmm_stance_move(&job->source, fit, fit);
     g->source = measure(&job->source, &job->plan->source_body);
     g->source.ground = g->own.ground;
@@ -253,9 +266,11 @@ static gmm_vec3 ankle_goal(const gmm_transfer *job, int side) {
     const gmm_driven *foot = bone_of(job, own->nodes[GMM_FOOT]);
     float clearance = clearance_of(job, side), grounding = grounding_of(g, clearance);
     gmm_vec3 goal = job->now[source->nodes[GMM_FOOT]].origin;
-    /* Wider hips set the feet wider. That turns with the foot, which keeps still, and not the hips. */
+    /* Wider hips set the feet wider. That turns with the foot, which keeps still, and not the hips.
+     */
     goal = vec3_step(goal, quat_turn(foot->turn, LEFT), own->aside - source->aside);
-    goal = vec3_step(goal, vec3_sub(roll_of(own, foot->turn), roll_of(source, foot->turn)), grounding);
+    goal =
+        vec3_step(goal, vec3_sub(roll_of(own, foot->turn), roll_of(source, foot->turn)), grounding);
     goal.y += source->heel.y - own->heel.y;
     float standing = g->own.ground + clearance + foot->at.y - own_sole(job, own);
     goal.y += (standing - goal.y) * grounding;
@@ -288,9 +303,11 @@ static void bend_leg(gmm_transfer *job, const leg *l, gmm_vec3 goal) {
     knee = vec3_unit(vec3_step(knee, along, -vec3_dot(knee, along)));
     float down = GMM_CLAMP((a * a - b * b + d * d) / (2 * d), -a, a);
     knee = vec3_step(vec3_scale(along, down), knee, sqrtf(GMM_MAX(a * a - down * down, 0)));
-    thigh->turn = quat_chain(quat_swing(quat_turn(swing, upper), knee), quat_chain(swing, thigh->turn));
-    shin->turn = quat_chain(quat_swing(quat_turn(swing, lower), vec3_sub(vec3_scale(along, d), knee)),
-                            quat_chain(swing, shin->turn));
+    thigh->turn =
+        quat_chain(quat_swing(quat_turn(swing, upper), knee), quat_chain(swing, thigh->turn));
+    shin->turn =
+        quat_chain(quat_swing(quat_turn(swing, lower), vec3_sub(vec3_scale(along, d), knee)),
+                   quat_chain(swing, shin->turn));
 }
 
 /* How far a body that lies down must rise for its trunk and head to be out of the ground. One that
@@ -325,7 +342,8 @@ static void step_stiffly(gmm_transfer *job) {
     carry_body(job, vec3_scale(UP, rise * grounding));
     carry_body(job, vec3_scale(UP, lift_of(job)));
     for (int side = 0; toy && side < 2; side++)
-        bone_of(job, legs[side].nodes[GMM_THIGH])->at.y += GMM_MIN(wanting[side] - rise, FAR * g->own.length) * grounding;
+        bone_of(job, legs[side].nodes[GMM_THIGH])->at.y +=
+            GMM_MIN(wanting[side] - rise, FAR * g->own.length) * grounding;
 }
 
 /* A point of a sole. */
@@ -335,7 +353,8 @@ typedef struct {
 } sole_point;
 
 static gmm_vec3 place_of(sole_point p, const gmm_driven *foot, gmm_vec3 ankle) {
-    return vec3_add(vec3_add(ankle, vec3_sub(p.bone->at, foot->at)), quat_turn(p.bone->turn, p.offset));
+    return vec3_add(vec3_add(ankle, vec3_sub(p.bone->at, foot->at)),
+                    quat_turn(p.bone->turn, p.offset));
 }
 
 static sole_point lowest_of(const gmm_transfer *job, const leg *l) {
@@ -372,8 +391,10 @@ void gmm_gait_rehearse(gmm_transfer *job) {
             const gmm_driven *foot = bone_of(job, g->own.legs[side].nodes[GMM_FOOT]);
             gmm_vec3 ankle = ankle_goal(job, side);
             if (step)
-                falls[side * steps + step - 1] = (gmm_footfall){fabsf(clearance_of(job, side)) * per_leg,
-                    vec3_scale(level(vec3_sub(place_of(points[side], foot, ankle), before[side])), per_leg)};
+                falls[side * steps + step - 1] = (gmm_footfall){
+                    fabsf(clearance_of(job, side)) * per_leg,
+                    vec3_scale(level(vec3_sub(place_of(points[side], foot, ankle), before[side])),
+                               per_leg)};
             points[side] = lowest_of(job, &g->own.legs[side]);
             before[side] = place_of(points[side], foot, ankle);
             gaps[side] = vec3_step(gaps[side], vec3_sub(ankle, middle), end);
@@ -388,7 +409,8 @@ void gmm_gait_step(gmm_transfer *job, size_t step) {
     const gait *g = job->gait;
     const leg *legs = g->own.legs;
     carry_body(job, vec3(0, 0, 0));
-    gmm_vec3 middle = vec3_mix(bone_of(job, legs[0].nodes[GMM_THIGH])->at, bone_of(job, legs[1].nodes[GMM_THIGH])->at, 0.5F),
+    gmm_vec3 middle = vec3_mix(bone_of(job, legs[0].nodes[GMM_THIGH])->at,
+                               bone_of(job, legs[1].nodes[GMM_THIGH])->at, 0.5F),
              wanted = gmm_body_middle(job->now, g->source.body);
     float risen = clamp_share((wanted.y - g->own.ground) / stature_of(&g->source));
     wanted.y += (stature_of(&g->own) - stature_of(&g->source)) * risen;
@@ -399,8 +421,10 @@ void gmm_gait_step(gmm_transfer *job, size_t step) {
     }
     gmm_vec3 goals[2];
     for (int side = 0; side < 2; side++)
-        goals[side] = vec3_step(ankle_goal(job, side), g->nudges[side * job->steps + step % job->steps], g->own.length);
-    carry_body(job, vec3_scale(UP, -GMM_MAX(sinking_for(job, 0, goals[0]), sinking_for(job, 1, goals[1]))));
+        goals[side] = vec3_step(ankle_goal(job, side),
+                                g->nudges[side * job->steps + step % job->steps], g->own.length);
+    carry_body(job, vec3_scale(UP, -GMM_MAX(sinking_for(job, 0, goals[0]),
+                                            sinking_for(job, 1, goals[1]))));
     carry_body(job, vec3_scale(UP, lift_of(job)));
     bend_leg(job, &legs[0], goals[0]);
     bend_leg(job, &legs[1], goals[1]);

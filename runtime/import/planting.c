@@ -53,7 +53,8 @@ static size_t run_from(const walk *w, const gmm_footfall *falls, size_t count, s
 
 static void plant_foot(gmm_vec3 *nudges, const gmm_footfall *falls, size_t count, const walk *w,
                        gmm_vec3 ground) {
-    size_t lifts = run_from(w, falls, count, 0, true), first_swing = run_from(w, falls, count, lifts, false);
+    size_t lifts = run_from(w, falls, count, 0, true),
+           first_swing = run_from(w, falls, count, lifts, false);
     if (lifts == count || first_swing == count)
         return;
     size_t start = lifts + first_swing;

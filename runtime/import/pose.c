@@ -92,11 +92,14 @@ bool gmm_track_moves(const gmm_scene *scene, const gmm_scene_track *track) {
                                                           : parts->translation;
     bool cubic = track->mode == GMM_TRACK_CUBIC;
     for (size_t key = 0; key < track->key_count; key++) {
-        const float *value = scene->numbers.items + track->values + (cubic ? 3 * key + 1 : key) * track->width;
+        const float *value =
+            scene->numbers.items + track->values + (cubic ? 3 * key + 1 : key) * track->width;
         float apart = 0, opposite = 0, size = 0;
         for (size_t i = 0; i < track->width; i++)
-            apart += fabsf(value[i] - rest[i]), opposite += fabsf(value[i] + rest[i]), size += fabsf(rest[i]);
-        if (GMM_MIN(apart, track->path == GMM_TRACK_ROTATION ? opposite : apart) > 1e-3F * size + 1e-6F)
+            apart += fabsf(value[i] - rest[i]), opposite += fabsf(value[i] + rest[i]),
+                size += fabsf(rest[i]);
+        if (GMM_MIN(apart, track->path == GMM_TRACK_ROTATION ? opposite : apart) >
+            1e-3F * size + 1e-6F)
             return true;
     }
     return false;
@@ -223,7 +226,8 @@ void gmm_pose_points(gmm_vec3 *points, const gmm_scene *scene, const gmm_moment 
     gmm_transform *joints = pose_joints(scene, moment);
     for (size_t i = 0; i < count; i++) {
         const gmm_scene_vertex *v = &scene->vertices.items[vertices[i]];
-        gmm_transform move = blend_joints(joints, scene->influences.items + v->first_influence, v->influence_count);
+        gmm_transform move =
+            blend_joints(joints, scene->influences.items + v->first_influence, v->influence_count);
         points[i] = gmm_transform_point(&move, v->rest.position);
     }
     free(joints);

@@ -29,14 +29,16 @@ static bool body_holds(const gmm_body *body, const gmm_scene *scene, const bool 
     for (int i = 0; i < 2 * GMM_LEG_BONES; i++) {
         const int *leg = i % 2 ? body->right_leg : body->left_leg, bone = i / 2;
         ok &= (bone > 0 && leg[bone] == -1) ||
-              (is_node(leg[bone], scene) && (!linked || linked[leg[bone]]) && (bone == 0 || leg[bone - 1] >= 0));
+              (is_node(leg[bone], scene) && (!linked || linked[leg[bone]]) &&
+               (bone == 0 || leg[bone - 1] >= 0));
     }
     return ok;
 }
 
 bool gmm_retargeting_holds(const gmm_retargeting *plan, const gmm_scene *character,
                            const gmm_scene *source) {
-    bool ok = (size_t)plan->clip < source->clips.count, *linked = GMM_NEW(bool, character->nodes.count);
+    bool ok = (size_t)plan->clip < source->clips.count,
+         *linked = GMM_NEW(bool, character->nodes.count);
     for (int i = 0; ok && i < (int)plan->link_count; i++) {
         const gmm_link *l = &links_of(plan)[i];
         ok = is_node(l->node, character) && !linked[l->node] && is_node(l->source, source) &&
@@ -47,7 +49,8 @@ bool gmm_retargeting_holds(const gmm_retargeting *plan, const gmm_scene *charact
     }
     for (size_t i = 0; i < plan->morph_count; i++)
         ok &= is_node(morphs_of(plan)[i].node, character) && morphs_of(plan)[i].target >= 0;
-    ok = ok && (!plan->humanoid || (body_holds(&plan->body, character, linked) && body_holds(&plan->source_body, source, NULL)));
+    ok = ok && (!plan->humanoid || (body_holds(&plan->body, character, linked) &&
+                                    body_holds(&plan->source_body, source, NULL)));
     free(linked);
     return ok;
 }
@@ -67,7 +70,8 @@ gmm_quat gmm_transfer_turn(const gmm_transfer *job, int source) {
 gmm_vec3 gmm_transfer_carried(const gmm_transfer *job, int link) {
     int carrier = job->links[link].carrier;
     const gmm_transform *built = job->character.built;
-    gmm_vec3 offset = vec3_sub(built[job->links[link].node].origin, built[job->links[carrier].node].origin);
+    gmm_vec3 offset =
+        vec3_sub(built[job->links[link].node].origin, built[job->links[carrier].node].origin);
     return vec3_add(job->bones[carrier].at, quat_turn(job->bones[carrier].turn, offset));
 }
 
@@ -78,8 +82,12 @@ static gmm_quat turn_of(const gmm_transfer *job, int index) {
         turn = quat_mix(turn, gmm_transfer_turn(job, link->next_source), link->share);
     if (link->kind == GMM_LINK_LIMB && link->source_tip >= 0 && job->gait) {
         /* A limb of one bone stands for several, which bend. */
-        gmm_vec3 way = gmm_stance_offset(&job->source, link->source, job->source.built[link->source_tip].origin);
-        turn = quat_chain(quat_swing(quat_turn(turn, way), vec3_sub(job->now[link->source_tip].origin, job->now[link->source].origin)), turn);
+        gmm_vec3 way = gmm_stance_offset(&job->source, link->source,
+                                         job->source.built[link->source_tip].origin);
+        turn =
+            quat_chain(quat_swing(quat_turn(turn, way), vec3_sub(job->now[link->source_tip].origin,
+                                                                 job->now[link->source].origin)),
+                       turn);
     }
     return quat_chain(turn, job->bones[index].match);
 }
@@ -92,10 +100,14 @@ static gmm_vec3 place_of(const gmm_transfer *job, int index) {
     if (link->carrier < 0) /* What is saved in a pose does not show where it would rest. */
         return source->posed || own->posed
                    ? now
-                   : vec3_add(own->saved[link->node].origin, vec3_sub(now, source->saved[link->source].origin));
+                   : vec3_add(own->saved[link->node].origin,
+                              vec3_sub(now, source->saved[link->source].origin));
     int carrier = job->links[link->carrier].source;
-    gmm_vec3 held = quat_turn(gmm_transfer_turn(job, carrier), gmm_stance_offset(source, carrier, source->built[link->source].origin));
-    gmm_vec3 from = job->bones[link->carrier].at, own_way = vec3_sub(gmm_transfer_carried(job, index), from),
+    gmm_vec3 held =
+        quat_turn(gmm_transfer_turn(job, carrier),
+                  gmm_stance_offset(source, carrier, source->built[link->source].origin));
+    gmm_vec3 from = job->bones[link->carrier].at,
+             own_way = vec3_sub(gmm_transfer_carried(job, index), from),
              way = vec3_sub(now, job->now[carrier].origin);
     if (job->borrowed && vec3_dot(vec3_unit(held), vec3_unit(own_way)) < 0.99F)
         return vec3_add(from, way); /* It had already slid when it was saved. */
@@ -131,8 +143,9 @@ static void stretch(float scale[3], const gmm_transfer *job, int index) {
     const float *now = job->parts[link->source].parts.scale,
                 *rest = job->source.scene->nodes.items[link->source].parts.scale;
     gmm_vec3 factors = vec3(now[0] / rest[0], now[1] / rest[1], now[2] / rest[2]);
-    gmm_quat across = quat_chain(quat_inverse(job->source.neutral[link->source]),
-                                 quat_chain(job->bones[index].match, job->character.neutral[link->node]));
+    gmm_quat across =
+        quat_chain(quat_inverse(job->source.neutral[link->source]),
+                   quat_chain(job->bones[index].match, job->character.neutral[link->node]));
     for (int i = 0; i < 3 && isfinite(vec3_length(factors)); i++) {
         gmm_vec3 axis = quat_turn(across, vec3(i == 0, i == 1, i == 2));
         scale[i] *= vec3_dot(vec3_mul(axis, axis), factors);
@@ -154,7 +167,8 @@ static void find_keys(gmm_trs *keys, gmm_transform *nodes, const gmm_transfer *j
             gmm_vec3 at = gmm_transform_point(&back, job->bones[link].at);
             gmm_quat turn = quat_chain(job->bones[link].turn, own->neutral[i]);
             turn = quat_chain(quat_inverse(quat_of(parent)), quat_from_to(quat_of(&flips), turn));
-            keys[link] = (gmm_trs){{at.x, at.y, at.z}, {turn.x, turn.y, turn.z, turn.w}, {s[0], s[1], s[2]}};
+            keys[link] =
+                (gmm_trs){{at.x, at.y, at.z}, {turn.x, turn.y, turn.z, turn.w}, {s[0], s[1], s[2]}};
             local = gmm_trs_transform(&keys[link]);
             stretch(keys[link].scale, job, link);
         }
@@ -191,7 +205,10 @@ static void add_bone_tracks(gmm_scene *out, gmm_transfer *job) {
         const float *values = (const float *)(keys + i);
         for (uint32_t path = GMM_TRACK_TRANSLATION; path <= GMM_TRACK_SCALE; path++) {
             uint32_t width = path == GMM_TRACK_ROTATION ? 4 : 3;
-            add_track(out, (gmm_scene_track){job->links[i].node, path, .width = width, .key_count = key_count}, values, stride);
+            add_track(
+                out,
+                (gmm_scene_track){job->links[i].node, path, .width = width, .key_count = key_count},
+                values, stride);
             values += width;
         }
     }
@@ -205,27 +222,36 @@ static void add_morph_track(gmm_scene *out, const gmm_retargeting *plan, const g
     const gmm_scene_clip *clip = &source->clips.items[plan->clip];
     for (size_t i = 0; i < clip->track_count; i++) {
         const gmm_scene_track *from = &source->tracks.items[clip->first_track + i];
-        uint32_t column = (uint32_t)morph->source_target - from->first_target, times = (uint32_t)out->numbers.count;
-        if (from->path != GMM_TRACK_WEIGHTS || from->node != (uint32_t)morph->source || column >= from->width)
+        uint32_t column = (uint32_t)morph->source_target - from->first_target,
+                 times = (uint32_t)out->numbers.count;
+        if (from->path != GMM_TRACK_WEIGHTS || from->node != (uint32_t)morph->source ||
+            column >= from->width)
             continue;
-        GMM_PUSH(out->tracks, (gmm_scene_track){morph->node, GMM_TRACK_WEIGHTS, from->mode, morph->target, 1,
-                                                from->key_count, times, times + from->key_count});
+        GMM_PUSH(out->tracks,
+                 (gmm_scene_track){morph->node, GMM_TRACK_WEIGHTS, from->mode, morph->target, 1,
+                                   from->key_count, times, times + from->key_count});
         for (size_t j = 0; j < from->key_count; j++)
             GMM_PUSH(out->numbers, source->numbers.items[from->times + j] - plan->start);
-        for (size_t j = 0; j < (size_t)from->key_count * (from->mode == GMM_TRACK_CUBIC ? 3 : 1); j++)
+        for (size_t j = 0; j < (size_t)from->key_count * (from->mode == GMM_TRACK_CUBIC ? 3 : 1);
+             j++)
             GMM_PUSH(out->numbers, source->numbers.items[from->values + j * from->width + column]);
     }
 }
 
 void gmm_retarget(gmm_buffer *out, const gmm_retargeting *plan, const gmm_scene *character,
                   const gmm_scene *source) {
-    size_t most = GMM_MIN(MOST_STEPS, MOST_KEYS / (character->nodes.count + source->nodes.count + 1));
-    gmm_transfer job = {plan, links_of(plan), gmm_stance_of(character), gmm_stance_of(source),
-                        .link_of = GMM_NEW(int, character->nodes.count),
-                        .steps = (size_t)GMM_MAX(GMM_MIN(plan->seconds * KEYS_A_SECOND + 0.5F, (float)most), 1),
-                        .bones = GMM_NEW(gmm_driven, plan->link_count),
-                        .now = GMM_NEW(gmm_transform, source->nodes.count),
-                        .parts = GMM_NEW(gmm_node_parts, source->nodes.count)};
+    size_t most =
+        GMM_MIN(MOST_STEPS, MOST_KEYS / (character->nodes.count + source->nodes.count + 1));
+    gmm_transfer job = {
+        plan,
+        links_of(plan),
+        gmm_stance_of(character),
+        gmm_stance_of(source),
+        .link_of = GMM_NEW(int, character->nodes.count),
+        .steps = (size_t)GMM_MAX(GMM_MIN(plan->seconds * KEYS_A_SECOND + 0.5F, (float)most), 1),
+        .bones = GMM_NEW(gmm_driven, plan->link_count),
+        .now = GMM_NEW(gmm_transform, source->nodes.count),
+        .parts = GMM_NEW(gmm_node_parts, source->nodes.count)};
     memset(job.link_of, -1, character->nodes.count * sizeof(int));
     for (int i = 0; i < (int)plan->link_count; i++)
         job.link_of[job.links[i].node] = i;
@@ -255,7 +281,8 @@ void gmm_retarget(gmm_buffer *out, const gmm_retargeting *plan, const gmm_scene 
 #define APPEND(list, more)                                                                         \
     do {                                                                                           \
         size_t size = sizeof *(list).items;                                                        \
-        (list).items = gmm_reserve((list).items, &(list).capacity, (list).count + (more).count + 1, size); \
+        (list).items =                                                                             \
+            gmm_reserve((list).items, &(list).capacity, (list).count + (more).count + 1, size);    \
         memcpy((list).items + (list).count, (more).items, (more).count * size);                    \
         (list).count += (more).count;                                                              \
     } while (0)
@@ -267,7 +294,8 @@ void gmm_scene_with_clips(gmm_buffer *out, const gmm_scene *character, const gmm
 #define COPY(type, name) APPEND(scene.name, bare.name);
     GMM_SCENE_LISTS(COPY)
     for (const gmm_scene *clip = clips; clip < clips + count; clip++) {
-        GMM_PUSH(scene.clips, (gmm_scene_clip){(uint32_t)scene.tracks.count, (uint32_t)clip->tracks.count});
+        GMM_PUSH(scene.clips,
+                 (gmm_scene_clip){(uint32_t)scene.tracks.count, (uint32_t)clip->tracks.count});
         for (size_t i = 0; i < clip->tracks.count; i++) {
             gmm_scene_track track = clip->tracks.items[i];
             track.times += (uint32_t)scene.numbers.count;

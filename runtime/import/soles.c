@@ -37,6 +37,7 @@ void gmm_soles_follow(gmm_footing *footings, int steps, const gmm_scene *scene,
         footings[step] = (gmm_footing){.height = INFINITY};
         for (size_t i = 0; i < count; i++)
             if ((before[i].z + after[i].z) / 2 < footings[step].height)
-                footings[step] = (gmm_footing){(before[i].z + after[i].z) / 2, vec3_sub(after[i], before[i])};
+                footings[step] =
+                    (gmm_footing){(before[i].z + after[i].z) / 2, vec3_sub(after[i], before[i])};
     }
 }

@@ -1,4 +1,5 @@
-/* What the lowest part of a model does during a clip, which tells the speed of a walk on the spot. */
+/* What the lowest part of a model does during a clip, which tells the speed of a walk on the spot.
+ */
 #pragma once
 
 #include "import/pose.h"

@@ -27,9 +27,9 @@ typedef GMM_LIST(binding) binding_list;
 
 static int by_node(const void *left, const void *right) {
     const binding *a = left, *b = right;
-    return a->node != b->node     ? (a->node > b->node) - (a->node < b->node)
+    return a->node != b->node   ? (a->node > b->node) - (a->node < b->node)
            : a->mesh != b->mesh ? (a->mesh > b->mesh) - (a->mesh < b->mesh)
-                                  : (a->joint > b->joint) - (a->joint < b->joint);
+                                : (a->joint > b->joint) - (a->joint < b->joint);
 }
 
 static binding_list list_bindings(const gmm_scene *scene) {
@@ -65,8 +65,8 @@ static bool is_posed(const gmm_stance *stance, const binding_list *list) {
     mesh_space *spaces = GMM_NEW(mesh_space, stance->scene->nodes.count);
     bool posed = false;
     for (const binding *b = list->items; b < list->items + list->count; b++) {
-        gmm_transform at =
-            gmm_transform_chain(&stance->saved[b->node], &stance->scene->joints.items[b->joint].bind);
+        gmm_transform at = gmm_transform_chain(&stance->saved[b->node],
+                                               &stance->scene->joints.items[b->joint].bind);
         if (!spaces[b->mesh].known)
             spaces[b->mesh] = (mesh_space){true, at};
         posed |= fabsf(quat_dot(quat_of(&at), quat_of(&spaces[b->mesh].at))) < SAME_TURN;
@@ -79,7 +79,8 @@ static bool is_posed(const gmm_stance *stance, const binding_list *list) {
 static void square_up(gmm_transform *node, const gmm_transform *bind) {
     gmm_transform space = gmm_transform_chain(node, bind);
     gmm_quat turn = quat_of(&space);
-    gmm_transform back = quat_transform(quat_from_to(turn, quat_squared_up(turn)), 1, vec3(0, 0, 0));
+    gmm_transform back =
+        quat_transform(quat_from_to(turn, quat_squared_up(turn)), 1, vec3(0, 0, 0));
     gmm_vec3 origin = node->origin;
     *node = gmm_transform_chain(&back, node);
     node->origin = origin;
@@ -228,7 +229,8 @@ gmm_hull *gmm_stance_hulls(const gmm_stance *stance, const int *nodes, size_t co
     for (size_t i = 0; i < count; i++) {
         for (int j = 0; j < hulls[i].count; j++) {
             hulls[i].points[j] = gmm_stance_offset(stance, nodes[i], hulls[i].points[j]);
-            hulls[i].middle = vec3_step(hulls[i].middle, hulls[i].points[j], 1.0F / GMM_HULL_POINTS);
+            hulls[i].middle =
+                vec3_step(hulls[i].middle, hulls[i].points[j], 1.0F / GMM_HULL_POINTS);
         }
     }
     free(owners);

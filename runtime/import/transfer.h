@@ -50,6 +50,7 @@ bool gmm_body_looks_posed(const gmm_stance *stance, const gmm_body *body);
 void gmm_gait_start(gmm_transfer *job);
 /* Goes through the clip once, to learn when each foot is planted. */
 void gmm_gait_rehearse(gmm_transfer *job);
-/* Given each bone's turn, places the body and bends its legs so that its feet do as the source's. */
+/* Given each bone's turn, places the body and bends its legs so that its feet do as the source's.
+ */
 void gmm_gait_step(gmm_transfer *job, size_t step);
 void gmm_gait_free(struct gmm_gait *gait);

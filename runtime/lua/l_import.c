@@ -138,7 +138,8 @@ static int l_movement(lua_State *L) {
 
 /* soles(moment, seconds, steps) */
 static int l_soles(lua_State *L) {
-    static const gmm_field FIELDS[] = {GMM_FIELD(gmm_footing, height), GMM_FIELD(gmm_footing, shift), {0}};
+    static const gmm_field FIELDS[] = {
+        GMM_FIELD(gmm_footing, height), GMM_FIELD(gmm_footing, shift), {0}};
     const gmm_scene *scene = check_scene(L);
     gmm_moment from = check_moment(L, 2);
     float seconds = (float)gmm_check_number(L, 3, "the seconds", 0, 1e9);
@@ -175,7 +176,8 @@ static int l_holders(lua_State *L) {
 /* moved(clip) */
 static int l_moved(lua_State *L) {
     const gmm_scene *scene = check_scene(L);
-    gmm_scene_clip clip = scene->clips.items[gmm_check_int(L, 2, "the clip", 1, (int)scene->clips.count) - 1];
+    gmm_scene_clip clip =
+        scene->clips.items[gmm_check_int(L, 2, "the clip", 1, (int)scene->clips.count) - 1];
     bool *moved = gmm_scratch(L, scene->nodes.count, sizeof *moved);
     lua_newtable(L);
     for (size_t i = 0; i < clip.track_count; i++) {
@@ -238,19 +240,16 @@ static int l_extent(lua_State *L) {
 
 int gmm_open_import(lua_State *L) {
     static const luaL_Reg METHODS[] = {
-        {"bytes", l_bytes},
-        {"pieces", l_pieces},
-        {"parent", l_parent},
-        {"image", l_image},
-        {"transform", l_transform},
-        {"movement", l_movement},
-        {"soles", l_soles},
-        {"holders", l_holders},
-        {"moved", l_moved},
-        {"draw", l_draw},
-        {"extent", l_extent}, {NULL, NULL},
+        {"bytes", l_bytes}, {"pieces", l_pieces},       {"parent", l_parent},
+        {"image", l_image}, {"transform", l_transform}, {"movement", l_movement},
+        {"soles", l_soles}, {"holders", l_holders},     {"moved", l_moved},
+        {"draw", l_draw},   {"extent", l_extent},       {NULL, NULL},
     };
-    static const luaL_Reg FUNCTIONS[] = {{"read", l_read}, {"open", l_open}, {"retarget", gmm_bind_retarget}, {"with_clips", gmm_bind_with_clips}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"read", l_read},
+                                         {"open", l_open},
+                                         {"retarget", gmm_bind_retarget},
+                                         {"with_clips", gmm_bind_with_clips},
+                                         {NULL, NULL}};
     luaL_newmetatable(L, SCENE);
     luaL_newlib(L, METHODS);
     lua_setfield(L, -2, "__index");

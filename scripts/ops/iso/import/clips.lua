@@ -76,7 +76,13 @@ end
 ---@return number
 local function phase_at(clip, seconds, what)
   if seconds > clip.seconds + 0.005 then
-    check.fail('%s %g is past the end of the clip "%s", which lasts %.3f seconds', what, seconds, clip.name, clip.seconds)
+    check.fail(
+      '%s %g is past the end of the clip "%s", which lasts %.3f seconds',
+      what,
+      seconds,
+      clip.name,
+      clip.seconds
+    )
   end
   return clip.seconds > 0 and math.min(seconds / clip.seconds, 1) or 0
 end

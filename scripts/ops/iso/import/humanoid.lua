@@ -220,7 +220,11 @@ end
 ---@return boolean
 function humanoid.is_upright(body, scene, place)
   local function middle(left, right)
-    return vector.mix(scene:transform({ place = place }, left.node)[4], scene:transform({ place = place }, right.node)[4], 0.5)
+    return vector.mix(
+      scene:transform({ place = place }, left.node)[4],
+      scene:transform({ place = place }, right.node)[4],
+      0.5
+    )
   end
   local left, right = body.left.arm[1], body.right.arm[1]
   local high = left and right and middle(left, right) or middle(body.top, body.top)

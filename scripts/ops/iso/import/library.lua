@@ -52,13 +52,18 @@ end
 ---@return gmm.ClipFile[]
 local function find_files(character, given)
   local found, seen = {}, { [character.name] = true }
-  for _, entry in ipairs(type(given) == "table" and not getmetatable(given) and check.list(given, "clips_from") or { given }) do
+  for _, entry in
+    ipairs(type(given) == "table" and not getmetatable(given) and check.list(given, "clips_from") or { given })
+  do
     entry = sources.check(entry, "clips_from")
     local matched, any = type(entry) == "string" and native_files.kind(entry) ~= "file", false
-    for _, source in ipairs(matched and files.gather(entry --[[@as string]]) or { entry }) do
+    for _, source in
+      ipairs(matched and files.gather(entry --[[@as string]]) or { entry })
+    do
       local name = sources.name(source)
       if not matched or file.is_model(name) then
-        found[#found + 1] = not (type(source) == "string" and seen[name]) and { source = source, matched = matched } or nil
+        found[#found + 1] = not (type(source) == "string" and seen[name]) and { source = source, matched = matched }
+          or nil
         seen[name], any = true, true
       end
     end
@@ -124,7 +129,8 @@ end
 ---@param wanted? string[] the only clips that will be looked up
 ---@return gmm.ClipList
 return function(character, given, wanted)
-  local list, others, listed = { named = {}, aliases = {} }, given and read_files(find_files(character, given), wanted) or {}, {}
+  local list, others, listed =
+    { named = {}, aliases = {} }, given and read_files(find_files(character, given), wanted) or {}, {}
   for _, source in ipairs(others) do
     if #source.about.clips == 1 and not listed[source] then
       add(list, source, 1, stem_of(source.source), action_name(path.base(path.folder(source.name))))

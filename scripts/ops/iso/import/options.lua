@@ -92,7 +92,10 @@ return {
     fps = FPS,
     loop = option.boolean(nil, { help = "whether it repeats", auto = "if it ends as it began" }),
     root_motion = ROOT_MOTION,
-    times = option.list(nil, { of = SECONDS, count = { 1, 4096 }, unit = "seconds", help = "a frame at each of these moments" }),
+    times = option.list(
+      nil,
+      { of = SECONDS, count = { 1, 4096 }, unit = "seconds", help = "a frame at each of these moments" }
+    ),
     event_times = option.map(nil, {
       of = option.either(nil, { of = { SECONDS, TIMES } }),
       unit = "seconds",

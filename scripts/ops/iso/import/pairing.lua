@@ -134,15 +134,25 @@ function Pairing:names(own, theirs, driven, loose)
   local carriers, heeded, children, first, named = {}, {}, {}, #self.links + 1, self.named
   for _, bone in ipairs(own) do
     local carrier, partner = carriers[bone.parent], find(bone)
-    partner = partner and driven[partner] and not (bone.unwanted or partner.unwanted) and find_own(partner) == bone and partner
+    partner = partner
+      and driven[partner]
+      and not (bone.unwanted or partner.unwanted)
+      and find_own(partner) == bone
+      and partner
     if partner and not loose then -- a cape on the back is one cape, but two rigs' roots have nothing in common
-      partner = carrier and (heeded[partner.parent] or self.followed[partner.parent]) and not self.followed[partner] and partner
+      partner = carrier
+        and (heeded[partner.parent] or self.followed[partner.parent])
+        and not self.followed[partner]
+        and partner
     end
     partner = self.chosen[bone] or partner
     if partner and not self.link_of[bone] then
       local link = self:add("named", bone, partner, carrier)
-      local direct = carrier and carrier == bone.parent and self.links[link.carrier].source == (partner.parent or {}).node
-      heeded[partner], children[link.carrier or 0] = true, children[link.carrier or 0] == nil and direct and link or false
+      local direct = carrier
+        and carrier == bone.parent
+        and self.links[link.carrier].source == (partner.parent or {}).node
+      heeded[partner], children[link.carrier or 0] =
+        true, children[link.carrier or 0] == nil and direct and link or false
     end
     carriers[bone] = self.link_of[bone] and bone or carrier
   end
@@ -209,7 +219,11 @@ local function left_over(bones, paired, counts)
   end
   for _, bone in ipairs(bones) do
     local part = humanoid.part_of(bone)
-    local minor = bone.helper or type(part) == "number" or part == "toe" or bone.word:find("palm") or bone.word:find("metacarpal")
+    local minor = bone.helper
+      or type(part) == "number"
+      or part == "toe"
+      or bone.word:find("palm")
+      or bone.word:find("metacarpal")
     told[bone] = told[bone.parent] or bone.unwanted and not leads_on[bone]
     if not (told[bone] or leads_on[bone] or minor) and counts(bone) then
       told[bone], names[#names + 1] = true, bone.name

@@ -38,7 +38,9 @@ local SIDES = { l = "left", left = "left", r = "right", right = "right" }
 local function words_of(name)
   local spaced = name:match("[^:|]*$"):gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):gsub("%d+", " %0 "):lower()
   local words = {}
-  for word in spaced:gsub("mixamorig", "%0 "):gsub("%f[%a]left", "%0 "):gsub("%f[%a]right", "%0 "):gmatch("[%w\128-\255]+") do
+  for word in
+    spaced:gsub("mixamorig", "%0 "):gsub("%f[%a]left", "%0 "):gsub("%f[%a]right", "%0 "):gmatch("[%w\128-\255]+")
+  do
     table.insert(words, word)
   end
   return words

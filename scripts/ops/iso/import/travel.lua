@@ -133,7 +133,8 @@ local function tread(import, clip)
   -- In some walks a toe dips under the ground as it swings forward, so the ground may be higher than the lowest.
   local found = tread_under(footings, heights[STEPS // 8] + PLANTED * height)
     or tread_under(footings, math.max(heights[STEPS // 8], 0) + PLANTED * height)
-  return found and math.abs(heights[STEPS // 8]) < 0.1 * height and vector.length(found) > 2 * LEAST * height and found or nil
+  return found and math.abs(heights[STEPS // 8]) < 0.1 * height and vector.length(found) > 2 * LEAST * height and found
+    or nil
 end
 
 --- How far the game must move a loop in one pass for its feet to hold the ground.
@@ -165,7 +166,8 @@ function travel.moves(import, clip)
   local moves, before, longest = {}, nil, 0
   for i = 1, clip.frames + 1 do
     local shift = travel.by(import, clip, i > clip.frames and 1 or travel.phase(clip, i - 1))
-    moves[i - 1], longest = before and { shift[1] - before[1], shift[2] - before[2] }, math.max(longest, vector.length(shift))
+    moves[i - 1], longest =
+      before and { shift[1] - before[1], shift[2] - before[2] }, math.max(longest, vector.length(shift))
     before = shift
   end
   return longest > LEAST * import.size[3] and moves or nil
