@@ -11,6 +11,7 @@ local CASES = {
   ["commands.options"] = 20,
   ["commands.records"] = 20,
   ["commands.studio"] = 60,
+  ["files.clips"] = 60,
   ["files.gltf"] = 200,
   ["files.models"] = 40,
 }

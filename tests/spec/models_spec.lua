@@ -68,6 +68,16 @@ describe("imported models", function()
     )
   end)
 
+  it("turns a VRM avatar of before 1.0 to the front", function()
+    local avatar = models.gltf()
+    avatar:node({}, { avatar:box({ -1, 0, -0.5 }, { 1, 1, 0.25 }) })
+    project:write("art/new.vrm", avatar:glb())
+    avatar.root.extensionsUsed = { "VRM" }
+    project:write("art/old.vrm", avatar:glb())
+    local fronts = eval([[return { bounds(iso.import("art/new.vrm"))[2][2], bounds(iso.import("art/old.vrm"))[2][2] }]])
+    assert.same({ 0.25, 0.5 }, fronts)
+  end)
+
   it("says when it picks a tile or thins a clip", function()
     local slow = models.gltf()
     local box = slow:node({}, { slow:box({ 0, 0, 0 }, { 1, 1, 1 }, slow:paint("red", { 1, 0, 0, 1 })) })
@@ -455,13 +465,8 @@ Connections: {
   end)
 
   it("stops a reader that asks for too much memory", function()
-    -- A Draco mesh of one face, which says that it has 2^30 points.
-    local g, head = card({}), "DRACO\2\2\1\0\0\0" .. "\1\128\128\128\128\4\1"
-    local view = g:view(head .. string.pack("<I4I4I4", 0, 1, 2) .. "\1\1\0\9\3\0\0\0")
-    local draco = { bufferView = view, attributes = { POSITION = 0 } }
-    g.root.meshes[1].primitives[1].extensions = { KHR_draco_mesh_compression = draco }
-    local own = Project.new({ ["huge.glb"] = g:glb() })
+    local own = Project.new({ ["huge.fbx"] = fbx(""):gsub("Vertices: %*%d+", "Vertices: *3000000000") })
     own.program = Project.OPTIMISED -- the sanitizers cannot run under a memory limit
-    assert.matches("huge.glb: the file is broken: .* over 2048 MB", own:fails("bake", "huge.glb", "-o", "out"))
+    assert.matches("huge.fbx: the file is broken: .*memory", own:fails("bake", "huge.fbx", "-o", "out"))
   end)
 end)

@@ -30,15 +30,7 @@ return {
     local cache = host.kind(path.join(root, "pipelines")) and path.join(root, ".gmm") or nil
     local plan = { root = root, out = host.resolve(args.out), cache = cache, command = "bake", sources = { file } }
     plan.script, plan.reads = path.ending(file) == "lua" and file or nil, { args.baking.palette }
-    require("host.dress")(args.dressing.slot, plan)
-    plan.folders = {}
-    for i, name in ipairs(args.importing.clips_from or {}) do
-      name = host.resolve(name)
-      local kind = host.kind(name)
-      -- A glob reads its folder, and a .gltf file the buffers beside it.
-      args.importing.clips_from[i], plan.reads[name] = name, kind == "file" and name or nil
-      plan.folders[i] = kind == "folder" and name or kind and path.folder(name) or path.plain_folder(name)
-    end
+    require("host.bake_files")(args, plan)
     return plan
   end,
 }

@@ -34,7 +34,7 @@ local step = require("native.step")
 local File = {}
 File.__index = File
 
-local FORMATS = { gltf = true, glb = true, fbx = true, obj = true, vox = true }
+local FORMATS = { gltf = "gltf", glb = "glb", vrm = "glb", fbx = "fbx", obj = "obj", vox = "vox" }
 local MAX_READINGS = 64
 
 --- A path as it is, or with its file's name in another case, as on the system where it was made.
@@ -163,9 +163,9 @@ function file.read(source, allow_missing, variant)
   local self = setmetatable({ name = name, source = source, allow_missing = allow_missing }, File)
   self.textures, self.materials = {}, {}
   if not file.is_model(name) then
-    check.fail("%s: models are imported from .gltf, .glb, .fbx, .obj and .vox files", self.name)
+    check.fail("%s: models are imported from .gltf, .glb, .vrm, .fbx, .obj and .vox files", self.name)
   end
-  self.format = path.ending(name)
+  self.format = FORMATS[path.ending(name)]
   local inputs, names = { sources.open(source) }, (variant or "") .. "\0model." .. self.format .. "\0"
   for _ = 1, MAX_READINGS do
     local scene, about = native.open(native.read(inputs, names))

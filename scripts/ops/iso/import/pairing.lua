@@ -305,7 +305,7 @@ function pairing.bones(character, place, source, map, found)
   return {
     plan = plan,
     idle = left_over(own, self.link_of, function(bone)
-      return bone.holds and not meshes[bone.node]
+      return (bone.holds or bone.live and self.link_of[bone.parent]) and not meshes[bone.node]
     end),
     unheeded = left_over(theirs, self.followed, function(bone)
       return moved[bone]

@@ -29,7 +29,7 @@ end
 --- What exporters and rigs put round a name. A number after one of them is theirs too.
 local NOISE = set_of("mixamorig def bip biped valve armature skeleton rig character j b c cc bn")
 local FILLER = set_of("bone joint jnt bind base")
-local HELPERS = set_of([[ik fk ctrl ctl control pole pt target twist roll tweak end nub top tip org mch vis helper
+local HELPERS = set_of([[ik fk ctrl ctl control pole pt target twist roll tweak end leaf nub top tip org mch vis helper
   slot handslot socket share adj sec footsteps]])
 local SIDES = { l = "left", left = "left", r = "right", right = "right" }
 

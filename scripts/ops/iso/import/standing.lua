@@ -68,7 +68,8 @@ end
 ---@return gmm.Vec3 size in tiles, at rest
 return function(source, options)
   check.either(options, "scale", "height")
-  local upright = vector.chain(vector.transform({ rotate = options.rotate }), UPRIGHT[options.up])
+  local rotate = options.rotate or (source.about.unread or {}).VRM and 180 -- before 1.0, such avatars face away
+  local upright = vector.chain(vector.transform({ rotate = rotate }), UPRIGHT[options.up])
   local min, max, foot = measure_at_rest(source, upright)
   local size, origin = vector.sub(max, min), options.origin
   if options.height and size[3] == 0 then
