@@ -61,7 +61,7 @@ void gmm_scene_find_solids(gmm_scene *scene, size_t first_piece) {
             scene->pieces.items[i].shape = GMM_PIECE_SOLID;
 }
 
-void gmm_scene_end_clip(gmm_scene *scene, cJSON *about, const char *name) {
+void gmm_scene_end_clip(gmm_scene *scene, cJSON *about, const char *name, float from, float to) {
     gmm_scene_clip last =
         scene->clips.count ? scene->clips.items[scene->clips.count - 1] : (gmm_scene_clip){0};
     uint32_t first = last.first_track + last.track_count;
@@ -73,6 +73,7 @@ void gmm_scene_end_clip(gmm_scene *scene, cJSON *about, const char *name) {
         start = GMM_MIN(start, times[0]);
         end = GMM_MAX(end, times[scene->tracks.items[i].key_count - 1]);
     }
+    start = GMM_MAX(start, from), end = GMM_MIN(end, to);
     GMM_PUSH(scene->clips, (gmm_scene_clip){first, (uint32_t)scene->tracks.count - first});
     cJSON *clip = cJSON_CreateObject();
     cJSON_AddStringToObject(clip, "name", name);

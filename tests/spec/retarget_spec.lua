@@ -70,6 +70,14 @@ describe("clips from other files", function()
     assert.near(humanoids.STRIDE, walk.travel[2], 0.02)
   end)
 
+  it("know a side that is run into its word, and refuse a humanoid whose limbs they cannot tell", function()
+    write("art/terse.glb", { names = "terse", mesh = true })
+    assert_same_motion(own, (play("art/terse.glb", "terse", 'clips_from = "art/clips/walk.glb"')), 0.01)
+    write("art/french.glb", { names = "french", mesh = true })
+    local said = project:fails("bake", "art/french.glb", "--clips-from", "art/clips/walk.glb", "-o", "out")
+    assert.matches("does not fit art/french.glb: .*cuisse_g.*bones", said)
+  end)
+
   it("keep the feet of other builds on the ground and still", function()
     for _, build in ipairs({
       { thigh = 0.2, shin = 0.15, ankle = 0.12, toe = 0.2, width = 0.16, trunk = 0.8, droop = 0.8 },

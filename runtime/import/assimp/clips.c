@@ -88,6 +88,7 @@ void gmm_import_clips(gmm_importer *job) {
             add_channel(job, clip->mChannels[j], rate);
         for (unsigned j = 0; j < clip->mNumMorphMeshChannels; j++)
             add_morphs(job, clip->mMorphMeshChannels[j], rate);
-        gmm_scene_end_clip(&job->scene, job->about, clip->mName.data);
+        /* A take starts at 0. Biped leaves keys before and after it. */
+        gmm_scene_end_clip(&job->scene, job->about, clip->mName.data, 0, (float)(clip->mDuration / rate));
     }
 }

@@ -52,7 +52,7 @@ end
 ---@return gmm.Model
 local function load_gear(source, file)
   local function format(name)
-    return (path.ending(name):gsub("glb", "gltf"))
+    return (path.ending(name):gsub("glb", "gltf"):gsub("vrm", "gltf"))
   end
   local body = source.import
   local scale = body and format(body.source.name) == format(file) and vector.length(body.place[1]) or nil

@@ -205,7 +205,7 @@ local function read_map(map, own, theirs, found)
   return chosen
 end
 
---- The top bone of each branch that counts and has no partner anywhere. Fingers, toes and helpers show too little.
+--- The top bone of each branch that counts and has no partner anywhere. Fingers, toes, eyes and helpers show too little.
 ---@param bones gmm.Bone[]
 ---@param paired table<gmm.Bone, any>
 ---@param counts fun(bone: gmm.Bone): any
@@ -224,12 +224,25 @@ local function left_over(bones, paired, counts)
       or part == "toe"
       or bone.word:find("palm")
       or bone.word:find("metacarpal")
+      or bone.word:find("fingers$")
+      or bone.word == "eye"
     told[bone] = told[bone.parent] or bone.unwanted and not leads_on[bone]
     if not (told[bone] or leads_on[bone] or minor) and counts(bone) then
       told[bone], names[#names + 1] = true, bone.name
     end
   end
   return names
+end
+
+---@param bones gmm.Bone[]
+---@param paired table<gmm.Bone, any>
+---@return boolean
+local function mostly_left(bones, paired)
+  local balance = 0
+  for _, bone in ipairs(bones) do
+    balance = balance + (paired[bone] and -1 or (bone.unwanted or bone.helper) and 0 or 1)
+  end
+  return balance > 0
 end
 
 --- The character's morph targets that have the names of those that a clip moves. Without names, a target's partner has
@@ -268,6 +281,7 @@ end
 ---@field plan table what all its clips share, for `native.retarget`
 ---@field idle string[] the character's bones that follow nothing
 ---@field unheeded string[] the file's moving bones that nothing follows
+---@field misfit boolean only one is a humanoid, and most bones of both are left over, so it would be torn apart
 
 ---@class gmm.iso.import.pairing
 local pairing = { morphs = pair_morphs }
@@ -291,9 +305,9 @@ function pairing.bones(character, place, source, map, found)
   local self = setmetatable({ links = {}, link_of = {}, followed = {}, named = true }, Pairing)
   self.chosen = read_map(map, own, theirs, found)
   local body = humanoid.find(own, character.scene)
-  local source_body = body and humanoid.is_upright(body, character.scene, place) and humanoid.find(theirs, source.scene)
+  local source_body = humanoid.find(theirs, source.scene)
   local plan = { links = self.links }
-  if body and source_body then
+  if body and source_body and humanoid.is_upright(body, character.scene, place) then
     self:bodies(body, source_body)
     plan.body, plan.source_body = landmarks(body, self.link_of), landmarks(source_body)
   end
@@ -304,6 +318,7 @@ function pairing.bones(character, place, source, map, found)
   end
   return {
     plan = plan,
+    misfit = not body ~= not source_body and mostly_left(own, self.link_of) and mostly_left(theirs, self.followed),
     idle = left_over(own, self.link_of, function(bone)
       return (bone.holds or bone.live and self.link_of[bone.parent]) and not meshes[bone.node]
     end),

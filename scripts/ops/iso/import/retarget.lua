@@ -46,7 +46,7 @@ return function(character, place, clips, map)
     local partners = partners_in[source] or pairing.bones(character, place, source, map, found)
     local plan, text = partners.plan, describe_left_over(character, partners)
     plan.morphs = pairing.morphs(character, source, select(2, source.scene:moved(clip.number)))
-    if not (plan.links[1] or plan.morphs[1]) then
+    if not (plan.links[1] or plan.morphs[1]) or text and partners.misfit then
       local advice = text and text .. "; pair them in bones (--bones)" or "it moves nothing that has a partner there"
       check.fail("%s does not fit %s: %s", source.name, character.name, advice)
     elseif text and not partners_in[source] then

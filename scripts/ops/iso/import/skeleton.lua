@@ -90,14 +90,36 @@ local function common_prefix(names)
   end
 end
 
+--- Sets apart the side in "Lthigh" or "thighl". It is known for one by its twin, which "Ribs" lacks.
+---@param names string[]
+---@return string[]
+local function part_sides(names)
+  local words, parted = {}, {}
+  for _, name in ipairs(names) do
+    for word in name:lower():gmatch("%a%a%a+") do
+      words[word] = true
+    end
+  end
+  local function part(word)
+    local tail, head = word:lower():match("^[lr](.+)"), word:lower():match("(.+)[lr]$")
+    return tail and words["l" .. tail] and words["r" .. tail] and word:sub(1, 1) .. " " .. word:sub(2)
+      or head and words[head .. "l"] and words[head .. "r"] and word:sub(1, -2) .. " " .. word:sub(-1)
+  end
+  for i, name in ipairs(names) do
+    parted[i] = name:gsub("%a+", part)
+  end
+  return parted
+end
+
 ---@param source gmm.ModelFile
 ---@return gmm.Bone[] by node
 function skeleton.of(source)
-  local bones, holders, prefix = {}, source.scene:holders(), common_prefix(source.about.nodes)
+  local names = part_sides(source.about.nodes)
+  local bones, holders, prefix = {}, source.scene:holders(), common_prefix(names)
   for node, name in ipairs(source.about.nodes) do
     local parent = bones[source.scene:parent(node)]
     local bone = { node = node, name = name, parent = parent, depth = parent and parent.depth + 1 or 0 }
-    bones[node], bone.holds = skeleton.read_name(bone, name, prefix), holders[node]
+    bones[node], bone.holds = skeleton.read_name(bone, names[node], prefix), holders[node]
   end
   for node = #bones, 1, -1 do
     local bone = bones[node]

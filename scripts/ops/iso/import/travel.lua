@@ -98,7 +98,7 @@ local function median(numbers)
   return (numbers[(#numbers + 1) // 2] + numbers[#numbers // 2 + 1]) / 2
 end
 
---- The ground that passes under a walk on the spot: the lowest foot, while it is down, goes backward at that speed.
+--- The ground that passes under a walk on the spot: a foot, while it is down, goes backward at that speed.
 ---@param footings { height: number, shift: gmm.Vec3 }[]
 ---@param down number the height under which it is down
 ---@return gmm.Vec3? nothing unless it mostly goes one way
@@ -110,14 +110,15 @@ local function tread_under(footings, down)
     end
   end
   local usual = shifts[1] and { median(xs), median(ys), 0 } or vector.ZERO
-  local way, pace, sum, count = vector.unit(usual), vector.length(usual), vector.ZERO, 0
+  local way, pace, sum, count, net = vector.unit(usual), vector.length(usual), vector.ZERO, 0, 0
   for _, shift in ipairs(shifts) do
     local along = vector.dot(shift, way)
+    net = net + math.max(along, -3 * pace) -- feet that slide there and back go nowhere
     if along > 0 and along < 3 * pace then
       sum, count = vector.add(sum, { shift[1], shift[2], 0 }), count + 1
     end
   end
-  return count > 0.7 * #shifts and vector.scale(sum, -STEPS / count) or nil
+  return count > 0.6 * #shifts and net > 0.35 * pace * #shifts and vector.scale(sum, -STEPS / count) or nil
 end
 
 ---@param import gmm.Import
