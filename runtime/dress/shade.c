@@ -89,6 +89,22 @@ static bool add_shade(const shading *s, int on, int number) {
     return ok;
 }
 
+/* A slot's fragments lie together, and its own gear never shades them. */
+static void trace_others(const shading *s, const gmm_model *model, size_t row) {
+    const gmm_dressing *job = s->job;
+    size_t first = s->count, end = 0;
+    for (int gear = 1; gear < job->desc->count; gear++) {
+        if (!gmm_worn_together(job, s->caster, gear)) {
+            first = GMM_MIN(first, job->gear[gear].first);
+            end = GMM_MAX(end, job->gear[gear].first + job->gear[gear].count);
+        }
+    }
+    gmm_trace_fragments(job, model, 0, first, false, s->ambient + row, s->sunlit + row);
+    if (end < s->count)
+        gmm_trace_fragments(job, model, end, s->count - end, false, s->ambient + row + end,
+                            s->sunlit + row + end);
+}
+
 static bool add_shades_of(shading *s, int facing) {
     gmm_dressing *job = s->job;
     int poses = gmm_gear_poses(job, s->caster);
@@ -98,8 +114,7 @@ static bool add_shades_of(shading *s, int facing) {
     s->sunlit = s->ambient + s->count * s->poses;
     for (int pose = 0; pose < s->poses; pose++) {
         gmm_model model = gmm_gear_pose(job, s->caster, facing ? facing - 1 : pose, poses);
-        gmm_trace_fragments(job, &model, 0, s->count, false, s->ambient + pose * s->count,
-                            s->sunlit + pose * s->count);
+        trace_others(s, &model, pose * s->count);
         free((void *)model.triangles);
     }
     bool ok = true;

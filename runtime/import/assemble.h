@@ -13,7 +13,8 @@ void gmm_influences_settle(gmm_scene_influence *influences, size_t count);
    they may close only together. */
 void gmm_scene_find_solids(gmm_scene *scene, size_t first_piece);
 
-/* Makes a clip of the tracks added since the last one, if there are any, and lists it in about. It lasts as long as its keys do between these times. */
+/* Makes a clip of the tracks added since the last one, if there are any, and lists it in about. It
+ * lasts as long as its keys do between these times. */
 void gmm_scene_end_clip(gmm_scene *scene, cJSON *about, const char *name, float from, float to);
 
 /* Keeps a picture's file, and lists it in about. */

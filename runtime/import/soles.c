@@ -5,7 +5,8 @@ enum { MOST_SEEN = 4096, MOST_FOLLOWED = 128 };
 static const float SOLE = 0.06F, DOWN = 0.02F; /* of the height */
 
 /* Some of the vertices that are lowest at rest. */
-static size_t find_soles(uint32_t soles[MOST_SEEN], const gmm_scene *scene, gmm_transform place, float *height) {
+static size_t find_soles(uint32_t soles[MOST_SEEN], const gmm_scene *scene, gmm_transform place,
+                         float *height) {
     size_t count = 0, low = 0, kept = 0;
     for (size_t i = 0; i < scene->vertices.count; i += 1 + scene->vertices.count / MOST_SEEN)
         soles[count++] = (uint32_t)i;
@@ -24,8 +25,10 @@ static size_t find_soles(uint32_t soles[MOST_SEEN], const gmm_scene *scene, gmm_
     return kept;
 }
 
-/* A toe that skims the ground may be lower than the planted foot, so the most usual shift counts. */
-static gmm_footing footing_of(const gmm_vec3 *before, const gmm_vec3 *after, size_t count, float band) {
+/* A toe that skims the ground may be lower than the planted foot, so the most usual shift counts.
+ */
+static gmm_footing footing_of(const gmm_vec3 *before, const gmm_vec3 *after, size_t count,
+                              float band) {
     gmm_footing footing = {.height = INFINITY};
     for (size_t i = 0; i < count; i++)
         footing.height = GMM_MIN(footing.height, (before[i].z + after[i].z) / 2);
@@ -41,7 +44,8 @@ static gmm_footing footing_of(const gmm_vec3 *before, const gmm_vec3 *after, siz
     for (size_t i = 0; i < down; i++) {
         float apart = 0;
         for (size_t j = 0; j < down; j++)
-            apart += votes[j] * (fabsf(shifts[i].x - shifts[j].x) + fabsf(shifts[i].y - shifts[j].y));
+            apart +=
+                votes[j] * (fabsf(shifts[i].x - shifts[j].x) + fabsf(shifts[i].y - shifts[j].y));
         if (apart < least)
             least = apart, footing.shift = shifts[i];
     }

@@ -33,6 +33,8 @@ static gmm_ray_scene make_scene(const gmm_occlusion_desc *desc) {
         if (!gmm_material_of(model, i / 3)->shadowless) /* or else it stays a point */
             scatter(scene.corners + i % 3 * 3, i / 3,
                     model->triangles[i / 3].corners[i % 3].position);
+    if (desc->known.rows && model->triangle_count)
+        scene.box = gmm_triangles_bounds(model->triangles, model->triangle_count);
     scene.solid = memory + 9 * triangles;
     for (size_t i = 0; i < model->triangle_count; i++)
         scene.solid[i] =

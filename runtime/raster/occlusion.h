@@ -40,6 +40,7 @@ typedef struct {
     float *corners[9], *points[3], *normals[3];
     float *solid; /* 1 for a solid, 0 for a sheet and -1 for a sheet with holes */
     size_t triangle_count, point_count;
+    gmm_bounds box;  /* of the model, if hits are known */
     gmm_vec3 centre; /* of the points; measuring from here keeps precision */
 } gmm_ray_scene;
 

@@ -44,6 +44,13 @@ static i32xn row_of(const view *eye, f32xn v) {
     return i32xn_from(f32xn_clamp((v - eye->top) * eye->per_v, 0, (float)eye->rows - 1));
 }
 
+static void span_grid(view *eye, gmm_vec3 low, gmm_vec3 high) {
+    eye->left = low.x;
+    eye->top = low.y;
+    eye->per_u = (float)eye->columns / (high.x - low.x + 1e-4F);
+    eye->per_v = (float)eye->rows / (high.y - low.y + 1e-4F);
+}
+
 static void project_points(view *eye, const gmm_ray_scene *scene, float lift) {
     f32xn low_u = f32xn_all(INFINITY), low_v = low_u, high_u = -low_u, high_v = -low_u;
     for (size_t i = 0; i < scene->point_count; i += GMM_LANES) {
@@ -62,10 +69,7 @@ static void project_points(view *eye, const gmm_ray_scene *scene, float lift) {
         low = vec3_min(low, vec3(low_u[lane], low_v[lane], 0));
         high = vec3_max(high, vec3(high_u[lane], high_v[lane], 0));
     }
-    eye->left = low.x;
-    eye->top = low.y;
-    eye->per_u = (float)eye->columns / (high.x - low.x + 1e-4F);
-    eye->per_v = (float)eye->rows / (high.y - low.y + 1e-4F);
+    span_grid(eye, low, high);
 }
 
 /* A counting sort by cell. */
@@ -180,13 +184,15 @@ static float *nearest_of(const view *eye, size_t point) {
     return &eye->blocks[eye->slot[point] >> 3].nearest[eye->slot[point] & 7];
 }
 
+/* found has each ray's distance, or is NULL if the view does. */
 static void gather(const view *eye, const gmm_ray_scene *scene, const gmm_ray_batch *batch,
-                   float *shut, float *weight) {
+                   const float *found, float *shut, float *weight) {
     for (size_t i = 0; i < scene->point_count; i += GMM_LANES) {
-        float found[GMM_LANES];
-        for (int lane = 0; lane < GMM_LANES; lane++)
-            found[lane] = *nearest_of(eye, i + lane);
-        f32xn nearest = f32xn_load(found), cosine = f32xn_load(eye->cosine + i);
+        float sorted[GMM_LANES];
+        for (int lane = 0; !found && lane < GMM_LANES; lane++)
+            sorted[lane] = *nearest_of(eye, i + lane);
+        f32xn nearest = f32xn_load(found ? found + i : sorted),
+              cosine = f32xn_load(eye->cosine + i);
         if (batch->ground) { /* axes point up, so the rays that go down are those against them */
             f32xn z =
                 f32xn_load(scene->points[2] + i) + f32xn_load(scene->normals[2] + i) * batch->lift;
@@ -199,14 +205,81 @@ static void gather(const view *eye, const gmm_ray_scene *scene, const gmm_ray_ba
     }
 }
 
+static void size_grid(view *eye, size_t count) {
+    /* Tall rows test more rays, but a small triangle then spans one row and not two. */
+    float side = sqrtf((float)count);
+    eye->columns = (int)side + 1;
+    eye->rows = (int)(side / 5) + 1;
+}
+
+/* The model's box, as seen down the axis. */
+static gmm_bounds project_box(const view *eye, gmm_bounds box) {
+    const float SLACK = 1e-3F;
+    gmm_vec3 middle = vec3_sub(vec3_mix(box.min, box.max, 0.5F), eye->centre),
+             half = vec3_scale(vec3_sub(box.max, box.min), 0.5F);
+    const gmm_vec3 axes[] = {eye->u, eye->v, eye->w};
+    float at[3], reach[3];
+    for (int i = 0; i < 3; i++) {
+        at[i] = vec3_dot(middle, axes[i]);
+        reach[i] = vec3_dot(half, vec3_max(axes[i], vec3_scale(axes[i], -1))) + SLACK;
+    }
+    return (gmm_bounds){vec3(at[0] - reach[0], at[1] - reach[1], at[2] - reach[2]),
+                        vec3(at[0] + reach[0], at[1] + reach[1], at[2] + reach[2])};
+}
+
+/* Lists the rays that enter the box before their known hits. */
+static size_t choose_rays(const view *eye, const gmm_ray_batch *batch, gmm_bounds box,
+                          const float *found, size_t count, int32_t *chosen) {
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i += GMM_LANES) {
+        f32xn u = f32xn_load(eye->point_u + i), v = f32xn_load(eye->point_v + i),
+              w = f32xn_load(eye->point_w + i), known = f32xn_load(found + i);
+        i32xn against = (f32xn_load(eye->cosine + i) < 0) & (batch->one_way ? 0 : -1);
+        f32xn low = f32xn_select(against, w - known, w), high = f32xn_select(against, w, w + known);
+        i32xn enters = (u >= box.min.x) & (u <= box.max.x) & (v >= box.min.y) & (v <= box.max.y) &
+                       (high >= box.min.z) & (low <= box.max.z);
+        for (unsigned lanes = i32xn_bits(enters); lanes; lanes &= lanes - 1)
+            chosen[taken++] = (int32_t)i + __builtin_ctz(lanes);
+    }
+    return taken;
+}
+
+/* Gear is small beside the points that it may shade, so only the rays that can meet it are sorted.
+   spare has room for five numbers a point. */
+static void trace_on(const view *eye, const gmm_ray_scene *scene, const gmm_ray_batch *batch,
+                     float *found, float *spare) {
+    size_t room = scene->point_count;
+    int32_t *chosen = (int32_t *)(spare + 4 * room);
+    gmm_bounds box = project_box(eye, scene->box);
+    size_t count = choose_rays(eye, batch, box, found, room, chosen);
+    if (!count)
+        return;
+    gmm_ray_scene fewer = *scene;
+    fewer.point_count = gmm_whole_groups((int)count);
+    view near = *eye;
+    near.point_u = spare, near.point_v = spare + room, near.point_w = spare + 2 * room,
+    near.cosine = spare + 3 * room;
+    for (size_t i = 0; i < fewer.point_count; i++) {
+        int32_t from = chosen[GMM_MIN(i, count - 1)];
+        near.point_u[i] = eye->point_u[from], near.point_v[i] = eye->point_v[from];
+        near.point_w[i] = eye->point_w[from], near.cosine[i] = eye->cosine[from];
+    }
+    size_grid(&near, fewer.point_count);
+    span_grid(&near, box.min, box.max);
+    sort_points(&near, fewer.point_count, batch);
+    hit_triangles(&near, &fewer, batch->one_way);
+    for (size_t i = 0; i < count; i++)
+        found[chosen[i]] = GMM_MIN(found[chosen[i]], *nearest_of(&near, i));
+}
+
 void GMM_SIMD_NAME(gmm_trace_batch)(const gmm_ray_scene *scene, const gmm_ray_batch *batch,
                                     float *shut, float *weight) {
     size_t count = scene->point_count;
-    /* Tall rows test more rays, but a small triangle then spans one row and not two. */
-    float side = sqrtf((float)count);
-    view eye = {.centre = scene->centre, .columns = (int)side + 1, .rows = (int)(side / 5) + 1};
+    view eye = {.centre = scene->centre};
+    size_grid(&eye, count);
     int32_t *cells = GMM_NEW(int32_t, 2 * (size_t)eye.columns * eye.rows + 2);
-    float *floats = GMM_NEW(float, 4 * count);
+    float *floats = GMM_NEW(float, (batch->known.rows ? 10 : 4) * count);
+    float *found = batch->known.rows ? floats + 4 * count : NULL;
     eye.cell_end = cells + 1;
     eye.blocks = GMM_NEW(ray_block, count / GMM_GROUP);
     eye.slot = GMM_NEW(int32_t, count);
@@ -217,14 +290,18 @@ void GMM_SIMD_NAME(gmm_trace_batch)(const gmm_ray_scene *scene, const gmm_ray_ba
         eye.v = vec3_across(eye.w);
         eye.u = vec3_cross(eye.v, eye.w);
         project_points(&eye, scene, batch->lift);
-        sort_points(&eye, count, batch);
-        size_t row = i * batch->known.stride;
-        for (size_t j = 0; j < batch->known_count; j++)
-            *nearest_of(&eye, j) = GMM_MIN(batch->known.rows[row + j], batch->reach);
-        hit_triangles(&eye, scene, batch->one_way);
-        for (size_t j = 0; batch->known.learns && j < batch->known_count; j++)
-            batch->known.rows[row + j] = *nearest_of(&eye, j);
-        gather(&eye, scene, batch, shut, weight);
+        if (found) {
+            float *known = batch->known.rows + i * batch->known.stride;
+            memcpy(found, known, batch->known_count * sizeof *found);
+            for (size_t j = 0; j < count; j += GMM_LANES)
+                f32xn_store(found + j, f32xn_min(f32xn_load(found + j), f32xn_all(batch->reach)));
+            trace_on(&eye, scene, batch, found, found + count);
+            memcpy(known, found, batch->known.learns ? batch->known_count * sizeof *found : 0);
+        } else {
+            sort_points(&eye, count, batch);
+            hit_triangles(&eye, scene, batch->one_way);
+        }
+        gather(&eye, scene, batch, found, shut, weight);
     }
     free(eye.slot);
     free(eye.blocks);

@@ -111,7 +111,12 @@ describe("clips from other files", function()
   it("follow the user's map where names say nothing", function()
     write("art/侠.glb", { names = "chinese", mesh = true, askew = true })
     local said = project:fails("bake", "art/侠.glb", "--clips-from", "art/clips/walk.glb", "-o", "out")
-    assert.matches("art/clips/walk.glb does not fit art/侠.glb: no partner was found for its mixamorig:Hips", said, 1, true)
+    assert.matches(
+      "art/clips/walk.glb does not fit art/侠.glb: no partner was found for its mixamorig:Hips",
+      said,
+      1,
+      true
+    )
     local map, NAMES = {}, humanoids.NAMES
     for _, role in ipairs({ "hips", "spine", "head", "arm", table.unpack(ROLES) }) do
       for _, side in ipairs(#map < 3 and { false } or { "L", "R" }) do
@@ -152,12 +157,16 @@ describe("clips from other files", function()
       local g = models.gltf()
       local box = g:box({ 0, 0, 0 }, { 1, 1, 1 })
       local rise = { 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0 }
-      local targets = { { POSITION = g:accessor(rise, 3) }, { POSITION = g:accessor({ ("\0"):rep(24):byte(1, 24) }, 3) } }
+      local targets =
+        { { POSITION = g:accessor(rise, 3) }, { POSITION = g:accessor({ ("\0"):rep(24):byte(1, 24) }, 3) } }
       box.targets = mesh and targets or { targets[2], targets[1] }
       local node = g:node({ name = "lid" }, { box }, g:node({ name = "chest" }))
       g.root.meshes[1].extras = { targetNames = mesh and { "tall", "none" } or { "none", "tall" } }
       if not mesh then
-        g:clip("open", { { node, "translation", { 0, 1 }, { 0, 0, 0, 0, 2, 0 } }, { node, "weights", { 0, 1 }, { 0, 0, 0, 1 } } })
+        g:clip(
+          "open",
+          { { node, "translation", { 0, 1 }, { 0, 0, 0, 0, 2, 0 } }, { node, "weights", { 0, 1 }, { 0, 0, 0, 1 } } }
+        )
       end
       return g:glb()
     end
@@ -171,7 +180,8 @@ describe("clips from other files", function()
   end)
 
   it("take key poses with their own durations, and events", function()
-    local clips = [[clips = { strut = { clip = "walk", times = { 0, 0.1, 0.5, 0.6 }, event_times = { step = { 0.02, 0.48 } } } }]]
+    local clips =
+      [[clips = { strut = { clip = "walk", times = { 0, 0.1, 0.5, 0.6 }, event_times = { step = { 0.02, 0.48 } } } }]]
     local frames, strut = play("art/hero.glb", "plain", 'clips_from = "art/clips", ' .. clips, "strut")
     assert_same_motion({ own[1], own[3], own[11], own[13] }, frames)
     assert.same({ { 100, 400, 100, 400 }, { step = { 0, 2 } } }, { strut.durations, strut.events })
@@ -197,8 +207,13 @@ describe("clips from other files", function()
       return pending("skipped: ../shared/data is absent")
     end
     local flags = { "--clips", "Walking_A", "--tile", "8", "--points", "foot.l", "-o", "real" }
-    local _, said =
-      project:ok("bake", folder .. "manny_med_mod.gltf", "--clips-from", folder .. "Med_MovementBasic.glb", table.unpack(flags))
+    local _, said = project:ok(
+      "bake",
+      folder .. "manny_med_mod.gltf",
+      "--clips-from",
+      folder .. "Med_MovementBasic.glb",
+      table.unpack(flags)
+    )
     local atlas = project:json("real/sprites.json")
     local walk, least, most = atlas.playback["manny_med_mod/Walking_A"], math.huge, -math.huge
     for _, frame in pairs(atlas.frames) do

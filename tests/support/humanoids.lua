@@ -62,11 +62,23 @@ humanoids.NAMES = {
   terse = namer({ hips = "pelvis", spine = "Ribs", shin = "calf", hand = "wrist" }, function(word, side)
     return (side or "") .. word
   end),
-  french = namer({ hips = "Hips", thigh = "cuisse", shin = "tibia", foot = "pied", toe = "orteil" }, function(word, side)
-    return word .. (side == "L" and "_g" or side and "_d" or "")
-  end),
+  french = namer(
+    { hips = "Hips", thigh = "cuisse", shin = "tibia", foot = "pied", toe = "orteil" },
+    function(word, side)
+      return word .. (side == "L" and "_g" or side and "_d" or "")
+    end
+  ),
   chinese = namer(
-    { hips = "腰", spine = "脊", head = "头", thigh = "大腿", shin = "小腿", foot = "脚", toe = "趾", arm = "臂" },
+    {
+      hips = "腰",
+      spine = "脊",
+      head = "头",
+      thigh = "大腿",
+      shin = "小腿",
+      foot = "脚",
+      toe = "趾",
+      arm = "臂",
+    },
     function(word, side)
       return (side == "L" and "左" or side and "右" or "") .. (({ forearm = "肘", hand = "手" })[word] or word)
     end

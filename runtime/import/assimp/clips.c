@@ -89,6 +89,7 @@ void gmm_import_clips(gmm_importer *job) {
         for (unsigned j = 0; j < clip->mNumMorphMeshChannels; j++)
             add_morphs(job, clip->mMorphMeshChannels[j], rate);
         /* A take starts at 0. Biped leaves keys before and after it. */
-        gmm_scene_end_clip(&job->scene, job->about, clip->mName.data, 0, (float)(clip->mDuration / rate));
+        gmm_scene_end_clip(&job->scene, job->about, clip->mName.data, 0,
+                           (float)(clip->mDuration / rate));
     }
 }

@@ -91,6 +91,7 @@ void gmm_gltf_clips(gmm_gltf *gltf) {
         gmm_gltf_list samplers = gmm_gltf_list_of(clip, "samplers");
         for (const cJSON *entry = gmm_gltf_first(clip, "channels"); entry; entry = entry->next)
             add_channel(gmm_gltf_within(clip, entry), &samplers);
-        gmm_scene_end_clip(&gltf->scene, gltf->about, gmm_gltf_text(clip, "name"), -INFINITY, INFINITY);
+        gmm_scene_end_clip(&gltf->scene, gltf->about, gmm_gltf_text(clip, "name"), -INFINITY,
+                           INFINITY);
     }
 }

@@ -12,6 +12,12 @@ return function(fuzz, gmm)
     end)
   end
   fuzz.natives("import")
-  local go = { clip = "walk", times = { 0, 0.5 }, durations = { 50, 80 }, event_times = { step = { 0.4 } }, travel = false }
-  fuzz.call("iso.import", bake, "hero.glb", { clips_from = { "walk.glb" }, bones = { tail = "Spine" }, clips = { go = go } })
+  local go =
+    { clip = "walk", times = { 0, 0.5 }, durations = { 50, 80 }, event_times = { step = { 0.4 } }, travel = false }
+  fuzz.call(
+    "iso.import",
+    bake,
+    "hero.glb",
+    { clips_from = { "walk.glb" }, bones = { tail = "Spine" }, clips = { go = go } }
+  )
 end
