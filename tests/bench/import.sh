@@ -27,3 +27,20 @@ measure "Blender Cycles, from hero.glb to 192 frames" 1 true "${character[@]}" p
 ratio "Blender / gmm, the same passes" "$wall" "$passes"
 ratio "Blender / gmm, the same passes, CPU time" "$cpu" "$passes_cpu"
 ratio "Blender / gmm, all layers and a preview" "$wall" "$everything"
+
+# Loading alone, and a bake of one picture. GMM_BEFORE names another gmm to time beside this one.
+need_packages gltfpack assimp-utils
+/usr/bin/python3 "$root/tests/bench/support/dense_model.py" project/dense
+gltfpack -cc -i project/dense.glb -o project/packed.glb
+assimp export project/dense.glb project/dense.fbx >/dev/null
+assimp export project/dense.glb project/dense.obj >/dev/null
+cat >project/pipelines/load.lua <<'LUA'
+local gmm = require("gmm")
+gmm.output("size.json", gmm.iso.import(gmm.param("file", "")).footprint)
+LUA
+for file in dense.glb packed.glb dense.fbx dense.obj; do
+  for program in "$gmm" ${GMM_BEFORE:+"$GMM_BEFORE"}; do
+    measure "a million triangles, $file, ${program##*/}" 5 cold "$program" build project/pipelines/load.lua -D file=$file || true
+    measure "  and baked" 5 cold "$program" bake project/$file --tile 64 -o project/assets/bake || true
+  done
+done

@@ -68,21 +68,18 @@ humanoids.NAMES = {
       return word .. (side == "L" and "_g" or side and "_d" or "")
     end
   ),
-  chinese = namer(
-    {
-      hips = "腰",
-      spine = "脊",
-      head = "头",
-      thigh = "大腿",
-      shin = "小腿",
-      foot = "脚",
-      toe = "趾",
-      arm = "臂",
-    },
-    function(word, side)
-      return (side == "L" and "左" or side and "右" or "") .. (({ forearm = "肘", hand = "手" })[word] or word)
-    end
-  ),
+  chinese = namer({
+    hips = "腰",
+    spine = "脊",
+    head = "头",
+    thigh = "大腿",
+    shin = "小腿",
+    foot = "脚",
+    toe = "趾",
+    arm = "臂",
+  }, function(word, side)
+    return (side == "L" and "左" or side and "右" or "") .. (({ forearm = "肘", hand = "手" })[word] or word)
+  end),
 }
 
 -- In metres, facing +z. `droop` lowers the arms from a T, in radians.
