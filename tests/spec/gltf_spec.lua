@@ -361,6 +361,15 @@ describe("glTF", function()
     )
   end)
 
+  it("takes an attribute with no rows as absent", function()
+    local g = models.gltf()
+    local box = g:box({ 0, 0, 0 }, { 1, 2, 1 })
+    box.attributes.TEXCOORD_0 = g:accessor({}, 2)
+    g:node({}, { box })
+    project:write("empty.glb", g:glb())
+    assert.equal(2, project:eval(models.PRELUDE .. [[return bounds(iso.import("empty.glb"))[2][3] ]]))
+  end)
+
   it("wears the variant that is asked for", function()
     hold(
       [[local function color(variant) return at(first(load(file, { variant = variant })), 0, 0.5) end

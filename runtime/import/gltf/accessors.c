@@ -116,6 +116,8 @@ gmm_gltf_table gmm_gltf_attribute(gmm_gltf_item attributes, const char *name, gm
         id == GMM_GLTF_NONE ? *gmm_gltf_table_of(accessor) : draco_table(draco, id, accessor);
     if (table.width < least || table.width > most)
         gmm_gltf_broken(attributes, "%s has %zu numbers in a row", name, table.width);
+    if (rows && !table.rows) /* Google Poly's files list empty texture coordinates */
+        return (gmm_gltf_table){0};
     if (table.rows < rows)
         gmm_gltf_broken(attributes, "%s has %zu rows, and needs %zu", name, table.rows, rows);
     return table;

@@ -55,7 +55,8 @@ local function packed_strip(g)
   local strip, bytes = g:card(1), "\xd1\0\4\8\2\0\0\0\0"
   local view = g.root.bufferViews[g:view(bytes) + 1]
   local packing = { buffer = 0, byteOffset = view.byteOffset, byteLength = #bytes, byteStride = 2, count = 4 }
-  packing.mode, view.extensions = "INDICES", { EXT_meshopt_compression = packing }
+  packing.mode = "INDICES"
+  view.extensions = { EXT_meshopt_compression = packing }
   strip.mode = 5
   strip.indices =
     g:add("accessors", { bufferView = #g.root.bufferViews - 1, componentType = 5123, count = 4, type = "SCALAR" })

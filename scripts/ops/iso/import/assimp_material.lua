@@ -45,7 +45,7 @@ return function(own)
     color = color,
     glow = maps.glow and math.max(glow[1] or 0, glow[2] or 0, glow[3] or 0) == 0 and { 1, 1, 1 } or glow,
     metal = numbers(own, "$mat.metallicFactor")[1] or 0,
-    roughness = numbers(own, "$mat.roughnessFactor")[1] or 1 - math.sqrt(shininess / 1000),
+    roughness = numbers(own, "$mat.roughnessFactor")[1] or (1 - math.sqrt(shininess / 1000)),
     blended = true,
     maps = maps,
   }

@@ -111,7 +111,7 @@ local function place_events(clip)
   for name, times in pairs(clip.own.event_times or {}) do
     local frames = {}
     for i, time in ipairs(type(times) == "table" and times or { times }) do
-      local phase, least = phase_at(clip, time, ('the time of "%s",'):format(name)), math.huge
+      local phase, least = phase_at(clip, time --[[@as number]], ('the time of "%s",'):format(name)), math.huge
       for frame = 0, clip.frames - 1 do
         local apart = math.abs(travel.phase(clip, frame) - phase)
         apart = clip.loop and math.min(apart, 1 - apart) or apart

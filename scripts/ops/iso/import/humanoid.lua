@@ -5,19 +5,19 @@ local vector = require("ops.iso.vector")
 
 --- Internal.
 ---@class gmm.HumanoidSide
----@field leg gmm.Bone[] the thigh, then as many as it has of shin, foot and toe
----@field shoulder gmm.Bone[]
----@field arm gmm.Bone[] the upper arm, and perhaps the forearm
----@field hand gmm.Bone[]
----@field fingers gmm.Bone[][]
+---@field leg gmm.Bone3d[] the thigh, then as many as it has of shin, foot and toe
+---@field shoulder gmm.Bone3d[]
+---@field arm gmm.Bone3d[] the upper arm, and perhaps the forearm
+---@field hand gmm.Bone3d[]
+---@field fingers gmm.Bone3d[][]
 
 --- Internal.
 ---@class gmm.Humanoid
----@field hips gmm.Bone
----@field over_hips gmm.Bone[] more bones of the pelvis, above it in the tree
----@field spine gmm.Bone[] up to the chest
----@field neck gmm.Bone[] up to and with the head
----@field top gmm.Bone
+---@field hips gmm.Bone3d
+---@field over_hips gmm.Bone3d[] more bones of the pelvis, above it in the tree
+---@field spine gmm.Bone3d[] up to the chest
+---@field neck gmm.Bone3d[] up to and with the head
+---@field top gmm.Bone3d
 ---@field left gmm.HumanoidSide
 ---@field right gmm.HumanoidSide
 
@@ -49,7 +49,7 @@ local FINGERS = { thumb = 1, index = 2, middle = 3, mid = 3, ring = 4, pinky = 5
 local humanoid = {}
 
 --- The part of a body that a name stands for. A finger is its number, from the thumb.
----@param bone gmm.Bone
+---@param bone gmm.Bone3d
 ---@return string|integer|nil
 function humanoid.part_of(bone)
   local word = not (bone.helper or bone.unwanted) and bone.word or ""
@@ -63,8 +63,8 @@ end
 
 --- For each side and part, its bones from the top down. Of separate runs, one that holds the mesh wins, and then the
 --- deepest: the others are meshes and controls of the same name.
----@param bones gmm.Bone[]
----@return fun(side: string, part: string|integer): gmm.Bone[]
+---@param bones gmm.Bone3d[]
+---@return fun(side: string, part: string|integer): gmm.Bone3d[]
 local function list_parts(bones)
   local runs, run_of, marked = {}, {}, 0
   for _, bone in ipairs(bones) do
@@ -89,8 +89,8 @@ local function list_parts(bones)
   end
 end
 
----@param ... gmm.Bone?
----@return gmm.Bone[] up to the first that is missing
+---@param ... gmm.Bone3d?
+---@return gmm.Bone3d[] up to the first that is missing
 local function unbroken(...)
   local list = {}
   for i, bone in ipairs({ ... }) do
@@ -100,12 +100,12 @@ local function unbroken(...)
 end
 
 --- "Leg" is the shin under an "UpLeg", the thigh over a "Knee", and each bone in turn where they are only numbered.
----@param upper gmm.Bone?
----@param vague gmm.Bone[]
----@param lower gmm.Bone?
----@return gmm.Bone? upper
----@return gmm.Bone? lower
----@return gmm.Bone[] rest
+---@param upper gmm.Bone3d?
+---@param vague gmm.Bone3d[]
+---@param lower gmm.Bone3d?
+---@return gmm.Bone3d? upper
+---@return gmm.Bone3d? lower
+---@return gmm.Bone3d[] rest
 local function limb_of(upper, vague, lower)
   if upper then
     return upper, lower or vague[1], {}
@@ -115,7 +115,7 @@ local function limb_of(upper, vague, lower)
   return vague[1], vague[2], { table.unpack(vague, 3) }
 end
 
----@param run fun(side: string, part: string|integer): gmm.Bone[]
+---@param run fun(side: string, part: string|integer): gmm.Bone3d[]
 ---@param side string
 ---@return gmm.HumanoidSide
 local function side_of(run, side)
@@ -134,9 +134,9 @@ local function side_of(run, side)
 end
 
 --- The last bone of a trunk that the arms hang from. Rigify hangs them elsewhere, so there it goes by height.
----@param trunk gmm.Bone[]
+---@param trunk gmm.Bone3d[]
 ---@param body gmm.Humanoid
----@param at fun(bone: gmm.Bone): gmm.Vec3
+---@param at fun(bone: gmm.Bone3d): gmm.Vec3
 ---@return integer
 local function find_chest(trunk, body, at)
   local left, right = body.left.arm[1], body.right.arm[1]
@@ -159,7 +159,7 @@ end
 
 --- Whether both feet point backward, as they seem to where a file has been mirrored and its names have not.
 ---@param body gmm.Humanoid
----@param at fun(bone: gmm.Bone): gmm.Vec3
+---@param at fun(bone: gmm.Bone3d): gmm.Vec3
 ---@return boolean
 local function has_sides_swapped(body, at)
   local left = vector.sub(at(body.left.leg[1]), at(body.right.leg[1]))
@@ -171,7 +171,7 @@ local function has_sides_swapped(body, at)
 end
 
 --- Nothing unless it has two legs and a trunk.
----@param bones gmm.Bone[]
+---@param bones gmm.Bone3d[]
 ---@param scene gmm.native.Scene3d
 ---@return gmm.Humanoid?
 function humanoid.find(bones, scene)

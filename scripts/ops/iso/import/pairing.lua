@@ -7,17 +7,17 @@ local skeleton = require("ops.iso.import.skeleton")
 --- Internal: a plan for `native.retarget`, as it is being made.
 ---@class gmm.Pairing
 ---@field links table[]
----@field link_of table<gmm.Bone, integer>
----@field followed table<gmm.Bone, true> the source's bones that are heeded
----@field chosen table<gmm.Bone, gmm.Bone> by the user
+---@field link_of table<gmm.Bone3d, integer>
+---@field followed table<gmm.Bone3d, true> the source's bones that are heeded
+---@field chosen table<gmm.Bone3d, gmm.Bone3d> by the user
 ---@field named boolean
 local Pairing = {}
 Pairing.__index = Pairing
 
 ---@param kind "named"|"trunk"|"limb"|"joined"|"foot"
----@param bone gmm.Bone
----@param partner gmm.Bone
----@param carrier? gmm.Bone
+---@param bone gmm.Bone3d
+---@param partner gmm.Bone3d
+---@param carrier? gmm.Bone3d
 ---@return table link
 function Pairing:add(kind, bone, partner, carrier)
   partner = self.chosen[bone] or partner
@@ -32,11 +32,11 @@ end
 
 --- Spreads one run of bones over another, so that the last follows the last.
 ---@param kind "trunk"|"joined"
----@param own gmm.Bone[]
----@param theirs gmm.Bone[]
----@param carrier gmm.Bone
----@param before? gmm.Bone what theirs hang from; with it, a bone that falls between two turns between them
----@return gmm.Bone last or the carrier
+---@param own gmm.Bone3d[]
+---@param theirs gmm.Bone3d[]
+---@param carrier gmm.Bone3d
+---@param before? gmm.Bone3d what theirs hang from; with it, a bone that falls between two turns between them
+---@return gmm.Bone3d last or the carrier
 function Pairing:spread(kind, own, theirs, carrier, before)
   for i, bone in ipairs((theirs[1] or before) and own or {}) do
     local whole, left_over = i * #theirs // #own, i * #theirs % #own
@@ -52,10 +52,10 @@ function Pairing:spread(kind, own, theirs, carrier, before)
 end
 
 --- Pairs the two long bones of a limb. One that is alone reaches for the end of its partner's limb.
----@param own gmm.Bone[] those bones, and the one that ends it
----@param theirs gmm.Bone[]
----@param carrier gmm.Bone
----@return gmm.Bone last or the carrier
+---@param own gmm.Bone3d[] those bones, and the one that ends it
+---@param theirs gmm.Bone3d[]
+---@param carrier gmm.Bone3d
+---@return gmm.Bone3d last or the carrier
 function Pairing:limb(own, theirs, carrier)
   for i = 1, math.min(#own, #theirs, 2) do
     local link, tip = self:add("limb", own[i], theirs[i], carrier), own[i + 1]
@@ -67,8 +67,8 @@ end
 
 ---@param own gmm.HumanoidSide
 ---@param theirs gmm.HumanoidSide
----@param hips gmm.Bone
----@param chest gmm.Bone
+---@param hips gmm.Bone3d
+---@param chest gmm.Bone3d
 function Pairing:side(own, theirs, hips, chest)
   local carrier = self:limb(own.leg, theirs.leg, hips)
   for i = 3, math.min(#own.leg, #theirs.leg) do
@@ -104,7 +104,7 @@ end
 
 --- The nodes by which a humanoid is measured.
 ---@param body gmm.Humanoid
----@param linked? table<gmm.Bone, any> if given, a leg ends at the first bone that is not in it
+---@param linked? table<gmm.Bone3d, any> if given, a leg ends at the first bone that is not in it
 ---@return table
 local function landmarks(body, linked)
   local found = { hips = body.hips.node, top = body.top.node, wrists = {} }
@@ -120,9 +120,9 @@ local function landmarks(body, linked)
 end
 
 --- Pairs the bones that are left by their names.
----@param own gmm.Bone[]
----@param theirs gmm.Bone[]
----@param driven table<gmm.Bone, boolean> the source's bones that some clip moves, or moves along
+---@param own gmm.Bone3d[]
+---@param theirs gmm.Bone3d[]
+---@param driven table<gmm.Bone3d, boolean> the source's bones that some clip moves, or moves along
 ---@param loose boolean whether a bone may be paired wherever it hangs
 function Pairing:names(own, theirs, driven, loose)
   local find_own = skeleton.finder(own, function(bone)
@@ -133,7 +133,7 @@ function Pairing:names(own, theirs, driven, loose)
   end)
   local carriers, heeded, children, first, named = {}, {}, {}, #self.links + 1, self.named
   for _, bone in ipairs(own) do
-    local carrier, partner = carriers[bone.parent], find(bone)
+    local carrier, partner = carriers[bone.parent], find(bone) ---@type gmm.Bone3d?, any
     partner = partner
       and driven[partner]
       and not (bone.unwanted or partner.unwanted)
@@ -167,10 +167,10 @@ end
 
 --- Reads the user's map. A bone whose name says nothing takes its partner's meaning, so that a humanoid is known.
 ---@param map table<string, string|false>
----@param own gmm.Bone[]
----@param theirs gmm.Bone[]
+---@param own gmm.Bone3d[]
+---@param theirs gmm.Bone3d[]
 ---@param found table<string, true> gets the names that were found
----@return table<gmm.Bone, gmm.Bone>
+---@return table<gmm.Bone3d, gmm.Bone3d>
 local function read_map(map, own, theirs, found)
   local function finder(bones)
     local find = skeleton.finder(bones, function(bone)
@@ -205,10 +205,10 @@ local function read_map(map, own, theirs, found)
   return chosen
 end
 
---- The top bone of each branch that counts and has no partner anywhere. Fingers, toes, eyes and helpers show too little.
----@param bones gmm.Bone[]
----@param paired table<gmm.Bone, any>
----@param counts fun(bone: gmm.Bone): any
+--- The top bone of each branch that counts and has no partner. Fingers, toes, eyes and helpers show too little.
+---@param bones gmm.Bone3d[]
+---@param paired table<gmm.Bone3d, any>
+---@param counts fun(bone: gmm.Bone3d): any
 ---@return string[]
 local function left_over(bones, paired, counts)
   local leads_on, told, names = {}, {}, {}
@@ -234,8 +234,8 @@ local function left_over(bones, paired, counts)
   return names
 end
 
----@param bones gmm.Bone[]
----@param paired table<gmm.Bone, any>
+---@param bones gmm.Bone3d[]
+---@param paired table<gmm.Bone3d, any>
 ---@return boolean
 local function mostly_left(bones, paired)
   local balance = 0

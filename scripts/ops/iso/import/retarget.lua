@@ -33,7 +33,7 @@ local function warn(complaints)
   end
 end
 
---- Returns a scene with the character's own clips and then these. Each clip's `number` and `start` become its own there.
+--- Returns a scene with the character's own clips and then these, whose `number` and `start` are set to suit.
 ---@param character gmm.ModelFile
 ---@param place gmm.Transform
 ---@param clips gmm.Clip3d[] those from other files

@@ -1,10 +1,10 @@
 --- A file's nodes as bones: what each name means once its prefix and spelling are set aside, and the tree.
 
 --- Internal.
----@class gmm.Bone
+---@class gmm.Bone3d
 ---@field node integer
 ---@field name string
----@field parent? gmm.Bone
+---@field parent? gmm.Bone3d
 ---@field depth integer
 ---@field key? string the same for one bone in two files
 ---@field word? string the key without its side and numbers
@@ -53,7 +53,7 @@ local skeleton = { set_of = set_of }
 ---@param bone table
 ---@param name string
 ---@param prefix? string a first word that says nothing
----@return gmm.Bone bone
+---@return gmm.Bone3d bone
 function skeleton.read_name(bone, name, prefix)
   local words, key, word, leading = words_of(name), {}, {}, true
   for i, part in ipairs(words) do
@@ -112,7 +112,7 @@ local function part_sides(names)
 end
 
 ---@param source gmm.ModelFile
----@return gmm.Bone[] by node
+---@return gmm.Bone3d[] by node
 function skeleton.of(source)
   local names = part_sides(source.about.nodes)
   local bones, holders, prefix = {}, source.scene:holders(), common_prefix(names)
@@ -131,7 +131,7 @@ function skeleton.of(source)
   return bones
 end
 
----@param bones gmm.Bone[]
+---@param bones gmm.Bone3d[]
 ---@return string[]
 function skeleton.names(bones)
   local names = {}
@@ -142,9 +142,9 @@ function skeleton.names(bones)
 end
 
 --- The lowest bone that both are, or are under.
----@param a gmm.Bone?
----@param b gmm.Bone?
----@return gmm.Bone?
+---@param a gmm.Bone3d?
+---@param b gmm.Bone3d?
+---@return gmm.Bone3d?
 function skeleton.fork(a, b)
   while a and b and a ~= b do
     if a.depth > b.depth then
@@ -158,9 +158,9 @@ end
 
 --- A function that finds a bone by its name, or else by what the name means. Of namesakes, such as a mesh and a bone
 --- that are both "Head", it takes the first that is preferred.
----@param bones gmm.Bone[]
----@param preferred fun(bone: gmm.Bone): any
----@return fun(like: gmm.Bone): gmm.Bone?
+---@param bones gmm.Bone3d[]
+---@param preferred fun(bone: gmm.Bone3d): any
+---@return fun(like: gmm.Bone3d): gmm.Bone3d?
 function skeleton.finder(bones, preferred)
   local by_name, by_key = {}, {}
   local function offer(index, key, bone)
