@@ -2,19 +2,20 @@
    solids hold the space on each side of it, which a ray from its centre counts. */
 #include "mesh/boolean.h"
 
-#include "core/noise.h"
-#include "mesh/lids.h"
-#include "mesh/pieces.h"
+#include <string.h>
 
-/* Up to this many triangles, pieces are split by whole planes, in order. That makes more of them
-   than are needed, and the last bits of pinned pictures depend on it. */
+#include "mesh/depth.h"
+#include "mesh/lids.h"
+
+/* In a subtraction of up to this many triangles, pieces are split by whole planes, in order. That
+   makes more of them than are needed, and the last bits of pinned pictures depend on it. */
 enum { FEW_TRIANGLES = 512 };
 
 /* Steps of searching and splitting. Solids that all cross one another need their number cubed. */
 static const size_t BASE_WORK = 600000000, WORK_PER_TRIANGLE = 3000;
 
 enum { SUBJECT, TOOL };
-enum { SWATCHES = 251 };
+enum { SWATCHES = 251, SOUNDING_BITS = 12 };
 
 typedef struct {
     uint32_t part;
@@ -22,127 +23,71 @@ typedef struct {
     gmm_vertex paint;
 } swatch;
 
+/* A depth, and where it was measured. */
+typedef struct {
+    const gmm_triangle *source;
+    gmm_vec3 point;
+    gmm_depth depth;
+} sounding;
+
 typedef struct {
     gmm_boolean kind;
     const gmm_triangle *triangles;
     size_t tools, count;
-    gmm_tree trees[2];
-    float tolerance;
-    size_t work;
+    bool few;
+    gmm_solids solids[2];
+    /* No face of that side is near the triangle; or if it is of that side, none is on it or in
+       front of it. Such triangles lie as deep as each other where they share a corner. */
+    bool clear[2];
+    sounding *corners[2]; /* of recent clear triangles, by a hash of the point */
+    sounding last;        /* of a piece among the tools */
     gmm_splitter splitter;
-    gmm_indices found;
     swatch swatches[SWATCHES];
     gmm_mesh result;
 } combining;
 
-/* What the solids of one side make of a piece. */
-typedef struct {
-    int over, under;          /* how many hold the space that it faces, and the space behind it */
-    int alike, opposed;       /* how many of their faces lie on it, by the way that they face */
-    bool repeated;            /* one of those alike is later than it */
-    const gmm_triangle *exit; /* the nearest face of one that holds it */
-} depth;
-
-typedef struct {
-    double x, y, z;
-} exact;
-
-static exact exact_sub(gmm_vec3 a, exact b) {
-    return (exact){a.x - b.x, a.y - b.y, a.z - b.z};
+static sounding *slot_for(const combining *job, int side, gmm_vec3 point) {
+    uint32_t bits[3];
+    memcpy(bits, &point, sizeof bits);
+    uint32_t hash = bits[0] * 0x9e3779b1U + bits[1] * 0x85ebca6bU + bits[2] * 0xc2b2ae35U;
+    return &job->corners[side][hash >> (32 - SOUNDING_BITS)];
 }
 
-static double triple(exact a, exact b, exact c) {
-    return (a.y * b.z - a.z * b.y) * c.x + (a.z * b.x - a.x * b.z) * c.y +
-           (a.x * b.y - a.y * b.x) * c.z;
+static gmm_depth depth_of_clear(combining *job, int side, const gmm_triangle *source, bool among,
+                                const gmm_piece *piece) {
+    const sounding *known = NULL;
+    for (int i = 0; i < 3 && !known; i++) {
+        gmm_vec3 p = source->corners[i].position;
+        const sounding *slot = slot_for(job, side, p);
+        if (slot->source && p.x == slot->point.x && p.y == slot->point.y && p.z == slot->point.z)
+            known = slot;
+    }
+    gmm_depth depth = known ? known->depth : gmm_depth_at(&job->solids[side], source, among, piece);
+    for (int i = 0; i < 3 && depth.alike == among && !depth.opposed; i++) {
+        gmm_vec3 p = source->corners[i].position;
+        *slot_for(job, side, p) = (sounding){source, p, depth};
+    }
+    return depth;
 }
 
-/* Whether a line crosses the triangle, how far along, and whether outward. In doubles, where a tie
-   between the two triangles on an edge is too rare to meet. */
-static bool crosses(const gmm_triangle *triangle, exact from, exact ray, double *distance,
-                    bool *leaves) {
-    exact a = exact_sub(triangle->corners[0].position, from),
-          b = exact_sub(triangle->corners[1].position, from),
-          c = exact_sub(triangle->corners[2].position, from);
-    double ab = triple(a, b, ray), bc = triple(b, c, ray), ca = triple(c, a, ray);
-    *leaves = ab > 0;
-    if (*leaves ? bc <= 0 || ca <= 0 : ab == 0 || bc >= 0 || ca >= 0)
-        return false;
-    *distance = triple(a, b, c) / (ab + bc + ca);
-    return true;
-}
-
-static depth cast(combining *job, int side, size_t index, exact centre, gmm_vec3 ray) {
+/* Rays are most of the work, so a depth is taken from a neighbour where that is sure. */
+static gmm_depth depth_at(combining *job, int side, size_t index, const gmm_piece *piece) {
     const gmm_triangle *source = &job->triangles[index];
-    gmm_vec3 from = vec3((float)centre.x, (float)centre.y, (float)centre.z);
-    bool outward = vec3_dot(ray, job->splitter.normal) > 0;
-    job->found.count = 0;
-    job->work += gmm_tree_along(&job->trees[side], vec3_step(from, ray, -20 * job->tolerance), ray,
-                                job->tolerance, &job->found);
-    depth seen = {0};
-    double nearest = INFINITY, distance;
-    int beyond = 0;
-    for (const uint32_t *i = job->found.items; i < job->found.items + job->found.count; i++) {
-        const gmm_triangle *other = &job->triangles[*i];
-        bool leaves;
-        if (*i == index ||
-            !crosses(other, centre, (exact){ray.x, ray.y, ray.z}, &distance, &leaves))
-            continue;
-        if (fabs(distance) < 20 * job->tolerance &&
-            gmm_triangles_flush(source, other, job->tolerance)) {
-            ++*(leaves == outward ? &seen.alike : &seen.opposed);
-            seen.repeated |= leaves == outward && *i > index;
-            seen.exit = seen.exit ? seen.exit : other;
-        } else if (distance > 0) {
-            beyond += leaves ? 1 : -1;
-            if (leaves && (distance < nearest || (distance == nearest && other < seen.exit))) {
-                nearest = distance;
-                seen.exit = other;
-            }
-        }
-    }
-    seen.alike += source->solid && (index >= job->tools) == side;
-    seen.over = outward ? beyond : beyond - seen.alike + seen.opposed;
-    seen.under = seen.over + seen.alike - seen.opposed;
-    return seen;
+    bool among = source->solid && (index >= job->tools) == side;
+    if (job->clear[side])
+        return depth_of_clear(job, side, source, among, piece);
+    if (!among)
+        return gmm_depth_at(&job->solids[side], source, false, piece);
+    /* Deep among the tools, a piece is buried unless enough blades lie on the way to it. */
+    gmm_vec3 point = gmm_piece_middle(piece);
+    int over = job->last.source == source ? job->last.depth.over : 0;
+    if (over < 2 || gmm_splitter_exits(&job->splitter, job->last.point, point, over) == over)
+        job->last =
+            (sounding){source, point, gmm_depth_at(&job->solids[side], source, true, piece)};
+    return job->last.depth;
 }
 
-/* A little off the middle, which often lies on the diagonal of a face in the same plane. */
-static exact point_on(const gmm_piece *piece, int attempt) {
-    exact sum = {0};
-    double total = 0;
-    for (int i = 0; i < piece->count; i++) {
-        gmm_vec3 corner = piece->corners[i].position;
-        double weight = 1 + (attempt ? 1 : 0.05) * gmm_lattice_noise(i, attempt, 0);
-        sum = (exact){sum.x + weight * corner.x, sum.y + weight * corner.y,
-                      sum.z + weight * corner.z};
-        total += weight;
-    }
-    return (exact){sum.x / total, sum.y / total, sum.z / total};
-}
-
-/* A ray may slip through a crack that an earlier cut or an import left, so two must agree. */
-static depth depth_at(combining *job, int side, size_t index, const gmm_piece *piece) {
-    /* Along no edge that people model. No plane is near more than two of them. */
-    static const gmm_vec3 RAYS[] = {{0.4139F, 0.5731F, 0.7073F},
-                                    {0.9632F, 0.2213F, 0.1527F},
-                                    {0.1361F, 0.9743F, 0.1795F},
-                                    {0.2087F, 0.1229F, 0.9702F},
-                                    {0.7411F, 0.6679F, 0.0683F}};
-    depth seen[GMM_COUNT(RAYS)] = {0};
-    int count = 0;
-    for (const gmm_vec3 *ray = RAYS; ray < RAYS + GMM_COUNT(RAYS); ray++) {
-        if (fabsf(vec3_dot(*ray, job->splitter.normal)) < 0.1F)
-            continue;
-        seen[count] = cast(job, side, index, point_on(piece, count), *ray);
-        for (int i = 0; i < count; i++)
-            if (seen[i].over == seen[count].over && seen[i].under == seen[count].under)
-                return seen[i];
-        count++;
-    }
-    return seen[0];
-}
-
-static bool is_outermost(depth tool) {
+static bool is_outermost(gmm_depth tool) {
     return tool.over <= 0 && tool.under > 0 && !tool.repeated;
 }
 
@@ -152,12 +97,12 @@ static int copies_of(combining *job, size_t index, const gmm_piece *piece,
                      const gmm_triangle **wounded) {
     bool solid = job->triangles[index].solid, subtracts = job->kind == GMM_SUBTRACT;
     if (job->kind == GMM_UNION) {
-        depth all = depth_at(job, TOOL, index, piece);
+        gmm_depth all = depth_at(job, TOOL, index, piece);
         return solid ? is_outermost(all) : all.over <= 0 || all.under <= 0;
     }
     if (index < job->tools)
         return (depth_at(job, TOOL, index, piece).under > 0) != subtracts;
-    depth subject = depth_at(job, SUBJECT, index, piece);
+    gmm_depth subject = depth_at(job, SUBJECT, index, piece);
     int open = subtracts ? subject.over - subject.opposed : subject.under - subject.alike;
     if (open <= 0 || !subject.exit || !is_outermost(depth_at(job, TOOL, index, piece)))
         return 0;
@@ -212,44 +157,54 @@ static int by_index(const void *a, const void *b) {
 }
 
 static void add_blades(combining *job, const gmm_triangle *source, int side) {
-    job->found.count = 0;
-    job->work += gmm_tree_near(&job->trees[side], gmm_triangles_bounds(source, 1), job->tolerance,
-                               &job->found);
-    bool few = job->count <= FEW_TRIANGLES && job->kind == GMM_SUBTRACT;
-    if (few && job->found.count)
-        qsort(job->found.items, job->found.count, sizeof(uint32_t), by_index);
-    for (size_t i = 0; i < job->found.count; i++) {
-        const gmm_triangle *other = &job->triangles[job->found.items[i]];
+    gmm_solids *solids = &job->solids[side];
+    gmm_indices *near = &solids->found;
+    near->count = 0;
+    solids->work +=
+        gmm_tree_near(&solids->tree, gmm_triangles_bounds(source, 1), solids->tolerance, near);
+    if (job->few && near->count)
+        qsort(near->items, near->count, sizeof(uint32_t), by_index);
+    bool is_tool = source >= job->triangles + job->tools;
+    bool clear = !job->few && (!near->count || (source->solid && is_tool == side));
+    size_t blades = job->splitter.blades.count;
+    for (size_t i = 0; i < near->count; i++) {
+        const gmm_triangle *other = &job->triangles[near->items[i]];
+        bool may_repeat_it = is_tool && other > source;
         if (other != source)
-            gmm_splitter_add(&job->splitter, other, few && other->part != source->part);
-        if (other > source && source >= job->triangles + job->tools) /* it may be repeated there */
-            gmm_splitter_add_outline(&job->splitter, other);
+            clear &= gmm_splitter_add(&job->splitter, other,
+                                      job->few && other->part != source->part, may_repeat_it);
     }
+    job->clear[side] = clear && job->splitter.blades.count == blades;
 }
 
 static bool too_much(const combining *job) {
+    size_t work = job->solids[SUBJECT].work + job->solids[TOOL].work + 4 * job->splitter.work;
     return job->result.count > GMM_MESH_MAX_TRIANGLES ||
-           job->work + 4 * job->splitter.work > BASE_WORK + WORK_PER_TRIANGLE * job->count;
+           work > BASE_WORK + WORK_PER_TRIANGLE * job->count;
 }
 
 static void process(combining *job, size_t index) {
     const gmm_triangle *source = &job->triangles[index];
     bool is_tool = index >= job->tools && job->kind != GMM_UNION;
-    const gmm_tree *others = &job->trees[is_tool ? SUBJECT : TOOL];
+    const gmm_solids *others = &job->solids[is_tool ? SUBJECT : TOOL];
     if (is_tool && !source->solid)
         return;
-    if (!others->count ||
-        !gmm_bounds_touch(gmm_triangles_bounds(source, 1), others->items->bounds, job->tolerance)) {
+    if (!others->tree.count || !gmm_bounds_touch(gmm_triangles_bounds(source, 1),
+                                                 others->tree.items->bounds, others->tolerance)) {
         if (!is_tool && job->kind != GMM_INTERSECT)
             GMM_PUSH(job->result, *source);
         return;
     }
     gmm_splitter_start(&job->splitter, source);
-    if (is_tool)
+    if (is_tool) {
         add_blades(job, source, SUBJECT);
+        const gmm_piece *unsplit = job->splitter.pending.items;
+        if (job->clear[SUBJECT] && depth_at(job, SUBJECT, index, unsplit).over <= 0)
+            return;
+    }
     add_blades(job, source, TOOL);
     size_t first = job->result.count;
-    bool whole = !is_tool && (job->count > FEW_TRIANGLES || job->kind != GMM_SUBTRACT);
+    bool whole = !is_tool && !job->few;
     for (gmm_piece piece; !too_much(job) && gmm_splitter_next(&job->splitter, &piece);) {
         const gmm_triangle *wounded = NULL;
         int copies = copies_of(job, index, &piece, &wounded);
@@ -264,11 +219,11 @@ static void process(combining *job, size_t index) {
 }
 
 /* Floats are coarser far from the origin. A vast tool, such as half of space, does not count. */
-static float tolerance_for(const gmm_tree trees[2]) {
+static float tolerance_for(const gmm_solids sides[2]) {
     float reach = INFINITY;
-    for (const gmm_tree *tree = trees; tree < trees + 2; tree++) {
-        if (tree->count) {
-            gmm_bounds box = tree->items->bounds;
+    for (const gmm_solids *side = sides; side < sides + 2; side++) {
+        if (side->tree.count) {
+            gmm_bounds box = side->tree.items->bounds;
             reach = fminf(reach, vec3_largest(vec3_max(box.max, vec3_scale(box.min, -1))));
         }
     }
@@ -291,11 +246,17 @@ bool gmm_mesh_combine(gmm_mesh *mesh, gmm_boolean kind, size_t first, size_t too
     tools = kind == GMM_UNION ? first : mend(mesh, first, tools);
     mend(mesh, tools, mesh->count);
     combining job = {kind, mesh->items + first, tools - first, .count = mesh->count - first};
-    job.trees[SUBJECT] = gmm_tree_build(job.triangles, 0, job.tools);
-    job.trees[TOOL] = gmm_tree_build(job.triangles, job.tools, job.count);
-    job.tolerance = job.splitter.tolerance = tolerance_for(job.trees);
+    job.few = job.count <= FEW_TRIANGLES && kind == GMM_SUBTRACT;
+    gmm_solids *sides = job.solids;
+    sides[SUBJECT].triangles = sides[TOOL].triangles = job.triangles;
+    sides[SUBJECT].tree = gmm_tree_build(job.triangles, 0, job.tools);
+    sides[TOOL].tree = gmm_tree_build(job.triangles, job.tools, job.count);
+    job.corners[SUBJECT] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
+    job.corners[TOOL] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
+    job.splitter.tolerance = tolerance_for(sides);
+    sides[SUBJECT].tolerance = sides[TOOL].tolerance = job.splitter.tolerance;
     /* An import's stray sheets, such as eyelashes, are passed over. */
-    bool cuts = kind == GMM_UNION || job.tools == job.count || job.trees[TOOL].count;
+    bool cuts = kind == GMM_UNION || job.tools == job.count || sides[TOOL].tree.count;
     for (size_t i = job.tools; i < job.count && kind != GMM_UNION; i++)
         cuts &= job.triangles[i].solid || !(job.triangles[i].part & GMM_PART_MODELLED);
     for (size_t i = 0; cuts && i < job.count && !too_much(&job); i++)
@@ -314,9 +275,10 @@ bool gmm_mesh_combine(gmm_mesh *mesh, gmm_boolean kind, size_t first, size_t too
         gmm_error_set(err,
                       "too many of these solids cross in one place; combine them a few at a time");
     gmm_splitter_free(&job.splitter);
-    free(job.trees[SUBJECT].items);
-    free(job.trees[TOOL].items);
-    free(job.found.items);
+    gmm_solids_free(&sides[SUBJECT]);
+    gmm_solids_free(&sides[TOOL]);
+    free(job.corners[SUBJECT]);
+    free(job.corners[TOOL]);
     free(job.result.items);
     return ok;
 }

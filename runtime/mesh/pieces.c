@@ -17,7 +17,7 @@ static int sides(const gmm_vertex *corners, int count, gmm_vec3 origin, gmm_vec3
     return found;
 }
 
-enum { BOTH_SIDES = 3, IN_PLANE = 4 };
+enum { IN_FRONT = 1, BOTH_SIDES = 3, IN_PLANE = 4 };
 
 static int sides_of_triangle(const gmm_vertex corners[3], const gmm_triangle *plane,
                              float tolerance, float side[3]) {
@@ -84,15 +84,24 @@ static gmm_piece *add_pending(gmm_splitter *self, size_t next_blade, size_t end_
     return piece;
 }
 
+gmm_vec3 gmm_piece_middle(const gmm_piece *piece) {
+    gmm_vec3 sum = {0};
+    for (int i = 0; i < piece->count; i++)
+        sum = vec3_add(sum, piece->corners[i].position);
+    return vec3_scale(sum, 1 / (float)piece->count);
+}
+
 void gmm_splitter_start(gmm_splitter *self, const gmm_triangle *triangle) {
     self->blades.count = self->lists.count = self->pending.count = 0;
     gmm_piece *whole = add_pending(self, 0, 0);
     for (; whole->count < 3; whole->count++)
         whole->corners[whole->count] = triangle->corners[whole->count];
     self->normal = vec3_unit(gmm_triangle_normal(triangle));
+    self->middle = gmm_piece_middle(whole);
 }
 
-void gmm_splitter_add(gmm_splitter *self, const gmm_triangle *other, bool endless) {
+/* Returns the sides of the triangle that the other is on. */
+static int add_blade(gmm_splitter *self, const gmm_triangle *other, bool endless) {
     gmm_piece *whole = self->pending.items;
     float side[3];
     int found =
@@ -100,7 +109,7 @@ void gmm_splitter_add(gmm_splitter *self, const gmm_triangle *other, bool endles
     bool edge_in_plane = (side[0] == 0) + (side[1] == 0) + (side[2] == 0) == 2;
     self->work++;
     if (!endless && !edge_in_plane && (found & BOTH_SIDES) != BOTH_SIDES)
-        return;
+        return found;
     gmm_blade blade = {gmm_triangles_bounds(other, 1), other->corners[0].position,
                        vec3_unit(gmm_triangle_normal(other)), .endless = endless};
     blade.along = vec3_unit(vec3_cross(self->normal, blade.normal));
@@ -108,27 +117,41 @@ void gmm_splitter_add(gmm_splitter *self, const gmm_triangle *other, bool endles
     blade.from = range.x;
     blade.to = range.y;
     if (!cuts(self, &blade, whole, side))
-        return;
+        return found;
     size_t last = whole->end_blade++;
     size_t place = endless ? last : (size_t)(gmm_lattice_noise((int)last, 0, 0) * (double)last);
     GMM_PUSH(self->blades, blade);
     GMM_PUSH(self->lists, (uint32_t)last);
     self->lists.items[last] = self->lists.items[place];
     self->lists.items[place] = (uint32_t)last;
+    return found;
 }
 
-void gmm_splitter_add_outline(gmm_splitter *self, const gmm_triangle *other) {
-    float side[3];
-    if (sides(other->corners, 3, self->pending.items->corners[0].position, self->normal,
-              self->tolerance, side) != IN_PLANE)
-        return;
+static void add_outline(gmm_splitter *self, const gmm_triangle *other) {
     gmm_triangle wall = *other;
     for (int i = 0; i < 3; i++) {
         wall.corners[0].position = other->corners[i].position;
         wall.corners[1].position = other->corners[(i + 1) % 3].position;
         wall.corners[2].position = vec3_add(other->corners[i].position, self->normal);
-        gmm_splitter_add(self, &wall, false);
+        add_blade(self, &wall, false);
     }
+}
+
+static bool covers_middle(const gmm_splitter *self, const gmm_triangle *other) {
+    gmm_vec3 a = vec3_sub(other->corners[0].position, self->middle),
+             b = vec3_sub(other->corners[1].position, self->middle),
+             c = vec3_sub(other->corners[2].position, self->middle);
+    gmm_vec3 turns = {vec3_dot(vec3_cross(a, b), self->normal),
+                      vec3_dot(vec3_cross(b, c), self->normal),
+                      vec3_dot(vec3_cross(c, a), self->normal)};
+    return vec3_largest(turns) <= 0 || vec3_largest(vec3_scale(turns, -1)) <= 0;
+}
+
+bool gmm_splitter_add(gmm_splitter *self, const gmm_triangle *other, bool endless, bool outline) {
+    int found = add_blade(self, other, endless);
+    if (outline && found == IN_PLANE)
+        add_outline(self, other);
+    return !(found & IN_FRONT) && !covers_middle(self, other);
 }
 
 /* Gives a piece a list of its own, without the blades that miss it. */
@@ -186,6 +209,18 @@ bool gmm_splitter_next(gmm_splitter *self, gmm_piece *piece) {
             split(self, piece, side);
     }
     return true;
+}
+
+int gmm_splitter_exits(gmm_splitter *self, gmm_vec3 from, gmm_vec3 to, int most) {
+    int exits = 0;
+    size_t i = 0;
+    for (; i < self->blades.count && exits < most; i++) {
+        const gmm_blade *blade = &self->blades.items[i];
+        exits += vec3_dot(vec3_sub(from, blade->origin), blade->normal) < self->tolerance &&
+                 vec3_dot(vec3_sub(to, blade->origin), blade->normal) > -self->tolerance;
+    }
+    self->work += i / 8;
+    return exits;
 }
 
 void gmm_splitter_free(gmm_splitter *self) {

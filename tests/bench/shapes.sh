@@ -35,22 +35,35 @@ if case == "holes" then
   end
 end
 
-gmm.output("meshes", iso.obj({ first = iso.model({ build = first }), second = iso.model({ build = second }) }))
--- The result is dropped, so that no time goes on writing it.
-local function build(m)
+local function result(m)
   m[case](m, first, second)
-  m.mesh:clear()
-  m:box({ size = 1 })
 end
-gmm.output("result", iso.obj({ result = iso.model({ build = build }) }))
+local meshes = {}
+for name, build in pairs({ first = first, second = second, result = result }) do
+  meshes[name] = iso.model({ build = build })
+end
+gmm.output("meshes", iso.obj(meshes))
+
+-- What is timed drops its mesh, so that no time goes on writing it.
+for name, draws in pairs({ drawn = { first, second }, combined = { result } }) do
+  local function build(m)
+    for _, draw in ipairs(draws) do
+      draw(m)
+    end
+    m.mesh:clear()
+    m:box({ size = 1 })
+  end
+  gmm.output(name, iso.obj({ [name] = iso.model({ build = build }) }))
+end
 LUA
 
-for job in subtract:50 subtract:160 intersect:160 union:160 holes:1 subtract:480; do
+for job in subtract:50 subtract:160 intersect:160 union:160 holes:1 subtract:350; do
   given=(solids.lua -D "case=${job%:*}" -D "rings=${job#*:}" --no-cache)
-  measure "${job%:*}, ${job#*:} rings: all of gmm's run" 3 true "$gmm" build "${given[@]}" --only 'result/*' -o out
+  measure "${job%:*}, ${job#*:} rings: all of gmm's run" 5 true "$gmm" build "${given[@]}" --only 'combined/*' -o out
+  measure "  the same, but only drawing the solids" 5 true "$gmm" build "${given[@]}" --only 'drawn/*' -o out
   "$gmm" build "${given[@]}" --only 'meshes/*' -o out 2>/dev/null
-  timeout 300 blender -b --factory-startup --python-exit-code 1 -P "$root/tests/bench/support/blender_boolean.py" -- \
-    "$PWD/out/meshes" "${job%:*}" | grep '^  ' || echo "  Blender did not finish in 300 s"
+  timeout 120 blender -b --factory-startup --python-exit-code 1 -P "$root/tests/bench/support/blender_boolean.py" -- \
+    "$PWD/out/meshes" "${job%:*}" | grep '^  ' || echo "  Blender did not finish in 120 s"
 done
 
 cat >walk.lua <<'LUA'

@@ -62,6 +62,20 @@ static gmm_transform random_turn(uint64_t *seed, float away) {
     return (gmm_transform){x, y, vec3_cross(x, y), vec3_scale(v[2], away)};
 }
 
+/* Makes four of each triangle from first on. */
+static void subdivide(gmm_mesh *mesh, size_t first) {
+    for (size_t i = first, end = mesh->count; i < end; i++) {
+        gmm_triangle whole = mesh->items[i];
+        for (int j = 0; j < 3; j++) {
+            gmm_triangle tip = whole;
+            for (int k = 0; k < 3; k++)
+                tip.corners[k] = gmm_vertex_mix(whole.corners[j], whole.corners[k], 0.5F);
+            mesh->items[i].corners[j] = tip.corners[(j + 1) % 3];
+            GMM_PUSH(*mesh, tip);
+        }
+    }
+}
+
 /* A bit for each cell of a grid of 4 by 4 by 4. */
 static uint64_t add_cells(gmm_mesh *mesh, uint64_t *seed, const gmm_transform *turn) {
     int low[3], high[3];
@@ -70,7 +84,10 @@ static uint64_t add_cells(gmm_mesh *mesh, uint64_t *seed, const gmm_transform *t
         high[i] = (int)unit_between(seed, (float)low[i] + 1, 5);
     }
     add_box(mesh, (gmm_bounds){vec3(low[0], low[1], low[2]), vec3(high[0], high[1], high[2])}, 0);
-    gmm_triangles_transform(mesh->items + mesh->count - 12, 12, turn);
+    size_t first = mesh->count - 12;
+    while (mesh->count - first < 100 && unit_between(seed, 0, 1) < 0.15F)
+        subdivide(mesh, first);
+    gmm_triangles_transform(mesh->items + first, mesh->count - first, turn);
     uint64_t cells = 0;
     for (int z = low[2]; z < high[2]; z++)
         for (int y = low[1]; y < high[1]; y++)
@@ -150,6 +167,43 @@ static void the_parts_of_two_balls_add_up(void **state) {
     }
 }
 
+/* As in one imported mesh. No triangle is split, yet those on each side of the ring differ. */
+static void balls_that_meet_along_their_edges_are_fused(void **state) {
+    gmm_mesh mesh = {0};
+    float rise = (float)gmm_sin(GMM_PI / 12);
+    for (int i = 0; i < 2; i++)
+        add_ball(&mesh, 24,
+                 &(gmm_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, i ? -rise : rise}});
+    for (size_t i = 0; i < mesh.count; i++)
+        mesh.items[i].part = 1;
+    combine(&mesh, GMM_UNION, 0, 0);
+    for (size_t i = 0; i < 3 * mesh.count; i++) {
+        gmm_vec3 at = mesh.items[i / 3].corners[i % 3].position;
+        assert_float_equal(vec3_length(vec3(at.x, at.y, fabsf(at.z) - rise)), 1, 1e-4);
+    }
+    assert_true(take_volume(&mesh) > 5.7);
+}
+
+/* Most pieces lie deep in the heap, and are dropped without a ray of their own. */
+static void a_heap_of_balls_cuts_what_it_fills(void **state) {
+    double volumes[3];
+    for (int kind = 0; kind < 3; kind++) {
+        uint64_t seed = 5;
+        gmm_mesh mesh = {0};
+        add_box(&mesh, (gmm_bounds){{-2, -2, -2}, {2, 2, 2}}, 0);
+        for (int i = 0; i < 14; i++) {
+            gmm_transform place = random_turn(&seed, 0.7F);
+            add_ball(&mesh, 4, &place);
+        }
+        if (kind == GMM_UNION)
+            gmm_mesh_replace(&mesh, 0, 12, &(gmm_mesh){0});
+        combine(&mesh, kind, 0, 12);
+        volumes[kind] = take_volume(&mesh);
+    }
+    assert_float_equal(volumes[GMM_SUBTRACT] + volumes[GMM_UNION], 64, 1e-3);
+    assert_float_equal(volumes[GMM_INTERSECT], volumes[GMM_UNION], 1e-3);
+}
+
 /* The top of the plate is two triangles, each of which meets thousands. */
 static void a_plate_takes_many_holes(void **state) {
     gmm_mesh mesh = {0};
@@ -207,6 +261,8 @@ int main(void) {
         cmocka_unit_test(a_round_hole_goes_through),
         cmocka_unit_test(nests_of_boxes_fill_the_right_cells),
         cmocka_unit_test(the_parts_of_two_balls_add_up),
+        cmocka_unit_test(balls_that_meet_along_their_edges_are_fused),
+        cmocka_unit_test(a_heap_of_balls_cuts_what_it_fills),
         cmocka_unit_test(a_plate_takes_many_holes),
         cmocka_unit_test(a_mesh_with_a_hole_acts_as_a_solid_and_keeps_the_hole),
     };

@@ -1,4 +1,7 @@
-"""Times Blender's boolean modifier alone, with each solver: blender -b -P THIS -- FOLDER OPERATION."""
+"""Times Blender's boolean modifier alone, with each solver: blender -b -P THIS -- FOLDER OPERATION.
+
+Each result's volume is printed, and that of gmm's, to show which are right.
+"""
 
 import sys
 import time
@@ -19,8 +22,15 @@ def load(name):
     return thing
 
 
+def volume(thing):
+    mesh = bmesh.new()
+    mesh.from_object(thing, bpy.context.evaluated_depsgraph_get())
+    return f"volume {mesh.calc_volume():.5f}"
+
+
 first, second = load("first"), load("second")
-print(f"  {len(first.data.polygons) + len(second.data.polygons)} triangles", flush=True)
+triangles = len(first.data.polygons) + len(second.data.polygons)
+print(f"  {triangles} triangles; gmm's result has {volume(load('result'))}", flush=True)
 for solver in ("FAST", "EXACT"):
     bpy.context.evaluated_depsgraph_get()
     modifier = first.modifiers.new("boolean", "BOOLEAN")
@@ -29,5 +39,6 @@ for solver in ("FAST", "EXACT"):
     wall, cpu = time.perf_counter(), time.process_time()
     bpy.context.evaluated_depsgraph_get()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(f"  {'Blender, ' + solver.lower() + ', the modifier alone':50} {wall:9.3f} s wall {cpu:8.2f} s CPU", flush=True)
+    label = f"Blender, {solver.lower()}, the modifier alone"
+    print(f"  {label:50} {wall:9.3f} s wall {cpu:8.2f} s CPU, {volume(first)}", flush=True)
     first.modifiers.remove(modifier)

@@ -11,7 +11,7 @@ local vector = require("ops.iso.vector")
 local Builder = require("ops.iso.builder").Builder
 
 --- A value for each key: a vector, or a rotation.
----@alias gmm.Channel number[][]
+---@alias gmm.KeyChannel number[][]
 
 ---@class gmm.Keys
 --- Internal:
@@ -19,8 +19,8 @@ local Builder = require("ops.iso.builder").Builder
 ---@field loop boolean
 ---@field times number[]
 ---@field curves (string|number[])[]
----@field moves table<string, { at: gmm.Channel, turn: gmm.Channel, scale: gmm.Channel }>
----@field reaches { joint: string, depth: integer, target: gmm.Channel, bend: gmm.Channel }[] from the root outward
+---@field moves table<string, { at: gmm.KeyChannel, turn: gmm.KeyChannel, scale: gmm.KeyChannel }>
+---@field reaches { joint: string, depth: integer, target: gmm.KeyChannel, bend: gmm.KeyChannel }[] from the root outward
 local Keys = { __name = "a figure's keys" }
 Keys.__index = Keys
 
@@ -124,7 +124,7 @@ end
 --- Returns a function that gives a channel's value at a moment.
 ---@param self gmm.Keys
 ---@param phase number
----@return fun(channel: gmm.Channel): number[]
+---@return fun(channel: gmm.KeyChannel): number[]
 local function sampler(self, phase)
   phase = self.loop and phase % 1 or math.max(self.times[1], math.min(phase, self.times[#self.times]))
   local from, keys, times = 0, {}, {}
