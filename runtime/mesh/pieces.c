@@ -204,7 +204,7 @@ bool gmm_splitter_next(gmm_splitter *self, gmm_piece *piece) {
     while (piece->next_blade < piece->end_blade) {
         if (piece->count >= GMM_PIECE_MAX_CORNERS - 4)
             halve(self, piece);
-        float side[GMM_PIECE_MAX_CORNERS];
+        float side[GMM_PIECE_MAX_CORNERS] = {0};
         if (cuts(self, &self->blades.items[self->lists.items[piece->next_blade++]], piece, side))
             split(self, piece, side);
     }

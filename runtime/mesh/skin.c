@@ -180,7 +180,7 @@ static void add_triangle(const skinning *job, gmm_blob_owner owner, const knot *
 /* Splits a triangle along the borders between its corners' owners, so that they run smoothly. */
 static void add_shared(const skinning *job, const uint32_t corners[3]) {
     const knot *k[] = {&job->knots[corners[0]], &job->knots[corners[1]], &job->knots[corners[2]]};
-    knot borders[3];
+    knot borders[3] = {0};
     int count = 0, plain = 0;
     for (int i = 0; i < 3; i++) {
         if (same_owner(k[i]->owner, k[(i + 1) % 3]->owner)) {

@@ -36,10 +36,13 @@ describe("a shape", function()
     local seen = eval([[
       local seen = {}
       for _, edges in ipairs({ false, "top", { "bottom", "sides" } }) do
-        local it = front(box({ size = 2, material = "#f00", bevel = { width = 0.5, edges = edges, material = "#0f0" } }))
+        local bevel = { width = 0.5, edges = edges, material = "#0f0" }
+        local it = front(box({ size = 2, material = "#f00", bevel = bevel }))
         seen[#seen + 1] = { at(it, 0.9, 1.9), at(it, 0.9, 0.1), at(it, 0, 1.8), at(it, 0.8, 1), at(it, 0, 1) }
       end
-      local can = front(function(m) m:cylinder({ radius = 1, height = 2, bevel = 0.5, material = "#f00", ends = "#00f" }) end)
+      local can = front(function(m)
+        m:cylinder({ radius = 1, height = 2, bevel = 0.5, material = "#f00", ends = "#00f" })
+      end)
       return { seen, { at(can, 0.9, 1.9), at(can, 0, 1.8), at(can, 0, 1) } }]])
     assert.same({
       { false, false, GREEN, GREEN, RED },
@@ -68,8 +71,7 @@ describe("a shape", function()
   end)
 
   it("is a skin that follows its joints, mirrored, painted and carved", function()
-    local seen = eval(
-      [[
+    local seen = eval([[
       local blobs = {
         { path = { "left_root", "left_elbow", "left_hand" }, radius = 0.25 },
         { joint = "left_root", at = { 1, 0, 0 }, radius = 0.3, mirror = "x", material = "#00f" },
@@ -80,8 +82,8 @@ describe("a shape", function()
         local pose = arm:pose({ left_elbow = { 0, 90, 0 }, right_root = { at = { 0, 0, 2 } } })
         m:skin({ pose = pose, blobs = blobs, material = "#f00", detail = 0.08 })
       end)
-      return { at(it, 0, 1.8), at(it, 0.4, 1), at(it, 1, 1), at(it, 1, 0), at(it, -1, 0), at(it, -1, 2), at(it, 0, 0.5) }]]
-    )
+      return { at(it, 0, 1.8), at(it, 0.4, 1), at(it, 1, 1), at(it, 1, 0),
+        at(it, -1, 0), at(it, -1, 2), at(it, 0, 0.5) }]])
     assert.same({ false, RED, GREEN, BLUE, false, BLUE, BLUE }, seen)
   end)
 end)
@@ -91,8 +93,12 @@ describe("a figure's keys", function()
     local seen = eval([[
       local function heights(options, times, ...)
         local keys, seen = {}, {}
-        for i, time in ipairs(times) do keys[i] = { time = time, pose = { left_root = { at = { 0, 0, math.min(i - 1, 2) } } } } end
-        for i, phase in ipairs({ ... }) do seen[i] = round(arm:keys(keys, options):pose(phase):position("left_root"))[3] end
+        for i, time in ipairs(times) do
+          keys[i] = { time = time, pose = { left_root = { at = { 0, 0, math.min(i - 1, 2) } } } }
+        end
+        for i, phase in ipairs({ ... }) do
+          seen[i] = round(arm:keys(keys, options):pose(phase):position("left_root"))[3]
+        end
         return seen
       end
       return {
@@ -113,13 +119,16 @@ describe("a figure's keys", function()
 
   it("show each key's pose, and turn evenly by the short way", function()
     local seen = eval([[
-      local moves = { left_root = { 20, -70, 130 }, left_elbow = { at = { 1, 0, 0 }, rotate = 40, scale = { 1, 2, 3 } } }
+      local moves = { left_root = { 20, -70, 130 },
+        left_elbow = { at = { 1, 0, 0 }, rotate = 40, scale = { 1, 2, 3 } } }
       local keyed = arm:keys({ { time = 0 }, { time = 0.5, pose = moves } }):pose(0.5)
       local function turning(curve, phase)
-        local keys = { { time = 0, pose = { left_root = { 0, 0, 135 } } }, { time = 1, pose = { left_root = { 0, 0, -105 } } } }
+        local keys = { { time = 0, pose = { left_root = { 0, 0, 135 } } },
+          { time = 1, pose = { left_root = { 0, 0, -105 } } } }
         return round(arm:keys(keys, { loop = false, curve = curve }):pose(phase):position("left_root", { 1, 0, 0 }))
       end
-      return { round(keyed:position("left_hand", { 1, 1, 1 })), round(arm:pose(moves):position("left_hand", { 1, 1, 1 })),
+      return { round(keyed:position("left_hand", { 1, 1, 1 })),
+        round(arm:pose(moves):position("left_hand", { 1, 1, 1 })),
         turning("linear", 0.375), turning("spline", 0.5) }]])
     assert.same(seen[2], seen[1])
     assert.same({ -1, 0, 0 }, seen[3])
@@ -148,7 +157,8 @@ describe("a figure's keys", function()
         local set = iso.bake(iso.model({ name = "it", frames = 2, build = function(m)
           local pose = m:pose(keys)
           print("hand at " .. round(pose:position("left_hand"))[1])
-          m:union(function() m:skin({ pose = pose, detail = 0.2, blobs = { { joint = "left_hand", radius = 0.3 } } }) end)
+          local blobs = { { joint = "left_hand", radius = 0.3 } }
+          m:union(function() m:skin({ pose = pose, detail = 0.2, blobs = blobs }) end)
           m:box({ size = 1, bevel = 0.1 })
         end }), FRONT)
         gmm.output("it", gmm.pack(set))]],
@@ -167,7 +177,9 @@ describe("a wrong call", function()
       local unsaid = {}
       for words, draw in pairs({
         ["the widest that fits is 0.25"] = box({ size = { 1, 1, 0.5 }, bevel = 0.3 }),
-        ["only at its top and bottom"] = function(m) m:disc({ radius = 1, bevel = { width = 0.01, edges = "sides" } }) end,
+        ["only at its top and bottom"] = function(m)
+          m:disc({ radius = 1, bevel = { width = 0.01, edges = "sides" } })
+        end,
         ["takes two functions"] = function(m) m:intersect(print, print, print) end,
         ["only solids can cut"] = function(m) m:intersect(box({ size = 1 }), function() m:pane({ size = 1 }) end) end,
         ["so the skin needs a pose"] = skin({ joint = "left_hand", radius = 1 }),

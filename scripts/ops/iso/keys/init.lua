@@ -20,7 +20,7 @@ local Builder = require("ops.iso.builder").Builder
 ---@field times number[]
 ---@field curves (string|number[])[]
 ---@field moves table<string, { at: gmm.KeyChannel, turn: gmm.KeyChannel, scale: gmm.KeyChannel }>
----@field reaches { joint: string, depth: integer, target: gmm.KeyChannel, bend: gmm.KeyChannel }[] from the root outward
+---@field reaches { joint: string, depth: integer, target: gmm.KeyChannel, bend: gmm.KeyChannel }[] root first
 local Keys = { __name = "a figure's keys" }
 Keys.__index = Keys
 
