@@ -19,7 +19,7 @@ for side, y in pairs({ left = -1, right = 1 }) do
     { "hip", "hips", { 0, 0.17 * y, -0.04 } },
     { "knee", side .. "_hip", { 0.07, 0.03 * y, -0.2 } },
     { "foot", side .. "_knee", { -0.07, 0, -0.19 } },
-    { "wing", "chest", { -0.15, 0.08 * y, 0.1 } },
+    { "wing", "chest", { -0.11, 0.07 * y, 0.09 } },
   }) do
     table.insert(joints, { name = side .. "_" .. joint[1], parent = joint[2], at = joint[3] })
   end
@@ -49,7 +49,7 @@ local BLOBS = {
 
 local function head(m)
   m:mirror("y", function()
-    m:group({ at = { 0.155, 0.145, 0.21 }, rotate = 40 }, function()
+    m:group({ at = { 0.162, 0.148, 0.206 }, rotate = { 0, -14, 44 } }, function()
       m:sphere({
         radius = 0.07,
         scale = { 0.55, 1, 1.15 },
@@ -58,7 +58,7 @@ local function head(m)
         material = { color = "#fff", emissive = 0.4 },
       })
       m:sphere({
-        at = { 0.02, -0.012, 0 },
+        at = { 0.017, -0.012, -0.004 },
         radius = 0.054,
         scale = { 0.55, 1, 1.25 },
         sides = 16,
@@ -66,19 +66,35 @@ local function head(m)
         material = { color = "#2c2238", specular = 0.3 },
       })
     end)
-    m:sphere({ at = { 0.345, 0.06, 0.145 }, radius = 0.016, material = "#2f6436" })
+    m:sphere({ at = { 0.34, 0.06, 0.14 }, radius = 0.018, material = "#2f6436" })
     m:skin({
       blobs = {
         { path = { { -0.04, 0.12, 0.3 }, { -0.1, 0.16, 0.41 }, { -0.2, 0.17, 0.47 } }, radius = { 0.068, 0.02 } },
       },
-      detail = 0.03,
+      detail = 0.016,
       material = HORN,
     })
   end)
 end
 
-local WING =
-  { { 0, 0 }, { -0.1, 0.2 }, { -0.36, 0.27 }, { -0.3, 0.14 }, { -0.33, 0.03 }, { -0.2, 0.02 }, { -0.14, -0.08 } }
+-- A wing lies in x and z. Its arm runs along the first three points.
+local WEB = {
+  { 0, 0, 0 },
+  { -0.17, 0, 0.22 },
+  { -0.54, 0, 0.24 },
+  { -0.41, 0, 0.13 },
+  { -0.44, 0, -0.01 },
+  { -0.3, 0, 0 },
+  { -0.25, 0, -0.13 },
+  { -0.13, 0, -0.08 },
+  { 0.02, 0, -0.15 },
+}
+
+local function wing(m)
+  m:polygon({ points = WEB, material = FIN })
+  m:tube({ path = table.move(WEB, 1, 3, 1, {}), radius = { 0.045, 0.034, 0.01 }, material = HIDE })
+end
+
 local SPINES = {
   { "head", { -0.15, 0, 0.27 }, -45, 1 },
   { "chest", { -0.15, 0, 0.1 }, -70, 1 },
@@ -163,7 +179,7 @@ return iso.model({
     end
     for side, y in pairs({ left = -1, right = 1 }) do
       m:joint(pose, side .. "_wing", function()
-        m:extrude({ axis = "y", outline = WING, length = 0.025, rotate = { -15 * y, 0, -50 * y }, material = FIN })
+        m:group({ rotate = { -20 * y, 0, -58 * y } }, wing)
       end)
     end
   end,
