@@ -3,7 +3,7 @@ need_packages blender
 
 cat >solids.lua <<'LUA'
 local gmm = require("gmm")
-local iso = gmm.iso
+local iso, native_mesh = gmm.iso, library("native.mesh")
 
 local function ball(x, rings)
   return function(m)
@@ -38,40 +38,42 @@ end
 local function result(m)
   m[case](m, first, second)
 end
-local meshes = {}
-for name, build in pairs({ first = first, second = second, result = result }) do
-  meshes[name] = iso.model({ build = build })
+local function obj(build)
+  return iso.obj({ it = iso.model({ build = build }) }).it
 end
-gmm.output("meshes", iso.obj(meshes))
 
--- What is timed drops its mesh, so that no time goes on writing it.
-for name, draws in pairs({ drawn = { first, second }, combined = { result } }) do
-  local function build(m)
-    for _, draw in ipairs(draws) do
-      draw(m)
-    end
-    m.mesh:clear()
-    m:box({ size = 1 })
+local make = gmm.param("make", "meshes")
+if make == "meshes" then
+  for name, build in pairs({ first = first, second = second, result = result }) do
+    gmm.output("meshes/" .. name .. ".obj", obj(build))
   end
-  gmm.output(name, iso.obj({ [name] = iso.model({ build = build }) }))
+  return
 end
+-- What is timed drops its mesh, so that no time goes on writing it.
+gmm.output("box.obj", obj(function(m)
+  for _, draw in ipairs(make == "combined" and { result } or { first, second }) do
+    draw(m)
+  end
+  m.mesh = native_mesh.new()
+  m:box({ size = 1 })
+end))
 LUA
 
 for job in subtract:50 subtract:160 intersect:160 union:160 holes:1 subtract:350; do
   given=(solids.lua -D "case=${job%:*}" -D "rings=${job#*:}" --no-cache)
-  measure "${job%:*}, ${job#*:} rings: all of gmm's run" 5 true "$gmm" build "${given[@]}" --only 'combined/*' -o out
-  measure "  the same, but only drawing the solids" 5 true "$gmm" build "${given[@]}" --only 'drawn/*' -o out
-  "$gmm" build "${given[@]}" --only 'meshes/*' -o out 2>/dev/null
+  measure "${job%:*}, ${job#*:} rings: all of gmm's run" 5 true "$gmm" build "${given[@]}" -D make=combined -o out
+  measure "  the same, but only drawing the solids" 5 true "$gmm" build "${given[@]}" -D make=drawn -o out
+  "$gmm" build "${given[@]}" -o out 2>/dev/null
   timeout 120 blender -b --factory-startup --python-exit-code 1 -P "$root/tests/bench/support/blender_boolean.py" -- \
     "$PWD/out/meshes" "${job%:*}" | grep '^  ' || echo "  Blender did not finish in 120 s"
 done
 
 cat >walk.lua <<'LUA'
 local gmm = require("gmm")
-local drake = gmm.iso.bake(gmm.iso.load("drake.lua"), { tile = gmm.param("tile", 32), outline = true })
+local model = gmm.iso.load("models/creatures/drake.lua")
+local drake = gmm.iso.bake(model, { tile = gmm.param("tile", 32), outline = true })
 gmm.output("walk", gmm.pack(drake:filter("drake/walk*/*")))
 LUA
-cp "$root/models/creatures/drake.lua" .
 for tile in 32 64 256; do
   measure "a skin's walk, 8 frames by 8 facings, tile $tile" 5 true "$gmm" build walk.lua -D "tile=$tile" -o walk --no-cache
 done
