@@ -35,6 +35,7 @@ for name, options in pairs({
   vault = { length = 0.9, radius = 0.5, thickness = 0.12 },
   stairs = { size = 0.8 },
   fence = { pickets = 3 },
+  skin = { blobs = { { at = { 0, 0, 0.3 }, radius = 0.35 }, { path = bend, radius = { 0.2, 0.1 }, blend = 0.3 } } },
 }) do
   shapes[name] = iso.model({
     category = "shapes",
@@ -44,6 +45,46 @@ for name, options in pairs({
   })
 end
 sheet("shapes", iso.bake(shapes, { outline = true }), 2)
+
+local function block(bevel)
+  return function(m)
+    m:box({ size = 0.9, bevel = bevel, material = "#d9a066" })
+  end
+end
+local function ball(m)
+  m:sphere({ at = { 0, 0, 0.45 }, radius = 0.58, sides = 32, rings = 16, material = "#c8584a" })
+end
+local function combined(kind)
+  local function build(m)
+    m[kind](m, block(), ball)
+  end
+  return { kind, build }
+end
+
+for category, row in pairs({
+  bevels = {
+    { "chamfer", block(0.1) },
+    { "rounded", block({ width = 0.2, segments = 4 }) },
+    { "top", block({ width = 0.12, edges = "top", material = "#eee2c8" }) },
+    { "sides", block({ width = 0.25, segments = 4, edges = "sides" }) },
+  },
+  solids = { combined("subtract"), combined("intersect"), combined("union") },
+}) do
+  local models = {}
+  for i, entry in ipairs(row) do
+    models[i] = iso.model({ name = entry[1], category = category, build = entry[2] })
+  end
+  sheet(category, iso.bake(models, { tile = 56, outline = true }), 2)
+end
+
+local drake, steps = iso.bake(iso.load("models/creatures/drake.lua"), { tile = 64, outline = true }), {}
+for row, animation in ipairs({ "drake/walk#0/", "drake/hop#2/" }) do
+  for frame = 0, 7 do
+    local sprite = drake:get(animation .. frame)
+    table.insert(steps, { sprite, 34 + 56 * frame - sprite.pivot_x, 92 * row - 16 - sprite.pivot_y })
+  end
+end
+gmm.output("drake.png", gmm.image.compose(gmm.image.new(460, 182), steps):resize({ scale = 2 }))
 
 local swatches = {}
 for name in pairs(require("gmm.iso.stock").materials) do
