@@ -140,9 +140,11 @@ end
 local function limb_of(self, name)
   local middle = check.member(self.figure.joints, name, "joint").parent
   local root = middle and self.figure.joints[middle].parent
-  if not middle or not root then
-    return check.fail('"%s" needs two joints above it to reach with', name)
+  if not root then
+    check.fail('"%s" needs two joints above it to reach with', name)
   end
+  ---@cast root string
+  ---@cast middle string
   return root, middle
 end
 

@@ -74,9 +74,10 @@ local function add_blob(skin, blob, material, flip)
   for i, place in ipairs(path) do
     if type(place) == "string" then
       joint, pivot = joint_of(skin, flip and other_side(place) or place)
-      curved = false
+      points[i], curved = pivot, false
+    else
+      points[i] = vector.add(pivot, vector.apply(mirror, place))
     end
-    points[i] = type(place) == "string" and pivot or vector.add(pivot, vector.apply(mirror, place))
     joints[i] = joint
   end
   local place, first = vector.chain(mirror, vector.transform({ rotate = blob.rotate, scale = blob.scale })), points[1]
