@@ -192,13 +192,24 @@ describe("clips from other files", function()
       ['clips_from = "art/none/*.fbx"'] = "art/none/*.fbx",
       ['clips_from = "art/other.glb"'] = "art/other.glb: the file has no clips",
       ['clips_from = "art/clips", clips = { "run" }'] = 'has no clip "run"; it has tread, walk',
-      ['clips_from = "art/clips", bones = { Hipz = "Hips" }'] = '"Hipz"',
+      ['clips_from = "art/clips", bones = { Hipz = "Hips" }'] = 'art/hero.glb has no bone "Hipz"; it has ',
       ['clips_from = "art/clips", clips = { walk = { times = { 2 } } }'] = "past the end",
       ['bones = { Hips = "Hips" }'] = "needs clips_from",
     }) do
       assert.matches(message, project:eval_error(('gmm.iso.import("art/hero.glb", { %s })'):format(options)), 1, true)
     end
     assert.matches("--clips-from", project:fails("bake", "art/clips/walk.glb", "-o", "out"), 1, true)
+  end)
+
+  it("list a large library's clips for a name that it lacks", function()
+    local file = models.gltf()
+    local lid = file:node({ name = "lid" }, { file:box({ 0, 0, 0 }, { 1, 1, 1 }) })
+    for i = 101, 200 do
+      file:clip("move" .. i, { { lid, "translation", { 0, 1 }, { 0, 0, 0, 0, 1, 0 } } })
+    end
+    project:write("art/many.glb", file:glb())
+    local said = project:fails("bake", "art/many.glb", "--clips", "run", "-o", "out")
+    assert.matches('many.glb has no clip "run"; it has move101, move102, .*, move200\n', said)
   end)
 
   it("play a real library on its character, at the speed of its feet", function()

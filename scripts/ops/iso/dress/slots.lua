@@ -2,6 +2,7 @@
 
 local OPTIONS = require("ops.iso.dress.options")
 local check = require("engine.check")
+local file = require("ops.iso.import.file")
 local files = require("engine.files")
 local import = require("ops.iso.import")
 local model = require("ops.iso.model")
@@ -46,17 +47,26 @@ local function expand(source, pattern)
   return found[1] and found or check.fail('"%s" matches no node with a mesh; a glob is for an import', pattern)
 end
 
+---@param source gmm.Model
+---@param name? string
+local function check_node(source, name)
+  local own = source.import
+  if name and own and not own.nodes[name] then
+    file.unknown(own.source, "node", name, check.keys(own.nodes))
+  end
+end
+
 --- A file of the body's format is taken to be from its pack, so it is scaled as the body was.
 ---@param source gmm.Model
----@param file string
+---@param given string
 ---@return gmm.Model
-local function load_gear(source, file)
+local function load_gear(source, given)
   local function format(name)
     return (path.ending(name):gsub("glb", "gltf"):gsub("vrm", "gltf"))
   end
   local body = source.import
-  local scale = body and format(body.source.name) == format(file) and vector.length(body.place[1]) or nil
-  return import.load(file, { origin = "file", clips = {}, scale = scale })
+  local scale = body and format(body.source.name) == format(given) and vector.length(body.place[1]) or nil
+  return import.load(given, { origin = "file", clips = {}, scale = scale })
 end
 
 ---@param source gmm.Model
@@ -77,9 +87,7 @@ local function read_gear(source, slot, name, given)
   for _, part in ipairs(hung and {} or type(given) == "string" and { given } or check.list(given, gear.id, 1)) do
     for _, each in ipairs(expand(source, check.name(part, "a part's name"))) do
       table.insert(gear.parts, each)
-      if source.import then
-        check.member(source.import.nodes, each, "node")
-      end
+      check_node(source, each)
     end
   end
   gear.parts[1] = hung and gear.id or gear.parts[1]
@@ -191,7 +199,10 @@ end
 function slots.wearing(source, all)
   local needed = false
   for _, gear in ipairs(all) do
-    needed = needed or gear.hung ~= nil or mount_node(source, gear) ~= nil
+    local node = mount_node(source, gear)
+    check_node(source, gear.about.bone)
+    check_node(source, node)
+    needed = needed or gear.hung ~= nil or node ~= nil
   end
   local function build(m, p)
     local pose = source.build(m, p) ---@type any

@@ -2,6 +2,7 @@
 
 local CLIP = require("ops.iso.import.options").clip
 local check = require("engine.check")
+local file = require("ops.iso.import.file")
 local library = require("ops.iso.import.library")
 local outputs = require("engine.outputs")
 local retarget = require("ops.iso.import.retarget")
@@ -22,7 +23,7 @@ local vector = require("ops.iso.vector")
 ---@field shift gmm.Vec3 over the ground, from its first moment to its last
 ---@field stray gmm.Vec3 from the pivot to where it was made
 
-local FPS, MOST_FRAMES, MAX_FRAMES, MOST_LISTED = 12, 48, 4096, 60
+local FPS, MOST_FRAMES, MAX_FRAMES = 12, 48, 4096
 
 ---@class gmm.iso.import.clips
 local clips = {}
@@ -32,11 +33,7 @@ local clips = {}
 ---@param known table<string, any>
 ---@return any never
 function clips.unknown(source, name, known)
-  local names = check.keys(known)
-  if #names > MOST_LISTED then
-    check.unknown("clip", name, names)
-  end
-  check.fail('%s has no clip "%s"; it has %s', source.name, name, names[1] and table.concat(names, ", ") or "none")
+  file.unknown(source, "clip", name, check.keys(known))
 end
 
 ---@param source gmm.ModelFile

@@ -35,7 +35,7 @@ local File = {}
 File.__index = File
 
 local FORMATS = { gltf = "gltf", glb = "glb", vrm = "glb", fbx = "fbx", obj = "obj", vox = "vox" }
-local MAX_READINGS = 64
+local MAX_READINGS, MOST_LISTED = 64, 500
 
 --- A path as it is, or with its file's name in another case, as on the system where it was made.
 ---@param name string
@@ -184,6 +184,18 @@ function file.read(source, allow_missing, variant)
     end
   end
   return check.fail("%s: it names over %d material files, which is the limit", self.name, MAX_READINGS - 1)
+end
+
+--- Nothing else shows what a file calls things, so a wrong name lists the right ones, even a library's hundreds.
+---@param source gmm.ModelFile
+---@param noun string
+---@param name any
+---@param names string[]
+---@return any never
+function file.unknown(source, noun, name, names)
+  local listed = file.clean_name(table.concat(names, ", ", 1, math.min(#names, MOST_LISTED)), "none")
+  local more = #names > MOST_LISTED and (" and %d more"):format(#names - MOST_LISTED) or ""
+  check.fail('%s has no %s "%s"; it has %s%s', source.name, noun, name, listed, more)
 end
 
 --- Warns of what the file holds that would change the picture, and that gmm goes without.

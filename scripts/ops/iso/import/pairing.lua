@@ -1,6 +1,6 @@
 --- Which bone of a character follows which bone of a file of clips, and which are left over.
 
-local check = require("engine.check")
+local file = require("ops.iso.import.file")
 local humanoid = require("ops.iso.import.humanoid")
 local skeleton = require("ops.iso.import.skeleton")
 
@@ -166,12 +166,13 @@ function Pairing:names(own, theirs, driven, loose)
 end
 
 --- Reads the user's map. A bone whose name says nothing takes its partner's meaning, so that a humanoid is known.
+---@param character gmm.ModelFile
 ---@param map table<string, string|false>
 ---@param own gmm.Bone3d[]
 ---@param theirs gmm.Bone3d[]
 ---@param found table<string, true> gets the names that were found
 ---@return table<gmm.Bone3d, gmm.Bone3d>
-local function read_map(map, own, theirs, found)
+local function read_map(character, map, own, theirs, found)
   local function finder(bones)
     local find = skeleton.finder(bones, function(bone)
       return bone.live
@@ -190,7 +191,7 @@ local function read_map(map, own, theirs, found)
         named.unwanted = true
       end
     elseif not bone then
-      check.unknown("bone", name, skeleton.names(own))
+      file.unknown(character, "bone", name, skeleton.names(own))
     elseif partner then
       local from, to = partner, bone
       if not humanoid.part_of(partner) then
@@ -253,8 +254,8 @@ end
 ---@return table[]
 local function pair_morphs(character, source, moved)
   local by_name, by_node, links, taken = {}, {}, {}, {}
-  local function names_of(file, node)
-    return (file.about.targets or {})[tostring(node)] or {}
+  local function names_of(holder, node)
+    return (holder.about.targets or {})[tostring(node)] or {}
   end
   for _, morph in ipairs(moved) do
     local name, node = names_of(source, morph.node)[morph.target], source.about.nodes[morph.node]
@@ -303,7 +304,7 @@ function pairing.bones(character, place, source, map, found)
     driven[bone] = moved[bone] or driven[bone.parent]
   end
   local self = setmetatable({ links = {}, link_of = {}, followed = {}, named = true }, Pairing)
-  self.chosen = read_map(map, own, theirs, found)
+  self.chosen = read_map(character, map, own, theirs, found)
   local body = humanoid.find(own, character.scene)
   local source_body = humanoid.find(theirs, source.scene)
   local plan = { links = self.links }
