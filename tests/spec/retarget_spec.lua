@@ -181,10 +181,15 @@ describe("clips from other files", function()
 
   it("take key poses with their own durations, and events", function()
     local clips =
-      [[clips = { strut = { clip = "walk", times = { 0, 0.1, 0.5, 0.6 }, event_times = { step = { 0.02, 0.48 } } } }]]
+      [[clips = { strut = { clip = "walk", times = { 0, 0.1, 0.5, 0.6 }, event_times = { step = { 0, 0.02, 0.5 } } } }]]
     local frames, strut = play("art/hero.glb", "plain", 'clips_from = "art/clips", ' .. clips, "strut")
     assert_same_motion({ own[1], own[3], own[11], own[13] }, frames)
     assert.same({ { 100, 400, 100, 400 }, { step = { 0, 2 } } }, { strut.durations, strut.events })
+  end)
+
+  it("show a clip's only frame for as long as the clip", function()
+    local _, walk = play("art/own.glb", "plain", "clips = { walk = { frames = 1, loop = false } }")
+    assert.equal(1, walk.fps)
   end)
 
   it("say what is wrong with the files or the names", function()

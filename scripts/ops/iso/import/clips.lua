@@ -63,7 +63,7 @@ local function sample(clip, options)
     outputs.warn(format:format(clip.source.name, clip.name, wanted, frames))
   end
   clip.frames = count or math.max(math.floor(frames), 1)
-  rate = count and rate or clip.seconds > 0 and (clip.frames - ends) / clip.seconds or FPS
+  rate = count and rate or clip.seconds > 0 and math.max(clip.frames - ends, 1) / clip.seconds or FPS
   clip.fps, clip.durations = math.max(0.001, math.min((rate * 1000 + 0.5) // 1 / 1000, 1000)), own.durations
 end
 
@@ -106,14 +106,16 @@ end
 local function place_events(clip)
   clip.events = clip.own.events
   for name, times in pairs(clip.own.event_times or {}) do
-    local frames = {}
-    for i, time in ipairs(type(times) == "table" and times or { times }) do
-      local phase, least = phase_at(clip, time --[[@as number]], ('the time of "%s",'):format(name)), math.huge
+    local frames, taken = {}, {}
+    for _, time in ipairs(type(times) == "table" and times or { times }) do
+      local phase = phase_at(clip, time --[[@as number]], ('the event "%s" at'):format(name))
+      local nearest, least = 0, math.huge
       for frame = 0, clip.frames - 1 do
         local apart = math.abs(travel.phase(clip, frame) - phase)
         apart = clip.loop and math.min(apart, 1 - apart) or apart
-        frames[i], least = apart < least and frame or frames[i], math.min(apart, least)
+        nearest, least = apart < least and frame or nearest, math.min(apart, least)
       end
+      frames[#frames + 1], taken[nearest] = not taken[nearest] and nearest or nil, true
     end
     clip.events = clip.events or {}
     clip.events[name] = clip.events[name] and check.fail('"%s" is in both events and event_times', name) or frames
