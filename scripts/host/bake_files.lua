@@ -1,5 +1,6 @@
 --- The other model files that `gmm bake` is given, in `--slot` and `--clips-from`.
 
+local FORMATS = require("ops.iso.import.formats")
 local host = require("native.host")
 local path = require("engine.path")
 
@@ -25,7 +26,7 @@ return function(args, plan)
   plan.folders = {}
   for _, choices in pairs(args.dressing.slot or {}) do
     for i, choice in ipairs(choices) do
-      if choice:find(".", 1, true) and (choice:find("/", 1, true) or host.kind(choice)) then
+      if FORMATS[path.ending(choice)] then
         choices[i] = admit(choice, plan)
       end
     end

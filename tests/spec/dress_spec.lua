@@ -168,6 +168,15 @@ describe("gmm.iso.dress", function()
     end
   end)
 
+  it("finds gear by a glob in the working folder, and reads it as the body is read", function()
+    project:write("art/gear/club.obj", "mtllib lost.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    local bake = "$gmm bake ../hero.glb -o ../../clubs --tile 8 --slot 'hand=*.obj' --bone hand=hand --allow-missing"
+    local result = project:sh("cd art/gear && " .. bake)
+    assert.equal(0, result.status, result.stderr)
+    assert.matches('"lost.mtl" is missing', result.stderr, 1, true)
+    assert.same({ "club" }, project:json("clubs/sprites.json").meta.slots.hero.hand.options)
+  end)
+
   it("runs nothing until a sprite is wanted, and says what is wrong", function()
     local said = eval([[iso.dress(iso.model({ name = "never", build = error }), { slots = { a = { "b" } } })
       local function fault(slots, outfit)

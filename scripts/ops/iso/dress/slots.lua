@@ -56,7 +56,8 @@ local function check_node(source, name)
   end
 end
 
---- A file of the body's format is taken to be from its pack, so it is scaled as the body was.
+--- A file of the body's format is taken to be from its pack, so it is scaled as the body was. The materials of
+--- any file are read as the body's were.
 ---@param source gmm.Model
 ---@param given string
 ---@return gmm.Model
@@ -66,7 +67,9 @@ local function load_gear(source, given)
   end
   local body = source.import
   local scale = body and format(body.source.name) == format(given) and vector.length(body.place[1]) or nil
-  return import.load(given, { origin = "file", clips = {}, scale = scale })
+  local own = body and body.surfaces.options or {}
+  local reading = { allow_missing = own.allow_missing, lit = own.lit, maps = own.maps }
+  return import.load(given, overlay(reading, { origin = "file", clips = {}, scale = scale }))
 end
 
 ---@param source gmm.Model

@@ -1,5 +1,6 @@
 --- Reading a model file, and finding the files that it refers to.
 
+local FORMATS = require("ops.iso.import.formats")
 local check = require("engine.check")
 local json = require("native.json")
 local native = require("native.import")
@@ -34,7 +35,6 @@ local step = require("native.step")
 local File = {}
 File.__index = File
 
-local FORMATS = { gltf = "gltf", glb = "glb", vrm = "glb", fbx = "fbx", obj = "obj", vox = "vox" }
 local MAX_READINGS, MOST_LISTED = 64, 500
 
 --- A path as it is, or with its file's name in another case, as on the system where it was made.
