@@ -162,13 +162,13 @@ function frames.add(set, dressing, at)
     local own = not at.turret and kind ~= "stamp" and piece.blank == 0 and step_of(self, piece, name, by_facing)
     if own then
       local list = self.metas[0].dress[(kind == "shadow" or kind == "shared") and "shadows" or "draw"]
-      local place = #list + 1 -- after those of its order, so that a shade follows what it falls on
-      while place > 1 and orders[list[place - 1]] > piece.order do
-        place = place - 1
-      end
-      orders[own] = piece.order
-      table.insert(list, place, own)
+      list[#list + 1], orders[own] = own, piece.order
     end
+  end
+  if not at.turret then
+    table.sort(self.metas[0].dress.draw, function(a, b) -- stable, so a shade follows what it falls on
+      return orders[a] < orders[b]
+    end)
   end
 end
 
