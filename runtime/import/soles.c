@@ -37,8 +37,8 @@ static gmm_footing footing_of(const gmm_vec3 *before, const gmm_vec3 *after, siz
     size_t down = 0;
     for (size_t i = 0; i < count; i++) {
         float over = (before[i].z + after[i].z) / 2 - footing.height;
-        shifts[down] = vec3_sub(after[i], before[i]), votes[down] = 2 * band - over;
-        down += over < band;
+        if (over < band)
+            shifts[down] = vec3_sub(after[i], before[i]), votes[down++] = 2 * band - over;
     }
     float least = INFINITY;
     for (size_t i = 0; i < down; i++) {
