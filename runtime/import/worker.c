@@ -135,14 +135,16 @@ static _Noreturn void read_gltf(const gmm_import_job *job) {
     reply(false, bytes.data, bytes.size);
 }
 
-/* Assimp reads OBJ and MTL text only as UTF-8 with no byte order mark. */
+/* Assimp reads OBJ and MTL text only as UTF-8 with no byte order mark. It takes an empty file, but
+   not one that is too short to say anything. */
 static void make_plain(gmm_buffer *text) {
+    enum { SHORTEST = 8 };
     if (text->size >= 2 &&
         (memcmp(text->data, "\xff\xfe", 2) == 0 || memcmp(text->data, "\xfe\xff", 2) == 0))
         *text = gmm_system_decode_utf16(text);
     size_t mark = gmm_text_bom((const char *)text->data, text->size);
     text->data += mark;
-    text->size -= mark;
+    text->size = text->size - mark < SHORTEST ? 0 : text->size - mark;
 }
 
 /* Assimp drops a vertex that has a number such as .5, so those get their zero. */
