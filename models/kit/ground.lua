@@ -13,11 +13,12 @@ ground.EARTH = { from = "soil", color = "#86603c" }
 local BLADES = { { color = "#5b9142" }, { color = "#5b9142" }, { color = "#8fbe58" } }
 local PEBBLES = { "#b5a68e", "#e0cfa8", "#a8906c" }
 
---- Declares a model with the look of ground: no outline, no shadow, and nothing beneath it.
+--- Declares a model with the look of ground: hard edges that meet, no outline or shadow, and nothing beneath it.
 ---@param fields gmm.Model
 ---@return gmm.Model
 function ground.tile(fields)
-  fields.look = { outline = false, stamp = false, ground = false, shadow = false, reach = 0.15, rays = 16 }
+  fields.look =
+    { outline = false, antialias = false, stamp = false, ground = false, shadow = false, reach = 0.15, rays = 16 }
   return iso.model(fields)
 end
 

@@ -3,6 +3,8 @@
 #pragma once
 
 #define GMM_PI 3.14159265358979323846
+/* In degrees. Steps of it fill a circle evenly, and so does every 2nd, 4th or 16th of them. */
+#define GMM_SILVER_TURN 149.11688245431422
 
 double gmm_sin(double x);
 double gmm_cos(double x);

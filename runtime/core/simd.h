@@ -55,6 +55,9 @@ typedef uint8_t u8xn __attribute__((vector_size(4 * GMM_LANES))); /* four to a l
 
 enum { GMM_ALL_LANES = (1 << GMM_LANES) - 1 }; /* as i32xn_bits gives them */
 
+/* For each byte, the places of its set bits, in four bits each from the lowest. */
+extern const uint32_t GMM_SET_BITS[256];
+
 static inline int gmm_whole_groups(int count) {
     return (count + GMM_GROUP - 1) & -GMM_GROUP;
 }
@@ -271,6 +274,17 @@ static inline unsigned i32xn_bits(i32xn mask) {
 #else
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
+#endif
+}
+
+/* Moves the lanes whose bits are set to the front, in order. The others hold anything. */
+static inline i32xn i32xn_pack(i32xn v, unsigned bits) {
+#ifdef GMM_AVX2
+    return (i32xn)_mm256_permutevar8x32_epi32(
+        (__m256i)v, (__m256i)(i32xn_all((int32_t)GMM_SET_BITS[bits]) >> 4 * GMM_LANE_INDEX));
+#else
+    uint32_t lanes = GMM_SET_BITS[bits];
+    return (i32xn){v[lanes & 3], v[lanes >> 4 & 3], v[lanes >> 8 & 3], v[3]};
 #endif
 }
 

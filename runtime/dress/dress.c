@@ -29,17 +29,21 @@ static gmm_triangle *share_out(gmm_dressing *job, const gmm_model *model) {
     return triangles;
 }
 
+static size_t rays_of(const gmm_dressing *job) {
+    return job->desc->look.rays + gmm_sun_rays(&job->desc->look.lights.lamps[GMM_SUN]);
+}
+
 static bool find_fragments(gmm_dressing *job, int gear, bool (*add)(gmm_dressing *, int)) {
     gmm_worn *worn = &job->gear[gear];
     worn->first = job->fragments.count;
     bool ok = !worn->model.triangle_count || add(job, gear);
     worn->count = job->fragments.count - worn->first;
     return ok &&
-           (job->fragments.count * (job->desc->look.rays + 1) <= MAX_RAYS ||
+           (job->fragments.count * rays_of(job) <= MAX_RAYS ||
             gmm_fail(job->err,
                      "the body and its gear cover over %zu pixels together, which is the limit "
                      "at %d rays",
-                     MAX_RAYS / (job->desc->look.rays + 1), job->desc->look.rays));
+                     MAX_RAYS / rays_of(job), job->desc->look.rays));
 }
 
 static void forget_hits(gmm_dressing *job, size_t rows) {
@@ -49,7 +53,7 @@ static void forget_hits(gmm_dressing *job, size_t rows) {
 
 /* The body is traced once for all the gear, which is most of the time that a dress saves. */
 static void light_fragments(gmm_dressing *job, bool body_casts) {
-    size_t count = job->lit_count = job->fragments.count, rows = job->desc->look.rays + 1;
+    size_t count = job->lit_count = job->fragments.count, rows = rays_of(job);
     job->surfaces = GMM_NEW(gmm_surface, count);
     job->points = GMM_NEW(gmm_vec3, 2 * count);
     job->faces = job->points + count;

@@ -44,7 +44,7 @@ void gmm_trace_fragments(const gmm_dressing *job, const gmm_model *model, size_t
                                         look->rays,
                                         look->reach,
                                         look->ground,
-                                        look->sun,
+                                        look->lights.lamps[GMM_SUN],
                                         {job->ray_hits + first, job->lit_count, learns}},
                   ambient, sunlit, job->pool);
 }

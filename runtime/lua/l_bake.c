@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "core/maths.h"
+#include "hd/hd.h"
 #include "lua/api.h"
+#include "lua/look.h"
 #include "lua/model.h"
 #include "lua/modules.h"
 #include "lua/record.h"
-#include "raster/bake.h"
+#include "pixel/pixel.h"
 
 /* Scripts can hand these steps any bytes, so every count and index is checked. */
 static bool read_model(const gmm_buffer *bytes, size_t image_count, gmm_model *model,
@@ -53,6 +55,7 @@ typedef struct {
     picture what;
     float degrees;
     gmm_bake_desc desc;
+    int accompanied; /* the last input is the sky in HD, and the first frame in the pixel look */
     int mark_count;
     mark marks[]; /* a stamp leaves out what these make glass */
 } bake_options;
@@ -115,12 +118,35 @@ static gmm_texture texture_of(const gmm_value *value) {
     return (gmm_texture){image, halved ? (const gmm_pixel *)value->bytes.data : NULL};
 }
 
-static bool draw(gmm_sprite *out, const gmm_model *model, const bake_options *options,
-                 gmm_pool *pool, gmm_error *err) {
+static bool draw(gmm_sprite *out, const gmm_model *model, const gmm_vec3 *gone,
+                 const gmm_call *call, gmm_error *err) {
+    const bake_options *options = call->options;
+    const gmm_bake_desc *desc = &options->desc;
+    bool hd = desc->style == GMM_STYLE_HD, pixel = desc->style == GMM_STYLE_PIXEL;
     if (options->what == STAMP)
-        return gmm_bake_stamp(out, model, pool, err);
-    return (options->what == SHADOW ? gmm_bake_shadow : gmm_bake)(out, model, &options->desc, pool,
-                                                                  err);
+        return gmm_bake_stamp(out, model, call->pool, err);
+    if (options->what == SHADOW)
+        return (hd || (!pixel && desc->lights.lamps[GMM_SUN].size > 0)
+                    ? gmm_bake_soft_shadow
+                    : gmm_bake_shadow)(out, model, desc, call->pool, err);
+    if (!hd)
+        return pixel ? gmm_bake_pixel(out, model, gone, desc, call->pool, err)
+                     : gmm_bake(out, model, desc, call->pool, err);
+    const gmm_sky *sky =
+        options->accompanied ? gmm_sky_in(call->inputs[call->input_count - 1], err) : NULL;
+    return (sky || !options->accompanied) && gmm_bake_hd(out, model, desc, sky, call->pool, err);
+}
+
+static bool snap(const gmm_model *model, gmm_vec3 **gone, const gmm_call *call, gmm_error *err) {
+    const bake_options *options = call->options;
+    gmm_model first;
+    if (!read_model(&call->inputs[call->input_count - 1]->bytes, INT32_MAX, &first, err))
+        return false;
+    first.triangles = turned(&first, options->degrees);
+    *gone = gmm_snap((gmm_triangle *)model->triangles, model->triangle_count, &first,
+                     &options->desc.camera);
+    free((void *)first.triangles);
+    return true;
 }
 
 bool gmm_call_model(const gmm_call *call, float degrees, gmm_model *model, gmm_error *err) {
@@ -144,70 +170,55 @@ void gmm_model_release(const gmm_model *model) {
 
 static bool run_bake(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const bake_options *options = call->options;
+    gmm_call own = *call;
+    own.input_count -= options->accompanied;
     gmm_model model;
-    if (!gmm_call_model(call, options->degrees, &model, err))
+    if (!gmm_call_model(&own, options->degrees, &model, err))
         return false;
+    gmm_vec3 *gone = NULL;
+    bool ok = !options->accompanied || options->desc.style != GMM_STYLE_PIXEL ||
+              snap(&model, &gone, call, err);
     if (options->what != SPRITE)
         keep_casters(&model, options);
-    bool ok = model.triangle_count ? draw(&out->sprite, &model, options, call->pool, err)
-                                   : gmm_sprite_create(&out->sprite, 1, 1, err);
+    ok = ok && (model.triangle_count ? draw(&out->sprite, &model, gone, call, err)
+                                     : gmm_sprite_create(&out->sprite, 1, 1, err));
     out->sprite.info.has_pivot = true;
+    free(gone);
     gmm_model_release(&model);
     return ok;
 }
 
-static const gmm_field CAMERA[] = {GMM_BOUNDED_FIELD(gmm_camera, right, -1e4, 1e4),
-                                   GMM_BOUNDED_FIELD(gmm_camera, down, -1e4, 1e4),
-                                   GMM_BOUNDED_FIELD(gmm_camera, rise, 0, 1e4),
-                                   {0}};
-
-static const gmm_field LOOK[] = {GMM_FIELD(gmm_bake_desc, sun),
-                                 GMM_BOUNDED_FIELD(gmm_bake_desc, rays, 0, 1024),
-                                 GMM_FIELD(gmm_bake_desc, reach),
-                                 GMM_FIELD(gmm_bake_desc, ground),
-                                 GMM_FIELD(gmm_bake_desc, antialias),
-                                 GMM_FIELD(gmm_bake_desc, outline),
-                                 {0}};
-
-/* look(fields, toon, palette): a gmm_bake_desc, made once for a whole set. */
-static int l_look(lua_State *L) {
-    gmm_bake_desc desc = {
-        .toon_count = (int)gmm_check_list(L, 2, "toon", 0, GMM_MAX_TOON_STEPS),
-        .palette_count = (int)gmm_check_list(L, 3, "palette", 0, GMM_MAX_PALETTE),
-    };
-    gmm_fill(L, 1, &desc, LOOK);
-    gmm_fill(L, 1, &desc.camera, CAMERA);
-    desc.sun = vec3_unit(desc.sun);
-    luaL_argcheck(L, desc.rays >= 16 && desc.reach > 0 && desc.sun.z > 0.09F, 1, "not a look");
-    gmm_check_numbers(L, 2, "toon", desc.toon_count, 0, 2, desc.toon);
-    for (int i = 0; i < desc.palette_count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, 3, i + 1);
-        desc.palette[i] = gmm_check_color(L, -1, "a palette entry");
-    }
-    *(gmm_bake_desc *)gmm_scratch(L, 1, sizeof desc) = desc;
-    luaL_setmetatable(L, "gmm.Look");
-    return 1;
+/* The list of inputs that is the first argument, and then any companion. */
+static int push_step(lua_State *L, const gmm_kernel *kernel, const void *options, size_t size,
+                     gmm_step *companion) {
+    const char *label = luaL_checkstring(L, 4);
+    gmm_check_list(L, 1, "the inputs", 1, 1 << 20);
+    size_t count;
+    gmm_step **given = gmm_check_steps(L, 1, &count),
+             **inputs = gmm_scratch(L, count + 1, sizeof(gmm_step *));
+    for (size_t i = 0; i <= count; i++)
+        inputs[i] = i < count ? given[i] : companion;
+    return gmm_push_step(
+        L, (gmm_step_desc){kernel, options, size, inputs, count + !!companion, .label = label});
 }
 
-/* (inputs, degrees, look, label); a stamp may take marks in place of the look. */
+/* (inputs, degrees, look, label, companion); a stamp may take marks in place of the look. */
 static int push_picture(lua_State *L, const gmm_kernel *kernel, picture what) {
-    lua_settop(L, 4);
+    lua_settop(L, 5);
     bool marked = what == STAMP && !lua_isnil(L, 3);
     size_t marks = marked ? gmm_check_list(L, 3, "the marks", 0, 1 << 20) : 0;
     size_t size = sizeof(bake_options) + marks * sizeof(mark);
+    gmm_step *companion = lua_isnil(L, 5) ? NULL : gmm_check_step(L, 5);
     bake_options *options = gmm_scratch(L, 1, size);
     *options = (bake_options){.what = what,
-                              .degrees = (float)gmm_check_number(L, 2, "the turn", -360, 360)};
+                              .degrees = (float)gmm_check_number(L, 2, "the turn", -360, 360),
+                              .accompanied = companion != NULL};
     if (marked)
         options->mark_count =
             gmm_fill_list(L, 3, "the marks", options->marks, sizeof(mark), marks, MARK);
     if (what != STAMP)
-        options->desc = *(const gmm_bake_desc *)luaL_checkudata(L, 3, "gmm.Look");
-    const char *label = luaL_checkstring(L, 4);
-    gmm_check_list(L, 1, "the inputs", 1, 1 << 20);
-    size_t count;
-    gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    return gmm_push_step(L, (gmm_step_desc){kernel, options, size, inputs, count, .label = label});
+        options->desc = *gmm_check_look(L, 3);
+    return push_step(L, kernel, options, size, companion);
 }
 
 static int l_sprite(lua_State *L) {
@@ -223,6 +234,40 @@ static int l_shadow(lua_State *L) {
 static int l_stamp(lua_State *L) {
     static const gmm_kernel BAKE_STAMP = {"stamp", run_bake, .costly = true};
     return push_picture(L, &BAKE_STAMP, STAMP);
+}
+
+typedef struct {
+    float tile;
+    gmm_bake_desc desc;
+} stack_options;
+
+static bool run_stack(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const stack_options *options = call->options;
+    gmm_model model;
+    if (!gmm_call_model(call, 0, &model, err))
+        return false;
+    bool ok = gmm_bake_stack(&out->bytes, &model, options->tile, &options->desc, err);
+    gmm_model_release(&model);
+    return ok;
+}
+
+static int l_stack(lua_State *L) {
+    static const gmm_kernel STACK = {"stack", run_stack, .bytes = true, .costly = true};
+    stack_options options = {(float)gmm_check_number(L, 2, "the tile", 1, 4096),
+                             *gmm_check_look(L, 3)};
+    return push_step(L, &STACK, &options, sizeof options, NULL);
+}
+
+static bool run_slice(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    return gmm_stack_slice(&out->sprite, &call->inputs[0]->bytes, *(const int *)call->options, err);
+}
+
+static int l_slice(lua_State *L) {
+    static const gmm_kernel SLICE = {"slice", run_slice, .keep = GMM_KEEP_SUMMARY};
+    int level = gmm_check_int(L, 2, "the level", 0, GMM_FAR);
+    gmm_step *stack = gmm_check_step(L, 1);
+    return gmm_push_step(L,
+                         (gmm_step_desc){&SLICE, &level, sizeof level, &stack, .input_count = 1});
 }
 
 static bool run_obj(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -250,10 +295,9 @@ static int l_obj(lua_State *L) {
 
 int gmm_open_bake(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"look", l_look},   {"sprite", l_sprite}, {"shadow", l_shadow},
-        {"stamp", l_stamp}, {"obj", l_obj},       {NULL, NULL},
+        {"sprite", l_sprite}, {"shadow", l_shadow}, {"stamp", l_stamp}, {"stack", l_stack},
+        {"slice", l_slice},   {"obj", l_obj},       {NULL, NULL},
     };
-    luaL_newmetatable(L, "gmm.Look");
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

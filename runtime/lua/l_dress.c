@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "dress/dress.h"
+#include "lua/look.h"
 #include "lua/model.h"
 #include "lua/modules.h"
 #include "lua/record.h"
@@ -82,7 +83,7 @@ static int l_picture(lua_State *L) {
     size_t count = gmm_check_list(L, 4, "the gear", 1, GMM_MAX_GEAR - 1),
            size = sizeof(gmm_dress_desc) + (count + 1) * sizeof(gmm_gear);
     gmm_dress_desc *desc = gmm_scratch(L, 1, size);
-    desc->look = *(const gmm_bake_desc *)luaL_checkudata(L, 2, "gmm.Look");
+    desc->look = *gmm_check_look(L, 2);
     gmm_fill(L, 3, desc, DESC);
     desc->count =
         1 + gmm_fill_list(L, 4, "the gear", desc->gear + 1, sizeof(gmm_gear), count, GEAR);

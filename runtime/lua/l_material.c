@@ -14,6 +14,7 @@ static const gmm_field PATTERN[] = {GMM_CHOICE_FIELD(gmm_pattern, kind, KINDS),
                                     GMM_FIELD(gmm_pattern, size),
                                     GMM_FIELD(gmm_pattern, stagger),
                                     GMM_FIELD(gmm_pattern, joint),
+                                    GMM_FIELD(gmm_pattern, joint_width),
                                     GMM_FIELD(gmm_pattern, variation),
                                     GMM_FIELD(gmm_pattern, overlap),
                                     GMM_FIELD(gmm_pattern, grain),
@@ -37,6 +38,13 @@ static const gmm_field MATERIAL[] = {GMM_FIELD(gmm_material, color),
                                      GMM_FIELD(gmm_material, bump),
                                      GMM_FIELD(gmm_material, translucency),
                                      GMM_FIELD(gmm_material, grime),
+                                     GMM_BOUNDED_FIELD(gmm_material, metal, 0, 1),
+                                     GMM_BOUNDED_FIELD(gmm_material, roughness, 0, 1),
+                                     GMM_BOUNDED_FIELD(gmm_material, reflectance, 0, 25),
+                                     GMM_BOUNDED_FIELD(gmm_material, opacity, 0, 1),
+                                     GMM_BOUNDED_FIELD(gmm_material, transmission, 0, 1),
+                                     GMM_NAMED_FIELD(gmm_material, blends, "blend", NULL),
+                                     GMM_FIELD(gmm_material, swap),
                                      GMM_FIELD(gmm_material, texture_size),
                                      GMM_FIELD(gmm_material, glow_color),
                                      GMM_BOUNDED_FIELD(gmm_material, mask, 0, GMM_MASK_CHANNELS),
@@ -47,8 +55,8 @@ static const gmm_field MATERIAL[] = {GMM_FIELD(gmm_material, color),
                                      {0}};
 
 static void fill_maps(lua_State *L, int index, gmm_material_map *maps) {
-    static const char *const NAMES[] = {"glow", "clear_map", "normal_map", "occlusion_map",
-                                        "roughness_map"};
+    static const char *const NAMES[] = {"glow",          "clear_map",     "normal_map",
+                                        "occlusion_map", "roughness_map", "metal_map"};
     for (int i = 0; i < GMM_MAP_COUNT; i++) {
         maps[i] = (gmm_material_map){.texture = -1, .sampler.data = i != GMM_MAP_GLOW};
         if (!gmm_opt_push(L, index, NAMES[i]))
@@ -70,6 +78,13 @@ static int l_pack(lua_State *L) {
     gmm_fill(L, 1, &material.sampler, SAMPLER);
     gmm_fill(L, 2, &material.pattern, PATTERN);
     fill_maps(L, 6, material.maps);
+    int shades =
+        gmm_opt_push(L, 1, "ramp") ? (int)gmm_check_list(L, -1, "ramp", 1, GMM_MAX_SHADES) : 0;
+    for (int i = 0; i < shades; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, i + 1);
+        material.ramp[i] = gmm_check_color(L, -1, "a ramp's colour");
+        material.ramp[i].a = 255;
+    }
     material.cutoff = (uint8_t)ceilf(255 * (float)gmm_opt_number(L, 1, "cutout", 0, 1, 0));
     lua_pushlstring(L, (const char *)&material, sizeof material);
     return 1;

@@ -29,6 +29,7 @@ typedef enum {
     X(key, GMM_IN_SANDBOX)                                                                         \
     X(layout, GMM_IN_SANDBOX)                                                                      \
     X(level, GMM_IN_SANDBOX)                                                                       \
+    X(look, GMM_PURE)                                                                              \
     X(material, GMM_PURE)                                                                          \
     X(mesh, GMM_PURE)                                                                              \
     X(mp4, GMM_IN_SANDBOX)                                                                         \

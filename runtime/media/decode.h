@@ -20,6 +20,11 @@ bool gmm_decode_film(gmm_buffer *out, const gmm_picture_file *file, gmm_error *e
 bool gmm_bmp_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err);
 bool gmm_jpeg_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err);
 
+/* Radiance's HDR is no picture to show, so gmm_decode leaves it out. Its pixels stay as they are
+   stored, with a shared exponent in their alpha. */
+bool gmm_is_hdr(const gmm_picture_file *file);
+bool gmm_hdr_decode(gmm_sprite *out, const gmm_picture_file *file, gmm_error *err);
+
 /* TGA has no signature, so it is told by a header that makes sense, which decoding needs. */
 bool gmm_tga_plausible(const uint8_t *bytes, size_t size);
 bool gmm_tga_decode(gmm_sprite *out, const uint8_t *bytes, size_t size, gmm_error *err);

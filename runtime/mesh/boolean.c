@@ -249,8 +249,8 @@ bool gmm_mesh_combine(gmm_mesh *mesh, gmm_boolean kind, size_t first, size_t too
     job.few = job.count <= FEW_TRIANGLES && kind == GMM_SUBTRACT;
     gmm_solids *sides = job.solids;
     sides[SUBJECT].triangles = sides[TOOL].triangles = job.triangles;
-    sides[SUBJECT].tree = gmm_tree_build(job.triangles, 0, job.tools);
-    sides[TOOL].tree = gmm_tree_build(job.triangles, job.tools, job.count);
+    sides[SUBJECT].tree = gmm_tree_build(job.triangles, 0, job.tools, true);
+    sides[TOOL].tree = gmm_tree_build(job.triangles, job.tools, job.count, true);
     job.corners[SUBJECT] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
     job.corners[TOOL] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
     job.splitter.tolerance = tolerance_for(sides);

@@ -58,12 +58,12 @@ static gmm_bounds add_node(gmm_tree *tree, const leaf *leaves, size_t count) {
     return node->bounds;
 }
 
-gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end) {
+gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end, bool solids_only) {
     leaf *leaves = GMM_NEW(leaf, 2 * (end - first));
     gmm_bounds all = gmm_triangles_bounds(NULL, 0);
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
-        if (triangles[i].solid) {
+        if (triangles[i].solid || !solids_only) {
             leaves[count] = (leaf){0, gmm_triangles_bounds(&triangles[i], 1), (uint32_t)i};
             all = gmm_bounds_join(all, leaves[count++].bounds);
         }

@@ -1,4 +1,4 @@
-/* A tree of boxes over the solid triangles of a mesh, for finding those near a box or a ray. */
+/* A tree of boxes over the triangles of a mesh, for finding those near a box or a ray. */
 #pragma once
 
 #include "mesh/mesh.h"
@@ -14,7 +14,7 @@ typedef struct {
 /* The owner frees items. The first node's bounds are those of all. */
 typedef GMM_LIST(gmm_tree_node) gmm_tree;
 
-gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end);
+gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end, bool solids_only);
 
 /* These add to found, in no useful order, and return how many nodes they looked at. */
 size_t gmm_tree_near(const gmm_tree *tree, gmm_bounds box, float margin, gmm_indices *found);

@@ -71,7 +71,8 @@ static void shade(baking *job, gmm_pool *pool) {
     job->sunlit = job->ambient + count;
     gmm_pool_for(pool, tasks, find_surfaces, job);
     gmm_occlusion(&(gmm_occlusion_desc){job->model, job->points, job->faces, count, job->desc->rays,
-                                        job->desc->reach, job->desc->ground, .sun = job->desc->sun},
+                                        job->desc->reach, job->desc->ground,
+                                        .sun = job->desc->lights.lamps[GMM_SUN]},
                   job->ambient, job->sunlit, pool);
     gmm_pool_for(pool, tasks, write_layers, job);
     free(job->ambient);

@@ -27,8 +27,7 @@ void gmm_keep_casters(gmm_triangle *triangles, gmm_model *model) {
 bool gmm_bake_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bake_desc *desc,
                      gmm_pool *pool, gmm_error *err) {
     gmm_vec2 right = desc->camera.right, down = desc->camera.down;
-    gmm_vec2 slide = {-desc->sun.x / desc->sun.z,
-                      -desc->sun.y / desc->sun.z}; /* for each tile of height */
+    gmm_vec2 slide = gmm_shadow_slide(desc->lights.lamps[GMM_SUN].toward);
     gmm_projection projection = {{right.x, right.y, right.x * slide.x + right.y * slide.y},
                                  {down.x, down.y, down.x * slide.x + down.y * slide.y},
                                  {0, 0, 1}};

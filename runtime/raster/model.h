@@ -4,14 +4,15 @@
 #include "mesh/mesh.h"
 #include "raster/texture.h"
 
-enum { GMM_MASK_CHANNELS = 3 };
+enum { GMM_MASK_CHANNELS = 3, GMM_MAX_SHADES = 8 };
 
 typedef enum {
     GMM_MAP_GLOW,      /* light of its own; it needs no texture */
-    GMM_MAP_CLEAR,     /* red is how much shows through, which makes holes */
+    GMM_MAP_CLEAR,     /* red is how much shows through, which makes holes unless it is glass */
     GMM_MAP_NORMAL,    /* red is along u, and green along v */
     GMM_MAP_OCCLUSION, /* red */
     GMM_MAP_ROUGHNESS, /* green */
+    GMM_MAP_METAL,     /* blue */
     GMM_MAP_COUNT,
 } gmm_map_kind;
 
@@ -30,18 +31,25 @@ typedef struct {
     float specular, emissive, bump;
     float translucency; /* foliage: light wraps round it, and its normals lean up */
     float grime;        /* how much darker it is at the ground */
+    /* For the HD look, in glTF's terms. Reflectance is against that of most things. */
+    float metal, roughness, reflectance, opacity, transmission;
     gmm_pattern pattern;
     gmm_vec2 texture_size; /* in tiles */
     int texture, tile;     /* among the model's textures, or -1 */
     gmm_sampler sampler;
     gmm_pixel glow_color; /* multiplies the glow map */
     gmm_material_map maps[GMM_MAP_COUNT];
-    uint8_t mask;        /* the mask layer's channel, from 1; or 0 */
-    uint8_t cutoff;      /* where there is less alpha, there is a hole */
-    uint8_t one_sided;   /* unseen from behind */
-    uint8_t multiplies;  /* the texture is filtered and multiplies the colour; or else covers it */
-    uint16_t shadowless; /* rays pass through it */
-    uint16_t unlit;
+    uint8_t mask;       /* the mask layer's channel, from 1; or 0 */
+    uint8_t cutoff;     /* where there is less alpha, there is a hole */
+    uint8_t one_sided;  /* unseen from behind */
+    uint8_t multiplies; /* the texture is filtered and multiplies the colour; or else covers it */
+    uint8_t shadowless; /* rays pass through it */
+    uint8_t unlit;
+    uint8_t blends; /* in the HD look, its alpha lets what is behind it show */
+    /* For the pixel look: its number in the ramp layer, and any shades of its own, which are
+     * opaque. */
+    uint8_t swap;
+    gmm_pixel ramp[GMM_MAX_SHADES];
 } gmm_material;
 
 typedef struct {
@@ -83,5 +91,11 @@ static inline void gmm_map_corners(gmm_vec2 out[3], const gmm_material *material
     }
 }
 
-/* For a triangle whose material has a cutoff. b and c weigh its second and third corners. */
+/* The nearest texel of a map, or with NULL of the colour's texture. b and c weigh the triangle's
+   second and third corners, here and below. */
+gmm_pixel gmm_texel_under(const gmm_model *model, size_t triangle, const gmm_material_map *map,
+                          float b, float c);
+/* Of its texture and vertex colours, from 0 to 255. */
+float gmm_alpha_at(const gmm_model *model, size_t triangle, float b, float c);
+/* For a triangle whose material has a cutoff. */
 bool gmm_hole_at(const gmm_model *model, size_t triangle, float b, float c);

@@ -8,45 +8,18 @@ enum { GROUPS = 8, LARGE = 4096 };
 /* Far enough off the facets of a smooth surface that they do not shade each other. */
 static const float SUN_LIFT = 0.03F, SUN_REACH = 1e12F;
 
-static size_t padded(size_t count) {
-    return (count + 7) & ~(size_t)7;
-}
-
-static void scatter(float *const arrays[3], size_t index, gmm_vec3 v) {
-    arrays[0][index] = v.x;
-    arrays[1][index] = v.y;
-    arrays[2][index] = v.z;
-}
-
 static gmm_ray_scene make_scene(const gmm_occlusion_desc *desc) {
     const gmm_model *model = desc->model;
-    size_t triangles = padded(model->triangle_count), points = padded(desc->point_count);
-    gmm_ray_scene scene = {model, .triangle_count = triangles, .point_count = points};
-    float *memory = GMM_NEW(float, 10 * triangles + 6 * points);
-    for (int i = 0; i < 9; i++)
-        scene.corners[i] = memory + i * triangles;
-    for (int i = 0; i < 3; i++) {
-        scene.points[i] = memory + 10 * triangles + i * points;
-        scene.normals[i] = scene.points[i] + 3 * points;
-    }
-    for (size_t i = 0; i < model->triangle_count * 3; i++)
-        if (!gmm_material_of(model, i / 3)->shadowless) /* or else it stays a point */
-            scatter(scene.corners + i % 3 * 3, i / 3,
-                    model->triangles[i / 3].corners[i % 3].position);
+    gmm_ray_scene scene = gmm_ray_scene_of(model);
     if (desc->known.rows && model->triangle_count)
         scene.box = gmm_triangles_bounds(model->triangles, model->triangle_count);
-    scene.solid = memory + 9 * triangles;
-    for (size_t i = 0; i < model->triangle_count; i++)
-        scene.solid[i] =
-            gmm_material_of(model, i)->cutoff ? -1.0F : (float)model->triangles[i].solid;
+    gmm_ray_scene_reserve(&scene, desc->point_count);
     gmm_bounds box = {desc->points[0], desc->points[0]};
-    for (size_t i = 0; i < points; i++) {
-        size_t from = GMM_MIN(i, desc->point_count - 1);
-        scatter(scene.points, i, desc->points[from]);
-        scatter(scene.normals, i, desc->normals[from]);
-        box = (gmm_bounds){vec3_min(box.min, desc->points[from]),
-                           vec3_max(box.max, desc->points[from])};
+    for (size_t i = 0; i < desc->point_count; i++) {
+        gmm_ray_scene_set(&scene, i, desc->points[i], desc->normals[i]);
+        box = gmm_bounds_with(box, desc->points[i]);
     }
+    gmm_ray_scene_pad(&scene, desc->point_count);
     scene.centre = vec3_mix(box.min, box.max, 0.5F);
     return scene;
 }
@@ -80,8 +53,12 @@ void gmm_occlusion(const gmm_occlusion_desc *desc, float *ambient, float *sunlit
         return;
     int groups = desc->point_count >= LARGE ? GROUPS : 1;
     gmm_vec3 *axes = make_axes(desc->rays);
+    gmm_vec3 suns[GMM_SOFT_SUN_RAYS];
+    int sun_rays = gmm_sun_rays(&desc->sun);
+    for (int i = 0; i < sun_rays; i++)
+        suns[i] = gmm_lamp_direction(&desc->sun, i, sun_rays);
     tracing job = {make_scene(desc),
-                   .batches = {{&desc->sun, 1, SUN_REACH, SUN_LIFT, .one_way = true}}};
+                   .batches = {{suns, sun_rays, SUN_REACH, SUN_LIFT, .one_way = true}}};
     size_t stride = job.scene.point_count;
     job.sums = GMM_NEW(float, 2 * stride * (groups + 1));
     for (int i = 0; i < groups; i++) {
@@ -103,9 +80,10 @@ void gmm_occlusion(const gmm_occlusion_desc *desc, float *ambient, float *sunlit
             weight += job.sums[2 * stride * group + stride + i];
         }
         ambient[i] = weight > 0 ? 1 - shut / weight : 1;
-        sunlit[i] = job.sums[i] > 0 ? 0 : 1;
+        sunlit[i] = 1 - job.sums[i] / (float)sun_rays;
     }
     free(job.sums);
     free(job.scene.corners[0]);
+    free(job.scene.points[0]);
     free(axes);
 }

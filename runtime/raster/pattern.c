@@ -2,7 +2,11 @@
 
 #include "core/memory.h"
 #include "core/noise.h"
+#include "mesh/mesh.h"
 #include "raster/texture.h"
+
+/* A fine joint is thinner than a pixel of small art, so it must be darker to read as well. */
+static const float FINE_JOINT = 1.6F;
 
 static float centred_noise(int x, int y, uint32_t seed) {
     return 2 * gmm_lattice_noise(x, y, seed) - 1;
@@ -89,41 +93,77 @@ static gmm_relief ridges(const gmm_pattern *pattern, gmm_footprint at) {
     return relief;
 }
 
-static gmm_pixel tile_at(const gmm_image *tile, float u, float v) {
-    return gmm_texel_at(tile, (gmm_sampler){0}, (gmm_vec2){u, v});
+/* Its tone and its height, each up to 255. */
+static gmm_vec2 tile_at(const gmm_image *tile, float u, float v, bool fine) {
+    gmm_sampler sampler = {.smooth = true, .data = true};
+    if (!fine) {
+        gmm_pixel texel = gmm_texel_at(tile, sampler, (gmm_vec2){u, v});
+        return (gmm_vec2){texel.r, texel.g};
+    }
+    gmm_vec3 mean =
+        gmm_texture_tap(&(gmm_texture){*tile, NULL}, sampler, (gmm_footprint){.uv = {u, v}});
+    return (gmm_vec2){255 * mean.x, 255 * mean.y};
 }
 
-static gmm_relief tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at) {
+static gmm_relief tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
+                        bool fine) {
     float u = at.uv.x / pattern->size.x, v = at.uv.y / pattern->size.y;
     float du = GMM_MAX(pixel_reach(at, 0.5F, 0) / pattern->size.x, 1 / (float)tile->width);
     float dv = GMM_MAX(pixel_reach(at, 0, 0.5F) / pattern->size.y, 1 / (float)tile->height);
-    float x = (float)(tile_at(tile, u + du, v).g - tile_at(tile, u - du, v).g);
-    float y = (float)(tile_at(tile, u, v + dv).g - tile_at(tile, u, v - dv).g);
+    float x = tile_at(tile, u + du, v, fine).y - tile_at(tile, u - du, v, fine).y;
+    float y = tile_at(tile, u, v + dv, fine).y - tile_at(tile, u, v - dv, fine).y;
     float scale =
         1 / (sqrtf(x * x + y * y) + 24); /* saturates, so hard and soft relief look alike */
-    return (gmm_relief){(float)tile_at(tile, u, v).r / 127, {x * scale, y * scale}};
+    return (gmm_relief){tile_at(tile, u, v, fine).x / 127, {x * scale, y * scale}};
 }
 
-/* Value noise, cut into a few tones, as a pixel artist would shade it. */
-static void add_grain(const gmm_pattern *pattern, gmm_footprint at, gmm_relief *relief) {
-    float u = at.uv.x / pattern->grain_size.x, v = at.uv.y / pattern->grain_size.y;
+/* Value noise, and its slope. Smoothed, it has no creases. */
+static gmm_relief noise_at(float u, float v, uint32_t seed, bool smoothed) {
     int x = gmm_cell_of(u), y = gmm_cell_of(v);
-    uint32_t seed = pattern->seed + 3;
-    float s = u - (float)x, t = v - (float)y;
+    float s = u - (float)x, t = v - (float)y, per_s = 1, per_t = 1;
+    if (smoothed) {
+        per_s = 6 * s * (1 - s), s *= s * (3 - 2 * s);
+        per_t = 6 * t * (1 - t), t *= t * (3 - 2 * t);
+    }
     float a = centred_noise(x, y, seed), b = centred_noise(x + 1, y, seed);
     float c = centred_noise(x, y + 1, seed), d = centred_noise(x + 1, y + 1, seed);
     float low = a + (b - a) * s, high = c + (d - c) * s;
-    relief->tone += pattern->grain * (float)gmm_cell_of(2 * (low + (high - low) * t) + 0.5F) * 0.7F;
+    return (gmm_relief){low + (high - low) * t,
+                        {(b - a + (d - c - b + a) * t) * per_s, (high - low) * per_t}};
+}
+
+/* Cut into a few tones, as a pixel artist would shade it; or fine, with smaller noise on top. */
+static void add_grain(const gmm_pattern *pattern, gmm_footprint at, bool fine, gmm_relief *relief) {
+    float u = at.uv.x / pattern->grain_size.x, v = at.uv.y / pattern->grain_size.y;
+    gmm_relief grain = noise_at(u, v, pattern->seed + 3, fine);
     float weight = pattern->kind == GMM_PATTERN_PLAIN ? 0.5F : 0.1F;
-    relief->slope.x += weight * (b - a + (d - c - b + a) * t);
-    relief->slope.y += weight * (high - low);
+    if (fine) {
+        gmm_relief small =
+            noise_at(3.3F * u + 0.4F * v, 3.3F * v - 0.4F * u, pattern->seed + 2, true);
+        relief->tone += pattern->grain * (0.8F * grain.tone + 0.7F * small.tone);
+        grain.slope = gmm_uv_mix(grain.slope, small.slope, 0.5F);
+    } else {
+        relief->tone += pattern->grain * (float)gmm_cell_of(2 * grain.tone + 0.5F) * 0.7F;
+    }
+    relief->slope.x += weight * grain.slope.x;
+    relief->slope.y += weight * grain.slope.y;
 }
 
 static gmm_vec2 swapped(gmm_vec2 v) {
     return (gmm_vec2){v.y, v.x};
 }
 
-gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at) {
+gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
+                              bool fine) {
+    gmm_pattern faded;
+    if (fine) { /* A joint that is thinner than a sample is drawn wider and fainter. */
+        float width =
+            GMM_MAX(pattern->joint_width, GMM_MIN(pixel_reach(at, 1, 0), pixel_reach(at, 0, 1)));
+        at.per_x = (gmm_vec2){width, 0}, at.per_y = (gmm_vec2){0, width};
+        faded = *pattern, pattern = &faded;
+        faded.joint *=
+            faded.kind == GMM_PATTERN_RIDGES ? 1 : FINE_JOINT * faded.joint_width / width;
+    }
     if (pattern->upright)
         at = (gmm_footprint){swapped(at.uv), swapped(at.per_x), swapped(at.per_y)};
     gmm_relief relief = {.tone = 1};
@@ -134,9 +174,9 @@ gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile,
     else if (pattern->kind == GMM_PATTERN_RIDGES)
         relief = ridges(pattern, at);
     else if (pattern->kind == GMM_PATTERN_TILE)
-        relief = tiled(pattern, tile, at);
+        relief = tiled(pattern, tile, at, fine);
     if (pattern->grain > 0)
-        add_grain(pattern, at, &relief);
+        add_grain(pattern, at, fine, &relief);
     relief.slope = pattern->upright ? swapped(relief.slope) : relief.slope;
     return relief;
 }

@@ -1,5 +1,8 @@
-/* Surface patterns. They know the size of a pixel, so a joint is one pixel wide at any scale. */
+/* Surface patterns. They know the size of a pixel, so a joint is one pixel wide at any scale.
+   In the HD look they are fine: a joint has its own width, and nothing is cut into steps. */
 #pragma once
+
+#include <stdbool.h>
 
 #include "core/vec.h"
 #include "image/image.h"
@@ -15,10 +18,11 @@ typedef enum {
 /* Sizes are in tiles. Hashed as bytes, so it has no padding. */
 typedef struct {
     int kind;
-    int upright;     /* swaps u and v */
-    gmm_vec2 size;   /* of a cell, ridge or tile; cells of no width are endless courses */
-    float stagger;   /* each course's shift, in cells */
-    float joint;     /* how much darker joints and furrows are */
+    int upright;   /* swaps u and v */
+    gmm_vec2 size; /* of a cell, ridge or tile; cells of no width are endless courses */
+    float stagger; /* each course's shift, in cells */
+    float joint;   /* how much darker joints and furrows are */
+    float joint_width;
     float variation; /* of tone between cells */
     float overlap;   /* how much a cell darkens toward the course above it */
     float grain;     /* the strength of the noise over everything */
@@ -36,7 +40,8 @@ typedef struct {
     gmm_vec2 slope; /* of the relief along u and v; about -1 to 1 */
 } gmm_relief;
 
-gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at);
+gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
+                              bool fine);
 
 /* Rounds down, safely for any value. */
 static inline int gmm_cell_of(float position) {

@@ -1,7 +1,6 @@
 #include "raster/samples.h"
 
 enum { ALPHA_SAMPLES = 16 };
-static const float CREASE_DEPTH = 0.16F; /* a step in depth that gets an outline, in tiles */
 
 static int places(const gmm_bake_desc *desc) {
     return desc->antialias ? ALPHA_SAMPLES + 1 : 1;
@@ -34,13 +33,9 @@ static void take_place(gmm_samples *samples, int place, gmm_pool *pool) {
 
 bool gmm_samples_take(gmm_samples *samples, const gmm_model *model, const gmm_bake_desc *desc,
                       gmm_pool *pool, gmm_error *err) {
-    const gmm_camera *camera = &desc->camera;
-    gmm_projection projection = {gmm_camera_x(camera), gmm_camera_y(camera),
-                                 gmm_camera_eye(camera)};
     gmm_scan *scan = &samples->scan;
-    if (!gmm_scan_create(scan, model, &projection, err))
+    if (!gmm_scan_through(scan, model, &desc->camera, err))
         return false;
-    scan->culls = true;
     samples->items = GMM_NEW(gmm_sample, (size_t)scan->area.width * scan->area.height);
     for (int place = 0; place < places(desc); place++)
         take_place(samples, place, pool);
@@ -56,10 +51,9 @@ gmm_surface gmm_samples_surface(const gmm_samples *samples, int x, int y, gmm_ve
     const gmm_scan *scan = &samples->scan;
     gmm_sample sample = gmm_samples_at(samples, x, y);
     gmm_vec2 place = place_in_pixel(__builtin_ctz(sample.hits));
-    return gmm_surface_at(
-        scan->model, &scan->model->triangles[sample.triangle],
-        scan->corners + 3 * (size_t)sample.triangle,
-        (gmm_vec2){(float)(x - scan->area.x) + place.x, (float)(y - scan->area.y) + place.y}, eye);
+    place = (gmm_vec2){(float)(x - scan->area.x) + place.x, (float)(y - scan->area.y) + place.y};
+    return gmm_surface_at(scan->model, &scan->model->triangles[sample.triangle],
+                          gmm_weights_at(scan->corners + 3 * (size_t)sample.triangle, place), eye);
 }
 
 uint8_t gmm_sample_alpha(gmm_sample sample, const gmm_bake_desc *desc) {
@@ -97,7 +91,7 @@ float gmm_outline_tone(const gmm_samples *const *models, int count, int x, int y
         gmm_sample other = shown(models, count, x + NEIGHBOURS[i][0], y + NEIGHBOURS[i][1]);
         if (!other.hits)
             return 1 - desc->outline;
-        if (other.nearness > here.nearness + CREASE_DEPTH && other.part != here.part)
+        if (gmm_sample_overhangs(other, here))
             strength = 0.5F;
     }
     return 1 - desc->outline * strength;

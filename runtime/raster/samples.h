@@ -38,6 +38,12 @@ uint8_t gmm_sample_alpha(gmm_sample sample, const gmm_bake_desc *desc);
 /* Whether a gives the pixel its surface, had its model and b's been sampled as one. */
 bool gmm_sample_wins(gmm_sample a, gmm_sample b);
 
+/* Whether a is of another part, and so much nearer that b gets an outline beside it. */
+static inline bool gmm_sample_overhangs(gmm_sample a, gmm_sample b) {
+    const float step = 0.16F; /* in tiles */
+    return a.hits && b.hits && a.nearness > b.nearness + step && a.part != b.part;
+}
+
 /* The factor on a pixel's colour, given what several models show together. Outlines lie inside the
    silhouette, so the other layers and the depth stay exact. */
 float gmm_outline_tone(const gmm_samples *const *models, int count, int x, int y,

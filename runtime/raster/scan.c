@@ -37,10 +37,26 @@ bool gmm_scan_create(gmm_scan *scan, const gmm_model *model, const gmm_projectio
     return true;
 }
 
+bool gmm_scan_through(gmm_scan *scan, const gmm_model *model, const gmm_camera *camera,
+                      gmm_error *err) {
+    gmm_projection projection = {gmm_camera_x(camera), gmm_camera_y(camera),
+                                 gmm_camera_eye(camera)};
+    bool ok = gmm_scan_create(scan, model, &projection, err);
+    scan->culls = true;
+    return ok;
+}
+
 void gmm_scan_free(gmm_scan *scan) {
     free(scan->corners);
     free(scan->triangles);
     free(scan->nearness);
+}
+
+void gmm_scan_band(const gmm_scan *scan, gmm_vec2 sample, int top, int bottom) {
+    /* Models are made of round numbers, so their edges run exactly through samples, where rounding
+       would pick a side pixel by pixel. A nudge settles the whole edge one way. */
+    GMM_SIMD_CALL(gmm_scan_rows)
+    (scan, (gmm_vec2){sample.x + 0.00037F, sample.y + 0.00059F}, top, bottom);
 }
 
 typedef struct {
@@ -51,13 +67,10 @@ typedef struct {
 static void scan_band(void *context, size_t band) {
     const pass *job = context;
     int top = (int)band * BAND_ROWS;
-    GMM_SIMD_CALL(gmm_scan_rows)
-    (job->scan, job->sample, top, GMM_MIN(top + BAND_ROWS, job->scan->area.height));
+    gmm_scan_band(job->scan, job->sample, top, GMM_MIN(top + BAND_ROWS, job->scan->area.height));
 }
 
 void gmm_scan_run(gmm_scan *scan, gmm_vec2 sample, gmm_pool *pool) {
-    /* Models are made of round numbers, so their edges run exactly through samples, where rounding
-       would pick a side pixel by pixel. A nudge settles the whole edge one way. */
-    pass job = {scan, {sample.x + 0.00037F, sample.y + 0.00059F}};
-    gmm_pool_for(pool, (scan->area.height + BAND_ROWS - 1) / BAND_ROWS, scan_band, &job);
+    gmm_pool_for(pool, (scan->area.height + BAND_ROWS - 1) / BAND_ROWS, scan_band,
+                 &(pass){scan, sample});
 }

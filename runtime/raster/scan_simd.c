@@ -55,7 +55,7 @@ static void draw(const gmm_scan *scan, int32_t index, gmm_vec2 sample, int top, 
             f32xn x = f32xn_from(GMM_LANE_INDEX + column) + sample.x;
             f32xn near =
                 f32xn_clamp(c[0].z + (y - c[0].y) * per_y + (x - c[0].x) * per_x, low.z, high.z);
-            size_t at = (size_t)row * scan->stride + column;
+            size_t at = (size_t)(row - scan->first_row) * scan->stride + column;
             f32xn held = f32xn_load(scan->nearness + at);
             i32xn wins = inside(&edges[0], x, y) & inside(&edges[1], x, y) &
                          inside(&edges[2], x, y) & (near >= held - GMM_SAME_PLANE);
@@ -69,7 +69,8 @@ static void draw(const gmm_scan *scan, int32_t index, gmm_vec2 sample, int top, 
 }
 
 void GMM_SIMD_NAME(gmm_scan_rows)(const gmm_scan *scan, gmm_vec2 sample, int top, int bottom) {
-    for (size_t i = (size_t)top * scan->stride; i < (size_t)bottom * scan->stride; i++) {
+    for (size_t i = (size_t)(top - scan->first_row) * scan->stride;
+         i < (size_t)(bottom - scan->first_row) * scan->stride; i++) {
         scan->triangles[i] = -1;
         scan->nearness[i] = -INFINITY;
     }

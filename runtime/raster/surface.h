@@ -12,6 +12,9 @@ typedef struct {
     const gmm_material *material;
     float specular;
     float open; /* the share of the sky's light that an occlusion map lets in */
+    float metal, roughness;
+    float tone;      /* the pattern's, which the albedo has had */
+    gmm_vec3 smooth; /* the normal before any bumps */
 } gmm_surface;
 
 /* The layers hold one colour, and one number for how much of it shines. */
@@ -24,11 +27,31 @@ static inline float gmm_surface_emissive(const gmm_surface *surface) {
     return GMM_MAX(GMM_MAX(glow.x, glow.y), GMM_MAX(glow.z, surface->material->emissive));
 }
 
-/* corners are the triangle's, projected; sample is in the same pixels. */
-gmm_surface gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle,
-                           const gmm_vec3 corners[3], gmm_vec2 sample, gmm_vec3 eye);
+/* The weights of a triangle's second and third corners, and how they change to the next sample. */
+typedef struct {
+    double b, c;
+    gmm_vec2 per_x, per_y;
+} gmm_weights;
 
-/* The colour under a fixed afternoon light; 0..1 and beyond, not linear. */
+/* corners are the triangle's, projected; sample is in the same pixels. */
+gmm_weights gmm_weights_at(const gmm_vec3 corners[3], gmm_vec2 sample);
+
+gmm_surface gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle, gmm_weights at,
+                           gmm_vec3 eye);
+
+/* For the HD look. Its albedo and glow are linear, and its joints have their own width. */
+gmm_surface gmm_fine_surface_at(const gmm_model *model, const gmm_triangle *triangle,
+                                gmm_weights at, gmm_vec3 eye);
+/* Such a surface as the layers hold it. */
+gmm_surface gmm_surface_stored(gmm_surface fine);
+
+/* The light that reaches it, in the plain and pixel looks. */
+gmm_vec3 gmm_surface_incoming(const gmm_surface *surface, const gmm_lights *lights, float ambient,
+                              float sunlit);
+/* How squarely it mirrors the sun, from 0 to 1. */
+float gmm_surface_glint(const gmm_surface *surface, const gmm_lights *lights, gmm_vec3 eye);
+
+/* The colour in the plain look; 0..1 and beyond, not linear. */
 gmm_vec3 gmm_surface_light(const gmm_surface *surface, const gmm_bake_desc *desc, gmm_vec3 eye,
                            float ambient, float sunlit);
 

@@ -60,30 +60,36 @@ static gmm_pixel normal_pixel(gmm_vec3 n, uint8_t alpha) {
 
 void gmm_texel_write(gmm_sprite *out, int x, int y, const gmm_texel *texel,
                      const gmm_bake_desc *desc, const gmm_view_axes *axes) {
-    const gmm_sprite_info *info = &out->info;
     gmm_surface surface = outlined(texel, desc);
-    const gmm_material *material = surface.material;
+    gmm_texel_store(out, x, y, &surface, lit_pixel(&surface, texel, desc, axes->eye), texel->alpha,
+                    texel->ambient, desc, axes);
+}
+
+void gmm_texel_store(gmm_sprite *out, int x, int y, const gmm_surface *surface, gmm_pixel color,
+                     uint8_t cover, float ambient, const gmm_bake_desc *desc,
+                     const gmm_view_axes *axes) {
+    const gmm_sprite_info *info = &out->info;
+    const gmm_material *material = surface->material;
     double level =
-        ((double)surface.position.z - info->z0) / ((double)info->z1 - info->z0) * 65535 + 0.5;
+        ((double)surface->position.z - info->z0) / ((double)info->z1 - info->z0) * 65535 + 0.5;
     int height = (int)GMM_CLAMP(level, 0, 65535);
-    gmm_vec3 n = surface.normal;
-    uint8_t alpha = texel->alpha;
+    gmm_vec3 n = surface->normal;
 
     size_t layer = (size_t)info->width * info->height;
     gmm_pixel *to =
         out->pixels + (size_t)(y + (int)info->pivot_y) * info->width + (x + (int)info->pivot_x);
-    to[GMM_BAKED_COLOR * layer] = lit_pixel(&surface, texel, desc, axes->eye);
-    to[GMM_BAKED_ALBEDO * layer] = gmm_surface_pixel(gmm_surface_albedo(&surface), desc, alpha);
-    to[GMM_BAKED_NORMAL * layer] = normal_pixel(n, alpha);
+    to[GMM_BAKED_COLOR * layer] = color;
+    to[GMM_BAKED_ALBEDO * layer] = gmm_surface_pixel(gmm_surface_albedo(surface), desc, color.a);
+    to[GMM_BAKED_NORMAL * layer] = normal_pixel(n, cover);
     to[GMM_BAKED_HEIGHT * layer] =
-        (gmm_pixel){height >> 8, height & 255, gmm_byte(material->translucency), alpha};
+        (gmm_pixel){height >> 8, height & 255, gmm_byte(material->translucency), cover};
     to[GMM_BAKED_MATERIAL * layer] =
-        (gmm_pixel){gmm_byte(texel->ambient * surface.open), gmm_byte(surface.specular),
-                    gmm_byte(gmm_surface_emissive(&surface)), alpha};
+        (gmm_pixel){gmm_byte(ambient * surface->open), gmm_byte(surface->specular),
+                    gmm_byte(gmm_surface_emissive(surface)), cover};
     to[GMM_BAKED_SCREEN_NORMAL * layer] = normal_pixel(
-        vec3(vec3_dot(n, axes->right), vec3_dot(n, axes->up), vec3_dot(n, axes->eye)), alpha);
-    if (info->layer_count > GMM_BAKED_MASK)
+        vec3(vec3_dot(n, axes->right), vec3_dot(n, axes->up), vec3_dot(n, axes->eye)), cover);
+    if (info->layer_count > GMM_BAKED_MASK && info->layers[GMM_BAKED_MASK].name[0] == 'm')
         to[GMM_BAKED_MASK * layer] =
             (gmm_pixel){255 * (material->mask == 1), 255 * (material->mask == 2),
-                        255 * (material->mask == 3), alpha};
+                        255 * (material->mask == 3), cover};
 }

@@ -38,3 +38,8 @@ gmm_view_axes gmm_view_axes_of(const gmm_camera *camera);
 /* Sets the pixel in every layer. x and y are from the pivot. */
 void gmm_texel_write(gmm_sprite *out, int x, int y, const gmm_texel *texel,
                      const gmm_bake_desc *desc, const gmm_view_axes *axes);
+/* The same for a look that has found the colour, in its own way. Glass has less alpha than cover.
+ */
+void gmm_texel_store(gmm_sprite *out, int x, int y, const gmm_surface *surface, gmm_pixel color,
+                     uint8_t cover, float ambient, const gmm_bake_desc *desc,
+                     const gmm_view_axes *axes);

@@ -77,7 +77,7 @@ static inline int wrapped(int texel, int size, gmm_wrap wrap) {
     if (wrap == GMM_WRAP_CLAMP)
         return GMM_CLAMP(texel, 0, size - 1);
     int period = wrap == GMM_WRAP_MIRROR ? 2 * size : size;
-    texel = (texel % period + period) % period;
+    texel = period & (period - 1) ? (texel % period + period) % period : texel & (period - 1);
     return texel < size ? texel : period - 1 - texel;
 }
 
@@ -91,15 +91,50 @@ gmm_pixel gmm_texel_at(const gmm_image *image, gmm_sampler sampler, gmm_vec2 uv)
                  gmm_cell_of(uv.y * (float)image->height));
 }
 
-static void blend_nearest_four(blend *so_far, const gmm_image *image, gmm_sampler sampler,
-                               gmm_vec2 uv) {
+/* Four texels, and where between them a sample lies. */
+typedef struct {
+    gmm_pixel texels[4];
+    float x, y;
+} square;
+
+static inline square square_at(const gmm_image *image, gmm_sampler sampler, gmm_vec2 uv) {
     float x = uv.x * (float)image->width - 0.5F, y = uv.y * (float)image->height - 0.5F;
     int left = gmm_cell_of(x), low = gmm_cell_of(y);
     x -= (float)left, y -= (float)low;
-    x = GMM_CLAMP(x, 0, 1), y = GMM_CLAMP(y, 0, 1);
+    const gmm_pixel *under = gmm_image_at(
+                        image, 0, image->height - 1 - wrapped(low, image->height, sampler.wrap[1])),
+                    *over = gmm_image_at(image, 0,
+                                         image->height - 1 -
+                                             wrapped(low + 1, image->height, sampler.wrap[1]));
+    int right = wrapped(left + 1, image->width, sampler.wrap[0]);
+    left = wrapped(left, image->width, sampler.wrap[0]);
+    return (square){{under[left], under[right], over[left], over[right]},
+                    GMM_CLAMP(x, 0, 1),
+                    GMM_CLAMP(y, 0, 1)};
+}
+
+static inline void blend_square(blend *so_far, square four, bool data) {
     for (int i = 0; i < 4; i++)
-        blend_in(so_far, texel(image, sampler, left + (i & 1), low + (i >> 1)),
-                 (i & 1 ? x : 1 - x) * (i & 2 ? y : 1 - y), sampler.data);
+        blend_in(so_far, four.texels[i],
+                 (i & 1 ? four.x : 1 - four.x) * (i & 2 ? four.y : 1 - four.y), data);
+}
+
+static void blend_nearest_four(blend *so_far, const gmm_image *image, gmm_sampler sampler,
+                               gmm_vec2 uv) {
+    blend_square(so_far, square_at(image, sampler, uv), sampler.data);
+}
+
+/* Data has no alpha to weigh, so its channels blend side by side in whole numbers. */
+static inline gmm_vec3 mean_of_data(square four) {
+    uint64_t x = (uint64_t)(four.x * 64 + 0.5F), y = (uint64_t)(four.y * 64 + 0.5F), wide[4];
+    for (int i = 0; i < 4; i++)
+        wide[i] =
+            four.texels[i].r | (uint64_t)four.texels[i].g << 20 | (uint64_t)four.texels[i].b << 40;
+    uint64_t sum =
+        (wide[0] * (64 - x) + wide[1] * x) * (64 - y) + (wide[2] * (64 - x) + wide[3] * x) * y;
+    return vec3_scale(vec3((float)(int32_t)(sum & 0xfffff), (float)(int32_t)(sum >> 20 & 0xfffff),
+                           (float)(int32_t)(sum >> 40)),
+                      1.0F / (255 * 4096));
 }
 
 static float texels_along(const gmm_image *image, gmm_vec2 step) {
@@ -138,5 +173,26 @@ gmm_vec3 gmm_texture_mean(const gmm_texture *texture, gmm_sampler sampler, gmm_f
                        at.uv.y + s * at.per_x.y + t * at.per_y.y};
         blend_nearest_four(&whole, &level, sampler, uv);
     }
+    return mean_of(whole);
+}
+
+gmm_vec3 gmm_texture_tap(const gmm_texture *texture, gmm_sampler sampler, gmm_footprint at) {
+    gmm_image level = texture->image;
+    float area =
+        fabsf(at.per_x.x * at.per_y.y - at.per_x.y * at.per_y.x) * (float)gmm_image_area(&level);
+    blend whole = {0};
+    if (!(area > 1) && !sampler.smooth) {
+        blend_in(&whole, gmm_texel_at(&level, sampler, at.uv), 1, sampler.data);
+        return mean_of(whole);
+    }
+    for (const gmm_pixel *next = texture->halvings; next && area > 6 && gmm_image_area(&level) > 1;
+         next += gmm_image_area(&level), area /= 4)
+        level = halved(level, next);
+    square four = square_at(&level, sampler, at.uv);
+    if (sampler.data)
+        return mean_of_data(four);
+    if (!memcmp(four.texels, four.texels + 1, 3 * sizeof *four.texels))
+        return gmm_pixel_linear(four.texels[0]);
+    blend_square(&whole, four, false);
     return mean_of(whole);
 }

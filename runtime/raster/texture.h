@@ -28,6 +28,9 @@ gmm_pixel gmm_texel_at(const gmm_image *image, gmm_sampler sampler, gmm_vec2 uv)
 /* The mean under a pixel, from 0 to 1: linear light, or data as it is. */
 gmm_vec3 gmm_texture_mean(const gmm_texture *texture, gmm_sampler sampler, gmm_footprint at);
 
+/* The same from one tap, for a sample that is one of several in its pixel. */
+gmm_vec3 gmm_texture_tap(const gmm_texture *texture, gmm_sampler sampler, gmm_footprint at);
+
 static inline gmm_vec3 gmm_pixel_rgb(gmm_pixel pixel) {
     return vec3_scale(vec3(pixel.r, pixel.g, pixel.b), 1.0F / 255);
 }

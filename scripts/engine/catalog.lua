@@ -28,7 +28,7 @@ local waiting = require("engine.waiting")
 
 --- Internal.
 ---@class gmm.CatalogItem
----@field kind string "output", "model", "scene", "render", "shader", "effect", "key", or a module's own
+---@field kind string "output", "model", "look", "scene", "render", "shader", "effect", "key", or a module's own
 ---@field name string the same in every run
 ---@field value? any an image, a set, an atlas, a scene, or a function that returns one
 ---@field origin? string
@@ -41,6 +41,10 @@ local waiting = require("engine.waiting")
 --- Internal.
 ---@class gmm.catalog
 local catalog = {}
+
+--- For a picture that is slow to make, what makes a quick one to show meanwhile.
+---@type table<gmm.Image, (fun(): gmm.Image)?>
+catalog.drafts = setmetatable({}, { __mode = "k" })
 
 local items = {} ---@type gmm.CatalogItem[]
 local by_kind = {} ---@type table<string, table<string, gmm.CatalogItem>>

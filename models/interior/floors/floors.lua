@@ -2,7 +2,7 @@
 local iso = require("gmm.iso")
 local palette = require("models.kit.room.palette")
 
-local LOOK = { outline = false, stamp = false, ground = false, rays = 16 }
+local LOOK = { outline = false, antialias = false, stamp = false, ground = false, rays = 16 }
 local BOARDS = 4
 
 local function slab(m, top, edge)

@@ -4,7 +4,7 @@ local iso = require("gmm.iso")
 
 local INSIDE, OUTSIDE = 0.375, 0.5
 local MIDDLE = (INSIDE + OUTSIDE) / 2
-local LOOK = { outline = false, reach = 0.4, rays = 16 }
+local LOOK = { outline = false, antialias = false, reach = 0.4, rays = 16 }
 local VOXEL = 1 / 16 -- of a scene's light volume
 
 ---@class kit.Opening

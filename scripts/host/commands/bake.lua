@@ -26,10 +26,15 @@ return {
   plan = function(args)
     local host = require("native.host")
     local file, root = require("host.project").locate(args.model)
-    args.model, args.baking.palette = file, args.baking.palette and host.resolve(args.baking.palette)
+    local baking, reads = args.baking, {}
+    for _, name in ipairs({ "palette", "sky_picture" }) do
+      baking[name] = baking[name] and host.resolve(baking[name])
+      reads[#reads + 1] = baking[name]
+    end
+    args.model = file
     local cache = host.kind(path.join(root, "pipelines")) and path.join(root, ".gmm") or nil
     local plan = { root = root, out = host.resolve(args.out), cache = cache, command = "bake", sources = { file } }
-    plan.script, plan.reads = path.ending(file) == "lua" and file or nil, { args.baking.palette }
+    plan.script, plan.reads = path.ending(file) == "lua" and file or nil, reads
     require("host.bake_files")(args, plan)
     return plan
   end,

@@ -116,7 +116,9 @@ function handlers.bake(work, args)
     end
   end
   local baking = given.baking
-  baking.palette = baking.palette and path.join(work.root, paths.existing(work.root, baking.palette))
+  for _, name in ipairs({ "palette", "sky_picture" }) do
+    baking[name] = baking[name] and path.join(work.root, paths.existing(work.root, baking[name]))
+  end
   return { job = { command = "bake", subject = model, args = given } }
 end
 

@@ -108,6 +108,10 @@ function controls.of(item, image, meta)
   if model then
     add(model, of_model(model.model, meta.variant))
   end
+  local look = meta.look and catalog.peek("look", meta.look)
+  if look then
+    add(look, look.controls)
+  end
   return groups
 end
 

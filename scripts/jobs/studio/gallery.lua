@@ -20,6 +20,7 @@ local waiting = require("engine.waiting")
 ---@field first? integer the first frame wanted, from 0
 ---@field count? integer
 ---@field layer? string also "lit" for a scene, and "source" or "matte" where they are offered
+---@field draft? boolean a quick picture will do, if the real one is slow
 ---@field time? number for a scene
 ---@field weather? string
 
@@ -51,7 +52,8 @@ local function clips_of(set)
     end
   end
   for _, name in ipairs(set.names) do
-    clips[#clips + 1] = not moving[name] and not set.animations[name] and name or nil
+    local sliver = name:find("%.shade%d*$") or name:find("%.shadow%d+$") -- a dress has hundreds
+    clips[#clips + 1] = not (moving[name] or set.animations[name] or sliver) and name or nil
     for _, animation in ipairs(starting[name] or {}) do
       clips[#clips + 1] = animation
     end
@@ -63,7 +65,8 @@ end
 ---@return string? title of its group
 local function group_of(item)
   if item.kind ~= "output" then
-    return item.kind ~= "render" and not incidental[item] and (TITLES[item.kind] or item.kind) or nil
+    return item.kind ~= "render" and item.kind ~= "look" and not incidental[item] and (TITLES[item.kind] or item.kind)
+      or nil
   elseif waiting.among(item.value) then
     return "Waiting"
   elseif step.is_handle(item.value) then
@@ -241,13 +244,19 @@ function gallery.look(request)
     local first = check.integer(request.first or 0, "first", 0, 1 << 24) % math.max(reel.count, 1)
     local reply = { origin = item.origin, count = reel.count, first = first, frames = json.array({}) }
     reply.clip, reply.waiting = reel.clip, reel.waiting
+    local function get(index)
+      local image, meta, name = reel.get(index)
+      local draft = request.draft and catalog.drafts[image]
+      reply.draft = draft and true
+      return draft and draft() or image, meta, name
+    end
     for index = first + 1, math.min(first + check.integer(request.count or 1, "count", 1, 64), reel.count) do
-      local image, _, name = reel.get(index)
+      local image, _, name = get(index)
       table.insert(reply.frames, show(item, request.layer, waiting.need(image), name))
     end
     local image, meta
     if reel.get then
-      image, meta = reel.get(first + 1)
+      image, meta = get(first + 1)
       reply.layers, reply.origin = layers_of(item, image), meta and meta.origin or item.origin
     end
     reply.groups, reply.animation = controls.of(item, image, meta or {}), reel.animation

@@ -7,6 +7,7 @@ local look = require("ops.iso.look")
 local model = require("ops.iso.model")
 local native = require("native.bake")
 local plan = require("ops.iso.plan")
+local slices = require("ops.iso.slices")
 local sprites = require("engine.set")
 local step = require("native.step")
 local timings = require("ops.iso.timing")
@@ -31,6 +32,13 @@ end
 local function add_sprite(set, job, film, turn, frame)
   local name, meta = plan.name(film, turn, job.turns, frame), plan.meta(job, film, turn, job.turns, frame)
   local run, ahead, degrees = film.runs[frame], film.aheads[frame], 360 * turn / job.turns
+  --- The sky's picture, or the first frame, from which motion is measured.
+  local function companion()
+    local options = job.look.options
+    return options.style == "hd" and job.look.sky
+      or options.style == "pixel" and options.snap and frame > 0 and film.runs[0]().inputs[1]
+      or nil
+  end
   sprites.add_task(set, name, ahead, function()
     local built = run()
     local facts = built.facts[turn]
@@ -39,11 +47,16 @@ local function add_sprite(set, job, film, turn, frame)
     if meta.stamp and has_glass(meta.marks) then
       meta.opaque_stamp = native.stamp(built.inputs, degrees, meta.marks, name)
     end
-    return native.sprite(built.inputs, degrees, job.look, name), meta
+    local sprite = native.sprite(built.inputs, degrees, job.look.native, name, companion())
+    catalog.drafts[sprite] = job.look.draft
+      and function()
+        return native.sprite(built.inputs, degrees, job.look.draft, name)
+      end
+    return sprite, meta
   end)
   if job.options.shadow then
     sprites.add_task(set, name .. ".shadow", ahead, function()
-      return native.shadow(run().inputs, degrees, job.look, name), plan.shadow_meta(name, meta)
+      return native.shadow(run().inputs, degrees, job.look.native, name, companion()), plan.shadow_meta(name, meta)
     end)
   end
   return name
@@ -52,10 +65,14 @@ end
 ---@param set gmm.Set
 ---@param source gmm.Model
 ---@param options gmm.BakeOptions
----@param compiled userdata
+---@param settled gmm.BakeLook
 ---@param parts gmm.PartChoice
-local function add_model(set, source, options, compiled, parts)
-  local job = plan.job(source, options, compiled, parts, set.info.camera)
+local function add_model(set, source, options, settled, parts)
+  local job = plan.job(source, options, settled, parts, set.info.camera)
+  if job.look.options.slices then
+    slices(set, job)
+    return
+  end
   for _, film in ipairs(job.films) do
     for turn = 0, job.turns - 1 do
       local names = {}
@@ -70,13 +87,14 @@ end
 --- Puts a model in the catalog. Its sprites are declared afresh at each look, with its parameters as they then are.
 ---@param source gmm.Model
 ---@param options gmm.BakeOptions
----@param compiled any
+---@param first string the name of its bake's first model
 ---@param parts gmm.PartChoice
-local function list_model(source, options, compiled, parts)
+---@param fixed? boolean its style cannot be tweaked
+local function list_model(source, options, first, parts, fixed)
   local function alone()
     local set = sprites.new()
     set.info.camera = look.camera(options)
-    step.within(source.origin, add_model, set, source, options, compiled, parts)
+    step.within(source.origin, add_model, set, source, options, look.settle(options, first, fixed), parts)
     return set
   end
   local item = { kind = "model", name = source.name, origin = source.origin, model = source }
@@ -90,18 +108,19 @@ end
 ---@return gmm.Set
 local function bake(models, options)
   options = OPTIONS.bake:read(options)
-  local set, compiled, known = sprites.new(), look.compile(options), {}
+  local set, known = sprites.new(), {}
   set.info.camera = look.camera(options)
   local sources, parts = plan.collect(models, nil, {}), plan.choose_parts(options)
   if #sources == 0 then
     check.fail("there are no models to bake")
   end
+  local settled = look.settle(options, sources[1].name)
   for _, source in ipairs(sources) do
     for name in pairs(source.params) do
       known[name] = true
     end
-    step.within(source.origin, add_model, set, source, options, compiled, parts)
-    list_model(source, options, compiled, parts)
+    step.within(source.origin, add_model, set, source, options, settled, parts)
+    list_model(source, options, sources[1].name, parts)
   end
   for name in pairs(options.params or {}) do
     check.member(known, name, "parameter")

@@ -44,6 +44,7 @@ local Builder = { __name = "a model's m" }
 ---@field frame integer
 ---@field frames integer
 ---@field phase? number if the action lists them
+---@field hd? true whether imports keep their glass and maps
 ---@field only? table<string, true> all else is a holdout
 ---@field without? table<string, true>
 ---@field gear? table<string, integer> for a dress: the option that each of these parts belongs to

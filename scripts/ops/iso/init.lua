@@ -14,6 +14,7 @@ local iso = {
   load = step.keep_line(require("ops.iso.load")),
   model = step.keep_line(model.declare),
   obj = bake.obj,
+  ramp = step.keep_line(require("ops.iso.look").ramp),
   vector = require("ops.iso.vector"),
   wear = step.keep_line(require("ops.iso.dress.wear")),
 }

@@ -1,7 +1,9 @@
 --- The options of bakes and models. Materials, shapes and imports have their own.
 
 local ANIMATE = require("engine.set.options").animate
+local LOOK = require("ops.iso.look.options")
 local option = require("engine.option")
+local overlay = require("engine.overlay")
 local schema = require("engine.schema")
 
 local options = {}
@@ -39,12 +41,17 @@ options.camera = schema.new({
   pitch = option.number(nil, { min = 0, max = 90, unit = "degrees", help = "for a true orthographic view" }),
 })
 
-options.look = options.camera:with({
-  sun = option.vector(nil, { help = "toward the light of the colour layer and the shadow", auto = "high on the left" }),
-  rays = option.integer(32, { min = 16, max = 1024, help = "the directions of ambient occlusion" }),
+local finish = {
+  rays = option.integer(
+    32,
+    { min = 16, max = 1024, help = "the directions of ambient occlusion; in HD, of all light" }
+  ),
   reach = option.number(1, { min = 0.001, max = 1000, unit = "tiles", help = "how far occlusion reaches" }),
-  ground = option.boolean(true, "let the ground occlude"),
-  outline = option.either(false, { of = { option.boolean(), share(nil) }, help = "darken the edges" }),
+  ground = option.boolean(nil, { help = "let the ground occlude", auto = "on, but in the pixel style" }),
+  outline = option.either(
+    nil,
+    { of = { option.boolean(), share(nil) }, help = "darken the edges", auto = "on in the pixel style" }
+  ),
   toon = option.either(nil, {
     of = { STEPS, RAMP },
     value = "N",
@@ -59,10 +66,12 @@ options.look = options.camera:with({
     value = "IMAGE",
     help = "use only these colours, or those of this picture",
   }),
-  antialias = option.boolean(false, "soft alpha at the silhouette"),
+  antialias = option.boolean(nil, { help = "soften the silhouette's alpha", auto = "on in HD" }),
   shadow = option.boolean(false, "add a ground shadow, NAME.shadow, for each sprite"),
   stamp = option.boolean(true, "make the stamp, by which a sprite casts shadows in scenes"),
-}, "gmm.LookOptions")
+}
+
+options.look = options.camera:with(overlay(finish, LOOK.style, LOOK.light, LOOK.hd, LOOK.pixel), "gmm.LookOptions")
 
 options.bake = options.look:with({
   turns = option.integer(nil, { min = 1, max = 360, help = "facings, evenly round", auto = "the model's own, or 1" }),

@@ -71,7 +71,7 @@ end
 ---@class gmm.Baking
 ---@field model gmm.Model
 ---@field options gmm.BakeOptions
----@field look userdata
+---@field look gmm.BakeLook
 ---@field camera gmm.Camera
 ---@field turns integer
 ---@field parts gmm.PartChoice
@@ -110,6 +110,7 @@ local function plan_run(job, variant, picture)
   local parts, task, built = job.parts, nil, nil
   local function new_task()
     picture.only, picture.without, picture.gear = parts.only, parts.without, parts.gear
+    picture.hd = job.look.options.style == "hd" or nil
     task = model.task(job.model, variant, picture, job.turns)
     return task
   end
@@ -150,12 +151,12 @@ end
 
 ---@param source gmm.Model
 ---@param options gmm.BakeOptions
----@param compiled userdata the options' look
+---@param settled gmm.BakeLook the options'
 ---@param parts gmm.PartChoice
 ---@param camera gmm.Camera
 ---@return gmm.Baking
-function plan.job(source, options, compiled, parts, camera)
-  local job = { model = source, options = options, look = compiled, camera = camera, parts = parts, films = {} }
+function plan.job(source, options, settled, parts, camera)
+  local job = { model = source, options = options, look = settled, camera = camera, parts = parts, films = {} }
   job.turns = options.turns or source.turns or 1
   if source.look then
     local own = check.options(source.look, OPTIONS.look.names)
@@ -165,7 +166,7 @@ function plan.job(source, options, compiled, parts, camera)
       end
     end
     job.options = OPTIONS.look:read(overlay(OPTIONS.look:pick(options), own))
-    job.look = look.compile(job.options)
+    job.look = look.settle(job.options, source.name, parts.gear ~= nil)
   end
   for _, variant in ipairs(model.variants(source, options.params)) do
     for action, timing in pairs(source.actions or {}) do
@@ -206,7 +207,7 @@ function plan.meta(job, film, turn, turns, frame)
   local footprint = source.footprint or { 1, 1 }
   meta.frame, meta.box = film.timing and frame, film.timing and variant.name
   meta.footprint = (360 * turn / turns + 45) // 90 % 2 == 1 and { footprint[2], footprint[1] } or footprint
-  meta.model, meta.origin = source.name, source.origin
+  meta.model, meta.look, meta.origin = source.name, job.look.name, source.origin
   meta.category, meta.role, meta.ghost = source.category, source.role, source.ghost
   return meta
 end

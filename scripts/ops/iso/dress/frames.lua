@@ -41,7 +41,7 @@ function frames.start(dressing, at)
   end
   local fields = { degrees = degrees, shade = dressing.shade, turret = at.turret }
   fields.shadow, fields.stamp = job.options.shadow, job.options.stamp
-  at.picture = native.picture(built.inputs, job.look, fields, gear, at.name)
+  at.picture = native.picture(built.inputs, job.look.native, fields, gear, at.name)
   step.start(at.picture)
 end
 

@@ -95,16 +95,15 @@ end
 ---@param source gmm.Model
 ---@param gear gmm.Gear[]
 ---@param options gmm.DressOptions
----@param compiled userdata
 ---@param without? table<string, true>
-local function list_model(source, gear, options, compiled, without)
+local function list_model(source, gear, options, without)
   without = overlay(without)
   for i, each in ipairs(gear) do
     for _, part in ipairs(i > 1 and gear[i - 1].slot == each.slot and each.parts or {}) do
       without[part] = true
     end
   end
-  bake.list_model(source, options --[[@as gmm.BakeOptions]], compiled, { without = without })
+  bake.list_model(source, options --[[@as gmm.BakeOptions]], source.name, { without = without }, true)
 end
 
 --- Bakes a body and every option of its slots, with the order in which to draw any choice of them.
@@ -121,12 +120,18 @@ local function dress(source, options)
   local baking = options --[[@as gmm.BakeOptions]]
   local gear, numbers = slots.read(source, options.slots)
   local wearing, parts = slots.wearing(source, gear), plan.choose_parts(baking)
-  local compiled, camera = look.compile(options), look.camera(options)
+  local settled, camera = look.settle(options, source.name, true), look.camera(options)
   parts.gear = numbers
-  local job = plan.job(wearing, baking, compiled, parts, camera)
+  local job = plan.job(wearing, baking, settled, parts, camera)
+  if job.look.options.style ~= "plain" then
+    check.fail(
+      'a dress has only the plain style; in "%s", bake each layer with only and without',
+      job.look.options.style
+    )
+  end
   local shade = options.shade or #gear <= MOST_FOR_PAIRS and "gear" or "body"
   local dressing = { job = job, gear = gear, slots = slots.describe(gear), shade = shade }
-  list_model(wearing, gear, options, compiled, parts.without)
+  list_model(wearing, gear, options, parts.without)
   return sprites.later({ camera = camera }, function()
     local set = sprites.new()
     run_model(dressing)

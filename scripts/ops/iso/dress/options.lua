@@ -43,7 +43,11 @@ options.flags = schema.new({
   }),
   bone = option.map(nil, { of = option.name(), value = "SLOT=NODE", help = "hang a slot's files on this bone" }),
   slot_turns = option.map(nil, { of = TURNS, value = "SLOT=N", help = "give a slot facings of its own" }),
-  mount = option.map(nil, { of = option.name(), value = "SLOT=NODE", help = "the node or point that it turns about" }),
+  mount = option.map(nil, {
+    of = option.either(nil, { of = { option.vector(), option.name() } }),
+    value = "SLOT=NODE|X,Y,Z",
+    help = "the node, point or place that it turns about",
+  }),
   shade = SHADE,
 })
 

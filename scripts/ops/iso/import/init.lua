@@ -6,10 +6,12 @@ local builder = require("ops.iso.builder")
 local check = require("engine.check")
 local clips = require("ops.iso.import.clips")
 local file = require("ops.iso.import.file")
+local look = require("ops.iso.look")
 local model = require("ops.iso.model")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
 local stand = require("ops.iso.import.standing")
+local step = require("native.step")
 local surfaces = require("ops.iso.import.surfaces")
 local travel = require("ops.iso.import.travel")
 local vector = require("ops.iso.vector")
@@ -34,6 +36,13 @@ local vector = require("ops.iso.vector")
 
 local SPECK = { { 0, 0, 0 }, { 1e-4, 0, 0 }, { 0, 1e-4, 0 } }
 
+---@param self gmm.Import
+---@param name any
+---@return integer
+local function node_of(self, name)
+  return self.nodes[name] or file.unknown(self.source, "node", name, check.keys(self.nodes))
+end
+
 --- An imported model's bones at one moment. `m:joint` takes it, as it does a figure's pose.
 ---@class gmm.ImportedPose
 --- Internal:
@@ -47,7 +56,7 @@ Pose.__index = Pose
 ---@return gmm.Transform
 function Pose:transform(name)
   check.self(self, Pose)
-  local node, scene = check.member(self.import.nodes, name, "node"), self.import.scene
+  local node, scene = node_of(self.import, name), self.import.scene
   local now, rest = scene:transform(self.moment, node), scene:transform({ place = self.import.place }, node)
   local function axis(i)
     return vector.scale(now[i], 1 / math.max(vector.length(rest[i]), 1e-30))
@@ -93,9 +102,9 @@ local function uses_of(self, m, changes)
       change = self.changes[name]
     end
     local shown, holdout = m:fate(piece.parts)
-    shown = shown and change ~= false and (change ~= nil or not self.clear[piece.material])
+    shown = shown and change ~= false and (change ~= nil or m.picture.hd or not self.clear[piece.material])
     if shown and not numbers[key] then
-      local material = self.surfaces:changed(piece.material, change or nil)
+      local material = self.surfaces:changed(piece.material, change or nil, m.picture.hd)
       -- An inside-out shell is a drawn outline or a room, and would shut out all light.
       material.shadowless = material.shadowless
         or piece.inside_out and type(material.from) == "table" and material.from.one_sided
@@ -163,6 +172,23 @@ local function list_pieces(self)
   self.clear = drawn and self.clear or {}
 end
 
+--- HD draws them, and only the end of the run shows which styles it had.
+---@param self gmm.Import
+local function warn_of_clear(self)
+  local origin = step.origin()
+  table.insert(outputs.afterwards, function()
+    local drawn = look.styles.hd and not (look.styles.plain or look.styles.pixel)
+    for index, clear in pairs(drawn and {} or self.clear) do
+      local name = surfaces.name(self.source, index)
+      if clear and self.changes[name] == nil then
+        local message =
+          '%s: the material "%s" is more clear than not, so it is left out; name it in materials to choose'
+        step.within(origin, outputs.warn, message:format(self.source.name, name) .. ', or use style = "hd"')
+      end
+    end
+  end)
+end
+
 ---@class gmm.iso.import
 local import = { is_model = file.is_model }
 
@@ -184,14 +210,9 @@ function import.load(name, options)
   self.changes = check_changes(self, options.materials)
   self.points = check.type(options.points or {}, "points", "table")
   for _, node in pairs(self.points) do
-    check.member(self.nodes, node, "node")
+    node_of(self, node)
   end
-  for index, clear in pairs(self.clear) do
-    if clear and self.changes[surfaces.name(source, index)] == nil then
-      local message = '%s: the material "%s" is more clear than not, so it is left out; name it in materials to choose'
-      outputs.warn(message:format(source.name, surfaces.name(source, index)))
-    end
-  end
+  warn_of_clear(self)
   file.warn_of_unread(source)
   local actions = {}
   for action, clip in pairs(self.clips) do

@@ -73,7 +73,7 @@ local reading = {
   }),
   materials = MATERIALS,
   variant = option.name(nil, { value = "NAME", help = "one of a glTF's sets of materials" }),
-  maps = option.boolean(false, "use the normal, occlusion and roughness maps"),
+  maps = option.boolean(false, "use the normal, occlusion and roughness maps; HD needs this only for occlusion"),
   lit = option.boolean(false, "shade the materials that a glTF calls unlit"),
   points = option.any(nil, {
     type = "(string[])|table<string, string>",

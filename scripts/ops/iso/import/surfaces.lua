@@ -57,7 +57,12 @@ end
 local function of_voxels(own)
   local shiny = own._type == "_metal" or own._type == "_glass" or own._type == "_blend"
   local emissive = own._type == "_emit" and share(own._emit or own._weight, 0) or nil
-  return { color = own.color, emissive = emissive, specular = shiny and native.specular(share(own._rough, 0.1)) or nil }
+  local roughness = shiny and share(own._rough, 0.1) or nil
+  local material = { color = own.color, emissive = emissive, roughness = roughness }
+  material.specular, material.metal =
+    roughness and native.specular(roughness), own._type == "_metal" and share(own._metal or own._weight, 1) or nil
+  material.transmission = own._type == "_glass" and share(own._trans or own._alpha or own._weight, 0.5) or nil
+  return material
 end
 
 ---@class gmm.iso.import.surfaces
@@ -112,7 +117,7 @@ end
 ---@class gmm.Surfaces
 ---@field source gmm.ModelFile
 ---@field options gmm.ImportOptions
----@field made table<integer, gmm.Material>
+---@field made table<integer, gmm.Material> by index, or its negative for HD
 local Surfaces = {}
 Surfaces.__index = Surfaces
 
@@ -163,16 +168,47 @@ local function add_glow(material, source, own)
   end
 end
 
+--- One surface at each pixel, so alpha and glass become holes.
+---@param material gmm.Material
+---@param source gmm.ModelFile
+---@param own gmm.FileMaterial
+---@param textured boolean
+local function cut_holes(material, source, own, textured)
+  local opacity, cutout = transparency(own)
+  material.clear_map = map_of(source, own.maps.transmission, passing(own), true)
+  if cutout and (textured or own.fades) or material.clear_map then
+    material.cutout = cutout and (opacity >= cutout and share(cutout / opacity, 0) or share(cutout, 0)) or HALF
+  end
+end
+
+---@param material gmm.Material
+---@param source gmm.ModelFile
+---@param own gmm.FileMaterial
+---@param textured boolean
+local function let_light_through(material, source, own, textured)
+  if own.cutoff then
+    cut_holes(material, source, own, textured)
+  elseif own.blended then
+    material.opacity, material.blend = share(own.color[4], 1), textured or own.fades
+    material.cutout = material.blend and 1 / 255 or nil
+  end
+  material.transmission = share(own.transmission, 0)
+  material.clear_map = map_of(source, own.maps.transmission, material.transmission > 0 and 1 or 0, true)
+  material.metal_map = map_of(source, own.maps.metal_roughness, material.metal, true)
+    or map_of(source, own.maps.metal, 1, true)
+end
+
 ---@param index integer
+---@param hd? boolean
 ---@param retextured? boolean whether the file's texture is being replaced, and so need not exist
 ---@return gmm.Material
-function Surfaces:material(index, retextured)
+function Surfaces:material(index, hd, retextured)
   local source = self.source
   if source.format == "vox" then
     return of_voxels(source.about.materials[index])
   end
   local own = surfaces.describe(source, index)
-  local maps, opacity, cutout = own.maps, transparency(own)
+  local maps, _, cutout = own.maps, transparency(own)
   local texture = not retextured and picture_of(source, maps.color) or nil
   local material = OPTIONS.material:pick(maps.color or {}) ---@type gmm.Material
   -- Only in glTF does the colour multiply the texture. Elsewhere it is what the texture replaced.
@@ -180,10 +216,10 @@ function Surfaces:material(index, retextured)
   material.color, material.multiply = srgb(replaced and { 1, 1, 1 } or own.color), true
   material.specular = math.min(native.specular(share(own.roughness, 1)) * math.min(own.reflectance or 1, 2), 1)
   material.one_sided, material.unlit = own.one_sided, own.unlit and not self.options.lit
-  material.clear_map = map_of(source, maps.transmission, passing(own), true)
-  if cutout and (texture or retextured or own.fades) or material.clear_map then
-    material.cutout = cutout and (opacity >= cutout and share(cutout / opacity, 0) or share(cutout, 0)) or HALF
-  end
+  material.metal, material.roughness = share(own.metal, 0), share(own.roughness, 1)
+  material.reflectance = math.max(0, math.min(own.reflectance or 1, 25))
+  local clear = hd and let_light_through or cut_holes
+  clear(material, source, own, (texture or retextured) ~= nil)
   if texture then
     local mask = maps.opacity and maps.opacity.file ~= maps.color.file and picture_of(source, maps.opacity)
     material.texture = native.texture(texture, cutout and "clear" or "opaque", mask or nil)
@@ -191,9 +227,9 @@ function Surfaces:material(index, retextured)
   if not own.unlit then
     add_glow(material, source, own)
   end
-  if self.options.maps then
+  if self.options.maps or hd then
     material.normal_map = map_of(source, maps.normal, 1, true)
-    material.occlusion_map = map_of(source, maps.occlusion, 1, true)
+    material.occlusion_map = self.options.maps and map_of(source, maps.occlusion, 1, true) or nil -- HD finds its own
     material.roughness_map = map_of(source, maps.metal_roughness, share(own.roughness, 1), true)
       or map_of(source, maps.roughness, 1, true)
   end
@@ -203,21 +239,28 @@ end
 --- The file's material, as the user changes or replaces it.
 ---@param index integer
 ---@param change gmm.MaterialLike?
+---@param hd? boolean
 ---@return gmm.Material
-function Surfaces:changed(index, change)
+function Surfaces:changed(index, change, hd)
   change = materials.is_color(change) and { color = change }
     or type(change) == "string" and { from = change }
     or change
     or {}
   local material = overlay(check.type(change --[[@as table]], "a material", "table"))
   if material.texture then
-    material.from = material.from or self:material(index, true)
+    material.from = material.from or self:material(index, hd, true)
     local cut = material.cutout or type(material.from) == "table" and material.from.cutout
     material.texture =
       native.texture(materials.image(material.texture, "texture") --[[@as gmm.Image]], cut and "clear" or "opaque")
   elseif not material.from then
-    self.made[index] = self.made[index] or self:material(index)
-    material.from = self.made[index]
+    local key = hd and -index or index
+    self.made[key] = self.made[key] or self:material(index, hd)
+    material.from = self.made[key]
+  end
+  for _, name in ipairs({ "metal", "roughness" }) do -- a number takes the place of the file's map
+    if material[name] and material[name .. "_map"] == nil then
+      material[name .. "_map"] = false
+    end
   end
   local glow = type(material.from) == "table" and material.from.glow
   if material.emissive and not material.glow and type(glow) == "table" and not glow.texture then

@@ -21,8 +21,9 @@ local stock = require("ops.iso.materials.stock")
 ---@field tile? gmm.Image
 ---@field maps? table<string, gmm.Map> by their fields' names, with images for textures
 
-local TWEAKABLE = { "color", "tone", "specular", "emissive", "bump", "translucency", "grime" }
-local MAPS = { "glow", "clear_map", "normal_map", "occlusion_map", "roughness_map" }
+local TWEAKABLE =
+  { "color", "tone", "specular", "emissive", "bump", "translucency", "grime", "metal", "roughness", "transmission" }
+local MAPS = { "glow", "clear_map", "normal_map", "occlusion_map", "roughness_map", "metal_map" }
 local MAX_ANCESTORS = 32
 
 --- Every stock colour comes in these too, as NAME_dark and NAME_light.
@@ -102,6 +103,7 @@ local function flatten(noun, given, depth)
     end
   end
   if noun == "material" then
+    fields.ramp = own.ramp or not (own.color or own.tone) and fields.ramp or nil -- another colour needs its own
     fields.tone = tone * OPTIONS.material.options.tone.check(own.tone or 1, "tone")
     if type(given) == "string" and not native_worker.is_worker then
       apply_tweaks(given, fields)
@@ -144,7 +146,7 @@ end
 ---@param fields gmm.Material
 ---@return table<string, gmm.Map>?
 local function maps_of(fields)
-  local maps
+  local maps, data = nil, {}
   for i = 1, #MAPS do
     local name = MAPS[i]
     local given = fields[name]
@@ -152,7 +154,10 @@ local function maps_of(fields)
       local plain = type(given) ~= "table"
       local map = OPTIONS.map:read(plain and overlay(OPTIONS.map:pick(fields), { texture = given }) or given)
       local picture = materials.image(map.texture, name)
-      map.texture = picture and native.texture(picture, name == "glow" and "opaque" or "data")
+      if picture and name ~= "glow" then -- metal and roughness are read at once if they share a picture
+        data[picture] = data[picture] or native.texture(picture, "data")
+      end
+      map.texture = picture and (name == "glow" and native.texture(picture, "opaque") or data[picture])
       maps = maps or {}
       maps[name] = map
     end
@@ -201,8 +206,11 @@ function materials.resolve(given)
   local pattern = settle(flatten("pattern", fields.pattern or "plain", 0))
   local r, g, b, alpha = check.color(fields.color)
   if alpha < 255 then
-    check.fail("a material's colour must be opaque: a sprite holds one surface at each pixel")
+    check.fail(
+      "a material's colour must be opaque: a sprite holds one surface at each pixel. In HD, give it an opacity"
+    )
   end
+  fields.roughness = fields.roughness or (0.9 - 0.75 * math.sqrt(fields.specular))
   fields.color = { math.min(r * tone, 255), math.min(g * tone, 255), math.min(b * tone, 255) }
   local material = {
     fields = fields,

@@ -32,6 +32,7 @@ options.pattern = schema.new({
   joint = share(0, "how much darker joints are"),
   variation = share(0, "of tone between cells"),
   overlap = share(0, "the shading of courses that overlap"),
+  joint_width = option.number(0.016, { min = 0.0001, max = 1, unit = "tiles", help = "in HD" }),
   grain = share(0, "the strength of noise over it all"),
   grain_size = pair(0.125, 0.001, "of that noise"),
   paint = option.callback(nil, {
@@ -86,6 +87,7 @@ options.material = schema.new({
   normal_map = map("tilts the normals; green is up the texture"),
   occlusion_map = map("its red is how much of the sky's light gets in"),
   roughness_map = map("its green is how rough it is, in place of `specular`"),
+  metal_map = map("its blue is how much of it is metal, in HD"),
   unlit = option.boolean(false, "the colour layer shows its colour as it is"),
   one_sided = option.boolean(false, "unseen from behind"),
   shadowless = option.boolean(false, "it shades nothing"),
@@ -95,6 +97,17 @@ options.material = schema.new({
   bump = option.number(0, { min = 0, max = 4, help = "how far the pattern's relief tilts the normals" }),
   translucency = share(0, "for foliage: light wraps round it"),
   grime = share(0, "how much darker it is at the ground"),
+  metal = share(0, "in HD, 1 is a metal of its colour"),
+  roughness = option.number(nil, { min = 0, max = 1, help = "in HD, 0 is polished", auto = "from `specular`" }),
+  reflectance = option.number(1, { min = 0, max = 25, help = "in HD, multiplies the sheen of what is not metal" }),
+  opacity = share(1, "in HD, less lets what is behind it show"),
+  blend = option.boolean(false, "in HD, its texture's alpha multiplies that"),
+  transmission = share(0, "in HD, 1 is glass of its colour"),
+  ramp = option.list(
+    nil,
+    { of = option.color(), count = { 1, 8 }, help = "in the pixel style, its shades from dark to bright" }
+  ),
+  swap = option.integer(nil, { min = 1, max = 255, help = "its number in the `ramp` layer" }),
 }, "gmm.Material")
 
 options.material:lax("color")

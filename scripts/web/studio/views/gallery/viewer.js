@@ -1,5 +1,5 @@
 // The gallery's middle: the chosen tile at any layer, frame and zoom, beside how it was before.
-import { Failure, latest } from "../../api.js";
+import { Failure, latest, pause } from "../../api.js";
 import { button, h, segments } from "../../kit/dom.js";
 import { choice, slider } from "../../kit/fields.js";
 import { BACKDROPS, Stage } from "../../kit/stage.js";
@@ -7,10 +7,11 @@ import { BACKDROPS, Stage } from "../../kit/stage.js";
 /** @typedef {import("../../types.js").Picture} Picture */
 /** @typedef {{ kind: string, name: string, clip?: string }} Subject */
 /** @typedef {{ count: number, first: number, frames: Picture[], clip?: string, clips?: string[], layers?: string[],
- *   waiting?: boolean, origin: string, groups: import("./inspector.js").ControlGroup[],
+ *   waiting?: boolean, draft?: boolean, origin: string, groups: import("./inspector.js").ControlGroup[],
  *   animation?: { fps: number, durations?: number[] } }} Look */
 
 const CHUNK = 8;
+const STEADY_MS = 120;
 const MOST_PIXELS = 1 << 27;
 
 /** @param {number} time */
@@ -25,7 +26,10 @@ export class Viewer {
   /** @type {Picture[]} */ #frames = [];
   /** @type {{ frames: Picture[], caption: string } | undefined} */ #before;
   /** @type {{ key: string, frames: Picture[] } | undefined} What a file's change replaced. */ #earlier;
+  /** @type {Picture | undefined} A quick picture, while the real one is made. */ #draft;
+  #drafted = "";
   #drawn = "";
+  #wanted = 0;
   #frame = 0;
   #turn = 0;
   #timer = 0;
@@ -132,15 +136,42 @@ export class Viewer {
     return look;
   }
 
+  refresh() {
+    this.#wanted++;
+    return this.#refresh();
+  }
+
+  /**
+   * Shows a quick picture, unless it is the one that the real picture has replaced. Resolves to whether the controls
+   * then stay still, so that a drag gets only quick pictures.
+   * @type {(look: Look, key: string, wanted: number) => Promise<boolean>}
+   */
+  async #sketch(look, key, wanted) {
+    const drafted = key + look.frames[0].hash;
+    if (drafted === this.#drafted && key === this.#drawn && !this.#draft) return true;
+    [this.#draft, this.#drafted, this.#look] = [look.frames[0], drafted, look];
+    this.#owner.looked(look);
+    this.#draw();
+    for (let waited = 0; waited < STEADY_MS && wanted === this.#wanted; waited += 10) await pause(10);
+    return wanted === this.#wanted;
+  }
+
   /** Gets the frame in view first, and then the others. After an error the last good picture stays. */
-  refresh = latest(async () => {
+  #refresh = latest(async () => {
     if (!this.subject) return;
-    const [request, turn, { subject }] = [this.#request, ++this.#turn, this];
+    const [request, turn, wanted, { subject }] = [this.#request, ++this.#turn, this.#wanted, this];
     const key = JSON.stringify(request);
+    /** @param {boolean} draft */
+    const ask = (draft) =>
+      this.#owner.urgent(this.#studio.busy("Drawing", this.#ask({ ...request, first: this.#frame, draft })));
     try {
-      const asking = this.#studio.busy("Drawing", this.#ask({ ...request, first: this.#frame }));
-      const look = await this.#owner.urgent(asking);
+      let look = await ask(true);
+      if (look.draft && subject === this.subject) {
+        if (!(await this.#owner.urgent(this.#sketch(look, key, wanted)))) return;
+        look = await ask(false);
+      }
       if (subject !== this.subject) return;
+      this.#draft = undefined;
       if (key === this.#drawn && this.#frames[look.first]?.hash !== look.frames[0]?.hash)
         this.#earlier = { key, frames: this.#frames };
       // Frames from before stay until the new ones come, if this one is as it was.
@@ -160,6 +191,7 @@ export class Viewer {
       this.#rest(request, turn, this.#frames);
     } catch (error) {
       if (subject !== this.subject) return;
+      this.#draft = undefined;
       if (this.#refit) [this.#look, this.#frames, this.#before] = [undefined, [], undefined];
       this.#studio.report(error);
       this.#draw();
@@ -219,7 +251,7 @@ export class Viewer {
 
   #draw() {
     const [look, { stage, subject }] = [this.#look, this];
-    const [picture, count] = [this.#frames[this.#frame], look?.count ?? 0];
+    const [picture, count] = [this.#draft ?? this.#frames[this.#frame], look?.count ?? 0];
     const layers = look?.layers ?? [];
     const { frames = [], caption = "" } = this.#before ?? {};
     const before = { picture: frames[this.#frame] ?? frames.find(Boolean), caption };
@@ -228,9 +260,14 @@ export class Viewer {
       this.#refit = false;
       stage.fit();
     } else stage.draw();
+    stage.canvas.toggleAttribute("data-draft", Boolean(this.#draft));
     stage.canvas.dataset.hash = picture?.hash ?? "";
     this.#title.textContent = this.#title.title = subject?.clip ?? subject?.name ?? "";
-    this.#facts.textContent = [picture && `${picture.width} × ${picture.height}`, look?.origin]
+    this.#facts.textContent = [
+      picture && `${picture.width} × ${picture.height}`,
+      this.#draft && "Quick picture",
+      look?.origin,
+    ]
       .filter(Boolean)
       .join("   ");
     this.#layers.show(layers.length > 1 ? layers : [], layers.includes(this.way.layer) ? this.way.layer : layers[0]);
@@ -258,7 +295,7 @@ export class Viewer {
     const next = () => {
       this.#timer = 0;
       const frame = (this.#frame + 1) % (this.#look?.count || 1);
-      if (!this.#playing || !this.#frames[frame]) return;
+      if (!this.#playing || this.#draft || !this.#frames[frame]) return;
       this.#frame = frame;
       this.#draw();
     };

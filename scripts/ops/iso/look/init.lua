@@ -1,0 +1,172 @@
+--- How a bake looks: the camera, the light and the finish.
+
+local ISO = require("ops.iso.options")
+local OPTIONS = require("ops.iso.look.options")
+local check = require("engine.check")
+local image = require("ops.image")
+local lights_of = require("ops.iso.look.lights")
+local native = require("native.look")
+local overlay = require("engine.overlay")
+local step = require("native.step")
+local tuning = require("ops.iso.look.tuning")
+local vector = require("ops.iso.vector")
+
+--- Pixels from the pivot are (right . xy, down . xy - rise * z).
+---@class gmm.Camera
+---@field right number[]
+---@field down number[]
+---@field rise number
+---@field tile number[]
+
+---@class gmm.iso.look
+local look = {}
+
+--- The styles of this run's bakes.
+look.styles = {} ---@type table<string, true>
+
+--- By style: what `outline = true` is, and the defaults that the options leave open.
+local OUTLINES = { plain = 0.3, hd = 0.7, pixel = 1 }
+local USUAL = {
+  plain = { ground = true },
+  hd = { ground = true, antialias = true, outline_width = 0.015 },
+  pixel = {
+    shades = 5,
+    hue_shift = 1,
+    outline_side = "inside",
+    depth_lines = true,
+    snap = true,
+    details = true,
+    tidy = true,
+  },
+}
+
+local MAX_PALETTE = 256
+local DARKEST, BRIGHTEST = 0.62, 1.04
+
+---@param options gmm.LookOptions
+---@return gmm.Camera
+function look.camera(options)
+  local tile = options.tile ---@type any
+  local size = type(tile) == "table" and tile or { tile }
+  local width = check.number(size[1], "tile", 1, 4096)
+  local height, rise = size[2] or width / 2, width * 11 / 16
+  -- The cosine as a sine, so that the two are equal on the diagonal and the usual camera has exact numbers.
+  local a, b = vector.sincos(90 - options.yaw), vector.sincos(options.yaw)
+  local span = math.abs(a) + math.abs(b)
+  a, b = a / span, b / span
+  if options.pitch then
+    if size[2] then
+      check.fail("give pitch or a tile's height, not both")
+    end
+    local sine, cosine = vector.sincos(options.pitch)
+    height, rise = width * sine, width / span * cosine
+  end
+  rise = check.number(options.rise or rise, "rise", height > 0 and 0 or 1, 1e4)
+  return { right = { width * a, -width * b }, down = { height * b, height * a }, rise = rise, tile = { width, height } }
+end
+
+---@param toon integer|number[]|nil
+---@return number[]
+local function toon_ramp(toon)
+  if type(toon) ~= "number" then
+    return type(toon) == "table" and toon or {}
+  end
+  local ramp = {}
+  for i = 1, toon do
+    ramp[i] = DARKEST + (BRIGHTEST - DARKEST) * (i - 1) / (toon - 1)
+  end
+  return ramp
+end
+
+--- A palette may be a picture of its colours, as palette sites offer them.
+---@param palette any
+---@return gmm.Color[]
+local function palette_colors(palette)
+  palette = type(palette) == "string" and image.load(palette) or palette
+  if not step.is_image(palette) then
+    return palette and check.list(palette, "palette", 1, MAX_PALETTE) or {}
+  end
+  local colors, seen = {}, {}
+  for pixel in palette:pixels():gmatch("....") do
+    if not seen[pixel] and pixel:byte(4) > 0 then
+      seen[pixel], colors[#colors + 1] = true, { pixel:byte(1, 3) }
+    end
+  end
+  if #colors == 0 or #colors > MAX_PALETTE then
+    check.fail("the palette's picture has %d colours, and must have 1 to %d", #colors, MAX_PALETTE)
+  end
+  return colors
+end
+
+---@param options gmm.LookOptions
+local function check_style(options)
+  for _, style in ipairs({ "hd", "pixel" }) do
+    for name in pairs(style ~= options.style and OPTIONS[style] or {}) do
+      if options[name] then
+        check.fail('%s is for style = "%s" (--style %s)', name, style, style)
+      end
+    end
+  end
+  local clash = options.style ~= "plain" and options.toon and "toon"
+    or options.style == "pixel" and options.antialias and "antialias"
+  if clash then
+    check.fail('%s does not go with style = "%s"', clash, options.style)
+  end
+  check.either(options, "sun", "sun_around")
+  check.either(options, "sun", "sun_height")
+  for _, name in ipairs({ "sky", "horizon", "below" }) do
+    check.either(options, "sky_picture", name)
+  end
+end
+
+--- Internal.
+---@class gmm.BakeLook
+---@field name string of its catalog item
+---@field options gmm.LookOptions with their tweaks and their style's defaults
+---@field native userdata
+---@field draft? userdata a quick stand-in
+---@field sky? gmm.Bytes
+
+---@param options gmm.LookOptions
+---@param lights table
+---@param sky? gmm.Bytes
+---@return userdata
+local function compile(options, lights, sky)
+  local toon = options.style == "plain" and toon_ramp(options.toon) or {}
+  return native.compile(overlay(options, look.camera(options)), toon, palette_colors(options.palette), lights, sky)
+end
+
+---@param options gmm.LookOptions
+---@param model string the first that it is for
+---@param fixed? boolean its style cannot be tweaked
+---@return gmm.BakeLook
+function look.settle(options, model, fixed)
+  check_style(options)
+  local outline = options.outline == true and OUTLINES[options.style]
+    or options.outline == false and 0
+    or options.outline
+  local tuned, name = tuning(overlay(options, { outline = outline }), model, not (fixed or options.slices))
+  tuned = overlay(USUAL[tuned.style], { outline = tuned.style == "pixel" and 1 or 0 }, tuned)
+  tuned.antialias = tuned.style ~= "pixel" and tuned.antialias
+  look.styles[tuned.style] = true
+  local lights, sky = lights_of(tuned)
+  local draft = tuned.style == "hd" and overlay(tuned, { style = "plain", rays = 16, antialias = false }) or nil
+  return {
+    name = name,
+    options = tuned,
+    native = compile(tuned, lights, sky),
+    sky = sky,
+    draft = draft and compile(draft, lights, sky),
+  }
+end
+
+--- The ramp that the pixel style makes for a colour in the afternoon's light, from dark to bright.
+---@param color gmm.Color
+---@param options? gmm.RampOptions
+---@return gmm.Color[]
+function look.ramp(color, options)
+  local whole = ISO.look:read(overlay(USUAL.pixel, OPTIONS.ramp:read(options), { style = "pixel" }))
+  return native.ramp(compile(whole, lights_of(whole)), color)
+end
+
+return look
