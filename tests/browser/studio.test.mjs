@@ -97,6 +97,32 @@ test("a model's slider, with undo, redo and before", async () => {
   await page.changes(() => page.keyboard.press("1"));
 });
 
+test("a bake's style and light, with a quick picture before the real one", async () => {
+  const [plain, canvas] = [await page.hash(), ".view:not([hidden]) .stage > canvas"];
+  async function change(act) {
+    const drafted = page.evaluate(
+      (selector) =>
+        new Promise((resolve) => {
+          const stage = document.querySelector(selector);
+          new MutationObserver(() => "draft" in stage.dataset && resolve(stage.dataset.hash)).observe(stage, {
+            attributes: true,
+          });
+        }),
+      canvas,
+    );
+    await act();
+    await page.locator(`${canvas}:not([data-draft], [data-hash="${await drafted}"])`).waitFor();
+    return page.hash();
+  }
+  const hd = await change(() => field("look.plain.style").getByRole("combobox").selectOption("hd"));
+  assert.notEqual(await change(() => type("look.plain.sun_height", "20")), hd);
+  await assertBuildGives("props/jar.png");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.showing(hd);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.showing(plain);
+});
+
 test("a saved file, an error at its line, and a new model", async () => {
   await page.changes(() => files.write("models/jar.lua", JAR.replace("0.4,", "0.2,")));
   await assertBuildGives("props/jar.png");

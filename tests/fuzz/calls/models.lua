@@ -28,7 +28,7 @@ local SHAPES = {
 }
 
 return function(fuzz, gmm)
-  fuzz.natives("bake dress material")
+  fuzz.natives("bake dress look material")
   local call, iso, texture = fuzz.call, gmm.iso, gmm.image.new(2, 2, "#c08040")
   local meshes = library("native.mesh")
   local methods = getmetatable(meshes.new())
@@ -92,6 +92,48 @@ return function(fuzz, gmm)
     { plain },
     { tile = { 8, 4 }, rays = 16, toon = 3, palette = { "#000", "#fff" }, outline = 1 }
   )
+  local function lively(m, p)
+    m:box({
+      at = { p.phase, 0, 0 },
+      size = 0.5,
+      material = { metal = 1, roughness = 0.05, ramp = { "#000", "#fff" }, swap = 1 },
+    })
+    m:sphere({ at = { 0, 0.4, 0.5 }, radius = 0.3, material = { transmission = 0.5, opacity = 0.9, emissive = 0.2 } })
+  end
+  local function bake(...)
+    return iso.bake(...):start()
+  end
+  local moving = iso.model({ name = "moving", frames = 2, build = lively })
+  call("iso.bake", bake, moving, {
+    style = "hd",
+    tile = 6,
+    rays = 16,
+    shadow = true,
+    outline = 1,
+    outline_width = 0.1,
+    sun_size = 5,
+    fill = 1,
+    exposure = 1,
+  })
+  call(
+    "iso.bake",
+    bake,
+    moving,
+    { style = "hd", tile = 6, yaw = 0, pitch = 10, sky_picture = texture, sky_turn = 10, curve = "film" }
+  )
+  call("iso.bake", bake, moving, {
+    style = "pixel",
+    tile = 8,
+    shades = 3,
+    dither = 0.5,
+    outline_side = "outside",
+    crease_lines = true,
+    ramp_layer = true,
+    palette = { "#000", "#fff" },
+  })
+  call("iso.bake", bake, moving, { style = "pixel", tile = 8, slices = true })
+  call("iso.ramp", iso.ramp, "#804020", { shades = 4, hue_shift = 1 })
+  draw("box", { size = 1, material = { metal = 1, roughness = 0.3, reflectance = 2, ramp = { "#000", "#fff" } } })
   local function geared(m)
     box(m)
     for i, name in ipairs({ "hat", "cap", "gun" }) do

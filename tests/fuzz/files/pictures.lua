@@ -27,6 +27,15 @@ return function(fuzz, gmm)
       return gmm.images(file)
     end)
   end
+  fuzz.file(
+    "sky.hdr",
+    require("support.looking").hdr(8, 4, function(x)
+      return x + 1
+    end),
+    function(name)
+      return gmm.iso.bake(gmm.iso.load("@stock/props/barrel.lua"), { sky_picture = name }) and true
+    end
+  )
   local function cel(layer, pixels)
     return ase.cel(layer, { pixels, width = 2, height = 2, x = 1 })
   end
