@@ -70,7 +70,7 @@ static void gather_sky(const set *job, const fan *rays, member it, const gmm_hit
             near += cosine * GMM_MAX(1 - hit.distance * per_reach, 0);
         }
         add_ray(&matte, cosine, gmm_past_bumps(brdf, way, cosine), sky, open, light);
-        if (brdf->roughness >= GMM_ROUGH)
+        if (!gmm_brdf_is_sharp(brdf))
             add_ray(&gloss, gmm_brdf_lobe(brdf, way, cosine) / (float)rays->count, 1, sky, open,
                     light);
     }
@@ -188,7 +188,7 @@ static void gather_set(void *context, size_t place) {
         int index = i * GMM_SETS + job.number;
         gmm_vec2 disc = gmm_disc_point(index, count * GMM_SETS);
         for (const member *it = job.members.items; it < job.members.items + job.members.count; it++)
-            if (!it->point->mirror && it->point->brdf.roughness < GMM_ROUGH)
+            if (!it->point->mirror && gmm_brdf_is_sharp(&it->point->brdf))
                 trace_reflection(&job, *it, disc, index, count * GMM_SETS);
     }
     free(job.scene.points[0]);

@@ -192,7 +192,7 @@ static bool is_busy(const gmm_stage *stage, const gmm_cell_row *rows, int x) {
         const gmm_point *point = &row->points.items[first];
         float light = gmm_luminance(point->color) +
                       0.5F * gmm_luminance(vec3_add(point->brdf.matte, point->brdf.gloss));
-        if (point->brdf.roughness < GMM_ROUGH)
+        if (point->brdf.roughness < 0.35F)
             light +=
                 brightness * gmm_luminance(gmm_brdf_under(&point->brdf, sun->toward, sun->size));
         low = GMM_MIN(low, light), high = GMM_MAX(high, light);

@@ -50,8 +50,10 @@ typedef struct {
     float alpha;     /* of a first point, with all that is behind it */
 } gmm_point;
 
-/* What is smoother sends rays of its own for its reflection. */
-#define GMM_ROUGH 0.35F
+/* Whether its reflection has rays of its own. A rough, faint one makes do with the sky's. */
+static inline bool gmm_brdf_is_sharp(const gmm_brdf *brdf) {
+    return brdf->roughness < (vec3_largest(brdf->tint) > 0.06F ? 0.5F : 0.35F);
+}
 
 /* For each point. */
 static inline int gmm_lamp_rays(const gmm_bake_desc *desc, int lamp) {

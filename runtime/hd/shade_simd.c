@@ -75,8 +75,7 @@ static gmm_vec3 reflected(const gmm_stage *stage, const gmm_point *point, const 
     if (!(pooled->gloss.weight > 0))
         return light_of(&pooled->matte, sky);
     /* A sharp reflection would be smeared by its neighbours'. */
-    float spread =
-        own->gloss.weight > 0 && brdf->roughness < GMM_ROUGH ? GMM_MIN(10 * alpha, 1) : 1;
+    float spread = own->gloss.weight > 0 && gmm_brdf_is_sharp(brdf) ? GMM_MIN(10 * alpha, 1) : 1;
     return vec3_mix(light_of(&own->gloss, sky), light_of(&pooled->gloss, sky), spread);
 }
 

@@ -1,5 +1,6 @@
 #include "hd/tracer.h"
 
+#include "core/maths.h"
 #include "hd/brdf.h"
 #include "image/srgb.h"
 #include "mesh/tree.h"
@@ -82,6 +83,15 @@ void gmm_tracer_free(gmm_tracer *tracer) {
     free(tracer->nodes.items);
 }
 
+static gmm_vec3 unabsorbed(const gmm_model *model, int triangle, gmm_vec2 at) {
+    const gmm_material *material = gmm_material_of(model, triangle);
+    const gmm_material_map *map = &material->maps[GMM_MAP_THICKNESS];
+    float thickness =
+        map->texture < 0 ? 1 : (float)gmm_texel_under(model, triangle, map, at.x, at.y).g / 255;
+    gmm_vec3 lost = vec3_max(vec3_scale(material->absorption, thickness), vec3(0, 0, 0));
+    return vec3((float)gmm_exp(-lost.x), (float)gmm_exp(-lost.y), (float)gmm_exp(-lost.z));
+}
+
 /* Glass is thin, so light is not bent. A solid of it counts once, where a ray goes in. */
 gmm_clearness gmm_clearness_at(const gmm_tracer *tracer, int triangle, gmm_vec3 point,
                                gmm_vec3 way) {
@@ -101,6 +111,8 @@ gmm_clearness gmm_clearness_at(const gmm_tracer *tracer, int triangle, gmm_vec3 
         clear.transmission *= (float)gmm_texel_under(model, triangle, map, at.x, at.y).r / 255;
     if (clear.transmission > 0 && material->texture >= 0)
         tint = vec3_mul(tint, gmm_pixel_linear(gmm_texel_under(model, triangle, NULL, at.x, at.y)));
+    if (clear.transmission > 0 && cosine < 0 && vec3_largest(material->absorption) > 0)
+        tint = vec3_mul(tint, unabsorbed(model, triangle, at));
     float metallic = clear.transmission > 0 && metal->texture >= 0
                          ? metal->strength *
                                (float)gmm_texel_under(model, triangle, metal, at.x, at.y).b / 255

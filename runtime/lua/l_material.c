@@ -45,6 +45,7 @@ static const gmm_field MATERIAL[] = {GMM_FIELD(gmm_material, color),
                                      GMM_BOUNDED_FIELD(gmm_material, transmission, 0, 1),
                                      GMM_NAMED_FIELD(gmm_material, blends, "blend", NULL),
                                      GMM_FIELD(gmm_material, swap),
+                                     GMM_FIELD(gmm_material, absorption),
                                      GMM_FIELD(gmm_material, texture_size),
                                      GMM_FIELD(gmm_material, glow_color),
                                      GMM_BOUNDED_FIELD(gmm_material, mask, 0, GMM_MASK_CHANNELS),
@@ -56,7 +57,8 @@ static const gmm_field MATERIAL[] = {GMM_FIELD(gmm_material, color),
 
 static void fill_maps(lua_State *L, int index, gmm_material_map *maps) {
     static const char *const NAMES[] = {"glow",          "clear_map",     "normal_map",
-                                        "occlusion_map", "roughness_map", "metal_map"};
+                                        "occlusion_map", "roughness_map", "metal_map",
+                                        "thickness_map"};
     for (int i = 0; i < GMM_MAP_COUNT; i++) {
         maps[i] = (gmm_material_map){.texture = -1, .sampler.data = i != GMM_MAP_GLOW};
         if (!gmm_opt_push(L, index, NAMES[i]))

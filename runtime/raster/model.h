@@ -13,6 +13,7 @@ typedef enum {
     GMM_MAP_OCCLUSION, /* red */
     GMM_MAP_ROUGHNESS, /* green */
     GMM_MAP_METAL,     /* blue */
+    GMM_MAP_THICKNESS, /* green */
     GMM_MAP_COUNT,
 } gmm_map_kind;
 
@@ -33,6 +34,7 @@ typedef struct {
     float grime;        /* how much darker it is at the ground */
     /* For the HD look, in glTF's terms. Reflectance is against that of most things. */
     float metal, roughness, reflectance, opacity, transmission;
+    gmm_vec3 absorption; /* by glass, on the way through */
     gmm_pattern pattern;
     gmm_vec2 texture_size; /* in tiles */
     int texture, tile;     /* among the model's textures, or -1 */

@@ -35,15 +35,27 @@ static inline gmm_vec3 mean_of(blend whole) {
 /* Enough steps of linear light that the darkest stored values stay apart. */
 enum { LEVELS = 8191 };
 
-static inline gmm_pixel halve(const gmm_pixel four[4], const uint8_t *stored, bool data) {
+static inline gmm_pixel halve(const gmm_pixel four[4], const uint8_t *stored) {
     if (!memcmp(four, four + 1, 3 * sizeof *four))
         return four[0];
     blend whole = {0};
     for (int i = 0; i < 4; i++)
-        blend_in(&whole, four[i], 1, data);
+        blend_in(&whole, four[i], 1, false);
     gmm_vec3 level = vec3_step(vec3(0.5F, 0.5F, 0.5F), whole.sum, LEVELS / whole.weight);
     return (gmm_pixel){stored[(int)level.x], stored[(int)level.y], stored[(int)level.z],
                        (uint8_t)((int)whole.weight / 4 - 1)};
+}
+
+/* Two channels at a time. Halves round up and down by turns, so that flat normals stay flat. */
+static inline gmm_pixel halve_data(const gmm_pixel four[4], int turn) {
+    uint32_t words[4], even = 0x10001U << (turn & 1), odd = even;
+    memcpy(words, four, sizeof words);
+    for (int i = 0; i < 4; i++)
+        even += words[i] & 0xff00ffU, odd += words[i] >> 8 & 0xff00ffU;
+    uint32_t both = (even >> 2 & 0xff00ffU) | (odd << 6 & 0xff00ff00U);
+    gmm_pixel mean;
+    memcpy(&mean, &both, sizeof mean);
+    return mean;
 }
 
 void gmm_halvings_make(gmm_buffer *out, const gmm_image *image, bool data) {
@@ -51,7 +63,7 @@ void gmm_halvings_make(gmm_buffer *out, const gmm_image *image, bool data) {
     for (int i = 0, value = 0; i <= LEVELS; i++) {
         while (value < 255 && GMM_LINEAR_OF[value] + GMM_LINEAR_OF[value + 1] < 2.0F * i / LEVELS)
             value++;
-        stored[i] = (uint8_t)(data ? (i * 255 + LEVELS / 2) / LEVELS : value);
+        stored[i] = (uint8_t)value;
     }
     size_t size = gmm_halvings_bytes(image);
     *out = (gmm_buffer){gmm_alloc(size, 1), size, size};
@@ -63,8 +75,8 @@ void gmm_halvings_make(gmm_buffer *out, const gmm_image *image, bool data) {
                             *bottom = gmm_image_at(&from, 0, GMM_MIN(2 * y + 1, from.height - 1));
             for (int left = 0; left < from.width; left += 2) {
                 int right = GMM_MIN(left + 1, from.width - 1);
-                *next++ = halve((gmm_pixel[]){top[left], top[right], bottom[left], bottom[right]},
-                                stored, data);
+                const gmm_pixel four[] = {top[left], top[right], bottom[left], bottom[right]};
+                *next++ = data ? halve_data(four, y + left / 2) : halve(four, stored);
             }
         }
         from = to;

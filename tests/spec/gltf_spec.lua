@@ -178,6 +178,42 @@ describe("glTF", function()
     )
   end)
 
+  it("blends, and has metal and coloured glass, in HD", function()
+    local function backed(change)
+      return function(it)
+        change(it)
+        local behind = it.g:paint("behind", { 1, 1, 1, 1 })
+        it.g.root.materials[behind + 1].extensions = { KHR_materials_unlit = { name = "" } }
+        it.g:node({ translation = { 0, 0, -1 } }, { it.g:card(behind) })
+      end
+    end
+    local look = '{ style = "hd", yaw = 0, pitch = 0, tile = 16, sky = "#000", sun_strength = 0, curve = "clip" }'
+    hold("return at(first(load(file), " .. look .. '), 0, 0.5, "color")', {
+      smoke = {
+        backed(function(it)
+          it.material.alphaMode, it.base.baseColorFactor = "BLEND", { 0, 0, 0, 0.25 }
+        end),
+        { 225, 225, 225 },
+      },
+      bottle = {
+        backed(function(it)
+          it.material.extensions = {
+            KHR_materials_transmission = { transmissionFactor = 1 },
+            KHR_materials_volume = { thicknessFactor = 2, attenuationDistance = 1, attenuationColor = { 0.5, 1, 0 } },
+          }
+        end),
+        { 134, 250, 0 },
+      },
+      foil = {
+        backed(function(it)
+          it.base.metallicFactor, it.material.extensions =
+            1, { KHR_materials_transmission = { transmissionFactor = 1 } }
+        end),
+        { 0, 0, 0 },
+      },
+    })
+  end)
+
   it("cuts holes by alpha and by transmission", function()
     local function glass(color, texture, metal)
       return function(it)

@@ -127,11 +127,13 @@ describe("looks", function()
         end
         return { behind({ color = "#f00", unlit = true, opacity = 0.25 }), behind({ color = "#fff", transmission = 1,
           roughness = 0 }),
-          behind({ color = "#0f0", transmission = 1, roughness = 0 }) }]])
+          behind({ color = "#0f0", transmission = 1, roughness = 0 }),
+          behind({ color = "#fff", transmission = 1, roughness = 0, absorption = { 1, 0, 9 } }) }]])
       assert.same({ { 255, 225, 225, 255 }, { 255, 0, 0, 64 } }, { found[1][1], found[1][2] })
       assert.same({ 250, 250, 250, 255 }, found[2][1]) -- 4% is reflected
       assert.same({ 10, 255 }, { found[2][2][4], found[2][3][4] })
       assert.same({ 0, 250, 0, 255 }, found[3][1])
+      assert.same({ 160, 250, 0, 255 }, found[4][1])
     end)
 
     it("have the plain style's heights and normals wherever a pixel's centre is covered", function()

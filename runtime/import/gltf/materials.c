@@ -140,11 +140,26 @@ static void add_base(gmm_gltf_material *material, gmm_gltf_item source) {
     add_color(about, "color", base, old.json ? "diffuseFactor" : "baseColorFactor", 1);
     add_map(material, "color",
             gmm_gltf_field(base, old.json ? "diffuseTexture" : "baseColorTexture"), NULL);
-    cJSON_AddNumberToObject(about, "metal",
-                            old.json ? 0 : gmm_gltf_number(base, "metallicFactor", 1));
+    /* Where there is no material, glTF asks for rough metal. Its maker saw clay in Blender. */
+    cJSON_AddNumberToObject(
+        about, "metal", old.json || !source.json ? 0 : gmm_gltf_number(base, "metallicFactor", 1));
     cJSON_AddNumberToObject(about, "roughness",
                             old.json ? 1 - gmm_gltf_number(base, "glossinessFactor", 1)
                                      : gmm_gltf_number(base, "roughnessFactor", 1));
+}
+
+/* The colour of thick glass, as how much of each channel it absorbs on the way through. */
+static void add_volume(gmm_gltf_material *material, gmm_gltf_item volume) {
+    float color[3] = {1, 1, 1}, distance = gmm_gltf_number(volume, "attenuationDistance", 0),
+          depth = distance > 0 ? gmm_gltf_number(volume, "thicknessFactor", 0) / distance : 0;
+    gmm_gltf_numbers(volume, "attenuationColor", color, 3);
+    for (int i = 0; i < 3; i++) {
+        float absorbed = -depth * (float)gmm_log(GMM_MAX(color[i], 1e-6F));
+        color[i] = absorbed > 0 ? GMM_MIN(absorbed, 1e4F) : 0;
+    }
+    cJSON_AddItemToObject(material->about, "absorption", cJSON_CreateFloatArray(color, 3));
+    if (color[0] + color[1] + color[2] > 0)
+        add_map(material, "thickness", gmm_gltf_field(volume, "thicknessTexture"), NULL);
 }
 
 static gmm_gltf_material *add_material(gmm_gltf_item source, size_t number) {
@@ -178,6 +193,7 @@ static gmm_gltf_material *add_material(gmm_gltf_item source, size_t number) {
     add_map(material, "normal", gmm_gltf_field(source, "normalTexture"), "scale");
     add_map(material, "metal_roughness", gmm_gltf_field(core, "metallicRoughnessTexture"), NULL);
     add_map(material, "occlusion", gmm_gltf_field(source, "occlusionTexture"), "strength");
+    add_volume(material, gmm_gltf_extension(source, "KHR_materials_volume"));
     if (material->uvs[0].set == GMM_GLTF_NONE) /* for a texture or pattern of the user's */
         material->uvs[0].set = 0;
     return material;

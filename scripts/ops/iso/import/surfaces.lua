@@ -24,6 +24,7 @@ local overlay = require("engine.overlay")
 ---@field roughness number
 ---@field reflectance? number beside that of most things
 ---@field transmission? number
+---@field absorption? number[]
 ---@field cutoff? number
 ---@field blended? boolean
 ---@field fades? boolean its vertex colours have alpha
@@ -192,7 +193,8 @@ local function let_light_through(material, source, own, textured)
     material.opacity, material.blend = share(own.color[4], 1), textured or own.fades
     material.cutout = material.blend and 1 / 255 or nil
   end
-  material.transmission = share(own.transmission, 0)
+  material.transmission, material.absorption = share(own.transmission, 0), own.absorption
+  material.thickness_map = map_of(source, own.maps.thickness, material.transmission > 0 and 1 or 0, true)
   material.clear_map = map_of(source, own.maps.transmission, material.transmission > 0 and 1 or 0, true)
   material.metal_map = map_of(source, own.maps.metal_roughness, material.metal, true)
     or map_of(source, own.maps.metal, 1, true)

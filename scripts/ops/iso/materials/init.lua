@@ -23,7 +23,7 @@ local stock = require("ops.iso.materials.stock")
 
 local TWEAKABLE =
   { "color", "tone", "specular", "emissive", "bump", "translucency", "grime", "metal", "roughness", "transmission" }
-local MAPS = { "glow", "clear_map", "normal_map", "occlusion_map", "roughness_map", "metal_map" }
+local MAPS = { "glow", "clear_map", "normal_map", "occlusion_map", "roughness_map", "metal_map", "thickness_map" }
 local MAX_ANCESTORS = 32
 
 --- Every stock colour comes in these too, as NAME_dark and NAME_light.

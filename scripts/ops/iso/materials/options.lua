@@ -103,6 +103,8 @@ options.material = schema.new({
   opacity = share(1, "in HD, less lets what is behind it show"),
   blend = option.boolean(false, "in HD, its texture's alpha multiplies that"),
   transmission = share(0, "in HD, 1 is glass of its colour"),
+  absorption = option.vector(nil, "in HD, glass lets through exp(-absorption) of red, green and blue"),
+  thickness_map = map("its green multiplies that"),
   ramp = option.list(
     nil,
     { of = option.color(), count = { 1, 8 }, help = "in the pixel style, its shades from dark to bright" }
