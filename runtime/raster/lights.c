@@ -33,9 +33,7 @@ static float filmed(float light) {
     return x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F);
 }
 
-gmm_vec3 gmm_lights_develop(const gmm_lights *lights, gmm_vec3 light) {
-    light = vec3_scale(light, lights->gain);
-    if (lights->curve == GMM_CURVE_FILM)
-        return vec3(filmed(light.x), filmed(light.y), filmed(light.z));
-    return lights->curve == GMM_CURVE_SOFT ? softened(light) : light;
+gmm_vec3 gmm_curved(int curve, gmm_vec3 light) {
+    return curve == GMM_CURVE_FILM ? vec3(filmed(light.x), filmed(light.y), filmed(light.z))
+                                   : softened(light);
 }

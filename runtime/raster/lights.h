@@ -62,5 +62,11 @@ static inline gmm_vec3 gmm_sky_light(const gmm_lights *lights, gmm_vec3 normal) 
 /* One of `count` directions that fill a lamp evenly. Every nth of them does so too. */
 gmm_vec3 gmm_lamp_direction(const gmm_lamp *lamp, int index, int count);
 
+/* For a curve that does not just clip. */
+gmm_vec3 gmm_curved(int curve, gmm_vec3 light);
+
 /* Applies the exposure and the curve. The result is still linear. */
-gmm_vec3 gmm_lights_develop(const gmm_lights *lights, gmm_vec3 light);
+static inline gmm_vec3 gmm_lights_develop(const gmm_lights *lights, gmm_vec3 light) {
+    light = vec3_scale(light, lights->gain);
+    return lights->curve == GMM_CURVE_CLIP ? light : gmm_curved(lights->curve, light);
+}

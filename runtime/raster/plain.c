@@ -32,6 +32,8 @@ gmm_vec3 gmm_surface_incoming(const gmm_surface *surface, const gmm_lights *ligh
     gmm_vec3 light = vec3_scale(gmm_sky_light(lights, surface->normal), open);
     for (int i = 0; i < GMM_LAMPS; i++) {
         const gmm_lamp *lamp = &lights->lamps[i];
+        if (!gmm_lamp_is_on(lamp))
+            continue;
         float facing = GMM_MAX((vec3_dot(surface->normal, lamp->toward) + wrap) / (1 + wrap), 0);
         /* A fifth of the sun comes as from a wide source, so that forms still read in shadow. */
         float share = i == GMM_SUN ? 0.2F * ambient + 0.8F * GMM_MAX(sunlit, wrap * ambient) : open;
@@ -48,8 +50,9 @@ float gmm_surface_glint(const gmm_surface *surface, const gmm_lights *lights, gm
     return glint;
 }
 
-gmm_vec3 gmm_surface_light(const gmm_surface *surface, const gmm_bake_desc *desc, gmm_vec3 eye,
-                           float ambient, float sunlit) {
+__attribute__((flatten)) gmm_vec3 gmm_surface_light(const gmm_surface *surface,
+                                                    const gmm_bake_desc *desc, gmm_vec3 eye,
+                                                    float ambient, float sunlit) {
     const gmm_material *material = surface->material;
     const gmm_lights *lights = &desc->lights;
     if (material->unlit)

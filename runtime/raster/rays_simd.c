@@ -89,14 +89,20 @@ static void sort_points(view *eye, size_t count, const gmm_ray_batch *batch) {
         cell_end[slot[i] + 1]++;
     for (int cell = 1, sum = 0; cell < cells; cell++)
         cell_end[cell] = sum += cell_end[cell];
+    const float *u = eye->point_u, *v = eye->point_v, *w = eye->point_w, *cosine = eye->cosine;
+    ray_block *blocks = eye->blocks;
     for (size_t i = 0; i < count; i++) {
         int32_t to = slot[i] = cell_end[slot[i]]++, lane = to & 7;
-        ray_block *block = &eye->blocks[to >> 3];
-        block->u[lane] = eye->point_u[i];
-        block->v[lane] = eye->point_v[i];
-        block->w[lane] = eye->point_w[i];
-        block->sense[lane] = batch->one_way || eye->cosine[i] >= 0 ? 1 : -1;
-        block->nearest[lane] = batch->reach;
+        ray_block *block = &blocks[to >> 3];
+        block->u[lane] = u[i], block->v[lane] = v[i], block->w[lane] = w[i];
+        block->sense[lane] = cosine[i];
+    }
+    for (ray_block *block = blocks; block < blocks + count / GMM_GROUP; block++) {
+        GMM_EACH_VECTOR_OF_GROUP(i) {
+            i32xn along = (f32xn_load(block->sense + i) >= 0) | (batch->one_way ? -1 : 0);
+            f32xn_store(block->sense + i, f32xn_select(along, f32xn_all(1), f32xn_all(-1)));
+            f32xn_store(block->nearest + i, f32xn_all(batch->reach));
+        }
     }
 }
 

@@ -198,11 +198,11 @@ static gmm_surface shape_of(place *at, const gmm_triangle *triangle, gmm_vec3 ey
 }
 
 static gmm_vec3 stored_glow(gmm_vec3 light) {
-    return vec3_srgb_of(vec3_min(light, vec3(1, 1, 1)));
+    return vec3_largest(light) > 0 ? vec3_srgb_of(vec3_min(light, vec3(1, 1, 1))) : vec3(0, 0, 0);
 }
 
-gmm_surface gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle, gmm_weights w,
-                           gmm_vec3 eye) {
+__attribute__((flatten)) gmm_surface
+gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle, gmm_weights w, gmm_vec3 eye) {
     place at = {model, &model->materials[triangle->material], triangle->corners, w, .fine = false};
     gmm_surface surface = shape_of(&at, triangle, eye);
     gmm_vec3 factor, color = paint(&at, &factor);
@@ -213,8 +213,9 @@ gmm_surface gmm_surface_at(const gmm_model *model, const gmm_triangle *triangle,
     return surface;
 }
 
-gmm_surface gmm_fine_surface_at(const gmm_model *model, const gmm_triangle *triangle, gmm_weights w,
-                                gmm_vec3 eye) {
+__attribute__((flatten)) gmm_surface gmm_fine_surface_at(const gmm_model *model,
+                                                         const gmm_triangle *triangle,
+                                                         gmm_weights w, gmm_vec3 eye) {
     place at = {model, &model->materials[triangle->material], triangle->corners, w, .fine = true};
     gmm_surface surface = shape_of(&at, triangle, eye);
     gmm_vec3 factor, color = paint(&at, &factor),

@@ -58,8 +58,9 @@ static gmm_pixel normal_pixel(gmm_vec3 n, uint8_t alpha) {
                        gmm_byte(n.z * 0.5F + 0.5F), alpha};
 }
 
-void gmm_texel_write(gmm_sprite *out, int x, int y, const gmm_texel *texel,
-                     const gmm_bake_desc *desc, const gmm_view_axes *axes) {
+__attribute__((flatten)) void gmm_texel_write(gmm_sprite *out, int x, int y, const gmm_texel *texel,
+                                              const gmm_bake_desc *desc,
+                                              const gmm_view_axes *axes) {
     gmm_surface surface = outlined(texel, desc);
     gmm_texel_store(out, x, y, &surface, lit_pixel(&surface, texel, desc, axes->eye), texel->alpha,
                     texel->ambient, desc, axes);

@@ -32,7 +32,10 @@ ratio "Blender / gmm, all layers and a preview" "$wall" "$everything"
 need_packages gltfpack assimp-utils
 /usr/bin/python3 "$root/tests/bench/support/dense_model.py" project/dense
 gltfpack -cc -i project/dense.glb -o project/packed.glb
-assimp export project/dense.glb project/dense.fbx >/dev/null
+blender -b --factory-startup --python-exit-code 1 --python-expr "import bpy, numpy; numpy.bool = bool
+bpy.ops.wm.read_factory_settings(use_empty=True)
+bpy.ops.import_scene.gltf(filepath='project/dense.glb')
+bpy.ops.export_scene.fbx(filepath='project/dense.fbx')" >/dev/null
 assimp export project/dense.glb project/dense.obj >/dev/null
 cat >project/pipelines/load.lua <<'LUA'
 local gmm = require("gmm")
