@@ -55,9 +55,11 @@ static bool compose_one(gmm_sprite *gbuffer, const gmm_gbuffer_desc *desc, const
         for (int x = GMM_MAX(left, 0); x < right; x++) {
             size_t source = (size_t)(y - top) * info->width + (x - left);
             size_t target = (size_t)y * desc->view.width + x;
-            if (!from[GMM_ALBEDO][source].a)
-                continue;
             gmm_pixel height = from[GMM_HEIGHT][source], held = to[GMM_HEIGHT][target];
+            /* A soft edge ends where it covers half. Glass covers all, whatever its albedo's alpha.
+             */
+            if (!from[GMM_ALBEDO][source].a || height.a < 128)
+                continue;
             float z = lowest + (height.r << 8 | height.g) * step;
             float scaled = (z - GMM_GBUFFER_Z0) * (65535.0F / (GMM_GBUFFER_Z1 - GMM_GBUFFER_Z0));
             int level = (int)GMM_CLAMP(scaled + 0.5F, 0, 65535);

@@ -66,7 +66,7 @@ static bool run_coarsen(const gmm_call *call, gmm_value *out, gmm_error *err) {
     int step = options->step;
     for (size_t i = 0; i < (size_t)src->info.width * src->info.height; i++) {
         gmm_pixel p = src->pixels[i];
-        if (!p.a)
+        if (p.a < (options->wide ? 128 : 1)) /* heights end where a scene's soft edges do */
             continue;
         int level = nearest_multiple(p.r << 8 | p.g, step, 65535);
         out->sprite.pixels[i] = options->wide ? (gmm_pixel){level >> 8, level & 255, p.b, 255}

@@ -37,7 +37,7 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy), texel = pixel + shift;
     vec4 color = texelFetch(atlas_albedo, texel, 0), own = texelFetch(atlas_height, texel, 0);
     float z = heights.x + level_of(own) * heights.y, opacity = opacity_of(pixel, z);
-    if (color.a == 0.0 || (opacity < 255.0) != ghosts)
+    if (color.a == 0.0 || own.a == 0.0 || (opacity < 255.0) != ghosts)
         discard;
     int level = int(clamp((z - GBUFFER_Z0) * (65535.0 / GBUFFER_SPAN) + 0.5, 0.0, 65535.0));
     gl_FragDepth = float(level) / 65535.0;

@@ -5,6 +5,22 @@ local KIT = 'local kit = require("kit"); '
 describe("scenes", function()
   local project = Project.new({ ["kit.lua"] = Project.shell("cat tests/support/scene_kit.lua") })
 
+  it("keeps the size of a sprite with soft edges, and its glass", function()
+    local areas = project:eval([[
+      local function area(options, material)
+        local function ball(m) m:sphere({ at = { 0, 0, 0.3 }, radius = 0.3, material = material or "#c04040" }) end
+        local s = gmm.scene.new(gmm.iso.bake({ ball = gmm.iso.model({ build = ball }) }, options), { size = { 1, 1 } })
+        s:place("ball", 0, 0)
+        return #s:gbuffer({ width = 64, height = 64 }):pixels("height"):gsub("...(.)", { ["\0"] = "" }) // 4
+      end
+      return { area({}), area({ style = "hd" }), area({ antialias = true }),
+        area({ style = "hd" }, { color = "#fff", opacity = 0.1 }) }]])
+    assert.is_true(areas[1] > 100 and areas[1] < 400)
+    for i = 2, #areas do
+      assert.near(areas[1], areas[i], 0.05 * areas[1])
+    end
+  end)
+
   it("composes two interlocking sprites as their meshes do, in either order", function()
     local seen = project:eval([[
       local function beam(m) m:box({ from = { -0.9, -0.1, 0.3 }, to = { 0.9, 0.1, 0.6 }, material = "flame" }) end
