@@ -151,7 +151,7 @@ static int l_sun_of(lua_State *L) {
 static int l_ramp(lua_State *L) {
     gmm_pixel base = gmm_check_color(L, 2, "the colour");
     gmm_ramps *ramps = gmm_ramps_new(NULL, gmm_check_look(L, 1));
-    gmm_ramp ramp = gmm_ramp_make(ramps, base);
+    gmm_ramp ramp = gmm_ramp_make(ramps, base, 0);
     gmm_ramps_free(ramps);
     lua_newtable(L);
     for (int i = 0; i < ramp.count; i++) {

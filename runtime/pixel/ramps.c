@@ -73,10 +73,11 @@ static void take_entry(gmm_ramp *ramp, const gmm_ramps *ramps, int step, int tak
     ramp->shades[step].a = 255;
 }
 
-gmm_ramp gmm_ramp_make(const gmm_ramps *ramps, gmm_pixel base) {
+gmm_ramp gmm_ramp_make(const gmm_ramps *ramps, gmm_pixel base, float glow) {
     const gmm_pixel_look *look = &ramps->desc->pixel;
     gmm_ramp ramp = {look->shades, .base = base, .per_light = ramps->per_light};
-    gmm_vec3 lab = gmm_oklab_of(vec3_mul(gmm_pixel_linear(base), ramps->tint));
+    gmm_vec3 tint = vec3_mix(ramps->tint, vec3(1, 1, 1), glow),
+             lab = gmm_oklab_of(vec3_mul(gmm_pixel_linear(base), tint));
     for (int i = 0; i < ramp.count; i++)
         ramp.shades[i] =
             gmm_pixel_of_oklab(shade_of(lab, level_of(i, ramp.count), look->hue_shift));
@@ -102,11 +103,20 @@ static gmm_ramp own_ramp(const gmm_ramps *ramps, const gmm_material *material, g
     return ramp;
 }
 
+/* The sun, unless another lamp is brighter. One from behind lights less of what is seen. */
+static gmm_vec3 key_light(const gmm_lights *lights) {
+    gmm_vec3 key = lights->lamps[GMM_SUN].color;
+    for (int i = GMM_FILL; i < GMM_LAMPS; i++) {
+        gmm_vec3 other = vec3_scale(lights->lamps[i].color, i == GMM_RIM ? 0.5F : 1);
+        key = gmm_luminance(other) > gmm_luminance(key) ? other : key;
+    }
+    return key;
+}
+
 gmm_ramps *gmm_ramps_new(const gmm_model *model, const gmm_bake_desc *desc) {
     const gmm_lights *lights = &desc->lights;
     gmm_ramps *ramps = GMM_NEW(gmm_ramps, 1);
-    gmm_vec3 full = vec3_step(gmm_sky_light(lights, vec3(0, 0, 1)), lights->lamps[GMM_SUN].color,
-                              SUN_SHARE),
+    gmm_vec3 full = vec3_step(gmm_sky_light(lights, vec3(0, 0, 1)), key_light(lights), SUN_SHARE),
              tint = gmm_lights_develop(lights, vec3_scale(full, 1 / FULL));
     ramps->model = model, ramps->desc = desc;
     ramps->tint = vec3_length(vec3_sub(tint, vec3(1, 1, 1))) < 0.03F ? vec3(1, 1, 1) : tint;
@@ -178,10 +188,13 @@ int gmm_ramps_find(gmm_ramps *ramps, const gmm_triangle *triangle, const gmm_sur
     }
     const gmm_material *material = surface->material;
     gmm_pixel base = base_at(ramps, triangle, surface);
+    bool glows = material->unlit || gmm_surface_emissive(surface) >= 0.5F;
+    base.a = glows ? 0 : 255;
     int32_t *slot = slot_of(ramps, triangle->material, base);
     if (!*slot) {
-        gmm_ramp ramp =
-            material->ramp[0].a ? own_ramp(ramps, material, base) : gmm_ramp_make(ramps, base);
+        gmm_ramp ramp = material->ramp[0].a
+                            ? own_ramp(ramps, material, base)
+                            : gmm_ramp_make(ramps, base, glows ? 1 : material->emissive);
         ramp.material = triangle->material, ramp.swap = material->swap;
         GMM_PUSH(ramps->list, ramp);
         *slot = (int32_t)ramps->list.count;

@@ -8,7 +8,7 @@ typedef struct {
     int count;
     gmm_pixel shades[GMM_MAX_SHADES];
     uint8_t entries[GMM_MAX_SHADES]; /* their places in the palette, if there is one */
-    gmm_pixel base;
+    gmm_pixel base; /* its alpha is 0 where it glows in full, which gives that a ramp of its own */
     uint16_t material;
     uint8_t swap;
     float per_light; /* from the luminance that a surface gives back to a level; 1 is full light */
@@ -47,7 +47,8 @@ typedef struct {
 gmm_ramps *gmm_ramps_new(const gmm_model *model, const gmm_bake_desc *desc);
 void gmm_ramps_free(gmm_ramps *ramps);
 
-gmm_ramp gmm_ramp_make(const gmm_ramps *ramps, gmm_pixel base);
+/* glow is the share of the colour that the light does not tint. */
+gmm_ramp gmm_ramp_make(const gmm_ramps *ramps, gmm_pixel base, float glow);
 /* The index in the list of the ramp for a surface on this triangle. */
 int gmm_ramps_find(gmm_ramps *ramps, const gmm_triangle *triangle, const gmm_surface *surface);
 

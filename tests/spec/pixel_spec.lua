@@ -26,6 +26,21 @@ describe("the pixel style", function()
     return size
   end
 
+  it("keeps what glows bright at night, and takes its light from a fill where there is no sun", function()
+    local found = eval(
+      [[local function middle(material, options)
+        local function ball(m) m:sphere({ radius = 0.5, material = with({ color = "#e09040" }, material) }) end
+        return { reader(sprite(ball, options))(0, 0) }
+      end
+      local night = { light = "night" }
+      return { glowing = middle({ emissive = 1 }, night), unlit = middle({ unlit = true }, night),
+        lit = middle({}, night), filled = middle({}, { sky = "#000", sun_strength = 0, fill = 1, fill_around = 0 }) }]]
+    )
+    assert.same({ 0xe0, 0x90, 0x40, 255 }, found.glowing)
+    assert.same(found.glowing, found.unlit)
+    assert.is_true(found.lit[1] < 128 and found.filled[1] > 128)
+  end)
+
   it("keeps the pixels of what only moves, dither and all", function()
     local found = eval([[local function pictures(options)
         local set, seen = looking.set(function(m, p)
