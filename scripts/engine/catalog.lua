@@ -109,7 +109,7 @@ function catalog.value(item)
         parts = outer
       end,
     })
-    parts = {}
+    parts, outputs.all_declared = {}, true
     -- Seeded as a build seeds an output.
     item.value = step.within(item.origin, waiting.attempt, random.using, random.new(item.name), item.value)
     item.parts = parts
@@ -130,6 +130,7 @@ end
 ---@return string[] problems the errors met on the way
 function catalog.discover(enough)
   local problems, seen = {}, {}
+  outputs.all_declared = true
   local function try(...)
     if not (enough and enough()) then
       local ok, problem = xpcall(..., step.locate, select(2, ...))

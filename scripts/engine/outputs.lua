@@ -51,6 +51,8 @@ local outputs = {
   films = {}, ---@type table<string, fun(set: gmm.Set): gmm.Content>
   --- False where another run gives the warnings, so that checks which only warn may be left out.
   advises = true,
+  --- True once the pipeline's script has ended. What runs after that depends on which outputs are wanted.
+  all_declared = false,
 }
 
 --- Shows a warning now, and again whenever a build finds nothing changed.
@@ -323,6 +325,7 @@ end
 function outputs.forget()
   declared = {}
   outputs.declared, outputs.deferred, outputs.afterwards = declared, {}, {}
+  outputs.all_declared = false
 end
 
 --- Turns the declarations into files, in order, and starts their steps.
@@ -331,6 +334,7 @@ end
 ---@return gmm.OutputFile[] files
 ---@return table<string, gmm.Pinnable> pins
 function outputs.expand(only, pinning)
+  outputs.all_declared = true
   return expand_all(declared, only, pinning)
 end
 

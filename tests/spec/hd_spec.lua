@@ -258,6 +258,33 @@ describe("looks", function()
     end
   end)
 
+  it("take tweaks that reach models with looks of their own, whichever outputs are built", function()
+    local function build(script, ...)
+      project:write("pipelines/tweak.lua", [[local gmm = require("gmm")
+        local function bake(options)
+          local function box(m) m:box({ size = 0.5, material = "#888" }) end
+          local models = { gmm.iso.model({ name = "prop", build = box }),
+            gmm.iso.model({ name = "tile", build = box, look = { outline = false } }) }
+          return gmm.iso.bake(models, options)
+        end ]] .. script)
+      project:sh("rm -rf t")
+      project:ok("build", "pipelines/tweak.lua", "-o", "t", ...)
+      return project:snapshot("t")
+    end
+    assert.same(
+      build([[gmm.output("a", bake({ outline = true, style = "hd", light = "night" }))]]),
+      build([[gmm.output("a", bake({ outline = true }))]], "-D", "look.plain.style=hd", "-D", "look.plain.light=night")
+    )
+    local late = [[for _, light in ipairs({ "noon", "night" }) do
+      gmm.output(light .. ".png", function() return (bake({ light = light }):get("prop")) end)
+    end]]
+    local usual, tweaked = build(late), build(late, "-D", "look.plain.prop.night.exposure=1")
+    assert.equal(usual["noon.png"], tweaked["noon.png"])
+    assert.are_not.equal(usual["night.png"], tweaked["night.png"])
+    local alone = build(late, "-D", "look.plain.prop.night.exposure=1", "--only", "night.png")
+    assert.equal(tweaked["night.png"], alone["night.png"])
+  end)
+
   it("are the same bytes at any thread count and instruction set", function()
     project:write(
       "pipelines/all.lua",

@@ -166,7 +166,7 @@ function plan.job(source, options, settled, parts, camera)
       end
     end
     job.options = OPTIONS.look:read(overlay(OPTIONS.look:pick(options), own))
-    job.look = look.settle(job.options, source.name, parts.gear ~= nil)
+    job.look = look.vary(settled, job.options, own, source.name, parts.gear ~= nil)
   end
   for _, variant in ipairs(model.variants(source, options.params)) do
     for action, timing in pairs(source.actions or {}) do

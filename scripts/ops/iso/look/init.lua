@@ -24,8 +24,7 @@ local look = {}
 --- The styles of this run's bakes.
 look.styles = {} ---@type table<string, true>
 
---- By style: what `outline = true` is, and the defaults that the options leave open.
-local OUTLINES = { plain = 0.3, hd = 0.7, pixel = 1 }
+--- By style, the defaults that the options leave open.
 local USUAL = {
   plain = { ground = true },
   hd = { ground = true, antialias = true, outline_width = 0.015 },
@@ -123,6 +122,7 @@ end
 ---@class gmm.BakeLook
 ---@field name string of its catalog item
 ---@field options gmm.LookOptions with their tweaks and their style's defaults
+---@field tweaked gmm.LookOptions with their tweaks alone
 ---@field native userdata
 ---@field draft? userdata a quick stand-in
 ---@field sky? gmm.Bytes
@@ -136,17 +136,12 @@ local function compile(options, lights, sky)
   return native.compile(overlay(options, look.camera(options)), toon, palette_colors(options.palette), lights, sky)
 end
 
----@param options gmm.LookOptions
----@param model string the first that it is for
----@param fixed? boolean its style cannot be tweaked
+---@param tweaked gmm.LookOptions
+---@param name string
 ---@return gmm.BakeLook
-function look.settle(options, model, fixed)
-  check_style(options)
-  local outline = options.outline == true and OUTLINES[options.style]
-    or options.outline == false and 0
-    or options.outline
-  local tuned, name = tuning(overlay(options, { outline = outline }), model, not (fixed or options.slices))
-  tuned = overlay(USUAL[tuned.style], { outline = tuned.style == "pixel" and 1 or 0 }, tuned)
+local function finish(tweaked, name)
+  local tuned = overlay(USUAL[tweaked.style], tweaked)
+  tuned.outline = tuning.outline(tuned.outline, tuned.style) or tuning.outline(tuned.style == "pixel", tuned.style)
   tuned.antialias = tuned.style ~= "pixel" and tuned.antialias
   look.styles[tuned.style] = true
   local lights, sky = lights_of(tuned)
@@ -154,10 +149,39 @@ function look.settle(options, model, fixed)
   return {
     name = name,
     options = tuned,
+    tweaked = tweaked,
     native = compile(tuned, lights, sky),
     sky = sky,
     draft = draft and compile(draft, lights, sky),
   }
+end
+
+---@param options gmm.LookOptions
+---@param model string the first that it is for
+---@param fixed? boolean its style cannot be tweaked
+---@return gmm.BakeLook
+function look.settle(options, model, fixed)
+  check_style(options)
+  return finish(tuning.apply(options, model, not (fixed or options.slices)))
+end
+
+--- A model's own look lies over its bake's tweaks, unless it has a style of its own, and so other controls.
+---@param settled gmm.BakeLook the bake's
+---@param options gmm.LookOptions the bake's, with the model's over them
+---@param own gmm.LookOptions the model's alone
+---@param model string
+---@param fixed? boolean
+---@return gmm.BakeLook
+function look.vary(settled, options, own, model, fixed)
+  if own.style or own.slices then
+    return look.settle(options, model, fixed)
+  end
+  check_style(options)
+  local tweaked = overlay(settled.tweaked)
+  for name in pairs(own) do
+    tweaked[name] = options[name]
+  end
+  return finish(tweaked, settled.name)
 end
 
 --- The ramp that the pixel style makes for a colour in the afternoon's light, from dark to bright.
