@@ -22,6 +22,7 @@ local waiting = require("engine.waiting")
 ---@field max? number
 ---@field whole? boolean
 ---@field file? boolean its value is the path of a picture, or ""
+---@field color? boolean its value is a colour, or "auto"
 ---@field part? string the heading that it goes under, if not the item's name
 ---@field choices? string[]
 ---@field automatic? gmm.Setting the value that leaves the choice to gmm

@@ -29,7 +29,7 @@ function SETTINGS.choice(declared)
 end
 
 function SETTINGS.color(declared)
-  return declared.default or "auto"
+  return declared.default or "auto", { color = true }
 end
 
 function SETTINGS.text(declared)

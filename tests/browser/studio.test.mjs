@@ -123,6 +123,22 @@ test("a bake's style and light, with a quick picture before the real one", async
   await page.showing(plain);
 });
 
+test("the light's sliders span their options, and their first step is automatic", async () => {
+  const plain = await page.hash();
+  const slider = (name) => field(`look.plain.${name}`).getByRole("slider");
+  const span = (name) => slider(name).evaluate(({ min, max }) => [Number(min), Number(max)]);
+  assert.deepEqual(await Promise.all(["sun_around", "sun_height", "sun_strength", "exposure"].map(span)), [
+    [-1, 360],
+    [-0.1, 90],
+    [-0.01, 8],
+    [-6, 6],
+  ]);
+  await page.changes(() => slider("sun_strength").press("ArrowRight"));
+  await slider("sun_strength").press("ArrowLeft");
+  await page.showing(plain);
+  assert.equal(await field("look.plain.sun_color").locator("[type=color]").count(), 1);
+});
+
 test("a saved file, an error at its line, and a new model", async () => {
   await page.changes(() => files.write("models/jar.lua", JAR.replace("0.4,", "0.2,")));
   await assertBuildGives("props/jar.png");

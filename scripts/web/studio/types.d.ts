@@ -75,6 +75,7 @@ export interface Control {
   whole?: boolean;
   choices?: string[];
   file?: boolean;
+  color?: boolean;
   automatic?: Setting;
 }
 

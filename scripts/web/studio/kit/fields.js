@@ -48,23 +48,28 @@ function textBox(label, commit) {
 
 /**
  * A slider with a box for exact numbers. Where the limits are open or wide, it spans the values near `default`.
+ * `automatic` lies 1 below the real values, and has only the slider's first step.
  * @param {Omit<Control, "name">} control
  * @param {OnChange} change
  * @returns {Field}
  */
 export function slider({ label, default: base, min = -Infinity, max = Infinity, whole, automatic }, change) {
-  const middle = Number(base);
+  const least = min === automatic ? min + 1 : min;
+  const middle = base === automatic ? 0 : Number(base);
   const reach = Math.abs(middle) || Math.min(max - min < Infinity ? (max - min) / 8 : 1, 32);
-  const narrow = max - min <= Math.max(8 * Math.abs(middle), 10);
-  const low = narrow ? min : Math.max(min, Math.min(0, 2 * middle));
+  const narrow = max === 360 || max - least <= Math.max(8 * Math.abs(middle), least > min ? 100 : 12);
+  const low = narrow ? least : Math.max(least, Math.min(0, 2 * middle));
   const high = narrow ? max : Math.min(max, Math.max(0, middle + (middle > 0 && min > -Infinity ? 3 : 1) * reach));
   const step = whole ? 1 : 10 ** Math.floor(Math.log10((high - low || 1) / 100));
+  const first = Math.floor(low / step) * step - (least > min && low === least ? step : 0);
+  const allowed = (/** @type {number} */ number) => (number < least ? min : Math.min(number, max));
+  const wording = (/** @type {number} */ number) => (number === automatic ? "auto" : String(tidy(number)));
   const range = h("input", { type: "range", ariaLabel: label, step: String(step) });
   /** @type {object | undefined} */ let gesture;
   let dragging = false;
   const box = textBox(`${label}, exactly`, (text) => {
     const number = text.trim() === "auto" ? Number(automatic) : Number(text.replace(",", "."));
-    if (text.trim() && Number.isFinite(number)) change(Math.min(Math.max(number, min), max));
+    if (text.trim() && Number.isFinite(number)) change(allowed(number));
   });
   const fill = () => {
     const share = (range.valueAsNumber - Number(range.min)) / (Number(range.max) - Number(range.min));
@@ -74,19 +79,20 @@ export function slider({ label, default: base, min = -Infinity, max = Infinity, 
   range.onpointerup = range.onpointercancel = range.onblur = () => ([dragging, gesture] = [false, undefined]);
   range.oninput = () => {
     fill();
-    box.show(String(tidy(range.valueAsNumber)));
-    change(tidy(range.valueAsNumber), (gesture ??= {}));
+    const number = allowed(tidy(range.valueAsNumber));
+    box.show(wording(number));
+    change(number, (gesture ??= {}));
   };
   box.input.className = "number";
   return {
     element: row(label, range, box.input),
     show(value) {
       if (dragging) return false;
-      range.min = String(Math.min(Math.floor(low / step) * step, Math.floor(value / step) * step).toPrecision(12));
+      range.min = Math.min(first, value === automatic ? first : Math.floor(value / step) * step).toPrecision(12);
       range.max = String(Math.max(high, value));
       range.value = String(value);
       fill();
-      return box.show(value === automatic ? "auto" : String(tidy(value)));
+      return box.show(wording(value));
     },
   };
 }

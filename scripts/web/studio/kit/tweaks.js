@@ -23,7 +23,10 @@ function fieldFor(studio, control, change) {
   if (control.choices) return fields.choice(label, control.choices, change);
   if (typeof base === "number") return fields.slider(control, change);
   if (typeof base === "boolean") return fields.toggle(label, change);
-  return (/^#[\da-f]{3,8}$/i.test(base) || label === "color" ? fields.color : fields.text)(label, change);
+  return (/^#[\da-f]{3,8}$/i.test(base) || control.color || label === "color" ? fields.color : fields.text)(
+    label,
+    change,
+  );
 }
 
 /**
