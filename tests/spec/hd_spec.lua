@@ -242,6 +242,13 @@ describe("looks", function()
     assert.matches("cut.hdr", project:eval_error(PRELUDE .. [[return sprite(ball, { sky_picture = "cut.hdr" }).width]]))
   end)
 
+  it("turn on a lamp or an outline that is given only a colour or a width", function()
+    local hashes = eval([[local function hash(options) return sprite(ball, with(GREY, options)):hash() end
+      return { hash({ fill_color = "#f80", outline_width = 0.1 }),
+        hash({ fill_color = "#f80", fill = 0.5, outline_width = 0.1, outline = true }) }]])
+    assert.equal(hashes[1], hashes[2])
+  end)
+
   it("name an option that belongs to another style", function()
     for options, message in pairs({
       ["dither = 1"] = 'dither is for style = "pixel"',

@@ -141,7 +141,8 @@ end
 ---@return gmm.BakeLook
 local function finish(tweaked, name)
   local tuned = overlay(USUAL[tweaked.style], tweaked)
-  tuned.outline = tuning.outline(tuned.outline, tuned.style) or tuning.outline(tuned.style == "pixel", tuned.style)
+  local lined = tuned.style == "pixel" or tuned.style == "hd" and (tweaked.outline_width or 0) > 0
+  tuned.outline = tuning.outline(tuned.outline, tuned.style) or tuning.outline(lined, tuned.style)
   tuned.antialias = tuned.style ~= "pixel" and tuned.antialias
   look.styles[tuned.style] = true
   local lights, sky = lights_of(tuned)

@@ -14,6 +14,7 @@ local vector = require("ops.iso.vector")
 ---@field height number
 ---@field size number in degrees
 
+local COLORED = 0.5 -- the strength of a lamp that the rig lacks, if only its colour is given
 local DARK = { 0, 0, 0 }
 local FILL = { light = DARK, around = 60, height = 15, size = 40 }
 local RIM = { light = DARK, around = 150, height = 25, size = 15 }
@@ -71,7 +72,7 @@ end
 ---@return { toward: gmm.Vec3, color: gmm.Vec3, size: number }
 local function settle_lamp(lamp, name, strength, options)
   local usual, given = math.max(table.unpack(lamp.light)), options[name .. "_color"]
-  local color = given and vector.scale(linear(given), strength or usual)
+  local color = given and vector.scale(linear(given), strength or usual > 0 and usual or COLORED)
     or strength and (usual > 0 and vector.scale(lamp.light, strength / usual) or { strength, strength, strength })
     or lamp.light
   local rise, level = vector.sincos(options[name .. "_height"] or lamp.height)
