@@ -249,6 +249,23 @@ describe("looks", function()
     assert.equal(hashes[1], hashes[2])
   end)
 
+  it("warn of an import's glass only if a bake leaves it out", function()
+    project:write("pane.mtl", "newmtl glass\nd 0.2\nnewmtl wood\n")
+    project:write(
+      "pane.obj",
+      "mtllib pane.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nusemtl glass\nf 1 2 3\nusemtl wood\nf 1 3 4\n"
+    )
+    for style, warns in pairs({ hd = false, pixel = true }) do
+      project:write(
+        "pipelines/glass.lua",
+        ([[local gmm = require("gmm")
+        gmm.output("well", gmm.iso.bake(gmm.iso.load("@stock/props/well.lua")))
+        gmm.output("pane", gmm.iso.bake(gmm.iso.import("pane.obj"), { style = %q }))]]):format(style)
+      )
+      assert.equal(warns, project:gmm("build", "pipelines/glass.lua").stderr:find("left out") ~= nil)
+    end
+  end)
+
   it("name an option that belongs to another style", function()
     for options, message in pairs({
       ["dither = 1"] = 'dither is for style = "pixel"',

@@ -168,6 +168,9 @@ function plan.job(source, options, settled, parts, camera)
     job.options = OPTIONS.look:read(overlay(OPTIONS.look:pick(options), own))
     job.look = look.vary(settled, job.options, own, source.name, parts.gear ~= nil)
   end
+  if source.import then
+    look.import_styles[source.import] = overlay(look.import_styles[source.import], { [job.look.options.style] = true })
+  end
   for _, variant in ipairs(model.variants(source, options.params)) do
     for action, timing in pairs(source.actions or {}) do
       add_film(job, variant, action, timing)

@@ -177,7 +177,8 @@ end
 local function warn_of_clear(self)
   local origin = step.origin()
   table.insert(outputs.afterwards, function()
-    local drawn = look.styles.hd and not (look.styles.plain or look.styles.pixel)
+    local styles = look.import_styles[self] or look.styles
+    local drawn = styles.hd and not (styles.plain or styles.pixel)
     for index, clear in pairs(drawn and {} or self.clear) do
       local name = surfaces.name(self.source, index)
       if clear and self.changes[name] == nil then

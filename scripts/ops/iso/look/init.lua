@@ -23,6 +23,8 @@ local look = {}
 
 --- The styles of this run's bakes.
 look.styles = {} ---@type table<string, true>
+--- And those of each import that is baked by itself, and not as part of another model.
+look.import_styles = setmetatable({}, { __mode = "k" }) ---@type table<gmm.Import, table<string, true>?>
 
 --- By style, the defaults that the options leave open.
 local USUAL = {
