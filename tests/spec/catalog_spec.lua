@@ -34,12 +34,13 @@ describe("the catalog", function()
     p:ok("build", "pipelines/main.lua")
     local result = p:json("assets/main/r.json")
     assert.same({
+      "look look.plain pipelines/main.lua:5",
       "model box pipelines/main.lua:2",
       "output atlas pipelines/main.lua:5",
       "output keyed.png pipelines/main.lua:7",
       "output gray.png pipelines/main.lua:8",
     }, result.early)
-    assert.same({ "key shot.key pipelines/main.lua:7" }, { table.unpack(result.late, 5) })
+    assert.same({ "key shot.key pipelines/main.lua:7" }, { table.unpack(result.late, 6) })
     assert.same({ "shot.key.color", { "box#0", "box#1" } }, { result.first, result.sprites })
   end)
 
