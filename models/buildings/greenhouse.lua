@@ -3,7 +3,7 @@ local facade = require("models.kit.facade")
 local iso = require("gmm.iso")
 
 local HALF_X, HALF_Y, SILL, EAVE, RIDGE = 1.375, 1.875, 0.41, 1.5, 2.55
-local GLASS = { color = "#7fbfc0", specular = 0.6 }
+local GLASS = { color = "#7fbfc0", specular = 0.6, roughness = 0.1, transmission = 0.7 }
 local GLINT = { from = GLASS, color = "#a8dad4" }
 local FRUIT = { "#e0483a", "#f2c94c", "#f08ab0" }
 

@@ -13,7 +13,7 @@ static const double FILTER_DEVIATION = 0.41;
 typedef struct {
     gmm_vec3 color;
     float alpha, cover;
-    float ambient;
+    float ambient, ink;
     /* One more than the triangle at the sample nearest to its centre, and that sample. */
     int32_t triangle;
     uint8_t sample;
@@ -70,7 +70,7 @@ static void expose_row(const film *job, const gmm_strip *strip, int y) {
                 float cover = point->first ? weights[tap] : 0;
                 to->color = vec3_step(to->color, color, weights[tap]);
                 to->alpha += cover * point->alpha, to->cover += cover,
-                    to->ambient += cover * point->ambient;
+                    to->ambient += cover * point->ambient, to->ink += cover * (1 - tone);
             }
         }
     }
@@ -153,6 +153,7 @@ static void develop_row(void *context, size_t row) {
         if (!alpha)
             continue;
         gmm_surface surface = surface_of(job, x, y);
+        surface.albedo = vec3_scale(surface.albedo, 1 - pixel->ink / pixel->cover);
         gmm_vec3 color = vec3_srgb_of(
             gmm_lights_develop(&desc->lights, vec3_scale(pixel->color, 1 / pixel->alpha)));
         gmm_texel_store(job->out, job->scan.area.x + x, job->scan.area.y + y, &surface,

@@ -26,6 +26,7 @@ typedef struct {
     float size;
     GMM_LIST(gmm_emitter) patches;
     GMM_LIST(receiver) receivers;
+    bool *buried; /* for each patch: its middle lies inside another shape */
     gmm_vec3 axes[AXES], skies[2][AXES], lamps[GMM_LAMPS][LAMP_AXES];
 } bouncing;
 
@@ -153,6 +154,7 @@ static void gather_sky(const bouncing *job, receiver *r, const gmm_hit *hits, si
     const gmm_stage *stage = job->stage;
     gmm_vec3 glow = {0, 0, 0};
     float weight = 0, open = 0, all = 0;
+    int backs = 0;
     for (int i = 0; i < AXES; i++) {
         float cosine = vec3_dot(r->normal, job->axes[i]);
         gmm_vec3 way = vec3_scale(job->axes[i], cosine < 0 ? -1 : 1);
@@ -164,11 +166,14 @@ static void gather_sky(const bouncing *job, receiver *r, const gmm_hit *hits, si
             continue;
         }
         r->met[i] = gmm_stage_side(stage, r->position, way, hit), r->shares[i] = fabsf(cosine);
+        backs += (int)(r->met[i] % 2);
         if (stage->glow_power > 0)
             glow = vec3_step(
                 glow, gmm_stage_glow_met(stage, stage->patches[r->met[i] / 2].glow, way, hit, AXES),
                 fabsf(cosine));
     }
+    if (r->side % 2 == 0)
+        job->buried[r->side / 2] = open == 0 && 3 * backs > AXES;
     float per_weight = weight > 0 ? 1 / weight : 0;
     for (int i = 0; i < AXES; i++)
         r->shares[i] *= per_weight;
@@ -236,6 +241,24 @@ static void pass_on(void *context, size_t task) {
     }
 }
 
+/* Rays meet only the part of a buried patch that sticks out, which is lit as its neighbours are. */
+static void light_buried(const bouncing *job, gmm_patch_grid grid) {
+    gmm_patch *patches = job->stage->patches + grid.first;
+    const bool *buried = job->buried + grid.first;
+    for (int i = 0; i < grid.columns * grid.rows; i++) {
+        gmm_vec3 sum = {0, 0, 0};
+        float count = 0;
+        for (int j = 0; buried[i] && j < 9; j++) {
+            int column = i % grid.columns + j % 3 - 1, row = i / grid.columns + j / 3 - 1,
+                other = row * grid.columns + column;
+            if (column >= 0 && column < grid.columns && row >= 0 && row < grid.rows &&
+                !buried[other])
+                sum = vec3_add(sum, patches[other].sides[0]), count++;
+        }
+        patches[i].sides[0] = count > 0 ? vec3_scale(sum, 1 / count) : patches[i].sides[0];
+    }
+}
+
 void gmm_stage_light_patches(gmm_stage *stage) {
     bouncing job = {.stage = stage};
     const gmm_lights *lights = &stage->desc->lights;
@@ -251,6 +274,7 @@ void gmm_stage_light_patches(gmm_stage *stage) {
     choose_grids(&job);
     cut(&job);
     stage->patches = GMM_NEW(gmm_patch, job.patches.count);
+    job.buried = GMM_NEW(bool, job.patches.count);
     for (size_t i = 0; i < job.patches.count; i++)
         stage->patches[i].glow = job.patches.items[i].glow;
     gmm_stage_choose_emitters(stage, job.patches.items, job.patches.count);
@@ -260,7 +284,11 @@ void gmm_stage_light_patches(gmm_stage *stage) {
         for (const receiver *r = job.receivers.items; r < job.receivers.items + job.receivers.count;
              r++)
             stage->patches[r->side / 2].sides[r->side % 2] = r->next;
+        for (size_t i = 0; i < stage->model->triangle_count; i++)
+            if (stage->grids[i].columns > 1)
+                light_buried(&job, stage->grids[i]);
     }
+    free(job.buried);
     free(job.patches.items);
     free(job.receivers.items);
 }

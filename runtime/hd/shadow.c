@@ -5,13 +5,13 @@
 
 enum { ROWS_PER_TASK = 64, MOST_AXES = 64, MARGIN = 2 };
 
-/* The darkest that it gets, as an alpha. */
-static const float DEEPEST = 0.85F;
+/* The darkest that it gets, as an alpha, and a faintness that would only make its sprite larger. */
+static const float DEEPEST = 0.85F, UNSEEN = 0.012F;
 
 typedef struct {
     const gmm_stage *stage;
     gmm_rect area;
-    float sun_share;
+    float reach, sun_share;
     float *shade; /* for each pixel, the share of its light that is lost */
 } shadowing;
 
@@ -22,7 +22,7 @@ static gmm_vec3 ground_under(const gmm_camera *camera, float x, float y) {
 }
 
 /* All that the sun's shadow may reach, and the ground within reach of what is low. */
-static gmm_bounds extent_of(const gmm_model *model, const gmm_bake_desc *desc) {
+static gmm_bounds extent_of(const gmm_model *model, const gmm_bake_desc *desc, float near) {
     const gmm_lamp *sun = &desc->lights.lamps[GMM_SUN];
     gmm_vec3 across = gmm_camera_x(&desc->camera), down = gmm_camera_y(&desc->camera);
     gmm_vec2 slides[16];
@@ -32,8 +32,7 @@ static gmm_bounds extent_of(const gmm_model *model, const gmm_bake_desc *desc) {
     gmm_bounds box = gmm_triangles_bounds(NULL, 0);
     for (size_t i = 0; i < 3 * model->triangle_count; i++) {
         gmm_vec3 p = model->triangles[i / 3].corners[i % 3].position;
-        float height = GMM_MAX(p.z, 0),
-              aside = sqrtf(GMM_MAX(desc->reach * desc->reach - height * height, 0));
+        float height = GMM_MAX(p.z, 0), aside = sqrtf(GMM_MAX(near * near - height * height, 0));
         for (size_t j = 0; j <= GMM_COUNT(slides); j++) {
             gmm_vec2 slide = j < GMM_COUNT(slides) ? slides[j] : (gmm_vec2){0, 0};
             gmm_vec3 at = vec3(p.x + slide.x * height, p.y + slide.y * height, 0),
@@ -80,7 +79,7 @@ static void trace_set(void *context, size_t set) {
                 float lost = 0;
                 for (int j = 0; j < count; j++) {
                     gmm_hit hit = hits[j * scene.point_count + i];
-                    float near = sky ? 1 - hit.distance / desc->reach : 1;
+                    float near = sky ? 1 - hit.distance / job->reach : 1;
                     if (near > 0)
                         lost += near *
                                 (1 - gmm_luminance(gmm_stage_lit(stage, from, axes[sky][j], hit)));
@@ -101,7 +100,7 @@ static uint8_t alpha_at(const shadowing *job, int x, int y) {
     for (int i = 0; i < 9; i++)
         lost += job->shade[(size_t)(y + i / 3 - 1) * job->area.width + x + i % 3 - 1] *
                 (i % 3 == 1 ? 0.5F : 0.25F) * (i / 3 == 1 ? 0.5F : 0.25F);
-    return gmm_byte(DEEPEST * (1 - sqrtf(1 - GMM_MIN(lost, 1))));
+    return gmm_byte((DEEPEST + UNSEEN) * (1 - sqrtf(1 - GMM_MIN(lost, 1))) - UNSEEN);
 }
 
 static bool draw(gmm_sprite *out, const shadowing *job, gmm_error *err) {
@@ -133,7 +132,10 @@ bool gmm_bake_soft_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bak
     const gmm_camera *camera = &desc->camera;
     if (camera->down.x == 0 && camera->down.y == 0) /* from the side, the ground is a line */
         return gmm_sprite_create(out, 1, 1, err);
-    gmm_bounds box = extent_of(model, desc);
+    /* What is far off beside its height hides next to none of the sky. */
+    float top = gmm_triangles_bounds(model->triangles, model->triangle_count).max.z,
+          reach = GMM_MIN(desc->reach, GMM_MAX(3 * top, 0.01F));
+    gmm_bounds box = extent_of(model, desc, reach);
     gmm_vec3 size = vec3_sub(box.max, box.min);
     if (!(vec3_largest(size) <= 2 * GMM_HD_MAX_SIDE && vec3_length(box.min) < 1e6F))
         return gmm_fail(err, "the shadow would be %.0fx%.0f pixels; the limit is %d a side", size.x,
@@ -145,6 +147,7 @@ bool gmm_bake_soft_shadow(gmm_sprite *out, const gmm_model *model, const gmm_bak
     shadowing job = {stage,
                      {gmm_cell_of(box.min.x) - MARGIN, gmm_cell_of(box.min.y) - MARGIN,
                       (int)size.x + 2 * MARGIN + 2, (int)size.y + 2 * MARGIN + 2},
+                     reach,
                      light > 0 ? sunlight / light : 0,
                      NULL};
     job.shade = GMM_NEW(float, (size_t)job.area.width *job.area.height);

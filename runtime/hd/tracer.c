@@ -113,11 +113,14 @@ gmm_clearness gmm_clearness_at(const gmm_tracer *tracer, int triangle, gmm_vec3 
         tint = vec3_mul(tint, gmm_pixel_linear(gmm_texel_under(model, triangle, NULL, at.x, at.y)));
     if (clear.transmission > 0 && cosine < 0 && vec3_largest(material->absorption) > 0)
         tint = vec3_mul(tint, unabsorbed(model, triangle, at));
+    const gmm_vertex *v = model->triangles[triangle].corners;
+    gmm_vec3 smooth = vec3_unit(vec3_step(vec3_mix(v[0].normal, v[1].normal, at.x),
+                                          vec3_sub(v[2].normal, v[0].normal), at.y));
     float metallic = clear.transmission > 0 && metal->texture >= 0
                          ? metal->strength *
                                (float)gmm_texel_under(model, triangle, metal, at.x, at.y).b / 255
                          : material->metal,
-          entering = (1 - GMM_USUAL_REFLECTANCE) * (1 - gmm_fresnel(fabsf(cosine))) *
+          entering = (1 - GMM_USUAL_REFLECTANCE) * (1 - gmm_fresnel(fabsf(vec3_dot(smooth, way)))) *
                      GMM_CLAMP(1 - metallic, 0, 1),
           gaps = 1 - clear.alpha;
     clear.passing =

@@ -174,7 +174,7 @@ describe("looks", function()
       local found = eval(
         [[local at = reader((looking.set(function(m) m:box({ size = { 0.2, 0.6, 2 } }) end,
           with(DARK, { pitch = 90, shadow = true, sun = { -1, 0, 1 }, sun_strength = 1,
-            sun_size = 8 })):get("it.shadow")))
+            sun_size = 8, reach = 100 })):get("it.shadow")))
         local function partly(x)
           local count = 0
           for y = -30, 30 do count = count + (select(4, at(x, y)) > 5 and select(4, at(x, y)) < 200 and 1 or 0) end
@@ -271,6 +271,7 @@ describe("looks", function()
       ["dither = 1"] = 'dither is for style = "pixel"',
       ['style = "hd", toon = 3'] = 'toon does not go with style = "hd"',
       ['style = "hd", tile = 4000'] = "the limit is 2048",
+      ['style = "pixel", slices = true, turns = 4'] = "slices have no turns",
       ['light = "sunest"'] = '"sunset"',
     }) do
       assert.matches(
