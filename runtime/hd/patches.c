@@ -245,7 +245,7 @@ static void pass_on(void *context, size_t task) {
 static void light_buried(const bouncing *job, gmm_patch_grid grid) {
     gmm_patch *patches = job->stage->patches + grid.first;
     const bool *buried = job->buried + grid.first;
-    for (int i = 0; i < grid.columns * grid.rows; i++) {
+    for (int i = 0; grid.columns > 1 && i < grid.columns * grid.rows; i++) {
         gmm_vec3 sum = {0, 0, 0};
         float count = 0;
         for (int j = 0; buried[i] && j < 9; j++) {
@@ -285,8 +285,7 @@ void gmm_stage_light_patches(gmm_stage *stage) {
              r++)
             stage->patches[r->side / 2].sides[r->side % 2] = r->next;
         for (size_t i = 0; i < stage->model->triangle_count; i++)
-            if (stage->grids[i].columns > 1)
-                light_buried(&job, stage->grids[i]);
+            light_buried(&job, stage->grids[i]);
     }
     free(job.buried);
     free(job.patches.items);

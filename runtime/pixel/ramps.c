@@ -49,15 +49,22 @@ static gmm_vec3 shade_of(gmm_vec3 base, float level, float hue_shift) {
                    30 * dark * hue_shift, true);
 }
 
+/* A painter would sooner take a darker or a duller colour than one of another hue. */
+static float unfitness(gmm_vec3 wanted, gmm_vec3 entry, float lightness) {
+    float chroma = sqrtf(wanted.y * wanted.y + wanted.z * wanted.z) -
+                   sqrtf(entry.y * entry.y + entry.z * entry.z),
+          hue2 = gmm_oklab_apart(wanted, entry, 0) - chroma * chroma;
+    return gmm_oklab_apart(wanted, entry, lightness) + 3 * hue2 - 0.4F * chroma * chroma;
+}
+
 /* The palette's nearest colour within a range of lightness. One that is taken already counts as
    farther, so that a ramp has as many shades as the palette allows. */
 static int nearest_entry(const gmm_ramps *ramps, gmm_vec3 lab, int taken, int way) {
     int best = GMM_MAX(taken, 0);
     float lightness = taken < 0 ? 0.7F : 0.4F,
-          least =
-              taken < 0 ? INFINITY : 2.5F * gmm_oklab_apart(lab, ramps->palette[taken], lightness);
+          least = taken < 0 ? INFINITY : 2.5F * unfitness(lab, ramps->palette[taken], lightness);
     for (int i = 0; i < ramps->desc->palette_count; i++) {
-        float apart = gmm_oklab_apart(lab, ramps->palette[i], lightness);
+        float apart = unfitness(lab, ramps->palette[i], lightness);
         if (apart < least &&
             (taken < 0 || (ramps->palette[i].x - ramps->palette[taken].x) * (float)way > 0))
             least = apart, best = i;

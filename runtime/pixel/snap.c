@@ -203,16 +203,16 @@ gmm_vec3 *gmm_snap(gmm_triangle *triangles, size_t count, const gmm_model *first
     float pixel = 1 / vec3_length(gmm_camera_x(camera));
     parts now = parts_of(triangles, count),
           then = parts_of(first->triangles, first->triangle_count);
-    GMM_LIST(ranked) all = {0};
+    ranked *all = GMM_NEW(ranked, now.count), *end = all;
     for (uint32_t i = 0; i < now.count; i++)
         if (size_of(&now, i))
-            GMM_PUSH(all, rank_part(&now, &then, i, pixel));
-    qsort(all.items, all.count, sizeof *all.items, by_rank);
+            *end++ = rank_part(&now, &then, i, pixel);
+    qsort(all, end - all, sizeof *all, by_rank);
     const motion *leaders[MOST_LEADERS];
     size_t leader_count = 0, room = 4 * count + 1;
     weld *welds = GMM_NEW(weld, room);
     gmm_vec3 *gone = GMM_NEW(gmm_vec3, count);
-    for (ranked *part = all.items; part < all.items + all.count; part++) {
+    for (ranked *part = all; part < end; part++) {
         motion *it = &part->it;
         const motion *leader = NULL;
         for (size_t i = 0; i < leader_count && part->rank && part->rank < 3 && !leader; i++)
@@ -229,7 +229,7 @@ gmm_vec3 *gmm_snap(gmm_triangle *triangles, size_t count, const gmm_model *first
             gone[now.order[i]] = it->gone;
     }
     free(welds);
-    free(all.items);
+    free(all);
     free(now.starts);
     free(then.starts);
     return gone;
