@@ -213,8 +213,14 @@ static void add_row(void *context, size_t index) {
     const gmm_strip *strip = context;
     gmm_cell_row *rows = &strip->rows[2 * index];
     int width = strip->scan->area.width, y = strip->top + (int)index;
-    for (int i = 0; i < 2; i++)
-        rows[i].starts = GMM_NEW(uint32_t, 2 * width + 1);
+    size_t covered = 0;
+    for (int x = 0; x < width; x++)
+        covered += gmm_strip_triangle(strip, x, y, GMM_CENTRE_SAMPLE) >= 0;
+    for (gmm_cell_row *row = rows; row < rows + 2; row++) {
+        row->starts = GMM_NEW(uint32_t, 2 * width + 1);
+        row->points.items =
+            gmm_reserve(NULL, &row->points.capacity, 3 * covered, sizeof(gmm_point));
+    }
     for (int x = 0; x < width; x++) {
         add_pixel(strip, rows, x, y, false);
         if (is_busy(strip->stage, rows, x))

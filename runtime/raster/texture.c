@@ -188,6 +188,17 @@ gmm_vec3 gmm_texture_mean(const gmm_texture *texture, gmm_sampler sampler, gmm_f
     return mean_of(whole);
 }
 
+/* Samples come in rows, and most of a tap's time is the wait for texels not yet in the cache. */
+__attribute__((always_inline)) static inline void ask_ahead(const gmm_image *image,
+                                                            gmm_sampler sampler, gmm_footprint at) {
+    int x = gmm_cell_of((at.uv.x + 6 * at.per_x.x + at.per_y.x) * (float)image->width),
+        y = gmm_cell_of((at.uv.y + 6 * at.per_x.y + at.per_y.y) * (float)image->height - 0.5F);
+    x = wrapped(x, image->width, sampler.wrap[0]);
+    for (int i = 0; i < 2; i++)
+        __builtin_prefetch(gmm_image_at(
+            image, x, image->height - 1 - wrapped(y + i, image->height, sampler.wrap[1])));
+}
+
 gmm_vec3 gmm_texture_tap(const gmm_texture *texture, gmm_sampler sampler, gmm_footprint at) {
     gmm_image level = texture->image;
     float area =
@@ -200,6 +211,7 @@ gmm_vec3 gmm_texture_tap(const gmm_texture *texture, gmm_sampler sampler, gmm_fo
     for (const gmm_pixel *next = texture->halvings; next && area > 6 && gmm_image_area(&level) > 1;
          next += gmm_image_area(&level), area /= 4)
         level = halved(level, next);
+    ask_ahead(&level, sampler, at);
     square four = square_at(&level, sampler, at.uv);
     if (sampler.data)
         return mean_of_data(four);
