@@ -153,7 +153,7 @@ describe("a pipeline", function()
       ["local t = {} t.t = t gmm.pack(t)"] = "nest at most 16 deep",
       ["gmm.output(gmm.pack(hero), 'a')"] = "the path is an atlas",
       ["library('engine.outputs').expand_one('a.json', gmm.pack(hero))"] = 'leave the ending off "a.json"',
-      ["gmm.iso.bake({}, { scale = 2 })"] = "choose from .* tile,",
+      ["gmm.iso.bake({}, { scale = 2 })"] = "tile sets the size",
       ["coin:resize(2)"] = "{ scale = 2 }",
       ["coin:blit(hero)"] = "not a sprite set",
       ["hero:animate('run', 'run_*')"] = 'no sprite matches "run_%*"',

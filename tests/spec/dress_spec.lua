@@ -162,7 +162,18 @@ describe("gmm.iso.dress", function()
     assert.same(atlas.frames["hero/hand/sword#0"].spriteSourceSize, atlas.frames["hero/hand/blade#0"].spriteSourceSize)
     assert.near(0.25 * 1.5 / 2.2, atlas.frames["hero#0"].points["top/dish"][1], 0.002)
     assert.is_true(project:image("out/preview.png").height > 100)
-    project:ok("bake", "art/hero.glb", "-o", "placed", "--slot", "a=dish", "--slot-turns", "a=2", "--mount", "a=0.5,0,1")
+    project:ok(
+      "bake",
+      "art/hero.glb",
+      "-o",
+      "placed",
+      "--slot",
+      "a=dish",
+      "--slot-turns",
+      "a=2",
+      "--mount",
+      "a=0.5,0,1"
+    )
     assert.same({ 0.5, 0, 1 }, project:json("placed/sprites.json").frames.hero.points["a/dish"])
     for _, wrong in ipairs({ "a=arm", "a=art/gear/blade.glb --bone a=arm", "a=dish --slot-turns a=2 --mount a=arm" }) do
       local said = project:sh("$gmm bake art/hero.glb -o out --slot " .. wrong).stderr

@@ -107,6 +107,9 @@ end
 ---@param options? gmm.BakeOptions
 ---@return gmm.Set
 local function bake(models, options)
+  if type(options) == "table" and rawget(options, "scale") then -- the nearest name, style, would mislead
+    check.fail("a bake has no scale; tile sets the size of its sprites")
+  end
   options = OPTIONS.bake:read(options)
   local set, known = sprites.new(), {}
   set.info.camera = look.camera(options)
