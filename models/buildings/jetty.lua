@@ -12,6 +12,7 @@ return {
     look = { ground = false },
     build = function(m)
       m:box({ at = { 0, 0, 0.03 }, size = { 0.875, 3, 0.09 }, material = BOARDS })
+      m:floor({ from = { -0.5, -1.5, 0.12 }, to = { 0.5, 1.5, 0.12 } })
       m:mirror("x", function()
         for y = -0.9, 1.4, 1.125 do
           local foot = { 0.44, y, ground.WATER_LEVEL }

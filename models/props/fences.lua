@@ -28,6 +28,33 @@ local function rail_fence(ends)
   })
 end
 
+--- An open one has swung toward +y on its post at -x, and can be walked through.
+local function gate(open)
+  return iso.model({
+    params = { height = 0.68 },
+    turns = 4,
+    build = function(m, p)
+      local low, high = p.height * 0.2, p.height * 0.85
+      m:mirror("x", function()
+        post(m, 0.4375, p.height + 0.18)
+      end)
+      m:group(open and { at = { -0.4375, 0.44, 0 }, rotate = 90 } or {}, function()
+        m:mirror("x", function()
+          rail(m, { 0, 0, low }, { 0.38, 0, low })
+          rail(m, { 0, 0, high }, { 0.38, 0, high })
+        end)
+        rail(m, { -0.36, 0, high }, { 0.36, 0, low })
+        for _, z in ipairs({ low, high }) do
+          m:box({ at = { -0.34, 0, z - 0.025 }, size = { 0.25, 0.135, 0.05 }, material = "iron" })
+        end
+      end)
+      if open then
+        m:floor({ from = { -0.375, -0.5, 0 }, to = { 0.375, 0.5, 0 } })
+      end
+    end,
+  })
+end
+
 return {
   fence = rail_fence({ { -0.5, 0 }, { 0.5, 0 } }),
   fence_corner = rail_fence({ { 0.5, 0 }, { 0, 0.5 } }),
@@ -45,20 +72,6 @@ return {
       end
     end,
   }),
-  gate = iso.model({
-    params = { height = 0.68 },
-    turns = 4,
-    build = function(m, p)
-      local low, high = p.height * 0.2, p.height * 0.85
-      m:mirror("x", function()
-        post(m, 0.4375, p.height + 0.18)
-        rail(m, { 0, 0, low }, { 0.38, 0, low })
-        rail(m, { 0, 0, high }, { 0.38, 0, high })
-      end)
-      rail(m, { -0.36, 0, high }, { 0.36, 0, low })
-      for _, z in ipairs({ low, high }) do
-        m:box({ at = { -0.34, 0, z - 0.025 }, size = { 0.25, 0.135, 0.05 }, material = "iron" })
-      end
-    end,
-  }),
+  gate = gate(false),
+  gate_open = gate(true),
 }

@@ -76,11 +76,11 @@ end
 ---@param name string
 ---@param from integer[]
 ---@param to integer[]
----@param gate number[]
+---@param gate { [1]: number, [2]: number, name: string }
 local function enclose(s, name, from, to, gate)
   local function piece(x, y, turn)
     local is_gate = x == gate[1] and y == gate[2]
-    s:place(is_gate and "gate" or name, x, y, { turn = turn, overlap = true, solid = not is_gate })
+    s:place(is_gate and gate.name or name, x, y, { turn = turn, overlap = true })
   end
   for x = from[1] + 0.5, to[1] do
     piece(x, from[2], 0)
@@ -118,7 +118,7 @@ local function yard(s)
     { "hen_white", 44.2, 27.3 }, { "hen_brown", 45.6, 27.5, 3 }, { "hen_white", 46.6, 26.8, 1 },
     { "hen_brown", 42, 29.6 },
   })
-  enclose(s, "picket_fence", { 42.5, 23.5 }, { 47.5, 28.5 }, { 44, 28.5 })
+  enclose(s, "picket_fence", { 42.5, 23.5 }, { 47.5, 28.5 }, { 44, 28.5, name = "gate" })
 end
 
 ---@param s gmm.Scene
@@ -148,14 +148,14 @@ local function fields(s)
       s:place(name, 18 + column, 33 + row, { solid = false, overlap = true })
     end
   end
-  enclose(s, "fence", { 17, 33 }, { 27, 45 }, { 27, 38.5 })
+  enclose(s, "fence", { 17, 33 }, { 27, 45 }, { 27, 38.5, name = "gate_open" })
 
   s:ground("dirt_*", { from = { 45, 34 }, to = { 48, 37 } })
   for i = 0, 15 do
     local crop = i < 8 and "strawberry_" or "turnip_"
     s:place(crop .. math.random(4, 5), 45 + i % 4, 34 + i // 4, { solid = false, overlap = true })
   end
-  enclose(s, "picket_fence", { 44.25, 33.25 }, { 49.25, 38.25 }, { 46.75, 33.25 })
+  enclose(s, "picket_fence", { 44.25, 33.25 }, { 49.25, 38.25 }, { 46.75, 33.25, name = "gate_open" })
   for i = 0, 5 do
     s:place("cherry", 42.5 + i % 3 * 3.3, 46.5 + i // 3 * 3.3)
   end

@@ -148,6 +148,70 @@ describe("scenes", function()
     assert.same({ { at = { 1.5, 2.5 }, to = "yard", arrive = { 8.5, 9.5 } } }, project:json("assets/load/d.json").doors)
   end)
 
+  it("finds the way through a door from what stands beside it", function()
+    local turns = project:eval(KIT .. [[
+      local gmm = require("gmm")
+      local function block(name, footprint, from, to)
+        return gmm.iso.bake({ [name] = gmm.iso.model({ turns = 4, footprint = footprint,
+          build = function(m) m:box({ from = from, to = to, material = "plank" }) end }) })
+      end
+      local function turn(s, x, y, options)
+        s:door(x, y, "elsewhere", options)
+        local doors = s:data().doors
+        return doors[#doors].turn or "any"
+      end
+      local room, yard = kit.room({ ["+x"] = { [2] = "door" }, ["-y"] = { [0] = "door" } }), kit.meadow()
+      yard:place("house", 6, 5)
+      yard:place("crate", 8, 8)
+      local hall = gmm.scene.new(block("stairs", { 1, 3 }, { -0.4, -1.5, 0 }, { 0.4, 1.5, 2 }), { size = { 8, 8 } })
+      hall:place("stairs", 1, 1, { turn = 1 })
+      return {
+        doorways = { turn(room, 6, 2), turn(room, 0, 0), turn(room, 3, 0), turn(room, 0, 3, { toward = "-x" }) },
+        house = { turn(yard, 7, 8), turn(yard, 9, 6), turn(yard, 7, 7), turn(yard, 12, 12) },
+        stairs = { turn(hall, 4, 1), turn(hall, 2, 1) },
+        front = yard:data().doors[1].body,
+      }]])
+    assert.same({
+      doorways = { 3, 2, "any", 1 },
+      house = { 2, 1, 2, "any" },
+      stairs = { 1, "any" },
+      front = { min = { 7, 6.5, 0 }, max = { 8, 8, 2 } },
+    }, turns)
+  end)
+
+  it("lets a model's floors be walked on, turned, flipped and lifted, and no other part of it", function()
+    local seen = project:eval([[
+      local gmm = require("gmm")
+      local function model(footprint, build) return gmm.iso.model({ turns = 4, footprint = footprint, build = build }) end
+      local set = gmm.iso.bake({
+        tile = model({ 1, 1 }, function(m) m:box({ at = { 0, 0, -0.1 }, size = { 1, 1, 0.1 }, material = "grass" }) end),
+        crate = model({ 1, 1 }, function(m) m:box({ size = { 0.5, 0.5, 0.5 }, material = "plank" }) end),
+        bridge = model({ 1, 3 }, function(m)
+          m:box({ size = { 1, 3, 0.5 }, material = "plank" })
+          m:floor({ from = { -0.375, -1.5, 0 }, to = { 0.375, 1.5, 0.25 } })
+        end),
+      })
+      local s = gmm.scene.new(set, { size = { 5, 3 }, start = { 0, 1 } })
+      s:ground("tile")
+      s:ground("tile", { from = { 2, 0 }, to = { 2, 2 }, solid = true })
+      s:door(4, 1, "elsewhere")
+      local without = #s:check()
+      s:place("bridge", 1, 1, { turn = 1 })
+      local high = gmm.scene.new(set, { size = { 3, 3 } })
+      high:place("bridge", 1, 0, { lift = 1, solid = false })
+      high:place("crate", 1, 1, { lift = 1.25 })
+      return { problems = { without, #s:check() }, floors = s:data().floors, rails = s:data().obstacles,
+        high = { high:data().floors[1][5], #high:data().obstacles },
+        flipped = select(2, set:flip():get("bridge#0")).floors[1].max }]])
+    assert.same({
+      problems = { 1, 0 },
+      floors = { { 1, 1.125, 4, 1.875, 0.25 } },
+      rails = { { 1, 1, 4, 1.125 }, { 1, 1.875, 4, 2 } },
+      high = { 1.25, 1 },
+      flipped = { 1.5, 0.375, 0.25 },
+    }, seen)
+  end)
+
   it("names the line and the cause of bad input", function()
     for code, cause in pairs({
       ['kit.room():place("crat", 1, 1)'] = 'unknown sprite "crat".*"crate"',

@@ -29,6 +29,7 @@ local function mirror_model(meta)
   meta.footprint = meta.footprint and { meta.footprint[2], meta.footprint[1] }
   meta.bounds = meta.bounds and moved(meta.bounds, SWAP)
   meta.marks, meta.lights = each_swapped(meta.marks, moved), each_swapped(meta.lights, moved)
+  meta.floors = each_swapped(meta.floors, moved)
   meta.points = each_swapped(meta.points, function(point)
     return vector.apply(SWAP, point)
   end)

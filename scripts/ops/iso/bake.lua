@@ -43,6 +43,7 @@ local function add_sprite(set, job, film, turn, frame)
     local built = run()
     local facts = built.facts[turn]
     meta.bounds, meta.marks, meta.lights, meta.points = facts.bounds, facts.marks, facts.lights, facts.points
+    meta.floors = facts.floors
     meta.stamp = job.options.stamp ~= false and native.stamp(built.inputs, degrees, nil, name) or nil
     if meta.stamp and has_glass(meta.marks) then
       meta.opaque_stamp = native.stamp(built.inputs, degrees, meta.marks, name)

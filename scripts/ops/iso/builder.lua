@@ -18,14 +18,14 @@ local vector = require("ops.iso.vector")
 ---@field tint? number[] 0 to 1
 ---@field transmittance? number
 
---- Something at a place in the model that is not drawn: a mark, a light or a named point.
+--- Something at a place in the model that is not drawn: a mark, a floor, a light or a named point.
 ---@alias gmm.Note table<string, any>
 
 ---@class gmm.Builder
 ---@field random gmm.Random seeded by the model's name and variant
 --- Internal:
 ---@field mesh gmm.native.Mesh
----@field notes { list: "marks"|"lights"|"points", note: gmm.Note, gear: integer? }[]
+---@field notes { list: "marks"|"floors"|"lights"|"points", note: gmm.Note, gear: integer? }[]
 ---@field seed integer of patterns
 ---@field default integer? the number of the enclosing group's material
 ---@field numbers table<any, integer> of the materials in use
@@ -239,6 +239,15 @@ function Builder:mark(options)
     mark.tint, mark.transmittance = it.tint, it.transmittance
   end
   table.insert(self.notes, { list = "marks", note = mark })
+end
+
+--- Tells scenes that the top of a box can be walked on, even over water. Nothing is drawn.
+---@param options gmm.FloorOptions
+function Builder:floor(options)
+  check.self(self, Builder)
+  options = OPTIONS.floor:read(options)
+  local min, max = vector.apply_to_box(vector.IDENTITY, options.from, options.to)
+  table.insert(self.notes, { list = "floors", note = { min = min, max = max } })
 end
 
 --- A light that scenes place along with the model. `facing`, if given, is a direction and turns with it.

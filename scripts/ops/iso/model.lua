@@ -34,7 +34,7 @@ require("ops.iso.shapes.structures")
 ---@class gmm.Built
 ---@field inputs gmm.Image[] the mesh, then its images
 ---@field size gmm.Vec3 unturned
----@field facts table<integer, table<string, table>> for each turn's metadata: bounds, marks, lights and points
+---@field facts table<integer, table<string, table>> for each turn's metadata: bounds, marks, floors, lights and points
 ---@field parts table<string, true>
 ---@field notes? table[] for a dress, which shares them out
 ---@field materials table<string, true> the named ones that it uses
@@ -165,7 +165,7 @@ local function rounded(v)
   return v and { (v[1] * 1000 + 0.5) // 1 / 1000, (v[2] * 1000 + 0.5) // 1 / 1000, (v[3] * 1000 + 0.5) // 1 / 1000 }
 end
 
---- Adds a builder's notes to a sprite's marks, lights and points.
+--- Adds a builder's notes to a sprite's marks, floors, lights and points.
 ---@param facts table<string, any>
 ---@param notes { list: string, note: gmm.Note }[]
 ---@param transform gmm.Transform

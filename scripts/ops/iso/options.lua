@@ -141,6 +141,11 @@ options.mark = schema.new({
   glass = option.any(nil, { type = "gmm.Glass", help = "it tints light, and does not stop it" }),
 }, "gmm.MarkOptions")
 
+options.floor = schema.new({
+  from = option.vector(nil, { required = true, help = "a corner" }),
+  to = option.vector(nil, { required = true, help = "the opposite one" }),
+}, "gmm.FloorOptions")
+
 options.joint = schema.new({
   name = option.name(nil, { required = true, help = "what poses call it" }),
   parent = option.text(nil, "an earlier joint"),

@@ -10,6 +10,8 @@ local boxes = {
   HEADROOM = 0.9, --- and ducks under what is higher than this
 }
 
+local SLIVER = 0.01
+
 ---@param a number[]
 ---@param b number[]
 ---@return number[]
@@ -78,23 +80,84 @@ function boxes.body(piece)
   return boxes.body_at(piece.look.meta, piece.at)
 end
 
---- What stops a walker, as { x0, y0, x1, y1 }. A wall stops one where it has marks, which leaves doorways open.
+--- Whether a point lies within a box, seen from above.
+---@param box gmm.Box
+---@param at number[]
+---@return boolean
+function boxes.covers(box, at)
+  return box.min[1] <= at[1] and at[1] <= box.max[1] and box.min[2] <= at[2] and at[2] <= box.max[2]
+end
+
+--- What pieces offer to walk on, as { x0, y0, x1, y1, height }.
+---@param pieces gmm.Piece[]
+---@return number[][]
+function boxes.floors(pieces)
+  local floors = {}
+  for _, piece in ipairs(pieces) do
+    for _, floor in ipairs(piece.look.meta.floors or {}) do
+      local box = boxes.moved(floor, piece.at)
+      floors[#floors + 1] = { box.min[1], box.min[2], box.max[1], box.max[2], box.max[3] }
+    end
+  end
+  return floors
+end
+
+--- What is left of boxes, seen from above, once a hole is cut through them. Slivers are rounding, and are dropped.
+---@param parts gmm.Box[]
+---@param hole gmm.Box
+---@return gmm.Box[]
+local function without(parts, hole)
+  local left = {}
+  for _, rest in ipairs(parts) do
+    for axis = 1, 2 do
+      local before, after = boxes.union(nil, rest), boxes.union(nil, rest)
+      before.max[axis] = math.min(rest.max[axis], hole.min[axis])
+      after.min[axis] = math.max(rest.min[axis], hole.max[axis])
+      for _, part in ipairs({ before, after }) do
+        left[#left + 1] = math.min(part.max[1] - part.min[1], part.max[2] - part.min[2]) > SLIVER and part or nil
+      end
+      rest.min[axis], rest.max[axis] =
+        math.max(rest.min[axis], hole.min[axis]), math.min(rest.max[axis], hole.max[axis])
+    end
+  end
+  return left
+end
+
+--- The height of the floor that a raised piece stands on, or else of the ground.
+---@param at number[]
+---@param floors number[][]
+---@return number
+local function level_of(at, floors)
+  local level = 0
+  for _, floor in ipairs(at[3] > 0 and floors or {}) do
+    local under = floor[1] <= at[1] and at[1] <= floor[3] and floor[2] <= at[2] and at[2] <= floor[4]
+    level = under and floor[5] <= at[3] + SLIVER and math.max(level, floor[5]) or level
+  end
+  return level
+end
+
+--- What stops a walker, as { x0, y0, x1, y1 }. A wall stops one where it has marks, which leaves doorways open. Any
+--- other piece does so everywhere but on its floors.
 ---@param pieces gmm.Piece[]
 ---@return number[][]
 function boxes.obstacles(pieces)
-  local obstacles = {}
-  local function add(box)
-    if box.min[3] < boxes.HEADROOM and box.max[3] > boxes.STEP then
-      obstacles[#obstacles + 1] = { box.min[1], box.min[2], box.max[1], box.max[2] }
-    end
-  end
+  local obstacles, floors = {}, boxes.floors(pieces)
   for _, piece in ipairs(pieces) do
+    local parts, level = {}, level_of(piece.at, floors)
     if piece.solid and piece.kind == "wall" and boxes.of_marks(piece, "solid") then
-      for _, mark in ipairs(piece.look.meta.marks) do
-        add(boxes.moved(mark, piece.at))
+      for i, mark in ipairs(piece.look.meta.marks) do
+        parts[i] = boxes.moved(mark, piece.at)
       end
     elseif piece.solid then
-      add(boxes.body(piece))
+      parts[1] = boxes.body(piece)
+      for _, floor in ipairs(piece.look.meta.floors or {}) do
+        parts = without(parts, boxes.moved(floor, piece.at))
+      end
+    end
+    for _, box in ipairs(parts) do
+      if box.min[3] - level < boxes.HEADROOM and box.max[3] - level > boxes.STEP then
+        obstacles[#obstacles + 1] = { box.min[1], box.min[2], box.max[1], box.max[2] }
+      end
     end
   end
   return obstacles

@@ -4,6 +4,7 @@
 local boxes = require("ops.scene.boxes")
 local check = require("engine.check")
 local constants = require("ops.light.constants")
+local door_of = require("ops.scene.doors")
 local json = require("native.json")
 local step = require("native.step")
 
@@ -48,9 +49,10 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field looks table<string, { frames: string[], fps: number }>
 ---@field ground { looks: string[], tiles: integer[], solid: integer[] } by x + y * width; tiles count looks from 1
 ---@field pieces gmm.PieceData[]
----@field obstacles number[][]
+---@field obstacles number[][] x0, y0, x1, y1
+---@field floors number[][] x0, y0, x1, y1 and the height of what pieces offer to walk on
 ---@field walkers gmm.Walker[]
----@field doors { at: number[], to: string, arrive?: number[] }[]
+---@field doors gmm.DoorData[]
 ---@field lights gmm.Light[]
 ---@field volume? gmm.VolumeData
 ---@field panes? gmm.PaneData[] the glass outdoors
@@ -311,6 +313,7 @@ local function data_of(scene)
     ground = ground_of(scene),
     pieces = json.array({}),
     obstacles = json.array(boxes.obstacles(scene.pieces)),
+    floors = json.array(boxes.floors(scene.pieces)),
     walkers = json.array(scene.walkers),
     doors = json.array({}),
     lights = lights_of(scene),
@@ -324,7 +327,7 @@ local function data_of(scene)
   end
   data.panes = not scene.ceiling and outdoor_panes(scene, data.pieces) or nil
   for i, door in ipairs(scene.doors) do
-    data.doors[i] = { at = door.at, to = door.to, arrive = door.arrive }
+    data.doors[i] = door_of(scene, door)
   end
   return data
 end

@@ -14,9 +14,10 @@ local function tile(help, auto, kind)
 end
 
 ---@param help? string
+---@param auto? string
 ---@return gmm.Option
-local function side(help)
-  return option.choice(nil, { choices = { "+x", "+y", "-x", "-y" }, noun = "side", help = help })
+local function side(help, auto)
+  return option.choice(nil, { choices = { "+x", "+y", "-x", "-y" }, noun = "side", help = help, auto = auto })
 end
 
 options.map = schema.new({
@@ -87,7 +88,10 @@ options.waypoint = schema.new({
   face = side("the way to face meanwhile"),
 }, "gmm.Waypoint", "{ x, y }, with any of these.")
 
-options.door = schema.new({ arrive = tile("the tile in that scene", "its door back to this one") }, "gmm.DoorOptions")
+options.door = schema.new({
+  arrive = tile("the tile in that scene", "its door back to this one"),
+  toward = side("the way that one walks to go through", "to the doorway, stairs or building beside it"),
+}, "gmm.DoorOptions")
 
 options.shot = schema.new({
   width = option.integer(nil, { min = 1, max = 4096, help = "in pixels", auto = "640, or what a room needs" }),

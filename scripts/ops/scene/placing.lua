@@ -43,6 +43,7 @@ local TURNS = walkers.TURNS
 ---@field at number[] x, y
 ---@field to string a scene's name
 ---@field arrive? number[] x, y in that scene
+---@field toward? gmm.Side
 ---@field origin string
 
 ---@class gmm.Scene
@@ -373,11 +374,13 @@ end
 ---@param options? gmm.DoorOptions
 function Scene:door(x, y, to, options)
   check.self(self, Scene)
-  local arrive = OPTIONS.door:read(options).arrive
+  options = OPTIONS.door:read(options)
+  local arrive = options.arrive
   table.insert(self.doors, {
     at = { self:middle(x, y, "the door") },
     to = check.name(to, "the scene that the door leads to"),
     arrive = arrive and { arrive[1] + 0.5, arrive[2] + 0.5 },
+    toward = options.toward,
     origin = step.origin(),
   })
   self.derived = {}

@@ -133,19 +133,23 @@ local function free_cells(scene)
       table.move(free, first, first + columns - 1, first + row * columns)
     end
   end
-  local function span(low, high, cells)
-    return math.max(math.ceil((low - WALKER_RADIUS) * CELLS - 0.5), 0),
-      math.min(math.floor((high + WALKER_RADIUS) * CELLS - 0.5), cells - 1)
+  local function span(low, high, margin, cells)
+    return math.max(math.ceil((low - margin) * CELLS - 0.5), 0),
+      math.min(math.floor((high + margin) * CELLS - 0.5), cells - 1)
   end
-  for _, box in ipairs(boxes.obstacles(scene.pieces)) do
-    local x0, x1 = span(box[1], box[3], columns)
-    local y0, y1 = span(box[2], box[4], scene.size[2] * CELLS)
-    for y = y0, y1 do
-      for x = x0, x1 do
-        free[x + y * columns] = false
+  local function fill(areas, margin, value)
+    for _, box in ipairs(areas) do
+      local x0, x1 = span(box[1], box[3], margin, columns)
+      local y0, y1 = span(box[2], box[4], margin, scene.size[2] * CELLS)
+      for y = y0, y1 do
+        for x = x0, x1 do
+          free[x + y * columns] = value
+        end
       end
     end
   end
+  fill(boxes.floors(scene.pieces), 0, true)
+  fill(boxes.obstacles(scene.pieces), WALKER_RADIUS, false)
   return free
 end
 

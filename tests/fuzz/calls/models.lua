@@ -10,6 +10,7 @@ local SHAPES = {
   dome = { radius = 0.3, height = 0.4, rings = 3 },
   extrude = { outline = SQUARE, length = 1, axis = "x" },
   fence = { length = 1, height = 0.5, posts = 2, rails = 2, pickets = 3 },
+  floor = { from = { 0, 0, 0 }, to = { 1, 1, 0.1 } },
   lathe = { profile = { { 0.2, 0 }, { 0.3, 0.5 }, { 0, 1 } }, sides = 5, fit = true },
   leaf = { length = 0.5, width = 0.2, pitch = 30, droop = 20 },
   light = { kind = "hearth", at = { 0, 0, 1 }, facing = { 1, 0, 0 } },

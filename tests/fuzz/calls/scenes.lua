@@ -23,7 +23,7 @@ return function(fuzz, gmm)
       end, ...)
     end
   end
-  on_scene("door", 2, 2, "yard", { arrive = { 1, 1 } })
+  on_scene("door", 2, 2, "yard", { arrive = { 1, 1 }, toward = "+y" })
   on_scene("ground", "sea", { from = { 0, 0 }, to = { 1, 2 }, solid = true })
   on_scene("light", "hearth", 1, 1, 0.5, { radius = 2, intensity = 1, color = "#fc8", flicker = 0.5 })
   on_scene("place", { "crate" }, 2, 0.5, { turn = 0, lift = 0.5, solid = false })

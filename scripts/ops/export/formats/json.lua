@@ -8,7 +8,7 @@ local path = require("engine.path")
 local reshape = require("ops.image.reshape")
 local texturepacker = require("ops.export.texturepacker")
 
-local CARRIED = { "bounds", "category", "footprint", "lights", "marks", "points", "role" }
+local CARRIED = { "bounds", "category", "floors", "footprint", "lights", "marks", "points", "role" }
 
 ---@param layout gmm.Layout
 ---@param frame gmm.Frame
