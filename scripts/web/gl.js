@@ -68,6 +68,20 @@ export class Target {
     this.gl.viewport(0, 0, width, height);
   }
 
+  /**
+   * The four bytes of one pixel of an RGBA8 texture.
+   * @param {number} index of the texture
+   * @param {number} x
+   * @param {number} y
+   */
+  read(index, x, y) {
+    const bytes = new Uint8Array(4);
+    this.bind();
+    this.gl.readBuffer(GL.COLOR_ATTACHMENT0 + index);
+    this.gl.readPixels(x, y, 1, 1, GL.RGBA, GL.UNSIGNED_BYTE, bytes);
+    return bytes;
+  }
+
   dispose() {
     this.gl.deleteFramebuffer(this.framebuffer);
     for (const texture of this.textures) this.gl.deleteTexture(texture.handle);

@@ -1,9 +1,11 @@
 /** Draws a world's scenes on a canvas, pass for pass as runtime/light/frame.c does. */
 /** @import { DrawOptions, Scene, View, World } from "./types.js" */
 /** @import { Format } from "./gl.js" */
+/** @import { Drawn } from "./pick.js" */
 import { createTexture, Program, readBitmap, Target } from "./gl.js";
 import { wrap } from "./maths.js";
 import { isolate, momentAt } from "./moment.js";
+import { pick } from "./pick.js";
 import { Shadows } from "./shadows.js";
 import { DRAW_NUMBERS, shoot } from "./shot.js";
 import { raysOf, viewOf } from "./view.js";
@@ -56,6 +58,8 @@ export class Renderer {
   #shadows = new Map();
   /** @type {Record<string, Target>} */
   #targets = {};
+  /** @type {Drawn | undefined} */
+  #drawn;
 
   /**
    * Throws if the browser has no WebGL2. After the canvas loses its context and regains it, make a new one.
@@ -104,6 +108,7 @@ export class Renderer {
     const shot = shoot(scene, view, options);
     const frame = { rays: raysOf(view), frame_size: [width, height] };
     const solid = this.#compose("solid", shot.draws, { ...frame, ...shot.focus, ghosts: false });
+    this.#drawn = { scene, view, solid: this.#targets.solid };
     if (layer) {
       const highest = layer === "height" ? (scene.ceiling ?? OUTDOOR_HEIGHT) : 0;
       this.#present("layer", { ...frame, layer: solid[layer], highest });
@@ -133,6 +138,7 @@ export class Renderer {
     let lit = this.#pass("shade", "lit", 1, { ...light, ...solid, ghosts: false, behind: light.lamp_maps });
     if (shot.cutDraws.length) {
       const ghosts = this.#compose("ghosts", shot.cutDraws, { ...frame, ...shot.focus, ghosts: true });
+      this.#drawn.ghosts = this.#targets.ghosts;
       lit = this.#pass("shade", "ghosted", 1, { ...light, ...ghosts, ghosts: true, behind: lit });
     }
     let glow = this.#pass("glow", "glow", 2, { ...light, ...solid, lit });
@@ -140,6 +146,16 @@ export class Renderer {
     glow = this.#pass("blur", "glow", 2, { ...light, glow, way: [0, 1] });
     this.#present("finish", { ...light, lit, glow });
     return view;
+  }
+
+  /**
+   * The point that the last frame shows at a position, or the ground's where it shows nothing.
+   * @param {number[]} position x and y in pixels
+   */
+  pick(position) {
+    if (!this.#drawn) throw new Error("pick needs a frame; call draw first");
+    if (![position[0], position[1]].every(Number.isFinite)) throw new RangeError("pick needs a finite x and y");
+    return pick(this.#drawn, position);
   }
 
   /** @param {Scene} scene */

@@ -49,6 +49,10 @@ export interface Door {
   at: number[];
   to: string;
   arrive: number[];
+  /** The way through it: 0 is +y, then -x, -y and +x. Without one, any way will do. */
+  turn?: number;
+  /** The doorway, stairs or front of a building that it leads through. */
+  body?: Box;
 }
 
 export interface Volume {
@@ -81,7 +85,10 @@ export interface Scene {
   player?: { idle: string[]; walk: string[] };
   ground: { looks: string[]; tiles: number[]; solid: number[] };
   pieces: Piece[];
+  /** x0, y0, x1 and y1. */
   obstacles: number[][];
+  /** What pieces offer to walk on: x0, y0, x1, y1 and its height. */
+  floors: number[][];
   walkers: Walker[];
   doors: Door[];
   lights: Light[];
@@ -115,6 +122,8 @@ export interface View extends Camera {
 export interface Actor {
   x: number;
   y: number;
+  /** The height of what they stand on. */
+  z?: number;
   look: string;
   /** How long their animation has run; by default, the frame's seconds. */
   seconds?: number;

@@ -28,6 +28,8 @@ export class Viewer {
   onChange = () => {};
   #following = true;
   #dirty = true;
+  /** Whether the renderer has yet to draw this scene. */
+  #stale = true;
   /** The part of a day that has passed since the sun last moved. */
   #owed = 0;
   #renderer;
@@ -57,6 +59,7 @@ export class Viewer {
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     canvas.addEventListener("webglcontextrestored", () => {
       this.#renderer = new Renderer(canvas, world);
+      this.#stale = true;
       this.set({});
     });
   }
@@ -76,7 +79,7 @@ export class Viewer {
     this.scene = sceneNamed(this.world, name);
     this.visitor = Object.assign(new Visitor(this.scene, at), { turn: this.visitor.turn });
     this.held = [];
-    this.#following = true;
+    this.#following = this.#stale = true;
     this.center = this.#aim();
     this.set({});
   }
@@ -127,11 +130,20 @@ export class Viewer {
     return this.view ? unproject(this.view, blend([x, y], devicePixelRatio / this.scale.now)) : this.center;
   }
 
+  /**
+   * The point that a position in the window shows.
+   * @param {number[]} position
+   */
+  pointAt(position) {
+    if (this.#stale) this.draw();
+    return this.#renderer.pick(blend(position, this.canvas.width / this.canvas.getBoundingClientRect().width));
+  }
+
   /** Where in the window the top of the visitor's head is. */
   get head() {
     const { view, scene, visitor } = this;
     if (!view || !scene.player) return undefined;
-    const top = [visitor.x, visitor.y, scene.looks[scene.player.idle[0]].top];
+    const top = [visitor.x, visitor.y, visitor.z + scene.looks[scene.player.idle[0]].top];
     return blend(project(view, top), this.scale.now / devicePixelRatio);
   }
 
@@ -186,7 +198,7 @@ export class Viewer {
     const [width, height] = [innerWidth, innerHeight].map((side) => Math.max(Math.ceil(side / scale), 1));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     Object.assign(canvas.style, { width: `${width * scale}px`, height: `${height * scale}px` });
-    this.#dirty = false;
+    this.#dirty = this.#stale = false;
     const { time, weather, cutaway, hide, term, layer } = this.settings;
     const { scene, seconds, center, visitor } = this;
     const shown = { scene: scene.name, time, weather, seconds, center, cutaway, hide, term, layer };
