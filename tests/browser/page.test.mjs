@@ -188,17 +188,14 @@ test("each visible control changes the picture, and pausing stills it", async ()
   let last = await page.look();
   await page.advance(1);
   assert.deepEqual(await page.look(), last);
+  const view = () => page.getByText("View", { exact: true }).click();
   const controls = {
     time: () => page.getByLabel("Time of day").fill("450"),
     weather: () => press("Rain"),
     place: () => press("Yard"),
-    role: () =>
-      page
-        .getByText("View", { exact: true })
-        .click()
-        .then(() => press("Store")),
+    role: () => view().then(() => press("Store")),
     back: () => press("Room"),
-    cutaway: () => press("Off"),
+    cutaway: () => view().then(() => press("Off")),
     layer: () => press("Normal"),
     term: () => press("Ambient"),
   };
@@ -210,7 +207,7 @@ test("each visible control changes the picture, and pausing stills it", async ()
   }
   assert.equal(await page.textContent("#clock"), "07:30");
   assert.equal(await page.getByRole("button", { name: "Rain" }).getAttribute("aria-pressed"), "true");
-  await page.getByText("View", { exact: true }).click();
+  await view();
   await press("Zoom in");
   assert.equal((await page.look()).width, last.width / 2);
 });
@@ -275,6 +272,7 @@ test("the manual's game runs on the exported module", async () => {
     return [...context.getImageData(0, 0, 1, 1).data];
   });
   assert.ok(green > red && green > 60, `lit grass, not ${red}, ${green}`);
+  await tab.evaluate(() => document.querySelector("canvas").onclick({ offsetX: 320, offsetY: 220 }));
 });
 
 test("a browser without WebGL2 is told so", async () => {

@@ -82,7 +82,8 @@ export function addControls(viewer) {
   part("speed").onchange = () => viewer.set({ speed: Number(part("speed").value) });
   part("zoom-in").onclick = () => viewer.zoom(1);
   part("zoom-out").onclick = () => viewer.zoom(-1);
-  part("door").onclick = () => viewer.goThrough(viewer.door);
+  // The second half of a double click would come straight back.
+  part("door").onclick = ({ detail }) => detail > 1 || viewer.goThrough(viewer.door);
   part("places").hidden = names.length < 2;
   say("title", world.title);
 

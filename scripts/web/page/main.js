@@ -1,7 +1,8 @@
 /** Starts the page. */
 import { openWorld } from "../world.js";
 import { addControls, part } from "./controls.js";
-import { addInput } from "./input.js";
+import { addKeys } from "./keys.js";
+import { addPointer } from "./pointer.js";
 import { Viewer } from "./viewer.js";
 
 /** @param {unknown} error */
@@ -17,7 +18,9 @@ async function start() {
   const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
   const viewer = new Viewer(canvas, await openWorld({ ...data, images }));
   addControls(viewer);
-  addInput(viewer);
+  addKeys(viewer);
+  addPointer(viewer);
+  addEventListener("resize", () => viewer.set({}));
   viewer.draw();
   viewer.start();
   Object.assign(globalThis, { viewer }); // for the browser's console

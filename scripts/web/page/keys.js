@@ -1,11 +1,13 @@
-/** Keys, the mouse and touch. */
+/** The keys, and whether a control or the scene gets them. */
 /** @import { Viewer } from "./viewer.js" */
 import { CUTAWAYS, LAYERS } from "../renderer.js";
+import { closeMenus } from "./menus.js";
 
-const DRAG = 5; // pixels that a click may slip
 const PAN = 48; // pixels a key press
-const WHEEL = 80; // pixels a step of zoom
 const NIGHT = 0.94;
+
+/** Only these go on while they are held. The rest would flip to and fro. */
+const REPEATING = [",", ".", "-", "+", "="];
 
 /** By turn. They go by position, so that they lie together on any keyboard. */
 const WALK_KEYS = [
@@ -50,6 +52,7 @@ function commandsOf(viewer) {
     t: () => viewer.set({ layer: "", term: after(["", ...Object.keys(world.constants.terms)], settings.term) }),
     e: () => viewer.goThrough(viewer.door),
     h: () => document.body.classList.toggle("bare"),
+    escape,
     pageup: () => viewer.climb(1),
     pagedown: () => viewer.climb(-1),
   };
@@ -67,59 +70,35 @@ function isTaken({ target, key }) {
 }
 
 /** @param {Viewer} viewer */
-function addKeys(viewer) {
+export function addKeys(viewer) {
   const commands = commandsOf(viewer);
+  /** @type {HTMLElement | null} a control keeps the keys only if the keyboard led to it */
+  let clicked = null;
   addEventListener("keydown", (event) => {
-    const [turn, command] = [turnOf(event), commands[event.key.toLowerCase()]];
-    if (event.ctrlKey || event.metaKey || event.altKey || isTaken(event) || (turn < 0 && !command)) return;
+    const key = event.key.toLowerCase();
+    const [turn, command] = [turnOf(event), commands[key]];
+    if (key === "enter" && event.repeat) event.preventDefault();
+    if (key === "tab") clicked = null;
+    const taken = event.target !== clicked && isTaken(event);
+    if (event.ctrlKey || event.metaKey || event.altKey || taken || (turn < 0 && !command)) return;
     event.preventDefault();
-    if (turn < 0) command();
-    else if (event.shiftKey || !viewer.scene.player) viewer.pan(PANS[turn]);
+    clicked?.blur();
+    if (turn < 0) {
+      if (!event.repeat || REPEATING.includes(key)) command();
+    } else if (event.shiftKey || !viewer.scene.player) viewer.pan(PANS[turn]);
     else if (!event.repeat) viewer.held.push(turn);
   });
   addEventListener("keyup", (event) => (viewer.held = viewer.held.filter((turn) => turn !== turnOf(event))));
   addEventListener("blur", () => (viewer.held = []));
-  // A control that was clicked gives the keys back to the scene.
-  addEventListener("pointerup", ({ target }) => {
-    if (target instanceof HTMLElement && !target.matches("select, option")) {
-      /** @type {HTMLElement | null} */ (target.closest("button, input, summary"))?.blur();
-    }
+  addEventListener("pointerdown", ({ target }) => {
+    closeMenus(target);
+    clicked = target instanceof Element ? target.closest("button, input, select, summary") : null;
   });
+  // Blurring a list would shut it, so that waits for the next key.
+  addEventListener("pointerup", () => clicked?.matches("select") || clicked?.blur());
 }
 
-/** @param {Viewer} viewer */
-function addPointer(viewer) {
-  const { canvas } = viewer;
-  /** @type {{ x: number, y: number, dragging: boolean } | undefined} */
-  let press;
-  let wheeled = 0;
-  canvas.onpointerdown = ({ clientX: x, clientY: y, pointerId, button, isPrimary }) => {
-    if (button !== 0 || !isPrimary) return;
-    canvas.setPointerCapture(pointerId);
-    press = { x, y, dragging: false };
-  };
-  canvas.onpointermove = ({ clientX: x, clientY: y, isPrimary }) => {
-    if (!press || !isPrimary || (!press.dragging && Math.hypot(x - press.x, y - press.y) < DRAG)) return;
-    viewer.pan([press.x - x, press.y - y]);
-    press = { x, y, dragging: true };
-  };
-  canvas.onpointerup = () => {
-    if (press && !press.dragging) viewer.visitor.goTo(viewer.groundAt([press.x, press.y]));
-    press = undefined;
-  };
-  canvas.onpointercancel = () => (press = undefined);
-  canvas.onwheel = (event) => {
-    event.preventDefault();
-    wheeled += event.deltaY;
-    if (Math.abs(wheeled) < WHEEL) return;
-    viewer.zoom(-Math.sign(wheeled));
-    wheeled = 0;
-  };
-}
-
-/** @param {Viewer} viewer */
-export function addInput(viewer) {
-  addKeys(viewer);
-  addPointer(viewer);
-  addEventListener("resize", () => viewer.set({}));
+/** Shuts a menu, or else gives the keys back to the scene. */
+function escape() {
+  if (!closeMenus() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
