@@ -43,8 +43,8 @@ function takeOverFrames() {
 
 const decoded = (picture) => ({ ...picture, data: Buffer.from(picture.data, "base64") });
 
-export async function open(browser, file, viewport = { width: 640, height: 360 }) {
-  const page = await browser.newPage({ viewport });
+export async function open(browser, file, viewport = { width: 640, height: 360 }, device = {}) {
+  const page = await browser.newPage({ viewport, ...device });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (line) => {
