@@ -8,6 +8,7 @@ local HEIGHT = 2 -- of the part of a building's front that counts as its door
 local RAILS = 0.7 -- stairs that go down are seen through what stands round their well
 
 --- The axis and sign of each side. Ties go to the earlier, whose doors face the camera.
+---@type [gmm.Side, integer, integer][]
 local SIDES = { { "-y", 2, -1 }, { "-x", 1, -1 }, { "+y", 2, 1 }, { "+x", 1, 1 } }
 
 --- What may be led through, the likeliest first.
@@ -66,7 +67,7 @@ local function passage_of(scene, door)
         toward, body, least = door.toward, box, 2 * REACH * rank -- it lies on every side
       end
       for _, entry in ipairs(SIDES) do
-        local side, axis, sign = table.unpack(entry)
+        local side, axis, sign = entry[1], entry[2], entry[3]
         local gap = sign > 0 and box.min[axis] - at[axis] or at[axis] - box.max[axis]
         local faces = box.min[3 - axis] <= at[3 - axis] and at[3 - axis] <= box.max[3 - axis]
         local near = gap <= REACH and gap >= (rank == BUILDING and -0.5 or 0)
