@@ -182,9 +182,9 @@ describe("scenes", function()
   it("lets a model's floors be walked on, turned, flipped and lifted, and no other part of it", function()
     local seen = project:eval([[
       local gmm = require("gmm")
-      local function model(footprint, build) return gmm.iso.model({ turns = 4, footprint = footprint, build = build }) end
+      local function model(size, build) return gmm.iso.model({ turns = 4, footprint = size, build = build }) end
       local set = gmm.iso.bake({
-        tile = model({ 1, 1 }, function(m) m:box({ at = { 0, 0, -0.1 }, size = { 1, 1, 0.1 }, material = "grass" }) end),
+        tile = model({ 1, 1 }, function(m) m:box({ size = { 1, 1, 0.01 }, material = "grass" }) end),
         crate = model({ 1, 1 }, function(m) m:box({ size = { 0.5, 0.5, 0.5 }, material = "plank" }) end),
         bridge = model({ 1, 3 }, function(m)
           m:box({ size = { 1, 3, 0.5 }, material = "plank" })
