@@ -110,13 +110,7 @@ local function check_style(options)
   end
   local clash = options.style ~= "plain" and options.toon and "toon"
     or options.style == "pixel" and options.antialias and "antialias"
-  if
-    options.slices and (
-      options.shadow or (
-        options --[[@as gmm.BakeOptions]].turns or 1
-      ) > 1
-    )
-  then
+  if options.slices and (options.shadow or (rawget(options, "turns") or 1) > 1) then
     check.fail("slices have no turns or shadow: the game turns a stack itself")
   elseif clash then
     check.fail('%s does not go with style = "%s"', clash, options.style)
