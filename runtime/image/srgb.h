@@ -15,7 +15,7 @@ static inline gmm_vec3 gmm_pixel_linear(gmm_pixel pixel) {
 static inline float gmm_srgb_of(float light) {
     if (!(light > 0.0031308F))
         return light > 0 ? 12.92F * light : 0;
-    float half = sqrtf(light), quarter = sqrtf(half), root = 0.75F * half + 0.25F * quarter;
+    float half = sqrtf(light), quarter = sqrtf(half), root = 0.82F * half + 0.2F * quarter;
     for (int i = 0; i < 2; i++)
         root = (2 * root + light * quarter / (root * root)) * (1.0F / 3);
     return 1.055F * root - 0.055F;
