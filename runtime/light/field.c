@@ -1,10 +1,13 @@
 #include "light/field.h"
 
+#include <string.h>
+
 #include "core/hash.h"
 #include "core/memory.h"
 
 enum { BLUR_RADIUS = 4, BLUR_SPAN = 2 * BLUR_RADIUS + 1, BAND_ROWS = 4 * GMM_FIELD_BLOCK };
 enum { MAX_SHARED_BYTES = 16 << 20 };
+enum { LEAST_GAP = 3, FOOTING = 16 }; /* in levels */
 
 bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float *top) {
     const gmm_sprite_info *info = &stamp->sprite->info;
@@ -17,22 +20,22 @@ bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float 
     return texel.a > 0;
 }
 
-static uint8_t level_of(float z) {
-    return gmm_byte(z * (GMM_FIELD_LEVELS / 255.0F));
+static uint8_t level_of(float z, int levels) {
+    return gmm_byte(z * (levels / 255.0F));
 }
 
 /* Part of a stamp as texels of the field, but with green inverted, so that merging is a maximum of
    bytes. The caller frees them. */
-static gmm_pixel *raise_rows(const gmm_stamp *stamp, int first, int end) {
+static gmm_pixel *raise_rows(const gmm_stamp *stamp, int levels, int first, int end) {
     int width = stamp->sprite->info.width;
     gmm_pixel *texels = GMM_NEW(gmm_pixel, (size_t)width * (end - first)), *texel = texels;
     for (int y = first; y < end; y++) {
         for (int x = 0; x < width; x++, texel++) {
             float under, top;
-            if (!gmm_stamp_column(stamp, x, y, &under, &top) || !level_of(top))
+            if (!gmm_stamp_column(stamp, x, y, &under, &top) || !level_of(top, levels))
                 continue;
             uint8_t contact = gmm_byte(GMM_MIN(top / 0.4F, 1) * GMM_MIN(1 - under / 2, 1));
-            *texel = (gmm_pixel){level_of(top), 255 - level_of(under), contact, 0};
+            *texel = (gmm_pixel){level_of(top, levels), 255 - level_of(under, levels), contact, 0};
         }
     }
     return texels;
@@ -50,7 +53,7 @@ static int texel_of(float at, float pivot) {
 }
 
 /* Stamps of one sprite at one height are raised once for all. */
-static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count) {
+static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count, int levels) {
     placed_stamp *placed = GMM_NEW(placed_stamp, count);
     gmm_map firsts = {0};
     size_t bytes = 0;
@@ -64,7 +67,7 @@ static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count) {
         if (!first) {
             gmm_map_set(&firsts, key, &placed[i]);
         } else if (!first->owns && bytes < MAX_SHARED_BYTES) {
-            first->texels = raise_rows(stamp, 0, info->height);
+            first->texels = raise_rows(stamp, levels, 0, info->height);
             first->owns = true;
             bytes += gmm_sprite_bytes(info);
         }
@@ -81,19 +84,57 @@ static void keep_greater(uint8_t *restrict to, const uint8_t *restrict from, siz
         to[i] = GMM_MAX(to[i], from[i]);
 }
 
-static void merge_stamp(const gmm_image *field, const placed_stamp *placed, int first, int end) {
+static gmm_pixel wider_gap(gmm_pixel gap, int low, int high) {
+    bool wider = high - low >= LEAST_GAP && high - low > gap.g - gap.r;
+    return wider ? (gmm_pixel){(uint8_t)low, (uint8_t)high, 0, 0} : gap;
+}
+
+/* Whether adding the texels to the columns may make a gap, or fill one. */
+static bool changes_gaps(const gmm_pixel *gaps, const gmm_pixel *columns, const gmm_pixel *added,
+                         size_t count) {
+    int any = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= (added[i].r > 0) & (columns[i].r > 0) &
+               ((gaps[i].g > 0) | (added[i].r + columns[i].g < 255) |
+                (columns[i].r + added[i].g < 255));
+    return any;
+}
+
+/* Each column keeps the widest gap that is left once the texel is added. Greens are inverted. */
+static void keep_gaps(gmm_pixel *gaps, const gmm_pixel *columns, const gmm_pixel *added,
+                      size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!added[i].r || !columns[i].r)
+            continue;
+        int top = added[i].r, under = 255 - added[i].g;
+        gmm_pixel old = gaps[i], gap = wider_gap((gmm_pixel){0}, old.r, GMM_MIN(old.g, under));
+        gap = wider_gap(gap, GMM_MAX(old.r, top), old.g);
+        gaps[i] = wider_gap(wider_gap(gap, top, 255 - columns[i].g), columns[i].r, under);
+    }
+}
+
+/* gaps are those of the band, which starts at the row `first`. */
+static void merge_stamp(const gmm_image *field, gmm_pixel *gaps, const placed_stamp *placed,
+                        int levels, int first, int end) {
+    int band = first;
     gmm_rect at = placed->place;
     int left = GMM_MAX(at.x, 0), right = GMM_MIN(at.x + at.width, field->width);
     first = GMM_MAX(at.y, first);
     end = GMM_MIN(at.y + at.height, end);
     if (left >= right || first >= end)
         return;
-    gmm_pixel *own = placed->texels ? NULL : raise_rows(placed->stamp, first - at.y, end - at.y);
+    gmm_pixel *own =
+        placed->texels ? NULL : raise_rows(placed->stamp, levels, first - at.y, end - at.y);
     const gmm_pixel *row =
         placed->texels ? placed->texels + (size_t)(first - at.y) * at.width : own;
-    for (int y = first; y < end; y++, row += at.width)
-        keep_greater((uint8_t *)gmm_image_at(field, left, y), (const uint8_t *)&row[left - at.x],
+    for (int y = first; y < end; y++, row += at.width) {
+        gmm_pixel *columns = gmm_image_at(field, left, y);
+        gmm_pixel *between = gaps + (size_t)(y - band) * field->width + left;
+        if (changes_gaps(between, columns, &row[left - at.x], right - left))
+            keep_gaps(between, columns, &row[left - at.x], right - left);
+        keep_greater((uint8_t *)columns, (const uint8_t *)&row[left - at.x],
                      (right - left) * sizeof *row);
+    }
     free(own);
 }
 
@@ -138,6 +179,8 @@ typedef struct {
     size_t count, stride;
     uint8_t *from, *to; /* planes of contact, with rows of zeros before and after */
     bool last;
+    int levels;
+    gmm_pixel **gaps; /* for each band, or NULL if it has none */
 } building;
 
 static int band_end(const building *job, size_t band) {
@@ -148,8 +191,17 @@ static void merge_band(void *context, size_t band) {
     const building *job = context;
     const gmm_image *field = &job->field;
     int first = (int)band * BAND_ROWS, end = band_end(job, band);
+    size_t area = (size_t)field->width * (end - first);
+    gmm_pixel *gaps = GMM_NEW(gmm_pixel, area);
     for (size_t i = 0; i < job->count; i++)
-        merge_stamp(field, &job->stamps[i], first, end);
+        merge_stamp(field, gaps, &job->stamps[i], job->levels, first, end);
+    uint8_t any = 0;
+    for (size_t i = 0; i < area; i++)
+        any |= gaps[i].g;
+    if (any)
+        job->gaps[band] = gaps;
+    else
+        free(gaps);
     for (int y = first; y < end; y++)
         settle_row(gmm_image_at(field, 0, y), job->from + y * job->stride, field->width);
     for (int y = first; y < end; y += GMM_FIELD_BLOCK)
@@ -173,17 +225,38 @@ static void blur_band(void *context, size_t band) {
     free(row);
 }
 
-bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *stamps, size_t count,
+/* Gives the field its second layer if any band has gaps, and frees them. */
+static void attach_gaps(gmm_sprite *field, const building *job, size_t bands) {
+    size_t area = gmm_image_area(&job->field), width = job->field.width;
+    for (size_t band = 0; band < bands; band++) {
+        if (!job->gaps[band])
+            continue;
+        if (field->info.layer_count == 1) {
+            gmm_sprite_add_layer(&field->info, "gaps", field->info.layers[0].kind);
+            field->pixels = gmm_realloc(field->pixels, 2 * area, sizeof(gmm_pixel));
+            memset(field->pixels + area, 0, area * sizeof(gmm_pixel));
+        }
+        memcpy(field->pixels + area + band * BAND_ROWS * width, job->gaps[band],
+               (band_end(job, band) - band * BAND_ROWS) * width * sizeof(gmm_pixel));
+        free(job->gaps[band]);
+    }
+    free((void *)job->gaps);
+}
+
+bool gmm_field_build(gmm_sprite *field, gmm_field_size tiles, const gmm_stamp *stamps, size_t count,
                      gmm_pool *pool, gmm_error *err) {
-    if (!gmm_sprite_create(field, (int64_t)(width + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS,
-                           (int64_t)(depth + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, err))
+    if (!gmm_sprite_create(field, (int64_t)(tiles.width + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS,
+                           (int64_t)(tiles.depth + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, err))
         return false;
+    field->info.z1 = 255.0F / tiles.levels;
     gmm_image image = gmm_sprite_layer(field, 0);
     size_t stride = image.width, size = stride * (image.height + 2 * BLUR_RADIUS);
     size_t bands = (image.height + BAND_ROWS - 1) / BAND_ROWS;
     uint8_t *planes = GMM_NEW(uint8_t, 2 * size), *first = planes + BLUR_RADIUS * stride;
-    placed_stamp *placed = place_stamps(stamps, count);
-    building job = {image, placed, count, stride, first, first + size, false};
+    placed_stamp *placed = place_stamps(stamps, count, tiles.levels);
+    building job = {image,  placed,       count,
+                    stride, first,        first + size,
+                    false,  tiles.levels, GMM_NEW(gmm_pixel *, bands)};
     gmm_pool_for(pool, bands, merge_band, &job);
     for (size_t i = 0; i < count; i++)
         if (placed[i].owns)
@@ -195,16 +268,39 @@ bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *s
     job.last = true;
     gmm_pool_for(pool, bands, blur_band, &job);
     free(planes);
+    attach_gaps(field, &job, bands);
     return true;
 }
 
-float gmm_field_trace(const gmm_image *field, gmm_ray ray) {
+gmm_field_view gmm_field_of(const gmm_sprite *sprite) {
+    float highest = GMM_CLAMP(sprite->info.z1, 255.0F / GMM_FIELD_LEVELS, 255);
+    return (gmm_field_view){gmm_sprite_layer(sprite, 0),
+                            sprite->info.layer_count > 1 ? gmm_sprite_layer(sprite, 1).pixels
+                                                         : NULL,
+                            floorf(255 / highest + 0.5F)};
+}
+
+/* Whether a ray that goes from z to next within a column meets it, and if so at which height. */
+static bool meets_column(const gmm_field_view *field, size_t index, float z, float next,
+                         float *height) {
+    gmm_pixel column = field->columns.pixels[index];
+    float low = GMM_MIN(z, next), high = GMM_MAX(z, next), under = column.g ? column.g : -FOOTING;
+    if (low > column.r || high < under)
+        return false;
+    gmm_pixel gap = field->gaps ? field->gaps[index] : (gmm_pixel){0};
+    bool in_gap = z > gap.r && z < gap.g;
+    *height = !in_gap ? GMM_CLAMP(z, under, column.r) : next < z ? gap.r : gap.g;
+    return !(low > gap.r && high < gap.g);
+}
+
+float gmm_field_trace(const gmm_field_view *whole, gmm_ray ray) {
+    const gmm_image *field = &whole->columns;
     const float NUDGE = 1e-3F; /* tiles; it carries a step over the edge that it has reached */
-    gmm_vec3 scale = vec3(GMM_FIELD_TEXELS, GMM_FIELD_TEXELS, GMM_FIELD_LEVELS);
+    gmm_vec3 scale = vec3(GMM_FIELD_TEXELS, GMM_FIELD_TEXELS, whole->levels);
     gmm_vec3 from = vec3_add(ray.from, vec3(GMM_FIELD_MARGIN, GMM_FIELD_MARGIN, 0));
     ray.from = from = vec3_mul(from, scale);
     gmm_vec3 way = ray.direction = vec3_mul(ray.direction, scale);
-    if (!gmm_ray_clip(&ray, vec3(0, 0, 0), vec3(field->width, field->height, 255)))
+    if (!gmm_ray_clip(&ray, vec3(0, 0, -FOOTING), vec3(field->width, field->height, 255)))
         return INFINITY;
     int ahead_x = way.x >= 0, ahead_y = way.y >= 0;
     float per_x = (ahead_x ? 1 : -1) / GMM_MAX(fabsf(way.x), 1e-9F);
@@ -216,17 +312,18 @@ float gmm_field_trace(const gmm_image *field, gmm_ray ray) {
         int y = GMM_CLAMP((int)at.y, 0, field->height - 1);
         gmm_pixel texel = *gmm_image_at(field, x, y);
         /* Above everything in the block, the ray goes to its side or down to its highest top. */
-        bool above = at.z > texel.a;
+        bool above = at.z > texel.a || !texel.a;
         int span = above ? GMM_FIELD_BLOCK : 1;
         float to_x = ((x & -span) + ahead_x * span - at.x) * per_x;
         float to_y = ((y & -span) + ahead_y * span - at.y) * per_y;
         float step = GMM_MIN(to_x, to_y);
         if (above) {
-            step = GMM_MIN(step, (texel.a - at.z) * per_z);
+            step = texel.a ? GMM_MIN(step, (texel.a - at.z) * per_z) : step;
         } else if (texel.r) {
-            float next = at.z + way.z * step;
-            if (GMM_MIN(at.z, next) <= texel.r && GMM_MAX(at.z, next) >= texel.g)
-                return t + (GMM_CLAMP(at.z, texel.g, texel.r) - at.z) / (way.z != 0 ? way.z : 1);
+            float height;
+            if (meets_column(whole, (size_t)y * field->width + x, at.z, at.z + way.z * step,
+                             &height))
+                return t + (height - at.z) / (way.z != 0 ? way.z : 1);
         }
         t += GMM_MAX(step, 0) + NUDGE;
     }
@@ -239,7 +336,31 @@ static int ceiling_within(float value, int most) {
     return (int)within + ((float)(int)within < within);
 }
 
-void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_sheet *sheet) {
+/* Where the first ray of a sheet is at t, ray i is at its own t - i lead, and i rise higher. */
+typedef struct {
+    const gmm_ray_sheet *sheet;
+    float *stops;
+    float lead, rise;
+    int stopped_low, stopped_high; /* a run of rays that have all stopped */
+} sheet_walk;
+
+/* The rays from low up to high meet a top, and what is under it, while the first crosses a texel.
+ */
+static inline void stop_rays(sheet_walk *walk, int low, int high, float top, float enter) {
+    float fall = walk->sheet->direction.z, rise = walk->rise;
+    for (int i = low; i < high; i++) {
+        if (i >= walk->stopped_low && i < walk->stopped_high)
+            i = walk->stopped_high - 1;
+        else if (walk->stops[i] == INFINITY)
+            walk->stops[i] = GMM_MAX(enter, (top - i * rise) / fall) - i * walk->lead;
+    }
+    bool joins = low <= walk->stopped_high && high >= walk->stopped_low;
+    walk->stopped_low = joins ? GMM_MIN(low, walk->stopped_low) : low;
+    walk->stopped_high = joins ? GMM_MAX(high, walk->stopped_high) : high;
+}
+
+void gmm_field_trace_sheet(float *stops, const gmm_field_view *whole, const gmm_ray_sheet *sheet) {
+    const gmm_image *field = &whole->columns;
     for (int i = 0; i < sheet->count; i++)
         stops[i] = INFINITY;
     gmm_vec3 down = sheet->direction, corner = vec3(GMM_FIELD_MARGIN, GMM_FIELD_MARGIN, 0);
@@ -249,7 +370,6 @@ void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_s
     if (!gmm_ray_clip(&track, vec3(0, 0, 0), vec3(field->width, field->height, 1)))
         return;
 
-    /* Where the first ray is at t, ray i is at its own t - i lead, and i rise higher. */
     float lead = (sheet->spacing.x * down.x + sheet->spacing.y * down.y) /
                  (down.x * down.x + down.y * down.y);
     float rise = sheet->spacing.z - lead * down.z;
@@ -257,30 +377,33 @@ void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_s
     float t = track.near;
     gmm_axis_walk x = gmm_axis_start(from.x, way.x, t, field->width, 1, &index);
     gmm_axis_walk y = gmm_axis_start(from.y, way.y, t, field->height, field->width, &index);
-    int stopped_low = 0, stopped_high = 0; /* a run of rays that have all stopped */
+    sheet_walk walk = {sheet, stops, lead, rise, 0, 0};
+    float level = 1 / whole->levels, base = sheet->first.z, per_rise = 1 / rise;
+    int count = sheet->count;
     for (bool inside = true; inside;) {
-        gmm_pixel texel = field->pixels[index];
+        ptrdiff_t here = index;
+        gmm_pixel texel = field->pixels[here];
         float enter = t;
         inside = gmm_axis_step(x.next <= y.next ? &x : &y, &t, &index);
         if (!texel.r)
             continue;
-        float top = texel.r * (1.0F / GMM_FIELD_LEVELS) - sheet->first.z;
-        float under = texel.g * (1.0F / GMM_FIELD_LEVELS) - sheet->first.z;
-        float above = top - t * down.z, below = under - enter * down.z;
+        float top = texel.r * level - base, above = top - t * down.z;
         if (above <= 0) /* it is under the lowest ray */
             continue;
-        if (-sheet->first.z - enter * down.z >= sheet->count * rise)
+        float entry = base + enter * down.z; /* the first ray's height */
+        if (-entry >= count * rise)
             break; /* the highest ray is under the ground */
-        int low = ceiling_within(below / rise, sheet->count);
-        int high = ceiling_within(above / rise, sheet->count);
-        for (int i = low; i < high; i++) {
-            if (i >= stopped_low && i < stopped_high)
-                i = stopped_high - 1;
-            else if (stops[i] == INFINITY)
-                stops[i] = GMM_MAX(enter, (top - i * rise) / down.z) - i * lead;
+        int low = ceiling_within((texel.g * level - entry) * per_rise, count);
+        int high = ceiling_within(above * per_rise, count);
+        if (low >= walk.stopped_low && high <= walk.stopped_high)
+            continue;
+        gmm_pixel gap = whole->gaps ? whole->gaps[here] : (gmm_pixel){0};
+        if (gap.g) {
+            stop_rays(&walk, ceiling_within((gap.g * level - entry) * per_rise, count), high, top,
+                      enter);
+            top = gap.r * level - base;
+            high = ceiling_within((top - t * down.z) * per_rise, count);
         }
-        bool joins = low <= stopped_high && high >= stopped_low;
-        stopped_low = joins ? GMM_MIN(low, stopped_low) : low;
-        stopped_high = joins ? GMM_MAX(high, stopped_high) : high;
+        stop_rays(&walk, low, high, top, enter);
     }
 }

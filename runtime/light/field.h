@@ -9,7 +9,7 @@
 enum {
     GMM_FIELD_TEXELS = 20, /* a tile, as in a stamp */
     GMM_FIELD_MARGIN = 2,  /* tiles round the scene */
-    GMM_FIELD_LEVELS = 32, /* of height, a tile */
+    GMM_FIELD_LEVELS = 32, /* of height, a tile; a scene that is taller than 8 has fewer */
     GMM_FIELD_BLOCK = 16,  /* texels along a block's side */
 };
 
@@ -22,13 +22,31 @@ typedef struct {
 /* Whether the stamp covers the texel, and if so between which heights in the scene. */
 bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float *top);
 
-/* In the field, red is the top (0 where nothing stands), green the underside, blue the contact
-   shadow, and alpha the highest top in the texel's block. Sizes are in tiles. */
-bool gmm_field_build(gmm_sprite *field, int width, int depth, const gmm_stamp *stamps, size_t count,
+typedef struct {
+    /* Red is the top (0 where nothing stands), green the underside, blue the contact shadow, and
+       alpha the highest top in the texel's block. */
+    gmm_image columns;
+    /* The air between two things in a column, such as a bush and a crown, is from red to green.
+       NULL if no column has any. */
+    const gmm_pixel *gaps;
+    float levels; /* of height, a tile */
+} gmm_field_view;
+
+typedef struct {
+    int width, depth; /* in tiles */
+    int levels;
+} gmm_field_size;
+
+/* The columns are the sprite's first layer, and the gaps its second. */
+bool gmm_field_build(gmm_sprite *field, gmm_field_size size, const gmm_stamp *stamps, size_t count,
                      gmm_pool *pool, gmm_error *err);
 
-/* The t at which the ray first meets something, or INFINITY. */
-float gmm_field_trace(const gmm_image *field, gmm_ray ray);
+/* Any sprite is safe to read as a field. */
+gmm_field_view gmm_field_of(const gmm_sprite *sprite);
+
+/* The t at which the ray first meets something, or INFINITY. What stands on the ground goes on a
+   little below it, so that no ray slips under a wall. */
+float gmm_field_trace(const gmm_field_view *field, gmm_ray ray);
 
 /* Parallel rays that slope down, one above the other: ray i passes through first + i spacing. */
 typedef struct {
@@ -36,6 +54,6 @@ typedef struct {
     int count;
 } gmm_ray_sheet;
 
-/* What gmm_field_trace gives for each of the rays, taken as endless. They all cross the same
+/* Where each of the rays, taken as endless, stops above the ground. They all cross the same
    texels, so it walks those once. */
-void gmm_field_trace_sheet(float *stops, const gmm_image *field, const gmm_ray_sheet *sheet);
+void gmm_field_trace_sheet(float *stops, const gmm_field_view *field, const gmm_ray_sheet *sheet);

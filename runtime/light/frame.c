@@ -17,6 +17,14 @@ static void blur(const gmm_planes *planes, const gmm_planes *spare, int radius, 
     gmm_pool_for(pool, planes->height, GMM_SIMD_CALL(gmm_blur_row), &down);
 }
 
+static uint64_t walkers_shading(const gmm_frame_desc *desc, const gmm_lit_lamp *lamp) {
+    if (lamp->diffuse)
+        return 0;
+    uint64_t near =
+        gmm_bodies_near(desc->bodies, desc->options->figure_count, lamp->at, lamp->radius);
+    return lamp->carrier ? near & ~((uint64_t)1 << (lamp->carrier - 1)) : near;
+}
+
 bool gmm_frame_render(gmm_sprite *picture, const gmm_frame_desc *desc, gmm_pool *pool,
                       gmm_error *err) {
     const gmm_view *view = &desc->options->view;
@@ -33,6 +41,11 @@ bool gmm_frame_render(gmm_sprite *picture, const gmm_frame_desc *desc, gmm_pool 
         .bloom = create_planes(half_width, half_height),
         .picture = gmm_sprite_layer(picture, 0),
     };
+    for (int i = 0; i < desc->options->lamp_count; i++) {
+        const gmm_lit_lamp *lamp = &desc->options->lamps[i];
+        bool spot = lamp->beam[0] != 0 || lamp->beam[1] != 0 || lamp->beam[2] != 0;
+        frame.notes[i] = (gmm_lamp_notes){1 / lamp->radius, spot, walkers_shading(desc, lamp)};
+    }
     if (vec3_length(moment->sun) > 0)
         frame.sun =
             gmm_sun_map_trace(&desc->occluders, view, moment->to_sun, moment->sun_texels, pool);

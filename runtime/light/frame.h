@@ -1,8 +1,9 @@
 /* Lights a G-buffer. The page's shaders do the same, term by term. */
 #pragma once
 
+#include "light/bodies.h"
 #include "light/gbuffer.h"
-#include "light/shadows.h"
+#include "light/lamps.h"
 
 /* The light at one moment, as scripts/ops/light/moment.lua describes it. Colours are linear, and
    already exposed. */
@@ -13,22 +14,25 @@ typedef struct {
 } gmm_moment;
 
 typedef struct {
-    gmm_lamp lamp;
-    gmm_vec3 color;
+    gmm_vec3 at, color;
+    float radius;
+    float beam[4]; /* along a unit vector d it is smooth(0, 1, d . beam + beam[3]); zeros for all
+                      round */
+    int carrier;   /* the walker that holds it, from 1, who casts no shadow from it */
+    int diffuse;   /* it stands for skylight, from which no walker casts one */
 } gmm_lit_lamp;
 
-/* A walker, whose shadow is that of a post. */
+/* A walker. */
 typedef struct {
     float x, y, height;
+    int stamp; /* for the caller, who makes its body */
 } gmm_figure;
-
-enum { GMM_MAX_FIGURES = 64 };
 
 typedef struct {
     gmm_view view;
     gmm_moment moment;
     gmm_vec3 room; /* indoors: width, depth and ceiling */
-    int lamp_count, figure_count, pane_count;
+    int ghosted, lamp_count, figure_count, pane_count;
     gmm_lit_lamp lamps[GMM_MAX_LAMPS];
     gmm_figure figures[GMM_MAX_FIGURES];
     gmm_pane panes[]; /* outdoors */
@@ -38,7 +42,8 @@ typedef struct {
     const gmm_frame_options *options;
     const gmm_sprite *solid, *ghosts; /* G-buffers of the view's size; ghosts may be NULL */
     gmm_occluders occluders;
-    const uint16_t *lamp_maps;
+    gmm_lamp_map lamp_maps[GMM_MAX_LAMPS];
+    gmm_body bodies[GMM_MAX_FIGURES];
 } gmm_frame_desc;
 
 bool gmm_frame_render(gmm_sprite *picture, const gmm_frame_desc *desc, gmm_pool *pool,

@@ -43,7 +43,8 @@ static v3 shafts(const gmm_frame *frame, int x, int y) {
         i32xn index =
             cell_of(at.y, 0, map->height - 1) * map->width + cell_of(at.x, 0, map->width - 1);
         f32xn density = 1 - (z + t) * (0.55F / options->room.z);
-        sum = add_sun_texels(sum, map, index, cell_of(at.z + 2, 1, GMM_SUN_DEPTHS - 1), density);
+        sum = add_sun_texels(sum, map, index, i32xn_gather(map->texels, index << 2),
+                             cell_of(at.z + 2, 1, GMM_SUN_DEPTHS - 1), density);
     }
     float scatter = options->moment.shafts * vec3_length(eye) / GMM_SUN_TINTS;
     return v3_scale(v3_mul(sum, v3_all(options->moment.sun)), step * scatter);

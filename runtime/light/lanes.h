@@ -105,10 +105,24 @@ LANES_INLINE v3 toward_sun_map(const gmm_sun_map *map, v3 p) {
                 v3_dot(p, v3_all(map->depth))};
 }
 
-/* Adds weight times the sunlight, out of GMM_SUN_TINTS, that reaches a depth in the texels. */
-LANES_INLINE v3 add_sun_texels(v3 sum, const gmm_sun_map *map, i32xn index, i32xn depth,
-                               f32xn weight) {
-    i32xn texel = i32xn_gather(map->texels, index << 2);
+/* The texel at each index and the three after it, which is quicker than gathering even two. */
+LANES_INLINE void load_runs(i32xn runs[4], const uint32_t *texels, i32xn index) {
+    const float *starts[GMM_LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < GMM_LANES; lane++)
+        starts[lane] = (const float *)texels + index[lane];
+    f32xn quads[] = {f32xn_load_quads(starts, 0), f32xn_load_quads(starts + 1, 0),
+                     f32xn_load_quads(starts + 2, 0), f32xn_load_quads(starts + 3, 0)};
+    f32xn_transpose_quads(quads);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        runs[i] = (i32xn)quads[i];
+}
+
+/* Adds weight times the sunlight, out of GMM_SUN_TINTS, that reaches a depth in the texels, whose
+   first layer the caller has read. */
+LANES_INLINE v3 add_sun_texels(v3 sum, const gmm_sun_map *map, i32xn index, i32xn texel,
+                               i32xn depth, f32xn weight) {
     i32xn reached = (i32xn)((u32xn)texel >> GMM_SUN_DEPTH_SHIFT) >= depth;
     for (int layer = 1; layer < map->layers && i32xn_bits(~reached); layer++) {
         i32xn next =

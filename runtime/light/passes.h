@@ -21,6 +21,13 @@ static inline float *gmm_planes_row(const gmm_planes *planes, int channel, int y
     return planes->values + row * gmm_planes_stride(planes);
 }
 
+/* What every pixel would otherwise work out of a lamp. */
+typedef struct {
+    float per_radius;
+    bool spot;
+    uint64_t shading; /* a bit for each walker that casts a shadow from it */
+} gmm_lamp_notes;
+
 typedef struct {
     gmm_frame_desc desc;
     gmm_view_rays rays;
@@ -28,6 +35,7 @@ typedef struct {
     gmm_planes lit;        /* the surfaces */
     gmm_planes air, bloom; /* at every other pixel of every other row */
     gmm_image picture;
+    gmm_lamp_notes notes[GMM_MAX_LAMPS];
 } gmm_frame;
 
 /* A tent filter of at most the border's radius, across or down. */

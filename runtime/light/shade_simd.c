@@ -1,12 +1,11 @@
 /* The light that leaves each surface. */
-#include "light/lanes.h"
-
-static const float FIGURE_RADIUS = 0.2F;
+#include "light/bodies_lanes.h"
+#include "light/lamps_lanes.h"
 
 typedef struct {
     v3 at, normal, albedo;
     f32xn occlusion, specular, emissive, translucency;
-    i32xn covered, ground, pane;
+    i32xn covered, ground, walker, pane;
 } surface;
 
 LANES_INLINE surface read_surface(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y,
@@ -27,13 +26,14 @@ LANES_INLINE surface read_surface(const gmm_frame *frame, const gmm_sprite *gbuf
         .translucency = channel(height, 2),
         .covered = covered,
         .ground = kind == GMM_SURFACE_GROUND,
+        .walker = kind == GMM_SURFACE_WALKER,
         .pane = (kind == GMM_SURFACE_WINDOW) & (channel(material, 1) > 0.7F),
     };
 }
 
 /* How much of the light from all round is left, near whatever stands on the ground. */
 LANES_INLINE f32xn contact_light(const gmm_frame *frame, const surface *s) {
-    const gmm_image *field = &frame->desc.occluders.field;
+    const gmm_image *field = &frame->desc.occluders.field.columns;
     const gmm_frame_options *options = frame->desc.options;
     i32xn x = cell_of((s->at.x + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, 0, field->width - 1);
     i32xn y = cell_of((s->at.y + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, 0, field->height - 1);
@@ -45,31 +45,26 @@ LANES_INLINE f32xn contact_light(const gmm_frame *frame, const surface *s) {
     return 1 - 0.8F * shadow * saturate(1 - s->at.z * 2.5F);
 }
 
-LANES_INLINE f32xn past_figures(const gmm_frame_options *options, const surface *s) {
-    gmm_vec3 sun = options->moment.to_sun;
-    float level = sqrtf(sun.x * sun.x + sun.y * sun.y);
-    gmm_vec3 way = vec3_scale(sun, 1 / level);
+/* The part of the light that gets past some walkers, a bit for each, from `far` along `way`. */
+LANES_INLINE f32xn past_walkers(const gmm_frame *frame, uint64_t which, const surface *s, v3 way,
+                                f32xn far, i32xn wanted) {
     f32xn light = f32xn_all(1);
-    for (int i = 0; i < options->figure_count; i++) {
-        gmm_figure figure = options->figures[i];
-        f32xn dx = figure.x - s->at.x, dy = figure.y - s->at.y;
-        f32xn along = dx * way.x + dy * way.y, aside = f32xn_abs(dx * way.y - dy * way.x);
-        f32xn shadow = smooth(FIGURE_RADIUS + 0.06F, FIGURE_RADIUS - 0.06F, aside) *
-                       smooth(0.05F, -0.15F, s->at.z + along * way.z - figure.height);
-        /* What is not ground may be the walker itself, which must not fall into its own shadow. */
-        f32xn behind = along - only(~s->ground, f32xn_all(0.4F));
-        light *= 1 - shadow * smooth(-0.1F, 0.05F, behind);
+    for (; which; which &= which - 1) {
+        const gmm_body *body = &frame->desc.bodies[__builtin_ctzll(which)];
+        i32xn heading = wanted & heads_for(body, s->at, way);
+        if (i32xn_bits(heading))
+            light *= past_body(body, s->at, way, far, heading, s->walker);
     }
     return light;
 }
 
-/* A room's surfaces take their light from inside it, even those that face out. */
-LANES_INLINE v3 within_walls(const gmm_frame *frame, v3 p) {
+/* A room's surfaces take their light from so far inside it, even those that face out. */
+LANES_INLINE v3 within_walls(const gmm_frame *frame, v3 p, f32xn inset) {
     if (!frame->desc.occluders.volume)
         return p;
     gmm_vec3 room = frame->desc.options->room;
-    return (v3){f32xn_clamp(p.x, 0.16F, room.x - 0.16F), f32xn_clamp(p.y, 0.16F, room.y - 0.16F),
-                f32xn_min(p.z, f32xn_all(room.z - 0.16F))};
+    return (v3){f32xn_min(f32xn_max(p.x, inset), room.x - inset),
+                f32xn_min(f32xn_max(p.y, inset), room.y - inset), f32xn_min(p.z, room.z - inset)};
 }
 
 /* The part of the sun's light that arrives, from 3x3 rays under a quadratic B-spline. */
@@ -78,7 +73,8 @@ LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     const gmm_frame_options *options = frame->desc.options;
     /* The ground stops no rays, so it alone needs no offset to keep out of its own shadow. */
     v3 p = v3_step(s->at, s->normal, only(~s->ground, 0.12F + 0.1F * s->translucency));
-    v3 at = v3_add(toward_sun_map(map, within_walls(frame, p)), v3_all(map->offset));
+    v3 at =
+        v3_add(toward_sun_map(map, within_walls(frame, p, f32xn_all(0.16F))), v3_all(map->offset));
     i32xn x = cell_of(at.x, 1, map->width - 2), y = cell_of(at.y, 1, map->height - 2);
     i32xn depth = cell_of(at.z - 2 - 24 * s->translucency, 1, GMM_SUN_DEPTHS - 1);
     f32xn fx = saturate(at.x - f32xn_from(x)), fy = saturate(at.y - f32xn_from(y));
@@ -86,11 +82,18 @@ LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     f32xn down[] = {0.5F * (1 - fy) * (1 - fy), 0.5F + fy * (1 - fy), 0.5F * fy * fy};
     i32xn first = (y - 1) * map->width + x - 1;
     v3 sum = {0};
-    for (int j = 0; j < 3; j++)
+    for (int j = 0; j < 3; j++, first += map->width) {
+        i32xn texels[4];
+        load_runs(texels, map->texels, first);
+#pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
-            sum = add_sun_texels(sum, map, first + j * map->width + i, depth, across[i] * down[j]);
+            sum = add_sun_texels(sum, map, first + i, texels[i], depth, across[i] * down[j]);
+    }
 
-    f32xn light = only(s->at.z > -0.3F, past_figures(options, s)) * (1.0F / GMM_SUN_TINTS);
+    uint64_t everyone = options->figure_count ? UINT64_MAX >> (64 - options->figure_count) : 0;
+    f32xn light = past_walkers(frame, everyone, s, v3_all(options->moment.to_sun),
+                               f32xn_all(GMM_SUN_DEPTHS), s->covered & (sum.x + sum.y + sum.z > 0));
+    light = only(s->at.z > -0.3F, light) * (1.0F / GMM_SUN_TINTS);
     if (options->moment.clouds > 0) {
         float drift = options->moment.seconds * 0.02F;
         f32xn cloud = noise(s->at.x * 0.09F + drift, s->at.y * 0.09F + drift * 0.4F);
@@ -99,47 +102,60 @@ LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     return v3_scale(sum, light);
 }
 
-/* The part of a lamp's light that gets as far as `to`, from the four nearest rays. */
-LANES_INLINE f32xn lamp_reaching(const uint16_t *map, float radius, v3 to) {
-    f32xn scale = 1 / (f32xn_abs(to.x) + f32xn_abs(to.y) + f32xn_abs(to.z) + 1e-6F);
-    f32xn u = to.x * scale, v = to.y * scale;
-    f32xn folded_u = (f32xn)((i32xn)(1 - f32xn_abs(v)) | ((i32xn)u & INT32_MIN));
-    f32xn folded_v = (f32xn)((i32xn)(1 - f32xn_abs(u)) | ((i32xn)v & INT32_MIN));
-    const float HALF = GMM_LAMP_SIDE / 2.0F;
-    u = f32xn_select(to.z > 0, folded_u, u) * HALF + (HALF - 0.5F);
-    v = f32xn_select(to.z > 0, folded_v, v) * HALF + (HALF - 0.5F);
-    i32xn x = cell_of(u, 0, GMM_LAMP_SIDE - 2), y = cell_of(v, 0, GMM_LAMP_SIDE - 2);
-    f32xn across = saturate(u - f32xn_from(x)), down = saturate(v - f32xn_from(y));
-    i32xn needed = cell_of((f32xn_sqrt(v3_dot(to, to)) - 0.04F) * (65535 / radius), 0, 65535);
-    f32xn rows[2];
-    for (int j = 0; j < 2; j++) {
-        i32xn pair = i32xn_gather(map, ((y + j) * GMM_LAMP_SIDE + x) << 1);
-        rows[j] = only((pair & 65535) >= needed, 1 - across) +
-                  only((pair >> 16 & 65535) >= needed, across);
-    }
-    return rows[0] + (rows[1] - rows[0]) * down;
-}
-
+/* Most points are wholly lit or dark, which one look says. The rest wait for a second loop, so
+   that this one need not branch on what it has just read. */
 LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
     const gmm_frame_options *options = frame->desc.options;
+    struct {
+        lamp_place place;
+        f32xn light;
+        int lamp;
+    } edges[GMM_MAX_LAMPS];
+    int edge_count = 0;
     v3 sum = {0};
     for (int i = 0; i < options->lamp_count; i++) {
         const gmm_lit_lamp *lit = &options->lamps[i];
-        if (lit->color.x + lit->color.y + lit->color.z <= 0)
-            continue;
-        float radius = lit->lamp.radius;
-        v3 to = v3_sub(s->at, v3_all(lit->lamp.at));
+        float radius = lit->radius;
+        v3 to = v3_sub(s->at, v3_all(lit->at));
         f32xn square = v3_dot(to, to) + 1e-6F;
         i32xn in_reach = s->covered & (square < radius * radius);
         if (!i32xn_bits(in_reach))
             continue;
-        f32xn distance = f32xn_sqrt(square), left = saturate(1 - distance * (1 / radius));
-        f32xn facing = saturate(-v3_dot(s->normal, to) / distance);
-        f32xn light = left * left / (1 + 0.3F * square) * (0.8F * facing + 0.2F);
-        v3 lifted = v3_step(s->at, s->normal, only(~s->ground, 0.06F + 0.03F * distance));
-        to = v3_sub(within_walls(frame, lifted), v3_all(lit->lamp.at));
-        light *= lamp_reaching(frame->desc.lamp_maps + (size_t)i * GMM_LAMP_TEXELS, radius, to);
-        sum = v3_step(sum, v3_all(lit->color), only(in_reach, light));
+        const gmm_lamp_notes *notes = &frame->notes[i];
+        f32xn distance = f32xn_sqrt(square), left = 1 - distance * notes->per_radius;
+        f32xn facing = f32xn_max(-v3_dot(s->normal, to), f32xn_all(0)); /* times the distance */
+        f32xn light =
+            left * left * (0.8F * facing + 0.2F * distance) / (distance * (1 + 0.3F * square));
+        if (notes->spot) {
+            v3 aim = v3_all(vec3(lit->beam[0], lit->beam[1], lit->beam[2]));
+            light *= smooth(0, 1, v3_dot(to, aim) / distance + lit->beam[3]);
+            in_reach &= light > 0;
+            if (!i32xn_bits(in_reach))
+                continue;
+        }
+        if (notes->shading)
+            light *= past_walkers(frame, notes->shading, s, v3_scale(to, -1 / distance), distance,
+                                  in_reach);
+        f32xn lift = 0.06F + 0.03F * distance; /* texels grow with the distance */
+        v3 lifted = v3_step(s->at, s->normal, only(~s->ground, lift));
+        to = v3_sub(within_walls(frame, lifted, f32xn_min(0.1F + lift, f32xn_all(0.36F))),
+                    v3_all(lit->at));
+        lamp_place place = place_in_map(to, notes->per_radius);
+        i32xn bounds = i32xn_gather(frame->desc.lamp_maps[i].texels +
+                                        (size_t)GMM_LAMP_BOUNDS * GMM_LAMP_TEXELS,
+                                    place.first << 2);
+        i32xn clear = in_reach & ((bounds & 65535) >= place.needed);
+        i32xn partly = in_reach & ~clear & (bounds >> 16 >= place.needed);
+        sum = v3_step(sum, v3_all(lit->color), only(clear, light));
+        edges[edge_count].place = place;
+        edges[edge_count].light = only(partly, light);
+        edges[edge_count].lamp = i;
+        edge_count += i32xn_bits(partly) != 0;
+    }
+    for (int i = 0; i < edge_count; i++) {
+        v3 part = lamp_reaching(&frame->desc.lamp_maps[edges[i].lamp], &edges[i].place);
+        sum =
+            v3_step(sum, v3_mul(part, v3_all(options->lamps[edges[i].lamp].color)), edges[i].light);
     }
     return sum;
 }

@@ -6,8 +6,7 @@
 
 enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64, GROUP = 16 };
 
-static const float LOWEST = -0.5F, HIGHEST = 8; /* of what is lit outdoors */
-static const float FIXTURE = 0.3F;              /* the radius of an outdoor lamp's own post */
+static const float LOWEST = -0.5F; /* of what is lit outdoors */
 
 typedef struct {
     const gmm_occluders *occluders;
@@ -16,14 +15,9 @@ typedef struct {
     int *needs;                                 /* how many layers, for each line that is traced */
 } sun_job;
 
-static uint32_t tint_bits(float part) {
-    return (uint32_t)(GMM_CLAMP(part, 0, 1) * GMM_SUN_TINTS + 0.5F);
-}
-
 static inline uint32_t sun_texel(float stop, gmm_vec3 tint) {
     float depth = GMM_CLAMP(stop * LEVELS_A_TILE, 0, GMM_SUN_DEPTHS - 1);
-    return (uint32_t)depth << GMM_SUN_DEPTH_SHIFT | tint_bits(tint.z) << 12 |
-           tint_bits(tint.y) << 6 | tint_bits(tint.x);
+    return (uint32_t)depth << GMM_SUN_DEPTH_SHIFT | gmm_tint_bits(tint);
 }
 
 /* Stores as many stretches as the map has layers, and returns how many there are. A room's first
@@ -112,8 +106,10 @@ static void include_point(sun_box *box, gmm_vec3 p) {
 /* The room or, outdoors, as much of the scene as is in view. */
 static sun_box lit_box(const gmm_occluders *occluders, const gmm_view *view, sun_box empty) {
     gmm_vec3 low = vec3(-GMM_FIELD_MARGIN, -GMM_FIELD_MARGIN, LOWEST);
-    gmm_vec3 high = vec3(low.x + (float)occluders->field.width / GMM_FIELD_TEXELS,
-                         low.y + (float)occluders->field.height / GMM_FIELD_TEXELS, HIGHEST);
+    const gmm_field_view *field = &occluders->field;
+    gmm_vec3 high =
+        vec3(low.x + (float)field->columns.width / GMM_FIELD_TEXELS,
+             low.y + (float)field->columns.height / GMM_FIELD_TEXELS, 256 / field->levels);
     if (occluders->volume) {
         low = gmm_volume_low(occluders->volume);
         high = gmm_volume_high(occluders->volume);
@@ -160,7 +156,7 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
         vec3_step(vec3_step(job.corner, job.per_column, -offset.x), job.per_row, -offset.y);
     size_t area = (size_t)job.map.width * job.map.height;
     size_t lines = occluders->volume ? job.map.height : job.map.width;
-    job.map.texels = GMM_NEW(uint32_t, area);
+    job.map.texels = GMM_NEW(uint32_t, area + 1); /* three texels are read as four */
     job.needs = GMM_NEW(int, lines);
     gmm_pool_for(pool, (lines + GROUP - 1) / GROUP, trace_lines, &job);
     /* Most maps have one layer. The lines that turn out to need more are traced again. */
@@ -173,37 +169,4 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
     }
     free(job.needs);
     return job.map;
-}
-
-typedef struct {
-    uint16_t *maps;
-    const gmm_occluders *occluders;
-    const gmm_lamp *lamps;
-} lamp_job;
-
-static gmm_vec3 octahedron_direction(int column, int row) {
-    float u = (column + 0.5F) * (2.0F / GMM_LAMP_SIDE) - 1;
-    float v = (row + 0.5F) * (2.0F / GMM_LAMP_SIDE) - 1, z = fabsf(u) + fabsf(v) - 1;
-    if (z > 0)
-        return vec3_unit(vec3(copysignf(1 - fabsf(v), u), copysignf(1 - fabsf(u), v), z));
-    return vec3_unit(vec3(u, v, z));
-}
-
-static void trace_lamp_row(void *context, size_t index) {
-    const lamp_job *job = context;
-    const gmm_volume *volume = job->occluders->volume;
-    gmm_lamp lamp = job->lamps[index / GMM_LAMP_SIDE];
-    for (int x = 0; x < GMM_LAMP_SIDE; x++) {
-        gmm_vec3 way = octahedron_direction(x, (int)(index % GMM_LAMP_SIDE));
-        float near = volume ? 0 : FIXTURE / sqrtf(way.x * way.x + way.y * way.y);
-        gmm_ray ray = {lamp.at, way, near, lamp.radius};
-        float stop = volume ? gmm_volume_trace(volume, ray).stop
-                            : gmm_field_trace(&job->occluders->field, ray);
-        job->maps[index * GMM_LAMP_SIDE + x] = (uint16_t)(GMM_MIN(stop / lamp.radius, 1) * 65535);
-    }
-}
-
-void gmm_lamp_maps_trace(uint16_t *maps, const gmm_occluders *occluders, const gmm_lamp *lamps,
-                         size_t count, gmm_pool *pool) {
-    gmm_pool_for(pool, count * GMM_LAMP_SIDE, trace_lamp_row, &(lamp_job){maps, occluders, lamps});
 }

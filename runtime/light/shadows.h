@@ -1,5 +1,5 @@
-/* Shadow maps, each texel of which is one exact ray. Pixels then only look them up, which makes
-   soft edges and light shafts cheap, and lets every hour share the lamps' maps. */
+/* The sun's shadow map, each texel of which is one exact ray. Pixels then only look it up, which
+   makes soft edges and light shafts cheap. */
 #pragma once
 
 #include "core/pool.h"
@@ -9,13 +9,20 @@
 /* What stops light: a room's volume or, where that is NULL, the field and the panes. */
 typedef struct {
     const gmm_volume *volume;
-    gmm_image field;
+    gmm_field_view field;
     const gmm_pane *panes;
     size_t pane_count;
 } gmm_occluders;
 
 enum { GMM_SUN_DEPTH_SHIFT = 18, GMM_SUN_DEPTHS = 1 << 14, GMM_SUN_TINTS = 63 };
-enum { GMM_SUN_LAYERS = 4 };
+enum { GMM_SUN_LAYERS = 4, GMM_TINT_CLEAR = (1 << GMM_SUN_DEPTH_SHIFT) - 1 };
+
+/* Six bits each of blue, green and red. */
+static inline uint32_t gmm_tint_bits(gmm_vec3 tint) {
+    uint32_t red = (uint32_t)(GMM_CLAMP(tint.x, 0, 1) * GMM_SUN_TINTS + 0.5F);
+    uint32_t green = (uint32_t)(GMM_CLAMP(tint.y, 0, 1) * GMM_SUN_TINTS + 0.5F);
+    return (uint32_t)(GMM_CLAMP(tint.z, 0, 1) * GMM_SUN_TINTS + 0.5F) << 12 | green << 6 | red;
+}
 
 /* The scene as the sun sees it. A point p is at (u . p, v . p, depth . p) + offset, in texels and
    levels of depth. Panes cut a ray into stretches, one to a layer. A texel holds the depth at which
@@ -31,15 +38,3 @@ typedef struct {
    toward it, above the horizon and not overhead. */
 gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *view, gmm_vec3 sun,
                               float density, gmm_pool *pool);
-
-enum { GMM_LAMP_SIDE = 96, GMM_LAMP_TEXELS = GMM_LAMP_SIDE * GMM_LAMP_SIDE, GMM_MAX_LAMPS = 64 };
-
-typedef struct {
-    gmm_vec3 at;
-    float radius;
-} gmm_lamp;
-
-/* Fills GMM_LAMP_TEXELS for each lamp: how far its light gets, with 65535 for its radius. The
-   directions lie on an unfolded octahedron, straight down in the middle. */
-void gmm_lamp_maps_trace(uint16_t *maps, const gmm_occluders *occluders, const gmm_lamp *lamps,
-                         size_t count, gmm_pool *pool);

@@ -41,7 +41,7 @@ typedef struct {
     float z, rim;
 } named_draw;
 
-static const char *const SURFACES[] = {"window", "ground", "object", NULL};
+static const char *const SURFACES[] = {"walker", "window", "ground", "object", NULL};
 static const char *const CUTS[] = {"never", "whole", "before_focus", NULL};
 
 static const gmm_field DRAW[] = {GMM_FIELD(named_draw, sprite),
@@ -68,7 +68,7 @@ static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
     for (int i = 0; ok && i < options->draw_count; i++) {
         named_draw d = options->draws[i];
         draws[i] = (gmm_draw){named_sprite(call, d.sprite, err), d.x,   d.y,  d.z,
-                              GMM_SURFACE_WINDOW + d.surface,    d.cut, d.rim};
+                              GMM_SURFACE_WALKER + d.surface,    d.cut, d.rim};
         ok = draws[i].sprite;
     }
     gmm_gbuffer_desc desc = {options->view,       options->ghosts, draws,
@@ -116,28 +116,31 @@ static gmm_stamp *named_stamps(const gmm_call *call, const named_stamp *named, i
 }
 
 typedef struct {
-    int width, depth, stamp_count;
+    gmm_field_size size;
+    int stamp_count;
     named_stamp stamps[];
 } field_options;
 
 static bool run_field(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const field_options *options = call->options;
     gmm_stamp *stamps = named_stamps(call, options->stamps, options->stamp_count, err);
-    bool ok = stamps && gmm_field_build(&out->sprite, options->width, options->depth, stamps,
-                                        options->stamp_count, call->pool, err);
+    bool ok = stamps && gmm_field_build(&out->sprite, options->size, stamps, options->stamp_count,
+                                        call->pool, err);
     free(stamps);
     return ok;
 }
 
 static int l_field(lua_State *L) {
     static const gmm_kernel FIELD = {"field", run_field, .keep = GMM_KEEP_SUMMARY};
-    lua_settop(L, 5);
+    lua_settop(L, 6);
     size_t count, stamps = gmm_check_list(L, 4, "the stamps", 0, MAX_ITEMS);
     size_t size = sizeof(field_options) + stamps * sizeof(named_stamp);
     gmm_step **inputs = gmm_check_steps(L, 3, &count);
     field_options *options = gmm_scratch(L, 1, size);
-    *options = (field_options){gmm_check_int(L, 1, "the width", 1, 256),
-                               gmm_check_int(L, 2, "the depth", 1, 256), (int)stamps};
+    *options = (field_options){{gmm_check_int(L, 1, "the width", 1, 256),
+                                gmm_check_int(L, 2, "the depth", 1, 256),
+                                gmm_check_int(L, 6, "the levels", 1, GMM_FIELD_LEVELS)},
+                               (int)stamps};
     gmm_fill_list(L, 4, "the stamps", options->stamps, sizeof(named_stamp), stamps, STAMP);
     return gmm_push_step(
         L, (gmm_step_desc){&FIELD, options, size, inputs, count, .label = luaL_checkstring(L, 5)});
@@ -238,49 +241,55 @@ static int l_trace(lua_State *L) {
 static bool occluders_of(const gmm_call *call, gmm_occluders *occluders, gmm_error *err) {
     const gmm_sprite *field = gmm_call_sprite(call, 0, err);
     if (field)
-        *occluders =
-            (gmm_occluders){as_volume(call->inputs[1]), .field = gmm_sprite_layer(field, 0)};
+        *occluders = (gmm_occluders){as_volume(call->inputs[1]), .field = gmm_field_of(field)};
     return field;
 }
 
-static bool run_lamp_maps(const gmm_call *call, gmm_value *out, gmm_error *err) {
+static const gmm_field PANE[] = {
+    GMM_FIELD(gmm_pane, min), GMM_FIELD(gmm_pane, max), GMM_FIELD(gmm_pane, passes), {0}};
+
+enum { PLANE_BYTES = GMM_LAMP_TEXELS * sizeof(uint32_t) };
+
+typedef struct {
+    gmm_lamp lamp;
+    int pane_count;
+    gmm_pane panes[];
+} lamp_options;
+
+static bool run_lamp_map(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const lamp_options *options = call->options;
     gmm_occluders occluders;
     if (!occluders_of(call, &occluders, err))
         return false;
-    size_t count = call->options_size / sizeof(gmm_lamp);
-    size_t size = count * GMM_LAMP_TEXELS * sizeof(uint16_t);
-    out->bytes = (gmm_buffer){gmm_alloc(size, 1), size, size};
-    gmm_lamp_maps_trace((uint16_t *)out->bytes.data, &occluders, call->options, count, call->pool);
+    occluders.panes = options->panes;
+    occluders.pane_count = options->pane_count;
+    uint32_t *texels = gmm_alloc(GMM_LAMP_PLANES, PLANE_BYTES);
+    size_t planes = gmm_lamp_map_trace(texels, &occluders, &options->lamp, call->pool);
+    size_t size = planes * PLANE_BYTES;
+    out->bytes = (gmm_buffer){gmm_realloc(texels, planes, PLANE_BYTES), size, size};
     return true;
 }
 
-static const gmm_field LAMP[] = {GMM_FIELD(gmm_lamp, at), NEAR_FIELD(gmm_lamp, radius), {0}};
-
-static bool run_gather_maps(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    (void)err;
-    size_t each = GMM_LAMP_TEXELS * sizeof(uint16_t), size = call->input_count * each;
-    out->bytes = (gmm_buffer){gmm_alloc(size, 1), size, size};
-    for (size_t i = 0; i < call->input_count; i++)
-        memcpy(out->bytes.data + i * each, call->inputs[i]->bytes.data, each);
-    return true;
-}
-
-/* Each lamp is a step, so that hours at which other lamps are lit still share its map. */
-static int l_lamp_maps(lua_State *L) {
-    static const gmm_kernel LAMP_MAP = {"lamp map", run_lamp_maps, .bytes = true, .costly = true};
-    static const gmm_kernel GATHER = {"lamp maps", run_gather_maps, .keep = GMM_KEEP_SUMMARY,
+/* Each lamp is a step, so that every hour shares its map. One that moves is not worth storing. */
+static int l_lamp_map(lua_State *L) {
+    static const gmm_kernel STILL = {"lamp map", run_lamp_map, .bytes = true, .costly = true};
+    static const gmm_kernel MOVING = {"carried lamp map", run_lamp_map, .keep = GMM_KEEP_SUMMARY,
                                       .bytes = true};
+    static const gmm_field LAMP[] = {GMM_FIELD(gmm_lamp, at),
+                                     GMM_BOUNDED_FIELD(gmm_lamp, radius, 0.01, GMM_FAR),
+                                     GMM_BOUNDED_FIELD(gmm_lamp, fixture, 0, GMM_FAR),
+                                     GMM_FIELD(gmm_lamp, tinted),
+                                     {0}};
+    lua_settop(L, 5);
     gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
-    gmm_lamp lamps[GMM_MAX_LAMPS] = {0};
-    size_t count = gmm_fill_list(L, 3, "the lamps", lamps, sizeof *lamps, GMM_MAX_LAMPS, LAMP);
-    gmm_step *maps[GMM_MAX_LAMPS];
-    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        gmm_push_step(L, (gmm_step_desc){&LAMP_MAP, &lamps[i], sizeof *lamps, inputs,
-                                         .input_count = GMM_COUNT(inputs)});
-        maps[i] = gmm_check_step(L, lua_gettop(L));
-    }
-    return gmm_push_step(L, (gmm_step_desc){&GATHER, .inputs = maps, .input_count = count,
-                                            .label = gmm_step_label(inputs[0])});
+    size_t panes = gmm_check_list(L, 4, "the panes", 0, MAX_ITEMS);
+    size_t size = sizeof(lamp_options) + panes * sizeof(gmm_pane);
+    lamp_options *options = gmm_scratch(L, 1, size);
+    *options = (lamp_options){.lamp.radius = 1, .pane_count = (int)panes};
+    gmm_fill(L, 3, &options->lamp, LAMP);
+    gmm_fill_list(L, 4, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
+    return gmm_push_step(L, (gmm_step_desc){lua_toboolean(L, 5) ? &MOVING : &STILL, options, size,
+                                            inputs, .input_count = GMM_COUNT(inputs)});
 }
 
 static const gmm_sprite *gbuffer_input(const gmm_call *call, size_t index, gmm_error *err) {
@@ -293,15 +302,39 @@ static const gmm_sprite *gbuffer_input(const gmm_call *call, size_t index, gmm_e
     return NULL;
 }
 
+/* After the field and the volume come the G-buffer, the ghosts' or else that again, a map for each
+   lamp, and the walkers' stamps. */
+enum { SOLID_INPUT = 2, GHOSTS_INPUT, MAP_INPUTS };
+
+static bool find_lamp_maps(gmm_frame_desc *desc, const gmm_call *call, gmm_error *err) {
+    for (int i = 0; i < desc->options->lamp_count; i++) {
+        const gmm_buffer *map = &call->inputs[MAP_INPUTS + i]->bytes;
+        size_t planes = map->size / PLANE_BYTES;
+        if (map->size % PLANE_BYTES || planes < GMM_LAMP_TINTS || planes > GMM_LAMP_PLANES)
+            return gmm_fail(err, "expected a map for each lamp");
+        desc->lamp_maps[i] = (gmm_lamp_map){(const uint32_t *)map->data, (int)planes};
+    }
+    return true;
+}
+
+static bool place_bodies(gmm_frame_desc *desc, const gmm_call *call, gmm_error *err) {
+    for (int i = 0; i < desc->options->figure_count; i++) {
+        gmm_figure figure = desc->options->figures[i];
+        const gmm_sprite *stamp = figure.stamp ? named_sprite(call, figure.stamp, err) : NULL;
+        if (figure.stamp && !stamp)
+            return false;
+        desc->bodies[i] = gmm_body_place(stamp, figure.x, figure.y, figure.height);
+    }
+    return true;
+}
+
 static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    const gmm_buffer *maps = &call->inputs[2]->bytes;
     gmm_frame_desc desc = {.options = call->options,
-                           .solid = gbuffer_input(call, 3, err),
-                           .ghosts = call->input_count > 4 ? gbuffer_input(call, 4, err) : NULL,
-                           .lamp_maps = (const uint16_t *)maps->data};
-    if (maps->size != (size_t)desc.options->lamp_count * GMM_LAMP_TEXELS * sizeof(uint16_t))
-        return gmm_fail(err, "expected a map for each lamp");
-    if (!desc.solid || (!desc.ghosts && call->input_count > 4) ||
+                           .solid = gbuffer_input(call, SOLID_INPUT, err)};
+    if (desc.solid && desc.options->ghosted)
+        desc.ghosts = gbuffer_input(call, GHOSTS_INPUT, err);
+    if (!desc.solid || (desc.options->ghosted && !desc.ghosts) ||
+        !find_lamp_maps(&desc, call, err) || !place_bodies(&desc, call, err) ||
         !occluders_of(call, &desc.occluders, err))
         return false;
     desc.occluders.panes = desc.options->panes;
@@ -333,15 +366,18 @@ static const gmm_field MOMENT[] = {GMM_FIELD(gmm_moment, to_sun),
                                    NEAR_FIELD(gmm_moment, vignette),
                                    NEAR_FIELD(gmm_moment, whiten),
                                    {0}};
-static const gmm_field LIT_LAMP[] = {
-    GMM_NAMED_FIELD(gmm_lit_lamp, lamp.at, "at", NULL),
-    {"radius", GMM_MEMBER(gmm_lit_lamp, lamp.radius), NULL, 0, GMM_FAR},
-    GMM_FIELD(gmm_lit_lamp, color),
-    {0}};
-static const gmm_field FIGURE[] = {
-    NEAR_FIELD(gmm_figure, x), NEAR_FIELD(gmm_figure, y), NEAR_FIELD(gmm_figure, height), {0}};
-static const gmm_field PANE[] = {
-    GMM_FIELD(gmm_pane, min), GMM_FIELD(gmm_pane, max), GMM_FIELD(gmm_pane, passes), {0}};
+static const gmm_field LIT_LAMP[] = {GMM_FIELD(gmm_lit_lamp, at),
+                                     GMM_FIELD(gmm_lit_lamp, color),
+                                     GMM_BOUNDED_FIELD(gmm_lit_lamp, radius, 0.01, GMM_FAR),
+                                     GMM_FIELD(gmm_lit_lamp, beam),
+                                     GMM_BOUNDED_FIELD(gmm_lit_lamp, carrier, 0, GMM_MAX_FIGURES),
+                                     GMM_FIELD(gmm_lit_lamp, diffuse),
+                                     {0}};
+static const gmm_field FIGURE[] = {NEAR_FIELD(gmm_figure, x),
+                                   NEAR_FIELD(gmm_figure, y),
+                                   NEAR_FIELD(gmm_figure, height),
+                                   GMM_FIELD(gmm_figure, stamp),
+                                   {0}};
 
 static gmm_moment check_moment(lua_State *L, int table) {
     gmm_moment moment = {.sun_texels = 1};
@@ -357,11 +393,13 @@ static int l_frame(lua_State *L) {
     lua_settop(L, 7);
     size_t count, panes = gmm_check_list(L, 7, "the panes", 0, MAX_ITEMS);
     size_t size = sizeof(gmm_frame_options) + panes * sizeof(gmm_pane);
-    gmm_check_list(L, 1, "the inputs", 4, 5);
+    size_t lamps = gmm_check_list(L, 5, "the lamps", 0, GMM_MAX_LAMPS);
+    gmm_check_list(L, 1, "the inputs", MAP_INPUTS + lamps, MAP_INPUTS + lamps + GMM_MAX_FIGURES);
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
     gmm_frame_options *options = gmm_scratch(L, 1, size);
     *options = (gmm_frame_options){check_view(L, 2), check_moment(L, 3),
-                                   .room = gmm_check_vec3(L, 4, "the room")};
+                                   .room = gmm_check_vec3(L, 4, "the room"),
+                                   .ghosted = inputs[GHOSTS_INPUT] != inputs[SOLID_INPUT]};
     options->lamp_count = gmm_fill_list(L, 5, "the lamps", options->lamps, sizeof(gmm_lit_lamp),
                                         GMM_MAX_LAMPS, LIT_LAMP);
     options->figure_count = gmm_fill_list(L, 6, "the walkers", options->figures, sizeof(gmm_figure),
@@ -373,8 +411,8 @@ static int l_frame(lua_State *L) {
 
 int gmm_open_light(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"gbuffer", l_gbuffer},     {"field", l_field}, {"volume", l_volume}, {"trace", l_trace},
-        {"lamp_maps", l_lamp_maps}, {"frame", l_frame}, {NULL, NULL},
+        {"gbuffer", l_gbuffer},   {"field", l_field}, {"volume", l_volume}, {"trace", l_trace},
+        {"lamp_map", l_lamp_map}, {"frame", l_frame}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

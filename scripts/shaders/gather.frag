@@ -1,14 +1,19 @@
-// Each texel of the lamps' maps beside its three neighbours, so that shading reads all four at once.
+// Puts a lamp's map among the others. Without tints there is room for each texel's three neighbours beside it, so that
+// shading reads all four at once.
 #include "common.glsl"
 
-uniform usampler2D maps;
+uniform usampler2D map;
 
 out uvec4 square;
 
-uint reach(int right, int down) {
-    return texelFetch(maps, min(ivec2(gl_FragCoord.xy) + ivec2(right, down), textureSize(maps, 0) - 1), 0).r;
+uvec4 texel(int right, int down) {
+    return texelFetch(map, min(ivec2(gl_FragCoord.xy) % LAMP_SIDE + ivec2(right, down), LAMP_SIDE - 1), 0);
 }
 
 void main() {
-    square = uvec4(reach(0, 0), reach(1, 0), reach(0, 1), reach(1, 1));
+#if TINTS
+    square = texel(0, 0);
+#else
+    square = uvec4(texel(0, 0).x, texel(1, 0).x, texel(0, 1).x, texel(1, 1).x);
+#endif
 }

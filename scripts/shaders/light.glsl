@@ -56,7 +56,7 @@ vec3 sun_texel(ivec2 at, float depth) {
     uvec4 layers = texelFetch(sun_texels, at, 0);
     uint least = uint(clamp(depth, 1.0, float(SUN_DEPTHS - 1))) << SUN_DEPTH_SHIFT;
     uint texel = layers.x >= least ? layers.x : layers.y >= least ? layers.y : layers.z >= least ? layers.z : layers.w;
-    return texel >= least ? vec3(uvec3(texel, texel >> 6, texel >> 12) & 63u) : vec3(0.0);
+    return texel >= least ? tint_of(texel) : vec3(0.0);
 }
 
 // 16 well-mixed bits.

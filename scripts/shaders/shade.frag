@@ -1,9 +1,9 @@
 // The light that leaves each surface, function for function as in runtime/light/shade_simd.c.
+// SPOTS, TINTS, BODIES and NOISE switch on what only some scenes, or some parts of a frame, need.
 #include "common.glsl"
 #include "light.glsl"
 
-const float FIGURE_RADIUS = 0.2;
-const int SURFACE_WINDOW = 253, SURFACE_GROUND = 254;
+const int SURFACE_WALKER = 252, SURFACE_WINDOW = 253, SURFACE_GROUND = 254;
 
 uniform sampler2D albedo, normal, height, material, field;
 uniform sampler2D solid_height; // ghosts show only where they are nearer than this
@@ -12,13 +12,16 @@ uniform bool ghosts;
 uniform int lamp_count, figure_count;
 uniform vec4 lamps[MAX_LAMPS], lamp_colors[MAX_LAMPS]; // w is the radius, and the number of the lamp's map
 uniform vec3 figures[MAX_FIGURES];                     // x, y and height
+uniform sampler2D notes;                               // a row for each lamp, and a last for the sun
+
+#include "bodies.glsl"
 
 out uvec4 lit;
 
 struct Surface {
     vec3 at, normal, albedo;
     float occlusion, specular, emissive, translucency;
-    bool ground, pane;
+    bool ground, walker, pane;
 };
 
 Surface read_surface(ivec2 pixel) {
@@ -26,7 +29,7 @@ Surface read_surface(ivec2 pixel) {
     vec4 level = texelFetch(height, pixel, 0), m = texelFetch(material, pixel, 0);
     int kind = int(round(m.a * 255.0));
     return Surface(point_at(pixel, height_of(level)), normalize(texelFetch(normal, pixel, 0).xyz - 0.5),
-                   color * color, m.r, m.g, m.b, level.b, kind == SURFACE_GROUND,
+                   color * color, m.r, m.g, m.b, level.b, kind == SURFACE_GROUND, kind == SURFACE_WALKER,
                    kind == SURFACE_WINDOW && m.g > 0.7);
 }
 
@@ -40,26 +43,13 @@ float contact_light(Surface s) {
     return 1.0 - 0.8 * shadow * saturate(1.0 - s.at.z * 2.5);
 }
 
-float past_figures(Surface s) {
-    vec3 way = moment.to_sun / length(moment.to_sun.xy);
-    float light = 1.0;
-    for (int i = 0; i < figure_count; i++) {
-        vec2 to = figures[i].xy - s.at.xy;
-        float along = dot(to, way.xy), aside = abs(to.x * way.y - to.y * way.x);
-        float shadow = ease(FIGURE_RADIUS + 0.06, FIGURE_RADIUS - 0.06, aside) *
-                       ease(0.05, -0.15, s.at.z + along * way.z - figures[i].z);
-        light *= 1.0 - shadow * ease(-0.1, 0.05, along - (s.ground ? 0.0 : 0.4));
-    }
-    return light;
-}
-
-vec3 within_walls(vec3 p) {
-    return indoors ? vec3(clamp(p.xy, vec2(0.16), room.xy - 0.16), min(p.z, room.z - 0.16)) : p;
+vec3 within_walls(vec3 p, float inset) {
+    return indoors ? vec3(min(max(p.xy, inset), room.xy - inset), min(p.z, room.z - inset)) : p;
 }
 
 vec3 sun_reaching(Surface s) {
     vec3 p = s.at + s.normal * (s.ground ? 0.0 : 0.12 + 0.1 * s.translucency);
-    vec3 at = within_walls(p) * sun_map.axes + sun_map.offset;
+    vec3 at = within_walls(p, 0.16) * sun_map.axes + sun_map.offset;
     ivec2 cell = ivec2(clamp(at.xy, vec2(1.0), sun_map.size.xy - 2.0));
     vec2 f = clamp(at.xy - vec2(cell), 0.0, 1.0);
     vec2 weights[3] = vec2[3](0.5 * (1.0 - f) * (1.0 - f), 0.5 + f * (1.0 - f), 0.5 * f * f);
@@ -69,15 +59,24 @@ vec3 sun_reaching(Surface s) {
         for (int i = 0; i < 3; i++)
             sum += sun_texel(cell + ivec2(i - 1, j - 1), depth) * weights[i].x * weights[j].y;
 
-    float light = s.at.z > -0.3 ? past_figures(s) / SUN_TINTS : 0.0;
-    if (moment.clouds > 0.0) {
+    float light = s.at.z > -0.3 ? 1.0 / SUN_TINTS : 0.0;
+#if BODIES
+    light *= past_walkers(lamp_count, s.at, moment.to_sun, float(SUN_DEPTHS), s.walker);
+#endif
+    if (bool(NOISE) && moment.clouds > 0.0) {
         float cloud = noise(s.at.xy * 0.09 + moment.seconds * 0.02 * vec2(1.0, 0.4));
         light *= 1.0 - moment.clouds * ease(0.5, 0.8, cloud);
     }
     return sum * light;
 }
 
-float lamp_reaching(float map, float radius, vec3 to) {
+// What the panes before a distance leave of one texel's light.
+vec3 lamp_tint(uvec4 texel, uint needed) {
+    bvec3 crossed = lessThan(texel.yzw >> SUN_DEPTH_SHIFT, uvec3(needed));
+    return tint_of(crossed.z ? texel.w : crossed.y ? texel.z : crossed.x ? texel.y : TINT_CLEAR);
+}
+
+vec3 lamp_reaching(float map, float radius, vec3 to) {
     const float HALF = float(LAMP_SIDE) / 2.0;
     vec2 uv = to.xy / (abs(to.x) + abs(to.y) + abs(to.z) + 1e-6);
     if (to.z > 0.0)
@@ -86,10 +85,25 @@ float lamp_reaching(float map, float radius, vec3 to) {
     ivec2 cell = clamp(ivec2(uv), 0, LAMP_SIDE - 2);
     vec2 f = clamp(uv - vec2(cell), 0.0, 1.0);
     cell += ivec2(mod(map, float(LAMPS_A_ROW)), map / float(LAMPS_A_ROW)) * LAMP_SIDE;
+    uint needed = uint(saturate((length(to) - 0.04) / radius) * LAMP_FULL);
+#if TINTS
+    uvec4 a = texelFetch(lamp_maps, cell, 0), b = texelFetch(lamp_maps, cell + ivec2(1, 0), 0);
+    uvec4 c = texelFetch(lamp_maps, cell + ivec2(0, 1), 0), d = texelFetch(lamp_maps, cell + 1, 0);
+    uvec4 reach = uvec4(a.x, b.x, c.x, d.x);
+#else
     uvec4 reach = texelFetch(lamp_maps, cell, 0);
-    uint needed = uint(saturate((length(to) - 0.04) / radius) * 65535.0);
-    vec4 reached = vec4(greaterThanEqual(reach, uvec4(needed)));
-    return mix(mix(reached.x, reached.y, f.x), mix(reached.z, reached.w, f.x), f.y);
+#endif
+    ivec4 parts = ivec4(reach >> 8), level = ivec4(needed);
+    vec4 share = mix(vec4(0.0), vec4(ivec4(reach & 255u)) * (1.0 / 255.0), greaterThanEqual(parts & 4095, level));
+    share = mix(share, vec4(1.0), greaterThanEqual(parts >> 12, level));
+    share *= vec4(1.0 - f.x, f.x, 1.0 - f.x, f.x) * vec4(1.0 - f.yy, f.yy);
+    float sum = dot(share, vec4(1.0)), part = ease(0.18, 0.82, sum);
+#if TINTS
+    mat4x3 tints = mat4x3(lamp_tint(a, needed), lamp_tint(b, needed), lamp_tint(c, needed), lamp_tint(d, needed));
+    return tints * share * (part / (SUN_TINTS * sum + 1e-6));
+#else
+    return vec3(part);
+#endif
 }
 
 vec3 lamplight(Surface s) {
@@ -101,7 +115,14 @@ vec3 lamplight(Surface s) {
             continue;
         float range = sqrt(square), left = 1.0 - range / radius;
         float light = left * left / (1.0 + 0.3 * square) * (0.8 * saturate(-dot(s.normal, to) / range) + 0.2);
-        to = within_walls(s.at + s.normal * (s.ground ? 0.0 : 0.06 + 0.03 * range)) - lamps[i].xyz;
+#if SPOTS
+        light *= ease(0.0, 1.0, dot(texelFetch(notes, ivec2(0, i), 0), vec4(to / range, 1.0)));
+#endif
+#if BODIES
+        light *= past_walkers(i, s.at, -to / range, range, s.walker);
+#endif
+        float lift = 0.06 + 0.03 * range;
+        to = within_walls(s.at + s.normal * (s.ground ? 0.0 : lift), min(0.1 + lift, 0.36)) - lamps[i].xyz;
         sum += lamp_colors[i].rgb * light * lamp_reaching(lamp_colors[i].w, radius, to);
     }
     return sum;
@@ -130,14 +151,16 @@ vec3 shade(Surface s) {
     if (sunny && facing > 0.0) {
         vec3 sun = sun_reaching(s) * moment.sun;
         light += sun * 1.5 * facing / (facing + 0.5) * (0.7 + 0.3 * open);
-        float glint = pow(saturate(dot(s.normal, normalize(moment.to_sun + normalize(rays.eye)))), 32.0);
+        float glint = saturate(dot(s.normal, normalize(moment.to_sun + normalize(rays.eye))));
+        glint *= glint, glint *= glint, glint *= glint, glint *= glint, glint *= glint;
         shine += sun * 0.5 * glint * s.specular * saturate(8.0 * facing);
     }
 
-    vec3 tone = mix(s.ground && moment.meadow > 0.0 ? vary_meadow(s) : s.albedo, vec3(1.0), moment.whiten);
+    bool meadow = bool(NOISE) && s.ground && moment.meadow > 0.0;
+    vec3 tone = mix(meadow ? vary_meadow(s) : s.albedo, vec3(1.0), moment.whiten);
     vec3 color = tone * light * moment.diffuse + shine * moment.specular;
     color += s.pane ? s.albedo * moment.pane + moment.pane_glow : s.albedo * s.emissive * moment.emissive;
-    return moment.fog + moment.mist > 0.0 ? through_fog(s, color) : color;
+    return bool(NOISE) && moment.fog + moment.mist > 0.0 ? through_fog(s, color) : color;
 }
 
 void main() {

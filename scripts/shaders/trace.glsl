@@ -2,11 +2,12 @@
 const uint VOXEL_AIR = 0u, VOXEL_SOLID = 255u;
 const int FIELD_BLOCK = 16;
 
-uniform bool indoors;
 uniform usampler3D voxels;
-uniform sampler2D glass, field;
+uniform sampler2D glass, field, gaps;
+uniform sampler2D panes; // a row each: min, max and what it lets through
+uniform int pane_count;
 uniform vec3 volume_origin;
-uniform float volume_density;
+uniform float volume_density, field_levels;
 
 uint tint_bits(vec3 tint) {
     uvec3 bits = uvec3(clamp(tint, 0.0, 1.0) * SUN_TINTS + 0.5);
@@ -21,7 +22,9 @@ struct Passage {
     uvec4 tints;
 };
 
-Passage passage = Passage(vec3(1.0), 0, vec4(NEVER), uvec4(0u));
+const Passage NO_PANES = Passage(vec3(1.0), 0, vec4(NEVER), uvec4(0u));
+
+Passage passage = NO_PANES;
 
 void enter_pane(float t, vec3 passes) {
     bvec4 slot = equal(ivec4(passage.count++), ivec4(0, 1, 2, 3));
@@ -64,37 +67,62 @@ float trace_volume(vec3 from, vec3 way, vec2 span) {
     return voxel == VOXEL_SOLID ? t : NEVER;
 }
 
-float trace_field(vec3 from, vec3 way, vec2 span) {
+// What stands on the ground goes on for `footing` levels below it.
+float trace_field(vec3 from, vec3 way, vec2 span, float footing) {
     const float NUDGE = 1e-3;
-    const vec3 SCALE = vec3(FIELD_TEXELS, FIELD_TEXELS, FIELD_LEVELS);
+    vec3 scale = vec3(FIELD_TEXELS, FIELD_TEXELS, field_levels);
     ivec2 size = textureSize(field, 0);
-    from = (from + vec3(FIELD_MARGIN, FIELD_MARGIN, 0.0)) * SCALE;
-    way *= SCALE;
-    if (!clip_ray(from, way, vec3(0.0), vec3(size, 255.0), span))
+    from = (from + vec3(FIELD_MARGIN, FIELD_MARGIN, 0.0)) * scale;
+    way *= scale;
+    if (!clip_ray(from, way, vec3(0.0, 0.0, -footing), vec3(size, 255.0), span))
         return NEVER;
     ivec2 ahead = ivec2(greaterThanEqual(way.xy, vec2(0.0)));
     vec2 per = vec2(2 * ahead - 1) / max(abs(way.xy), 1e-9);
     float per_z = 1.0 / min(way.z, -1e-9);
-    for (float t = span.x + NUDGE; t < span.y;) {
+    ivec2 last_gap = textureSize(gaps, 0) - 1; // a scene without any has one texel
+    vec4 met = vec4(0.0);                      // the column's underside, gap and top
+    float t = span.x + NUDGE;
+    while (t < span.y) {
         vec3 at = from + way * t;
         ivec2 cell = clamp(ivec2(at.xy), ivec2(0), size - 1);
         vec4 texel = round(texelFetch(field, cell, 0) * 255.0);
         // Above everything in the block, the ray goes to its side or down to its highest top.
-        bool above = at.z > texel.a;
+        bool above = at.z > texel.a || texel.a == 0.0;
         int side = above ? FIELD_BLOCK : 1;
         vec2 to = (vec2((cell & -side) + ahead * side) - at.xy) * per;
         float advance = min(to.x, to.y), next = at.z + way.z * advance;
-        if (above)
-            advance = min(advance, (texel.a - at.z) * per_z);
-        else if (texel.r > 0.0 && min(at.z, next) <= texel.r && max(at.z, next) >= texel.g)
-            return at.z > texel.r ? t + (texel.r - at.z) * per_z : t;
-        t += max(advance, 0.0) + NUDGE;
+        float low = min(at.z, next), high = max(at.z, next), under = texel.g > 0.0 ? texel.g : -footing;
+        if (!above && texel.r > 0.0 && low <= texel.r && high >= under) {
+            vec2 gap = round(texelFetch(gaps, min(cell, last_gap), 0).rg * 255.0);
+            if (low <= gap.x || high >= gap.y) {
+                met = vec4(under, gap, texel.r);
+                break;
+            }
+        }
+        t += max(above && texel.a > 0.0 ? min(advance, (texel.a - at.z) * per_z) : advance, 0.0) + NUDGE;
     }
-    return NEVER;
+    float z = from.z + way.z * t;
+    float height = z <= met.y || z >= met.z ? clamp(z, met.x, met.w) : way.z < 0.0 ? met.y : met.z;
+    return met.w > 0.0 ? t + (height - z) / (way.z != 0.0 ? way.z : 1.0) : NEVER;
 }
 
-float trace(vec3 from, vec3 way, vec2 span) {
-    if (indoors)
-        return trace_volume(from, way, span);
-    return trace_field(from, way, span);
+// The first three panes outdoors go into passage.
+void trace_panes(vec3 from, vec3 way, vec2 span) {
+    for (float left = -NEVER; passage.count < 3;) {
+        int nearest = -1;
+        vec2 first = vec2(NEVER);
+        for (int i = 0; i < pane_count; i++) {
+            vec3 low = texelFetch(panes, ivec2(0, i), 0).xyz, high = texelFetch(panes, ivec2(1, i), 0).xyz;
+            vec2 part = span;
+            if (clip_ray(from, way, low, high, part) && part.y > left && part.x < first.x) {
+                nearest = i;
+                first = part;
+            }
+        }
+        if (nearest < 0)
+            return;
+        if (first.x > left)
+            enter_pane(first.x, texelFetch(panes, ivec2(2, nearest), 0).rgb);
+        left = first.y;
+    }
 }

@@ -1,7 +1,7 @@
 ---@meta native.light
 
 ---@alias gmm.PlacedStamp { sprite: integer, at: gmm.Vec3 }
----@alias gmm.LitFigure { x: number, y: number, height: number }
+---@alias gmm.LitFigure { x: number, y: number, height: number, stamp?: integer }
 
 --- In a list, a sprite is an index into the list of images beside it.
 ---@class gmm.native.light
@@ -21,8 +21,9 @@ function light.gbuffer(view, images, draws, foci, ghosts, label) end
 ---@param images gmm.Image[]
 ---@param stamps gmm.PlacedStamp[]
 ---@param label string
+---@param levels integer of height, a tile
 ---@return gmm.Image
-function light.field(width, depth, images, stamps, label) end
+function light.field(width, depth, images, stamps, label, levels) end
 
 ---@param grid { density: integer, origin: integer[], size: integer[] }
 ---@param glass gmm.Vec3[]
@@ -42,15 +43,17 @@ function light.trace(volume, from, direction) end
 
 ---@param field gmm.Image
 ---@param volume gmm.Image outdoors, the field again
----@param lamps gmm.Light[]
+---@param lamp { at: gmm.Vec3, radius: number, fixture: number, tinted?: boolean }
+---@param panes gmm.PaneData[] outdoors
+---@param moving boolean
 ---@return gmm.Image
-function light.lamp_maps(field, volume, lamps) end
+function light.lamp_map(field, volume, lamp, panes, moving) end
 
----@param inputs gmm.Image[] field, volume, lamp maps, G-buffer and perhaps the ghosts' G-buffer
+---@param inputs gmm.Image[] field, volume, G-buffer, the ghosts' or that again, each lamp's map, the walkers' stamps
 ---@param view gmm.View
 ---@param moment gmm.Moment
 ---@param room number[] width, depth, ceiling
----@param lamps { at: gmm.Vec3, radius: number, color: gmm.Vec3 }[]
+---@param lamps { at: gmm.Vec3, radius: number, color: gmm.Vec3, beam?: number[], carrier?: integer, diffuse?: true }[]
 ---@param walkers gmm.LitFigure[]
 ---@param panes gmm.PaneData[]
 ---@return gmm.Image

@@ -3,7 +3,7 @@ import shaders from "./shaders.js";
 
 const GL = globalThis.WebGL2RenderingContext;
 
-/** @typedef {"RGBA8" | "RGB32F" | "R8UI" | "R32UI" | "RGBA16UI" | "RGBA32UI" | "DEPTH_COMPONENT16"} Format */
+/** @typedef {"RGBA8" | "RGB32F" | "RGBA32F" | "R8UI" | "R32UI" | "RGBA32UI" | "DEPTH_COMPONENT16"} Format */
 /** @typedef {{ handle: WebGLTexture, kind: number }} Texture */
 
 /**
@@ -33,6 +33,20 @@ export function createTexture(gl, format, [width, height, depth], content) {
     gl.texSubImage3D(kind, 0, 0, 0, 0, width, height, depth, GL.RED_INTEGER, GL.UNSIGNED_BYTE, content);
   } else if (content) gl.texSubImage2D(kind, 0, 0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, content);
   return { handle, kind };
+}
+
+/**
+ * Writes rows of numbers, four to a texel, at the top left of an RGBA32F texture.
+ * @param {WebGL2RenderingContext} gl
+ * @param {Texture} texture
+ * @param {number[][]} rows
+ */
+export function writeRows(gl, texture, rows) {
+  const length = Math.max(...rows.map((row) => row.length));
+  const numbers = new Float32Array(length * rows.length);
+  rows.forEach((row, i) => numbers.set(row, i * length));
+  gl.bindTexture(texture.kind, texture.handle);
+  gl.texSubImage2D(texture.kind, 0, 0, 0, length / 4, rows.length, GL.RGBA, GL.FLOAT, numbers);
 }
 
 /** Textures to draw into. */
@@ -106,8 +120,9 @@ export class Program {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {string} fragment the name of a shader's file
+   * @param {string} defines lines to put before it
    */
-  constructor(gl, fragment, vertex = "cover.vert") {
+  constructor(gl, fragment, vertex = "cover.vert", defines = "") {
     this.gl = gl;
     const program = (this.program = gl.createProgram());
     const logs = [vertex, fragment].map((name) => {
@@ -115,7 +130,7 @@ export class Program {
         gl.createShader(name === vertex ? GL.VERTEX_SHADER : GL.FRAGMENT_SHADER)
       );
       const source = shaders[name].replace(/^#include "(.*)"$/gm, (_, file) => shaders[file]);
-      gl.shaderSource(shader, `#version 300 es\n${source}`);
+      gl.shaderSource(shader, `#version 300 es\n${defines}${source}`);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
       return gl.getShaderInfoLog(shader);
@@ -154,11 +169,43 @@ export class Program {
   }
 
   /**
-   * Runs the fragment shader over the bound target.
+   * Runs the fragment shader over the bound target, or over some rectangles of it.
    * @param {Record<string, any>} values
+   * @param {number[][]} [rectangles] x, y, width and height
    */
-  cover(values) {
+  cover(values, rectangles) {
+    const { gl } = this;
     this.use(values);
-    this.gl.drawArrays(GL.TRIANGLES, 0, 3);
+    if (!rectangles) return gl.drawArrays(GL.TRIANGLES, 0, 3);
+    gl.enable(GL.SCISSOR_TEST);
+    for (const [x, y, width, height] of rectangles) {
+      gl.scissor(x, y, width, height);
+      gl.drawArrays(GL.TRIANGLES, 0, 3);
+    }
+    gl.disable(GL.SCISSOR_TEST);
+  }
+}
+
+/** The passes over a whole target, each compiled when it is first wanted. */
+export class Programs {
+  #gl;
+  /** @type {Map<string, Program>} */
+  #compiled = new Map();
+
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.#gl = gl;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Record<string, boolean>} switches for its #if lines: in software, even a branch not taken has a cost
+   */
+  get(name, switches = {}) {
+    const lines = Object.entries(switches).map(([word, on]) => `#define ${word} ${Number(on)}\n`);
+    const key = name + lines;
+    const program = this.#compiled.get(key) ?? new Program(this.#gl, `${name}.frag`, undefined, lines.join(""));
+    this.#compiled.set(key, program);
+    return program;
   }
 }

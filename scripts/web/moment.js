@@ -10,19 +10,32 @@ const BLACK = [0, 0, 0];
 /** @type {(hex: number, gain: number) => number[]} */
 const linear = (hex, gain) => [16, 8, 0].map((shift) => (((hex >> shift) & 255) / 255) ** 2 * gain);
 
+/** @type {(a: number[], b?: number[]) => number[]} */
+const tinted = (a, b = [1, 1, 1]) => a.map((part, i) => part * b[i]);
+
+/** With the scene's own tables in their place. @type {(constants: Constants, scene: Scene) => Constants} */
+export const tablesOf = (constants, scene) => ({ ...constants, ...scene.climate });
+
+/** That weather if the scene has it, or else its usual one. @type {(scene: Scene, wanted: string) => string} */
+export const weatherIn = (scene, wanted) => (scene.weathers.includes(wanted) ? wanted : scene.weathers[0]);
+
 /**
+ * The last key leads round to the first.
  * @param {number[][]} keys
  * @param {number} time
+ * @param {number} night for the keys that do not say
  */
-export function colorsAt(keys, time) {
+export function colorsAt(keys, time, night = 0) {
+  if (time < keys[0][0]) time += 1;
   const index = keys.filter((key) => key[0] <= time).length - 1;
   const [a, b] = [keys[index], keys[index + 1] ?? keys[0]];
-  const t = smooth(a[0], b[0] > a[0] ? b[0] : 1, time);
+  const t = smooth(a[0], b[0] > a[0] ? b[0] : b[0] + 1, time);
   return {
     sun: blend(linear(a[1], a[2]), 1 - t, linear(b[1], b[2]), t),
     sky: blend(linear(a[3], a[4]), 1 - t, linear(b[3], b[4]), t),
     ground: blend(linear(a[5], 1), 1 - t, linear(b[5], 1), t),
     exposure: a[6] + (b[6] - a[6]) * t,
+    night: (a[7] ?? night) + ((b[7] ?? night) - (a[7] ?? night)) * t,
   };
 }
 
@@ -47,17 +60,23 @@ function orbitAt(orbit, time) {
  * @param {Constants} constants
  * @param {Scene} scene
  * @param {{ time: number, weather: string, seconds: number }} options
+ * @param {Light[]} lights
  */
-export function momentAt(constants, scene, { time, weather: weatherName, seconds }) {
-  const weather = constants.weather[weatherName];
+export function momentAt(constants, scene, { time, weather: weatherName, seconds }, lights = scene.lights) {
+  const tables = tablesOf(constants, scene);
+  const weather = tables.weather[weatherName];
   const place = scene.ceiling ? constants.indoors : constants.outdoors;
-  const colors = colorsAt(constants.day, time);
-  const { to_sun, strength, night } = orbitAt(constants.orbit, time);
+  const { to_sun, strength, night: dusk } = orbitAt(tables.orbit, time);
+  const colors = colorsAt(tables.day, time, dusk);
+  const [daylight, sky] = [tinted(colors.sun, weather.tint), tinted(colors.sky, weather.tint)];
+  const { night } = colors;
   const exposure = colors.exposure * place.exposure;
   const ambient = weather.ambient * exposure;
   const openAir = place.open_air;
-  const haze = blend(colors.sky, ambient, colors.sun, 0.15 * weather.sun * exposure);
-  const sun = blend(colors.sun, strength * weather.sun * place.sun * exposure);
+  const misty = Math.max(openAir, weather.indoors ?? 0);
+  const glow = scene.climate?.glow ?? place.floor;
+  const haze = blend(sky, ambient, daylight, 0.15 * weather.sun * exposure);
+  const sun = blend(daylight, strength * weather.sun * place.sun * exposure);
 
   /** @type {(light: Light, index: number) => number[]} */
   function colorOf(light, index) {
@@ -73,45 +92,43 @@ export function momentAt(constants, scene, { time, weather: weatherName, seconds
   return {
     to_sun,
     sun,
-    sky: blend(colors.sky, ambient * place.ambient, place.floor, exposure),
-    ground: blend(colors.ground, ambient * place.ambient, place.floor, exposure),
-    pane: blend(haze, place.pane),
+    sky: blend(sky, ambient * place.ambient, glow, exposure),
+    ground: blend(colors.ground, ambient * place.ambient, glow, exposure),
+    pane: blend(haze, place.pane * (1 - 0.6 * night)),
     pane_glow: blend(constants.lamplit_pane, night * openAir),
     fog_color: haze,
-    backdrop: blend(constants.backdrop, 1 - openAir, haze, openAir),
+    backdrop: scene.climate?.backdrop ?? blend(constants.backdrop, 1 - openAir, haze, openAir),
     sun_texels: place.sun_texels,
     emissive: constants.emissive,
     diffuse: 1,
     specular: 1,
     shafts: place.shafts * weather.shafts,
-    fog: openAir * weather.fog,
-    mist: openAir * (weather.mist + constants.dawn_mist * smooth(0.1, 0, Math.abs(time - 0.26))),
+    fog: misty * weather.fog,
+    mist: misty * weather.mist + openAir * tables.dawn_mist * smooth(0.1, 0, Math.abs(time - 0.26)),
     clouds: openAir * weather.clouds,
-    meadow: openAir * constants.meadow,
+    meadow: openAir * tables.meadow,
     rain: openAir * weather.rain,
     seconds,
     saturation: weather.saturation,
-    bloom: constants.bloom,
-    vignette: constants.vignette,
+    bloom: tables.bloom,
+    vignette: tables.vignette,
     whiten: 0,
-    lights: scene.lights.map(colorOf),
+    lights: lights.map(colorOf),
   };
 }
 
 /**
  * The moment with one term of the light left, on white surfaces.
  * @param {Constants} constants
- * @param {Scene} scene
+ * @param {Light[]} burning
  * @param {Moment} moment
  * @param {string} term
  * @returns {Moment}
  */
-export function isolate(constants, scene, moment, term) {
+export function isolate(constants, burning, moment, term) {
   const dropped = Object.entries(moment)
     .filter(([name]) => constants.switches.includes(name) && !constants.terms[term][name])
     .map(([name, value]) => [name, Array.isArray(value) ? BLACK : 0]);
-  const lights = moment.lights.map((color, i) =>
-    term === (scene.lights[i].facing ? "fill" : "lamps") ? color : BLACK,
-  );
+  const lights = moment.lights.map((color, i) => (term === (burning[i].facing ? "fill" : "lamps") ? color : BLACK));
   return { ...moment, ...Object.fromEntries(dropped), lights, whiten: 1, saturation: 1 };
 }

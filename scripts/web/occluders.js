@@ -4,7 +4,7 @@ import { clamp } from "./maths.js";
 
 const TEXELS = 20; // a tile
 export const MARGIN = 2; // tiles round the scene
-const LEVELS = 32; // of height, a tile
+const LEAST_GAP = 3; // levels
 const BLOCK = 16;
 const BLUR_RADIUS = 4;
 const SOLID = 255;
@@ -49,13 +49,35 @@ function blurAndTranspose(from, width, height) {
 }
 
 /**
- * The scene from above: top, underside, contact shadow, and the highest top in each block.
+ * Keeps the widest gap that is left in a column once something is added to it.
+ * @param {Uint8Array} gaps
+ * @param {Uint8Array} columns
+ * @param {number} at of the column's first byte
+ * @param {number} under
+ * @param {number} top
+ */
+function keepGap(gaps, columns, at, under, top) {
+  const [low, high] = [gaps[at], gaps[at + 1]];
+  /** @type {(from: number, to: number) => void} */
+  const offer = (from, to) => {
+    if (to - from >= LEAST_GAP && to - from > gaps[at + 1] - gaps[at]) [gaps[at], gaps[at + 1]] = [from, to];
+  };
+  gaps[at] = gaps[at + 1] = 0;
+  offer(low, Math.min(high, under));
+  offer(Math.max(low, top), high);
+  offer(top, columns[at + 1]);
+  offer(columns[at], under);
+}
+
+/**
+ * The scene from above: top, underside, contact shadow, and the highest top in each block; and the gaps in its columns.
  * @param {Scene} scene
  * @param {Stamps} stamps
  */
 export function buildField(scene, stamps) {
   const [width, height] = scene.size.map((tiles) => (tiles + 2 * MARGIN) * TEXELS);
   const bytes = new Uint8Array(width * height * 4);
+  const gaps = new Uint8Array(bytes.length);
   const blocks = Math.ceil(width / BLOCK);
   const highest = new Uint8Array(blocks * Math.ceil(height / BLOCK));
   /** @type {(x: number, y: number) => number} */
@@ -68,10 +90,11 @@ export function buildField(scene, stamps) {
     for (let y = Math.max(back, 0); y < Math.min(back + rect[3], height); y++) {
       for (let x = Math.max(left, 0); x < Math.min(left + rect[2], width); x++) {
         const column = columnAt(stamps, rect, piece, x - left, y - back);
-        const top = column && byteOf((column.top * LEVELS) / 255);
+        const top = column && byteOf((column.top * scene.levels) / 255);
         if (!top) continue;
-        const under = byteOf((column.under * LEVELS) / 255);
+        const under = byteOf((column.under * scene.levels) / 255);
         const i = y * width + x;
+        if (bytes[4 * i]) keepGap(gaps, bytes, 4 * i, under, top);
         bytes[4 * i + 1] = bytes[4 * i] ? Math.min(bytes[4 * i + 1], under) : under;
         bytes[4 * i] = Math.max(bytes[4 * i], top);
         contact[i] = Math.max(contact[i], byteOf(Math.min(column.top / 0.4, 1) * Math.min(1 - column.under / 2, 1)));
@@ -88,7 +111,7 @@ export function buildField(scene, stamps) {
       bytes[4 * i + 3] = highest[blockAt(x, y)];
     }
   }
-  return { size: [width, height], bytes };
+  return { size: [width, height], bytes, gaps: gaps.some(Boolean) ? gaps : undefined };
 }
 
 /**

@@ -1,13 +1,14 @@
 /** Draws a world's scenes on a canvas, pass for pass as runtime/light/frame.c does. */
 /** @import { DrawOptions, Scene, View, World } from "./types.js" */
-/** @import { Format } from "./gl.js" */
+/** @import { Format, Texture } from "./gl.js" */
 /** @import { Drawn } from "./pick.js" */
-import { createTexture, Program, readBitmap, Target } from "./gl.js";
+import { bodyOf, castShadows } from "./bodies.js";
+import { createTexture, Program, Programs, readBitmap, Target, writeRows } from "./gl.js";
 import { wrap } from "./maths.js";
-import { isolate, momentAt } from "./moment.js";
+import { isolate, momentAt, weatherIn } from "./moment.js";
 import { pick } from "./pick.js";
 import { Shadows } from "./shadows.js";
-import { DRAW_NUMBERS, shoot } from "./shot.js";
+import { DRAW_NUMBERS, MAX_FIGURES, shoot } from "./shot.js";
 import { raysOf, viewOf } from "./view.js";
 import { checkName, sceneNamed } from "./world.js";
 
@@ -36,12 +37,13 @@ function withDefaults(world, given) {
   if (![options.time, options.seconds, options.center[0], options.center[1]].every(Number.isFinite)) {
     throw new RangeError("time, seconds and center must be finite numbers");
   }
-  checkName("weather", options.weather, Object.keys(world.constants.weather));
+  // A game keeps its weather from scene to scene, and one that lacks it has its usual one.
+  checkName("weather", options.weather, [...new Set(world.scenes.flatMap((each) => each.weathers))]);
   checkName("cutaway", options.cutaway, CUTAWAYS);
   if (options.term) checkName("term", options.term, Object.keys(world.constants.terms));
   if (options.layer) checkName("layer", options.layer, LAYERS);
   for (const actor of options.actors) checkName("look", actor.look, Object.keys(scene.looks));
-  return { ...options, scene, time: wrap(options.time, 1) };
+  return { ...options, scene, time: wrap(options.time, 1), weather: weatherIn(scene, options.weather) };
 }
 
 /** @param {Target} gbuffer */
@@ -51,6 +53,8 @@ export class Renderer {
   #gl;
   #world;
   #programs;
+  #composer;
+  #notes;
   #atlas;
   #stamps;
   #quads;
@@ -74,16 +78,20 @@ export class Renderer {
     gl.disable(gl.DITHER);
     this.#gl = gl;
     this.#world = world;
-    const passes = ["sun_map", "lamp_maps", "gather", "shade", "glow", "blur", "finish", "layer"];
-    this.#programs = Object.fromEntries(passes.map((name) => [name, new Program(gl, `${name}.frag`)]));
-    this.#programs.compose = new Program(gl, "compose.frag", "compose.vert");
+    this.#programs = new Programs(gl);
+    this.#composer = new Program(gl, "compose.frag", "compose.vert");
     this.#atlas = Object.fromEntries(
       LAYERS.map((layer) => {
         const bitmap = world.bitmaps[layer];
         return [`atlas_${layer}`, createTexture(gl, "RGBA8", [bitmap.width, bitmap.height], bitmap)];
       }),
     );
-    this.#stamps = readBitmap(gl, world.bitmaps.stamps);
+    const { stamps } = world.bitmaps;
+    this.#stamps = readBitmap(gl, stamps);
+    this.#notes = {
+      notes: createTexture(gl, "RGBA32F", [2 + 3 * MAX_FIGURES, world.constants.max_lights + 1]),
+      stamps: createTexture(gl, "RGBA8", [stamps.width, stamps.height], stamps),
+    };
 
     this.#quads = gl.createVertexArray();
     gl.bindVertexArray(this.#quads);
@@ -116,30 +124,48 @@ export class Renderer {
     }
 
     const { constants } = this.#world;
-    const whole = momentAt(constants, scene, options);
-    const moment = term ? isolate(constants, scene, whole, term) : whole;
+    const lights = [...scene.lights, ...shot.carried].slice(0, constants.max_lights);
+    const whole = momentAt(constants, scene, options, lights);
+    const moment = term ? isolate(constants, lights, whole, term) : whole;
     const shadows = this.#shadowsOf(scene);
-    const burning = [...scene.lights.keys()].filter((i) => Math.max(...moment.lights[i]) > 0);
+    const burning = [...lights.keys()].filter((i) => Math.max(...moment.lights[i]) > 0);
     const light = {
       ...frame,
       ...shadows.occluders,
-      ...shadows.traceSun(view, moment, this.#programs.sun_map),
+      ...shadows.traceSun(view, moment),
+      ...this.#notes,
       moment,
       room: [...scene.size, scene.ceiling ?? 0],
-      lamp_maps: shadows.lampMaps.texture,
+      lamp_maps: shadows.lampMaps.update(lights, burning),
       lamp_count: burning.length,
-      lamps: burning.flatMap((i) => [...scene.lights[i].at, scene.lights[i].radius]),
+      lamps: burning.flatMap((i) => [...lights[i].at, lights[i].radius]),
       lamp_colors: burning.flatMap((i) => [...moment.lights[i], i]),
       figure_count: shot.figures.length,
       figures: shot.figures.flat(),
       solid_height: solid.height,
     };
+    const lamps = burning.map((i) => lights[i]);
+    const bodies = shot.figures.map((figure, i) => bodyOf(figure, shot.stamps[i], scene.post));
+    const cast = castShadows(view, bodies, lamps, light.sunny ? moment.to_sun : undefined, scene.ceiling);
+    writeRows(this.#gl, light.notes, cast.notes);
+    const switches = {
+      SPOTS: lights.some(({ beam }) => beam),
+      TINTS: Boolean(scene.glazed),
+      NOISE: !scene.ceiling || moment.fog + moment.mist > 0,
+    };
+    /** @type {(target: string, values: object) => Texture} */
+    const shade = (target, values) => {
+      const { texture } = this.#bind(target, 1, ["RGBA32UI"]);
+      this.#programs.get("shade", { ...switches, BODIES: false }).cover(values, cast.plain);
+      if (cast.shaded.length) this.#programs.get("shade", { ...switches, BODIES: true }).cover(values, cast.shaded);
+      return texture;
+    };
     // Without ghosts nothing is read from behind, but it must still be some integer texture.
-    let lit = this.#pass("shade", "lit", 1, { ...light, ...solid, ghosts: false, behind: light.lamp_maps });
+    let lit = shade("lit", { ...light, ...solid, ghosts: false, behind: light.lamp_maps });
     if (shot.cutDraws.length) {
       const ghosts = this.#compose("ghosts", shot.cutDraws, { ...frame, ...shot.focus, ghosts: true });
       this.#drawn.ghosts = this.#targets.ghosts;
-      lit = this.#pass("shade", "ghosted", 1, { ...light, ...ghosts, ghosts: true, behind: lit });
+      lit = shade("ghosted", { ...light, ...ghosts, ghosts: true, behind: lit });
     }
     let glow = this.#pass("glow", "glow", 2, { ...light, ...solid, lit });
     glow = this.#pass("blur", "across", 2, { ...light, glow, way: [1, 0] });
@@ -161,8 +187,7 @@ export class Renderer {
   /** @param {Scene} scene */
   #shadowsOf(scene) {
     const shadows =
-      this.#shadows.get(scene) ??
-      new Shadows(this.#gl, scene, this.#world.constants.voxels, this.#stamps, this.#programs);
+      this.#shadows.get(scene) ?? new Shadows(this.#gl, scene, this.#world.constants, this.#stamps, this.#programs);
     this.#shadows.set(scene, shadows);
     return shadows;
   }
@@ -200,7 +225,7 @@ export class Renderer {
     const vertices = new Float32Array(count * DRAW_NUMBERS);
     for (let i = 0; i < count; i++) vertices.set(draws[Math.floor(i / CORNERS)], i * DRAW_NUMBERS);
     gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
-    this.#programs.compose.use({ ...values, ...this.#atlas });
+    this.#composer.use({ ...values, ...this.#atlas });
     gl.drawArrays(gl.TRIANGLES, 0, count);
     gl.bindVertexArray(null);
     gl.disable(gl.DEPTH_TEST);
@@ -215,7 +240,7 @@ export class Renderer {
    */
   #pass(program, target, divisor, values) {
     const { texture } = this.#bind(target, divisor, ["RGBA32UI"]);
-    this.#programs[program].cover(values);
+    this.#programs.get(program).cover(values);
     return texture;
   }
 
@@ -227,6 +252,6 @@ export class Renderer {
     const gl = this.#gl;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
-    this.#programs[program].cover(values);
+    this.#programs.get(program).cover(values);
   }
 }

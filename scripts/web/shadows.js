@@ -1,20 +1,19 @@
 /** A scene's shadow maps, laid out as in runtime/light/shadows.c. */
 /** @import { Scene, View } from "./types.js" */
-/** @import { Format, Program } from "./gl.js" */
+/** @import { Format, Programs } from "./gl.js" */
 /** @import { Stamps } from "./occluders.js" */
 import { createTexture, Target } from "./gl.js";
+import { LampMaps } from "./lamps.js";
 import { blend, dot } from "./maths.js";
 import { buildField, buildVoxels, MARGIN } from "./occluders.js";
 import { unproject } from "./view.js";
 
-const LAMP_SIDE = 96;
-const LAMPS_A_ROW = 8;
 const SUN_MAX_SIDE = 4096;
 const SUN_BORDER = 2;
 const SUN_GROWTH = 256; // the texture grows by so many texels, and not every frame
 const VIEW_SLACK = 3; // tiles that the edges of a map snap to outdoors, so that it lasts while the view moves a little
 const LEVELS_A_TILE = 64;
-const LIT_HEIGHTS = [-0.5, 8]; // outdoors
+const LOWEST = -0.5; // of what is lit outdoors
 
 /**
  * Where the sun's rays start, and how points find theirs.
@@ -53,20 +52,22 @@ function layOutSunMap(boxes, sun, density) {
 export class Shadows {
   #gl;
   #scene;
+  #programs;
   #sunTarget;
   /** @type {Format} */
   #sunFormat;
   #traced = "";
 
   /**
-   * Builds the occluders and traces the lamps' maps, which no hour changes.
+   * Builds the occluders, which no hour changes.
    * @param {WebGL2RenderingContext} gl
    * @param {Scene} scene
-   * @param {number} density voxels a tile
+   * @param {Record<string, any>} constants
    * @param {Stamps} stamps
-   * @param {Record<string, Program>} programs
+   * @param {Programs} programs
    */
-  constructor(gl, scene, density, stamps, programs) {
+  constructor(gl, scene, { voxels: density, fixture }, stamps, programs) {
+    this.#programs = programs;
     this.#gl = gl;
     this.#scene = scene;
     const field = buildField(scene, stamps);
@@ -79,6 +80,8 @@ export class Shadows {
     this.occluders = {
       indoors: Boolean(scene.volume),
       field: createTexture(gl, "RGBA8", field.size, field.bytes),
+      gaps: createTexture(gl, "RGBA8", field.gaps ? field.size : [1, 1], field.gaps),
+      field_levels: scene.levels,
       voxels: createTexture(gl, "R8UI", volume.size, buildVoxels(scene, volume, density, stamps)),
       glass: createTexture(gl, "RGB32F", [glass.length / 3, 1], glass),
       panes: createTexture(gl, "RGB32F", [3, panes.length || 1], scene.panes && new Float32Array(rows)),
@@ -86,17 +89,8 @@ export class Shadows {
       volume_origin: volume.origin,
       volume_density: density,
     };
-    const count = Math.max(scene.lights.length, 1);
-    const maps = [Math.min(count, LAMPS_A_ROW), Math.ceil(count / LAMPS_A_ROW)];
     this.#sunTarget = new Target(gl, [1, 1], [this.#sunFormat]);
-    const traced = new Target(gl, blend(maps, LAMP_SIDE), ["R32UI"]);
-    programs.lamp_maps.cover({
-      ...this.occluders,
-      lamps: scene.lights.flatMap((light) => [...light.at, light.radius]),
-    });
-    this.lampMaps = new Target(gl, traced.size, ["RGBA16UI"]);
-    programs.gather.cover({ maps: traced.texture });
-    traced.dispose();
+    this.lampMaps = new LampMaps(gl, programs, scene, this.occluders, fixture);
   }
 
   /**
@@ -104,15 +98,16 @@ export class Shadows {
    * @param {View} view
    */
   #litBoxes(view) {
-    const { volume, size } = this.#scene;
+    const { volume, size, levels } = this.#scene;
+    const heights = [LOWEST, 256 / levels];
     const corners = Array.from({ length: 8 }, (_, index) => [index & 1, (index >> 1) & 1, index >> 2]);
     if (volume) {
       const density = this.occluders.volume_density;
       return [corners.map((corner) => corner.map((far, i) => (volume.origin[i] + far * volume.size[i]) / density))];
     }
     return [
-      corners.map(([x, y, z]) => [x ? size[0] + MARGIN : -MARGIN, y ? size[1] + MARGIN : -MARGIN, LIT_HEIGHTS[z]]),
-      corners.map(([x, y, z]) => unproject(view, [x * view.width, y * view.height], LIT_HEIGHTS[z])),
+      corners.map(([x, y, z]) => [x ? size[0] + MARGIN : -MARGIN, y ? size[1] + MARGIN : -MARGIN, heights[z]]),
+      corners.map(([x, y, z]) => unproject(view, [x * view.width, y * view.height], heights[z])),
     ];
   }
 
@@ -120,9 +115,8 @@ export class Shadows {
    * Traces the sun's map, unless the last one still holds, and returns the uniforms that read it.
    * @param {View} view
    * @param {{ to_sun: number[], sun: number[], sun_texels: number }} moment
-   * @param {Program} program
    */
-  traceSun(view, moment, program) {
+  traceSun(view, moment) {
     const { rays, map } = layOutSunMap(this.#litBoxes(view), moment.to_sun, moment.sun_texels);
     const sunny = Math.max(...moment.sun) > 0;
     const key = JSON.stringify(map);
@@ -134,7 +128,7 @@ export class Shadows {
         this.#sunTarget = new Target(this.#gl, size, [this.#sunFormat]);
       }
       this.#sunTarget.bind(map.size);
-      program.cover({ ...this.occluders, ...rays });
+      this.#programs.get("sun_map", { INDOORS: this.occluders.indoors }).cover({ ...this.occluders, ...rays });
       this.#traced = key;
     }
     return { sunny, sun_map: map, sun_texels: this.#sunTarget.texture };

@@ -14,6 +14,10 @@ export interface Look {
   /** The height of its highest point. */
   top: number;
   stamp?: Rect;
+  /** For one that walks: the stamp of each frame, if it has one. */
+  stamps?: (Rect | false)[];
+  /** For one that walks: the lights of each frame, about its origin. */
+  lights?: Light[][];
 }
 
 export interface Piece {
@@ -35,7 +39,12 @@ export interface Light {
   flicker: number;
   color: number[];
   by_day: number;
+  /** For a spot: along a unit vector d it is smoothstep(0, 1, d . beam + beam[3]) as bright. */
+  beam?: number[];
+  /** For a window: the way out. */
   facing?: number[];
+  /** While it is carried: by which of a frame's figures, from 1, or -1 for one that casts no shadow. */
+  carrier?: number;
 }
 
 export interface Walker {
@@ -43,6 +52,8 @@ export interface Walker {
   period: number;
   phase: number;
   height: number;
+  /** The most that it carries at once, if they are lit. */
+  lights?: number;
 }
 
 export interface Door {
@@ -92,6 +103,16 @@ export interface Scene {
   walkers: Walker[];
   doors: Door[];
   lights: Light[];
+  /** What it has in place of the manifest's constants. */
+  climate?: Record<string, any>;
+  /** Their names, the usual one first. */
+  weathers: string[];
+  /** Whether any glass can stand between a lamp and what it lights. */
+  glazed?: boolean;
+  /** The steps a tile in which the field holds heights. */
+  levels: number;
+  /** A texel of the stamps that is filled from bottom to top. */
+  post: Rect;
   volume?: Volume;
   /** The glass outdoors, with the red, green and blue that each pane lets through. */
   panes?: (Box & { passes: number[] })[];
@@ -128,6 +149,8 @@ export interface Actor {
   /** How long their animation has run; by default, the frame's seconds. */
   seconds?: number;
   height?: number;
+  /** False puts out the lights that their look carries. */
+  lit?: boolean;
 }
 
 export interface DrawOptions {

@@ -25,7 +25,7 @@ for i = 0, 2 do blink:add("blink/" .. i, gmm.image.new(gmm.param("side", 4), 4, 
 blink:add(${JSON.stringify(HOSTILE)}, gmm.image.new(2, 2, "#fff"))
 gmm.output("more", blink:animate("blink", { "blink/0", "blink/1", "blink/2" }))
 local yard = gmm.once(function()
-  local scene = gmm.scene.new(props, { size = { 3, 3 } })
+  local scene = gmm.scene.new(props, { size = { 3, 3 }, climate = { weather = { clear = {}, dust = { tint = "#f80" } } } })
   scene:place("jar", 1, 1)
   return gmm.scene.join({ yard = scene }).yard
 end)
@@ -185,6 +185,9 @@ test("an effect, a shader and a render's hour", async () => {
   await go("kind=scene&name=yard");
   const saved = files.read(EDITS);
   await page.changes(() => page.getByRole("slider", { name: "Time", exact: true }).press("End"));
+  const weather = page.getByRole("combobox", { name: "Weather", exact: true });
+  assert.deepEqual(await weather.locator("option").allTextContents(), ["clear", "dust"]);
+  await page.changes(() => weather.selectOption("dust"));
   assert.equal(files.read(EDITS), saved, "a scene's slider is no edit");
 });
 

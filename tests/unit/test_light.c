@@ -172,9 +172,11 @@ static void field_agrees_with_ray_box_tests(void **state) {
     gmm_image_fill(&image, (gmm_pixel){255, 0, 0, 255});
     crown.info.z0 = 1;
     crown.info.z1 = 2;
+    gmm_stamp stamp = {&crown, vec3(1.5F, 1, 0)};
     assert_true(
-        gmm_field_build(&field, 4, 4, &(gmm_stamp){&crown, vec3(1.5F, 1, 0)}, 1, NULL, &err));
-    image = gmm_sprite_layer(&field, 0);
+        gmm_field_build(&field, (gmm_field_size){4, 4, GMM_FIELD_LEVELS}, &stamp, 1, NULL, &err));
+    gmm_field_view view = gmm_field_of(&field);
+    assert_null(view.gaps);
 
     uint64_t seed = 2;
     int hits = 0;
@@ -184,7 +186,7 @@ static void field_agrees_with_ray_box_tests(void **state) {
         double enter, leave;
         bool hit = cross_box((double[]){1.5, 1, 1}, (double[]){2.5, 2, 2}, ray.from, ray.direction,
                              &enter, &leave);
-        float stop = gmm_field_trace(&image, ray);
+        float stop = gmm_field_trace(&view, ray);
         if (fabs(leave - enter) > 0.01)
             assert_true(hit ? fabs(stop - enter) < 0.06 : stop == INFINITY);
         hits += hit;
@@ -192,6 +194,45 @@ static void field_agrees_with_ray_box_tests(void **state) {
     assert_true(hits > 200);
     gmm_sprite_free(&crown);
     gmm_sprite_free(&field);
+}
+
+/* The same slab twice over, in either order, in a scene so tall that it has half the levels. */
+static void rays_pass_between_things_in_one_column(void **state) {
+    gmm_sprite slab, field;
+    gmm_error err;
+    assert_true(gmm_sprite_create(&slab, GMM_FIELD_TEXELS, GMM_FIELD_TEXELS, &err));
+    gmm_image image = gmm_sprite_layer(&slab, 0);
+    gmm_image_fill(&image, (gmm_pixel){255, 0, 0, 255});
+    slab.info.z1 = 1;
+    uint64_t seed = 4;
+    for (int order = 0; order < 2; order++) {
+        gmm_stamp stamps[] = {{&slab, vec3(1, 1, order ? 11 : 9)},
+                              {&slab, vec3(1, 1, order ? 9 : 11)}};
+        assert_true(gmm_field_build(&field, (gmm_field_size){4, 4, 16}, stamps, 2, NULL, &err));
+        gmm_field_view view = gmm_field_of(&field);
+        int hits = 0, between = 0;
+        for (int i = 0; i < 5000; i++) {
+            gmm_ray ray = {vec3_add(random_point(&seed, 0, 3), vec3(0, 0, 9)), .far = 50};
+            ray.direction = random_way(&seed, i);
+            double first = INFINITY, enter, leave;
+            bool grazes = false;
+            for (int z = 9; z < 12; z += 2) {
+                if (cross_box((double[]){1, 1, z}, (double[]){2, 2, z + 1}, ray.from, ray.direction,
+                              &enter, &leave))
+                    first = fmin(first, enter);
+                grazes |= fabs(leave - enter) <= 0.01;
+            }
+            float stop = gmm_field_trace(&view, ray);
+            assert_true(grazes ||
+                        (first < INFINITY ? fabs(stop - first) < 0.06 : stop == INFINITY));
+            hits += first < INFINITY;
+            between += first == INFINITY && cross_box((double[]){1, 1, 10}, (double[]){2, 2, 11},
+                                                      ray.from, ray.direction, &enter, &leave);
+        }
+        assert_true(hits > 200 && between > 50);
+        gmm_sprite_free(&field);
+    }
+    gmm_sprite_free(&slab);
 }
 
 static void sheet_agrees_with_single_rays(void **state) {
@@ -205,8 +246,10 @@ static void sheet_agrees_with_single_rays(void **state) {
     gmm_stamp stamps[40];
     for (size_t i = 0; i < GMM_COUNT(stamps); i++)
         stamps[i] = (gmm_stamp){&block, random_point(&seed, 0, 5)};
-    assert_true(gmm_field_build(&field, 6, 6, stamps, GMM_COUNT(stamps), NULL, &err));
-    image = gmm_sprite_layer(&field, 0);
+    assert_true(gmm_field_build(&field, (gmm_field_size){6, 6, GMM_FIELD_LEVELS}, stamps,
+                                GMM_COUNT(stamps), NULL, &err));
+    gmm_field_view view = gmm_field_of(&field);
+    assert_non_null(view.gaps);
 
     int hits = 0, differing = 0;
     for (int i = 0; i < 200; i++) {
@@ -215,10 +258,10 @@ static void sheet_agrees_with_single_rays(void **state) {
         gmm_vec3 up = vec3_scale(vec3_unit(vec3_step(vec3(0, 0, 1), down, -down.z)), 0.05F);
         float stops[100];
         gmm_ray_sheet sheet = {vec3_step(random_point(&seed, 1, 4), up, -50), up, down, 100};
-        gmm_field_trace_sheet(stops, &image, &sheet);
+        gmm_field_trace_sheet(stops, &view, &sheet);
         for (int j = 0; j < sheet.count; j++) {
             gmm_ray ray = {vec3_step(sheet.first, up, j), down, -99, 99};
-            float stop = gmm_field_trace(&image, ray);
+            float stop = gmm_field_trace(&view, ray);
             /* A single ray may step past an edge that it only grazes, but never stops sooner. */
             assert_true(stop >= stops[j] - 0.01F);
             differing += stop > stops[j] + 0.01F;
@@ -239,6 +282,7 @@ int main(void) {
         cmocka_unit_test(thick_and_abutting_panes_count_once),
         cmocka_unit_test(ray_from_inside_a_solid_stops_at_once),
         cmocka_unit_test(field_agrees_with_ray_box_tests),
+        cmocka_unit_test(rays_pass_between_things_in_one_column),
         cmocka_unit_test(sheet_agrees_with_single_rays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -127,8 +127,8 @@ local views = {} ---@type table<string, table<string, any>> by scene
 ---@param name string
 ---@return table<string, any>
 function subjects.scene(name)
-  pipeline.catalog().find("scene", name)
-  local view = views[name] or { hour = 10, weather = "clear" }
+  local scene = pipeline.catalog().find("scene", name).value
+  local view = views[name] or { hour = 10, weather = require("ops.light.custom.climate").weather(scene) }
   views[name] = view
   local function render(options)
     options.time, options.hour = check.number(options.hour, "hour", 0, 24) / 24, nil

@@ -120,6 +120,21 @@ end
 ---@field set? gmm.Set
 ---@field waiting? boolean for a paid call or an approval
 
+--- The page keeps its weather from scene to scene, and the next may not have it.
+---@param scene gmm.Scene
+---@param wanted? string
+---@return string
+---@return string[] all
+local function weather_of(scene, wanted)
+  local names = require("ops.light.custom.climate").weathers(scene)
+  for _, name in ipairs(names) do
+    if name == wanted then
+      return name, names
+    end
+  end
+  return names[1], names
+end
+
 ---@param item gmm.CatalogItem
 ---@param request gmm.Look.Request
 ---@return gmm.Reel
@@ -142,7 +157,8 @@ local function reel_of(item, request)
     return { count = #names, get = get, animation = animation, clip = clip, set = set }
   elseif item.kind == "scene" then
     local lit = (request.layer or "lit") == "lit"
-    value = lit and require("ops.light").preview(value, { time = request.time, weather = request.weather })
+    value = lit
+        and require("ops.light").preview(value, { time = request.time, weather = weather_of(value, request.weather) })
       or value:gbuffer()
   end
   if not step.is_image(value) then
@@ -244,6 +260,9 @@ function gallery.look(request)
     local first = check.integer(request.first or 0, "first", 0, 1 << 24) % math.max(reel.count, 1)
     local reply = { origin = item.origin, count = reel.count, first = first, frames = json.array({}) }
     reply.clip, reply.waiting = reel.clip, reel.waiting
+    if item.kind == "scene" then
+      reply.weather, reply.weathers = weather_of(catalog.value(item), request.weather)
+    end
     local function get(index)
       local image, meta, name = reel.get(index)
       local draft = request.draft and catalog.drafts[image]

@@ -250,7 +250,7 @@ function Builder:floor(options)
   table.insert(self.notes, { list = "floors", note = { min = min, max = max } })
 end
 
---- A light that scenes place along with the model. `facing`, if given, is a direction and turns with it.
+--- A light that scenes place along with the model. A spot's `facing` turns with it.
 ---@param light { kind: string, at: gmm.Vec3, facing?: gmm.Vec3, [string]: any }
 function Builder:light(light)
   check.self(self, Builder)

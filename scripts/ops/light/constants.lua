@@ -6,8 +6,10 @@ local constants = {
   voxels = 16, -- a tile, along each axis of a room's volume
   max_voxels = 1 << 25,
   max_lights = 64,
+  fixture = 0.3, -- the radius of an outdoor lamp's own post, which casts no shadow from it
 
   --- Keys through the day: time, sun, its gain, sky, its gain, ground, exposure. Colours are squared before use.
+  --- A scene's own keys may end with how far it is night.
   ---@type number[][]
   day = {
     { 0, 0x8494e8, 0.13, 0x5c60b0, 0.27, 0x201f38, 1.95 },

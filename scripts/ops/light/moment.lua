@@ -1,6 +1,10 @@
---- The light at one moment of the day, worked out from gmm.light.constants.
+--- The light at one moment of the day, worked out from gmm.light.constants and the scene's climate.
 
+local climate = require("ops.light.custom.climate")
 local constants = require("ops.light.constants")
+local overlay = require("engine.overlay")
+
+local WHITE = { 1, 1, 1 }
 
 --- Plain data. Colours are linear, and already exposed.
 ---@class gmm.Moment
@@ -28,7 +32,7 @@ local constants = require("ops.light.constants")
 ---@field vignette number
 ---@field whiten number 1 lights every surface as if it were white
 ---@field night number from 0 to 1
----@field lights number[][] the colour of each of the scene's lights
+---@field lights number[][] the colour of each of the scene's lights, and then of those that walkers carry
 
 ---@param low number
 ---@param high number
@@ -57,31 +61,45 @@ local function linear(hex, gain)
   return blend({ (hex >> 16) ^ 2, (hex >> 8 & 255) ^ 2, (hex & 255) ^ 2 }, gain / 255 ^ 2)
 end
 
+---@param a number[]
+---@param b number[]
+---@return number[]
+local function tinted(a, b)
+  return { a[1] * b[1], a[2] * b[2], a[3] * b[3] }
+end
+
+--- The last key leads round to the first.
+---@param keys number[][]
 ---@param time number
+---@param night number for the keys that do not say
 ---@return number[] sun
 ---@return number[] sky
 ---@return number[] ground
 ---@return number exposure
-local function colors_at(time)
-  local keys, index = constants.day, 1
+---@return number night
+local function colors_at(keys, time, night)
+  local index = 1
+  time = time < keys[1][1] and time + 1 or time
   while keys[index + 1] and keys[index + 1][1] <= time do
     index = index + 1
   end
   local a, b = keys[index], keys[index + 1] or keys[1]
-  local t = smooth(a[1], b[1] > a[1] and b[1] or 1, time)
+  local t = smooth(a[1], b[1] > a[1] and b[1] or b[1] + 1, time)
   return blend(linear(a[2], a[3]), 1 - t, linear(b[2], b[3]), t),
     blend(linear(a[4], a[5]), 1 - t, linear(b[4], b[5]), t),
     blend(linear(a[6], 1), 1 - t, linear(b[6], 1), t),
-    a[7] + (b[7] - a[7]) * t
+    a[7] + (b[7] - a[7]) * t,
+    (a[8] or night) + ((b[8] or night) - (a[8] or night)) * t
 end
 
 --- The sun is up from 0.25 to 0.75, and the moon takes the same road by night.
+---@param orbit table<string, number>
 ---@param time number
 ---@return number[] direction
 ---@return number strength it fades at the horizon, where the one hands over to the other
 ---@return number night
-local function orbit_at(time)
-  local orbit, phase = constants.orbit, 2 * time - 0.5
+local function orbit_at(orbit, time)
+  local phase = 2 * time - 0.5
   local by_day = phase >= 0 and phase < 1
   phase = phase % 1
   local altitude = (by_day and orbit.sun_peak or orbit.moon_peak) * math.sin(math.pi * phase)
@@ -102,7 +120,7 @@ local function light_color(light, index, moment, skylight, exposure)
     local sun = moment.to_sun
     local before = math.max(light.facing[1] * sun[1] + light.facing[2] * sun[2], 0) * smooth(1, 0.9, moment.night)
     local fill = blend(skylight, light.intensity, moment.sun, light.intensity * before * constants.window.bounce)
-    return { fill[1] * light.color[1], fill[2] * light.color[2], fill[3] * light.color[3] }
+    return tinted(fill, light.color)
   end
   local phase = moment.seconds * 7 + index * 2.4
   local flicker = 1 + light.flicker * (0.6 * math.sin(phase) + 0.4 * math.sin(phase * 2.3))
@@ -111,44 +129,49 @@ end
 
 ---@param data gmm.SceneData
 ---@param options gmm.RenderOptions
+---@param lights gmm.Light[]
 ---@return gmm.Moment
-return function(data, options)
-  local time, weather = options.time % 1, constants.weather[options.weather]
+return function(data, options, lights)
+  local own = data.climate or {}
+  local tables = overlay(constants, own)
+  local time, weather = options.time % 1, tables.weather[climate.weather(data, options.weather)]
   local place = data.ceiling and constants.indoors or constants.outdoors
-  local sun, sky, ground, exposure = colors_at(time)
-  local to_sun, strength, night = orbit_at(time)
+  local to_sun, strength, dusk = orbit_at(tables.orbit, time)
+  local sun, sky, ground, exposure, night = colors_at(tables.day, time, dusk)
+  sun, sky = tinted(sun, weather.tint or WHITE), tinted(sky, weather.tint or WHITE)
   exposure = exposure * place.exposure
-  local ambient, open_air = weather.ambient * exposure, place.open_air
+  local ambient, open_air, glow = weather.ambient * exposure, place.open_air, own.glow or place.floor
+  local misty = math.max(open_air, weather.indoors or 0)
   local haze = blend(sky, ambient, sun, 0.15 * weather.sun * exposure)
   local moment = {
     to_sun = to_sun,
     sun = blend(sun, strength * weather.sun * place.sun * exposure),
-    sky = blend(sky, ambient * place.ambient, place.floor, exposure),
-    ground = blend(ground, ambient * place.ambient, place.floor, exposure),
+    sky = blend(sky, ambient * place.ambient, glow, exposure),
+    ground = blend(ground, ambient * place.ambient, glow, exposure),
     pane = blend(haze, place.pane * (1 - 0.6 * night)),
     pane_glow = blend(constants.lamplit_pane, night * open_air),
     fog_color = haze,
-    backdrop = blend(constants.backdrop, 1 - open_air, haze, open_air),
+    backdrop = own.backdrop or blend(constants.backdrop, 1 - open_air, haze, open_air),
     sun_texels = place.sun_texels,
     emissive = constants.emissive,
     diffuse = 1,
     specular = 1,
     shafts = place.shafts * weather.shafts,
-    fog = open_air * weather.fog,
-    mist = open_air * (weather.mist + constants.dawn_mist * smooth(0.1, 0, math.abs(time - 0.26))),
+    fog = misty * weather.fog,
+    mist = misty * weather.mist + open_air * tables.dawn_mist * smooth(0.1, 0, math.abs(time - 0.26)),
     clouds = open_air * weather.clouds,
-    meadow = open_air * constants.meadow,
+    meadow = open_air * tables.meadow,
     rain = open_air * weather.rain,
     seconds = options.seconds,
     saturation = weather.saturation,
-    bloom = constants.bloom,
-    vignette = constants.vignette,
+    bloom = tables.bloom,
+    vignette = tables.vignette,
     whiten = 0,
     night = night,
     lights = {},
   }
   local skylight = blend(haze, 1 - night)
-  for i, light in ipairs(data.lights) do
+  for i, light in ipairs(lights) do
     moment.lights[i] = light_color(light, i, moment, skylight, exposure)
   end
   return moment

@@ -5,7 +5,7 @@ local option = require("engine.option")
 local schema = require("engine.schema")
 
 local TIME = option.number(0.4, { min = 0, max = 1, help = "0.25 is sunrise, 0.5 noon and 0.75 sunset" })
-local WEATHER = option.choice("clear", { choices = { "clear", "rain", "fog" }, help = "what the sky does" })
+local WEATHER = option.text(nil, { help = '"clear", "rain" or "fog", or one of the scene\'s own', auto = '"clear"' })
 local TERM = option.choice(nil, {
   choices = { "sun", "ambient", "lamps", "fill", "shafts", "emissive", "specular" },
   help = "one part of the light alone, on white",

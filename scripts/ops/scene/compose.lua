@@ -22,6 +22,7 @@ local FOCUS_REACH, WALKER_BIAS, RIM = 0.6, 0.002, 0.05
 ---@field solid gmm.Image
 ---@field ghosts? gmm.Image
 ---@field figures gmm.LitFigure[] the walkers
+---@field stamps table<integer, gmm.Image> of those that have one
 
 ---@class gmm.scene.compose
 local compose = {}
@@ -113,10 +114,12 @@ local function shoot(scene, view, seconds, cutaway, hidden)
       draw(data.ground.looks[tile], x + 0.5, y + 0.5, 0, 0, "ground", "never")
     end
   end
+  local stamps = {}
   for i, walker in ipairs(data.walkers) do
     local x, y, look = walkers.pose(walker, seconds)
     figures[i] = { x = x, y = y, height = walker.height }
-    draw(look, x, y, 0, WALKER_BIAS, "object", "never")
+    stamps[i] = select(2, scene.set:get(Looks.frame(scene.looks.used[look], seconds))).stamp
+    draw(look, x, y, 0, WALKER_BIAS, "walker", "never")
   end
   local focused = {}
   for _, piece in ipairs(data.pieces) do
@@ -141,6 +144,7 @@ local function shoot(scene, view, seconds, cutaway, hidden)
   return {
     view = view,
     figures = figures,
+    stamps = stamps,
     solid = native.gbuffer(view, images, draws, foci, false, data.name),
     ghosts = any_cut and cutaway == "ghost" and native.gbuffer(view, images, draws, foci, true, data.name) or nil,
   }

@@ -2,6 +2,7 @@
 --- the scene's corner.
 
 local boxes = require("ops.scene.boxes")
+local carried = require("ops.scene.carried")
 local check = require("engine.check")
 local constants = require("ops.light.constants")
 local door_of = require("ops.scene.doors")
@@ -46,7 +47,7 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field camera { right: number[], down: number[], rise: number }
 ---@field look_at number[] x, y, z
 ---@field start number[]
----@field looks table<string, { frames: string[], fps: number }>
+---@field looks table<string, { frames: string[], fps: number, lights?: gmm.Light[][] }> lights by frame, if carried
 ---@field ground { looks: string[], tiles: integer[], solid: integer[] } by x + y * width; tiles count looks from 1
 ---@field pieces gmm.PieceData[]
 ---@field obstacles number[][] x0, y0, x1, y1
@@ -54,10 +55,14 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field walkers gmm.Walker[]
 ---@field doors gmm.DoorData[]
 ---@field lights gmm.Light[]
+---@field climate? table<string, any> what it has in place of gmm.light.constants
 ---@field volume? gmm.VolumeData
 ---@field panes? gmm.PaneData[] the glass outdoors
+---@field glazed? boolean whether any glass can stand between a lamp and what it lights
+---@field levels integer the steps a tile in which the field holds heights
 
 local SOLID, BELOW_FLOOR = 255, -8
+local LEVELS, FEWEST_LEVELS = 32, 12 -- with 12 a byte holds all that a G-buffer does
 local HAIR = 0.0015 -- just over what marks are rounded to
 
 --- Rounds to voxels. A box keeps at least one, and two boxes that abut leave no gap.
@@ -234,8 +239,12 @@ local function lights_of(scene)
     table.move(piece.lights, 1, #piece.lights, #lights + 1, lights)
     lights[#lights + 1] = scene.ceiling and piece.kind == "wall" and window_fill(piece) or nil
   end
-  if #lights > constants.max_lights then
-    check.fail("the scene has %d lights and windows; the limit is %d", #lights, constants.max_lights)
+  local count = #lights
+  for _, walker in ipairs(scene.walkers) do
+    count = count + (walker.lights or 0)
+  end
+  if count > constants.max_lights then
+    check.fail("the scene has %d lights and windows; the limit is %d", count, constants.max_lights)
   end
   return lights
 end
@@ -295,6 +304,36 @@ local function outdoor_panes(scene, pieces)
   return panes[1] and panes
 end
 
+--- A room's surfaces take their light from a little inside it, so the windows in its outer walls do not count.
+---@param data gmm.SceneData
+---@return boolean?
+local function is_glazed(data)
+  local volume, inset = data.volume or { boxes = {}, origin = {} }, 0.16 * constants.voxels
+  for _, box in ipairs(volume.boxes) do
+    local within = box[7] ~= SOLID
+    for axis = 1, 2 do
+      local low, high = box[axis] + volume.origin[axis], box[axis + 3] + volume.origin[axis]
+      within = within and high > inset and low < data.size[axis] * constants.voxels - inset
+    end
+    if within then
+      return true
+    end
+  end
+  return data.panes and true
+end
+
+--- As many as let a byte hold the tallest thing that casts a shadow.
+---@param scene gmm.Scene
+---@param pieces gmm.PieceData[]
+---@return integer
+local function levels_of(scene, pieces)
+  local top = 8
+  for i, piece in ipairs(scene.pieces) do
+    top = pieces[i].casts and math.max(top, piece.at[3] + piece.look.meta.bounds.max[3]) or top
+  end
+  return scene.ceiling and LEVELS or math.max(math.floor(8 * LEVELS / top), FEWEST_LEVELS)
+end
+
 ---@param scene gmm.Scene
 ---@return gmm.SceneData
 local function data_of(scene)
@@ -317,15 +356,23 @@ local function data_of(scene)
     walkers = json.array(scene.walkers),
     doors = json.array({}),
     lights = lights_of(scene),
+    climate = scene.climate,
     volume = scene.ceiling and volume_of(scene),
   }
   for name, look in pairs(scene.looks.used) do
     data.looks[name] = { frames = look.frames, fps = look.fps }
   end
+  for _, walker in ipairs(scene.walkers) do
+    for _, leg in ipairs(walker.lights and walker.legs or {}) do
+      local look = data.looks[leg.look]
+      look.lights = look.lights or carried.of_look(scene, scene.looks.used[leg.look])
+    end
+  end
   for i, piece in ipairs(scene.pieces) do
     data.pieces[i] = piece_of(scene, piece)
   end
   data.panes = not scene.ceiling and outdoor_panes(scene, data.pieces) or nil
+  data.glazed, data.levels = is_glazed(data), levels_of(scene, data.pieces)
   for i, door in ipairs(scene.doors) do
     data.doors[i] = door_of(scene, door)
   end

@@ -1,5 +1,6 @@
 --- The options of scenes, of what is put in them, and of the camera that sees them.
 
+local LIGHT = require("ops.light.custom.options")
 local option = require("engine.option")
 local schema = require("engine.schema")
 
@@ -28,6 +29,8 @@ options.map = schema.new({
   title = option.name(nil, { help = "for pages", auto = "its name" }),
   building = option.name(nil, "scenes of one building are its storeys"),
   storey = option.integer(nil, { help = "its floor in that building", auto = "0" }),
+  lights = option.map(nil, { of = option.sparse(LIGHT.kind), help = "its own kinds of light, by name" }),
+  climate = option.sparse(LIGHT.climate, "its own day and weathers"),
 }, "gmm.MapOptions")
 
 options.scene = options.map:with({
@@ -70,16 +73,10 @@ options.wall = schema.new({
   cutaway = option.boolean(nil, { help = "whether it may be ghosted or hidden", auto = "as the scene's side is" }),
 }, "gmm.WallOptions")
 
-options.light = schema.new({
-  radius = option.number(nil, { min = 0.1, max = 32, unit = "tiles", help = "how far it reaches" }),
-  intensity = option.number(nil, { min = 0, max = 100, help = "how bright it is" }),
-  flicker = option.number(nil, { min = 0, max = 1, help = "how much that wavers" }),
-  color = option.color(nil, "of its light"),
-}, "gmm.LightOptions", "What is left out is as its kind has it, in gmm.light.constants.")
-
 options.walker = schema.new({
   speed = option.number(1.2, { min = 0.01, max = 100, unit = "tiles a second", help = "how fast it walks" }),
   phase = option.number(0, { unit = "seconds", help = "how far into its round it starts" }),
+  lit = option.boolean(true, "false puts its lights out"),
 }, "gmm.WalkerOptions")
 
 options.waypoint = schema.new({

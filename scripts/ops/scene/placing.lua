@@ -5,14 +5,14 @@ local Looks = require("ops.scene.looks")
 local OPTIONS = require("ops.scene.options")
 local boxes = require("ops.scene.boxes")
 local check = require("engine.check")
-local constants = require("ops.light.constants")
-local overlay = require("engine.overlay")
+local climate = require("ops.light.custom.climate")
+local kinds = require("ops.light.custom.kinds")
 local random = require("engine.random")
 local sprites = require("engine.set")
 local step = require("native.step")
 local walkers = require("ops.scene.walkers")
 
-local MAX_HEIGHT, MAX_WALKERS = OPTIONS.scene.options.ceiling.max, 64
+local MAX_HEIGHT, MAX_WALKERS = 20, 64
 local TURNS = walkers.TURNS
 
 ---@alias gmm.Side "+x"|"-x"|"+y"|"-y"
@@ -28,16 +28,6 @@ local TURNS = walkers.TURNS
 ---@field overlap? boolean
 ---@field lights gmm.Light[]
 ---@field origin string
-
----@class gmm.Light
----@field kind string
----@field at number[]
----@field radius number
----@field intensity number
----@field flicker number
----@field color number[] linear
----@field by_day number the part of its intensity that stays on in daylight
----@field facing? number[] for a window: x and y of the way out
 
 ---@class gmm.Door
 ---@field at number[] x, y
@@ -58,6 +48,8 @@ local TURNS = walkers.TURNS
 ---@field set gmm.Set
 ---@field looks gmm.Looks
 --- Internal:
+---@field kinds table<string, table> of light
+---@field climate? table<string, any>
 ---@field cut_sides table<gmm.Side, boolean>
 ---@field tiles table<integer, { look: gmm.Look, solid: boolean }> by x + y * width + 1; those alike are one table
 ---@field corners table<integer, string> terrains, by x + y * (width + 1)
@@ -90,6 +82,8 @@ function Scene.new(set, options)
     storey = options.storey or 0,
     set = set,
     looks = Looks.new(set),
+    kinds = kinds.settle(options.lights),
+    climate = climate.settle(options.climate),
     cut_sides = {},
     tiles = {},
     corners = {},
@@ -191,29 +185,13 @@ function Scene:ground(what, options)
   self.derived = {}
 end
 
----@param kind any
----@param at number[]
----@param given? gmm.LightOptions
----@return gmm.Light
-local function new_light(kind, at, given)
-  local stock = check.member(constants.lights, kind, "kind of light")
-  given = OPTIONS.light:read(given)
-  if given.color then
-    local r, g, b = check.color(given.color)
-    given.color = { (r / 255) ^ 2, (g / 255) ^ 2, (b / 255) ^ 2 }
-  end
-  return overlay(stock, given, { kind = kind, at = at })
-end
-
 ---@param self gmm.Scene
 ---@param piece table
 ---@param lit? boolean
 ---@return gmm.Piece
 local function add(self, piece, lit)
-  piece.origin, piece.lights = step.origin(), {}
-  for i, light in ipairs(lit ~= false and piece.look.meta.lights or {}) do
-    piece.lights[i] = new_light(light.kind, boxes.sum(light.at, piece.at), OPTIONS.light:pick(light))
-  end
+  piece.origin = step.origin()
+  piece.lights = lit ~= false and kinds.of_sprite(self.kinds, piece.look.meta, piece.at) or {}
   table.insert(self.pieces, piece)
   self.derived = {}
   return piece
@@ -350,7 +328,7 @@ end
 function Scene:light(kind, x, y, z, options)
   check.self(self, Scene)
   x, y = self:middle(x, y, "the light")
-  table.insert(self.lights, new_light(kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options))
+  table.insert(self.lights, kinds.light(self.kinds, kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options))
   self.derived = {}
 end
 

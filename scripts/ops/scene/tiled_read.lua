@@ -1,5 +1,6 @@
 --- A map painted in Tiled, as a scene.
 
+local LAMP = require("ops.light.custom.options").lamp
 local MAP = require("ops.scene.options").map
 local Scene = require("ops.scene.placing")
 local TiledSprites = require("ops.scene.tiled_sprites")
@@ -332,7 +333,7 @@ end
 local MARKERS = {
   light = function(scene, item, name)
     local given = item.properties
-    local options = { radius = given.radius, intensity = given.intensity, flicker = given.flicker, color = given.color }
+    local options = LAMP:pick(given)
     scene:light(name ~= "" and name or "lamp", item.x, item.y, (given.z or 1) + item.lift, options)
   end,
   door = function(scene, item, name)

@@ -1,6 +1,7 @@
 --- Walkers: a round of waypoints becomes legs, each a straight line in space and time.
 
 local OPTIONS = require("ops.scene.options")
+local carried = require("ops.scene.carried")
 local check = require("engine.check")
 
 --- Internal.
@@ -17,6 +18,7 @@ local check = require("engine.check")
 ---@field period number the seconds that all the legs take
 ---@field phase number seconds into the round at which it starts
 ---@field height number
+---@field lights? integer the most that it carries at once; nil if it has none, or they are out
 
 ---@class gmm.scene.walkers
 local walkers = {}
@@ -54,6 +56,8 @@ function walkers.new(scene, model, waypoints, options)
       local look = scene.looks:find(check.type(model, "the walker", "string") .. "/" .. action, turn)
       table.insert(walker.legs, { from = from, to = to, seconds = seconds, look = look.name })
       walker.period, walker.height = walker.period + seconds, walker.height or look.meta.bounds.max[3]
+      local most = options.lit and select(2, carried.of_look(scene, look)) or 0
+      walker.lights = most > (walker.lights or 0) and most or walker.lights
     end
   end
   for i, stop in ipairs(stops) do

@@ -2,7 +2,9 @@
 --- scripts/web/types.d.ts describes the data.
 
 local Looks = require("ops.scene.looks")
+local carried = require("ops.scene.carried")
 local check = require("engine.check")
+local climate = require("ops.light.custom.climate")
 local compose = require("ops.scene.compose")
 local constants = require("ops.light.constants")
 local frames = require("ops.pack.frames")
@@ -111,6 +113,31 @@ local function atlas_of(set, layers)
   return layout
 end
 
+--- The lights of the looks that walkers and the visitor wear.
+---@param scene gmm.Scene
+---@param data table<string, any> as describe has it
+---@return table<string, gmm.Light[][]>
+local function carried_lights(scene, data)
+  local lights, count, most = {}, #data.lights, 0
+  for name, look in pairs(scene:data().looks) do
+    lights[name] = look.lights
+  end
+  for _, names in pairs(data.player or {}) do
+    for _, name in ipairs(names) do
+      local own, held = carried.of_look(scene, data.looks[name])
+      lights[name], most = own, math.max(most, held)
+    end
+  end
+  for _, walker in ipairs(data.walkers) do
+    count = count + (walker.lights or 0)
+  end
+  if count + most > constants.max_lights then
+    local format = '"%s" has %d lights and windows with those of the player; the limit is %d'
+    check.fail(format, scene.name, count + most, constants.max_lights)
+  end
+  return lights
+end
+
 ---@param scene gmm.Scene
 ---@param model? string
 ---@param named table<string, gmm.Scene>
@@ -119,10 +146,29 @@ local function describe(scene, model, named)
   local data, view = overlay(scene:data()), compose.view(scene, {})
   data.frame, data.doors = { view.width, view.height }, json.array({})
   data.looks, data.player = looks_of(scene, model)
+  data.weathers = climate.weathers(scene)
   for _, door in ipairs(scene:data().doors) do
     data.doors[#data.doors + 1] = named[door.to] and door or nil
   end
   return data
+end
+
+--- The names of the looks that walkers and the visitor wear.
+---@param data table<string, any>
+---@return table<string, true>
+local function walking_looks(data)
+  local worn = {}
+  for _, walker in ipairs(data.walkers) do
+    for _, leg in ipairs(walker.legs) do
+      worn[leg.look] = true
+    end
+  end
+  for _, names in pairs(data.player or {}) do
+    for _, name in ipairs(names) do
+      worn[name] = true
+    end
+  end
+  return worn
 end
 
 --- Packs the sprites of the scenes' looks, and puts their rectangles in their place.
@@ -130,13 +176,21 @@ end
 ---@param described table[]
 ---@return table<string, gmm.Image> images by layer
 local function pack_looks(scenes, described)
-  -- An atlas cannot be empty, and there may be no stamps.
-  local set, stamps = sprites.new(), sprites.new():add("blank", image.blank(1, 1, "#000000"))
+  -- A walker without a stamp casts the shadow of a post, whose one texel is filled from bottom to top.
+  local set, stamps = sprites.new(), sprites.new():add("post", image.blank(1, 1, "#ff0000"))
   for i, scene in ipairs(scenes) do
     for _, look in pairs(described[i].looks) do
       for _, frame in ipairs(look.frames) do
         if not set:has(i .. "/" .. frame) then
           set:add(i .. "/" .. frame, (scene.set:get(frame)))
+        end
+      end
+    end
+    for name in pairs(walking_looks(described[i])) do
+      for j, frame in ipairs(described[i].looks[name].frames) do
+        local stamp = select(2, scene.set:get(frame)).stamp
+        if stamp then
+          stamps:add(("%d:%d/%s"):format(i, j, name), stamp)
         end
       end
     end
@@ -149,13 +203,18 @@ local function pack_looks(scenes, described)
 
   local atlas, from_above = atlas_of(set, check.keys(STEPS)), atlas_of(stamps)
   for i, data in ipairs(described) do
+    local lights, walking = carried_lights(scenes[i], data), walking_looks(data)
+    data.post = rect_of(from_above.by_name.post)
     for name, look in pairs(data.looks) do
-      local rects, stamp = {}, from_above.by_name[i .. "/" .. name]
+      local rects, bodies, stamp = {}, {}, from_above.by_name[i .. "/" .. name]
       for j, frame in ipairs(look.frames) do
         rects[j] = rect_of(atlas.by_name[i .. "/" .. frame])
+        local body = from_above.by_name[("%d:%d/%s"):format(i, j, name)]
+        bodies[j] = body and rect_of(body) or false
       end
       local top = look.meta.bounds.max[3]
       data.looks[name] = { frames = rects, fps = look.fps, top = top, stamp = stamp and rect_of(stamp) }
+      data.looks[name].lights, data.looks[name].stamps = lights[name], walking[name] and bodies
     end
   end
   local images = { stamps = native.coarsen(from_above.pages[1].images.color, 1) }
@@ -179,7 +238,7 @@ return function(given, options)
   end
   return {
     title = options.title or first:data().title,
-    opening = { scene = first.name, time = options.time, weather = options.weather },
+    opening = { scene = first.name, time = options.time, weather = climate.weather(first, options.weather) },
     constants = constants,
     scenes = described,
   },

@@ -1,7 +1,7 @@
 /** The visible controls. Names from the world only ever become text. */
 /** @import { Viewer } from "./viewer.js" */
 import { blend } from "../maths.js";
-import { colorsAt } from "../moment.js";
+import { colorsAt, tablesOf, weatherIn } from "../moment.js";
 import { CUTAWAYS, LAYERS } from "../renderer.js";
 import { rolesOf, sceneNamed } from "../world.js";
 
@@ -60,7 +60,8 @@ export function addControls(viewer) {
   const titleOf = (name) => capitalised(sceneNamed(world, name).title);
   const names = world.scenes.map((scene) => scene.name);
   const markPlace = buttons("places", names, (name) => viewer.enter(name), titleOf);
-  const markWeather = buttons("weather", Object.keys(world.constants.weather), (weather) => viewer.set({ weather }));
+  const offerWeathers = () => buttons("weather", viewer.scene.weathers, (weather) => viewer.set({ weather }));
+  let markWeather = offerWeathers();
   const markCutaway = buttons("cutaway", CUTAWAYS, (cutaway) => viewer.set({ cutaway }));
   const markLayer = buttons("layers", LAYERS, (name) =>
     viewer.set({ term: "", layer: name === settings.layer ? "" : name }),
@@ -76,7 +77,6 @@ export function addControls(viewer) {
   let markRoles = buttons("roles", [], toggleRole);
   let shown = "";
 
-  part("time").style.setProperty("--day", dayGradient(world.constants.day));
   part("time").oninput = () => viewer.set({ time: part("time").valueAsNumber / MINUTES });
   part("play").onclick = () => viewer.set({ playing: !settings.playing });
   part("speed").onchange = () => viewer.set({ speed: Number(part("speed").value) });
@@ -91,11 +91,14 @@ export function addControls(viewer) {
     const { scene, door, scale, head } = viewer;
     if (shown !== scene.name) {
       shown = scene.name;
+      markWeather = offerWeathers();
+      part("weather").hidden = scene.weathers.length < 2;
+      part("time").style.setProperty("--day", dayGradient(tablesOf(world.constants, scene).day));
       markRoles = buttons("roles", rolesOf(scene), toggleRole);
       part("roles-section").hidden = !rolesOf(scene).length;
     }
     markPlace([scene.name]);
-    markWeather([settings.weather]);
+    markWeather([weatherIn(scene, settings.weather)]);
     markCutaway([settings.cutaway]);
     markLayer([settings.layer]);
     markTerm([settings.term]);

@@ -1,5 +1,6 @@
 /** The keys, and whether a control or the scene gets them. */
 /** @import { Viewer } from "./viewer.js" */
+import { weatherIn } from "../moment.js";
 import { CUTAWAYS, LAYERS } from "../renderer.js";
 import { closeMenus } from "./menus.js";
 
@@ -46,7 +47,7 @@ function commandsOf(viewer) {
     "=": () => viewer.zoom(1),
     n: () => viewer.set({ time: NIGHT }),
     m: () => viewer.set({ time: 0.5 }),
-    r: () => viewer.set({ weather: after(Object.keys(world.constants.weather), settings.weather) }),
+    r: () => viewer.set({ weather: after(viewer.scene.weathers, weatherIn(viewer.scene, settings.weather)) }),
     c: () => viewer.set({ cutaway: after(CUTAWAYS, settings.cutaway) }),
     l: () => viewer.set({ term: "", layer: after(["", ...LAYERS], settings.layer) }),
     t: () => viewer.set({ layer: "", term: after(["", ...Object.keys(world.constants.terms)], settings.term) }),

@@ -26,15 +26,38 @@ return function(fuzz, gmm)
   on_scene("door", 2, 2, "yard", { arrive = { 1, 1 }, toward = "+y" })
   on_scene("ground", "sea", { from = { 0, 0 }, to = { 1, 2 }, solid = true })
   on_scene("light", "hearth", 1, 1, 0.5, { radius = 2, intensity = 1, color = "#fc8", flicker = 0.5 })
+  on_scene("light", "lamp", 1, 1, 0.5, { cone = 60, softness = 0.5, facing = { 1, 0, -1 }, by_day = 1 })
   on_scene("place", { "crate" }, 2, 0.5, { turn = 0, lift = 0.5, solid = false })
   on_scene("project", { 1, 1, 0 }, SMALL)
   on_scene("terrain", "sea", { from = { 1, 1 }, to = { 2, 2 } })
-  on_scene("walker", "villager", { { 0, 0 }, { 2, 0, wait = 1 } }, { speed = 1, phase = 0.5 })
+  on_scene("walker", "villager", { { 0, 0 }, { 2, 0, wait = 1 } }, { speed = 1, phase = 0.5, lit = true })
   on_scene("walls", "wall", { ["+y"] = { [1] = "window" } })
   call("Scene:hang", room.hang, room, "wall", 1, 0, "-y", { lift = 0 })
   call("scene.new", function(set, options)
     return gmm.light.render(gmm.scene.new(set, options), SMALL)
   end, kit.set, { size = { 2, 2 }, ceiling = 1, cutaway = { "+x" }, look_at = { 1, 1 }, start = { 1, 1 } })
+  call(
+    "scene.new",
+    function(set, options)
+      local scene = gmm.scene.new(set, options)
+      scene:ground("land")
+      scene:light("torch", 1, 1, 1)
+      return { gmm.json.encode(scene:data()), gmm.light.render(scene, SMALL) }
+    end,
+    kit.set,
+    {
+      size = { 2, 2 },
+      lights = { torch = { like = "fire", color = "#f80", cone = 90, by_day = 1 } },
+      climate = {
+        day = { { time = 0.1, sun = "#fff", sun_strength = 1, night = 1 }, { time = 0.6, sky = "#88f", exposure = 2 } },
+        weather = { dust = { like = "fog", tint = "#fc8", mist = 0.5, indoors = 1 } },
+        orbit = { sun_peak = 80, moon_peak = 0, rise = 10, sweep = -90 },
+        glow = "#111",
+        backdrop = "#000",
+        bloom = 1,
+      },
+    }
+  )
   call("scene.join", gmm.scene.join, { yard = outdoors })
   for _, scene in ipairs({ outdoors, room }) do
     local shot = { width = 48, height = 32, time = 0.9, weather = "rain", look_at = { 1, 1 }, seconds = 2, hide = {} }

@@ -8,7 +8,7 @@ import { BACKDROPS, Stage } from "../../kit/stage.js";
 /** @typedef {{ kind: string, name: string, clip?: string }} Subject */
 /** @typedef {{ count: number, first: number, frames: Picture[], clip?: string, clips?: string[], layers?: string[],
  *   waiting?: boolean, draft?: boolean, origin: string, groups: import("./inspector.js").ControlGroup[],
- *   animation?: { fps: number, durations?: number[] } }} Look */
+ *   animation?: { fps: number, durations?: number[] }, weather?: string, weathers?: string[] }} Look */
 
 const CHUNK = 8;
 const STEADY_MS = 120;
@@ -121,6 +121,15 @@ export class Viewer {
     this.refresh();
   }
 
+  /** A scene may have weathers of its own. @param {Look} look */
+  #offerWeathers({ weather, weathers }) {
+    if (!weather || !weathers) return;
+    const select = /** @type {HTMLSelectElement} */ (this.#weather.element.querySelector("select"));
+    if (String([...select.options].map(({ value }) => value)) !== String(weathers))
+      select.replaceChildren(...weathers.map((value) => h("option", { value }, value)));
+    select.value = weathers.includes(this.way.weather) ? this.way.weather : weather;
+  }
+
   get #request() {
     const { layer, time, weather, clip } = this.way;
     const day = this.subject?.kind === "scene" ? { time, weather } : {};
@@ -172,6 +181,7 @@ export class Viewer {
       }
       if (subject !== this.subject) return;
       this.#draft = undefined;
+      this.#offerWeathers(look);
       if (key === this.#drawn && this.#frames[look.first]?.hash !== look.frames[0]?.hash)
         this.#earlier = { key, frames: this.#frames };
       // Frames from before stay until the new ones come, if this one is as it was.
