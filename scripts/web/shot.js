@@ -69,7 +69,8 @@ export function shoot(scene, view, { seconds, cutaway, hide, actors }) {
     if (tile > 0) draw(scene.ground.looks[tile - 1], at, 0, GROUND, NEVER);
   });
   const everyone = [...scene.walkers.map((walker) => poseOf(walker, seconds)), ...actors];
-  for (const actor of everyone) draw(actor.look, [actor.x, actor.y, 0], WALKER_BIAS, WALKER, NEVER, actor.seconds);
+  for (const actor of everyone)
+    draw(actor.look, [actor.x, actor.y, actor.z ?? 0], WALKER_BIAS, WALKER, NEVER, actor.seconds);
   const casting = everyone.slice(-MAX_FIGURES);
   const figures = casting.map(({ x, y, look, height }) => [x, y, height ?? scene.looks[look].top]);
   const stamps = casting.map(({ look, seconds: clock = seconds }) => {
