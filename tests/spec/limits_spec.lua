@@ -82,12 +82,12 @@ local PAST = {
   ["bake(function(m) for i = 1, 4097 do m:box({ size = 1, material = { color = i } }) end end)"] = "4096 materials",
   ["bake(function(m) m:lathe({ profile = list(1025, function(i) return { 1, i } end) }) end)"] = "to 1024 items",
   ["bake(function(m) boxes(m, 1)() end, { palette = list(257, math.abs) })"] = "to 256 items",
-  ["gmm.scene.new(kit.set, { size = { 129, 1 } })"] = "to 128",
+  ["gmm.scene.new(kit.set, { size = { 1025, 1 } })"] = "to 1024",
   ["gmm.scene.new(kit.set, { size = { 1, 1 }, ceiling = 7.6 })"] = "to 7.5",
   ["gmm.light.render(scene(), { width = 4097 })"] = "to 4096",
   ["gmm.light.render(gmm.scene.new(kit.set, { size = { 57, 57 }, ceiling = 2.5 }))"] = "limit is 33554432",
   ["local s = scene() for _ = 1, 65 do s:light('hearth', 1, 1, 1) end s:data()"] = "limit is 64",
-  ["local s = scene() for _ = 1, 65 do s:walker('villager', { { 0, 0 }, { 1, 1 } }) end"] = "64 walkers",
+  ["local s = scene() for _ = 1, 1001 do s:walker('villager', { { 0, 0 }, { 1, 1 } }) end"] = "1000 walkers",
   ["gmm.level.terrains(kit.tiles, kit.TERRAINS, { { 'land', 'sea', bands = list(9, tostring) } }):start()"] = "to 8",
 }
 

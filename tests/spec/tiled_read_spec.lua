@@ -351,7 +351,7 @@ describe("a map from Tiled", function()
       { map_with(("<group>"):rep(100)), "nested over 64 deep" },
       { '<!DOCTYPE map [<!ENTITY a "b">]><map/>', "declares an entity" },
       { map_with(""):gsub("isometric", "hexagonal") .. "", "the map is hexagonal" },
-      { map_with(""):gsub('width="2"', 'width="500"') .. "", "must be from 1 to 128" },
+      { map_with(""):gsub('width="2"', 'width="5000"') .. "", "must be from 1 to 1024" },
       { "[1]", "this is not a Tiled map" },
       {
         map_with(('<objectgroup><object id="4" gid="%d" x="900" y="0"/></objectgroup>'):format(1 + ids.crate)),

@@ -93,10 +93,10 @@ end
 ---@return number[][]
 function boxes.floors(pieces)
   local floors = {}
-  for _, piece in ipairs(pieces) do
+  for i, piece in ipairs(pieces) do
     for _, floor in ipairs(piece.look.meta.floors or {}) do
       local box = boxes.moved(floor, piece.at)
-      floors[#floors + 1] = { box.min[1], box.min[2], box.max[1], box.max[2], box.max[3] }
+      floors[#floors + 1] = { box.min[1], box.min[2], box.max[1], box.max[2], box.max[3], box.min[3], i }
     end
   end
   return floors
@@ -142,8 +142,8 @@ end
 ---@return number[][]
 function boxes.obstacles(pieces)
   local obstacles, floors = {}, boxes.floors(pieces)
-  for _, piece in ipairs(pieces) do
-    local parts, level = {}, level_of(piece.at, floors)
+  for number, piece in ipairs(pieces) do
+    local parts, level = {}, math.max(level_of(piece.at, floors), piece.ground)
     if piece.solid and piece.kind == "wall" and boxes.of_marks(piece, "solid") then
       for i, mark in ipairs(piece.look.meta.marks) do
         parts[i] = boxes.moved(mark, piece.at)
@@ -156,7 +156,7 @@ function boxes.obstacles(pieces)
     end
     for _, box in ipairs(parts) do
       if box.min[3] - level < boxes.HEADROOM and box.max[3] - level > boxes.STEP then
-        obstacles[#obstacles + 1] = { box.min[1], box.min[2], box.max[1], box.max[2] }
+        obstacles[#obstacles + 1] = { box.min[1], box.min[2], box.max[1], box.max[2], box.min[3], box.max[3], number }
       end
     end
   end

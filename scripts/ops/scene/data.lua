@@ -4,10 +4,14 @@
 local boxes = require("ops.scene.boxes")
 local carried = require("ops.scene.carried")
 local check = require("engine.check")
+local cliffs = require("ops.scene.cliffs")
 local constants = require("ops.light.constants")
 local door_of = require("ops.scene.doors")
 local json = require("native.json")
+local overlay = require("engine.overlay")
+local relief = require("ops.scene.relief")
 local step = require("native.step")
+local walkers = require("ops.scene.walkers")
 
 --- Added to a sprite's heights, so that what lies flat on something else wins.
 local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
@@ -16,6 +20,7 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@class gmm.PieceData
 ---@field look string
 ---@field at number[]
+---@field ground? number the height of the ground under it, unless that is 0
 ---@field bias number
 ---@field role? string
 ---@field cutaway? gmm.Box its body, if it may be ghosted
@@ -25,8 +30,8 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field blocks? boolean its stamp enters the volume
 
 --- Internal.
---- Boxes are { x0, y0, z0, x1, y1, z1, value } in voxels from the origin, ends excluded, filled in order. A value is
---- 255 for solid, or else an index into glass, from 1.
+--- Boxes are { x0, y0, z0, x1, y1, z1, value, piece } in voxels from the origin, ends excluded, filled in order. A
+--- value is 255 for solid, or else an index into glass, from 1. The ceiling has no piece.
 ---@class gmm.VolumeData
 ---@field origin integer[] in voxels from the scene's corner
 ---@field size integer[]
@@ -36,7 +41,18 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 --- Internal.
 ---@class gmm.PaneData: gmm.Box
 ---@field passes number[] the red, green and blue that it lets through
+---@field piece? integer
 
+--- Internal. Lists of tiles go by x + y * width, which is also a tile's number. Looks count from 1, and 0 is a hole.
+---@class gmm.GroundData
+---@field looks string[]
+---@field tiles integer[]
+---@field solid integer[]
+---@field heights? number[] of each tile's middle, unless all are 0
+---@field slopes? number[][] a tile's number, and its rise along x and along y
+---@field cliffs? number[] for each sprite in turn: a tile's number, a look, and the height of its pivot
+
+--- Where a field names a piece, it is by its place in pieces, from 1.
 ---@class gmm.SceneData
 ---@field name string
 ---@field title string
@@ -48,10 +64,10 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field look_at number[] x, y, z
 ---@field start number[]
 ---@field looks table<string, { frames: string[], fps: number, lights?: gmm.Light[][] }> lights by frame, if carried
----@field ground { looks: string[], tiles: integer[], solid: integer[] } by x + y * width; tiles count looks from 1
+---@field ground gmm.GroundData
 ---@field pieces gmm.PieceData[]
----@field obstacles number[][] x0, y0, x1, y1
----@field floors number[][] x0, y0, x1, y1 and the height of what pieces offer to walk on
+---@field obstacles number[][] x0, y0, x1, y1, z0, z1 and the piece
+---@field floors number[][] what pieces offer to walk on: x0, y0, x1, y1, its top, its underside and the piece
 ---@field walkers gmm.Walker[]
 ---@field doors gmm.DoorData[]
 ---@field lights gmm.Light[]
@@ -151,12 +167,13 @@ end
 local function volume_of(scene)
   local glass, numbers, panes, solids = json.array({}), {}, {}, {}
   local extent = { min = { 0, 0, 0 }, max = { scene.size[1], scene.size[2], scene.ceiling } }
-  for _, piece in ipairs(scene.pieces) do
+  for i, piece in ipairs(scene.pieces) do
     for _, mark in ipairs(piece.look.meta.marks or {}) do
       local box = boxes.moved(mark, piece.at)
       extent = boxes.union(extent, box)
       if mark.kind == "solid" then
         solids[#solids + 1] = solid_box(box)
+        solids[#solids][8] = i
       end
     end
     for _, pane in ipairs(glazing_of(piece)) do
@@ -165,6 +182,7 @@ local function volume_of(scene)
         glass[#glass + 1], numbers[key] = pane.passes, #glass + 1
       end
       panes[#panes + 1] = voxel_box(pane, numbers[key])
+      panes[#panes][8] = i
     end
   end
   if #glass >= SOLID then
@@ -193,13 +211,11 @@ local function volume_of(scene)
   return { origin = origin, size = size, glass = glass, boxes = all }
 end
 
-local OUTWARD = { ["+x"] = { 1, 0 }, ["-x"] = { -1, 0 }, ["+y"] = { 0, 1 }, ["-y"] = { 0, -1 } }
-
 --- The skylight that a window lets in, as a light just inside it.
 ---@param wall gmm.Piece
 ---@return gmm.Light?
 local function window_fill(wall)
-  local pane, out, stock = boxes.of_marks(wall, "glass"), OUTWARD[wall.side], constants.window
+  local pane, out, stock = boxes.of_marks(wall, "glass"), relief.WAYS[wall.side], constants.window
   if not pane then
     return nil
   end
@@ -234,10 +250,18 @@ end
 ---@param scene gmm.Scene
 ---@return gmm.Light[]
 local function lights_of(scene)
-  local lights = table.move(scene.lights, 1, #scene.lights, 1, json.array({}))
-  for _, piece in ipairs(scene.pieces) do
-    table.move(piece.lights, 1, #piece.lights, #lights + 1, lights)
+  local lights = json.array({})
+  for i, light in ipairs(scene.lights) do
+    local x, y, z = table.unpack(light.at)
+    lights[i] = overlay(light, { at = { x, y, z + relief.at(scene, x, y) } })
+  end
+  for i, piece in ipairs(scene.pieces) do
+    local first = #lights + 1
+    table.move(piece.lights, 1, #piece.lights, first, lights)
     lights[#lights + 1] = scene.ceiling and piece.kind == "wall" and window_fill(piece) or nil
+    for j = first, #lights do
+      lights[j].piece = i
+    end
   end
   local count = #lights
   for _, walker in ipairs(scene.walkers) do
@@ -250,17 +274,35 @@ local function lights_of(scene)
 end
 
 ---@param scene gmm.Scene
----@return table
+---@return gmm.GroundData
 local function ground_of(scene)
-  local ground, numbers = { looks = json.array({}), tiles = {}, solid = {} }, {}
-  for index = 1, scene.size[1] * scene.size[2] do
-    local tile = scene.tiles[index]
-    if tile and not numbers[tile.look.name] then
-      table.insert(ground.looks, tile.look.name)
-      numbers[tile.look.name] = #ground.looks
+  local looks, tiles, solid, numbers, slopes = json.array({}), {}, {}, {}, scene.slopes
+  local function number_of(look)
+    looks[#looks + 1], numbers[look] = look.name, #looks + 1
+    return #looks
+  end
+  local count = scene.size[1] * scene.size[2]
+  for index = 1, count do
+    local tile, sloped = scene.tiles[index], slopes[index]
+    local look = sloped and cliffs.slope_look(scene, index) or tile and tile.look
+    tiles[index] = look and (numbers[look] or number_of(look)) or 0
+    solid[index] = not sloped and (not tile or tile.solid) and 1 or 0
+  end
+  local ground = { looks = looks, tiles = tiles, solid = solid }
+  if scene.hilly then
+    local heights, sloping, faces = {}, json.array({}), json.array({})
+    for index = 1, count do
+      local slope = slopes[index]
+      heights[index] = scene.heights[index] or 0
+      if slope then
+        sloping[#sloping + 1] = { index - 1, slope.dx, slope.dy }
+      end
     end
-    ground.tiles[index] = tile and numbers[tile.look.name] or 0
-    ground.solid[index] = (not tile or tile.solid) and 1 or 0
+    cliffs.each(scene, function(index, look, z)
+      local last = #faces
+      faces[last + 1], faces[last + 2], faces[last + 3] = index - 1, numbers[look] or number_of(look), z
+    end)
+    ground.heights, ground.slopes, ground.cliffs = heights, sloping, faces
   end
   return ground
 end
@@ -275,11 +317,12 @@ local function piece_of(scene, piece)
   return {
     look = piece.look.name,
     at = piece.at,
+    ground = piece.ground > 0 and piece.ground or nil,
     bias = BIAS[piece.kind],
     role = meta.role,
     cutaway = piece.cutaway and boxes.body(piece) or nil,
     window = (piece.kind == "wall" or not scene.ceiling and meta.ghost) or nil,
-    flat = piece.kind == "decal" and piece.at[3] == 0 or nil,
+    flat = piece.kind == "decal" and piece.at[3] == piece.ground or nil,
     casts = casts or nil,
     -- A lamp's own body would swallow its light.
     blocks = scene.ceiling and casts and not marked and not piece.lights[1] or nil,
@@ -297,7 +340,7 @@ local function outdoor_panes(scene, pieces)
       if mark.kind == "glass" then
         local box = boxes.moved(mark, piece.at)
         local min, max = boxes.sum(box.min, { -HAIR, -HAIR, -HAIR }), boxes.sum(box.max, { HAIR, HAIR, HAIR })
-        panes[#panes + 1] = { min = min, max = max, passes = passes_of(mark) }
+        panes[#panes + 1] = { min = min, max = max, passes = passes_of(mark), piece = i }
       end
     end
   end
@@ -346,14 +389,18 @@ local function data_of(scene)
     building = scene.building,
     storey = scene.storey,
     camera = { right = camera.right, down = camera.down, rise = camera.rise },
-    look_at = { scene.look_at[1], scene.look_at[2], (scene.ceiling or 1) / 2 },
+    look_at = {
+      scene.look_at[1],
+      scene.look_at[2],
+      scene.ceiling and scene.ceiling / 2 or 0.5 + relief.at(scene, table.unpack(scene.look_at)),
+    },
     start = scene.start or scene.doors[1] and scene.doors[1].at or scene.look_at,
     looks = {},
     ground = ground_of(scene),
     pieces = json.array({}),
     obstacles = json.array(boxes.obstacles(scene.pieces)),
     floors = json.array(boxes.floors(scene.pieces)),
-    walkers = json.array(scene.walkers),
+    walkers = json.array(walkers.of(scene)),
     doors = json.array({}),
     lights = lights_of(scene),
     climate = scene.climate,

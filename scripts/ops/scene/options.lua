@@ -1,7 +1,9 @@
 --- The options of scenes, of what is put in them, and of the camera that sees them.
 
 local LIGHT = require("ops.light.custom.options")
+local check = require("engine.check")
 local option = require("engine.option")
+local relief = require("ops.scene.relief")
 local schema = require("engine.schema")
 
 local options = {}
@@ -35,7 +37,7 @@ options.map = schema.new({
 
 options.scene = options.map:with({
   size = option.list(nil, {
-    of = option.integer(nil, { min = 1, max = 128 }),
+    of = option.integer(nil, { min = 1, max = 1024 }),
     count = 2,
     required = true,
     unit = "tiles",
@@ -50,7 +52,28 @@ options.region = schema.new({
 
 local TURN = option.integer(0, "quarter turns, from +x toward +y")
 
-options.ground = options.region:with({
+local CLIFF = option.name(nil, { help = "the kind of cliff round the tiles", auto = "the one that they have" })
+
+options.terrain = options.region:with({
+  height = option.any(nil, {
+    type = "number|fun(x: integer, y: integer): number?",
+    check = function(value)
+      return type(value) == "function" and value or check.number(value, "height", 0, relief.HIGHEST)
+    end,
+    help = "of the ground, from 0 to 16 tiles; a function is asked for each tile",
+    auto = "the one that it has",
+  }),
+  cliff = CLIFF,
+}, "gmm.TerrainRegionOptions")
+
+options.slope = schema.new({
+  from = option.list(nil, { of = option.integer(), count = 2, required = true, help = "the tile at one corner" }),
+  to = options.region.options.to,
+  toward = side("the way up", "where the ground is higher"),
+  cliff = CLIFF,
+}, "gmm.SlopeOptions")
+
+options.ground = options.terrain:with({
   turn = TURN,
   solid = option.boolean(nil, { help = "whether it stops walkers", auto = "as its terrain does" }),
 }, "gmm.GroundOptions")
@@ -65,6 +88,7 @@ options.place = options.hang:with({
   turn = TURN,
   face = side("in place of turn, for a model that faces +y"),
   on = option.any(nil, { type = "gmm.Piece", help = 'it stands on that piece\'s point "top", or else on its highest' }),
+  height = option.number(nil, { min = 0, max = 20, unit = "tiles", help = "it stands at this", auto = "the ground's" }),
   solid = option.boolean(true, "whether it stops walkers"),
   cutaway = option.boolean(nil, { help = "whether it may be ghosted", auto = "outdoors, if its model has `ghost`" }),
 }, "gmm.PlaceOptions")
@@ -83,6 +107,10 @@ options.waypoint = schema.new({
   action = option.text(nil, { help = "what is done there", auto = "idle" }),
   wait = option.number(nil, { min = 0, max = 1e6, unit = "seconds", help = "for how long", auto = "3 for an action" }),
   face = side("the way to face meanwhile"),
+  height = option.number(
+    nil,
+    { min = 0, max = 20, unit = "tiles", help = "chooses between a floor and what is under it" }
+  ),
 }, "gmm.Waypoint", "{ x, y }, with any of these.")
 
 options.door = schema.new({

@@ -8,11 +8,12 @@ local check = require("engine.check")
 local climate = require("ops.light.custom.climate")
 local kinds = require("ops.light.custom.kinds")
 local random = require("engine.random")
+local relief = require("ops.scene.relief")
 local sprites = require("engine.set")
 local step = require("native.step")
 local walkers = require("ops.scene.walkers")
 
-local MAX_HEIGHT, MAX_WALKERS = 20, 64
+local MAX_HEIGHT, MAX_WALKERS = 20, 1000
 local TURNS = walkers.TURNS
 
 ---@alias gmm.Side "+x"|"-x"|"+y"|"-y"
@@ -28,6 +29,11 @@ local TURNS = walkers.TURNS
 ---@field overlap? boolean
 ---@field lights gmm.Light[]
 ---@field origin string
+--- Internal:
+---@field lift number over its support, its height, or else the ground
+---@field support? gmm.Piece
+---@field height? number
+---@field ground number the height of the ground under it
 
 ---@class gmm.Door
 ---@field at number[] x, y
@@ -52,6 +58,10 @@ local TURNS = walkers.TURNS
 ---@field climate? table<string, any>
 ---@field cut_sides table<gmm.Side, boolean>
 ---@field tiles table<integer, { look: gmm.Look, solid: boolean }> by x + y * width + 1; those alike are one table
+---@field hilly boolean whether any ground has been raised
+---@field heights table<integer, number> of each tile's middle, as tiles are numbered; nil is 0
+---@field slopes table<integer, gmm.Slope>
+---@field cliffs table<integer, string> the kinds that were named
 ---@field corners table<integer, string> terrains, by x + y * (width + 1)
 ---@field pieces gmm.Piece[]
 ---@field wall_at table<string, gmm.Piece>
@@ -86,6 +96,10 @@ function Scene.new(set, options)
     climate = climate.settle(options.climate),
     cut_sides = {},
     tiles = {},
+    hilly = false,
+    heights = {},
+    slopes = {},
+    cliffs = {},
     corners = {},
     pieces = {},
     wall_at = {},
@@ -148,14 +162,15 @@ local function pick(choices, x, y)
 end
 
 --- Covers tiles, all of them by default. false makes a hole. A function is asked for each tile; nil leaves it.
----@param what string|string[]|false|fun(x: integer, y: integer): (string|string[]|false|nil), integer?
+--- With nil in place of the names, only the height and the kind of cliff change.
+---@param what string|string[]|false|nil|fun(x: integer, y: integer): (string|string[]|false|nil), integer?
 ---@param options? gmm.GroundOptions
 function Scene:ground(what, options)
   check.self(self, Scene)
   options = OPTIONS.ground:read(options)
   local from, to = self:region(options)
-  local known, tiles, columns = {}, {}, {}
-  if what == nil then
+  local known, tiles, columns, raises = {}, {}, {}, options.height or options.cliff
+  if what == nil and not raises then
     check.fail("the ground needs a sprite's name, a list, a function or false")
   end
   for x = from[1], to[1] do
@@ -180,9 +195,35 @@ function Scene:ground(what, options)
       elseif names == false then
         self.tiles[index] = nil
       end
+      if raises and (names ~= nil or what == nil) then
+        relief.raise(self, x, y, options)
+      end
     end
   end
   self.derived = {}
+end
+
+--- Makes tiles a ramp, from the height of the ground at one end to that at the other.
+---@param options gmm.SlopeOptions
+function Scene:ramp(options)
+  check.self(self, Scene)
+  relief.slope(self, "ramp", OPTIONS.slope:read(options))
+end
+
+--- Makes tiles a flight of stairs, from the height of the ground at one end to that at the other.
+---@param options gmm.SlopeOptions
+function Scene:stairs(options)
+  check.self(self, Scene)
+  relief.slope(self, "stairs", OPTIONS.slope:read(options))
+end
+
+--- The height of the ground in the middle of a tile. Fractions are allowed.
+---@param x number
+---@param y number
+---@return number
+function Scene:height(x, y)
+  check.self(self, Scene)
+  return relief.at(self, self:middle(x, y, "the place"))
 end
 
 ---@param self gmm.Scene
@@ -190,7 +231,8 @@ end
 ---@param lit? boolean
 ---@return gmm.Piece
 local function add(self, piece, lit)
-  piece.origin = step.origin()
+  piece.origin, piece.lift = step.origin(), piece.lift or 0
+  relief.settle(self, piece)
   piece.lights = lit ~= false and kinds.of_sprite(self.kinds, piece.look.meta, piece.at) or {}
   table.insert(self.pieces, piece)
   self.derived = {}
@@ -210,18 +252,22 @@ function Scene:place(names, x, y, options)
   local name = choices[2] and pick(choices, tostring(x), tostring(y)) or choices[1]
   local look = self.looks:find(name, (TURNS[options.face] or options.turn) % 4)
   local z, under = options.lift, options.on
+  check.either(options, "on", "height")
   if under then
     if type(under) ~= "table" or type(under.look) ~= "table" then
       check.fail("on must be a piece that place returned")
     end
     local meta = under.look.meta
-    z = z + under.at[3] + (meta.points and meta.points.top or meta.bounds.max)[3]
+    z = z + (meta.points and meta.points.top or meta.bounds.max)[3]
   end
   x, y = self:middle(x, y, ('"%s"'):format(name), look.meta.footprint)
   return add(self, {
     name = name,
     look = look,
-    at = { x, y, z },
+    at = { x, y },
+    lift = z,
+    support = under,
+    height = options.height,
     kind = look.meta.bounds.max[3] < 0.06 and look.meta.bounds.min[3] > -0.06 and "decal" or "object",
     solid = options.solid,
     cutaway = options.cutaway == true or options.cutaway == nil and not self.ceiling and look.meta.ghost == true,
@@ -262,8 +308,8 @@ function Scene:wall(name, x, y, side, options)
   if cutaway == nil then
     cutaway = self:is_cut_away(at, side)
   end
-  at[3] = 0
-  local piece = add(self, { name = name, look = look, at = at, kind = "wall", side = side })
+  local height = self.ceiling and 0 -- a room's walls all reach its ceiling
+  local piece = add(self, { name = name, look = look, at = at, height = height, kind = "wall", side = side })
   piece.solid, piece.cutaway = true, cutaway
   self.wall_at[edge(at[1], at[2], side)] = piece
   return piece
@@ -313,8 +359,8 @@ function Scene:hang(name, x, y, side, options)
   local face, axis = boxes.of_marks(wall, "solid") or boxes.body(wall), side:find("x") and 1 or 2
   local bounds = look.meta.bounds
   at[axis] = side:find("+", 1, true) and face.min[axis] - bounds.max[axis] or face.max[axis] - bounds.min[axis]
-  at[3] = options.lift
-  local piece = { name = name, look = look, at = at, kind = "hanging", side = side }
+  local piece =
+    { name = name, look = look, at = at, lift = options.lift, support = wall, kind = "hanging", side = side }
   piece.solid, piece.cutaway, piece.overlap = false, wall.cutaway, options.overlap
   return add(self, piece, options.lit)
 end
@@ -372,6 +418,21 @@ end
 function Scene:derive(key, make)
   self.derived[key] = self.derived[key] or make(self)
   return self.derived[key]
+end
+
+---@param self gmm.Scene
+---@return gmm.Piece[]
+local function settle(self)
+  for _, piece in ipairs(self.hilly and self.pieces or {}) do
+    relief.settle(self, piece)
+  end
+  return self.pieces
+end
+
+--- Internal: the pieces, on the ground as it now is.
+---@return gmm.Piece[]
+function Scene:settled()
+  return self:derive("settled", settle)
 end
 
 --- Internal: the stamp that a look casts. Outdoors it lacks the glass, which tints and does not stop.

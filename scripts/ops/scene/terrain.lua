@@ -1,7 +1,8 @@
 --- Painting terrains on the corners of a scene's tiles.
 
-local REGION = require("ops.scene.options").region
+local OPTIONS = require("ops.scene.options").terrain
 local check = require("engine.check")
+local relief = require("ops.scene.relief")
 
 ---@param scene gmm.Scene
 ---@param x integer
@@ -26,15 +27,16 @@ local function tiles_at(scene, x, y)
 end
 
 --- Paints a terrain of `gmm.level.terrains` on the corners of tiles, and lays the tiles that fit. A function is asked
---- for each corner; nil leaves it.
+--- for each corner; nil leaves it. A height goes to the tiles whose corners are all painted by this call.
 ---@param scene gmm.Scene
 ---@param what string|fun(x: number, y: number): string?
----@param options? gmm.RegionOptions
+---@param options? gmm.TerrainRegionOptions
 return function(scene, what, options)
   if not scene.set.info.terrains then
     check.fail("these sprites have no terrains; make them with gmm.level.terrains")
   end
-  local from, to = scene:region(REGION:read(options))
+  options = OPTIONS:read(options)
+  local from, to = scene:region(options)
   local known, touched, row = {}, {}, scene.size[1] + 1
   for key in pairs(scene.set.info.terrains) do
     known[key:match("[^\n]*")] = true
@@ -50,9 +52,16 @@ return function(scene, what, options)
       end
     end
   end
+  local around = {
+    from = { math.max(from[1] - 1, 0), math.max(from[2] - 1, 0) },
+    to = { math.min(to[1] + 1, scene.size[1] - 1), math.min(to[2] + 1, scene.size[2] - 1) },
+  }
   scene:ground(function(x, y)
     local first = x + y * row
-    local changed = touched[first] or touched[first + 1] or touched[first + row] or touched[first + row + 1]
-    return changed and tiles_at(scene, x, y) or nil
-  end)
+    local a, b, c, d = touched[first], touched[first + 1], touched[first + row], touched[first + row + 1]
+    if a and b and c and d and (options.height or options.cliff) then
+      relief.raise(scene, x, y, options)
+    end
+    return (a or b or c or d) and tiles_at(scene, x, y) or nil
+  end, around)
 end

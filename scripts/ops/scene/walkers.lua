@@ -74,11 +74,19 @@ function walkers.new(scene, model, waypoints, options)
   return walker
 end
 
+--- A scene's walkers, on its ground as it now is.
+---@param scene gmm.Scene
+---@return gmm.Walker[]
+function walkers.of(scene)
+  return scene.walkers
+end
+
 ---@param walker gmm.Walker
 ---@param seconds number
 ---@return number x
 ---@return number y
 ---@return string look
+---@return number z
 function walkers.pose(walker, seconds)
   local left, index = (seconds + walker.phase) % walker.period, 1
   while index < #walker.legs and left >= walker.legs[index].seconds do
@@ -86,7 +94,7 @@ function walkers.pose(walker, seconds)
   end
   local leg = walker.legs[index]
   local part = left / leg.seconds
-  return leg.from[1] + (leg.to[1] - leg.from[1]) * part, leg.from[2] + (leg.to[2] - leg.from[2]) * part, leg.look
+  return leg.from[1] + (leg.to[1] - leg.from[1]) * part, leg.from[2] + (leg.to[2] - leg.from[2]) * part, leg.look, 0
 end
 
 return walkers

@@ -18,6 +18,7 @@ local SOFTNESS, DOWN = 0.4, { 0, 0, -1 }
 ---@field by_day number the part of its intensity that stays on in daylight
 ---@field beam? number[] for a spot: along a unit vector d it is smoothstep(0, 1, d . beam + beam[4]) as bright
 ---@field facing? number[] for a window: x and y of the way out
+---@field piece? integer the one that it belongs to
 
 ---@class gmm.light.kinds
 local kinds = {}
