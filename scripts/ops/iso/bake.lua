@@ -6,6 +6,7 @@ local check = require("engine.check")
 local look = require("ops.iso.look")
 local model = require("ops.iso.model")
 local native = require("native.bake")
+local overlay = require("engine.overlay")
 local plan = require("ops.iso.plan")
 local slices = require("ops.iso.slices")
 local sprites = require("engine.set")
@@ -28,9 +29,11 @@ end
 ---@param film gmm.Film
 ---@param turn integer
 ---@param frame integer
+---@param more? table metadata
 ---@return string name
-local function add_sprite(set, job, film, turn, frame)
+local function add_sprite(set, job, film, turn, frame, more)
   local name, meta = plan.name(film, turn, job.turns, frame), plan.meta(job, film, turn, job.turns, frame)
+  meta = more and overlay(meta, more) or meta
   local run, ahead, degrees = film.runs[frame], film.aheads[frame], 360 * turn / job.turns
   --- The sky's picture, or the first frame, from which motion is measured.
   local function companion()
@@ -119,6 +122,7 @@ local function bake(models, options)
     check.fail("there are no models to bake")
   end
   local settled = look.settle(options, sources[1].name)
+  set.info.look = { name = settled.name, tweaked = settled.tweaked }
   for _, source in ipairs(sources) do
     for name in pairs(source.params) do
       known[name] = true
@@ -130,6 +134,32 @@ local function bake(models, options)
     check.member(known, name, "parameter")
   end
   return set
+end
+
+--- The camera options that give this camera, which may be that of a set since resized, or read from an atlas.
+---@param camera gmm.Camera
+---@param options gmm.LookOptions those that it may have come from
+---@return gmm.LookOptions
+local function aimed_as(camera, options)
+  local aimed = overlay(options, { tile = camera.tile, rise = camera.rise })
+  aimed.pitch, aimed.slices = nil, nil
+  aimed.yaw = options.yaw or math.deg(math.atan(-camera.right[2], camera.right[1]))
+  return aimed
+end
+
+--- For gmm's own models: a function that adds one to a set, in the camera and style of another's bake. They stay out
+--- of the catalog.
+---@param like gmm.Set
+---@param own gmm.LookOptions what they all have in place of that bake's
+---@return fun(set: gmm.Set, source: gmm.Model, meta: table) add for a model of one still, with more metadata
+local function matching(like, own)
+  local camera, kept = like.info.camera, like.info.look or { name = "look.plain", tweaked = {} }
+  local tweaked = OPTIONS.bake:read(OPTIONS.look:pick(overlay(aimed_as(camera, kept.tweaked), own)))
+  local settled = look.finish(tweaked, kept.name)
+  return function(set, source, meta)
+    local job = plan.job(source, tweaked, settled, {}, camera)
+    add_sprite(set, job, job.films[1], 0, 0, meta)
+  end
 end
 
 --- Each variant's triangles as the bytes of an OBJ file, by name; one for each frame of an animated model.
@@ -152,4 +182,4 @@ local function obj(models)
   return files
 end
 
-return { bake = bake, obj = obj, list_model = list_model }
+return { bake = bake, obj = obj, list_model = list_model, matching = matching }

@@ -5,6 +5,7 @@ local step = require("native.step")
 
 ---@class gmm.level
 local level = {
+  cliffs = step.keep_line(require("ops.level.cliffs").add),
   diamonds = step.keep_line(ground.diamonds),
   paint_over = step.keep_line(require("ops.level.drawings").apply),
   strips = step.keep_line(require("ops.level.strips")),

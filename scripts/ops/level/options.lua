@@ -1,4 +1,4 @@
---- The options of terrains, and of the borders between them.
+--- The options of terrains, of the borders between them, and of cliffs.
 
 local check = require("engine.check")
 local option = require("engine.option")
@@ -16,7 +16,22 @@ local function check_bands(value)
   return bands
 end
 
+---@param help string
+---@param auto string
+---@return gmm.Option
+local function material(help, auto)
+  return option.any(nil, { type = "gmm.MaterialLike", help = help, auto = auto })
+end
+
 return {
+  cliff = schema.new({
+    face = material("of the rock or the wall", "a warm grey rock"),
+    rim = material("of the turf or the coping along its top", "the face's, lighter"),
+    tread = material("of ramps and stairs", "trodden earth, or a clean wall's rim"),
+    rough = option.number(0.8, { min = 0, max = 1, help = "how far rocks stand out; 0 is a clean wall" }),
+    step = option.number(0.5, { min = 0.25, max = 2, unit = "tiles", help = "the height of one course" }),
+    variants = option.integer(nil, { min = 1, max = 16, help = "of each tile", auto = "4, or 1 for a clean wall" }),
+  }, "gmm.CliffOptions"),
   terrain = schema.new({
     tiles = option.any(nil, { type = "string|string[]", required = true, help = "sprites, animations or globs" }),
     solid = option.boolean(false, "it stops walkers, as water does"),

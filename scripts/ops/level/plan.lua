@@ -11,6 +11,13 @@ local sprites = require("engine.set")
 local plan = {
   --- In the order of meta.corners: top, right, bottom and left on the screen.
   CORNERS = { { -0.5, -0.5 }, { 0.5, -0.5 }, { 0.5, 0.5 }, { -0.5, 0.5 } },
+  --- The side that follows each corner, in the order of the bits of meta.cliff.sides, and the way out through it.
+  SIDES = {
+    { name = "-y", x = 0, y = -1 },
+    { name = "+x", x = 1, y = 0 },
+    { name = "+y", x = 0, y = 1 },
+    { name = "-x", x = -1, y = 0 },
+  },
 }
 
 ---@param set any

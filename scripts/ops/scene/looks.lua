@@ -56,6 +56,14 @@ local function named(self, name)
   end
 end
 
+--- The look of exactly that name, which is in the set.
+---@param name string
+---@return gmm.Look
+function Looks:exact(name)
+  self.used[name] = self.used[name] or named(self, name)
+  return self.used[name]
+end
+
 --- A model with one turn looks the same in all. One that only has actions stands for "idle", or its first.
 ---@param name string
 ---@param turn number in quarters. A fraction takes the nearest turn that was baked; a whole one must have been

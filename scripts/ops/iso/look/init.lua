@@ -143,7 +143,7 @@ end
 ---@param tweaked gmm.LookOptions
 ---@param name string
 ---@return gmm.BakeLook
-local function finish(tweaked, name)
+function look.finish(tweaked, name)
   local tuned = overlay(USUAL[tweaked.style], tweaked)
   local lined = tuned.style == "pixel" or tuned.style == "hd" and (tweaked.outline_width or 0) > 0
   tuned.outline = tuning.outline(tuned.outline, tuned.style) or tuning.outline(lined, tuned.style)
@@ -167,7 +167,7 @@ end
 ---@return gmm.BakeLook
 function look.settle(options, model, fixed)
   check_style(options)
-  return finish(tuning.apply(options, model, not (fixed or options.slices)))
+  return look.finish(tuning.apply(options, model, not (fixed or options.slices)))
 end
 
 --- A model's own look lies over its bake's tweaks, unless it has a style of its own, and so other controls.
@@ -186,7 +186,7 @@ function look.vary(settled, options, own, model, fixed)
   for name in pairs(own) do
     tweaked[name] = options[name]
   end
-  return finish(tweaked, settled.name)
+  return look.finish(tweaked, settled.name)
 end
 
 --- The ramp that the pixel style makes for a colour in the afternoon's light, from dark to bright.

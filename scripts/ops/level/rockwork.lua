@@ -1,0 +1,272 @@
+--- The model of every cliff, ramp and stair tile. A side is drawn as the +y side and turned into place. It lies just
+--- outside the tile and runs a little past both its ends, so it meets whatever is beside it with no piece between.
+
+local materials = require("ops.iso.materials")
+local overlay = require("engine.overlay")
+local parcel = require("native.parcel")
+local plan = require("ops.level.plan")
+
+--- One side. Its top is at z = slope * x, and its foot at -depth.
+---@class gmm.level.Face
+---@field depth number
+---@field slope number
+---@field capped boolean
+---@field seen boolean by the camera
+---@field turns boolean whether the side past its -x end drops too
+
+---@class gmm.level.Work
+---@field m gmm.Builder
+---@field kind gmm.CliffKind
+---@field across number a pixel, in tiles over the ground
+---@field up number and upward
+---@field face gmm.MaterialLike
+---@field rim gmm.MaterialLike
+---@field tread gmm.MaterialLike
+
+local ROCK = { color = "#94897b", pattern = { grain = 0.035, grain_size = { 0.3, 0.08 } }, bump = 0.15 }
+local EARTH = { from = "path", color = "#c4a67a" }
+local TONES = { 0.88, 1, 1, 1.1 }
+local BULGE, UNDER, RISER = 0.2, 0.004, 0.17
+
+---@param material gmm.MaterialLike
+---@param tone number
+---@return gmm.Material
+local function toned(material, tone)
+  return { from = material, tone = tone, grime = 0 }
+end
+
+--- The material with bricks of a size that repeats with the tiles and the courses.
+---@param material gmm.MaterialLike
+---@param course number
+---@return gmm.Material
+local function coursed(material, course)
+  local pattern, fitted = materials.resolve(material).pattern, toned(material, 1)
+  if pattern.kind ~= "plain" then
+    local size = type(pattern.size) == "table" and pattern.size or { pattern.size, pattern.size }
+    local along, up = table.unpack(pattern.upright and { course, 1 } or { 1, course })
+    local rows = math.max(math.floor(up / size[2] + 0.5), 1)
+    local width = size[1] > 0 and along / math.max(math.floor(along / size[1] + 0.5), 1) or 0
+    local stagger = pattern.stagger > 0 and rows > 1 and (rows // 2) / rows or pattern.stagger
+    fitted.pattern = overlay(pattern, { size = { width, up / rows }, stagger = stagger })
+  end
+  return fitted
+end
+
+--- Joins rings of as many points each into a faceted skin, and closes the last.
+---@param m gmm.Builder
+---@param rings gmm.Vec3[][]
+---@param material gmm.MaterialLike
+---@param top? gmm.MaterialLike for the last band and the lid
+local function loft(m, rings, material, top)
+  local count = #rings[1]
+  for level = 2, #rings do
+    local vertices, faces = table.move(rings[level], 1, count, count + 1, { table.unpack(rings[level - 1]) }), {}
+    for i = 1, count do
+      faces[i] = { i, i % count + 1, count + i % count + 1, count + i }
+    end
+    if level == #rings then
+      faces[count + 1] = {}
+      for i = 1, count do
+        faces[count + 1][i] = count + i
+      end
+    end
+    m:triangles({ vertices = vertices, faces = faces, material = level == #rings and top or material })
+  end
+end
+
+--- A slab that leans on the wall between two places along it.
+---@param work gmm.level.Work
+---@param rock { from: number, to: number, foot: number, top: number, out: number, slope: number, back: number }
+---@param lid? gmm.MaterialLike
+local function slab(work, rock, lid)
+  local random, rough = work.m.random, work.kind.rough
+  local width, nose, lean = rock.to - rock.from, random:float(0.3, 0.7), random:spread(0.07) * rough
+  local outline = {
+    { 0, 0 },
+    { random:float(0.04, 0.16), random:float(0.45, 0.75) },
+    { nose, 1 },
+    { random:float(0.84, 0.96), random:float(0.45, 0.85) },
+    { 1, 0 },
+  }
+  local bevel, tilt = math.min(random:float(0.05, 0.1), (rock.top - rock.foot) / 2), random:spread(0.12) * rough
+  local rings = {}
+  for level, scale in ipairs({ random:float(0.8, 1), random:float(0.8, 1), random:float(0.5, 0.68) }) do
+    rings[level] = {}
+    for i, point in ipairs(outline) do
+      local share = level == 3 and 0.5 + (point[1] - 0.5) * 0.8 or point[1]
+      local x = rock.from + width * share + (level == 1 and lean or 0)
+      local z = rock.top + rock.slope * math.max(math.min(x, 0.5), -0.5) - (level == 2 and bevel or 0)
+      z = z - math.abs(tilt) * width * (tilt > 0 and share or 1 - share)
+      local y = point[2] == 0 and -rock.back or rock.out * point[2] * scale
+      rings[level][i] = { x, 0.5 + y, level == 1 and rock.foot or math.max(z, rock.foot) }
+    end
+  end
+  local tone = random:pick(TONES)
+  loft(work.m, rings, toned(work.face, tone), toned(lid or work.face, tone * 1.06))
+end
+
+--- Places along a side that cut it into uneven lengths.
+---@param random gmm.Random
+---@param count integer
+---@return number[]
+local function cuts(random, count)
+  local places = { -0.5 - random:float(0.02, 0.1) }
+  for i = 1, count - 1 do
+    places[i + 1] = (i + random:spread(0.3)) / count - 0.5
+  end
+  places[count + 1] = 0.5 + random:float(0.02, 0.1)
+  return places
+end
+
+--- Tall slabs, and lower ones before them. Those of a body reach up into the course above, and so hide the joint.
+---@param work gmm.level.Work
+---@param face gmm.level.Face
+local function rocks(work, face)
+  local random, turfed = work.m.random, work.kind.rim ~= nil
+  local bulge, foot = BULGE * (0.35 + 0.65 * work.kind.rough), -face.depth
+  local tiers = math.max(math.floor(face.depth / 0.6 + 0.5), 1)
+  for tier = 1, tiers do
+    local places, level = cuts(random, random:int(2, 3)), foot * (tier - 1) / tiers
+    local crowning = face.capped and tier == 1
+    for i = 2, #places do
+      local rock = { from = places[i - 1] - 0.05, to = places[i] + 0.05, foot = foot * tier / tiers, back = 0.02 }
+      rock.slope, rock.out = tier == 1 and face.slope or 0, bulge * random:float(0.5, 0.9)
+      rock.top = level + random:float(0.03, 0.24)
+      if crowning and turfed then
+        rock.top = face.seen and -random:float(0.01, 0.08) or random:float(0, 0.03)
+      elseif crowning then
+        rock.top, rock.back = random:float(0.025, 0.06), random:float(0.02, 0.1)
+      end
+      rock.out = crowning and not face.seen and bulge * random:float(0.85, 1) or rock.out
+      slab(work, rock)
+    end
+  end
+  for _ = 1, face.seen and face.depth > 0.2 and random:int(0, 2) or 0 do
+    local middle, half = random:spread(0.42), random:float(0.12, 0.22)
+    local top = foot + (face.depth + face.slope * middle) * random:float(0.3, 0.7)
+    slab(work, { from = middle - half, to = middle + half, foot = foot, top = top, out = bulge, slope = 0, back = 0 })
+  end
+  if face.turns then
+    work.m:group({ at = { -0.5 + 0.5 * 0.707 + 0.03, 0.5 - 0.5 * 0.707 - 0.03, 0 }, rotate = 45 }, function()
+      local top = not face.capped and random:float(0.02, 0.15) or turfed and -0.03 or 0.03
+      slab(work, { from = -0.2, to = 0.2, foot = foot, top = top, out = bulge, slope = 0, back = 0 })
+    end)
+  end
+end
+
+--- A ragged lip that hangs over the rocks. On a far side it is narrow, so that they show beyond it.
+---@param work gmm.level.Work
+---@param face gmm.level.Face
+local function turf(work, face)
+  local random, count = work.m.random, 9
+  local wide = BULGE * (0.35 + 0.65 * work.kind.rough) * (face.seen and 0.7 or 0.2)
+  local vertices, tops, drips = {}, {}, {}
+  for i = 0, count do
+    local inner = i > 0 and i < count
+    local x = (1 + 1.2 * wide) * ((i + (inner and random:spread(0.3) or 0)) / count - 0.5)
+    local z, out =
+      face.slope * math.max(math.min(x, 0.5), -0.5) + UNDER / 2, wide * (inner and random:float(0.6, 1.1) or 0.6)
+    local drip = math.min(inner and i % 2 == 1 and random:float(0.08, 0.2) or random:float(0.04, 0.08), face.depth + z)
+    table.move({
+      { x, 0.5 - work.across, z },
+      { x, 0.5 + out * 0.7, z },
+      { x, 0.5 + out + 0.015, z - math.min(0.035, drip) },
+      { x, 0.5 + out + 0.03, z - drip },
+    }, 1, 4, 4 * i + 1, vertices)
+    local a = 4 * i
+    tops[#tops + 1] = i > 0 and { a - 3, a - 2, a + 2, a + 1 } or nil
+    tops[#tops + 1] = i > 0 and { a - 2, a - 1, a + 3, a + 2 } or nil
+    drips[#drips + 1] = i > 0 and { a - 1, a, a + 4, a + 3 } or nil
+  end
+  work.m:triangles({ vertices = vertices, faces = tops, material = toned(work.rim, 1) })
+  work.m:triangles({ vertices = vertices, faces = drips, material = toned(work.rim, 0.86) })
+end
+
+--- A length of wall from `inside` the edge to `outside` it, whose top follows the face's.
+---@param work gmm.level.Work
+---@param face gmm.level.Face
+---@param band { inside: number, outside: number, top: number, foot?: number, thickness?: number }
+---@param material gmm.MaterialLike
+local function bar(work, face, band, material)
+  local reach, outline = 0.5 + band.outside, {}
+  for i, x in ipairs({ -reach, -0.5, 0.5, reach }) do
+    local z = band.top + face.slope * math.max(math.min(x, 0.5), -0.5)
+    outline[i], outline[9 - i] = { x, z }, { x, band.foot or z - band.thickness }
+  end
+  local at = { 0, 0.5 + (band.outside - band.inside) / 2, 0 }
+  work.m:extrude({ at = at, axis = "y", outline = outline, length = band.inside + band.outside, material = material })
+end
+
+---@param work gmm.level.Work
+---@param face gmm.level.Face
+local function side(work, face)
+  local clean = work.kind.rough == 0
+  -- Sprites land on whole pixels, so each overlaps the next by one.
+  local wall = { inside = work.across, outside = work.across / 4, top = -2 * UNDER, foot = -face.depth - work.up }
+  bar(work, face, wall, clean and coursed(work.face, work.kind.step) or toned(work.face, 0.62))
+  if not clean then
+    rocks(work, face)
+  end
+  if face.capped and clean then
+    local thickness = math.min(math.max(0.1, 2 * work.up), face.depth + 0.03)
+    bar(work, face, { inside = 0.07, outside = 0.07, top = 0.03, thickness = thickness }, toned(work.rim, 1))
+  elseif face.capped and work.kind.rim then
+    turf(work, face)
+  end
+end
+
+--- A wedge or a flight that rises toward -y. Risers stand in the middle of each step's length, so that a flight stays
+--- close to the plane that is walked on, and begins and ends level with the ground.
+---@param work gmm.level.Work
+---@param tile gmm.CliffTile
+local function incline(work, tile)
+  local m, half, lap = work.m, tile.rise / 2, 1.5 * work.across
+  local steps = tile.part == "stairs" and math.max(math.floor(tile.rise / RISER + 0.5), 2) or 0
+  local path = { { 0.5 + lap, -half - UNDER }, { 0.5, -half } }
+  for i = 1, steps do
+    local y = 0.5 - (i - 0.5) / steps
+    path[#path + 1] = { y, tile.rise * (i - 1) / steps - half }
+    path[#path + 1] = { y, tile.rise * i / steps - half }
+  end
+  table.move({ { -0.5, half }, { -0.5 - lap, half - UNDER } }, 1, 2, #path + 1, path)
+  local reach, outline = 0.5 + work.across / 4, { table.unpack(path, 2, #path - 1) }
+  table.move({ { -0.5, -half - 1.5 * work.up }, { 0.5, -half - 1.5 * work.up } }, 1, 2, #outline + 1, outline)
+  m:extrude({ axis = "x", outline = outline, length = 2 * reach, material = toned(work.face, 0.9) })
+  for i = 2, #path do
+    local a, b = path[i - 1], path[i]
+    if a[1] ~= b[1] then
+      local points = { { -reach, a[1], a[2] }, { reach, a[1], a[2] }, { reach, b[1], b[2] }, { -reach, b[1], b[2] } }
+      m:polygon({ points = points, material = toned(work.tread, 1) })
+    end
+  end
+end
+
+---@param m gmm.Builder
+---@param p gmm.ModelParams
+local function build(m, p)
+  local kind, tile = p.kind, p.tile
+  local work = { m = m, kind = kind, across = p.view.across, up = p.view.up, face = kind.face or ROCK }
+  work.rim = kind.rim or toned(work.face, 1.15)
+  work.tread = kind.tread or (kind.rough == 0 or tile.part == "stairs") and toned(work.face, 1.2) or EARTH
+  for i = 1, 4 do
+    local before, after = plan.SIDES[(i - 2) % 4 + 1], plan.SIDES[i % 4 + 1]
+    m:group({ rotate = 90 * (i + 1) }, function()
+      if tile.toward == plan.SIDES[(i + 1) % 4 + 1].name then
+        incline(work, tile)
+      end
+      if tile.sides >> i - 1 & 1 == 1 then
+        side(work, {
+          depth = tile.depth or tile.rise / 2,
+          slope = tile.toward == before.name and tile.rise or tile.toward == after.name and -tile.rise or 0,
+          capped = tile.part ~= "body",
+          seen = p.view.seen >> i - 1 & 1 == 1,
+          turns = tile.sides >> i % 4 & 1 == 1,
+        })
+      end
+    end)
+  end
+end
+
+parcel.share("ops.level.rockwork", { build = build })
+
+return build
