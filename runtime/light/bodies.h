@@ -4,8 +4,6 @@
 
 #include "light/field.h"
 
-enum { GMM_MAX_FIGURES = 64 };
-
 typedef struct {
     const gmm_pixel *columns; /* as in a stamp, from low.z to high.z */
     int width, depth;
@@ -14,8 +12,8 @@ typedef struct {
 } gmm_body;
 
 /* A walker without a stamp, for which pass NULL, is a post of that height. */
-gmm_body gmm_body_place(const gmm_sprite *stamp, float x, float y, float height);
+gmm_body gmm_body_place(const gmm_sprite *stamp, gmm_vec3 at, float height);
 
-/* A bit for each of the bodies that may stand in a lamp's light. One that the lamp is within is
-   left out, or the lamp would go dark as someone walked through it. */
-uint64_t gmm_bodies_near(const gmm_body *bodies, int count, gmm_vec3 lamp, float radius);
+/* Whether the body may stand in a lamp's light. One that the lamp is within does not, or the lamp
+   would go dark as someone walked through it. */
+bool gmm_body_near(const gmm_body *body, gmm_vec3 lamp, float radius);

@@ -9,6 +9,8 @@ enum { BLUR_RADIUS = 4, BLUR_SPAN = 2 * BLUR_RADIUS + 1, BAND_ROWS = 4 * GMM_FIE
 enum { MAX_SHARED_BYTES = 16 << 20 };
 enum { LEAST_GAP = 3, FOOTING = 16 }; /* in levels */
 
+static const float HILL_FOOTING = 0.25F;
+
 bool gmm_stamp_column(const gmm_stamp *stamp, int x, int y, float *under, float *top) {
     const gmm_sprite_info *info = &stamp->sprite->info;
     if (x < 0 || y < 0 || x >= info->width || y >= info->height)
@@ -34,7 +36,11 @@ static gmm_pixel *raise_rows(const gmm_stamp *stamp, int levels, int first, int 
             float under, top;
             if (!gmm_stamp_column(stamp, x, y, &under, &top) || !level_of(top, levels))
                 continue;
-            uint8_t contact = gmm_byte(GMM_MIN(top / 0.4F, 1) * GMM_MIN(1 - under / 2, 1));
+            float ground = stamp->ground;
+            uint8_t contact =
+                gmm_byte(GMM_MIN((top - ground) / 0.4F, 1) * GMM_MIN(1 - (under - ground) / 2, 1));
+            if (!level_of(under - ground, levels)) /* so that no ray slips under it on a hill */
+                under = GMM_MIN(under, ground - HILL_FOOTING);
             *texel = (gmm_pixel){level_of(top, levels), 255 - level_of(under, levels), contact, 0};
         }
     }
@@ -48,12 +54,14 @@ typedef struct {
     bool owns;
 } placed_stamp;
 
-static int texel_of(float at, float pivot) {
-    return (int)floorf((at + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS + 0.501F) - (int)pivot;
+/* Every field of a scene gives a stamp the same texels. */
+static int texel_of(float at, float pivot, int first_tile) {
+    return (int)floor((double)at * GMM_FIELD_TEXELS + 0.501) - (int)pivot -
+           first_tile * GMM_FIELD_TEXELS;
 }
 
 /* Stamps of one sprite at one height are raised once for all. */
-static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count, int levels) {
+static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count, gmm_field_size tiles) {
     placed_stamp *placed = GMM_NEW(placed_stamp, count);
     gmm_map firsts = {0};
     size_t bytes = 0;
@@ -61,18 +69,20 @@ static placed_stamp *place_stamps(const gmm_stamp *stamps, size_t count, int lev
         const gmm_stamp *stamp = &stamps[i];
         const gmm_sprite_info *info = &stamp->sprite->info;
         uintptr_t sprite = (uintptr_t)stamp->sprite;
+        float heights[] = {stamp->at.z, stamp->ground};
         gmm_hash key = gmm_hash_join(gmm_hash_bytes(&sprite, sizeof sprite),
-                                     gmm_hash_bytes(&stamp->at.z, sizeof stamp->at.z));
+                                     gmm_hash_bytes(heights, sizeof heights));
         placed_stamp *first = gmm_map_get(&firsts, key);
         if (!first) {
             gmm_map_set(&firsts, key, &placed[i]);
         } else if (!first->owns && bytes < MAX_SHARED_BYTES) {
-            first->texels = raise_rows(stamp, levels, 0, info->height);
+            first->texels = raise_rows(stamp, tiles.levels, 0, info->height);
             first->owns = true;
             bytes += gmm_sprite_bytes(info);
         }
-        gmm_rect place = {texel_of(stamp->at.x, info->pivot_x),
-                          texel_of(stamp->at.y, info->pivot_y), info->width, info->height};
+        gmm_rect place = {texel_of(stamp->at.x, info->pivot_x, tiles.left),
+                          texel_of(stamp->at.y, info->pivot_y, tiles.back), info->width,
+                          info->height};
         placed[i] = (placed_stamp){stamp, place, first ? first->texels : NULL, false};
     }
     gmm_map_free(&firsts);
@@ -245,15 +255,17 @@ static void attach_gaps(gmm_sprite *field, const building *job, size_t bands) {
 
 bool gmm_field_build(gmm_sprite *field, gmm_field_size tiles, const gmm_stamp *stamps, size_t count,
                      gmm_pool *pool, gmm_error *err) {
-    if (!gmm_sprite_create(field, (int64_t)(tiles.width + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS,
-                           (int64_t)(tiles.depth + 2 * GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, err))
+    if (!gmm_sprite_create(field, (int64_t)tiles.width * GMM_FIELD_TEXELS,
+                           (int64_t)tiles.depth * GMM_FIELD_TEXELS, err))
         return false;
     field->info.z1 = 255.0F / tiles.levels;
+    field->info.pivot_x = (float)(-tiles.left * GMM_FIELD_TEXELS);
+    field->info.pivot_y = (float)(-tiles.back * GMM_FIELD_TEXELS);
     gmm_image image = gmm_sprite_layer(field, 0);
     size_t stride = image.width, size = stride * (image.height + 2 * BLUR_RADIUS);
     size_t bands = (image.height + BAND_ROWS - 1) / BAND_ROWS;
     uint8_t *planes = GMM_NEW(uint8_t, 2 * size), *first = planes + BLUR_RADIUS * stride;
-    placed_stamp *placed = place_stamps(stamps, count, tiles.levels);
+    placed_stamp *placed = place_stamps(stamps, count, tiles);
     building job = {image,  placed,       count,
                     stride, first,        first + size,
                     false,  tiles.levels, GMM_NEW(gmm_pixel *, bands)};
@@ -277,7 +289,9 @@ gmm_field_view gmm_field_of(const gmm_sprite *sprite) {
     return (gmm_field_view){gmm_sprite_layer(sprite, 0),
                             sprite->info.layer_count > 1 ? gmm_sprite_layer(sprite, 1).pixels
                                                          : NULL,
-                            floorf(255 / highest + 0.5F)};
+                            floorf(255 / highest + 0.5F),
+                            vec3(sprite->info.pivot_x / -GMM_FIELD_TEXELS,
+                                 sprite->info.pivot_y / -GMM_FIELD_TEXELS, 0)};
 }
 
 /* Whether a ray that goes from z to next within a column meets it, and if so at which height. */
@@ -297,7 +311,7 @@ float gmm_field_trace(const gmm_field_view *whole, gmm_ray ray) {
     const gmm_image *field = &whole->columns;
     const float NUDGE = 1e-3F; /* tiles; it carries a step over the edge that it has reached */
     gmm_vec3 scale = vec3(GMM_FIELD_TEXELS, GMM_FIELD_TEXELS, whole->levels);
-    gmm_vec3 from = vec3_add(ray.from, vec3(GMM_FIELD_MARGIN, GMM_FIELD_MARGIN, 0));
+    gmm_vec3 from = vec3_sub(ray.from, whole->corner);
     ray.from = from = vec3_mul(from, scale);
     gmm_vec3 way = ray.direction = vec3_mul(ray.direction, scale);
     if (!gmm_ray_clip(&ray, vec3(0, 0, -FOOTING), vec3(field->width, field->height, 255)))
@@ -336,7 +350,6 @@ static int ceiling_within(float value, int most) {
     return (int)within + ((float)(int)within < within);
 }
 
-/* Where the first ray of a sheet is at t, ray i is at its own t - i lead, and i rise higher. */
 typedef struct {
     const gmm_ray_sheet *sheet;
     float *stops;
@@ -363,16 +376,15 @@ void gmm_field_trace_sheet(float *stops, const gmm_field_view *whole, const gmm_
     const gmm_image *field = &whole->columns;
     for (int i = 0; i < sheet->count; i++)
         stops[i] = INFINITY;
-    gmm_vec3 down = sheet->direction, corner = vec3(GMM_FIELD_MARGIN, GMM_FIELD_MARGIN, 0);
-    gmm_vec3 from = vec3_scale(vec3_add(sheet->first, corner), GMM_FIELD_TEXELS);
+    gmm_vec3 down = sheet->direction;
+    gmm_vec3 from = vec3_scale(vec3_sub(sheet->first, whole->corner), GMM_FIELD_TEXELS);
     gmm_vec3 way = vec3_scale(vec3(down.x, down.y, 0), GMM_FIELD_TEXELS);
     gmm_ray track = {vec3(from.x, from.y, 0), way, -1e9F, 1e9F};
     if (!gmm_ray_clip(&track, vec3(0, 0, 0), vec3(field->width, field->height, 1)))
         return;
 
-    float lead = (sheet->spacing.x * down.x + sheet->spacing.y * down.y) /
-                 (down.x * down.x + down.y * down.y);
-    float rise = sheet->spacing.z - lead * down.z;
+    gmm_sheet_steps steps = gmm_sheet_steps_of(sheet);
+    float lead = steps.lead, rise = steps.rise;
     ptrdiff_t index = 0;
     float t = track.near;
     gmm_axis_walk x = gmm_axis_start(from.x, way.x, t, field->width, 1, &index);

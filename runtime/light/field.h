@@ -8,7 +8,6 @@
 
 enum {
     GMM_FIELD_TEXELS = 20, /* a tile, as in a stamp */
-    GMM_FIELD_MARGIN = 2,  /* tiles round the scene */
     GMM_FIELD_LEVELS = 32, /* of height, a tile; a scene that is taller than 8 has fewer */
     GMM_FIELD_BLOCK = 16,  /* texels along a block's side */
 };
@@ -17,6 +16,7 @@ enum {
 typedef struct {
     const gmm_sprite *sprite;
     gmm_vec3 at;
+    float ground; /* its height under the pivot */
 } gmm_stamp;
 
 /* Whether the stamp covers the texel, and if so between which heights in the scene. */
@@ -29,11 +29,13 @@ typedef struct {
     /* The air between two things in a column, such as a bush and a crown, is from red to green.
        NULL if no column has any. */
     const gmm_pixel *gaps;
-    float levels; /* of height, a tile */
+    float levels;    /* of height, a tile */
+    gmm_vec3 corner; /* in the scene */
 } gmm_field_view;
 
+/* The part of a scene that a field holds. */
 typedef struct {
-    int width, depth; /* in tiles */
+    int left, back, width, depth; /* in tiles */
     int levels;
 } gmm_field_size;
 
@@ -53,6 +55,18 @@ typedef struct {
     gmm_vec3 first, spacing, direction;
     int count;
 } gmm_ray_sheet;
+
+/* Where the first ray of a sheet is at t, ray i is at its own t - i lead, and i rise higher. */
+typedef struct {
+    float lead, rise;
+} gmm_sheet_steps;
+
+static inline gmm_sheet_steps gmm_sheet_steps_of(const gmm_ray_sheet *sheet) {
+    gmm_vec3 down = sheet->direction;
+    float lead = (sheet->spacing.x * down.x + sheet->spacing.y * down.y) /
+                 (down.x * down.x + down.y * down.y);
+    return (gmm_sheet_steps){lead, sheet->spacing.z - lead * down.z};
+}
 
 /* Where each of the rays, taken as endless, stops above the ground. They all cross the same
    texels, so it walks those once. */

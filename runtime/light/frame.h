@@ -24,7 +24,8 @@ typedef struct {
 
 /* A walker. */
 typedef struct {
-    float x, y, height;
+    gmm_vec3 at;
+    float height;
     int stamp; /* for the caller, who makes its body */
 } gmm_figure;
 
@@ -32,18 +33,18 @@ typedef struct {
     gmm_view view;
     gmm_moment moment;
     gmm_vec3 room; /* indoors: width, depth and ceiling */
-    int ghosted, lamp_count, figure_count, pane_count;
-    gmm_lit_lamp lamps[GMM_MAX_LAMPS];
-    gmm_figure figures[GMM_MAX_FIGURES];
-    gmm_pane panes[]; /* outdoors */
+    int tiled;     /* it is one of many that join, so nothing may depend on where its edges are */
+    int ghosted, lamp_count, figure_count;
 } gmm_frame_options;
 
 typedef struct {
     const gmm_frame_options *options;
     const gmm_sprite *solid, *ghosts; /* G-buffers of the view's size; ghosts may be NULL */
     gmm_occluders occluders;
-    gmm_lamp_map lamp_maps[GMM_MAX_LAMPS];
-    gmm_body bodies[GMM_MAX_FIGURES];
+    const gmm_lit_lamp *lamps;
+    const gmm_lamp_map *lamp_maps;
+    const gmm_figure *figures;
+    const gmm_body *bodies;
 } gmm_frame_desc;
 
 bool gmm_frame_render(gmm_sprite *picture, const gmm_frame_desc *desc, gmm_pool *pool,

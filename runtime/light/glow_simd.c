@@ -112,17 +112,21 @@ void GMM_SIMD_NAME(gmm_finish_row)(void *context, size_t row) {
     const gmm_frame *frame = context;
     const gmm_moment *moment = &frame->desc.options->moment;
     int y = (int)row, width = frame->picture.width;
-    float down = (y + 0.5F) / frame->picture.height - 0.5F;
+    bool tiled = frame->desc.options->tiled;
+    gmm_vec2 corner = tiled ? frame->desc.options->view.corner : (gmm_vec2){0, 0};
+    float vignette = tiled ? 0 : moment->vignette, down = (y + 0.5F) / frame->picture.height - 0.5F;
     for (int x = 0; x < width; x += GMM_LANES) {
         v3 glow = {glow_at(frame, 0, x, y), glow_at(frame, 1, x, y), glow_at(frame, 2, x, y)};
         v3 color = v3_add(load_planes(&frame->lit, x, y), glow);
         if (moment->rain > 0)
-            color = v3_step(color, v3_all(moment->fog_color),
-                            raindrops(x + GMM_LANE_INDEX, y, moment->seconds) * moment->rain);
+            color = v3_step(
+                color, v3_all(moment->fog_color),
+                raindrops(x + (int)corner.x + GMM_LANE_INDEX, y + (int)corner.y, moment->seconds) *
+                    moment->rain);
         f32xn grey = v3_dot(color, v3_all(vec3(0.2126F, 0.7152F, 0.0722F)));
         color = v3_mix((v3){grey, grey, grey}, color, f32xn_all(moment->saturation));
         f32xn across = (f32xn_from(x + GMM_LANE_INDEX) + 0.5F) * (1.0F / width) - 0.5F;
-        color = v3_scale(color, 1 - 2 * moment->vignette * (across * across + down * down));
+        color = v3_scale(color, 1 - 2 * vignette * (across * across + down * down));
         i32xn pixels = tone(color.x) | tone(color.y) << 8 | tone(color.z) << 16 | ~0xffffff;
         i32xn_store_first(gmm_image_at(&frame->picture, x, y), pixels, width - x);
     }

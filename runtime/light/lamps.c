@@ -13,7 +13,7 @@ static const float SPREAD = 1.9F;
 
 /* Where neighbouring rays stop, a kink of less than KINK tiles and BEND of the way is no edge. */
 static const float KINK = 0.1F, BEND = 0.1F;
-static const float BURIED = -0.25F; /* an edge under this height shades nothing */
+static const float BURIED = -0.25F; /* an edge this far under the ground shades nothing */
 
 typedef struct {
     uint32_t *texels;
@@ -36,6 +36,8 @@ static void trace_ray(gmm_passage *passage, const lamp_job *job, float x, float 
     const gmm_lamp *lamp = job->lamp;
     gmm_vec3 way = octahedron_direction(x, y);
     gmm_ray ray = {lamp->at, way, 0, lamp->radius};
+    if (occluders->relief)
+        ray.far = GMM_MIN(gmm_relief_trace(occluders->relief, ray), ray.far);
     if (occluders->volume) {
         gmm_volume_walk(passage, occluders->volume, ray);
     } else {
@@ -44,7 +46,7 @@ static void trace_ray(gmm_passage *passage, const lamp_job *job, float x, float 
         ray.far = GMM_MIN(gmm_field_trace(&occluders->field, beyond), ray.far);
         *passage = gmm_panes_trace(occluders->panes, occluders->pane_count, ray);
     }
-    passage->stop = GMM_MIN(passage->stop, lamp->radius);
+    passage->stop = GMM_MIN(passage->stop, ray.far);
     passage->count = lamp->tinted ? GMM_MIN(passage->count, PANES) : 0;
 }
 
@@ -84,7 +86,12 @@ static bool has_edge(const lamp_job *job, int x, int y) {
         edge |= fabsf(before->stop + after->stop - 2 * middle->stop) > KINK + BEND * middle->stop;
         nearest = GMM_MIN(nearest, GMM_MIN(before->stop, after->stop));
     }
-    return edge && job->lamp->at.z + octahedron_direction(x + 0.5F, y + 0.5F).z * nearest > BURIED;
+    if (!edge)
+        return false;
+    gmm_vec3 way = octahedron_direction(x + 0.5F, y + 0.5F);
+    gmm_vec3 past = vec3_step(job->lamp->at, way, nearest + KINK); /* at the foot of a cliff */
+    float ground = gmm_relief_height(job->occluders->relief, past.x, past.y);
+    return job->lamp->at.z + way.z * nearest > ground + BURIED;
 }
 
 static uint32_t level_of(const gmm_lamp *lamp, float distance) {

@@ -5,7 +5,7 @@
 
 #include "light/shadows.h"
 
-enum { GMM_LAMP_SIDE = 96, GMM_LAMP_TEXELS = GMM_LAMP_SIDE * GMM_LAMP_SIDE, GMM_MAX_LAMPS = 64 };
+enum { GMM_LAMP_SIDE = 96, GMM_LAMP_TEXELS = GMM_LAMP_SIDE * GMM_LAMP_SIDE };
 enum { GMM_LAMP_FULL = 4095 }; /* the distance that stands for the lamp's radius */
 
 /* The planes of a map, each of 32 bits a texel. */

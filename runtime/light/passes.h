@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/dispatch.h"
+#include "light/bins.h"
 #include "light/frame.h"
 
 enum { GMM_PLANE_BORDER = 8 };
@@ -25,7 +26,7 @@ static inline float *gmm_planes_row(const gmm_planes *planes, int channel, int y
 typedef struct {
     float per_radius;
     bool spot;
-    uint64_t shading; /* a bit for each walker that casts a shadow from it */
+    gmm_picked shading; /* the walkers that cast a shadow from it */
 } gmm_lamp_notes;
 
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
     gmm_planes lit;        /* the surfaces */
     gmm_planes air, bloom; /* at every other pixel of every other row */
     gmm_image picture;
-    gmm_lamp_notes notes[GMM_MAX_LAMPS];
+    gmm_lamp_notes *notes;
+    gmm_bins lamps, walkers; /* the walkers by where they darken the ground or hide the sun */
 } gmm_frame;
 
 /* A tent filter of at most the border's radius, across or down. */

@@ -2,10 +2,13 @@
 #include "light/bodies_lanes.h"
 #include "light/lamps_lanes.h"
 
+enum { LAMPS_AT_ONCE = 64 };
+
 typedef struct {
     v3 at, normal, albedo;
     f32xn occlusion, specular, emissive, translucency;
     i32xn covered, ground, walker, pane;
+    gmm_picked lamps, walkers; /* those that may reach it */
 } surface;
 
 LANES_INLINE surface read_surface(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y,
@@ -28,29 +31,45 @@ LANES_INLINE surface read_surface(const gmm_frame *frame, const gmm_sprite *gbuf
         .ground = kind == GMM_SURFACE_GROUND,
         .walker = kind == GMM_SURFACE_WALKER,
         .pane = (kind == GMM_SURFACE_WINDOW) & (channel(material, 1) > 0.7F),
+        .lamps = gmm_bins_at(&frame->lamps, x, y),
+        .walkers = gmm_bins_at(&frame->walkers, x, y),
     };
+}
+
+LANES_INLINE f32xn ground_under(const gmm_relief *relief, v3 at) {
+    if (!relief)
+        return f32xn_all(0);
+    i32xn x = cell_of(at.x, 0, relief->width - 1), y = cell_of(at.y, 0, relief->depth - 1);
+    i32xn tile = (y * relief->width + x) * (int)sizeof(gmm_slope);
+    return (f32xn)i32xn_gather(&relief->tiles->middle, tile) +
+           (f32xn)i32xn_gather(&relief->tiles->per_x, tile) * (at.x - f32xn_from(x) - 0.5F) +
+           (f32xn)i32xn_gather(&relief->tiles->per_y, tile) * (at.y - f32xn_from(y) - 0.5F);
 }
 
 /* How much of the light from all round is left, near whatever stands on the ground. */
 LANES_INLINE f32xn contact_light(const gmm_frame *frame, const surface *s) {
-    const gmm_image *field = &frame->desc.occluders.field.columns;
-    const gmm_frame_options *options = frame->desc.options;
-    i32xn x = cell_of((s->at.x + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, 0, field->width - 1);
-    i32xn y = cell_of((s->at.y + GMM_FIELD_MARGIN) * GMM_FIELD_TEXELS, 0, field->height - 1);
-    f32xn shadow = channel(i32xn_gather(field->pixels, (y * field->width + x) << 2), 2);
-    for (int i = 0; i < options->figure_count; i++) {
-        f32xn dx = s->at.x - options->figures[i].x, dy = s->at.y - options->figures[i].y;
-        shadow = f32xn_max(shadow, 0.8F * smooth(0.16F, 0.01F, dx * dx + dy * dy));
+    const gmm_field_view *field = &frame->desc.occluders.field;
+    const gmm_image *columns = &field->columns;
+    i32xn x = cell_of((s->at.x - field->corner.x) * GMM_FIELD_TEXELS, 0, columns->width - 1);
+    i32xn y = cell_of((s->at.y - field->corner.y) * GMM_FIELD_TEXELS, 0, columns->height - 1);
+    f32xn above = s->at.z - ground_under(frame->desc.occluders.relief, s->at);
+    f32xn shadow = 0.8F * channel(i32xn_gather(columns->pixels, (y * columns->width + x) << 2), 2) *
+                   saturate(1 - above * 2.5F);
+    for (int i = 0; i < s->walkers.count; i++) {
+        v3 to = v3_sub(s->at, v3_all(frame->desc.figures[s->walkers.items[i]].at));
+        f32xn underfoot = 0.8F * smooth(0.16F, 0.01F, to.x * to.x + to.y * to.y);
+        shadow =
+            f32xn_max(shadow, only(to.z > -0.5F, 0.8F * underfoot * saturate(1 - to.z * 2.5F)));
     }
-    return 1 - 0.8F * shadow * saturate(1 - s->at.z * 2.5F);
+    return 1 - shadow;
 }
 
-/* The part of the light that gets past some walkers, a bit for each, from `far` along `way`. */
-LANES_INLINE f32xn past_walkers(const gmm_frame *frame, uint64_t which, const surface *s, v3 way,
+/* The part of the light that gets past some walkers, from `far` along `way`. */
+LANES_INLINE f32xn past_walkers(const gmm_frame *frame, gmm_picked which, const surface *s, v3 way,
                                 f32xn far, i32xn wanted) {
     f32xn light = f32xn_all(1);
-    for (; which; which &= which - 1) {
-        const gmm_body *body = &frame->desc.bodies[__builtin_ctzll(which)];
+    for (int i = 0; i < which.count; i++) {
+        const gmm_body *body = &frame->desc.bodies[which.items[i]];
         i32xn heading = wanted & heads_for(body, s->at, way);
         if (i32xn_bits(heading))
             light *= past_body(body, s->at, way, far, heading, s->walker);
@@ -71,7 +90,7 @@ LANES_INLINE v3 within_walls(const gmm_frame *frame, v3 p, f32xn inset) {
 LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     const gmm_sun_map *map = &frame->sun;
     const gmm_frame_options *options = frame->desc.options;
-    /* The ground stops no rays, so it alone needs no offset to keep out of its own shadow. */
+    /* Lit ground stops no rays, so it alone needs no offset to keep out of its own shadow. */
     v3 p = v3_step(s->at, s->normal, only(~s->ground, 0.12F + 0.1F * s->translucency));
     v3 at =
         v3_add(toward_sun_map(map, within_walls(frame, p, f32xn_all(0.16F))), v3_all(map->offset));
@@ -90,8 +109,7 @@ LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
             sum = add_sun_texels(sum, map, first + i, texels[i], depth, across[i] * down[j]);
     }
 
-    uint64_t everyone = options->figure_count ? UINT64_MAX >> (64 - options->figure_count) : 0;
-    f32xn light = past_walkers(frame, everyone, s, v3_all(options->moment.to_sun),
+    f32xn light = past_walkers(frame, s->walkers, s, v3_all(options->moment.to_sun),
                                f32xn_all(GMM_SUN_DEPTHS), s->covered & (sum.x + sum.y + sum.z > 0));
     light = only(s->at.z > -0.3F, light) * (1.0F / GMM_SUN_TINTS);
     if (options->moment.clouds > 0) {
@@ -102,19 +120,29 @@ LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     return v3_scale(sum, light);
 }
 
+typedef struct {
+    lamp_place place;
+    f32xn light;
+    int lamp;
+} lamp_edge;
+
+LANES_INLINE v3 add_edges(v3 sum, const gmm_frame *frame, const lamp_edge *edges, int count) {
+    for (int i = 0; i < count; i++) {
+        v3 part = lamp_reaching(&frame->desc.lamp_maps[edges[i].lamp], &edges[i].place);
+        sum = v3_step(sum, v3_mul(part, v3_all(frame->desc.lamps[edges[i].lamp].color)),
+                      edges[i].light);
+    }
+    return sum;
+}
+
 /* Most points are wholly lit or dark, which one look says. The rest wait for a second loop, so
    that this one need not branch on what it has just read. */
-LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
-    const gmm_frame_options *options = frame->desc.options;
-    struct {
-        lamp_place place;
-        f32xn light;
-        int lamp;
-    } edges[GMM_MAX_LAMPS];
+LANES_INLINE v3 add_lamps(v3 sum, const gmm_frame *frame, const surface *s, gmm_picked lamps) {
+    lamp_edge edges[LAMPS_AT_ONCE];
     int edge_count = 0;
-    v3 sum = {0};
-    for (int i = 0; i < options->lamp_count; i++) {
-        const gmm_lit_lamp *lit = &options->lamps[i];
+    for (int picked = 0; picked < lamps.count; picked++) {
+        int i = lamps.items[picked];
+        const gmm_lit_lamp *lit = &frame->desc.lamps[i];
         float radius = lit->radius;
         v3 to = v3_sub(s->at, v3_all(lit->at));
         f32xn square = v3_dot(to, to) + 1e-6F;
@@ -133,7 +161,7 @@ LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
             if (!i32xn_bits(in_reach))
                 continue;
         }
-        if (notes->shading)
+        if (notes->shading.count)
             light *= past_walkers(frame, notes->shading, s, v3_scale(to, -1 / distance), distance,
                                   in_reach);
         f32xn lift = 0.06F + 0.03F * distance; /* texels grow with the distance */
@@ -152,10 +180,14 @@ LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
         edges[edge_count].lamp = i;
         edge_count += i32xn_bits(partly) != 0;
     }
-    for (int i = 0; i < edge_count; i++) {
-        v3 part = lamp_reaching(&frame->desc.lamp_maps[edges[i].lamp], &edges[i].place);
-        sum =
-            v3_step(sum, v3_mul(part, v3_all(options->lamps[edges[i].lamp].color)), edges[i].light);
+    return add_edges(sum, frame, edges, edge_count);
+}
+
+LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
+    v3 sum = {0};
+    for (int first = 0; first < s->lamps.count; first += LAMPS_AT_ONCE) {
+        gmm_picked some = {s->lamps.items + first, GMM_MIN(s->lamps.count - first, LAMPS_AT_ONCE)};
+        sum = add_lamps(sum, frame, s, some);
     }
     return sum;
 }
@@ -170,7 +202,7 @@ LANES_INLINE v3 vary_meadow(const surface *s, float amount) {
 
 LANES_INLINE v3 through_fog(const gmm_frame_options *options, const surface *s, int y, v3 color) {
     const gmm_moment *moment = &options->moment;
-    float far = 1 - (y + 0.5F) / options->view.height;
+    float far = options->tiled ? 0.5F : 1 - (y + 0.5F) / options->view.height;
     f32xn wisps = noise(s->at.x * 0.16F - moment->seconds * 0.05F, s->at.y * 0.16F);
     f32xn mist = moment->mist * saturate(1 - s->at.z * 0.5F) * (0.2F + wisps);
     return v3_mix(color, v3_all(moment->fog_color),

@@ -12,11 +12,12 @@ typedef struct {
     const gmm_occluders *occluders;
     gmm_sun_map map;
     gmm_vec3 corner, per_column, per_row, down; /* rays start on the plane of depth 0 */
+    float levels;                               /* of depth, a tile */
     int *needs;                                 /* how many layers, for each line that is traced */
 } sun_job;
 
-static inline uint32_t sun_texel(float stop, gmm_vec3 tint) {
-    float depth = GMM_CLAMP(stop * LEVELS_A_TILE, 0, GMM_SUN_DEPTHS - 1);
+static inline uint32_t sun_texel(const sun_job *job, float stop, gmm_vec3 tint) {
+    float depth = GMM_CLAMP(stop * job->levels, 0, GMM_SUN_DEPTHS - 1);
     return (uint32_t)depth << GMM_SUN_DEPTH_SHIFT | gmm_tint_bits(tint);
 }
 
@@ -29,7 +30,7 @@ static inline int store_ray(const sun_job *job, size_t index, const gmm_passage 
     for (int layer = 0; layer < GMM_MIN(count, job->map.layers); layer++) {
         int crossed = first + layer;
         job->map.texels[layer * area + index] =
-            sun_texel(layer == count - 1 ? passage->stop : passage->panes[crossed].enter,
+            sun_texel(job, layer == count - 1 ? passage->stop : passage->panes[crossed].enter,
                       crossed ? passage->panes[crossed - 1].through : vec3(1, 1, 1));
     }
     return count;
@@ -42,6 +43,8 @@ static int trace_room_row(const sun_job *job, size_t row) {
         gmm_ray ray = {vec3_step(start, job->per_column, x + 0.5F), job->down, 0, INFINITY};
         gmm_passage passage;
         gmm_volume_walk(&passage, job->occluders->volume, ray);
+        if (job->occluders->relief)
+            passage.stop = GMM_MIN(passage.stop, gmm_relief_trace(job->occluders->relief, ray));
         int count = store_ray(job, row * job->map.width + x, &passage);
         need = GMM_MAX(need, count);
     }
@@ -77,8 +80,11 @@ static int trace_field_column(const sun_job *job, size_t column) {
     gmm_ray_sheet sheet = {vec3_step(start, job->per_row, 0.5F), job->per_row, job->down,
                            job->map.height};
     gmm_field_trace_sheet(stops, &job->occluders->field, &sheet);
+    if (job->occluders->relief)
+        gmm_relief_trace_sheet(stops, job->occluders->relief, &sheet);
     for (int y = 0; y < sheet.count; y++)
-        job->map.texels[(size_t)y * job->map.width + column] = sun_texel(stops[y], vec3(1, 1, 1));
+        job->map.texels[(size_t)y * job->map.width + column] =
+            sun_texel(job, stops[y], vec3(1, 1, 1));
     return job->occluders->pane_count ? tint_column(job, column, &sheet, stops) : 1;
 }
 
@@ -105,8 +111,8 @@ static void include_point(sun_box *box, gmm_vec3 p) {
 
 /* The room or, outdoors, as much of the scene as is in view. */
 static sun_box lit_box(const gmm_occluders *occluders, const gmm_view *view, sun_box empty) {
-    gmm_vec3 low = vec3(-GMM_FIELD_MARGIN, -GMM_FIELD_MARGIN, LOWEST);
     const gmm_field_view *field = &occluders->field;
+    gmm_vec3 low = vec3(field->corner.x, field->corner.y, LOWEST);
     gmm_vec3 high =
         vec3(low.x + (float)field->columns.width / GMM_FIELD_TEXELS,
              low.y + (float)field->columns.height / GMM_FIELD_TEXELS, 256 / field->levels);
@@ -139,6 +145,7 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
     gmm_vec3 scale = vec3(density, density / GMM_MAX(sun.z, 0.5F), LEVELS_A_TILE);
     scale.x = GMM_MIN(scale.x, SUN_MAX_SIDE / (high.x - low.x));
     scale.y = GMM_MIN(scale.y, SUN_MAX_SIDE / (high.y - low.y));
+    scale.z = GMM_MIN(scale.z, (GMM_SUN_DEPTHS - 1) / (high.z - low.z + 2));
     /* Whole texels from the scene's corner, so that shadows hold still as the view moves. */
     gmm_vec3 offset = vec3(SUN_BORDER - floorf(low.x * scale.x),
                            SUN_BORDER - floorf(low.y * scale.y), (1 - floorf(low.z)) * scale.z);
@@ -151,6 +158,7 @@ gmm_sun_map gmm_sun_map_trace(const gmm_occluders *occluders, const gmm_view *vi
         .per_column = vec3_scale(across, 1 / scale.x),
         .per_row = vec3_scale(up, 1 / scale.y),
         .down = down,
+        .levels = scale.z,
     };
     job.corner =
         vec3_step(vec3_step(job.corner, job.per_column, -offset.x), job.per_row, -offset.y);

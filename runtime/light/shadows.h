@@ -3,13 +3,16 @@
 #pragma once
 
 #include "core/pool.h"
+#include "light/relief.h"
 #include "light/view.h"
 #include "light/volume.h"
 
-/* What stops light: a room's volume or, where that is NULL, the field and the panes. */
+/* What stops light: a room's volume or, where that is NULL, the field and the panes; and the
+   relief, if the ground has one. */
 typedef struct {
     const gmm_volume *volume;
     gmm_field_view field;
+    const gmm_relief *relief;
     const gmm_pane *panes;
     size_t pane_count;
 } gmm_occluders;

@@ -7,6 +7,8 @@
 #include "lua/record.h"
 
 enum { MAX_ITEMS = 1 << 20, MAX_VIEW_SIDE = 4096, MAX_VOXELS = 1 << 26 };
+enum { MAX_SCENE_SIDE = 1024, MAX_FIELD_SIDE = GMM_IMAGE_MAX_SIDE / GMM_FIELD_TEXELS };
+enum { MAX_LAMPS = 4096, MAX_FIGURES = 1024 };
 
 /* Within GMM_FAR, no sum of these overflows an int. */
 #define NEAR_FIELD(T, member) GMM_BOUNDED_FIELD(T, member, -GMM_FAR, GMM_FAR)
@@ -57,8 +59,7 @@ static const gmm_field FOCUS[] = {GMM_FIELD(gmm_focus, low), GMM_FIELD(gmm_focus
 typedef struct {
     gmm_view view;
     int ghosts, focus_count, draw_count;
-    gmm_focus foci[GMM_MAX_FIGURES];
-    named_draw draws[];
+    named_draw draws[]; /* and then the foci */
 } gbuffer_options;
 
 static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -71,8 +72,9 @@ static bool run_gbuffer(const gmm_call *call, gmm_value *out, gmm_error *err) {
                               GMM_SURFACE_WALKER + d.surface,    d.cut, d.rim};
         ok = draws[i].sprite;
     }
-    gmm_gbuffer_desc desc = {options->view,       options->ghosts, draws,
-                             options->draw_count, options->foci,   options->focus_count};
+    const gmm_focus *foci = (const gmm_focus *)(options->draws + options->draw_count);
+    gmm_gbuffer_desc desc = {options->view, options->ghosts,     draws, options->draw_count,
+                             foci,          options->focus_count};
     ok = ok && gmm_gbuffer_compose(&out->sprite, &desc, err);
     free(draws);
     return ok;
@@ -82,13 +84,14 @@ static int l_gbuffer(lua_State *L) {
     static const gmm_kernel GBUFFER = {"gbuffer", run_gbuffer, .keep = GMM_KEEP_SUMMARY};
     lua_settop(L, 6);
     size_t count, draws = gmm_check_list(L, 3, "the draws", 0, MAX_ITEMS);
-    size_t size = sizeof(gbuffer_options) + draws * sizeof(named_draw);
+    size_t foci = gmm_check_list(L, 4, "the foci", 0, MAX_FIGURES);
+    size_t size = sizeof(gbuffer_options) + draws * sizeof(named_draw) + foci * sizeof(gmm_focus);
     gmm_step **inputs = gmm_check_steps(L, 2, &count);
     gbuffer_options *options = gmm_scratch(L, 1, size);
     *options = (gbuffer_options){check_view(L, 1), lua_toboolean(L, 5), .draw_count = (int)draws};
     gmm_fill_list(L, 3, "the draws", options->draws, sizeof(named_draw), draws, DRAW);
     options->focus_count =
-        gmm_fill_list(L, 4, "the foci", options->foci, sizeof(gmm_focus), GMM_MAX_FIGURES, FOCUS);
+        gmm_fill_list(L, 4, "the foci", options->draws + draws, sizeof(gmm_focus), foci, FOCUS);
     return gmm_push_step(L, (gmm_step_desc){&GBUFFER, options, size, inputs, count,
                                             .label = luaL_checkstring(L, 6)});
 }
@@ -96,17 +99,21 @@ static int l_gbuffer(lua_State *L) {
 typedef struct {
     int sprite;
     gmm_vec3 at;
+    float ground;
 } named_stamp;
 
-static const gmm_field STAMP[] = {GMM_FIELD(named_stamp, sprite), GMM_FIELD(named_stamp, at), {0}};
+static const gmm_field STAMP[] = {GMM_FIELD(named_stamp, sprite),
+                                  GMM_FIELD(named_stamp, at),
+                                  NEAR_FIELD(named_stamp, ground),
+                                  {0}};
 
 /* The caller frees them. NULL on failure. */
 static gmm_stamp *named_stamps(const gmm_call *call, const named_stamp *named, int count,
                                gmm_error *err) {
     gmm_stamp *stamps = GMM_NEW(gmm_stamp, count);
     for (int i = 0; i < count; i++) {
-        stamps[i].at = named[i].at;
-        stamps[i].sprite = named_sprite(call, named[i].sprite, err);
+        stamps[i] =
+            (gmm_stamp){named_sprite(call, named[i].sprite, err), named[i].at, named[i].ground};
         if (!stamps[i].sprite) {
             free(stamps);
             return NULL;
@@ -132,18 +139,68 @@ static bool run_field(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_field(lua_State *L) {
     static const gmm_kernel FIELD = {"field", run_field, .keep = GMM_KEEP_SUMMARY};
-    lua_settop(L, 6);
-    size_t count, stamps = gmm_check_list(L, 4, "the stamps", 0, MAX_ITEMS);
+    static const gmm_field TILES[] = {
+        GMM_BOUNDED_FIELD(gmm_field_size, left, -MAX_SCENE_SIDE, 2 * MAX_SCENE_SIDE),
+        GMM_BOUNDED_FIELD(gmm_field_size, back, -MAX_SCENE_SIDE, 2 * MAX_SCENE_SIDE),
+        GMM_BOUNDED_FIELD(gmm_field_size, width, 1, MAX_FIELD_SIDE),
+        GMM_BOUNDED_FIELD(gmm_field_size, depth, 1, MAX_FIELD_SIDE),
+        GMM_BOUNDED_FIELD(gmm_field_size, levels, 1, GMM_FIELD_LEVELS),
+        {0}};
+    lua_settop(L, 4);
+    size_t count, stamps = gmm_check_list(L, 3, "the stamps", 0, MAX_ITEMS);
     size_t size = sizeof(field_options) + stamps * sizeof(named_stamp);
-    gmm_step **inputs = gmm_check_steps(L, 3, &count);
+    gmm_step **inputs = gmm_check_steps(L, 2, &count);
     field_options *options = gmm_scratch(L, 1, size);
-    *options = (field_options){{gmm_check_int(L, 1, "the width", 1, 256),
-                                gmm_check_int(L, 2, "the depth", 1, 256),
-                                gmm_check_int(L, 6, "the levels", 1, GMM_FIELD_LEVELS)},
-                               (int)stamps};
-    gmm_fill_list(L, 4, "the stamps", options->stamps, sizeof(named_stamp), stamps, STAMP);
+    *options = (field_options){{.width = 1, .depth = 1, .levels = 1}, (int)stamps};
+    gmm_fill(L, 1, &options->size, TILES);
+    gmm_fill_list(L, 3, "the stamps", options->stamps, sizeof(named_stamp), stamps, STAMP);
     return gmm_push_step(
-        L, (gmm_step_desc){&FIELD, options, size, inputs, count, .label = luaL_checkstring(L, 5)});
+        L, (gmm_step_desc){&FIELD, options, size, inputs, count, .label = luaL_checkstring(L, 4)});
+}
+
+static float height_in(lua_State *L, int list, lua_Integer place) {
+    lua_rawgeti(L, list, place);
+    double height = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    if (!(fabs(height) <= GMM_GBUFFER_Z1))
+        gmm_raise(L, "the ground's heights must be within %d", GMM_GBUFFER_Z1);
+    return (float)height;
+}
+
+static int l_relief(lua_State *L) {
+    lua_settop(L, 4);
+    int width = gmm_check_int(L, 1, "the width", 1, MAX_SCENE_SIDE);
+    int depth = gmm_check_int(L, 2, "the depth", 1, MAX_SCENE_SIDE), tiles = width * depth;
+    gmm_check_list(L, 3, "the heights", tiles, tiles);
+    size_t slopes = gmm_check_list(L, 4, "the slopes", 0, tiles);
+    size_t size = gmm_relief_bytes(width, depth);
+    gmm_relief *relief = gmm_scratch(L, 1, size);
+    *relief = (gmm_relief){width, depth, 0};
+    for (int i = 0; i < tiles; i++) {
+        relief->tiles[i] = (gmm_slope){height_in(L, 3, i + 1), 0, 0};
+        relief->highest = GMM_MAX(relief->highest, relief->tiles[i].middle);
+    }
+    for (size_t i = 1; i <= slopes; i++, lua_pop(L, 2)) {
+        lua_rawgeti(L, 4, (lua_Integer)i);
+        gmm_check_list(L, -1, "a slope", 3, 3);
+        lua_rawgeti(L, -1, 1);
+        gmm_slope *tile = &relief->tiles[gmm_check_int(L, -1, "a slope's tile", 0, tiles - 1)];
+        *tile = (gmm_slope){tile->middle, height_in(L, -2, 2), height_in(L, -2, 3)};
+        float top = tile->middle + (fabsf(tile->per_x) + fabsf(tile->per_y)) / 2;
+        relief->highest = GMM_MAX(relief->highest, top);
+    }
+    gmm_value value = {0};
+    gmm_buffer_add(&value.bytes, relief, size);
+    return gmm_push_constant(L, &value, "relief");
+}
+
+/* NULL if the bytes are not a relief. */
+static const gmm_relief *as_relief(const gmm_value *value) {
+    const gmm_relief *relief = (const gmm_relief *)value->bytes.data;
+    bool sized = value->bytes.size > sizeof *relief && relief->width > 0 && relief->depth > 0 &&
+                 relief->width <= MAX_SCENE_SIDE && relief->depth <= MAX_SCENE_SIDE;
+    return sized && value->bytes.size == gmm_relief_bytes(relief->width, relief->depth) ? relief
+                                                                                        : NULL;
 }
 
 typedef struct {
@@ -221,7 +278,7 @@ static const gmm_volume *as_volume(const gmm_value *value) {
 }
 
 static int l_trace(lua_State *L) {
-    lua_settop(L, 3);
+    lua_settop(L, 4);
     gmm_ray ray = {gmm_check_vec3(L, 2, "the ray's start"),
                    vec3_unit(gmm_check_vec3(L, 3, "the ray's direction")), 0, INFINITY};
     if (!(vec3_length(ray.direction) > 0.5F && vec3_length(ray.from) < GMM_FAR))
@@ -230,6 +287,9 @@ static int l_trace(lua_State *L) {
     if (!volume)
         gmm_raise(L, "expected a volume");
     gmm_passage passage = gmm_volume_trace(volume, ray);
+    const gmm_relief *relief = as_relief(gmm_hold(L, gmm_check_step(L, 4)));
+    if (relief)
+        passage.stop = GMM_MIN(passage.stop, gmm_relief_trace(relief, ray));
     lua_pushnumber(L, passage.through.x);
     lua_pushnumber(L, passage.through.y);
     lua_pushnumber(L, passage.through.z);
@@ -237,11 +297,15 @@ static int l_trace(lua_State *L) {
     return 4;
 }
 
-/* The first input is the field, and the second is the volume or, outdoors, the field again. */
+/* The first inputs are the field, the volume and the relief. In place of either of those that a
+   scene lacks comes the field again. */
+enum { OCCLUDER_INPUTS = 3 };
+
 static bool occluders_of(const gmm_call *call, gmm_occluders *occluders, gmm_error *err) {
     const gmm_sprite *field = gmm_call_sprite(call, 0, err);
     if (field)
-        *occluders = (gmm_occluders){as_volume(call->inputs[1]), .field = gmm_field_of(field)};
+        *occluders = (gmm_occluders){as_volume(call->inputs[1]), gmm_field_of(field),
+                                     as_relief(call->inputs[2]), NULL, 0};
     return field;
 }
 
@@ -280,20 +344,28 @@ static int l_lamp_map(lua_State *L) {
                                      GMM_BOUNDED_FIELD(gmm_lamp, fixture, 0, GMM_FAR),
                                      GMM_FIELD(gmm_lamp, tinted),
                                      {0}};
-    lua_settop(L, 5);
-    gmm_step *inputs[] = {gmm_check_step(L, 1), gmm_check_step(L, 2)};
-    size_t panes = gmm_check_list(L, 4, "the panes", 0, MAX_ITEMS);
+    lua_settop(L, 4);
+    gmm_check_list(L, 1, "the inputs", OCCLUDER_INPUTS, OCCLUDER_INPUTS);
+    size_t count;
+    gmm_step **inputs = gmm_check_steps(L, 1, &count);
+    size_t panes = gmm_check_list(L, 3, "the panes", 0, MAX_ITEMS);
     size_t size = sizeof(lamp_options) + panes * sizeof(gmm_pane);
     lamp_options *options = gmm_scratch(L, 1, size);
     *options = (lamp_options){.lamp.radius = 1, .pane_count = (int)panes};
-    gmm_fill(L, 3, &options->lamp, LAMP);
-    gmm_fill_list(L, 4, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
-    return gmm_push_step(L, (gmm_step_desc){lua_toboolean(L, 5) ? &MOVING : &STILL, options, size,
-                                            inputs, .input_count = GMM_COUNT(inputs)});
+    gmm_fill(L, 2, &options->lamp, LAMP);
+    gmm_fill_list(L, 3, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
+    return gmm_push_step(L, (gmm_step_desc){lua_toboolean(L, 4) ? &MOVING : &STILL, options, size,
+                                            inputs, .input_count = count});
 }
 
+typedef struct {
+    gmm_frame_options frame;
+    int pane_count;
+    gmm_lit_lamp lamps[]; /* and then the figures, and the panes */
+} frame_options;
+
 static const gmm_sprite *gbuffer_input(const gmm_call *call, size_t index, gmm_error *err) {
-    const gmm_view *view = &((const gmm_frame_options *)call->options)->view;
+    const gmm_view *view = &((const frame_options *)call->options)->frame.view;
     const gmm_sprite *sprite = &call->inputs[index]->sprite;
     if (sprite->info.layer_count == GMM_GBUFFER_LAYERS && sprite->info.width == view->width &&
         sprite->info.height == view->height)
@@ -302,44 +374,55 @@ static const gmm_sprite *gbuffer_input(const gmm_call *call, size_t index, gmm_e
     return NULL;
 }
 
-/* After the field and the volume come the G-buffer, the ghosts' or else that again, a map for each
-   lamp, and the walkers' stamps. */
-enum { SOLID_INPUT = 2, GHOSTS_INPUT, MAP_INPUTS };
+/* After the occluders come the G-buffer, the ghosts' or else that again, a map for each lamp, and
+   the walkers' stamps. */
+enum { SOLID_INPUT = OCCLUDER_INPUTS, GHOSTS_INPUT, MAP_INPUTS };
 
-static bool find_lamp_maps(gmm_frame_desc *desc, const gmm_call *call, gmm_error *err) {
-    for (int i = 0; i < desc->options->lamp_count; i++) {
+static bool find_lamp_maps(gmm_lamp_map *maps, int count, const gmm_call *call, gmm_error *err) {
+    for (int i = 0; i < count; i++) {
         const gmm_buffer *map = &call->inputs[MAP_INPUTS + i]->bytes;
         size_t planes = map->size / PLANE_BYTES;
         if (map->size % PLANE_BYTES || planes < GMM_LAMP_TINTS || planes > GMM_LAMP_PLANES)
             return gmm_fail(err, "expected a map for each lamp");
-        desc->lamp_maps[i] = (gmm_lamp_map){(const uint32_t *)map->data, (int)planes};
+        maps[i] = (gmm_lamp_map){(const uint32_t *)map->data, (int)planes};
     }
     return true;
 }
 
-static bool place_bodies(gmm_frame_desc *desc, const gmm_call *call, gmm_error *err) {
+static bool place_bodies(gmm_body *bodies, const gmm_frame_desc *desc, const gmm_call *call,
+                         gmm_error *err) {
     for (int i = 0; i < desc->options->figure_count; i++) {
-        gmm_figure figure = desc->options->figures[i];
+        gmm_figure figure = desc->figures[i];
         const gmm_sprite *stamp = figure.stamp ? named_sprite(call, figure.stamp, err) : NULL;
         if (figure.stamp && !stamp)
             return false;
-        desc->bodies[i] = gmm_body_place(stamp, figure.x, figure.y, figure.height);
+        bodies[i] = gmm_body_place(stamp, figure.at, figure.height);
     }
     return true;
 }
 
 static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    gmm_frame_desc desc = {.options = call->options,
-                           .solid = gbuffer_input(call, SOLID_INPUT, err)};
-    if (desc.solid && desc.options->ghosted)
+    const frame_options *options = call->options;
+    const gmm_frame_options *frame = &options->frame;
+    gmm_lamp_map *maps = GMM_NEW(gmm_lamp_map, frame->lamp_count + 1);
+    gmm_body *bodies = GMM_NEW(gmm_body, frame->figure_count + 1);
+    gmm_frame_desc desc = {frame,
+                           .solid = gbuffer_input(call, SOLID_INPUT, err),
+                           .lamps = options->lamps,
+                           .lamp_maps = maps,
+                           .figures = (const gmm_figure *)(options->lamps + frame->lamp_count),
+                           .bodies = bodies};
+    if (desc.solid && frame->ghosted)
         desc.ghosts = gbuffer_input(call, GHOSTS_INPUT, err);
-    if (!desc.solid || (desc.options->ghosted && !desc.ghosts) ||
-        !find_lamp_maps(&desc, call, err) || !place_bodies(&desc, call, err) ||
-        !occluders_of(call, &desc.occluders, err))
-        return false;
-    desc.occluders.panes = desc.options->panes;
-    desc.occluders.pane_count = desc.options->pane_count;
-    return gmm_frame_render(&out->sprite, &desc, call->pool, err);
+    bool ok = desc.solid && (!frame->ghosted || desc.ghosts) &&
+              find_lamp_maps(maps, frame->lamp_count, call, err) &&
+              place_bodies(bodies, &desc, call, err) && occluders_of(call, &desc.occluders, err);
+    desc.occluders.panes = (const gmm_pane *)(desc.figures + frame->figure_count);
+    desc.occluders.pane_count = options->pane_count;
+    ok = ok && gmm_frame_render(&out->sprite, &desc, call->pool, err);
+    free(maps);
+    free(bodies);
+    return ok;
 }
 
 static const gmm_field MOMENT[] = {GMM_FIELD(gmm_moment, to_sun),
@@ -370,14 +453,11 @@ static const gmm_field LIT_LAMP[] = {GMM_FIELD(gmm_lit_lamp, at),
                                      GMM_FIELD(gmm_lit_lamp, color),
                                      GMM_BOUNDED_FIELD(gmm_lit_lamp, radius, 0.01, GMM_FAR),
                                      GMM_FIELD(gmm_lit_lamp, beam),
-                                     GMM_BOUNDED_FIELD(gmm_lit_lamp, carrier, 0, GMM_MAX_FIGURES),
+                                     GMM_BOUNDED_FIELD(gmm_lit_lamp, carrier, 0, MAX_FIGURES),
                                      GMM_FIELD(gmm_lit_lamp, diffuse),
                                      {0}};
-static const gmm_field FIGURE[] = {NEAR_FIELD(gmm_figure, x),
-                                   NEAR_FIELD(gmm_figure, y),
-                                   NEAR_FIELD(gmm_figure, height),
-                                   GMM_FIELD(gmm_figure, stamp),
-                                   {0}};
+static const gmm_field FIGURE[] = {
+    GMM_FIELD(gmm_figure, at), NEAR_FIELD(gmm_figure, height), GMM_FIELD(gmm_figure, stamp), {0}};
 
 static gmm_moment check_moment(lua_State *L, int table) {
     gmm_moment moment = {.sun_texels = 1};
@@ -390,29 +470,31 @@ static gmm_moment check_moment(lua_State *L, int table) {
 
 static int l_frame(lua_State *L) {
     static const gmm_kernel FRAME = {"light", run_frame, .keep = GMM_KEEP_SUMMARY};
-    lua_settop(L, 7);
-    size_t count, panes = gmm_check_list(L, 7, "the panes", 0, MAX_ITEMS);
-    size_t size = sizeof(gmm_frame_options) + panes * sizeof(gmm_pane);
-    size_t lamps = gmm_check_list(L, 5, "the lamps", 0, GMM_MAX_LAMPS);
-    gmm_check_list(L, 1, "the inputs", MAP_INPUTS + lamps, MAP_INPUTS + lamps + GMM_MAX_FIGURES);
+    lua_settop(L, 8);
+    size_t count, lamps = gmm_check_list(L, 5, "the lamps", 0, MAX_LAMPS);
+    size_t walkers = gmm_check_list(L, 6, "the walkers", 0, MAX_FIGURES);
+    size_t panes = gmm_check_list(L, 7, "the panes", 0, MAX_ITEMS);
+    size_t size = sizeof(frame_options) + lamps * sizeof(gmm_lit_lamp) +
+                  walkers * sizeof(gmm_figure) + panes * sizeof(gmm_pane);
+    gmm_check_list(L, 1, "the inputs", MAP_INPUTS + lamps, MAP_INPUTS + lamps + walkers);
     gmm_step **inputs = gmm_check_steps(L, 1, &count);
-    gmm_frame_options *options = gmm_scratch(L, 1, size);
-    *options = (gmm_frame_options){check_view(L, 2), check_moment(L, 3),
-                                   .room = gmm_check_vec3(L, 4, "the room"),
-                                   .ghosted = inputs[GHOSTS_INPUT] != inputs[SOLID_INPUT]};
-    options->lamp_count = gmm_fill_list(L, 5, "the lamps", options->lamps, sizeof(gmm_lit_lamp),
-                                        GMM_MAX_LAMPS, LIT_LAMP);
-    options->figure_count = gmm_fill_list(L, 6, "the walkers", options->figures, sizeof(gmm_figure),
-                                          GMM_MAX_FIGURES, FIGURE);
-    options->pane_count =
-        gmm_fill_list(L, 7, "the panes", options->panes, sizeof(gmm_pane), panes, PANE);
+    frame_options *options = gmm_scratch(L, 1, size);
+    *options =
+        (frame_options){{check_view(L, 2), check_moment(L, 3), gmm_check_vec3(L, 4, "the room"),
+                         lua_toboolean(L, 8), inputs[GHOSTS_INPUT] != inputs[SOLID_INPUT],
+                         (int)lamps, (int)walkers},
+                        (int)panes};
+    gmm_figure *figures = (gmm_figure *)(options->lamps + lamps);
+    gmm_fill_list(L, 5, "the lamps", options->lamps, sizeof(gmm_lit_lamp), lamps, LIT_LAMP);
+    gmm_fill_list(L, 6, "the walkers", figures, sizeof(gmm_figure), walkers, FIGURE);
+    gmm_fill_list(L, 7, "the panes", figures + walkers, sizeof(gmm_pane), panes, PANE);
     return gmm_push_step(L, (gmm_step_desc){&FRAME, options, size, inputs, .input_count = count});
 }
 
 int gmm_open_light(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"gbuffer", l_gbuffer},   {"field", l_field}, {"volume", l_volume}, {"trace", l_trace},
-        {"lamp_map", l_lamp_map}, {"frame", l_frame}, {NULL, NULL},
+        {"lamp_map", l_lamp_map}, {"frame", l_frame}, {"relief", l_relief}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

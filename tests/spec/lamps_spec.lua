@@ -118,8 +118,8 @@ describe("lamps", function()
   end)
 
   it("name the line and the cause of a wrong table", function()
-    local crowd = "local s = kit.plain() s:light('lamp', 1, 1, 1) "
-      .. "for _ = 1, 64 do s:walker('watchman', { { 1, 1 } }) end s:data()"
+    local crowd = "local s = kit.plain() s:walker('watchman', { { 1, 1 } }) "
+      .. "for _ = 1, 4096 do s:light('lamp', 1, 1, 1) end s:data()"
     for code, cause in pairs({
       ["kit.plain({ lights = { torch = { radious = 2 } } })"] = 'lights.torch "radious"',
       ["kit.plain({ lights = { torch = { cone = 400 } } })"] = "lights.torch.cone",
@@ -128,7 +128,7 @@ describe("lamps", function()
       ["kit.plain({ climate = { day = { { time = 0.5 }, { time = 0.2 } } } })"] = "day[2].time must be later",
       ["kit.plain({ climate = { weather = {} } })"] = "must have a weather",
       ["gmm.light.render(kit.plain({ climate = { weather = { dust = {} } } }), { weather = 'rain' })"] = "dust",
-      [crowd] = "65 lights",
+      [crowd] = "4097 lights",
     }) do
       project:write("pipelines/wrong.lua", 'local gmm, kit = require("gmm"), require("lamp_kit")\n' .. code)
       local said = optimised:gmm("build", "pipelines/wrong.lua").stderr

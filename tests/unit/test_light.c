@@ -173,8 +173,8 @@ static void field_agrees_with_ray_box_tests(void **state) {
     crown.info.z0 = 1;
     crown.info.z1 = 2;
     gmm_stamp stamp = {&crown, vec3(1.5F, 1, 0)};
-    assert_true(
-        gmm_field_build(&field, (gmm_field_size){4, 4, GMM_FIELD_LEVELS}, &stamp, 1, NULL, &err));
+    assert_true(gmm_field_build(&field, (gmm_field_size){-2, -2, 8, 8, GMM_FIELD_LEVELS}, &stamp, 1,
+                                NULL, &err));
     gmm_field_view view = gmm_field_of(&field);
     assert_null(view.gaps);
 
@@ -208,7 +208,8 @@ static void rays_pass_between_things_in_one_column(void **state) {
     for (int order = 0; order < 2; order++) {
         gmm_stamp stamps[] = {{&slab, vec3(1, 1, order ? 11 : 9)},
                               {&slab, vec3(1, 1, order ? 9 : 11)}};
-        assert_true(gmm_field_build(&field, (gmm_field_size){4, 4, 16}, stamps, 2, NULL, &err));
+        assert_true(
+            gmm_field_build(&field, (gmm_field_size){-2, -2, 8, 8, 16}, stamps, 2, NULL, &err));
         gmm_field_view view = gmm_field_of(&field);
         int hits = 0, between = 0;
         for (int i = 0; i < 5000; i++) {
@@ -246,7 +247,7 @@ static void sheet_agrees_with_single_rays(void **state) {
     gmm_stamp stamps[40];
     for (size_t i = 0; i < GMM_COUNT(stamps); i++)
         stamps[i] = (gmm_stamp){&block, random_point(&seed, 0, 5)};
-    assert_true(gmm_field_build(&field, (gmm_field_size){6, 6, GMM_FIELD_LEVELS}, stamps,
+    assert_true(gmm_field_build(&field, (gmm_field_size){-2, -2, 10, 10, GMM_FIELD_LEVELS}, stamps,
                                 GMM_COUNT(stamps), NULL, &err));
     gmm_field_view view = gmm_field_of(&field);
     assert_non_null(view.gaps);

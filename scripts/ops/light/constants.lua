@@ -5,7 +5,7 @@
 local constants = {
   voxels = 16, -- a tile, along each axis of a room's volume
   max_voxels = 1 << 25,
-  max_lights = 64,
+  max_lights = 4096,
   fixture = 0.3, -- the radius of an outdoor lamp's own post, which casts no shadow from it
 
   --- Keys through the day: time, sun, its gain, sky, its gain, ground, exposure. Colours are squared before use.

@@ -4,7 +4,7 @@ local climate = require("ops.light.custom.climate")
 local constants = require("ops.light.constants")
 local overlay = require("engine.overlay")
 
-local WHITE = { 1, 1, 1 }
+local BLACK, WHITE = { 0, 0, 0 }, { 1, 1, 1 }
 
 --- Plain data. Colours are linear, and already exposed.
 ---@class gmm.Moment
@@ -127,9 +127,24 @@ local function light_color(light, index, moment, skylight, exposure)
   return blend(light.color, light.intensity * flicker * exposure * (light.by_day + (1 - light.by_day) * moment.night))
 end
 
+--- Leaves one term of the light, on white surfaces.
+---@param moment gmm.Moment
+---@param lights gmm.Light[]
+---@param term string
+local function isolate(moment, lights, term)
+  local kept = constants.terms[term]
+  for _, name in ipairs(constants.switches) do
+    moment[name] = kept[name] and moment[name] or type(moment[name]) == "table" and BLACK or 0
+  end
+  for i, lamp in ipairs(lights) do
+    moment.lights[i] = term == (lamp.facing and "fill" or "lamps") and moment.lights[i] or BLACK
+  end
+  moment.whiten, moment.saturation = 1, 1
+end
+
 ---@param data gmm.SceneData
 ---@param options gmm.RenderOptions
----@param lights gmm.Light[]
+---@param lights gmm.BurningLight[]
 ---@return gmm.Moment
 return function(data, options, lights)
   local own = data.climate or {}
@@ -172,7 +187,10 @@ return function(data, options, lights)
   }
   local skylight = blend(haze, 1 - night)
   for i, light in ipairs(lights) do
-    moment.lights[i] = light_color(light, i, moment, skylight, exposure)
+    moment.lights[i] = light_color(light, light.number or i, moment, skylight, exposure)
+  end
+  if options.term then
+    isolate(moment, lights, options.term)
   end
   return moment
 end

@@ -11,7 +11,22 @@ local TERM = option.choice(nil, {
   help = "one part of the light alone, on white",
 })
 
+local SIZE =
+  option.integer(1024, { min = 64, max = 2048, unit = "pixels", help = "of each picture's side, a multiple of 4" })
+local SHOWN = SHOT.options
+
 return {
+  tiles = schema
+    .new({
+      size = SIZE,
+      time = TIME,
+      weather = WEATHER,
+      term = TERM,
+      seconds = SHOWN.seconds,
+      cutaway = SHOWN.cutaway,
+      hide = SHOWN.hide,
+    }, "gmm.TilesOptions")
+    :lax(),
   sky = schema.new({ time = TIME, weather = WEATHER }):lax(),
   render = SHOT:with({ time = TIME, weather = WEATHER, term = TERM }, "gmm.RenderOptions"),
   timelapse = SHOT:with({

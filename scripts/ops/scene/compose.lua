@@ -3,72 +3,27 @@
 local Looks = require("ops.scene.looks")
 local check = require("engine.check")
 local native = require("native.light")
+local nearby = require("ops.scene.nearby")
 local numbered = require("ops.scene.numbered")
-local walkers = require("ops.scene.walkers")
+local views = require("ops.scene.view")
 
 local FOCUS_REACH, WALKER_BIAS, RIM = 0.6, 0.002, 0.05
 
---- A point is at pixel (right . xy - corner[1], down . xy - rise z - corner[2]).
----@class gmm.View
----@field width integer
----@field height integer
----@field right number[]
----@field down number[]
----@field rise number
----@field corner integer[]
-
 ---@class gmm.Shot
----@field view gmm.View
 ---@field solid gmm.Image
 ---@field ghosts? gmm.Image
----@field figures gmm.LitFigure[] the walkers
----@field stamps table<integer, gmm.Image> of those that have one
 
----@class gmm.scene.compose
-local compose = {}
-
---- The nearest pixel corner to a point.
----@param view gmm.View
----@param x number
----@param y number
----@param z number
----@return integer x
----@return integer y
-function compose.project(view, x, y, z)
-  return math.floor(view.right[1] * x + view.right[2] * y + 0.5) - view.corner[1],
-    math.floor(view.down[1] * x + view.down[2] * y - view.rise * z + 0.5) - view.corner[2]
-end
-
---- By default the frame is 640x360, or as much larger as a whole room needs.
----@param scene gmm.Scene
----@param options gmm.ShotOptions
----@return gmm.View
-function compose.view(scene, options)
-  local data = scene:data()
-  local right, down, rise = data.camera.right, data.camera.down, data.camera.rise
-  local function side(given, least, along, extra)
-    local needed = math.abs(along[1]) * data.size[1] + math.abs(along[2]) * data.size[2] + extra
-    local fitted = data.ceiling and math.min(math.max(least, math.ceil((needed + 16) / 8) * 8), 4096)
-    return given or fitted or least
-  end
-  local view = { right = right, down = down, rise = rise, corner = { 0, 0 } }
-  view.width = side(options.width, 640, right, 0)
-  view.height = side(options.height, 360, down, rise * (data.ceiling or 0))
-  local middle = options.look_at and scene:tile(options.look_at, "look_at") or data.look_at
-  local x, y = compose.project(view, middle[1], middle[2], data.look_at[3])
-  view.corner = { x - view.width // 2, y - view.height // 2 }
-  return view
-end
+---@alias gmm.Draw fun(look: string, x: number, y: number, z: number, bias: number, surface: string, cut: string)
 
 --- Whether a body stands between the camera and the middle of a walker.
 ---@param view gmm.View
 ---@param body gmm.Box
----@param figure gmm.LitFigure
+---@param figure gmm.Posed
 ---@return boolean
 local function hides(view, body, figure)
-  local scale = view.rise / (view.right[1] * view.down[2] - view.right[2] * view.down[1])
-  local eye, from = { -view.right[2] * scale, view.right[1] * scale, 1 }, { figure.x, figure.y, figure.height / 2 }
-  local near, far = 0, math.huge
+  local scale, at = view.rise / (view.right[1] * view.down[2] - view.right[2] * view.down[1]), figure.at
+  local eye = { -view.right[2] * scale, view.right[1] * scale, 1 }
+  local from, near, far = { at[1], at[2], at[3] + figure.walker.height / 2 }, 0, math.huge
   for axis = 1, 3 do
     near = math.max(near, (body.min[axis] - from[axis]) / eye[axis])
     far = math.min(far, (body.max[axis] - from[axis]) / eye[axis])
@@ -76,97 +31,152 @@ local function hides(view, body, figure)
   return near < far
 end
 
+--- The place in the cliffs' triples of the first that is on or after a tile.
+---@param cliffs number[]
+---@param tile integer
+---@return integer
+local function first_cliff(cliffs, tile)
+  local low, high = 0, #cliffs // 3
+  while low < high do
+    local middle = (low + high) // 2
+    if cliffs[3 * middle + 1] < tile then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return 3 * low + 1
+end
+
+---@param data gmm.SceneData
+---@param area gmm.Area
+---@param draw gmm.Draw
+local function draw_ground(data, area, draw)
+  local ground, width = data.ground, data.size[1]
+  local looks, tiles, heights, cliffs = ground.looks, ground.tiles, ground.heights or {}, ground.cliffs
+  local left, right = math.max(math.floor(area[1]), 0), math.min(math.floor(area[3]), width - 1)
+  local back, front = math.max(math.floor(area[2]), 0), math.min(math.floor(area[4]), data.size[2] - 1)
+  for y = back, front do
+    for x = left, right do
+      local index = x + y * width + 1
+      if tiles[index] > 0 then
+        draw(looks[tiles[index]], x + 0.5, y + 0.5, heights[index] or 0, 0, "ground", "never")
+      end
+    end
+  end
+  for y = back, cliffs and front or -1 do
+    ---@cast cliffs number[]
+    for i = first_cliff(cliffs, left + y * width), first_cliff(cliffs, right + 1 + y * width) - 3, 3 do
+      draw(looks[cliffs[i + 1]], cliffs[i] - y * width + 0.5, y + 0.5, cliffs[i + 2], 0, "object", "never")
+    end
+  end
+end
+
+--- A function that lists a sprite if it may show, and its lists.
 ---@param scene gmm.Scene
 ---@param view gmm.View
 ---@param seconds number
----@param cutaway string
----@param hidden table<string, boolean>
----@return gmm.Shot
-local function shoot(scene, view, seconds, cutaway, hidden)
-  local data, draws, foci, figures, any_cut = scene:data(), {}, {}, {}, false
+---@return gmm.Draw
+---@return table[] draws
+---@return gmm.Image[] images
+local function lister(scene, view, seconds)
   local images, place_of = numbered(function(name)
     return (scene.set:get(name))
   end)
-  local extents = {}
+  local draws, extents, project, width, height = {}, {}, views.project, view.width, view.height
   local function extent_of(name)
     local look = scene.looks.used[name]
-    local low, high = look.meta.bounds.min, look.meta.bounds.max
-    -- Generous, since later frames may be larger than the first.
-    local reach = (math.max(-low[1], -low[2], high[1], high[2]) + 1) * (view.right[1] - view.right[2])
-    extents[name] = { look = look, reach = reach, low = low[3], high = high[3] }
+    local spread, bounds = nearby.spread(look), look.meta.bounds
+    local along = spread * (math.abs(view.down[1]) + math.abs(view.down[2])) + 2
+    local growth = look.frames[2] and view.rise or 0
+    extents[name] = {
+      look = look,
+      across = spread * (math.abs(view.right[1]) + math.abs(view.right[2])) + 2,
+      below = along + growth - bounds.min[3] * view.rise,
+      above = along + growth + bounds.max[3] * view.rise,
+      rim = bounds.max[3] - RIM,
+    }
     return extents[name]
   end
-  local function draw(name, x, y, z, bias, surface, cut)
-    local extent = extents[name] or extent_of(name)
-    local reach, left, top = extent.reach, compose.project(view, x, y, z)
-    local across = left + reach > 0 and left - reach < view.width
-    if across and top + reach - extent.low * view.rise > 0 and top - reach - extent.high * view.rise < view.height then
+  return function(name, x, y, z, bias, surface, cut)
+    local extent, left, top = extents[name] or extent_of(name), project(view, x, y, z)
+    if
+      left > -extent.across
+      and left - extent.across < width
+      and top > -extent.below
+      and top - extent.above < height
+    then
       extent.sprite = extent.sprite or place_of(Looks.frame(extent.look, seconds))
-      local sprite, rim = extent.sprite, z + extent.high - RIM
-      draws[#draws + 1] = { sprite = sprite, x = left, y = top, z = z + bias, surface = surface, cut = cut, rim = rim }
-      any_cut = any_cut or cut ~= "never"
+      draws[#draws + 1] =
+        { sprite = extent.sprite, x = left, y = top, z = z + bias, surface = surface, cut = cut, rim = z + extent.rim }
     end
-  end
+  end,
+    draws,
+    images
+end
 
-  for index, tile in ipairs(data.ground.tiles) do
-    if tile > 0 then
-      local x, y = (index - 1) % data.size[1], (index - 1) // data.size[1]
-      draw(data.ground.looks[tile], x + 0.5, y + 0.5, 0, 0, "ground", "never")
-    end
+---@param scene gmm.Scene
+---@param view gmm.View
+---@param options gmm.ShotOptions
+---@param hidden table<string, boolean>
+---@return gmm.Shot
+local function shoot(scene, view, options, hidden)
+  local data, near, seconds, cutaway = scene:data(), nearby.of(scene), options.seconds or 0, options.cutaway
+  local draw, draws, images = lister(scene, view, seconds)
+  draw_ground(data, views.area(scene, view, near.low, near.high, near.ground_spread), draw)
+  local area = views.area(scene, view, near.low, near.high, 0)
+  local figures, focused, foci, any_cut = nearby.walkers(scene, area, near.spread + 1, seconds), {}, {}, false
+  for _, figure in ipairs(figures) do
+    draw(figure.look, figure.at[1], figure.at[2], figure.at[3], WALKER_BIAS, "walker", "never")
   end
-  local stamps = {}
-  for i, walker in ipairs(data.walkers) do
-    local x, y, look = walkers.pose(walker, seconds)
-    figures[i] = { x = x, y = y, height = walker.height }
-    stamps[i] = select(2, scene.set:get(Looks.frame(scene.looks.used[look], seconds))).stamp
-    draw(look, x, y, 0, WALKER_BIAS, "walker", "never")
-  end
-  local focused = {}
-  for _, piece in ipairs(data.pieces) do
+  for _, number in ipairs(near.pieces:near(table.unpack(area))) do
+    local piece = data.pieces[number]
     local cuttable = piece.cutaway and cutaway ~= "off"
     local cut = cuttable and data.ceiling and "whole" or "never"
     for i, figure in ipairs(cuttable and not data.ceiling and figures or {}) do
       if hides(view, piece.cutaway, figure) then
-        local low = { figure.x - FOCUS_REACH, figure.y - FOCUS_REACH, 0 }
-        local high = { figure.x + FOCUS_REACH, figure.y + FOCUS_REACH, figure.height }
-        cut, focused[i] = "before_focus", { low = low, high = high }
+        local x, y, z = table.unpack(figure.at)
+        local high = { x + FOCUS_REACH, y + FOCUS_REACH, z + figure.walker.height }
+        cut, focused[i] = "before_focus", { low = { x - FOCUS_REACH, y - FOCUS_REACH, z }, high = high }
       end
     end
     if not hidden[piece.role] then
-      local surface = piece.window and "window" or piece.flat and "ground" or "object"
+      local surface, before = piece.window and "window" or piece.flat and "ground" or "object", #draws
       draw(piece.look, piece.at[1], piece.at[2], piece.at[3], piece.bias, surface, cut)
+      any_cut = any_cut or cut ~= "never" and #draws > before
     end
   end
   for _, box in pairs(focused) do
     table.insert(foci, box)
   end
-
   return {
-    view = view,
-    figures = figures,
-    stamps = stamps,
     solid = native.gbuffer(view, images, draws, foci, false, data.name),
     ghosts = any_cut and cutaway == "ghost" and native.gbuffer(view, images, draws, foci, true, data.name) or nil,
   }
 end
 
---- The hour plays no part, so every hour shares one shot.
 ---@param scene gmm.Scene
----@param options gmm.ShotOptions
----@return gmm.Shot
-function compose.shot(scene, options)
-  local view, cutaway, seconds = compose.view(scene, options), options.cutaway, options.seconds
-  local hidden, roles = {}, {}
-  for _, piece in ipairs(options.hide and scene:data().pieces or {}) do
+---@return table<string, boolean>
+local function roles_of(scene)
+  local roles = {}
+  for _, piece in ipairs(scene:data().pieces) do
     roles[piece.role or 0] = true
   end
-  for _, role in ipairs(options.hide or {}) do
-    hidden[role] = check.member(roles, role, "role")
-  end
-  local key = { view.width, view.height, view.corner[1], view.corner[2], seconds, cutaway }
-  return scene:derive(table.concat(key, " ") .. table.concat(options.hide or {}, "\n"), function()
-    return shoot(scene, view, seconds --[[@as number]], cutaway --[[@as string]], hidden)
-  end)
+  return roles
 end
 
-return compose
+--- The hour plays no part, so every hour shares one shot.
+---@param scene gmm.Scene
+---@param view gmm.View
+---@param options gmm.ShotOptions
+---@return gmm.Shot
+return function(scene, view, options)
+  local hidden = {}
+  for _, role in ipairs(options.hide or {}) do
+    hidden[role] = check.member(scene:derive("roles", roles_of), role, "role")
+  end
+  local key = { view.width, view.height, view.corner[1], view.corner[2], options.seconds, options.cutaway }
+  return scene:derive(table.concat(key, " ") .. table.concat(options.hide or {}, "\n"), function()
+    return shoot(scene, view, options, hidden)
+  end)
+end

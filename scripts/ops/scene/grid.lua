@@ -1,9 +1,10 @@
 --- Finds the items of a long list that lie near a place, in a time that does not grow with the list.
 
-local CELL, ROW = 8, 1 << 12
+local ROW = 1 << 12
 
 --- Internal.
 ---@class gmm.Grid
+---@field side integer of a cell, in tiles
 ---@field cells table<integer, integer[]>
 ---@field areas number[] x0, y0, x1 and y1 of each item in turn
 local Grid = {}
@@ -12,20 +13,22 @@ Grid.__index = Grid
 ---@generic T
 ---@param list T[]
 ---@param area_of fun(item: T): number?, number?, number?, number? x0, y0, x1 and y1; nil leaves the item out
+---@param side? integer of a cell, in tiles; about that of an item
 ---@return gmm.Grid
-function Grid.new(list, area_of)
+function Grid.new(list, area_of, side)
+  side = side or 8
   local cells, areas, floor = {}, {}, math.floor
   for i, item in ipairs(list) do
     local x0, y0, x1, y1 = area_of(item)
     areas[4 * i - 3], areas[4 * i - 2], areas[4 * i - 1], areas[4 * i] = x0 or 0, y0 or 0, x1 or 0, y1 or 0
-    for y = floor((y0 or 0) / CELL), y1 and floor(y1 / CELL) or -1 do
-      for x = floor(x0 / CELL), floor(x1 / CELL) do
+    for y = floor((y0 or 0) / side), y1 and floor(y1 / side) or -1 do
+      for x = floor(x0 / side), floor(x1 / side) do
         local cell = cells[x + y * ROW] or {}
         cells[x + y * ROW], cell[#cell + 1] = cell, i
       end
     end
   end
-  return setmetatable({ cells = cells, areas = areas }, Grid)
+  return setmetatable({ side = side, cells = cells, areas = areas }, Grid)
 end
 
 local NONE = {}
@@ -37,13 +40,13 @@ local NONE = {}
 ---@param y1 number
 ---@return integer[]
 function Grid:near(x0, y0, x1, y1)
-  local found, areas, floor = {}, self.areas, math.floor
-  local left, back = floor(x0 / CELL), floor(y0 / CELL)
-  for y = back, floor(y1 / CELL) do
-    for x = left, floor(x1 / CELL) do
+  local found, areas, side, floor = {}, self.areas, self.side, math.floor
+  local left, back = floor(x0 / side), floor(y0 / side)
+  for y = back, floor(y1 / side) do
+    for x = left, floor(x1 / side) do
       for _, i in ipairs(self.cells[x + y * ROW] or NONE) do
         local a, b = areas[4 * i - 3], areas[4 * i - 2]
-        local first = (x == left or a >= x * CELL) and (y == back or b >= y * CELL) -- of the cells that it is in
+        local first = (x == left or a >= x * side) and (y == back or b >= y * side) -- of the cells that it is in
         if first and a <= x1 and b <= y1 and areas[4 * i - 1] >= x0 and areas[4 * i] >= y0 then
           found[#found + 1] = i
         end

@@ -3,13 +3,14 @@
 local SHOT = require("ops.scene.options").shot
 local catalog = require("engine.catalog")
 local check = require("engine.check")
-local compose = require("ops.scene.compose")
 local files = require("engine.files")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
 local random = require("engine.random")
 local sandbox = require("engine.sandbox")
+local shoot = require("ops.scene.compose")
 local step = require("native.step")
+local views = require("ops.scene.view")
 
 ---@class gmm.Scene
 local Scene = require("ops.scene.placing")
@@ -32,7 +33,8 @@ end
 ---@return gmm.Image
 function Scene:gbuffer(options)
   check.self(self, Scene)
-  return compose.shot(self, SHOT:read(options)).solid
+  options = SHOT:read(options)
+  return shoot(self, views.of(self, options), options).solid
 end
 
 --- The pixel at which a render with these options shows a point, given in tiles from the scene's corner.
@@ -42,9 +44,9 @@ end
 ---@return integer y
 function Scene:project(point, options)
   check.self(self, Scene)
-  local view = compose.view(self, SHOT:read(options))
+  local view = views.of(self, SHOT:read(options))
   local x, y, z = table.unpack(check.list(point, "the point", 3, 3))
-  return compose.project(view, check.number(x, "x"), check.number(y, "y"), check.number(z, "z"))
+  return views.project(view, check.number(x, "x"), check.number(y, "y"), check.number(z, "z"))
 end
 
 ---@class gmm.scene

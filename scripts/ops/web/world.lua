@@ -5,7 +5,6 @@ local Looks = require("ops.scene.looks")
 local carried = require("ops.scene.carried")
 local check = require("engine.check")
 local climate = require("ops.light.custom.climate")
-local compose = require("ops.scene.compose")
 local constants = require("ops.light.constants")
 local frames = require("ops.pack.frames")
 local image = require("native.image")
@@ -14,6 +13,7 @@ local native = require("native.web")
 local overlay = require("engine.overlay")
 local pack = require("ops.pack")
 local sprites = require("engine.set")
+local views = require("ops.scene.view")
 
 local MAX_ATLAS_SIDE = 4096
 
@@ -143,7 +143,7 @@ end
 ---@param named table<string, gmm.Scene>
 ---@return table<string, any> data its looks still name their sprites
 local function describe(scene, model, named)
-  local data, view = overlay(scene:data()), compose.view(scene, {})
+  local data, view = overlay(scene:data()), views.of(scene, {})
   data.frame, data.doors = { view.width, view.height }, json.array({})
   data.looks, data.player = looks_of(scene, model)
   data.weathers = climate.weathers(scene)
