@@ -1,18 +1,30 @@
 /** Where a scene's doors are, for the pointer and for feet. */
 /** @import { Door, Scene } from "./types.js" */
-import { floorAt, STEP, WAYS } from "./lattice.js";
+import { HEADROOM, STEP, WAYS } from "./lattice.js";
 
 const SLACK = 0.05; // a pixel's point may lie this far off its surface
 const CLEAR = 0.3; // from a tile's middle, where no wall stands
 const TALL = 2;
+
+/** The height at which one stands at a door. @type {(door: Door & { z?: number }) => number} */
+export const levelOf = (door) => door.z ?? 0;
+
+/**
+ * Whether someone's feet are on a door's level, and not under its bridge or its cliff.
+ * @param {Door} door
+ * @param {number} z
+ */
+export const isLevelWith = (door, z, slack = HEADROOM) => Math.abs(z - levelOf(door)) <= slack + SLACK;
 
 /**
  * Whether a point is on the doorway or stairs that a door leads through.
  * @param {Door} door
  * @param {number[]} point
  */
-export const isOnBody = ({ body }, [x, y, z = 0]) =>
-  Boolean(body && [x, y, z].every((value, i) => value >= body.min[i] - SLACK && value <= body.max[i] + SLACK));
+export function isOnBody(door, [x, y, z = levelOf(door)]) {
+  const { body } = door;
+  return Boolean(body && [x, y, z].every((value, i) => value >= body.min[i] - SLACK && value <= body.max[i] + SLACK));
+}
 
 /**
  * The door that a point belongs to: its tile, someone who stands there, or what it leads through.
@@ -21,9 +33,9 @@ export const isOnBody = ({ body }, [x, y, z = 0]) =>
  */
 export function doorAt(scene, point) {
   /** @param {Door} door */
-  function isOnTile({ at }) {
-    const above = (point[2] ?? 0) - (floorAt(scene.floors, at) ?? 0);
-    return above < TALL && rangeOf(at, point) <= (above < STEP ? 0.5 : CLEAR);
+  function isOnTile(door) {
+    const above = (point[2] ?? levelOf(door)) - levelOf(door);
+    return above > -HEADROOM && above < TALL && rangeOf(door.at, point) <= (above < STEP ? 0.5 : CLEAR);
   }
   return scene.doors.find(isOnTile) ?? scene.doors.find((door) => isOnBody(door, point));
 }
@@ -39,7 +51,9 @@ export const rangeOf = (a, b) => Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] -
  * @param {number} turn
  * @param {boolean} blocked whether the step cannot be taken
  */
-export function leadsThrough({ at, turn: way }, from, to, turn, blocked) {
+export function leadsThrough(door, from, to, turn, blocked) {
+  const { at, turn: way } = door;
+  if (!isLevelWith(door, to[2], blocked ? STEP : HEADROOM)) return false;
   if (way === undefined) {
     return blocked ? rangeOf(to, at) <= 0.5 : rangeOf(to, at) <= 0.25 && rangeOf(from, at) > 0.25;
   }

@@ -1,12 +1,15 @@
 /** The spots of a scene on which someone can stand, how high each is, and the steps between them. */
 /** @import { Scene } from "./types.js" */
+import { gridOf } from "./grid.js";
 import { clamp } from "./maths.js";
 
 /** Nodes a tile, along each axis. */
 export const NODES = 4;
-/** The most that one step climbs or drops, as in scripts/ops/scene/boxes.lua. */
-export const STEP = 0.3;
+/** The most that one step climbs or drops, and the room that a body needs, as in scripts/ops/scene/boxes.lua. */
+export const [STEP, HEADROOM] = [0.3, 0.9];
 const RADIUS = 0.17;
+const STRIDE = STEP + 1e-4;
+const BLOCK = 4; // tiles a side for which the grids are asked at once
 
 /** By turn: +y, -x, -y and +x. */
 export const WAYS = [
@@ -16,113 +19,178 @@ export const WAYS = [
   [1, 0],
 ];
 
+/** A node's x and y, and a height at which one can stand there. @typedef {number[]} Spot */
+/** @typedef {{ floors: number[][], obstacles: number[][], levels: (number[] | undefined)[] }} Block */
+
+/** @type {(box: number[], x: number, y: number, reach: number) => boolean} */
+const touches = (box, x, y, reach) =>
+  x + reach >= box[0] && x - reach <= box[2] && y + reach >= box[1] && y - reach <= box[3];
+
+/** @type {(low: number, high: number, z: number) => boolean} */
+const stops = (low, high, z) => high - z > STRIDE && low - z < HEADROOM - 1e-4;
+
 /**
- * The height of the highest floor at a point, if there is one.
- * @param {number[][]} floors
- * @param {number[]} point
+ * The slope of a tile, if it has one. The list is in the order of the tiles.
+ * @param {number[][]} slopes
+ * @param {number} tile
  */
-export function floorAt(floors, [x, y]) {
-  const under = floors.filter(([x0, y0, x1, y1]) => x >= x0 && x <= x1 && y >= y0 && y <= y1);
-  return under.length ? Math.max(...under.map((floor) => floor[4])) : undefined;
+function slopeOf(slopes, tile) {
+  let [low, high] = [0, slopes.length - 1];
+  while (low <= high) {
+    const middle = (low + high) >> 1;
+    if (slopes[middle][0] === tile) return slopes[middle];
+    if (slopes[middle][0] < tile) low = middle + 1;
+    else high = middle - 1;
+  }
+  return undefined;
 }
 
+/** It works spots out as they are asked for, and remembers them. So make a new one if the scene may have changed. */
 export class Lattice {
-  #size;
-  #columns;
-  /** By node; NaN where nobody can stand. */
-  #heights;
+  #scene;
+  /** @type {Map<number, Block>} */
+  #blocks = new Map();
 
   /** @param {Scene} scene */
   constructor(scene) {
-    const [width, depth] = (this.#size = scene.size);
-    this.#columns = width * NODES + 1;
-    this.#heights = new Float32Array(this.#columns * (depth * NODES + 1));
-    scene.ground.solid.forEach((solid, i) => {
-      const [x, y] = [i % width, Math.floor(i / width)];
-      if (solid) this.#block([x, y, x + 1, y + 1]);
-    });
-    for (const floor of scene.floors) this.#lay(scene, floor);
-    // A blocked border lets a step be an addition, with no check of the bounds.
-    const edges = [
-      [0, 0, width, 0],
-      [0, 0, 0, depth],
-      [width, 0, width, depth],
-      [0, depth, width, depth],
-    ];
-    for (const box of [...edges, ...scene.obstacles]) this.#block(box);
-  }
-
-  /** @param {number} node */
-  pointOf(node) {
-    return [(node % this.#columns) / NODES, Math.floor(node / this.#columns) / NODES, this.#heights[node] || 0];
+    this.#scene = scene;
   }
 
   /**
-   * @param {number} node
-   * @param {number} turn
-   */
-  beside(node, turn, count = 1) {
-    return node + (WAYS[turn][0] + WAYS[turn][1] * this.#columns) * count;
-  }
-
-  /**
-   * Whether one can step that way from a node.
-   * @param {number} node
-   * @param {number} turn
-   */
-  opens(node, turn) {
-    return Math.abs(this.#heights[this.beside(node, turn)] - this.#heights[node]) <= STEP + 1e-4;
-  }
-
-  /**
+   * The x and y of the scene's node that is nearest to a point.
    * @param {number[]} point
-   * @param {Iterable<number>} nodes to choose from
    */
-  nearest(point, nodes = this.#heights.keys()) {
-    let nearest = this.#columns + 1;
-    let least = Infinity;
-    for (const node of nodes) {
-      const [x, y] = this.pointOf(node);
-      const square = (x - point[0]) ** 2 + (y - point[1]) ** 2;
-      if (square < least && !Number.isNaN(this.#heights[node])) [nearest, least] = [node, square];
-    }
-    return nearest;
+  nodeNear(point) {
+    return this.#scene.size.map((side, i) => Math.round(clamp(point[i], 0, side) * NODES) / NODES);
   }
 
   /**
-   * The first node and the one after the last, of each row on which a body would touch a box.
-   * @param {number[]} box x0, y0, x1 and y1
+   * The heights of the ground, firm or not, and of the floors that it does not bury.
+   * @param {number} x
+   * @param {number} y
    */
-  *#rowsOf([x0, y0, x1, y1]) {
-    const [left, right] = [x0 - RADIUS, x1 + RADIUS].map((x) => clamp(x, 0, this.#size[0]) * NODES);
-    const [back, front] = [y0 - RADIUS, y1 + RADIUS].map((y) => clamp(y, 0, this.#size[1]) * NODES);
-    for (let row = Math.ceil(back); row <= front; row++) {
-      yield [row * this.#columns + Math.ceil(left), row * this.#columns + Math.floor(right) + 1];
-    }
-  }
-
-  /** @param {number[]} box */
-  #block(box) {
-    for (const [first, end] of this.#rowsOf(box)) this.#heights.fill(NaN, first, end);
+  surfaces(x, y) {
+    const ground = this.ground(x, y);
+    const tops = this.#blockAt(x, y).floors.filter(
+      (floor) => touches(floor, x, y, 0) && (!ground || floor[4] >= ground),
+    );
+    return [ground, ...tops.map((floor) => floor[4])];
   }
 
   /**
-   * One can stand wherever each corner of the body has a floor or firm ground under it.
-   * @param {Scene} scene
-   * @param {number[]} floor
+   * Of the surfaces at a point, the one nearest to a height.
+   * @param {number[]} point
+   * @param {number} z
    */
-  #lay({ floors, ground }, floor) {
-    const [x0, y0, x1, y1] = floor;
-    const near = floors.filter((it) => it[0] < x1 + 1 && it[2] > x0 - 1 && it[1] < y1 + 1 && it[3] > y0 - 1);
-    /** @type {(x: number, y: number) => boolean} */
-    const bears = (x, y) =>
-      floorAt(near, [x, y]) !== undefined || !ground.solid[Math.floor(x) + Math.floor(y) * this.#size[0]];
-    for (const [first, end] of this.#rowsOf(floor)) {
-      for (let node = first; node < end; node++) {
-        const [x, y] = this.pointOf(node);
-        const stands = [-RADIUS, RADIUS].every((dx) => bears(x + dx, y - RADIUS) && bears(x + dx, y + RADIUS));
-        if (stands) this.#heights[node] = floorAt(near, [x, y]) ?? 0;
+  nearestLevel([x, y], z) {
+    return this.surfaces(x, y).reduce((a, b) => (Math.abs(b - z) < Math.abs(a - z) ? b : a));
+  }
+
+  /**
+   * The height of the ground.
+   * @param {number} x
+   * @param {number} y
+   */
+  ground(x, y) {
+    const { size, ground } = this.#scene;
+    if (!ground.heights) return 0;
+    const column = clamp(Math.floor(x), 0, size[0] - 1);
+    const row = clamp(Math.floor(y), 0, size[1] - 1);
+    const tile = column + row * size[0];
+    const slope = ground.slopes && slopeOf(ground.slopes, tile);
+    return ground.heights[tile] + (slope ? slope[1] * (x - column - 0.5) + slope[2] * (y - row - 0.5) : 0);
+  }
+
+  /**
+   * The heights at which one can stand at a node, highest first.
+   * @param {number} x
+   * @param {number} y
+   * @returns {number[]}
+   */
+  levels(x, y) {
+    const { size } = this.#scene;
+    if (!(x > 0 && y > 0 && x < size[0] && y < size[1])) return [];
+    const block = this.#blockAt(x, y);
+    return (block.levels[((x * NODES) % (BLOCK * NODES)) + ((y * NODES) % (BLOCK * NODES)) * BLOCK * NODES] ??=
+      this.#levelsIn(block, x, y));
+  }
+
+  /**
+   * Where a step that way leads, if it can be taken.
+   * @param {Spot} spot
+   * @param {number} turn
+   * @returns {Spot | undefined}
+   */
+  step(spot, turn) {
+    const x = spot[0] + WAYS[turn][0] / NODES;
+    const y = spot[1] + WAYS[turn][1] / NODES;
+    for (const z of this.levels(x, y)) if (Math.abs(z - spot[2]) <= STRIDE) return [x, y, z];
+    return undefined;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #blockAt(x, y) {
+    const left = Math.floor(x / BLOCK) * BLOCK;
+    const back = Math.floor(y / BLOCK) * BLOCK;
+    const key = left + back * (this.#scene.size[0] + BLOCK);
+    let block = this.#blocks.get(key);
+    if (!block) {
+      const area = [left - RADIUS, back - RADIUS, left + BLOCK + RADIUS, back + BLOCK + RADIUS];
+      const [floors, obstacles] = [this.#scene.floors, this.#scene.obstacles].map((list) => gridOf(list).near(area));
+      this.#blocks.set(key, (block = { floors, obstacles, levels: Array((BLOCK * NODES) ** 2) }));
+    }
+    return block;
+  }
+
+  /**
+   * @param {Block} block
+   * @param {number} x
+   * @param {number} y
+   */
+  #levelsIn(block, x, y) {
+    const ground = this.ground(x, y);
+    if (!block.floors.length) return this.#holds(block, x, y, ground, STRIDE) ? [ground] : [];
+    const floors = this.surfaces(x, y).slice(1);
+    const tops = (this.#isFirm(x, y) ? [ground, ...floors] : floors).sort((a, b) => b - a);
+    // A floor may be narrower than a body, which then overhangs it.
+    return tops.filter(
+      (z, i) => !(tops[i - 1] - z <= STRIDE) && this.#holds(block, x, y, z, floors.includes(z) ? Infinity : STRIDE),
+    );
+  }
+
+  /**
+   * Whether nothing is in a body's way, and each of its corners has a floor or firm ground under it.
+   * @param {Block} block
+   * @param {number} x
+   * @param {number} y
+   * @param {number} z
+   * @param {number} drop how far under it that may be
+   */
+  #holds({ floors, obstacles }, x, y, z, drop) {
+    for (const box of obstacles) if (touches(box, x, y, RADIUS) && stops(box[4], box[5], z)) return false;
+    for (const box of floors) if (touches(box, x, y, RADIUS) && stops(box[5], box[4], z)) return false;
+    for (let corner = 0; corner < 4; corner++) {
+      const cornerX = corner & 1 ? x + RADIUS : x - RADIUS;
+      const cornerY = corner & 2 ? y + RADIUS : y - RADIUS;
+      const ground = this.ground(cornerX, cornerY);
+      if (ground > 0 && ground - z > STRIDE) return false;
+      let borne = z - ground <= drop && this.#isFirm(cornerX, cornerY);
+      for (const box of floors) {
+        borne ||= touches(box, cornerX, cornerY, 0) && box[4] - z <= STRIDE && z - box[4] <= drop;
       }
+      if (!borne) return false;
     }
+    return true;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #isFirm(x, y) {
+    return !this.#scene.ground.solid[Math.floor(x) + Math.floor(y) * this.#scene.size[0]];
   }
 }

@@ -1,11 +1,14 @@
 /** Someone who walks through a scene. They keep to the four ways that their sprites face. */
+/** @import { Spot } from "./lattice.js" */
 /** @import { Actor, Door, Scene } from "./types.js" */
-import { doorAt, leadsThrough, rangeOf } from "./doors.js";
-import { Lattice, NODES, WAYS } from "./lattice.js";
+import { doorAt, isLevelWith, leadsThrough, levelOf, rangeOf } from "./doors.js";
+import { Lattice, NODES, STEP, WAYS } from "./lattice.js";
 import { blend } from "./maths.js";
+import { levelMeant, nearestSpot, searchRoute } from "./route.js";
 
 const SIDESTEP = 2; // nodes that they shift to slip through a doorway or round a corner
 const THRESHOLD = 0.75; // how near a route must end to its door, whose own tile may be blocked
+const FURTHEST_START = 128; // tiles
 
 export class Visitor {
   /** Tiles a second. */
@@ -13,26 +16,30 @@ export class Visitor {
   /** The way they face: 0 is +y, 1 is -x, 2 is -y and 3 is +x. */
   turn = 0;
   #scene;
-  #lattice;
-  /** The node that they stand on, or are walking to. */
-  #node;
-  /** The tiles left to walk to it. */
+  /** @type {Spot} where they stand, or the end of the step that they are taking */
+  #spot;
+  /** @type {Spot} where that step began */
+  #left;
+  /** The tiles left to walk of it. */
   #short = 0;
-  /** @type {number[]} the turns of the steps to come, last first */
-  #route = [];
-  /** @type {Door | undefined} the door at the route's end */
-  #exit;
+  /**
+   * @type {{ goal: number[], door?: Door, turns: number[], partial: boolean } | undefined}
+   * turns has the steps to come, last first
+   */
+  #plan;
   #walking = false;
   #clock = 0;
 
   /**
    * @param {Scene} scene
-   * @param {number[]} at they start on the nearest free spot
+   * @param {number[]} at they start on the nearest free spot; without a z, at a door's height or on the highest floor
    */
   constructor(scene, at = scene.start) {
     this.#scene = scene;
-    this.#lattice = new Lattice(scene);
-    this.#node = this.#lattice.nearest(at);
+    const door = scene.doors.find((door) => rangeOf(door.at, at) <= 0.5);
+    const lattice = new Lattice(scene);
+    const z = at[2] ?? (door && levelOf(door));
+    this.#spot = this.#left = placed(lattice, [at[0], at[1], z === undefined ? NaN : lattice.nearestLevel(at, z)]);
   }
 
   get x() {
@@ -49,10 +56,7 @@ export class Visitor {
   }
 
   get #point() {
-    const [from, to] = [-1, 0].map((count) =>
-      this.#lattice.pointOf(this.#lattice.beside(this.#node, this.turn, count)),
-    );
-    return blend(to, 1, blend(from, 1, to, -1), this.#short * NODES);
+    return blend(this.#spot, 1, blend(this.#left, 1, this.#spot, -1), this.#short * NODES);
   }
 
   /**
@@ -69,32 +73,14 @@ export class Visitor {
   }
 
   /**
-   * Plans the shortest way to a point, or to the nearest spot that can be reached. For a point on a door, the way leads
-   * through it; any other passes the doors by.
+   * Plans the shortest way to a point, or to the nearest spot that can be reached. A z chooses between a bridge
+   * and what is under it. For a point on a door, the way leads through it; any other passes the doors by.
    * @param {number[]} point
    */
   goTo(point) {
-    const lattice = this.#lattice;
-    const steps = new Map([[this.#node, 0]]);
-    for (const [node, count] of steps) {
-      for (const turn of WAYS.keys()) {
-        const next = lattice.beside(node, turn);
-        if (lattice.opens(node, turn) && !steps.has(next)) steps.set(next, count + 1);
-      }
-    }
-    const door = doorAt(this.#scene, point);
-    let node = lattice.nearest(door?.at ?? point, steps.keys());
-    if (!steps.has(node)) node = this.#node;
-    this.#exit = door && rangeOf(lattice.pointOf(node), door.at) <= THRESHOLD ? door : undefined;
-    this.#route = [];
-    for (let left = Number(steps.get(node)), turn = 0; left > 0; left--) {
-      // Keeping to the same way for as long as it serves makes few corners.
-      while (steps.get(lattice.beside(node, turn, -1)) !== left - 1 || !lattice.opens(node, (turn + 2) % 4)) {
-        turn = (turn + 1) % 4;
-      }
-      this.#route.push(turn);
-      node = lattice.beside(node, turn, -1);
-    }
+    const [lattice, door] = [new Lattice(this.#scene), doorAt(this.#scene, point)];
+    const goal = door ? [...door.at, levelOf(door)] : [point[0], point[1], levelMeant(lattice, point, this.z)];
+    this.#plan = { goal, door, ...searchRoute(lattice, this.#spot, goal) };
   }
 
   /**
@@ -105,47 +91,95 @@ export class Visitor {
    */
   update(seconds, turn) {
     this.#clock += seconds;
-    if (turn !== undefined) [this.#route, this.#exit] = [[], undefined];
+    if (turn !== undefined) this.#plan = undefined;
+    const lattice = new Lattice(this.#scene);
     let stride = seconds * this.speed;
     while (stride >= this.#short) {
       stride -= this.#short;
       this.#short = 0;
       this.#walking = false;
-      const wanted = turn ?? this.#route.pop();
-      const door = wanted === undefined ? this.#exit : turn === undefined ? undefined : this.#doorAhead(turn);
-      if (door || wanted === undefined) {
-        this.turn = wanted ?? door?.turn ?? this.turn;
-        this.#exit = undefined;
-        return door;
-      }
-      this.turn = this.#steer(wanted);
-      if (!this.#lattice.opens(this.#node, this.turn)) return undefined;
-      [this.#node, this.#short, this.#walking] = [this.#lattice.beside(this.#node, this.turn), 1 / NODES, true];
+      this.#keepFooting(lattice);
+      const wanted = turn ?? this.#plannedTurn(lattice);
+      if (wanted === undefined) return this.#arrive();
+      const door = turn === undefined ? undefined : this.#doorAhead(lattice, turn);
+      this.turn = door ? wanted : steer(lattice, this.#spot, wanted);
+      const next = lattice.step(this.#spot, this.turn);
+      if (door || !next) return door;
+      [this.#left, this.#spot, this.#short, this.#walking] = [this.#spot, next, 1 / NODES, true];
     }
     this.#short -= stride;
     return undefined;
   }
 
   /**
-   * The wanted way or, if only a corner is in it, the way round that.
-   * @param {number} wanted
+   * A game may take their floor away, or build where they stand.
+   * @param {Lattice} lattice
    */
-  #steer(wanted) {
-    const lattice = this.#lattice;
-    if (lattice.opens(this.#node, wanted)) return wanted;
-    let sides = [(wanted + 1) % 4, (wanted + 3) % 4];
-    for (let count = 1; count <= SIDESTEP; count++) {
-      sides = sides.filter((side) => lattice.opens(lattice.beside(this.#node, side, count - 1), side));
-      const way = sides.find((side) => lattice.opens(lattice.beside(this.#node, side, count), wanted));
-      if (way !== undefined) return way;
-    }
-    return wanted;
+  #keepFooting(lattice) {
+    const [x, y, z] = this.#spot;
+    if (lattice.levels(x, y).includes(z)) return;
+    this.#spot = placed(lattice, [x, y, levelMeant(lattice, this.#spot, z)], 4);
+    if (this.#plan) Object.assign(this.#plan, searchRoute(lattice, this.#spot, this.#plan.goal));
   }
 
-  /** @param {number} turn */
-  #doorAhead(turn) {
-    const lattice = this.#lattice;
-    const [from, to] = [0, 1].map((count) => lattice.pointOf(lattice.beside(this.#node, turn, count)));
-    return this.#scene.doors.find((door) => leadsThrough(door, from, to, turn, !lattice.opens(this.#node, turn)));
+  /**
+   * The plan's next step. It is made afresh if something has come in its way, or if it went only part of the way.
+   * @param {Lattice} lattice
+   */
+  #plannedTurn(lattice) {
+    const [plan, turn] = [this.#plan, this.#plan?.turns.at(-1)];
+    if (plan && (turn === undefined ? plan.partial : !lattice.step(this.#spot, turn))) {
+      Object.assign(plan, searchRoute(lattice, this.#spot, plan.goal));
+    }
+    return plan?.turns.pop();
   }
+
+  /** Ends the plan, and returns the door that it has led to. */
+  #arrive() {
+    const door = this.#plan?.door;
+    this.#plan = undefined;
+    if (!door || rangeOf(this.#spot, door.at) > THRESHOLD || !isLevelWith(door, this.z, STEP)) return undefined;
+    this.turn = door.turn ?? this.turn;
+    return door;
+  }
+
+  /**
+   * @param {Lattice} lattice
+   * @param {number} turn
+   */
+  #doorAhead(lattice, turn) {
+    const [from, next] = [this.#spot, lattice.step(this.#spot, turn)];
+    const to = next ?? blend(from, 1, [...WAYS[turn], 0], 1 / NODES);
+    return this.#scene.doors.find((door) => leadsThrough(door, from, to, turn, !next));
+  }
+}
+
+/**
+ * The free spot nearest to a point or, if there is none, the node nearest to it.
+ * @param {Lattice} lattice
+ * @param {number[]} point its z is NaN if any will do
+ * @returns {Spot}
+ */
+function placed(lattice, point, reach = FURTHEST_START) {
+  const [x, y] = lattice.nodeNear(point);
+  return nearestSpot(lattice, point, reach) ?? [x, y, point[2] || 0];
+}
+
+/**
+ * The wanted way or, if only a corner is in it, the way round that.
+ * @param {Lattice} lattice
+ * @param {Spot} spot
+ * @param {number} wanted
+ */
+function steer(lattice, spot, wanted) {
+  if (lattice.step(spot, wanted)) return wanted;
+  const sides = [(wanted + 1) % 4, (wanted + 3) % 4];
+  /** @type {(Spot | undefined)[]} */
+  let spots = [spot, spot];
+  for (let count = 1; count <= SIDESTEP; count++) {
+    spots = spots.map((from, i) => from && lattice.step(from, sides[i]));
+    const found = spots.findIndex((from) => from && lattice.step(from, wanted));
+    if (found >= 0) return sides[found];
+  }
+  return wanted;
 }

@@ -170,7 +170,7 @@ test("the jetty is walked on, at its height, and the pond is not", async () => {
 test("floors are climbed a step at a time, and never from the side", async () => {
   const heights = await page.evaluate(async () => {
     const { Visitor } = await import("gmm/gmm.js");
-    const floors = [1, 2, 3, 4].map((step) => [step, 0, step + 1, 1, step / 4]);
+    const floors = [1, 2, 3, 4].map((step) => [step, 0, step + 1, 1, step / 4, 0]);
     const scene = { size: [6, 3], ground: { solid: Array(18).fill(0) }, obstacles: [], doors: [], floors };
     const visitor = new Visitor(scene, [4.5, 2]);
     visitor.update(2, 2);

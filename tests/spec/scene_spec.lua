@@ -205,8 +205,8 @@ describe("scenes", function()
         flipped = select(2, set:flip():get("bridge#0")).floors[1].max }]])
     assert.same({
       problems = { 1, 0 },
-      floors = { { 1, 1.125, 4, 1.875, 0.25 } },
-      rails = { { 1, 1, 4, 1.125 }, { 1, 1.875, 4, 2 } },
+      floors = { { 1, 1.125, 4, 1.875, 0.25, 0, 1 } },
+      rails = { { 1, 1, 4, 1.125, 0, 0.5, 1 }, { 1, 1.875, 4, 2, 0, 0.5, 1 } },
       high = { 1.25, 1 },
       flipped = { 1.5, 0.375, 0.25 },
     }, seen)

@@ -1,5 +1,7 @@
 --- Boxes in a scene's coordinates.
 
+local Grid = require("ops.scene.grid")
+
 ---@class gmm.Box
 ---@field min number[] x, y, z
 ---@field max number[]
@@ -8,9 +10,10 @@
 local boxes = {
   STEP = 0.3, --- a walker steps over what is lower than this
   HEADROOM = 0.9, --- and ducks under what is higher than this
+  RADIUS = 0.17, --- half its width
 }
 
-local SLIVER = 0.01
+local SLIVER, ORIGIN, NONE = 0.01, { 0, 0, 0 }, {}
 
 ---@param a number[]
 ---@param b number[]
@@ -88,13 +91,13 @@ function boxes.covers(box, at)
   return box.min[1] <= at[1] and at[1] <= box.max[1] and box.min[2] <= at[2] and at[2] <= box.max[2]
 end
 
---- What pieces offer to walk on, as { x0, y0, x1, y1, height }.
+--- What pieces offer to walk on, as { x0, y0, x1, y1, top, underside, piece }.
 ---@param pieces gmm.Piece[]
 ---@return number[][]
 function boxes.floors(pieces)
   local floors = {}
   for i, piece in ipairs(pieces) do
-    for _, floor in ipairs(piece.look.meta.floors or {}) do
+    for _, floor in ipairs(piece.look.meta.floors or NONE) do
       local box = boxes.moved(floor, piece.at)
       floors[#floors + 1] = { box.min[1], box.min[2], box.max[1], box.max[2], box.max[3], box.min[3], i }
     end
@@ -123,44 +126,102 @@ local function without(parts, hole)
   return left
 end
 
---- The height of the floor that a raised piece stands on, or else of the ground.
----@param at number[]
----@param floors number[][]
----@return number
-local function level_of(at, floors)
-  local level = 0
-  for _, floor in ipairs(at[3] > 0 and floors or {}) do
-    local under = floor[1] <= at[1] and at[1] <= floor[3] and floor[2] <= at[2] and at[2] <= floor[4]
-    level = under and floor[5] <= at[3] + SLIVER and math.max(level, floor[5]) or level
+--- What is solid of a piece, about its origin, beside its floors. A wall is where it has marks, which leaves doorways
+--- open. A piece with floors is beside them, from the lowest one's underside up, and where it has solid marks.
+---@param piece gmm.Piece
+---@return gmm.Box[]
+function boxes.solids(piece)
+  local meta = piece.look.meta
+  if piece.kind == "wall" and boxes.of_marks(piece, "solid") then
+    return meta.marks
   end
-  return level
+  local body = boxes.body_at(meta, ORIGIN)
+  if not (meta.floors and meta.floors[1]) then
+    return { body }
+  end
+  local parts, lowest = { body }, math.huge
+  for _, floor in ipairs(meta.floors) do
+    lowest = math.min(lowest, floor.min[3])
+  end
+  body.min[3] = math.max(body.min[3], lowest)
+  for _, floor in ipairs(meta.floors) do
+    parts = without(parts, floor)
+  end
+  for _, mark in ipairs(meta.marks or {}) do
+    parts[#parts + 1] = mark.kind == "solid" and mark or nil
+  end
+  return parts
 end
 
---- What stops a walker, as { x0, y0, x1, y1 }. A wall stops one where it has marks, which leaves doorways open. Any
---- other piece does so everywhere but on its floors.
+--- Whether what reaches from one height to another is in the way of someone who stands at z.
+---@param low number
+---@param high number
+---@param z number
+---@return boolean
+function boxes.stops(low, high, z)
+  return low - z < boxes.HEADROOM and high - z > boxes.STEP
+end
+
+--- A grid of obstacles or floors.
+---@param list number[][]
+---@return gmm.Grid
+function boxes.grid(list)
+  return Grid.new(list, table.unpack)
+end
+
+--- What stops someone who stands on the ground or on a floor, as { x0, y0, x1, y1, z0, z1, piece }.
 ---@param pieces gmm.Piece[]
 ---@return number[][]
 function boxes.obstacles(pieces)
-  local obstacles, floors = {}, boxes.floors(pieces)
-  for number, piece in ipairs(pieces) do
-    local parts, level = {}, math.max(level_of(piece.at, floors), piece.ground)
-    if piece.solid and piece.kind == "wall" and boxes.of_marks(piece, "solid") then
-      for i, mark in ipairs(piece.look.meta.marks) do
-        parts[i] = boxes.moved(mark, piece.at)
-      end
-    elseif piece.solid then
-      parts[1] = boxes.body(piece)
-      for _, floor in ipairs(piece.look.meta.floors or {}) do
-        parts = without(parts, boxes.moved(floor, piece.at))
+  local obstacles, floors, known = {}, boxes.floors(pieces), { wall = {}, object = {}, decal = {} }
+  local grid, reach = boxes.grid(floors), boxes.RADIUS
+  local function stops_on_floor(box)
+    for _, i in ipairs(grid:near(box[1] - reach, box[2] - reach, box[3] + reach, box[4] + reach)) do
+      if boxes.stops(box[5], box[6], floors[i][5]) then
+        return true
       end
     end
-    for _, box in ipairs(parts) do
-      if box.min[3] - level < boxes.HEADROOM and box.max[3] - level > boxes.STEP then
-        obstacles[#obstacles + 1] = { box.min[1], box.min[2], box.max[1], box.max[2], box.min[3], box.max[3], number }
+    return false
+  end
+  for number, piece in ipairs(pieces) do
+    if piece.solid then
+      local by_look, at = known[piece.kind], piece.at
+      local x, y, z, parts = at[1], at[2], at[3], by_look[piece.look] or boxes.solids(piece)
+      by_look[piece.look] = parts
+      for i = 1, #parts do
+        local min, max = parts[i].min, parts[i].max
+        local box = { x + min[1], y + min[2], x + max[1], y + max[2], z + min[3], z + max[3], number }
+        if
+          boxes.stops(box[5], box[6], piece.ground)
+          or piece.height and boxes.stops(box[5], box[6], piece.height)
+          or floors[1] and stops_on_floor(box)
+        then
+          obstacles[#obstacles + 1] = box
+        end
       end
     end
   end
   return obstacles
+end
+
+--- The part of a way that lies in a box, seen from above. It misses the box if it leaves before it enters.
+---@param box number[] x0, y0, x1 and y1
+---@param from number[]
+---@param way number[]
+---@return number enters in lengths of the way
+---@return number leaves
+function boxes.crossing(box, from, way)
+  local enters, leaves = -math.huge, math.huge
+  for axis = 1, 2 do
+    local a, b = box[axis] - from[axis], box[axis + 2] - from[axis]
+    if way[axis] ~= 0 then
+      a, b = a / way[axis], b / way[axis]
+      enters, leaves = math.max(enters, math.min(a, b)), math.min(leaves, math.max(a, b))
+    elseif a > 0 or b < 0 then
+      return math.huge, -math.huge
+    end
+  end
+  return enters, leaves
 end
 
 return boxes

@@ -1,5 +1,6 @@
 --- The lights that walkers carry. scripts/web/carried.js moves them in the same way.
 
+local boxes = require("ops.scene.boxes")
 local json = require("native.json")
 local kinds = require("ops.light.custom.kinds")
 local overlay = require("engine.overlay")
@@ -24,10 +25,14 @@ function carried.of_look(scene, look)
   return most > 0 and frames or nil, most
 end
 
+---@type table<number[][], gmm.Grid> by the list of obstacles
+local grids = setmetatable({}, { __mode = "k" })
+
 --- How much of the way from a walker to its light is free. A lantern that reached into a wall would go out, or light
---- the next room.
+--- the next room. Only the obstacles that would stop the walker count: those whose z0 is under z + 0.9 and whose z1 is
+--- over z + 0.3, where z is the height of its feet.
 ---@param obstacles number[][]
----@param from number[]
+---@param from number[] x, y, z
 ---@param way number[]
 ---@return number part
 local function free_part(obstacles, from, way)
@@ -35,28 +40,27 @@ local function free_part(obstacles, from, way)
   if length < 1e-6 then
     return 1
   end
-  local free = length + CLEARANCE
-  for _, box in ipairs(obstacles) do
-    local near, far = -math.huge, free
-    for axis = 1, 2 do
-      local per = length / (way[axis] == 0 and 1e-12 or way[axis])
-      local a, b = (box[axis] - from[axis]) * per, (box[axis + 2] - from[axis]) * per
-      near, far = math.max(near, math.min(a, b)), math.min(far, math.max(a, b))
-    end
-    free = near > 0 and near < far and near or free
+  local x, y, free, unit = from[1], from[2], length + CLEARANCE, { way[1] / length, way[2] / length }
+  grids[obstacles] = grids[obstacles] or boxes.grid(obstacles)
+  for _, i in ipairs(grids[obstacles]:near(x - free, y - free, x + free, y + free)) do
+    local box = obstacles[i]
+    local near, far = boxes.crossing(box, from, unit)
+    free = near > 0 and near < math.min(far, free) and boxes.stops(box[5], box[6], from[3]) and near or free
   end
   return math.max(free - CLEARANCE, 0) / length
 end
 
---- One of a look's lights, as it is when its walker is at x, y.
+--- One of a look's lights, as it is when its walker's feet are at x, y, z.
 ---@param data gmm.SceneData
 ---@param light gmm.Light
 ---@param x number
 ---@param y number
+---@param z? number
 ---@return gmm.Light
-function carried.held(data, light, x, y)
-  local part = free_part(data.obstacles, { x, y }, light.at)
-  return overlay(light, { at = { x + light.at[1] * part, y + light.at[2] * part, light.at[3] } })
+function carried.held(data, light, x, y, z)
+  z = z or 0
+  local part = free_part(data.obstacles, { x, y, z }, light.at)
+  return overlay(light, { at = { x + light.at[1] * part, y + light.at[2] * part, z + light.at[3] } })
 end
 
 return carried

@@ -3,10 +3,12 @@
 local OPTIONS = require("ops.scene.options")
 local carried = require("ops.scene.carried")
 local check = require("engine.check")
+local route = require("ops.scene.route")
+local step = require("native.step")
 
 --- Internal.
 ---@class gmm.Leg
----@field from number[] x, y
+---@field from number[] x, y, z
 ---@field to number[]
 ---@field seconds number
 ---@field look string
@@ -19,6 +21,11 @@ local check = require("engine.check")
 ---@field phase number seconds into the round at which it starts
 ---@field height number
 ---@field lights? integer the most that it carries at once; nil if it has none, or they are out
+
+--- Internal: a walker as it was asked for. Its legs have no z, and each starts at a waypoint.
+---@class gmm.Round: gmm.Walker
+---@field heights table<integer, number> those of the waypoints, by the legs that start there
+---@field origin string
 
 ---@class gmm.scene.walkers
 local walkers = {}
@@ -37,7 +44,7 @@ end
 ---@param model string
 ---@param waypoints gmm.Waypoint[]
 ---@param options? gmm.WalkerOptions
----@return gmm.Walker
+---@return gmm.Round
 function walkers.new(scene, model, waypoints, options)
   options = OPTIONS.walker:read(options)
   local stops = {}
@@ -50,7 +57,7 @@ function walkers.new(scene, model, waypoints, options)
     stops[i] = { at = { x, y }, options = OPTIONS.waypoint:read(named) }
   end
 
-  local walker = { model = model, legs = {}, period = 0, phase = options.phase }
+  local walker = { model = model, legs = {}, period = 0, phase = options.phase, heights = {}, origin = step.origin() }
   local function add(from, to, seconds, action, turn)
     if seconds > 0 then
       local look = scene.looks:find(check.type(model, "the walker", "string") .. "/" .. action, turn)
@@ -64,6 +71,7 @@ function walkers.new(scene, model, waypoints, options)
     local last, here, following = stops[(i - 2) % #stops + 1].at, stop.at, stops[i % #stops + 1].at
     local turn = walkers.TURNS[stop.options.face] or heading(here[1] - last[1], here[2] - last[2])
     local wait = stop.options.wait or (stop.options.action or #stops == 1) and 3 or 0
+    walker.heights[#walker.legs + 1] = stop.options.height or walker.heights[#walker.legs + 1]
     add(here, here, wait, stop.options.action or "idle", turn)
     local dx, dy = following[1] - here[1], following[2] - here[2]
     add(here, following, math.sqrt(dx * dx + dy * dy) / options.speed, "walk", heading(dx, dy))
@@ -74,11 +82,30 @@ function walkers.new(scene, model, waypoints, options)
   return walker
 end
 
+---@param scene gmm.Scene
+---@return { walkers: gmm.Walker[], leaps: table<integer, gmm.Leap> }
+local function settle(scene)
+  local settled, leaps = {}, {}
+  for i, round in ipairs(scene.walkers) do
+    local walker = { model = round.model, period = round.period, phase = round.phase, height = round.height }
+    walker.legs, leaps[i] = route(scene, round --[[@as gmm.Round]])
+    settled[i], walker.lights = walker, round.lights
+  end
+  return { walkers = settled, leaps = leaps }
+end
+
 --- A scene's walkers, on its ground as it now is.
 ---@param scene gmm.Scene
 ---@return gmm.Walker[]
 function walkers.of(scene)
-  return scene.walkers
+  return scene:derive("walkers", settle).walkers
+end
+
+--- The first cliff that each walker crosses, if any.
+---@param scene gmm.Scene
+---@return table<integer, gmm.Leap>
+function walkers.leaps(scene)
+  return scene:derive("walkers", settle).leaps
 end
 
 ---@param walker gmm.Walker
@@ -93,8 +120,9 @@ function walkers.pose(walker, seconds)
     left, index = left - walker.legs[index].seconds, index + 1
   end
   local leg = walker.legs[index]
-  local part = left / leg.seconds
-  return leg.from[1] + (leg.to[1] - leg.from[1]) * part, leg.from[2] + (leg.to[2] - leg.from[2]) * part, leg.look, 0
+  local from, to, part = leg.from, leg.to, left / leg.seconds
+  local x, y = from[1] + (to[1] - from[1]) * part, from[2] + (to[2] - from[2]) * part
+  return x, y, leg.look, from[3] + (to[3] - from[3]) * part
 end
 
 return walkers

@@ -1,8 +1,9 @@
 /** The page's state, and the loop that draws it. */
 /** @import { Door, View, World } from "../types.js" */
+import { isLevelWith } from "../doors.js";
 import { blend, clamp, wrap } from "../maths.js";
 import { Renderer } from "../renderer.js";
-import { project, unproject } from "../view.js";
+import { project, raysOf, unproject } from "../view.js";
 import { Visitor } from "../visitor.js";
 import { sceneNamed } from "../world.js";
 
@@ -15,6 +16,7 @@ const CAMERA_LAG = 0.2; // seconds
 const MOST_PIXELS = 1920 * 1080; // in a frame
 const MOST_ZOOM = 12;
 const DOOR_REACH = 1.6;
+const EYE = 0.5; // how far above the ground the camera aims, outdoors
 
 export class Viewer {
   /** What the controls set. zoom counts steps from the scale at which the scene fits. */
@@ -93,7 +95,8 @@ export class Viewer {
   get door() {
     /** @param {Door} door */
     const range = ({ at }) => Math.hypot(at[0] - this.visitor.x, at[1] - this.visitor.y);
-    return this.scene.doors.filter((door) => range(door) < DOOR_REACH).sort((a, b) => range(a) - range(b))[0];
+    const near = this.scene.doors.filter((door) => range(door) < DOOR_REACH && isLevelWith(door, this.visitor.z));
+    return near.sort((a, b) => range(a) - range(b))[0];
   }
 
   /** @param {number} way 1 for the storey above, -1 for the one below */
@@ -123,11 +126,12 @@ export class Viewer {
   }
 
   /**
-   * The ground under a position in the window.
+   * The point under a position in the window, at the height of the visitor's feet.
    * @param {number[]} position
    */
   groundAt([x, y]) {
-    return this.view ? unproject(this.view, blend([x, y], devicePixelRatio / this.scale.now)) : this.center;
+    const { view, scale, visitor } = this;
+    return view ? unproject(view, blend([x, y], devicePixelRatio / scale.now), visitor.z) : this.center;
   }
 
   /**
@@ -150,9 +154,25 @@ export class Viewer {
   /** @param {number[]} by in the window's pixels */
   pan(by) {
     const shift = blend(this.groundAt(by), 1, this.groundAt([0, 0]), -1);
-    this.center = this.scene.size.map((side, i) => clamp(this.center[i] + shift[i], 0, side));
+    this.center = this.#within(blend(this.center, 1, shift, 1));
     this.#following = false;
     this.set({});
+  }
+
+  /**
+   * Brings a center over the scene. High ground shows past the far edges, so it first slides along the line of sight.
+   * @param {number[]} center
+   */
+  #within(center) {
+    const { size, ground, camera, ceiling } = this.scene;
+    const { eye } = raysOf({ ...camera, width: 0, height: 0, corner: [0, 0] });
+    const [under, over] = [0, 1].map((end) => size.map((side, i) => (end * side - center[i]) / eye[i]));
+    const needed = clamp(0, Math.max(...under), Math.min(...over));
+    const hilly = needed && ground.heights && !ceiling;
+    const highest = hilly ? ground.heights?.reduce((a, b) => Math.max(a, b)) : undefined;
+    const z = highest === undefined ? center[2] : clamp(center[2] + needed, EYE, highest + EYE);
+    const [x, y] = blend(center, 1, eye, z - center[2]);
+    return [clamp(x, 0, size[0]), clamp(y, 0, size[1]), z];
   }
 
   /** The camera follows the visitor, unless their room fits the frame. */
@@ -160,7 +180,8 @@ export class Viewer {
     const { ceiling, player, look_at, frame } = this.scene;
     const fits =
       ceiling && Math.min(innerWidth / frame[0], innerHeight / frame[1]) * devicePixelRatio > this.scale.now - 0.2;
-    return fits || !player ? look_at.slice(0, 2) : [this.visitor.x, this.visitor.y];
+    const { x, y, z } = this.visitor;
+    return fits || !player ? [...look_at] : [x, y, z + (ceiling ? look_at[2] : EYE)];
   }
 
   /**
@@ -177,15 +198,16 @@ export class Viewer {
       this.set(due ? { time: time + this.#owed } : {});
       if (due) this.#owed = 0;
     }
-    const [walked, turn] = [this.visitor.walking, this.held.at(-1)];
+    const [walked, stood, turn] = [this.visitor.walking, this.visitor.z, this.held.at(-1)];
     if (this.scene.player) this.goThrough(this.visitor.update(playing || walked ? seconds : 0, turn));
     if (walked || this.visitor.walking || turn !== undefined) this.#following = this.#dirty = true;
 
     const aim = this.#aim();
-    const gap = Math.hypot(aim[0] - this.center[0], aim[1] - this.center[1]);
+    const gap = Math.hypot(...blend(aim, 1, this.center, -1));
     if (this.#following && gap > 0) {
       // Once it has caught up it keeps exact step, or the visitor would shake by a pixel.
-      const part = Math.min(seconds / CAMERA_LAG + (1.01 * seconds * this.visitor.speed) / gap, 1);
+      const stride = Math.hypot(seconds * this.visitor.speed, this.visitor.z - stood);
+      const part = Math.min(seconds / CAMERA_LAG + (1.01 * stride) / gap, 1);
       this.center = blend(this.center, 1 - part, aim, part);
       this.#dirty = true;
     }
