@@ -191,7 +191,9 @@ bool gmm_bake_hd(gmm_sprite *out, const gmm_model *model, const gmm_bake_desc *d
         job.pixels = GMM_NEW(exposure, (size_t)job.area.width * job.area.height);
         make_filter(&job);
         expose(&job);
-        ok = gmm_texels_create(out, gmm_texels_describe(model), covered(&job), err);
+        gmm_sprite_info info = gmm_texels_describe(model);
+        gmm_sprite_add_layer(&info, "orm", GMM_LAYER_ID);
+        ok = gmm_texels_create(out, info, covered(&job), err);
         gmm_pool_for(pool, ok ? job.area.height : 0, develop_row, &job);
         free(job.pixels);
         gmm_stage_free(stage);

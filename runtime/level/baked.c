@@ -25,9 +25,14 @@ void gmm_baked_set_height(gmm_sprite *sprite, size_t index, float z) {
 }
 
 void gmm_baked_copy(gmm_sprite *dst, size_t to, const gmm_sprite *src, size_t from, uint8_t alpha) {
-    for (int layer = 0; layer < GMM_MIN(dst->info.layer_count, src->info.layer_count); layer++) {
+    for (int layer = 0; layer < dst->info.layer_count; layer++) {
+        int same = layer < GMM_BAKED_LAYERS && layer < src->info.layer_count
+                       ? layer
+                       : gmm_sprite_find_layer(&src->info, dst->info.layers[layer].name);
+        if (same < 0)
+            continue;
         gmm_pixel *p = gmm_baked_at(dst, layer, to);
-        *p = *gmm_baked_at(src, layer, from);
+        *p = *gmm_baked_at(src, same, from);
         p->a = alpha;
     }
 }

@@ -4,10 +4,9 @@
 #include "light/ray.h"
 
 static const gmm_layer LAYERS[GMM_GBUFFER_LAYERS] = {
-    {"albedo", GMM_LAYER_COLOR},
-    {"normal", GMM_LAYER_WORLD_NORMAL},
-    {"height", GMM_LAYER_HEIGHT},
-    {"material", GMM_LAYER_ID},
+    {"albedo", GMM_LAYER_COLOR},  {"normal", GMM_LAYER_WORLD_NORMAL},
+    {"height", GMM_LAYER_HEIGHT}, {"material", GMM_LAYER_ID},
+    {"orm", GMM_LAYER_ID},
 };
 
 enum { GHOST_OPACITY = 12, RIM_OPACITY = 60, FOOT_OPACITY = 240, FADED_OPACITY = 72 };
@@ -37,14 +36,19 @@ static uint8_t opacity_of(const gmm_gbuffer_desc *desc, const gmm_view_rays *ray
 static bool compose_one(gmm_sprite *gbuffer, const gmm_gbuffer_desc *desc, const gmm_draw *draw,
                         gmm_error *err) {
     const gmm_sprite_info *info = &draw->sprite->info;
-    const gmm_pixel *from[GMM_GBUFFER_LAYERS];
-    gmm_pixel *to[GMM_GBUFFER_LAYERS];
-    for (int i = 0; i < GMM_GBUFFER_LAYERS; i++) {
+    const gmm_pixel *from[GMM_GBUFFER_LAYERS] = {0};
+    gmm_pixel *to[GMM_GBUFFER_LAYERS] = {0};
+    for (int i = 0; i < GMM_ORM; i++) {
         int layer = gmm_sprite_find_layer(info, LAYERS[i].name);
         if (layer < 0)
             return gmm_fail(err, "a sprite has no layer \"%s\"", LAYERS[i].name);
         from[i] = gmm_sprite_layer(draw->sprite, layer).pixels;
         to[i] = gmm_sprite_layer(gbuffer, i).pixels;
+    }
+    int orm = gmm_sprite_find_layer(info, LAYERS[GMM_ORM].name);
+    if (gbuffer->info.layer_count > GMM_ORM) {
+        to[GMM_ORM] = gmm_sprite_layer(gbuffer, GMM_ORM).pixels;
+        from[GMM_ORM] = orm < 0 ? NULL : gmm_sprite_layer(draw->sprite, orm).pixels;
     }
     gmm_view_rays rays = gmm_view_invert(&desc->view);
     int left = draw->x - (int)info->pivot_x, top = draw->y - (int)info->pivot_y;
@@ -74,6 +78,8 @@ static bool compose_one(gmm_sprite *gbuffer, const gmm_gbuffer_desc *desc, const
             to[GMM_HEIGHT][target] = (gmm_pixel){level >> 8, level & 255, height.b, 255};
             to[GMM_MATERIAL][target] = from[GMM_MATERIAL][source];
             to[GMM_MATERIAL][target].a = draw->surface;
+            if (to[GMM_ORM])
+                to[GMM_ORM][target] = from[GMM_ORM] ? from[GMM_ORM][source] : (gmm_pixel){0};
         }
     }
     return true;
@@ -81,7 +87,10 @@ static bool compose_one(gmm_sprite *gbuffer, const gmm_gbuffer_desc *desc, const
 
 bool gmm_gbuffer_compose(gmm_sprite *gbuffer, const gmm_gbuffer_desc *desc, gmm_error *err) {
     gmm_sprite_info like = {.z0 = GMM_GBUFFER_Z0, .z1 = GMM_GBUFFER_Z1};
-    for (int i = 0; i < GMM_GBUFFER_LAYERS; i++)
+    bool polished = false;
+    for (size_t i = 0; i < desc->draw_count && !polished; i++)
+        polished = gmm_sprite_find_layer(&desc->draws[i].sprite->info, LAYERS[GMM_ORM].name) >= 0;
+    for (int i = 0; i < GMM_ORM + polished; i++)
         gmm_sprite_add_layer(&like, LAYERS[i].name, LAYERS[i].kind);
     if (!gmm_sprite_create_like(gbuffer, &like, desc->view.width, desc->view.height, err))
         return false;

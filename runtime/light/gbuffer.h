@@ -5,8 +5,9 @@
 #include "light/view.h"
 
 /* The layers of a G-buffer, which are those of a baked sprite but for two alphas: albedo's is
-   opacity, and material's is a gmm_surface. */
-enum { GMM_ALBEDO, GMM_NORMAL, GMM_HEIGHT, GMM_MATERIAL, GMM_GBUFFER_LAYERS };
+   opacity, and material's is a gmm_surface. It has the last only if a sprite in it does, and there
+   the other sprites are clear. */
+enum { GMM_ALBEDO, GMM_NORMAL, GMM_HEIGHT, GMM_MATERIAL, GMM_ORM, GMM_GBUFFER_LAYERS };
 enum { GMM_GBUFFER_Z0 = -4, GMM_GBUFFER_Z1 = 20 };
 
 typedef enum {

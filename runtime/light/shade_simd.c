@@ -1,6 +1,7 @@
 /* The light that leaves each surface. */
 #include "light/bodies_lanes.h"
 #include "light/lamps_lanes.h"
+#include "light/polish_lanes.h"
 
 enum { LAMPS_AT_ONCE = 64 };
 
@@ -120,24 +121,32 @@ LANES_INLINE v3 sun_reaching(const gmm_frame *frame, const surface *s) {
     return v3_scale(sum, light);
 }
 
+/* Light as a matt surface takes it, and as a polished one mirrors it. */
+typedef struct {
+    v3 matt, glint;
+} incoming;
+
 typedef struct {
     lamp_place place;
-    f32xn light;
+    f32xn light, glint;
     int lamp;
 } lamp_edge;
 
-LANES_INLINE v3 add_edges(v3 sum, const gmm_frame *frame, const lamp_edge *edges, int count) {
+LANES_INLINE void add_edges(incoming *sum, const gmm_frame *frame, const lamp_edge *edges,
+                            int count, bool polished) {
     for (int i = 0; i < count; i++) {
         v3 part = lamp_reaching(&frame->desc.lamp_maps[edges[i].lamp], &edges[i].place);
-        sum = v3_step(sum, v3_mul(part, v3_all(frame->desc.lamps[edges[i].lamp].color)),
-                      edges[i].light);
+        part = v3_mul(part, v3_all(frame->desc.lamps[edges[i].lamp].color));
+        sum->matt = v3_step(sum->matt, part, edges[i].light);
+        if (polished)
+            sum->glint = v3_step(sum->glint, part, edges[i].light * edges[i].glint);
     }
-    return sum;
 }
 
 /* Most points are wholly lit or dark, which one look says. The rest wait for a second loop, so
    that this one need not branch on what it has just read. */
-LANES_INLINE v3 add_lamps(v3 sum, const gmm_frame *frame, const surface *s, gmm_picked lamps) {
+LANES_INLINE void add_lamps(incoming *sum, const gmm_frame *frame, const surface *s,
+                            const polish *p, gmm_picked lamps) {
     lamp_edge edges[LAMPS_AT_ONCE];
     int edge_count = 0;
     for (int picked = 0; picked < lamps.count; picked++) {
@@ -164,6 +173,10 @@ LANES_INLINE v3 add_lamps(v3 sum, const gmm_frame *frame, const surface *s, gmm_
         if (notes->shading.count)
             light *= past_walkers(frame, notes->shading, s, v3_scale(to, -1 / distance), distance,
                                   in_reach);
+        f32xn glint = {0}; /* for each unit of light */
+        if (p)
+            glint = polish_glint(p, s->normal, v3_scale(to, -1 / distance)) * distance /
+                    (0.8F * facing + 0.2F * distance);
         f32xn lift = 0.06F + 0.03F * distance; /* texels grow with the distance */
         v3 lifted = v3_step(s->at, s->normal, only(~s->ground, lift));
         to = v3_sub(within_walls(frame, lifted, f32xn_min(0.1F + lift, f32xn_all(0.36F))),
@@ -174,20 +187,24 @@ LANES_INLINE v3 add_lamps(v3 sum, const gmm_frame *frame, const surface *s, gmm_
                                     place.first << 2);
         i32xn clear = in_reach & ((bounds & 65535) >= place.needed);
         i32xn partly = in_reach & ~clear & (bounds >> 16 >= place.needed);
-        sum = v3_step(sum, v3_all(lit->color), only(clear, light));
+        sum->matt = v3_step(sum->matt, v3_all(lit->color), only(clear, light));
+        if (p) {
+            sum->glint = v3_step(sum->glint, v3_all(lit->color), only(clear, light * glint));
+            edges[edge_count].glint = glint;
+        }
         edges[edge_count].place = place;
         edges[edge_count].light = only(partly, light);
         edges[edge_count].lamp = i;
         edge_count += i32xn_bits(partly) != 0;
     }
-    return add_edges(sum, frame, edges, edge_count);
+    add_edges(sum, frame, edges, edge_count, p);
 }
 
-LANES_INLINE v3 lamplight(const gmm_frame *frame, const surface *s) {
-    v3 sum = {0};
+LANES_INLINE incoming lamplight(const gmm_frame *frame, const surface *s, const polish *p) {
+    incoming sum = {0};
     for (int first = 0; first < s->lamps.count; first += LAMPS_AT_ONCE) {
         gmm_picked some = {s->lamps.items + first, GMM_MIN(s->lamps.count - first, LAMPS_AT_ONCE)};
-        sum = add_lamps(sum, frame, s, some);
+        add_lamps(&sum, frame, s, p, some);
     }
     return sum;
 }
@@ -209,15 +226,29 @@ LANES_INLINE v3 through_fog(const gmm_frame_options *options, const surface *s, 
                   saturate(moment->fog * (0.2F + 0.8F * far * far) + mist));
 }
 
-static v3 shade(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y, i32xn covered) {
+/* glints are those of the lamps and the sun. */
+LANES_INLINE v3 mirrored(const gmm_frame *frame, const surface *s, const polish *p, v3 glints,
+                         f32xn open) {
+    const gmm_moment *moment = &frame->desc.options->moment;
+    float bounce = frame->desc.occluders.volume ? 0 : SUNLIT_GROUND * moment->to_sun.z;
+    gmm_vec3 ground = vec3_step(moment->ground, moment->sun, bounce);
+    return v3_step(v3_mul(glints, p->color), polish_surroundings(p, s->normal, moment->sky, ground),
+                   0.25F + 0.75F * open);
+}
+
+LANES_INLINE v3 shade_lanes(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y,
+                            i32xn covered, bool polished) {
     const gmm_moment *moment = &frame->desc.options->moment;
     surface s = read_surface(frame, gbuffer, x, y, covered);
+    polish p = {0};
+    if (polished)
+        p = polish_of(load_pixels(gbuffer, GMM_ORM, x, y), s.albedo, frame->rays.eye);
     f32xn open = s.occlusion * contact_light(frame, &s);
     v3 ambient = v3_mix(v3_all(moment->ground), v3_all(moment->sky), 0.5F + 0.5F * s.normal.z);
-    v3 light = v3_scale(ambient, 0.25F + 0.75F * open);
-    light = v3_step(light, lamplight(frame, &s), 0.35F + 0.65F * open);
+    incoming lamps = lamplight(frame, &s, polished ? &p : NULL);
+    v3 light = v3_step(v3_scale(ambient, 0.25F + 0.75F * open), lamps.matt, 0.35F + 0.65F * open);
 
-    v3 shine = v3_scale(ambient, 0.1F * s.specular);
+    v3 shine = v3_scale(ambient, 0.1F * s.specular), glints = lamps.glint;
     f32xn facing = v3_dot(s.normal, v3_all(moment->to_sun));
     facing = saturate(facing + s.translucency * 0.3F * (1 - facing));
     if (frame->sun.texels && i32xn_bits(covered & (facing > 0))) {
@@ -229,9 +260,15 @@ static v3 shade(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y,
         for (int squarings = 0; squarings < 5; squarings++)
             glint *= glint;
         shine = v3_step(shine, sun, 0.5F * glint * s.specular * saturate(8 * facing));
+        if (polished)
+            glints = v3_step(glints, sun, polish_glint(&p, s.normal, v3_all(moment->to_sun)));
     }
 
     v3 albedo = moment->meadow > 0 ? vary_meadow(&s, moment->meadow) : s.albedo;
+    if (polished) {
+        albedo = v3_scale(albedo, polish_diffuse(&p));
+        shine = v3_mix(shine, mirrored(frame, &s, &p, glints, open), only(p.mask, f32xn_all(1)));
+    }
     albedo = v3_mix(albedo, v3_all(vec3(1, 1, 1)), f32xn_all(moment->whiten));
     v3 color = v3_scale(v3_mul(albedo, light), f32xn_all(moment->diffuse));
     color = v3_step(color, shine, f32xn_all(moment->specular));
@@ -239,6 +276,12 @@ static v3 shade(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y,
     v3 pane = v3_add(v3_mul(s.albedo, v3_all(moment->pane)), v3_all(moment->pane_glow));
     color = v3_step(color, pane, only(s.pane, f32xn_all(1)));
     return moment->fog + moment->mist > 0 ? through_fog(frame->desc.options, &s, y, color) : color;
+}
+
+static v3 shade(const gmm_frame *frame, const gmm_sprite *gbuffer, int x, int y, i32xn covered) {
+    if (gbuffer->info.layer_count > GMM_ORM)
+        return shade_lanes(frame, gbuffer, x, y, covered, true);
+    return shade_lanes(frame, gbuffer, x, y, covered, false);
 }
 
 void GMM_SIMD_NAME(gmm_shade_row)(void *context, size_t row) {

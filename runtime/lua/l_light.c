@@ -367,7 +367,7 @@ typedef struct {
 static const gmm_sprite *gbuffer_input(const gmm_call *call, size_t index, gmm_error *err) {
     const gmm_view *view = &((const frame_options *)call->options)->frame.view;
     const gmm_sprite *sprite = &call->inputs[index]->sprite;
-    if (sprite->info.layer_count == GMM_GBUFFER_LAYERS && sprite->info.width == view->width &&
+    if (sprite->info.layer_count >= GMM_ORM && sprite->info.width == view->width &&
         sprite->info.height == view->height)
         return sprite;
     gmm_error_set(err, "expected a G-buffer of the view's size");

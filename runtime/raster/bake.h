@@ -43,7 +43,7 @@ enum {
     GMM_BAKED_HEIGHT,
     GMM_BAKED_MATERIAL,
     GMM_BAKED_SCREEN_NORMAL,
-    GMM_BAKED_MASK, /* only if a material has a mask */
+    GMM_BAKED_LAYERS, /* which every bake has. After them may come mask, and then orm or ramp */
 };
 
 /* All three make a tight sprite whose pivot is the model's origin. */

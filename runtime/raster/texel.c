@@ -16,7 +16,7 @@ gmm_sprite_info gmm_texels_describe(const gmm_model *model) {
     gmm_sprite_add_layer(&info, "height", GMM_LAYER_HEIGHT);
     gmm_sprite_add_layer(&info, "material", GMM_LAYER_ID);
     gmm_sprite_add_layer(&info, "screen_normal", GMM_LAYER_NORMAL);
-    for (size_t i = 0; i < model->material_count && info.layer_count == GMM_BAKED_MASK; i++)
+    for (size_t i = 0; i < model->material_count && info.layer_count == GMM_BAKED_LAYERS; i++)
         if (model->materials[i].mask)
             gmm_sprite_add_layer(&info, "mask", GMM_LAYER_ID);
     return info;
@@ -89,8 +89,12 @@ void gmm_texel_store(gmm_sprite *out, int x, int y, const gmm_surface *surface, 
                     gmm_byte(gmm_surface_emissive(surface)), cover};
     to[GMM_BAKED_SCREEN_NORMAL * layer] = normal_pixel(
         vec3(vec3_dot(n, axes->right), vec3_dot(n, axes->up), vec3_dot(n, axes->eye)), cover);
-    if (info->layer_count > GMM_BAKED_MASK && info->layers[GMM_BAKED_MASK].name[0] == 'm')
-        to[GMM_BAKED_MASK * layer] =
+    if (info->layer_count > GMM_BAKED_LAYERS && info->layers[GMM_BAKED_LAYERS].name[0] == 'm')
+        to[GMM_BAKED_LAYERS * layer] =
             (gmm_pixel){255 * (material->mask == 1), 255 * (material->mask == 2),
                         255 * (material->mask == 3), cover};
+    if (desc->style == GMM_STYLE_HD)
+        to[(info->layer_count - 1) * layer] =
+            (gmm_pixel){gmm_byte(ambient * surface->open), gmm_byte(surface->roughness),
+                        gmm_byte(surface->metal), cover};
 }
