@@ -4,26 +4,25 @@ local OPTIONS = require("ops.scene.options").terrain
 local check = require("engine.check")
 local relief = require("ops.scene.relief")
 
+--- A function that gives the tiles which fit a tile's corners, or nil until all of those are painted.
 ---@param scene gmm.Scene
----@param x integer
----@param y integer
----@return string[]? tiles nil until all its corners are painted
-local function tiles_at(scene, x, y)
-  local first, row = x + y * (scene.size[1] + 1), scene.size[1] + 1
-  local names = {}
-  for i, offset in ipairs({ 0, 1, row + 1, row }) do
-    names[i] = scene.corners[first + offset]
-    if not names[i] then
-      return nil
+---@return fun(x: integer, y: integer): string[]?
+local function fitter(scene)
+  local corners, row, key_of = scene.corners, scene.size[1] + 1, require("ops.level.ground").key
+  local plain = {} -- by terrain; most tiles have only one
+  return function(x, y)
+    local first = x + y * row
+    local a, b, c, d = corners[first], corners[first + 1], corners[first + row + 1], corners[first + row]
+    local alike = a == b and b == c and c == d
+    if alike and plain[a] or not (a and b and c and d) then
+      return alike and plain[a] or nil
     end
+    local format =
+      "no tile has the corners %s, %s, %s, %s, as (%d, %d) needs; a tile joins two terrains that have a border"
+    local tiles = scene.set.info.terrains[key_of({ a, b, c, d })] or check.fail(format, a, b, c, d, x, y)
+    plain[a] = alike and tiles or plain[a]
+    return tiles
   end
-  return scene.set.info.terrains[require("ops.level.ground").key(names)]
-    or check.fail(
-      "no tile has the corners %s, as (%d, %d) needs; a tile joins two terrains that have a border",
-      table.concat(names, ", "),
-      x,
-      y
-    )
 end
 
 --- Paints a terrain of `gmm.level.terrains` on the corners of tiles, and lays the tiles that fit. A function is asked
@@ -48,20 +47,21 @@ return function(scene, what, options)
         name = what(x - 0.5, y - 0.5)
       end
       if name or type(what) ~= "function" then
-        touched[x + y * row], scene.corners[x + y * row] = check.member(known, name, "terrain"), name
+        touched[x + y * row], scene.corners[x + y * row] = known[name] or check.member(known, name, "terrain"), name
       end
     end
   end
-  local around = {
-    from = { math.max(from[1] - 1, 0), math.max(from[2] - 1, 0) },
-    to = { math.min(to[1] + 1, scene.size[1] - 1), math.min(to[2] + 1, scene.size[2] - 1) },
-  }
+  local tiles_at, around =
+    fitter(scene), {
+      from = { math.max(from[1] - 1, 0), math.max(from[2] - 1, 0) },
+      to = { math.min(to[1] + 1, scene.size[1] - 1), math.min(to[2] + 1, scene.size[2] - 1) },
+    }
   scene:ground(function(x, y)
     local first = x + y * row
     local a, b, c, d = touched[first], touched[first + 1], touched[first + row], touched[first + row + 1]
     if a and b and c and d and (options.height or options.cliff) then
       relief.raise(scene, x, y, options)
     end
-    return (a or b or c or d) and tiles_at(scene, x, y) or nil
+    return (a or b or c or d) and tiles_at(x, y) or nil
   end, around)
 end
