@@ -29,19 +29,6 @@ local cliffs = {}
 
 --- Sprites that meet have hard edges, and a line round each would draw the grid.
 local LOOK = { outline = false, antialias = false, stamp = false, ground = false, shadow = false, reach = 0.3 }
-local EDGE_ON = -0.35 -- rocks show past the corner of a side that is turned only this far away
-
---- The sides that a camera sees, as bits.
----@param camera gmm.Camera
----@return integer
-function cliffs.seen_sides(camera)
-  local x, y, seen = -camera.right[2], camera.right[1], 0
-  for i, side in ipairs(plan.SIDES) do
-    local facing = (side.x * x + side.y * y) / math.sqrt(x * x + y * y)
-    seen = seen | (facing > EDGE_ON and 1 << i - 1 or 0)
-  end
-  return seen
-end
 
 ---@param name string
 ---@param given gmm.CliffOptions
@@ -80,7 +67,7 @@ end
 ---@return fun(kind: gmm.CliffKind, tile: gmm.CliffTile): string
 function cliffs.maker(set)
   local camera, add = set.info.camera, nil
-  local view = { seen = cliffs.seen_sides(camera), across = 1 / math.max(camera.tile[2], 8) }
+  local view = { faced = plan.faced_sides(camera), across = 1 / math.max(camera.tile[2], 8) }
   view.up = 1 / math.max(camera.rise, 8)
   return function(kind, tile)
     local name = cliffs.name(kind, tile)
@@ -100,7 +87,7 @@ end
 ---@param seen integer
 ---@return gmm.CliffTile[]
 local function tiles_of(kind, seen)
-  local tiles = {}
+  local tiles = { { part = "cap", sides = 0, depth = kind.step, variant = 1 } }
   for _, part in ipairs({ "cap", "body" }) do
     for sides = 1, 15 do
       for variant = 1, (part == "cap" or sides & seen == sides) and kind.variants or 0 do
@@ -134,7 +121,7 @@ end
 ---@param kinds table<string, gmm.CliffOptions>
 ---@return gmm.Set
 function cliffs.add(set, kinds)
-  local seen, result = cliffs.seen_sides(plan.camera_of(set)), cliffs.copy(set)
+  local seen, result = plan.seen_sides(plan.camera_of(set)), cliffs.copy(set)
   local known, make = overlay(set.info.cliffs), cliffs.maker(result)
   if next(check.type(kinds, "the kinds of cliff", "table")) == nil then
     check.fail('name at least one kind of cliff, as in { rock = { rim = "grass" } }')

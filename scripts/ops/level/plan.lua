@@ -3,6 +3,7 @@
 local boxes = require("ops.scene.boxes")
 local check = require("engine.check")
 local native = require("native.level")
+local relief = require("ops.scene.relief")
 local sprites = require("engine.set")
 
 ---@alias gmm.Polygon number[][]
@@ -20,6 +21,8 @@ local plan = {
   },
 }
 
+local THICKNESS = 0.06
+
 ---@param set any
 ---@return gmm.Camera
 function plan.camera_of(set)
@@ -33,6 +36,31 @@ end
 ---@return number down
 function plan.project(camera, point)
   return camera.right[1] * point[1] + camera.right[2] * point[2], camera.down[1] * point[1] + camera.down[2] * point[2]
+end
+
+---@param camera gmm.Camera
+---@param least number the cosine of the angle that a side may be turned from the camera
+---@return integer
+local function sides_toward(camera, least)
+  local x, y, sides = -camera.right[2], camera.right[1], 0
+  for i, side in ipairs(plan.SIDES) do
+    sides = sides | (side.x * x + side.y * y > least * math.sqrt(x * x + y * y) and 1 << i - 1 or 0)
+  end
+  return sides
+end
+
+--- The sides of a tile that face a camera, as bits.
+---@param camera gmm.Camera
+---@return integer
+function plan.faced_sides(camera)
+  return sides_toward(camera, 0.2)
+end
+
+--- Those too whose rocks show past the corner.
+---@param camera gmm.Camera
+---@return integer
+function plan.seen_sides(camera)
+  return sides_toward(camera, -0.35)
 end
 
 --- What reaches between two heights: from the stamp, or else the bounds within the footprint.
@@ -66,10 +94,36 @@ local function solid_part(corners)
   return { polygon[1] and polygon }
 end
 
+--- Each drop of a cliff or a slope as the screen shows it, on the plane of its top: the whole of a face that is seen,
+--- and a strip along any other.
+---@param tile gmm.CliffTile
+---@param camera gmm.Camera
+---@return gmm.Polygon[]
+local function drops(tile, camera)
+  local right, down, polygons, faced = camera.right, camera.down, {}, plan.faced_sides(camera)
+  local scale = camera.rise / (right[1] * down[2] - right[2] * down[1])
+  local way = tile.toward and relief.WAYS[tile.toward] or { 0, 0 }
+  for i, side in ipairs(plan.SIDES) do
+    local polygon, seen = {}, faced >> i - 1 & 1 == 1
+    for j, corner in ipairs(tile.sides >> i - 1 & 1 == 1 and { i, i % 4 + 1, i % 4 + 1, i } or {}) do
+      local x, y = table.unpack(plan.CORNERS[corner])
+      local out, under = j > 2 and THICKNESS or -THICKNESS, (tile.rise or 0) * (0.5 - x * way[1] - y * way[2])
+      under = seen and j > 2 and (tile.depth or tile.rise) or under
+      polygon[j] = { x + out * side.x - under * scale * right[2], y + out * side.y + under * scale * right[1] }
+    end
+    polygons[#polygons + 1] = polygon[1] and polygon
+  end
+  return polygons
+end
+
 --- What stops a walker.
 ---@param meta table<string, any>
+---@param camera gmm.Camera
 ---@return gmm.Polygon[]
-function plan.collision(meta)
+function plan.collision(meta, camera)
+  if meta.cliff then
+    return drops(meta.cliff, camera)
+  end
   return meta.corners and solid_part(meta.corners) or plan.between(meta, boxes.STEP, boxes.HEADROOM)
 end
 

@@ -11,7 +11,8 @@ local plan = require("ops.level.plan")
 ---@field depth number
 ---@field slope number
 ---@field capped boolean
----@field seen boolean by the camera
+---@field over number how far the noses of stairs stand over that line
+---@field seen boolean it faces the camera
 ---@field turns boolean whether the side past its -x end drops too
 
 ---@class gmm.level.Work
@@ -25,7 +26,7 @@ local plan = require("ops.level.plan")
 
 local ROCK = { color = "#94897b", pattern = { grain = 0.035, grain_size = { 0.3, 0.08 } }, bump = 0.15 }
 local EARTH = { from = "path", color = "#c4a67a" }
-local TONES = { 0.88, 1, 1, 1.1 }
+local TONES = { 0.82, 0.92, 1, 1.08 }
 local BULGE, UNDER, RISER = 0.2, 0.004, 0.17
 
 ---@param material gmm.MaterialLike
@@ -77,32 +78,35 @@ end
 --- A slab that leans on the wall between two places along it.
 ---@param work gmm.level.Work
 ---@param rock { from: number, to: number, foot: number, top: number, out: number, slope: number, back: number }
----@param lid? gmm.MaterialLike
-local function slab(work, rock, lid)
+local function slab(work, rock)
   local random, rough = work.m.random, work.kind.rough
-  local width, nose, lean = rock.to - rock.from, random:float(0.3, 0.7), random:spread(0.07) * rough
+  local width, height, lean = rock.to - rock.from, rock.top - rock.foot, random:spread(0.1) * rough
   local outline = {
     { 0, 0 },
-    { random:float(0.04, 0.16), random:float(0.45, 0.75) },
-    { nose, 1 },
-    { random:float(0.84, 0.96), random:float(0.45, 0.85) },
+    { random:float(0.08, 0.22), random:float(0.6, 0.9) },
+    { random:float(0.35, 0.65), 1 },
+    { random:float(0.78, 0.92), random:float(0.6, 0.95) },
     { 1, 0 },
   }
-  local bevel, tilt = math.min(random:float(0.05, 0.1), (rock.top - rock.foot) / 2), random:spread(0.12) * rough
+  local bevel, tilt =
+    math.min(random:float(0.06, 0.13), height / 2),
+    random:spread(rock.top > 0 and rock.back > 0.02 and 0.05 or 0.2) * rough
   local rings = {}
-  for level, scale in ipairs({ random:float(0.8, 1), random:float(0.8, 1), random:float(0.5, 0.68) }) do
+  for level, ring in ipairs({ { 0, 1, 1 }, { 1 - bevel / height, 0.94, 0.86 }, { 1, 0.72, 0.5 } }) do
+    local up, wide, deep = table.unpack(ring)
     rings[level] = {}
     for i, point in ipairs(outline) do
-      local share = level == 3 and 0.5 + (point[1] - 0.5) * 0.8 or point[1]
-      local x = rock.from + width * share + (level == 1 and lean or 0)
-      local z = rock.top + rock.slope * math.max(math.min(x, 0.5), -0.5) - (level == 2 and bevel or 0)
-      z = z - math.abs(tilt) * width * (tilt > 0 and share or 1 - share)
-      local y = point[2] == 0 and -rock.back or rock.out * point[2] * scale
-      rings[level][i] = { x, 0.5 + y, level == 1 and rock.foot or math.max(z, rock.foot) }
+      local share = 0.5 + (point[1] - 0.5) * (point[2] == 0 and (1 + wide) / 2 or wide)
+      local x = rock.from + width * share + lean * (up - 0.5)
+      local crown = rock.slope * math.max(math.min(x, 0.5), -0.5)
+        - math.abs(tilt) * width * (tilt > 0 and share or 1 - share)
+      crown = crown - (level == 3 and point[2] == 0 and bevel / 3 or 0)
+      local z = level == 1 and rock.foot or math.max(rock.foot + height * up + crown, rock.foot)
+      rings[level][i] = { x, 0.5 + (point[2] == 0 and -rock.back or rock.out * point[2] * deep), z }
     end
   end
   local tone = random:pick(TONES)
-  loft(work.m, rings, toned(work.face, tone), toned(lid or work.face, tone * 1.06))
+  loft(work.m, rings, toned(work.face, tone), toned(work.face, tone * 1.1))
 end
 
 --- Places along a side that cut it into uneven lengths.
@@ -126,40 +130,46 @@ local function rocks(work, face)
   local bulge, foot = BULGE * (0.35 + 0.65 * work.kind.rough), -face.depth
   local tiers = math.max(math.floor(face.depth / 0.6 + 0.5), 1)
   for tier = 1, tiers do
-    local places, level = cuts(random, random:int(2, 3)), foot * (tier - 1) / tiers
+    local places, level = cuts(random, random:pick({ 1, 2, 2, 2, 3 })), foot * (tier - 1) / tiers
     local crowning = face.capped and tier == 1
     for i = 2, #places do
-      local rock = { from = places[i - 1] - 0.05, to = places[i] + 0.05, foot = foot * tier / tiers, back = 0.02 }
-      rock.slope, rock.out = tier == 1 and face.slope or 0, bulge * random:float(0.5, 0.9)
+      local rock = { from = places[i - 1] - 0.02, to = places[i] + 0.02, foot = foot * tier / tiers, back = 0.02 }
+      rock.slope, rock.out = tier == 1 and face.slope or 0, bulge * random:float(0.55, 0.85)
       rock.top = level + random:float(0.03, 0.24)
-      if crowning and turfed then
-        rock.top = face.seen and -random:float(0.01, 0.08) or random:float(0, 0.03)
+      if crowning and turfed and face.over == 0 then
+        rock.top = face.seen and -random:float(0.01, 0.08) or random:float(0.03, 0.11)
       elseif crowning then
-        rock.top, rock.back = random:float(0.025, 0.06), random:float(0.02, 0.1)
+        rock.top, rock.back = face.over + random:float(0.03, 0.08), random:float(0.02, 0.1)
       end
       rock.out = crowning and not face.seen and bulge * random:float(0.85, 1) or rock.out
       slab(work, rock)
     end
   end
-  for _ = 1, face.seen and face.depth > 0.2 and random:int(0, 2) or 0 do
-    local middle, half = random:spread(0.42), random:float(0.12, 0.22)
-    local top = foot + (face.depth + face.slope * middle) * random:float(0.3, 0.7)
+  for _ = 1, face.seen and face.depth > 0.2 and random:int(1, 2) or 0 do
+    local middle, half = random:spread(0.36), random:float(0.16, 0.3)
+    local top = foot + (face.depth + face.slope * middle) * random:float(0.35, 0.75)
     slab(work, { from = middle - half, to = middle + half, foot = foot, top = top, out = bulge, slope = 0, back = 0 })
   end
   if face.turns then
-    work.m:group({ at = { -0.5 + 0.5 * 0.707 + 0.03, 0.5 - 0.5 * 0.707 - 0.03, 0 }, rotate = 45 }, function()
-      local top = not face.capped and random:float(0.02, 0.15) or turfed and -0.03 or 0.03
-      slab(work, { from = -0.2, to = 0.2, foot = foot, top = top, out = bulge, slope = 0, back = 0 })
+    local top, half = not face.capped and random:spread(0.18) or turfed and -0.03 or 0.05, random:float(0.16, 0.3)
+    work.m:group({ at = { -0.5, 0.5, 0 }, rotate = 45 + random:spread(25) }, function()
+      work.m:group({ at = { 0, -0.56, 0 } }, function()
+        local out = bulge * random:float(0.7, 1.1) + 0.04
+        slab(
+          work,
+          { from = -half, to = half, foot = foot, top = math.max(top, foot / 2), out = out, slope = 0, back = 0 }
+        )
+      end)
     end)
   end
 end
 
---- A ragged lip that hangs over the rocks. On a far side it is narrow, so that they show beyond it.
+--- A ragged lip that hangs over the rocks. On a far side it is narrow and dark, to stand out from the ground below.
 ---@param work gmm.level.Work
 ---@param face gmm.level.Face
 local function turf(work, face)
   local random, count = work.m.random, 9
-  local wide = BULGE * (0.35 + 0.65 * work.kind.rough) * (face.seen and 0.7 or 0.2)
+  local wide = face.seen and BULGE * (0.25 + 0.45 * work.kind.rough) or math.max(0.06, work.across)
   local vertices, tops, drips = {}, {}, {}
   for i = 0, count do
     local inner = i > 0 and i < count
@@ -178,7 +188,7 @@ local function turf(work, face)
     tops[#tops + 1] = i > 0 and { a - 2, a - 1, a + 3, a + 2 } or nil
     drips[#drips + 1] = i > 0 and { a - 1, a, a + 4, a + 3 } or nil
   end
-  work.m:triangles({ vertices = vertices, faces = tops, material = toned(work.rim, 1) })
+  work.m:triangles({ vertices = vertices, faces = tops, material = toned(work.rim, face.seen and 1 or 0.72) })
   work.m:triangles({ vertices = vertices, faces = drips, material = toned(work.rim, 0.86) })
 end
 
@@ -202,17 +212,28 @@ end
 local function side(work, face)
   local clean = work.kind.rough == 0
   -- Sprites land on whole pixels, so each overlaps the next by one.
-  local wall = { inside = work.across, outside = work.across / 4, top = -2 * UNDER, foot = -face.depth - work.up }
-  bar(work, face, wall, clean and coursed(work.face, work.kind.step) or toned(work.face, 0.62))
+  local wall = { inside = work.across, outside = work.across / 3, top = -2 * UNDER, foot = -face.depth - work.up }
+  bar(work, face, wall, clean and coursed(work.face, work.kind.step) or toned(work.face, 0.55))
   if not clean then
     rocks(work, face)
   end
   if face.capped and clean then
     local thickness = math.min(math.max(0.1, 2 * work.up), face.depth + 0.03)
-    bar(work, face, { inside = 0.07, outside = 0.07, top = 0.03, thickness = thickness }, toned(work.rim, 1))
-  elseif face.capped and work.kind.rim then
+    bar(
+      work,
+      face,
+      { inside = 0.07, outside = 0.07, top = 0.03 + face.over, thickness = thickness + face.over },
+      toned(work.rim, 1)
+    )
+  elseif face.capped and work.kind.rim and face.over == 0 then
     turf(work, face)
   end
+end
+
+---@param tile gmm.CliffTile
+---@return integer
+local function steps_of(tile)
+  return tile.part == "stairs" and math.max(math.floor(tile.rise / RISER + 0.5), 2) or 0
 end
 
 --- A wedge or a flight that rises toward -y. Risers stand in the middle of each step's length, so that a flight stays
@@ -221,7 +242,7 @@ end
 ---@param tile gmm.CliffTile
 local function incline(work, tile)
   local m, half, lap = work.m, tile.rise / 2, 1.5 * work.across
-  local steps = tile.part == "stairs" and math.max(math.floor(tile.rise / RISER + 0.5), 2) or 0
+  local steps = steps_of(tile)
   local path = { { 0.5 + lap, -half - UNDER }, { 0.5, -half } }
   for i = 1, steps do
     local y = 0.5 - (i - 0.5) / steps
@@ -248,6 +269,10 @@ local function build(m, p)
   local work = { m = m, kind = kind, across = p.view.across, up = p.view.up, face = kind.face or ROCK }
   work.rim = kind.rim or toned(work.face, 1.15)
   work.tread = kind.tread or (kind.rough == 0 or tile.part == "stairs") and toned(work.face, 1.2) or EARTH
+  if tile.sides == 0 and not tile.toward then -- what an editor's brush puts inside a plateau
+    m.mesh:hold_out(true)
+    return m:box({ from = { -0.5, -0.5, -0.1 }, to = { 0.5, 0.5, 0 } })
+  end
   for i = 1, 4 do
     local before, after = plan.SIDES[(i - 2) % 4 + 1], plan.SIDES[i % 4 + 1]
     m:group({ rotate = 90 * (i + 1) }, function()
@@ -259,7 +284,8 @@ local function build(m, p)
           depth = tile.depth or tile.rise / 2,
           slope = tile.toward == before.name and tile.rise or tile.toward == after.name and -tile.rise or 0,
           capped = tile.part ~= "body",
-          seen = p.view.seen >> i - 1 & 1 == 1,
+          over = tile.part == "stairs" and tile.rise / steps_of(tile) / 2 or 0,
+          seen = p.view.faced >> i - 1 & 1 == 1,
           turns = tile.sides >> i % 4 & 1 == 1,
         })
       end

@@ -1,7 +1,7 @@
 --- The sprites that show a scene's relief. Each tile hangs courses from its top, down the sides where the ground drops.
 
-local SIDES = require("ops.level.plan").SIDES
 local check = require("engine.check")
+local plan = require("ops.level.plan")
 local tiles = require("ops.level.cliffs")
 
 --- Internal: what a scene has found out about one kind of cliff.
@@ -18,7 +18,7 @@ local tiles = require("ops.level.cliffs")
 ---@class gmm.scene.cliffs
 local cliffs = {}
 
-local LEVEL = 1e-4
+local SIDES, LEVEL = plan.SIDES, 1e-4
 local SHARES = 8 -- a course that must not overshoot is cut to so many parts of a step
 
 local quarries = setmetatable({}, { __mode = "k" }) ---@type table<gmm.Looks, gmm.Quarry>
@@ -118,7 +118,7 @@ local sunk = setmetatable({}, {
 function cliffs.each(scene, add, trimmed)
   local quarry, camera, width, depth = quarry_of(scene), scene.set.info.camera, scene.size[1], scene.size[2]
   local ground, heights, slopes, named = scene.tiles, scene.heights, scene.slopes, scene.cliffs
-  local seen, tallest, drops = tiles.seen_sides(camera), 0, {}
+  local seen, tallest, drops = plan.seen_sides(camera), 0, {}
   for _, stock in pairs(quarry.stocks) do
     tallest = math.max(tallest, stock.kind.step)
   end
