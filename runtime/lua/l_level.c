@@ -1,13 +1,14 @@
-/* Ground tiles, borders between terrains, outlines and paint-overs. */
+/* Ground tiles, borders between terrains, outlines, paint-overs and paths. */
 #include "level/baked.h"
 #include "level/border.h"
 #include "level/outline.h"
 #include "level/paint.h"
+#include "level/paths.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "lua/record.h"
 
-enum { MAX_TILE = 4096 };
+enum { MAX_TILE = 4096, MAX_SIDE = 1024, MAX_BOXES = 1 << 24 };
 
 static gmm_lattice check_lattice(lua_State *L, int index) {
     int steps[4];
@@ -149,10 +150,102 @@ static int l_align(lua_State *L) {
     return 2;
 }
 
+/* The list in the field, whose items have their bottom and top at these places. It pushes. */
+static gmm_path_box *check_boxes(lua_State *L, const char *field, int bottom, int top,
+                                 size_t *count) {
+    lua_getfield(L, 1, field);
+    int list = lua_gettop(L);
+    *count = gmm_check_list(L, list, field, 0, MAX_BOXES);
+    gmm_path_box *boxes = gmm_scratch(L, *count, sizeof *boxes);
+    for (size_t i = 0; i < *count; i++) {
+        float n[6];
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        gmm_check_list(L, -1, "a box", 6, 7);
+        gmm_check_numbers(L, lua_gettop(L), "a box's side", 6, -1e30, 1e30, n);
+        boxes[i] = (gmm_path_box){n[0], n[1], n[2], n[3], n[bottom], n[top]};
+        lua_pop(L, 1);
+    }
+    return boxes;
+}
+
+static int push_table(lua_State *L, const char *field) {
+    if (lua_getfield(L, 1, field) != LUA_TTABLE)
+        gmm_raise(L, "%s must be a table, not %s", field, gmm_describe(L, -1));
+    return lua_gettop(L);
+}
+
+/* It pushes. */
+static void check_ground(lua_State *L, gmm_path_map *map) {
+    static const gmm_field SLOPE[] = {
+        GMM_FIELD(gmm_path_plane, dx), GMM_FIELD(gmm_path_plane, dy), {0}};
+    int firms = push_table(L, "firm"), heights = push_table(L, "heights");
+    int slopes = push_table(L, "slopes"), tiles = map->width * map->depth;
+    gmm_path_plane *ground = gmm_scratch(L, (size_t)tiles, sizeof *ground);
+    bool *firm = gmm_scratch(L, (size_t)tiles, sizeof *firm);
+    for (int i = 0; i < tiles; i++) {
+        lua_rawgeti(L, firms, i + 1);
+        firm[i] = lua_toboolean(L, -1);
+        if (lua_rawgeti(L, heights, i + 1) != LUA_TNIL)
+            ground[i].middle = (float)gmm_check_number(L, -1, "a height", -GMM_FAR, GMM_FAR);
+        if (lua_rawgeti(L, slopes, i + 1) != LUA_TNIL)
+            gmm_fill(L, lua_gettop(L), &ground[i], SLOPE);
+        lua_pop(L, 3);
+    }
+    map->ground = ground;
+    map->firm = firm;
+}
+
+static int l_paths(lua_State *L) {
+    static const gmm_field FIELDS[] = {
+        GMM_BOUNDED_FIELD(gmm_path_map, width, 1, MAX_SIDE),
+        GMM_BOUNDED_FIELD(gmm_path_map, depth, 1, MAX_SIDE),
+        GMM_BOUNDED_FIELD(gmm_path_map, step, 0, 100),
+        GMM_BOUNDED_FIELD(gmm_path_map, floor_step, 0, 100),
+        GMM_BOUNDED_FIELD(gmm_path_map, headroom, 0, 100),
+        GMM_BOUNDED_FIELD(gmm_path_map, radius, 0, 1),
+        {0},
+    };
+    lua_settop(L, 3);
+    luaL_checktype(L, 1, LUA_TTABLE);
+    gmm_path_map map = {.width = 1, .depth = 1};
+    gmm_fill(L, 1, &map, FIELDS);
+    luaL_checkstack(L, LUA_MINSTACK + 12, NULL);
+    check_ground(L, &map);
+    map.floors = check_boxes(L, "floors", 5, 4, &map.floor_count);
+    map.obstacles = check_boxes(L, "obstacles", 4, 5, &map.obstacle_count);
+    gmm_vec3 start = gmm_check_vec3(L, 2, "the start");
+    size_t count = gmm_check_list(L, 3, "the places", 0, MAX_BOXES);
+    gmm_vec3 *places = gmm_scratch(L, count, sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, 3, (lua_Integer)i + 1);
+        places[i] = gmm_check_vec3(L, lua_gettop(L), "a place");
+        lua_pop(L, 1);
+    }
+
+    int tiles = map.width * map.depth;
+    bool *reached = gmm_scratch(L, count + (size_t)tiles, sizeof *reached), *lost = reached + count;
+    gmm_error err;
+    if (!gmm_find_paths(&map, start, places, count, reached, lost, &err))
+        gmm_raise(L, "%s", err.message);
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushboolean(L, reached[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_newtable(L);
+    for (int tile = 0, listed = 0; tile < tiles; tile++) {
+        if (lost[tile]) {
+            lua_pushinteger(L, tile);
+            lua_rawseti(L, -2, ++listed);
+        }
+    }
+    return 2;
+}
+
 int gmm_open_level(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"cut", l_cut},     {"surface", l_surface}, {"border", l_border}, {"outline", l_outline},
-        {"paint", l_paint}, {"align", l_align},     {NULL, NULL},
+        {"paint", l_paint}, {"align", l_align},     {"paths", l_paths},   {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -47,4 +47,12 @@ function level.paint(drawing, baked, x, y) end
 ---@return integer y
 function level.align(drawing, baked) end
 
+--- Where a walker can get to from the start.
+---@param map table the numbers of gmm_path_map; firm, heights and slopes by tile, from 1; and floors and obstacles
+---@param start number[] x, y, z
+---@param places number[][]
+---@return boolean[] reached for each place
+---@return integer[] lost the tiles, from 0, whose middles are clear and are not reached
+function level.paths(map, start, places) end
+
 return level

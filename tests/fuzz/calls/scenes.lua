@@ -25,13 +25,27 @@ return function(fuzz, gmm)
   end
   on_scene("door", 2, 2, "yard", { arrive = { 1, 1 }, toward = "+y" })
   on_scene("ground", "sea", { from = { 0, 0 }, to = { 1, 2 }, solid = true })
+  on_scene("ground", "land", { from = { 1, 0 }, to = { 2, 1 }, height = 0.5 })
+  on_scene("height", 1, 1.5)
   on_scene("light", "hearth", 1, 1, 0.5, { radius = 2, intensity = 1, color = "#fc8", flicker = 0.5 })
   on_scene("light", "lamp", 1, 1, 0.5, { cone = 60, softness = 0.5, facing = { 1, 0, -1 }, by_day = 1 })
   on_scene("place", { "crate" }, 2, 0.5, { turn = 0, lift = 0.5, solid = false })
+  on_scene("place", "crate", 2, 2, { height = 0.25 })
   on_scene("project", { 1, 1, 0 }, SMALL)
-  on_scene("terrain", "sea", { from = { 1, 1 }, to = { 2, 2 } })
-  on_scene("walker", "villager", { { 0, 0 }, { 2, 0, wait = 1 } }, { speed = 1, phase = 0.5, lit = true })
+  on_scene("terrain", "sea", { from = { 1, 1 }, to = { 2, 2 }, height = 0.5 })
+  on_scene("walker", "villager", { { 0, 0 }, { 2, 0, wait = 1, height = 0 } }, { speed = 1, phase = 0.5, lit = true })
   on_scene("walls", "wall", { ["+y"] = { [1] = "window" } })
+  for _, method in ipairs({ "ramp", "stairs" }) do
+    call("Scene:" .. method, function(options)
+      local scene = furnish({ size = { 3, 3 } })
+      scene:ground(nil, { from = { 0, 0 }, to = { 2, 0 }, height = 1 })
+      scene:walker("villager", { { 0, 0 }, { 0, 2 }, { 2, 1 } })
+      scene:door(2, 0, "yard")
+      scene:door(2, 2, "yard")
+      scene[method](scene, options)
+      return { scene:check(), gmm.json.encode(scene:data()) }
+    end, { from = { 0, 1 }, to = { 1, 1 }, toward = "-y" })
+  end
   call("Scene:hang", room.hang, room, "wall", 1, 0, "-y", { lift = 0 })
   call("scene.new", function(set, options)
     return gmm.light.render(gmm.scene.new(set, options), SMALL)
@@ -77,4 +91,17 @@ return function(fuzz, gmm)
   local level, crate = library("native.level"), kit.things:get("crate")
   level.paint(crate:layer("color"), crate, 0, 0)
   level.align(crate:layer("color"), crate)
+  level.paths({
+    width = 2,
+    depth = 1,
+    firm = { true, true },
+    heights = { 0, 0.5 },
+    slopes = { { dx = 0, dy = 0 }, { dx = 1, dy = 0 } },
+    floors = { { 0, 0, 1.5, 1, 1, 0.9, 1 } },
+    obstacles = { { 0, 0, 0.2, 1, 0, 1, 1 } },
+    step = 0.3,
+    floor_step = 0.6,
+    headroom = 0.9,
+    radius = 0.1,
+  }, { 0.5, 0.5, 0 }, { { 0.5, 0.5, 1 } })
 end
