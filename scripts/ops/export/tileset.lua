@@ -1,5 +1,6 @@
 --- A Tiled tileset of loose images. Older versions of Tiled cannot draw tiles from a packed page.
 
+local cliff_tiles = require("ops.export.cliff_tiles")
 local common = require("ops.export.common")
 local frames = require("ops.pack.frames")
 local ground = require("ops.level.ground")
@@ -22,17 +23,24 @@ local function steps_of(animation, ids)
   return steps
 end
 
---- One Wang set of corners. Tiled lists a tile's sides and corners clockwise from its -y side.
----@param layout gmm.Layout
----@param ids table<string, integer>
----@return table[]?
-local function wang_sets(layout, ids)
-  local terrains, places = ground.terrains_of(layout.frames)
-  local colors, tiles = {}, {}
+---@param terrains { name: string, color: integer[] }[]
+---@return table[]
+local function wang_colors(terrains)
+  local colors = {}
   for i, terrain in ipairs(terrains) do
     local color = ("#%02x%02x%02x"):format(table.unpack(terrain.color))
     colors[i] = { name = terrain.name, color = color, probability = 1, tile = -1 }
   end
+  return colors
+end
+
+--- Tiled lists a tile's sides and corners clockwise from its -y side.
+---@param layout gmm.Layout
+---@param ids table<string, integer>
+---@return table?
+local function corner_set(layout, ids)
+  local terrains, places = ground.terrains_of(layout.frames)
+  local colors, tiles = wang_colors(terrains), {}
   for _, frame in ipairs(layout.frames) do
     if frame.meta.corners and (frame.meta.frame or 0) == 0 then
       local at = {}
@@ -45,8 +53,27 @@ local function wang_sets(layout, ids)
       end
     end
   end
-  return colors[1]
-    and { { name = "terrains", type = "corner", tile = -1, colors = colors, wangtiles = json.array(tiles) } }
+  return colors[1] and { name = "terrains", type = "corner", tile = -1, colors = colors, wangtiles = json.array(tiles) }
+end
+
+---@param layout gmm.Layout
+---@param ids table<string, integer>
+---@return table?
+local function edge_set(layout, ids)
+  local kinds, places = cliff_tiles.kinds_of(layout.frames)
+  local colors, tiles = wang_colors(kinds), {}
+  for _, frame in ipairs(layout.frames) do
+    local tile, wangid = frame.meta.cliff, {}
+    for i, joined in ipairs(cliff_tiles.joins(tile) or {}) do
+      wangid[2 * i - 1], wangid[2 * i] = joined and places[tile.kind] or 0, 0
+    end
+    if wangid[1] and tile.sides == 15 then -- it has no colour, so it can only stand for its kind
+      colors[places[tile.kind]].tile = ids[frame.name]
+    elseif wangid[1] then
+      table.insert(tiles, { tileid = ids[frame.name], wangid = wangid })
+    end
+  end
+  return colors[1] and { name = "cliffs", type = "edge", tile = -1, colors = colors, wangtiles = json.array(tiles) }
 end
 
 --- Tiled keeps an isometric tile's shapes on a map of one cell, in the bottom left corner of its image, and any
@@ -68,7 +95,7 @@ local function shapes_of(meta, tileset, camera, height)
     return { x = common.round(x * 100) / 100, y = common.round(y * 100) / 100 }
   end
   for _, kind in ipairs({ "collision", "occluder" }) do
-    for _, polygon in ipairs(kind == "collision" and plan.collision(meta) or plan.occluders(meta)) do
+    for _, polygon in ipairs(kind == "collision" and plan.collision(meta, camera) or plan.occluders(meta)) do
       local object = { id = #objects + 1, name = kind, type = kind, x = 0, y = 0, visible = true, polygon = {} }
       for i, point in ipairs(polygon) do
         object.polygon[i] = vertex(point)
@@ -110,13 +137,16 @@ end
 ---@return table<string, gmm.Content> images by path
 ---@return table<string, integer> ids by sprite
 return function(layout, base)
+  local camera, side, bottom = reshape.scaled_info(layout.info, layout.scale).camera, 0, 0
+  layout = cliff_tiles.hung(layout, camera)
   local ids, images, tiles = tile_ids.assign(layout.frames, tile_ids.LIMIT), {}, {}
   local animations = common.tile_animations(layout)
   local tileset = { type = "tileset", version = "1.8", name = path.base(base), columns = 0, margin = 0, spacing = 0 }
   tileset.tiles, tileset.tilecount, tileset.tilewidth, tileset.tileheight = tiles, #layout.frames, 1, 1
-  tileset.wangsets = wang_sets(layout, ids)
+  local wang_sets = { corner_set(layout, ids) }
+  wang_sets[#wang_sets + 1] = edge_set(layout, ids)
+  tileset.wangsets = wang_sets[1] and wang_sets
   local left, top, box_width, box_height = frames.common_box(layout.frames)
-  local camera, side, bottom = reshape.scaled_info(layout.info, layout.scale).camera, 0, 0
   if camera then
     local width, height = common.round(camera.tile[1]), common.round(camera.tile[2])
     local halves = 1
@@ -151,6 +181,12 @@ return function(layout, base)
     if frame.sort_y then
       table.insert(tiles[i].properties, { name = "sort_y", type = "int", value = frame.sort_y })
     end
+    local values = frame.meta.cliff and cliff_tiles.values(frame.meta.cliff)
+    for _, field in ipairs(values and cliff_tiles.FIELDS or {}) do
+      local property = { name = field[1], type = field[2] and "float" or "string", value = values[field[1]] }
+      tiles[i].properties[#tiles[i].properties + 1] = property.value and property
+    end
+    tiles[i].probability = values and values.toward and 0
     tileset.tilewidth, tileset.tileheight = math.max(tileset.tilewidth, width), math.max(tileset.tileheight, height)
   end
   return tileset, images, ids

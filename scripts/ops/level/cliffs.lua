@@ -20,6 +20,7 @@ local rockwork = require("ops.level.rockwork")
 ---@field part "cap"|"body"|"ramp"|"stairs"
 ---@field sides integer a bit for each of -y, +x, +y and -x at which the ground drops
 ---@field depth? number how far a course goes down from its pivot
+---@field short? true that is less than a step
 ---@field variant? integer
 ---@field toward? gmm.Side
 ---@field rise? number
@@ -36,7 +37,9 @@ local LOOK = { outline = false, antialias = false, stamp = false, ground = false
 function cliffs.kind(name, given)
   local kind = overlay(OPTIONS:read(check.type(given, ('the cliff "%s"'):format(name), "table")), { name = name })
   for _, field in ipairs({ "face", "rim", "tread" }) do
-    materials.resolve(kind[field] or "clay")
+    if kind[field] then
+      materials.resolve(kind[field])
+    end
   end
   kind.variants = kind.variants or kind.rough > 0 and 4 or 1
   return kind
@@ -59,7 +62,7 @@ function cliffs.name(kind, tile)
   if tile.toward then
     return ("%s_%s_%.0f"):format(stem, tile.toward, 1000 * tile.rise)
   end
-  return ("%s_%d%s"):format(stem, tile.variant, tile.depth == kind.step and "" or ("_%.0f"):format(1000 * tile.depth))
+  return ("%s_%d%s"):format(stem, tile.variant, tile.short and ("_%.0f"):format(1000 * tile.depth) or "")
 end
 
 --- A function that adds a tile to the set unless it is there, and returns its name. Nothing is baked yet.

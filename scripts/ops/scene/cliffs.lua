@@ -138,7 +138,7 @@ function cliffs.each(scene, add, trimmed)
     local look = stock.courses[key]
     if not look then
       local tile = { part = capped and "cap" or "body", sides = sides, variant = variant }
-      tile.depth = kind.step * shares / SHARES
+      tile.depth, tile.short = kind.step * shares / SHARES, shares < SHARES or nil
       look = scene.looks:exact(quarry.make(kind, tile))
       stock.courses[key] = look
     end

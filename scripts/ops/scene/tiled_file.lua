@@ -8,7 +8,7 @@ local native = require("native.tiled")
 local native_files = require("native.files")
 local native_text = require("native.text")
 
-local MAX_CELLS = 1 << 18
+local MAX_CELLS = 1 << 21 -- the chunks of an infinite map reach past its tiles
 
 local LAYERS = { layer = "tilelayer", objectgroup = "objectgroup", group = "group", imagelayer = "imagelayer" }
 local LISTS = { tileset = "tilesets", tile = "tiles", object = "objects", chunk = "chunks", property = "properties" }
@@ -119,15 +119,19 @@ function tiled_file.properties(holder)
   return values
 end
 
+--- Calls visit with each tile's number but 0, and its place from 0.
 ---@param chunk table
 ---@param format { encoding?: string, compression?: string }
 ---@param count integer
----@return integer[]
-local function decode(chunk, format, count)
-  local gids = {}
-  if type(chunk.data) == "table" then
-    return chunk.data
-  elseif format.encoding == "base64" then
+---@param visit fun(gid: any, place: integer)
+local function decode(chunk, format, count, visit)
+  local function check_count(held)
+    if held ~= count then
+      check.fail("it holds %d tiles, and its size needs %d", held, count)
+    end
+  end
+  local gids = type(chunk.data) == "table" and chunk.data or {}
+  if gids ~= chunk.data and format.encoding == "base64" then
     local bytes = native_text.from_base64(tostring(chunk.data or ""))
     if bytes and (format.compression or "") ~= "" then
       bytes = check.member(INFLATE, format.compression, "compression")(bytes, 4 * count)
@@ -135,19 +139,28 @@ local function decode(chunk, format, count)
     if not bytes then
       return check.fail("its tiles are damaged, and cannot be unpacked")
     end
-    for i = 1, #bytes // 4 do
-      gids[i] = string.unpack("<I4", bytes, 4 * i - 3)
+    check_count(#bytes // 4)
+    local place = (bytes:match("^\0*()") - 1) // 4
+    while place < count do
+      visit(string.unpack("<I4", bytes, 4 * place + 1), place)
+      place = (bytes:match("^\0*()", 4 * place + 5) - 1) // 4
     end
-  elseif format.encoding == "csv" then
+    return
+  elseif gids ~= chunk.data and format.encoding == "csv" then
     for word in tostring(chunk.data or ""):gmatch("[^%s,]+") do
       gids[#gids + 1] = tonumber(word) or check.fail('"%s" is not a tile\'s number', word)
     end
-  else
+  elseif gids ~= chunk.data then
     for i, tile in ipairs(tiled_file.list(chunk, "tiles")) do
       gids[i] = tile.gid or 0
     end
   end
-  return gids
+  check_count(#gids)
+  for i = 1, count do
+    if gids[i] ~= 0 then
+      visit(gids[i], i - 1)
+    end
+  end
 end
 
 --- Calls visit for each cell of a tile layer that is not empty.
@@ -169,15 +182,9 @@ function tiled_file.each_cell(layer, infinite, visit)
     if total > MAX_CELLS then
       check.fail("it has over %d cells, which is the limit", MAX_CELLS)
     end
-    local gids = decode(chunk, stored, count)
-    if #gids ~= count then
-      check.fail("it holds %d tiles, and its size needs %d", #gids, count)
-    end
-    for i, gid in ipairs(gids) do
-      if gid ~= 0 then
-        visit(gid, left + (i - 1) % width, top + (i - 1) // width)
-      end
-    end
+    decode(chunk, stored, count, function(gid, place)
+      visit(gid, left + place % width, top + place // width)
+    end)
   end
 end
 

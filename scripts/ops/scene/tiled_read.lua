@@ -10,9 +10,12 @@ local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local plan = require("ops.level.plan")
+local relief = require("ops.scene.relief")
+local sight = require("ops.scene.sight")
 local sprites = require("engine.set")
 local step = require("native.step")
 local tiled_file = require("ops.scene.tiled_file")
+local tiled_ground = require("ops.scene.tiled_ground")
 local walkers = require("ops.scene.walkers")
 
 local ACROSS, DOWN, DIAGONAL, ID_BITS = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
@@ -20,15 +23,20 @@ local FLIPS = { [ACROSS] = "x", [DOWN] = "y", [ACROSS | DOWN] = "xy" }
 local MAP_PROPERTIES = { "ceiling", "title", "building", "storey" }
 local MAX_GROUPS, WHITE = 32, 0xffffff
 
---- A tile, or an object, in tiles from the map's origin. A position is that of a cell's middle.
+--- A tile layer, one of its tiles, or an object, in tiles from the map's origin. A position is that of a cell's middle.
 ---@class gmm.scene.Item
 ---@field x number
 ---@field y number
 ---@field lift number
+---@field height? number what it stands on; without one, the ground that shows there
+---@field raised number the part of its lift that is its layer's
 ---@field origin string
----@field name? string of its sprite or animation
----@field flip? "x"|"y"|"xy"
----@field tint? integer
+---@field what string for errors
+---@field tile? gmm.scene.MapTile
+---@field layer? table whose cells are read again when they are wanted, as they may be millions
+---@field tiles? table<integer, gmm.scene.MapTile> that layer's, by their numbers
+---@field extent? number[] and the first and last cells that it fills: x, y, x, y
+---@field cliff? string
 ---@field object? table
 ---@field route? number[][] a line's points, from x and y
 ---@field properties table<string, any>
@@ -37,6 +45,8 @@ local MAX_GROUPS, WHITE = 32, 0xffffff
 ---@class gmm.scene.Inherited
 ---@field offset number[] pixels
 ---@field tint integer 0xrrggbb
+---@field height? number
+---@field cliff? string
 
 ---@class gmm.scene.Reading
 ---@field file string
@@ -46,19 +56,23 @@ local MAX_GROUPS, WHITE = 32, 0xffffff
 ---@field sprites gmm.scene.TiledSprites
 ---@field animations table<string, string> by their first frames
 ---@field items gmm.scene.Item[]
----@field drawn integer how many of them are tiles
+---@field tiles gmm.scene.MapTile[] all that they show
+---@field course? number the step of a cliff tile, if the map holds one
+---@field seen_at? fun(x: number, y: number, z: number): number
 
 --- Runs read with the place in the map in front of any error.
 ---@param where string
 ---@param what string
 ---@param read function
 ---@param ... any
+---@return any
 local function within(where, what, read, ...)
-  step.within(where, function(...)
-    local ok, problem = pcall(read, ...)
+  return step.within(where, function(...)
+    local ok, result = pcall(read, ...)
     if not ok then
-      check.fail("%s: %s", what, tostring(problem))
+      check.fail("%s: %s", what, tostring(result))
     end
+    return result
   end, ...)
 end
 
@@ -72,16 +86,20 @@ end
 ---@param job gmm.scene.Reading
 ---@param gid any
 ---@param holder { tilesets: table[], folder: string }
----@return string name
----@return "x"|"y"|"xy"? flip
+---@param layer gmm.scene.Inherited
+---@return gmm.scene.MapTile
 ---@return number[] alignment
-local function tile_of(job, gid, holder)
+local function tile_of(job, gid, holder, layer)
   gid = math.tointeger(check.number(gid, "a tile's number", 0, (1 << 32) - 1)) or check.fail("%s is no tile", gid)
   local sprite, alignment = job.sprites:find(holder.tilesets, holder.folder, gid & ID_BITS)
-  if gid & DIAGONAL ~= 0 or gid & DOWN ~= 0 and not select(2, job.set:get(sprite)).diamond then
+  local _, meta = job.set:get(sprite)
+  if gid & DIAGONAL ~= 0 or gid & DOWN ~= 0 and not meta.diamond then
     check.fail('"%s" is turned on its side or upside down, so it cannot be lit; use one of its own turns', sprite)
   end
-  return job.animations[sprite] or sprite, FLIPS[gid & (ACROSS | DOWN)], alignment
+  local tile = { name = job.animations[sprite] or sprite, flip = FLIPS[gid & (ACROSS | DOWN)], cliff = meta.cliff }
+  tile.tint, job.tiles[#job.tiles + 1] = layer.tint ~= WHITE and layer.tint or nil, tile
+  job.course = job.course or meta.cliff and (meta.cliff.depth or meta.cliff.rise)
+  return tile, alignment
 end
 
 --- A layer that is moved up the screen is raised; any other offset moves it over the ground.
@@ -96,7 +114,7 @@ local function new_item(job, x, y, layer, origin)
   local across, down = offset[1] / job.camera.tile[1], math.max(offset[2], 0) / job.camera.tile[2]
   local lift = math.max(-offset[2], 0) / job.camera.rise
   local item = { x = x + across + down, y = y - across + down, lift = lift, origin = origin, properties = {} }
-  item.tint = layer.tint ~= WHITE and layer.tint or nil
+  item.raised, item.height, item.cliff = lift, layer.height, layer.cliff
   return item
 end
 
@@ -152,7 +170,7 @@ local function read_object(job, object, layer)
   local x, y = check.number(object.x, "x") / unit - 0.5, check.number(object.y, "y") / unit - 0.5
   local item = new_item(job, x, object.gid and y - 1 or y, layer, origin_of(job, object))
   item.object, item.properties = object, overlay(properties, tiled_file.properties(object))
-  item.route = {}
+  item.what, item.route = ("object %s"):format(object.id), {}
   for i, point in ipairs(tiled_file.list(object, object.polygon and "polygon" or "polyline")) do
     item.route[i] = { check.number(point.x, "x") / unit, check.number(point.y, "y") / unit }
   end
@@ -160,10 +178,9 @@ local function read_object(job, object, layer)
     if (object.rotation or 0) ~= 0 then
       check.fail("it is rotated, so it cannot be lit; use one of its sprite's own turns")
     end
-    warn_of_losses(job, object, ("object %s"):format(object.id))
-    job.drawn = job.drawn + 1
+    warn_of_losses(job, object, item.what)
     local alignment
-    item.name, item.flip, alignment = tile_of(job, object.gid, holder)
+    item.tile, alignment = tile_of(job, object.gid, holder, layer)
     local across = -alignment[1] * check.number(object.width or 0, "width") / job.camera.tile[1]
     local down = alignment[2] * check.number(object.height or 0, "height") / unit
     item.x, item.y = item.x + across + down, item.y - across + down
@@ -171,6 +188,11 @@ local function read_object(job, object, layer)
     local lift = check.number(item.properties.lift or 0, "lift")
     local nearer = lift * job.camera.rise / unit
     item.x, item.y, item.lift = item.x + nearer, item.y + nearer, item.lift + lift
+    if type(item.properties.height) == "number" then
+      local height = check.number(item.properties.height, "height", 0, 20)
+      nearer = (height - (item.height or 0)) * job.camera.rise / unit
+      item.x, item.y, item.height = item.x + nearer, item.y + nearer, height
+    end
   end
   table.insert(job.items, item)
 end
@@ -179,19 +201,38 @@ end
 ---@param layer table
 ---@param inherited gmm.scene.Inherited
 local function read_cells(job, layer, inherited)
-  local holder, known, origin =
-    { tilesets = job.map.tilesets, folder = path.folder(job.file) }, {}, origin_of(job, layer)
+  local holder = { tilesets = job.map.tilesets, folder = path.folder(job.file) }
+  local item, known = new_item(job, 0, 0, inherited, origin_of(job, layer)), {}
+  local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
   tiled_file.each_cell(layer, job.map.infinite == true, function(gid, x, y)
     if not known[gid] then
-      within(origin, ("at (%d, %d)"):format(x, y), function()
-        known[gid] = { tile_of(job, gid, holder) }
+      within(item.origin, ("at (%d, %d)"):format(x, y), function()
+        known[gid] = tile_of(job, gid, holder, inherited)
       end)
     end
-    local item = new_item(job, x, y, inherited, origin)
-    item.name, item.flip = known[gid][1], known[gid][2]
-    job.drawn = job.drawn + 1
-    table.insert(job.items, item)
+    left, right = x < left and x or left, x > right and x or right
+    top, bottom = y < top and y or top, y > bottom and y or bottom
   end)
+  item.what, item.layer, item.tiles, item.extent = "a tile", layer, known, { left, top, right, bottom }
+  job.items[#job.items + 1] = left <= right and item or nil
+end
+
+--- A layer's `height` stands for its offset up the screen, and for that of the groups round it.
+---@param layer table
+---@param outer gmm.scene.Inherited
+---@return gmm.scene.Inherited
+local function inherit(layer, outer)
+  local x, y = check.number(layer.offsetx or 0, "offsetx"), check.number(layer.offsety or 0, "offsety")
+  local given, _, tint = tiled_file.properties(layer), look_of(layer)
+  local own = { offset = { outer.offset[1] + x, outer.offset[2] + y }, tint = 0, height = outer.height }
+  for shift = 0, 16, 8 do
+    own.tint = own.tint | ((outer.tint >> shift & 255) * (tint >> shift & 255) + 127) // 255 << shift
+  end
+  if type(given.height) == "number" then
+    own.height, own.offset[2] = check.number(given.height, "height", 0, relief.HIGHEST), math.max(own.offset[2], 0)
+  end
+  own.cliff = type(given.cliff) == "string" and given.cliff ~= "" and given.cliff or outer.cliff
+  return own
 end
 
 ---@param job gmm.scene.Reading
@@ -203,15 +244,10 @@ local function read_layers(job, group, outer, depth)
     check.fail("its groups are nested over %d deep, which is the limit", MAX_GROUPS)
   end
   for _, layer in ipairs(tiled_file.list(group, "layers")) do
-    local x, y = check.number(layer.offsetx or 0, "offsetx"), check.number(layer.offsety or 0, "offsety")
-    local wanted, opacity, tint = tiled_file.properties(layer).scene, look_of(layer)
+    local wanted, opacity = tiled_file.properties(layer).scene, look_of(layer)
     if wanted or wanted == nil and layer.visible ~= false and opacity > 0 then
-      local what, own =
-        ('the layer "%s"'):format(layer.name), { offset = { outer.offset[1] + x, outer.offset[2] + y }, tint = 0 }
-      for shift = 0, 16, 8 do
-        own.tint = own.tint | ((outer.tint >> shift & 255) * (tint >> shift & 255) + 127) // 255 << shift
-      end
-      local drawn = job.drawn
+      local what, drawn = ('the layer "%s"'):format(layer.name), #job.tiles
+      local own = within(origin_of(job, layer), what, inherit, layer, outer)
       if layer.type == "tilelayer" then
         within(origin_of(job, layer), what, read_cells, job, layer, own)
       end
@@ -221,7 +257,7 @@ local function read_layers(job, group, outer, depth)
         end
       end
       read_layers(job, layer, own, depth + 1)
-      if job.drawn > drawn or layer.type == "imagelayer" then
+      if #job.tiles > drawn or layer.type == "imagelayer" then
         warn_of_losses(job, layer, what)
       end
     end
@@ -233,17 +269,17 @@ end
 ---@return gmm.Set
 local function with_variants(job)
   local wanted, parts = {}, { job.set }
-  for _, item in ipairs(job.items) do
-    if item.name and (item.flip or item.tint) then
-      local animation = job.set.animations[item.name]
+  for _, tile in ipairs(job.tiles) do
+    if tile.flip or tile.tint then
+      local animation = job.set.animations[tile.name]
       local key = (
-        (item.flip and " flipped " .. item.flip or "") .. (item.tint and (" tinted %06x"):format(item.tint) or "")
+        (tile.flip and " flipped " .. tile.flip or "") .. (tile.tint and (" tinted %06x"):format(tile.tint) or "")
       ):sub(2)
-      wanted[key] = wanted[key] or { flip = item.flip or "", tint = item.tint, names = {} }
-      for _, frame in ipairs(animation and animation.frames or { item.name }) do
+      wanted[key] = wanted[key] or { flip = tile.flip or "", tint = tile.tint, names = {} }
+      for _, frame in ipairs(animation and animation.frames or { tile.name }) do
         wanted[key].names[frame] = true
       end
-      item.name = ("%s/%s"):format(key, item.name)
+      tile.name = ("%s/%s"):format(key, tile.name)
     end
   end
   for key, variant in pairs(wanted) do
@@ -268,23 +304,15 @@ local function fit(job)
   end
   local low, high = { math.huge, math.huge }, { -math.huge, -math.huge }
   for _, item in ipairs(job.items[1] and job.items or check.fail("the map is empty")) do
+    local extent = item.extent or { 0, 0, 0, 0 }
     for axis, at in ipairs({ math.floor(item.x + 0.5), math.floor(item.y + 0.5) }) do
-      low[axis], high[axis] = math.min(low[axis], at), math.max(high[axis], at)
+      low[axis], high[axis] = math.min(low[axis], at + extent[axis]), math.max(high[axis], at + extent[axis + 2])
     end
   end
   for _, item in ipairs(job.items) do
     item.x, item.y = item.x - low[1], item.y - low[2]
   end
   return { high[1] - low[1] + 1, high[2] - low[2] + 1 }
-end
-
----@param meta table<string, any>
----@return boolean
-local function is_ground(meta)
-  local low, high = meta.bounds.min, meta.bounds.max
-  local fills =
-    math.max(math.abs(low[1] + 0.5), math.abs(low[2] + 0.5), math.abs(high[1] - 0.5), math.abs(high[2] - 0.5))
-  return meta.diamond or fills < 0.05 and high[3] < 0.12
 end
 
 --- The side of its tile that a thin piece, such as a wall, lies along.
@@ -300,20 +328,16 @@ end
 
 ---@param scene gmm.Scene
 ---@param item gmm.scene.Item
----@param name string
 ---@param class string?
-local function place_tile(scene, item, name, class)
-  local given = item.properties
+local function place_tile(scene, item, class)
+  local given, name = item.properties, item.tile.name
   local meta = scene.looks:find(name, 0).meta
   if not meta.bounds then
     return -- a shadow sprite; the light casts its own
   end
-  local x, y = math.tointeger(item.x), math.tointeger(item.y)
-  if not item.object and x and y and item.lift == 0 and is_ground(meta) then
-    return scene:ground(name, { from = { x, y } })
-  end
   local options =
     { lift = item.lift, solid = given.solid, lit = given.lit, cutaway = given.cutaway, overlap = given.overlap }
+  options.height = item.height
   local piece = scene:place(name, item.x + 0.5 - meta.footprint[1] / 2, item.y + 0.5 - meta.footprint[2] / 2, options)
   local side = given.side or side_of(meta.bounds)
   if class == "wall" or class == "hanging" or side and scene.ceiling and meta.marks and (class or "") == "" then
@@ -337,7 +361,7 @@ local MARKERS = {
     scene:light(name ~= "" and name or "lamp", item.x, item.y, (given.z or 1) + item.lift, options)
   end,
   door = function(scene, item, name)
-    scene:door(item.x, item.y, name)
+    scene:door(item.x, item.y, name, { toward = item.properties.toward })
   end,
   start = function(scene, item)
     scene.start = scene:tile({ item.x, item.y }, "the start")
@@ -351,15 +375,89 @@ local MARKERS = {
   end,
 }
 
+--- Moves an item that has no height toward the camera, on to the ground that shows where it is.
+---@param job gmm.scene.Reading
+---@param item gmm.scene.Item
+local function land(job, item)
+  local nearer, height = job.camera.rise / job.camera.tile[2], job.seen_at(item.x + 0.5, item.y + 0.5, 0)
+  for _, point in ipairs(item.route or {}) do
+    local further = nearer * (job.seen_at(item.x + point[1] + 0.5, item.y + point[2] + 0.5, 0) - height)
+    point[1], point[2] = point[1] + further, point[2] + further
+  end
+  item.x, item.y, item.height = item.x + nearer * height, item.y + nearer * height, height
+end
+
+---@param job gmm.scene.Reading
 ---@param scene gmm.Scene
 ---@param item gmm.scene.Item
-local function place(scene, item)
+local function place(job, scene, item)
   local object = item.object or {}
   local class = object.class or object.type
-  if item.name then
-    place_tile(scene, item, item.name, class)
+  if scene.hilly and not item.height then
+    land(job, item)
+  end
+  if item.tile then
+    place_tile(scene, item, class)
   elseif MARKERS[class] then
     MARKERS[class](scene, item, object.name or "")
+  end
+end
+
+--- Lays the ground of a tile layer, and lists its other tiles as items.
+---@param job gmm.scene.Reading
+---@param scene gmm.Scene
+---@param layer gmm.scene.Item
+---@param others gmm.scene.Item[]
+local function lay_cells(job, scene, layer, others)
+  local across, down, grounds = math.tointeger(layer.x), math.tointeger(layer.y), {}
+  for _, tile in pairs(layer.tiles) do
+    local in_cell = across and down and layer.lift == 0
+    if tile.cliff and not in_cell then
+      check.fail('"%s" is a cliff\'s, so its layer must be moved only up the screen', tile.name)
+    end
+    grounds[tile] = tile.cliff or in_cell and tiled_ground.fills(scene.looks:find(tile.name, 0).meta)
+  end
+  local lay, height, tiles = tiled_ground.lay, layer.height or 0, layer.tiles
+  tiled_file.each_cell(layer.layer, job.map.infinite == true, function(gid, x, y)
+    local tile = tiles[gid]
+    if grounds[tile] then
+      lay(scene, tile, x + across, y + down, height, layer.cliff)
+    else
+      others[#others + 1] = overlay(layer, { x = layer.x + x, y = layer.y + y, tile = tile })
+    end
+  end)
+end
+
+--- The ground comes first, then its slopes, and then all that stands on them.
+---@param job gmm.scene.Reading
+---@param scene gmm.Scene
+local function fill(job, scene)
+  local others, slopes, unit = {}, {}, job.camera.tile[2]
+  for _, item in ipairs(job.items) do
+    if job.course and item.raised > 0 then
+      local height = (item.height or 0) + tiled_ground.snapped(item.raised, job.course, job.camera.rise)
+      item.height, item.lift =
+        within(item.origin, item.what, check.number, height, "its height", 0, relief.HIGHEST), item.lift - item.raised
+    end
+    local class = item.object and not item.tile and (item.object.class or item.object.type)
+    if item.layer then
+      within(item.origin, item.what, lay_cells, job, scene, item, others)
+    else
+      table.insert((class == "ramp" or class == "stairs") and slopes or others, item)
+    end
+  end
+  for _, item in ipairs(slopes) do
+    within(item.origin, item.what, function()
+      local object = item.object
+      local size =
+        { check.number(object.width or 0, "width") / unit, check.number(object.height or 0, "height") / unit }
+      local given = overlay({ cliff = item.cliff }, item.properties)
+      tiled_ground.slope(scene, object.class or object.type, { item.x, item.y }, size, given)
+    end)
+  end
+  job.seen_at, scene.derived = sight(scene, job.camera.rise / unit), {}
+  for _, item in ipairs(others) do
+    within(item.origin, item.what, place, job, scene, item)
   end
 end
 
@@ -383,10 +481,7 @@ local function read_map(job, options)
     settings[name] = settings[name] or properties[name]
   end
   local scene = Scene.new(with_variants(job), settings)
-  for _, item in ipairs(job.items) do
-    local what = item.object and ("object %s"):format(item.object.id) or "a tile"
-    within(item.origin, what, place, scene, item)
-  end
+  fill(job, scene)
   return scene
 end
 
@@ -400,7 +495,7 @@ return function(set, file, options)
     camera = plan.camera_of(set),
     file = check.type(file, "the map's file", "string"),
     items = {},
-    drawn = 0,
+    tiles = {},
   }
   options = MAP:read(options)
   job.map, job.sprites, job.animations = tiled_file.read(file, "map"), TiledSprites.new(set), {}

@@ -6,7 +6,12 @@ local TMX = [[<?xml version="1.0" encoding="UTF-8"?>
  <group offsetx="2" tintcolor="#80ff8040" opacity="0.5"><layer name="more" width="2" height="2" offsety="-4">
   <data encoding="base64">BASE64</data></layer></group>
  <layer name="xml" width="2" height="2"><data><tile gid="LAND"/><tile/><tile/><tile/></data></layer>
+ <layer name="hill" width="2" height="2" offsety="-6"><data encoding="csv">LAND,0,0,0</data>
+  <properties><property name="height" type="float" value="0.5"/><property name="cliff" value="default"/></properties>
+ </layer>
  <objectgroup name="things">
+  <object id="4" type="ramp" x="8" y="0" width="8" height="8"><properties><property name="toward" value="-x"/>
+   <property name="foot" type="float" value="0"/><property name="head" type="float" value="0.5"/></properties></object>
   <object id="1" gid="CRATE" x="12" y="12" width="16" height="16"/>
   <object id="2" name="villager" type="walker" x="4" y="4"><polyline points="0,0 8,0"/></object>
   <object id="3" name="hearth" type="light" x="4" y="4">

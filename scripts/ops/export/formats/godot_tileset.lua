@@ -4,6 +4,7 @@
 --- tile's id. Sources alone would collide within a few hundred tiles; the row adds 6 bits. Rows are one pixel high
 --- and a tile spans many, which wastes little, unless two tiles share a source and the rows must grow to part them.
 
+local cliff_tiles = require("ops.export.cliff_tiles")
 local common = require("ops.export.common")
 local frames = require("ops.pack.frames")
 local godot_text = require("ops.export.godot_text")
@@ -17,6 +18,9 @@ local tile_ids = require("ops.export.tile_ids")
 local SOURCES, ROWS = 1 << 15, 1 << 6
 local DIAMOND_CORNERS = { "top", "right", "bottom", "left" }
 local SQUARE_CORNERS = { "top_left", "top_right", "bottom_right", "bottom_left" }
+local DIAMOND_SIDES = { "top_right", "bottom_right", "bottom_left", "top_left" }
+local SQUARE_SIDES = { "top", "right", "bottom", "left" }
+local MATCH_CORNERS, MATCH_SIDES, FLOAT, STRING = 1, 2, 3, 4
 
 ---@class gmm.export.GodotTile
 ---@field frames gmm.Frame[]
@@ -134,7 +138,35 @@ end
 ---@field add_occluder fun(format: string, ...: any)
 ---@field camera gmm.Camera?
 ---@field corners string[]
----@field places table<string, integer>
+---@field sides string[]
+---@field places table<string, integer> of terrains
+---@field kinds table<string, integer> the places of the kinds of cliff
+---@field cliff_set integer their terrain set
+
+---@param job gmm.export.GodotWriting
+---@param set fun(format: string, ...: any)
+---@param tile gmm.CliffTile
+local function add_cliff(job, set, tile)
+  local joins, values = cliff_tiles.joins(tile), cliff_tiles.values(tile)
+  if joins then
+    set("0/terrain_set = %d", job.cliff_set)
+    set("0/terrain = %d", job.kinds[tile.kind] - 1)
+  end
+  for i, joined in ipairs(joins or {}) do
+    if joined then
+      set("0/terrains_peering_bit/%s_side = %d", job.sides[i], job.kinds[tile.kind] - 1)
+    end
+  end
+  if tile.toward then
+    set("0/probability = 0.0")
+  end
+  for i, field in ipairs(cliff_tiles.FIELDS) do
+    local value = values[field[1]]
+    if value then
+      set("0/custom_data_%d = %s", i, field[2] and ("%.4f"):format(value) or godot_text.quote(tostring(value)))
+    end
+  end
+end
 
 ---@param job gmm.export.GodotWriting
 ---@param id integer
@@ -170,7 +202,7 @@ local function add_tile(job, id, source, tile)
     end
     set('0/occlusion_layer_0/polygon_%d/polygon = SubResource("%s")', i - 1, name)
   end
-  for i, polygon in ipairs(job.camera and plan.collision(meta) or {}) do
+  for i, polygon in ipairs(job.camera and plan.collision(meta, job.camera) or {}) do
     set("0/physics_layer_0/polygon_%d/points = %s", i - 1, points(polygon))
   end
   if meta.corners then
@@ -181,34 +213,48 @@ local function add_tile(job, id, source, tile)
     end
   end
   set("0/custom_data_0 = %s", godot_text.quote(frame.name))
+  if meta.cliff then
+    add_cliff(job, set, meta.cliff)
+  end
+end
+
+---@param add fun(format: string, ...: any)
+---@param number integer
+---@param mode integer
+---@param terrains { name: string, color: integer[] }[]
+local function add_terrain_set(add, number, mode, terrains)
+  for i, terrain in ipairs(terrains) do
+    local prefix, color = ("terrain_set_%d/terrain_%d"):format(number, i - 1), terrain.color
+    if i == 1 then
+      add("terrain_set_%d/mode = %d", number, mode)
+    end
+    add("%s/name = %s", prefix, godot_text.quote(terrain.name))
+    add("%s/color = Color(%.3g, %.3g, %.3g, 1)", prefix, color[1] / 255, color[2] / 255, color[3] / 255)
+  end
 end
 
 ---@param add fun(format: string, ...: any)
 ---@param layout gmm.Layout
 ---@param camera gmm.Camera?
 ---@param terrains gmm.Terrain[]
-local function add_settings(add, layout, camera, terrains)
+---@param kinds { name: string, color: integer[] }[] of cliff
+local function add_settings(add, layout, camera, terrains, kinds)
   local _, _, width, height = frames.common_box(layout.frames)
   if camera then
     width, height = common.round(camera.tile[1]), common.round(camera.tile[2])
   end
   add("tile_size = Vector2i(%d, %d)", width, height)
   add("occlusion_layer_0/light_mask = 1\nphysics_layer_0/collision_layer = 1")
-  for i, terrain in ipairs(terrains) do
-    local color = terrain.color
-    if i == 1 then
-      add("terrain_set_0/mode = 1") -- match corners
-    end
-    add("terrain_set_0/terrain_%d/name = %s", i - 1, godot_text.quote(terrain.name))
-    add(
-      "terrain_set_0/terrain_%d/color = Color(%.3g, %.3g, %.3g, 1)",
-      i - 1,
-      color[1] / 255,
-      color[2] / 255,
-      color[3] / 255
-    )
+  add_terrain_set(add, 0, MATCH_CORNERS, terrains)
+  add_terrain_set(add, terrains[1] and 1 or 0, MATCH_SIDES, kinds)
+  local fields = { { "name" } }
+  for _, frame in ipairs(layout.frames) do
+    table.move(cliff_tiles.FIELDS, 1, frame.meta.cliff and #cliff_tiles.FIELDS or 0, 2, fields)
   end
-  add('custom_data_layer_0/name = "name"\ncustom_data_layer_0/type = 4') -- a String
+  for i, field in ipairs(fields) do
+    add('custom_data_layer_%d/name = "%s"', i - 1, field[1])
+    add("custom_data_layer_%d/type = %d", i - 1, field[2] and FLOAT or STRING)
+  end
 end
 
 ---@type gmm.Exporter
@@ -217,9 +263,10 @@ return {
   rotation = "any",
   pages = false,
   files = function(layout, base)
-    local sources, files, textures = sources_of(layout), {}, {}
     local camera = reshape.scaled_info(layout.info, layout.scale).camera
     camera = camera and camera.tile[2] > 0 and camera or nil -- a view from the side shows no ground
+    layout = cliff_tiles.hung(layout, camera)
+    local sources, files, textures = sources_of(layout), {}, {}
     local isometric, terrains, places = camera and camera.right[2] ~= 0, ground.terrains_of(layout.frames)
     for id, source in pairs(sources) do
       textures[id] = {}
@@ -234,6 +281,9 @@ return {
     local texture = godot_text.declare(add_head, textures)
     local job = { add = add, add_occluder = add_head, camera = camera, places = places }
     job.corners = isometric and DIAMOND_CORNERS or SQUARE_CORNERS
+    local kinds, kind_places = cliff_tiles.kinds_of(layout.frames)
+    job.sides, job.kinds, job.cliff_set =
+      isometric and DIAMOND_SIDES or SQUARE_SIDES, kind_places, terrains[1] and 1 or 0
     for id, source in pairs(sources) do
       add('\n[sub_resource type="TileSetAtlasSource" id="source_%d"]', id)
       add("resource_name = %s\ntexture = " .. texture, godot_text.quote(source[1].frames[1].name), id)
@@ -243,7 +293,7 @@ return {
       end
     end
     add("\n[resource]%s", isometric and "\ntile_shape = 1\ntile_layout = 5" or "") -- isometric, diamond down
-    add_settings(add, layout, camera, terrains)
+    add_settings(add, layout, camera, terrains, kinds)
     for id in pairs(sources) do
       add('sources/%d = SubResource("source_%d")', id, id)
     end
