@@ -138,6 +138,94 @@ describe("an exported atlas", function()
   end)
 end)
 
+describe("a baked atlas", function()
+  local project, manifest
+
+  local function rounded(value)
+    if type(value) ~= "table" then
+      return type(value) == "number" and math.floor(value * 1e3 + 0.503) or value
+    end
+    local copy = {}
+    for key, item in pairs(value) do
+      copy[key] = rounded(item)
+    end
+    return copy
+  end
+
+  setup(function()
+    project = Project.new()
+    project:eval([[
+      local post = gmm.iso.model({ role = "light", category = "props", footprint = { 1, 2 }, build = function(m)
+        m:box({ size = { 0.3, 0.4, 1.1 }, material = "stone", solid = true })
+        m:floor({ from = { -0.5, -0.5, 0 }, to = { 0.5, 0.5, 0.1 } })
+        m:point("end", { 0.1, 0.2, 1.1 })
+        m:light({ kind = "lamp", at = { 0, 0.25, 1.3 }, radius = 3, color = "#ff0033" })
+      end })
+      local set = gmm.iso.bake({ post = post }, { tile = 32, shadow = true })
+      gmm.output("g", gmm.pack(set, { formats = { "json", "lua", "c" }, scales = { 2 } }))]])
+    manifest = project:json("assets/eval/g@2x.json")
+  end)
+
+  it("has in Lua all that it has in JSON", function()
+    local exported = load(project:read("assets/eval/g@2x.lua"), "atlas", "t", {})()
+    local own, theirs = exported.frames.post, manifest.frames.post
+    assert.same({ manifest.meta.camera, manifest.meta.layers }, { exported.camera, exported.pages[1].layers })
+    assert.equal(manifest.meta.stamps[1].image, exported.stamps[1].image)
+    for _, field in ipairs({ "bounds", "category", "floors", "footprint", "lights", "marks", "role" }) do
+      assert.same(rounded(assert(theirs[field])), rounded(own[field]))
+    end
+    local stamp, point = own.stamp, own.points["end"]
+    assert.same(
+      rounded({ theirs.heightRange, theirs.points["end"], theirs.pointPixels["end"], theirs.stamp }),
+      rounded({
+        own.height_range,
+        point.at,
+        { x = point.x, y = point.y, inFront = point.in_front },
+        {
+          page = stamp.page - 1,
+          frame = { x = stamp.x, y = stamp.y, w = stamp.width, h = stamp.height },
+          origin = { x = stamp.origin_x, y = stamp.origin_y },
+          heightRange = stamp.height_range,
+        },
+      })
+    )
+    assert.equal("post", exported.frames["post.shadow"].shadow_of)
+  end)
+
+  it("has it in a second header, so that the first claims no more names", function()
+    project:write("old.c", '#include "assets/eval/g@2x.h"\nint g_2x_camera, g_2x_lights, gmm_atlas_light;\n')
+    project:write(
+      "main.c",
+      [[
+      #include <stdio.h>
+      #include "assets/eval/g@2x.extra.h"
+      int main(void) {
+        gmm_atlas_extra e = g_2x_extras[G_2X_FRAME_POST];
+        gmm_atlas_light l = g_2x_lights[e.lights.first];
+        gmm_atlas_point p = g_2x_points[e.points.first];
+        gmm_atlas_box b = g_2x_boxes[e.boxes.first + e.boxes.count - 1];
+        printf("%s %s %s %s %s %s\n", g_2x_layer_images[0][G_2X_LAYER_HEIGHT], g_2x_stamp_pages[e.stamp.page].image,
+               l.kind, p.name, b.kind, e.role);
+        printf("[%g,%g,%g,%g,%g,%d,%g,%g,%g,%g,%g,%g,%g,%g]", g_2x_camera.rise, g_2x_camera.right[1], e.height_range[1],
+               e.max[2], e.footprint[1], e.stamp.width, e.stamp.origin_y, l.at[1], l.radius, l.intensity, l.color[2],
+               p.at[1], p.y, b.max[2]);
+        return g_2x_extras[G_2X_FRAME_POST_SHADOW].shadow_of != G_2X_FRAME_POST || e.shadow_of != -1;
+      }]]
+    )
+    local result = project:sh("cc -std=c99 -Wall -Wextra -pedantic -Werror old.c main.c && ./a.out")
+    assert.equal(0, result.status, result.stderr)
+    local words, numbers = result.stdout:match("(.*)\n(.*)")
+    assert.equal("g@2x.height.png g@2x.stamp.png lamp end floor light", words)
+    local camera, post = manifest.meta.camera, manifest.frames.post
+    -- stylua: ignore
+    local wanted = {
+      camera.rise, camera.right[2], post.heightRange[2], 1.1, 2, post.stamp.frame.w, post.stamp.origin.y,
+      0.25, 3, -1, 0.2, 0.2, post.pointPixels["end"].y, 0.1,
+    }
+    assert.same(rounded(wanted), rounded((json.decode(numbers))))
+  end)
+end)
+
 describe("an exporter", function()
   it("centres Godot's margin on the pivot, and pairs normal maps in a CanvasTexture", function()
     local project = Project.new()

@@ -3,6 +3,9 @@
 local dress_lists = require("ops.iso.dress.lists")
 local frames = require("ops.pack.frames")
 local path = require("engine.path")
+local reshape = require("ops.image.reshape")
+
+local CARRIED = { "bounds", "category", "floors", "footprint", "lights", "marks", "points", "role" }
 
 ---@class gmm.export.common
 local common = {}
@@ -18,6 +21,41 @@ function common.file_for(files, folder, frame, ending)
     frames.refuse(frame, 'cannot name a file: no part of it may be empty, start with a dot or hold a "\\"')
   end
   return path.member(files, folder, frame.name .. "." .. ending)
+end
+
+--- What manifests take from a frame's metadata as it is. Nothing if it has none of that.
+---@param frame gmm.Frame
+---@return table<string, any>?
+function common.carried(frame)
+  local meta, fields = frame.meta, nil
+  for i = 1, #CARRIED do
+    local value = meta[CARRIED[i]]
+    if value and (type(value) ~= "table" or next(value)) then
+      fields = fields or {}
+      fields[CARRIED[i]] = value
+    end
+  end
+  return fields
+end
+
+--- The camera at the layout's scale.
+---@param layout gmm.Layout
+---@return gmm.Camera?
+function common.camera(layout)
+  return reshape.scaled_info(layout.info, layout.scale).camera
+end
+
+--- The file of each layer of a page; nothing if there is only one.
+---@param layout gmm.Layout
+---@param name string of the atlas's files
+---@param page integer
+---@return table<string, string>?
+function common.layer_files(layout, name, page)
+  local files = {}
+  for _, layer in ipairs(layout.layers) do
+    files[layer] = layout:page_file(name, page, layer)
+  end
+  return layout.layers[2] and files
 end
 
 --- A baked frame's named points, in pixels from the corner of its source box.

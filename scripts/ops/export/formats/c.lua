@@ -1,7 +1,11 @@
 --- NAME.h: constant tables for C and C++, such as games on SDL or raylib.
 
+local c_extra = require("ops.export.c_extra")
+local c_text = require("ops.export.c_text")
 local common = require("ops.export.common")
 local path = require("engine.path")
+
+local add_enum, identifier, quote = c_text.add_enum, c_text.identifier, c_text.quote
 
 local TYPES = [[
 #ifndef GMM_ATLAS_TYPES
@@ -48,47 +52,6 @@ typedef struct {
 } gmm_atlas_travel;
 #endif
 ]]
-
---- Octal escapes keep the header ASCII, and "?" is one of them because of trigraphs.
----@param value string
----@return string
-local function quote(value)
-  return '"' .. value:gsub('["\\?\128-\255]', function(byte)
-    return ("\\%03o"):format(byte:byte())
-  end) .. '"'
-end
-
----@param name string
----@return string
-local function identifier(name)
-  return (
-    name:gsub(utf8.charpattern, function(character)
-      return #character > 1 and ("u%04x"):format(utf8.codepoint(character)) or character:match("%w") or "_"
-    end)
-  )
-end
-
---- Writes an enum, and returns its constants. Names that would give the same one are numbered.
----@param add fun(format: string, ...: any)
----@param prefix string
----@param names string[]
----@return table<string, string>
-local function add_enum(add, prefix, names)
-  local constants, taken = {}, { [prefix .. "_COUNT"] = 1 }
-  add("enum {")
-  for _, name in ipairs(names) do
-    local wanted = prefix .. "_" .. identifier(name):upper()
-    local constant = wanted
-    while taken[constant] do
-      taken[wanted] = taken[wanted] + 1
-      constant = wanted .. "_" .. taken[wanted]
-    end
-    constants[name], taken[constant] = constant, 1
-    add("    %s,", constant)
-  end
-  add("    %s_COUNT\n};\n", prefix)
-  return constants
-end
 
 ---@param add fun(format: string, ...: any)
 ---@param layout gmm.Layout
@@ -180,6 +143,6 @@ return {
     add_animations(add, layout, prefix, add_frames(add, layout, prefix))
     add_motions(add, layout, prefix)
     add("#endif")
-    return { [base .. ".h"] = table.concat(lines) }
+    return { [base .. ".h"] = table.concat(lines), [base .. ".extra.h"] = c_extra(layout, name, prefix) }
   end,
 }

@@ -5,23 +5,13 @@ local json = require("native.json")
 local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
-local reshape = require("ops.image.reshape")
 local texturepacker = require("ops.export.texturepacker")
-
-local CARRIED = { "bounds", "category", "floors", "footprint", "lights", "marks", "points", "role" }
 
 ---@param layout gmm.Layout
 ---@param frame gmm.Frame
 ---@return string
 local function own_fields(layout, frame)
-  local meta, stamp, fields = frame.meta, frame.stamp, nil
-  for i = 1, #CARRIED do
-    local value = meta[CARRIED[i]]
-    if value and (type(value) ~= "table" or next(value)) then
-      fields = fields or {}
-      fields[CARRIED[i]] = value
-    end
-  end
+  local meta, stamp, fields = frame.meta, frame.stamp, common.carried(frame)
   if not (fields or stamp or frame.z0 or meta.shadow_of) then
     return ""
   end
@@ -49,12 +39,9 @@ end
 ---@return table<string, any>
 local function page_meta(layout, base, page)
   local meta, name = texturepacker.meta(layout, base, page), path.base(base)
-  meta.camera, meta.built = reshape.scaled_info(layout.info, layout.scale).camera, layout.settings.built
+  meta.camera, meta.built = common.camera(layout), layout.settings.built
   meta.slots = page == 1 and common.slots(layout) or nil
-  for _, layer in ipairs(layout.layers[2] and layout.layers or {}) do
-    meta.layers = meta.layers or {}
-    meta.layers[layer] = layout:page_file(name, page, layer)
-  end
+  meta.layers = common.layer_files(layout, name, page)
   for i, stamps in ipairs(layout.stamps) do
     meta.stamps = meta.stamps or {}
     meta.stamps[i] = { image = layout:page_file(name, i, "stamp"), size = { w = stamps.width, h = stamps.height } }
