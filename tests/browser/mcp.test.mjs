@@ -1,4 +1,6 @@
 // `gmm mcp`, driven by the protocol's official client, and by hand for what that client never sends.
+import { Client as StatelessClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as StatelessTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import assert from "node:assert/strict";
@@ -256,6 +258,37 @@ gmm.output("reached.json", { reached = reached })`);
   assert.match(spawnSync(GMM, ["mcp", outside]).stderr.toString(), /is in no project/);
 });
 
+test("a client of 2026-07-28 discovers it, and follows each build by its number", async (t) => {
+  const project = providers.project({
+    "pipelines/good.lua": lua(`gmm.output("a.json", { 1 })`),
+    "pipelines/bad.lua": `error("broken")`,
+  });
+  const client = new StatelessClient(
+    { name: "test", version: "1" },
+    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  const errors = [];
+  client.onerror = (error) => errors.push(error.message);
+  await client.connect(new StatelessTransport({ command: GMM, args: ["mcp"], ...project.options, stderr: "ignore" }));
+  t.after(() => client.close().then(() => project.remove()));
+  assert.deepEqual([client.getNegotiatedProtocolVersion(), client.getServerVersion().name], ["2026-07-28", "gmm"]);
+  assert.match(client.getInstructions(), /without --spend/);
+  assert.equal((await client.listTools()).tools.length, 10);
+  const subscription = await client.listen({ toolsListChanged: true });
+  assert.deepEqual([subscription.honoredFilter, await subscription.closed], [{}, "graceful"]);
+
+  const say = async (name, given) => (await client.callTool({ name, arguments: given })).content[0].text;
+  const call = async (name, given) => JSON.parse(await say(name, given));
+  const good = await call("build", { pipeline: "pipelines/good.lua" });
+  await call("wait", { job: good.job });
+  const bad = await call("build", { pipeline: "pipelines/bad.lua" });
+  assert.match((await call("wait", { job: bad.job })).error, /broken/);
+  assert.deepEqual((await call("wait", { job: good.job })).outputs, ["assets/good/a.json"]);
+  assert.equal((await call("status", {})).job, bad.job);
+  assert.match(await say("status", { job: 99 }), /no job 99/);
+  assert.deepEqual(errors, []);
+});
+
 test("it keeps to JSON-RPC, and negotiates the version", async (t) => {
   const project = providers.project({ "pipelines/a.lua": `print("noise") error("bad \\255 byte")` });
   t.after(() => project.remove());
@@ -272,6 +305,20 @@ test("it keeps to JSON-RPC, and negotiates the version", async (t) => {
       (await ask(request(0, "initialize", { protocolVersion: asked }))).result.protocolVersion,
       given ?? asked,
     );
+  assert.equal(
+    (await ask(request(0, "initialize", { protocolVersion: "2026-07-28" }))).result.protocolVersion,
+    "2025-11-25",
+  );
+  const stateless = (method, version = "2026-07-28") =>
+    request(1, method, {
+      _meta: { "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {} },
+    });
+  const { supportedVersions } = (await ask(stateless("server/discover"))).result;
+  const { code, data } = (await ask(stateless("tools/list", "2999-01-01"))).error;
+  assert.deepEqual([code, data], [-32022, { supported: supportedVersions, requested: "2999-01-01" }]);
+  const { resultType, ttlMs, cacheScope } = (await ask(stateless("tools/list"))).result;
+  assert.deepEqual([resultType, ttlMs, cacheScope], ["complete", 3600000, "public"]);
+  assert.deepEqual(Object.keys((await ask(request(1, "tools/list"))).result), ["tools"]);
   const ignored = [request(undefined, "notifications/initialized"), request(undefined, "notifications/cancelled"), ""];
   assert.deepEqual(await ask(...ignored, request("é", "ping")), { jsonrpc: "2.0", id: "é", result: {} });
   for (const [message, id, code] of [
@@ -281,6 +328,9 @@ test("it keeps to JSON-RPC, and negotiates the version", async (t) => {
     [{ id: 1, method: "ping" }, 1, -32600],
     [request({}, "ping"), null, -32600],
     [request(2, "resources/list"), 2, -32601],
+    [stateless("ping"), 1, -32601],
+    [request(1, "server/discover"), 1, -32602],
+    [request(1, "tools/list", { _meta: { "io.modelcontextprotocol/protocolVersion": "2026-07-28" } }), 1, -32602],
     [request(3, "tools/call", { name: "bild" }), 3, -32602],
     [request(4, "tools/call", [1]), 4, -32602],
     [request(5, "initialize", {}), 5, -32602],

@@ -6,13 +6,15 @@ local host = require("native.host")
 local json = require("native.json")
 local live = require("native.live")
 local project = require("host.project")
+local revisions = require("host.mcp.revisions")
 local rpc = require("host.mcp.rpc")
 local stdio = require("native.stdio")
-local text = require("native.text")
 local tools = require("host.mcp.tools")
 
---- The newest is first.
-local VERSIONS = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" }
+--- The tools change only with the program.
+local TOOLS_FRESH_MS = 3600 * 1000
+--- How many jobs' results are kept. They may hold pictures.
+local KEPT_JOBS = 16
 
 --- What a tool gives.
 ---@class gmm.McpResult
@@ -34,10 +36,11 @@ local VERSIONS = { "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" }
 ---@field spent integer by the builds that have ended
 ---@field seen table<string, string>
 ---@field queue gmm.RpcRequest[] tool calls; the first is running
----@field waiters { request: gmm.RpcRequest, deadline: number }[]
+---@field waiters { request: gmm.RpcRequest, job: integer, deadline: number }[]
 ---@field job? gmm.McpJob the one that runs
 ---@field progress? table
----@field last? gmm.McpResult of the job that ended last
+---@field started integer how many jobs have; the last is the one that may still run
+---@field results table<integer, gmm.McpResult?> of the latest jobs, by number
 ---@field ended? boolean the client has closed its side
 local Server = {}
 Server.__index = Server
@@ -50,7 +53,7 @@ local function answer(request, result)
     table.insert(content, { type = "text", text = picture.label })
     table.insert(content, { type = "image", mimeType = "image/png", data = picture.png })
   end
-  rpc.finish(request, "result", { content = content, isError = result.error ~= nil })
+  revisions.finish(request, { content = content, isError = result.error ~= nil })
 end
 
 --- What a running build was allowed is set aside until it ends.
@@ -60,14 +63,17 @@ function Server:budget()
   return { cap = cap, spent = self.spent, left = cap - self.spent - set_aside, network = self.cap ~= nil }
 end
 
+---@param number integer a job's; 0 before the first
 ---@return gmm.McpResult
-function Server:status()
-  local job, last = self.job, self.last or { data = { state = "idle" } }
-  if job then
-    last = { data = { state = "running", command = job.command, subject = job.subject, progress = self.progress } }
+function Server:status(number)
+  local job, result = self.job, self.results[number]
+  if job and number == self.started then
+    result = { data = { state = "running", command = job.command, subject = job.subject, progress = self.progress } }
+  elseif not result then
+    return { error = ("this server has no job %d; it keeps the last %d that it ran"):format(number, KEPT_JOBS) }
   end
-  last.data.paid_calls = self:budget()
-  return last
+  result.data.job, result.data.paid_calls = number > 0 and number or nil, self:budget()
+  return result
 end
 
 ---@param job gmm.McpJob
@@ -82,16 +88,16 @@ function Server:start(job)
     return { error = ("%d of the user's cap of %d paid calls are left; only they can raise it"):format(left, self.cap) }
   end
   live.spawn("host.mcp.worker", json.encode({ root = self.root, job = job }))
-  self.job, self.progress = job, nil
-  return self:status()
+  self.job, self.progress, self.started = job, nil, self.started + 1
+  return self:status(self.started)
 end
 
 --- Answers the waits that are over.
 function Server:wake()
   for i = #self.waiters, 1, -1 do
     local waiter = self.waiters[i]
-    if not self.job or self.ended or host.seconds() >= waiter.deadline then
-      answer(table.remove(self.waiters, i).request, self:status())
+    if not self.job or waiter.job ~= self.started or self.ended or host.seconds() >= waiter.deadline then
+      answer(table.remove(self.waiters, i).request, self:status(waiter.job))
     end
   end
 end
@@ -103,12 +109,11 @@ function Server:advance()
     local request = self.queue[1]
     local name, args = request.params.name, request.params.arguments
     if name == "status" then
-      answer(request, { data = self:status().data })
+      local status = self:status(args.job or self.started)
+      answer(request, { data = status.data, error = status.error })
     elseif name == "wait" then
-      table.insert(
-        self.waiters,
-        { request = request, deadline = host.seconds() + tools.options.wait:read(args).seconds }
-      )
+      local deadline = host.seconds() + tools.options.wait:read(args).seconds
+      table.insert(self.waiters, { request = request, job = args.job or self.started, deadline = deadline })
     elseif request.group then
       local work = { root = self.root, tool = name, args = args, seen = self.seen, budget = self:budget() }
       return live.spawn("host.mcp.worker", json.encode(work))
@@ -117,33 +122,55 @@ function Server:advance()
   end
 end
 
----@type table<string, fun(server: gmm.McpServer, request: gmm.RpcRequest): table?>
-local METHODS = {}
+---@return string
+function Server:instructions()
+  local cap = self.cap and ("The user has capped this server at %d paid calls in all."):format(self.cap)
+    or "This server was started without --spend, so it can make no paid call."
+  return require("host.mcp.instructions"):format(cap)
+end
 
-function METHODS.initialize(server, request)
-  local asked, version = request.params.protocolVersion, VERSIONS[1]
-  if type(asked) ~= "string" then
+---@alias gmm.McpMethods table<string, fun(server: gmm.McpServer, request: gmm.RpcRequest): table?>
+
+--- Those of every revision, and those that only some have.
+local METHODS = {} ---@type gmm.McpMethods
+local ONLY = { handshake = {}, stateless = {} } ---@type table<string, gmm.McpMethods>
+
+function ONLY.handshake.initialize(server, request)
+  if type(request.params.protocolVersion) ~= "string" then
     return rpc.refuse(request, rpc.PARAMS, "protocolVersion is missing")
   end
-  for _, known in ipairs(VERSIONS) do
-    version = known == asked and known or version
-  end
-  local cap = server.cap and ("The user has capped this server at %d paid calls in all."):format(server.cap)
-    or "This server was started without --spend, so it can make no paid call."
   return {
-    protocolVersion = version,
+    protocolVersion = revisions.offer(request.params.protocolVersion),
     capabilities = { tools = {} },
-    serverInfo = { name = "gmm", version = text.version },
-    instructions = require("host.mcp.instructions"):format(cap),
+    serverInfo = revisions.SERVER,
+    instructions = server:instructions(),
   }
 end
 
-function METHODS.ping()
+function ONLY.handshake.ping()
   return {}
 end
 
-METHODS["tools/list"] = function()
-  return { tools = tools.list }
+ONLY.stateless["server/discover"] = function(server)
+  return {
+    supportedVersions = revisions.ALL,
+    capabilities = { tools = {} },
+    instructions = server:instructions(),
+    ttlMs = 0, -- the instructions hold this run's cap
+    cacheScope = "private",
+  }
+end
+
+--- Nothing that a client can listen for ever changes, so a subscription is granted none of it, and ends.
+ONLY.stateless["subscriptions/listen"] = function(_, request)
+  local meta = { [revisions.PREFIX .. "subscriptionId"] = request.id }
+  rpc.notify("notifications/subscriptions/acknowledged", { _meta = meta, notifications = {} })
+  return { _meta = meta }
+end
+
+METHODS["tools/list"] = function(_, request)
+  return request.stateless and { tools = tools.list, ttlMs = TOOLS_FRESH_MS, cacheScope = "public" }
+    or { tools = tools.list }
 end
 
 --- Bad arguments are the tool's error, not the protocol's, so that the model sees them.
@@ -185,12 +212,19 @@ end
 function Server:handle(request)
   if request.id == nil then
     return request.method == "notifications/cancelled" and self:cancel(request.params.requestId)
-  elseif not METHODS[request.method] then
+  end
+  local way = revisions.admit(request)
+  if not way then
+    return
+  end
+  local method = METHODS[request.method] or ONLY[way][request.method]
+  if not method then
     return rpc.refuse(request, rpc.METHOD, "there is no method " .. request.method)
   end
-  local result = METHODS[request.method](self, request)
+  request.stateless = way == "stateless"
+  local result = method(self, request)
   if result then
-    rpc.finish(request, "result", result)
+    revisions.finish(request, result)
   end
 end
 
@@ -214,7 +248,8 @@ end
 function MESSAGES.note(server, note)
   local result = json.decode(note)
   if result.spent then
-    server.spent, server.job, server.last = server.spent + result.spent, nil, result
+    server.spent, server.job = server.spent + result.spent, nil
+    server.results[server.started], server.results[server.started - KEPT_JOBS] = result, nil
     return
   end
   local request = table.remove(server.queue, 1)
@@ -244,6 +279,7 @@ local function main(args)
   local root = project.find_root(folder)
     or check.fail("%s is in no project, which is a folder that holds pipelines/; `gmm init` makes one", folder)
   local server = setmetatable({ root = root, cap = args.spend, spent = 0, seen = {}, queue = {}, waiters = {} }, Server)
+  server.started, server.results = 0, { [0] = { data = { state = "idle" } } }
   host.confine(root)
   stdio.open()
   while not server.ended or server.queue[1] do

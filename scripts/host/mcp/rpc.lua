@@ -14,6 +14,7 @@ local stdio = require("native.stdio")
 ---@field id? string|number nil for a notification
 ---@field method string
 ---@field params table
+---@field stateless? boolean it is of a revision that has no handshake
 ---@field group? gmm.RpcGroup until it is answered or cancelled
 
 ---@class gmm.mcp.rpc
@@ -74,8 +75,16 @@ end
 ---@param request gmm.RpcRequest
 ---@param code integer
 ---@param message string
-function rpc.refuse(request, code, message)
-  rpc.finish(request, "error", { code = code, message = message })
+---@param data? table
+---@return nil
+function rpc.refuse(request, code, message, data)
+  rpc.finish(request, "error", { code = code, message = message, data = data })
+end
+
+---@param method string
+---@param params table
+function rpc.notify(method, params)
+  stdio.write(as_utf8(json.encode({ jsonrpc = "2.0", method = method, params = params })))
 end
 
 --- Answers a line that holds no request.

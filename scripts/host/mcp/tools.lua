@@ -98,8 +98,10 @@ declare(
     only = texts("Globs of the outputs to build and pay for; all by default."),
   }
 )
-declare("status", READS, "How the last build or bake stands, and how many paid calls are left.", {})
+local JOB = whole(1, 1 << 30, "The job that build or bake returned; the latest by default.")
+declare("status", READS, "How a build or bake stands, and how many paid calls are left.", { job = JOB })
 declare("wait", READS, "Waits for the build or bake to end, then gives its status. If it still runs, call again.", {
+  job = JOB,
   -- Clients commonly give up on a request after a minute.
   seconds = whole(1, 600, "The longest wait.", 45),
 })
