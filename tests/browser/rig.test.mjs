@@ -25,6 +25,8 @@ local function write(name, mirrored, options, change)
     end
   end
   gmm.output(name, rig)
+  options.name, options.spine = name .. "_newer", "4.3"
+  gmm.output(name .. "/spine-4.3/" .. name, gmm.rig(options):spine())
   gmm.output(name .. "/truth.json", gmm.json.encode({ state = rig:state(), setup = rig:pose(), poses = poses }))
   return rig
 end
@@ -94,7 +96,16 @@ function gap(state, mine, theirs, skin = "default") {
   return Math.max(...gaps);
 }
 
-for (const [format, load] of Object.entries({ spine: loadSpine, dragonbones: loadDragonBones })) {
+test("Spine's version is 4.2 unless another is asked for", () => {
+  const version = (format) => loadSpine(path.join(folder, "out/plain", format, "plain"), [0, 0]).version;
+  assert.deepEqual(["spine", "spine-4.3"].map(version), ["4.2.0", "4.3.0"]);
+});
+
+for (const [format, load] of Object.entries({
+  spine: loadSpine,
+  "spine-4.3": loadSpine,
+  dragonbones: loadDragonBones,
+})) {
   const open = (name) => load(path.join(folder, "out", name, format, name), [100, 300]);
 
   test(`${format}: the setup pose is the layout`, (t) => {

@@ -418,8 +418,9 @@ describe("gmm rig", function()
   end
 
   it("writes the layout, its pictures, both exports, the preview and sprites", function()
-    local result = run("-o", "out", "--frames", "32")
+    local result = run("-o", "out", "--frames", "32", "--spine", "4.3")
     assert.equal(0, result.status, result.stderr)
+    assert.equal("4.3.0", art:json("out/spine/rig.json").skeleton.spine)
     assert.matches("左腿: upper_leg on body", result.stdout, 1, true)
     assert.near(103, art:json("out/layout.json").parts.head.cx, 1)
     for name in

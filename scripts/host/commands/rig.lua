@@ -24,7 +24,7 @@ local FLAGS = {
   { "--frames", "also pack the animations as sprites this tall", value = "HEIGHT", parse = arguments.integer(8, 2048) },
 }
 flags.add(FLAGS, RIGGING.SEGMENT, "segment")
-flags.add(FLAGS, RIGGING.RIG:only("name", "facing"), "rig")
+flags.add(FLAGS, RIGGING.RIG:only("name", "facing", "spine"), "rig")
 flags.add(
   FLAGS,
   schema.new({

@@ -38,6 +38,7 @@ return function(args)
     layout = args.layout and gmm.json.decode(require("engine.files").read_text(args.layout), args.layout),
     hints = args.by_part.hint,
     facing = args.rig.facing,
+    spine = args.rig.spine,
     bones = bones,
   })
   for file, content in pairs(rig:files(".")) do

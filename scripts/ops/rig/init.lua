@@ -208,19 +208,20 @@ Rig.__sprites = Rig.frames
 
 ---@param rig gmm.Rig
 ---@param module string
+---@param version? string of the format
 ---@return gmm.Bundle
-local function bundle(rig, module)
+local function bundle(rig, module, version)
   return {
     files = function(_, base)
-      return require(module)(model_of(rig), base)
+      return require(module)(model_of(rig), base, version)
     end,
   }
 end
 
---- Spine 4.2: NAME.json, NAME.atlas and its pages.
+--- Spine, in the version that the option `spine` names: NAME.json, NAME.atlas and its pages.
 ---@return gmm.Bundle
 function Rig:spine()
-  return bundle(self, "ops.rig.spine")
+  return bundle(self, "ops.rig.spine", self.source.spine or OPTIONS.RIG.options.spine.default)
 end
 
 --- DragonBones 5.5: NAME_ske.json, NAME_tex.json and its pages.

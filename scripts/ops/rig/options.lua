@@ -60,6 +60,11 @@ options.RIG = CHOICES.ALL:with({
   ),
   count = options.SOLVE.options.count,
   key = options.SOLVE.options.key,
+  spine = option.choice("4.2", {
+    choices = { "4.2", "4.3" },
+    noun = "Spine version",
+    help = "the version of the game's Spine runtime",
+  }),
   pack = option.sparse(
     PACKING:only("max_size", "padding", "power_of_two", "premultiply", "filter"),
     "for the exports' atlases"

@@ -1,4 +1,4 @@
---- Spine 4.2 JSON. Spine's y is up and its angles run counterclockwise, so both change sign here.
+--- Spine 4.2 or 4.3 JSON. Spine's y is up and its angles run counterclockwise, so both change sign here.
 
 local export = require("ops.rig.export")
 local json = require("native.json")
@@ -9,6 +9,9 @@ local step = require("native.step")
 
 local round = export.round
 
+--- A runtime reads only its own version. These are the names that differ: of the list that holds IK, and of the mesh
+--- that a linked one follows.
+local WORDS = { ["4.2"] = { ik = "ik", link = "parent" }, ["4.3"] = { ik = "constraints", link = "source" } }
 local FIELDS = { rotate = { "value" }, translate = { "x", "y" }, scale = { "x", "y" } }
 local SIGNS = { rotate = { -1 }, translate = { 1, -1 }, scale = { 1, 1 } }
 
@@ -113,12 +116,13 @@ end
 
 ---@param slot gmm.RigSlot
 ---@param skin string
+---@param version string
 ---@return table
-local function attachment_of(slot, skin)
+local function attachment_of(slot, skin, version)
   local texture, mesh = slot.textures[skin], slot.mesh
   local made = { path = texture.region, width = texture.image.width, height = texture.image.height }
   if mesh and skin ~= "default" then
-    made.type, made.parent, made.skin = "linkedmesh", slot.bone.label, "default"
+    made.type, made[WORDS[version].link], made.skin = "linkedmesh", slot.bone.label, "default"
   elseif mesh then
     made.type, made.uvs, made.triangles = "mesh", export.rounded(mesh.uvs, 1e7), mesh.triangles
     made.vertices, made.hull = weighted(mesh), mesh.rim
@@ -131,9 +135,11 @@ local function attachment_of(slot, skin)
 end
 
 ---@param model gmm.RigModel
+---@param version string
 ---@return table
-local function skeleton_of(model)
-  local data = { bones = {}, slots = json.array({}), ik = json.array({}), skins = {}, animations = {} }
+local function skeleton_of(model, version)
+  local data, constraints = { bones = {}, slots = json.array({}), skins = {}, animations = {} }, json.array({})
+  data[WORDS[version].ik] = constraints
   for i, bone in ipairs(model.skeleton.bones) do
     local x, y = export.position(bone)
     -- stylua: ignore
@@ -147,16 +153,17 @@ local function skeleton_of(model)
   end
   for i, ik in ipairs(model.skeleton.constraints) do
     -- stylua: ignore
-    data.ik[i] = {
-      name = ik.name, order = i - 1, bones = { ik.upper.label, ik.lower.label }, target = ik.target.label,
+    constraints[i] = {
+      name = ik.name, bones = { ik.upper.label, ik.lower.label }, target = ik.target.label,
       mix = ik.mix, bendPositive = not ik.clockwise,
+      order = version == "4.2" and i - 1 or nil, type = version ~= "4.2" and "ik" or nil,
     }
   end
   for i, skin in ipairs(model.skins) do
     data.skins[i] = { name = skin, attachments = {} }
     for _, slot in ipairs(model.slots) do
       local label = slot.bone.label
-      data.skins[i].attachments[label] = slot.textures[skin] and { [label] = attachment_of(slot, skin) }
+      data.skins[i].attachments[label] = slot.textures[skin] and { [label] = attachment_of(slot, skin, version) }
     end
   end
   for _, clip in ipairs(model.clips) do
@@ -165,19 +172,20 @@ local function skeleton_of(model)
   local box, root = render.bounds(model, { pose.at(model, nil, 0) }, "default"), model.skeleton.bones[1]
   -- stylua: ignore
   data.skeleton = {
-    spine = "4.2.0", hash = step.hash(step.constant(json.encode(data))):sub(1, 11), fps = model.fps,
+    spine = version .. ".0", hash = step.hash(step.constant(json.encode(data))):sub(1, 11), fps = model.fps,
     x = round(box.left - root.bind[5], 100), y = round(root.bind[6] - box.bottom, 100),
     width = round(box.right - box.left, 100), height = round(box.bottom - box.top, 100),
   }
-  return json.ordered(data, { "skeleton", "bones", "slots", "ik", "skins", "animations" })
+  return json.ordered(data, { "skeleton", "bones", "slots", WORDS[version].ik, "skins", "animations" })
 end
 
 --- BASE.json, BASE.atlas and its pages.
 ---@param model gmm.RigModel
 ---@param base string
+---@param version string
 ---@return table<string, gmm.Content>
-return function(model, base)
+return function(model, base, version)
   local files = export.atlas(model, "spine"):files(base)
-  files[base .. ".json"] = skeleton_of(model)
+  files[base .. ".json"] = skeleton_of(model, version)
   return files
 end

@@ -1,49 +1,77 @@
 // A rig's exports in the official Spine and DragonBones runtimes. Both report in the reference's pixels, y down.
 import fs from "node:fs";
 import * as db from "@cocos/dragonbones-js";
-import * as spine from "@esotericsoftware/spine-core";
+import * as spine42 from "@esotericsoftware/spine-core";
+import * as spine43 from "spine-core-4.3";
 
 const readJson = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 const pairs = (list) => Array.from({ length: list.length / 2 }, (_, i) => [list[2 * i], list[2 * i + 1]]);
 
+// What differs between the versions: posing a skeleton, and reading what a slot draws.
+const SPINES = {
+  4.2: {
+    spine: spine42,
+    pose(skeleton, skin, animation, time) {
+      skeleton.setSkinByName(skin);
+      skeleton.setToSetupPose();
+      animation?.apply(skeleton, 0, time, false, null, 1, spine42.MixBlend.setup, spine42.MixDirection.mixIn);
+    },
+    drawn(slot, world) {
+      const attachment = slot.getAttachment();
+      const length = attachment.worldVerticesLength;
+      if (length) attachment.computeWorldVertices(slot, 0, length, world, 0, 2);
+      else attachment.computeWorldVertices(slot, world, 0, 2);
+      return attachment;
+    },
+  },
+  4.3: {
+    spine: spine43,
+    pose(skeleton, skin, animation, time) {
+      skeleton.setSkin(skin);
+      skeleton.setupPose();
+      animation?.apply(skeleton, 0, time, false, null, 1, spine43.MixFrom.setup, false, false, false);
+    },
+    drawn(slot, world) {
+      const { attachment } = slot.appliedPose;
+      const length = attachment.worldVerticesLength;
+      if (length) attachment.computeWorldVertices(slot.skeleton, slot, 0, length, world, 0, 2);
+      else attachment.computeWorldVertices(slot, attachment.getOffsets(slot.appliedPose), world, 0, 2);
+      return { region: attachment.sequence.regions[0], uvs: attachment.sequence.getUVs(0) };
+    },
+  },
+};
+
 // A slot is { name, region, points }. A region's points pair a place in its image (u, v in pixels) with x and y.
+// The runtime is the one of the version that the file names.
 export function loadSpine(base, [originX, originY]) {
+  const file = readJson(`${base}.json`);
+  const { spine, pose, drawn } = SPINES[file.skeleton.spine.slice(0, 3)];
   const atlas = new spine.TextureAtlas(fs.readFileSync(`${base}.atlas`, "utf8"));
-  const data = new spine.SkeletonJson(new spine.AtlasAttachmentLoader(atlas)).readSkeletonData(
-    readJson(`${base}.json`),
-  );
+  const data = new spine.SkeletonJson(new spine.AtlasAttachmentLoader(atlas)).readSkeletonData(file);
+  const applied = (posed) => posed.appliedPose ?? posed;
   const slotOf = (slot) => {
-    const attachment = slot.getAttachment();
-    const { region } = attachment;
     const world = [];
-    const mesh = attachment instanceof spine.MeshAttachment;
-    if (mesh) attachment.computeWorldVertices(slot, 0, attachment.worldVerticesLength, world, 0, 2);
-    else attachment.computeWorldVertices(slot, world, 0, 2);
+    const { region, uvs: onPage } = drawn(slot, world);
     const inImage = ([u, v]) => [
       u * region.page.width - region.x + region.offsetX,
       v * region.page.height - region.y + region.originalHeight - region.height - region.offsetY,
     ];
-    const uvs = pairs(attachment.uvs).map(inImage);
+    const uvs = pairs(onPage).map(inImage);
     const points = pairs(world).map(([x, y], i) => ({ u: uvs[i][0], v: uvs[i][1], x: x + originX, y: originY - y }));
     return { name: slot.data.name, region: region.name, points };
   };
   return {
+    version: data.version,
     duration: (name) => data.findAnimation(name).duration,
     pose(animation, time, skin = "default") {
       const skeleton = new spine.Skeleton(data);
-      skeleton.setSkinByName(skin);
-      skeleton.setToSetupPose();
-      if (animation) {
-        data
-          .findAnimation(animation)
-          .apply(skeleton, 0, time, false, null, 1, spine.MixBlend.setup, spine.MixDirection.mixIn);
-      }
+      pose(skeleton, skin, animation && data.findAnimation(animation), time);
       skeleton.updateWorldTransform(spine.Physics.none);
-      const bones = skeleton.bones.map((b) => [
-        b.data.name,
-        [b.a, -b.c, -b.b, b.d, b.worldX + originX, originY - b.worldY],
-      ]);
-      return { bones: Object.fromEntries(bones), slots: skeleton.drawOrder.map(slotOf) };
+      const bones = skeleton.bones.map((bone) => {
+        const { a, b, c, d, worldX, worldY } = applied(bone);
+        return [bone.data.name, [a, -c, -b, d, worldX + originX, originY - worldY]];
+      });
+      return { bones: Object.fromEntries(bones), slots: applied(skeleton.drawOrder).map(slotOf) };
     },
   };
 }
