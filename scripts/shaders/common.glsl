@@ -1,16 +1,15 @@
-// What every pass starts with. Textures hold their top row first; only the last pass turns the picture over.
+// What every pass starts with, after the numbers of scripts/web/layout.js.
+// Textures hold their top row first; only the last pass turns the picture over.
 precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp usampler2D;
 precision highp usampler3D;
+precision highp sampler2DArray;
+precision highp usampler2DArray;
 
 const float NEVER = 1e30;
-const float GBUFFER_Z0 = -4.0, GBUFFER_SPAN = 24.0;
-const float FIELD_TEXELS = 20.0, FIELD_MARGIN = 2.0;
-const int LAMP_SIDE = 96, LAMPS_A_ROW = 8, MAX_LAMPS = 64, MAX_FIGURES = 64;
-const int SUN_DEPTH_SHIFT = 18, SUN_DEPTHS = 1 << 14;
-const float SUN_TINTS = 63.0, LAMP_FULL = 4095.0;
+const float LAMP_FULL = 4095.0;
 const uint TINT_CLEAR = (1u << SUN_DEPTH_SHIFT) - 1u, NO_TINT = 4095u << SUN_DEPTH_SHIFT;
 
 // The point at height z under frame position (x, y) is base + x across + y along + z eye.
@@ -26,12 +25,15 @@ vec3 point_at(ivec2 pixel, float z) {
     return rays.base + middle.x * rays.across + middle.y * rays.along + z * rays.eye;
 }
 
-float level_of(vec4 height) {
-    return round(height.r * 255.0) * 256.0 + round(height.g * 255.0);
+// Lists of numbers that scripts/web/streams.js sends.
+uniform sampler2D notes;
+
+vec4 note(int i) {
+    return texelFetch(notes, ivec2(i & (NOTES_WIDTH - 1), i >> NOTES_SHIFT), 0);
 }
 
-float height_of(vec4 height) {
-    return GBUFFER_Z0 + level_of(height) * (GBUFFER_SPAN / 65535.0);
+float saturate(float v) {
+    return clamp(v, 0.0, 1.0);
 }
 
 // Out of SUN_TINTS.

@@ -12,10 +12,11 @@ vec3 octahedron_direction(vec2 texel) {
 float trace_ray(vec2 texel) {
     vec3 way = octahedron_direction(texel);
     passage = NO_PANES;
+    float far = min(trace_relief(lamp.xyz, way, vec2(0.0, lamp.w)), lamp.w);
 #if INDOORS
-    float stop = min(trace_volume(lamp.xyz, way, vec2(0.0, lamp.w)), lamp.w);
+    float stop = min(trace_volume(lamp.xyz, way, vec2(0.0, far)), far);
 #else
-    float stop = min(trace_field(lamp.xyz, way, vec2(fixture / max(length(way.xy), 1e-6), lamp.w), 16.0), lamp.w);
+    float stop = min(trace_field(lamp.xyz, way, vec2(fixture / max(length(way.xy), 1e-6), far)), far);
 #if TINTS
     trace_panes(lamp.xyz, way, vec2(0.0, stop));
 #endif

@@ -33,7 +33,9 @@ bool has_edge(uvec4 middle) {
         edge = edge || abs(ends.x + ends.y - 2.0 * stop) > KINK + BEND * stop;
         nearest = min(nearest, min(ends.x, ends.y));
     }
-    return tinted || edge && lamp.z + octahedron_direction(gl_FragCoord.xy).z * nearest > BURIED;
+    vec3 way = octahedron_direction(gl_FragCoord.xy);
+    float ground = ground_under(lamp.xy + way.xy * (nearest + KINK)); // at the foot of a cliff
+    return tinted || edge && lamp.z + way.z * nearest > ground + BURIED;
 }
 
 uint reach_of(float near, float far, int share) {

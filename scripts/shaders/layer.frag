@@ -1,12 +1,15 @@
 // One layer of the G-buffer, unlit.
 #include "common.glsl"
+#include "gbuffer.glsl"
 
-uniform sampler2D layer;
-uniform float highest; // if the layer is the height, the z that shows as white; otherwise 0
+uniform usampler2D gbuffer;
+uniform int layer;
+uniform float highest; // the z that shows as white
 
 out vec4 picture;
 
 void main() {
-    vec4 texel = texelFetch(layer, ivec2(gl_FragCoord.x, frame_size.y - gl_FragCoord.y), 0);
-    picture = vec4(highest > 0.0 ? vec3(sqrt(max(height_of(texel) + 0.2, 0.0) / highest)) : texel.rgb, 1.0);
+    uvec4 pixel = texelFetch(gbuffer, ivec2(gl_FragCoord.x, frame_size.y - gl_FragCoord.y), 0);
+    vec3 height = vec3(sqrt(max(height_of(pixel) + 0.2, 0.0) / highest));
+    picture = vec4(layer == 2 ? height : bytes_of(layer == 0 ? pixel.x : layer == 1 ? pixel.y : pixel.w).rgb, 1.0);
 }

@@ -1,11 +1,12 @@
 // Exact rays through a room's volume or the field, as in runtime/light/volume.c, field.c and panes.c.
-const uint VOXEL_AIR = 0u, VOXEL_SOLID = 255u;
-const int FIELD_BLOCK = 16;
+#include "relief.glsl"
+
+const uint AIR = 0u, SOLID = uint(VOXEL_SOLID);
 
 uniform usampler3D voxels;
-uniform sampler2D glass, field, gaps;
-uniform sampler2D panes; // a row each: min, max and what it lets through
-uniform int pane_count;
+uniform sampler2D glass;
+uniform usampler2D field; // scripts/web/field.js describes it; it wraps round
+uniform int pane_count;   // each is three notes: min, max and what it lets through
 uniform vec3 volume_origin;
 uniform float volume_density, field_levels;
 
@@ -44,15 +45,15 @@ float trace_volume(vec3 from, vec3 way, vec2 span) {
     ivec3 cell = clamp(ivec3(from + way * span.x), ivec3(0), size - 1), stride = ivec3(sign(way));
     vec3 per = 1.0 / mix(vec3(1.0), way, moves), delta = abs(per);
     vec3 next = mix(vec3(NEVER), (vec3(cell + max(stride, 0)) - from) * per, moves);
-    uint last = VOXEL_AIR, voxel = VOXEL_AIR;
-    uvec4 kinds = uvec4(VOXEL_AIR); // of the panes, the newest first: this loop is too hot to tint in
+    uint last = AIR, voxel = AIR;
+    uvec4 kinds = uvec4(AIR); // of the panes, the newest first: this loop is too hot to tint in
     vec4 enters = vec4(0.0);
     float t = span.x;
     while (t < span.y && all(lessThan(uvec3(cell), uvec3(size)))) {
         voxel = texelFetch(voxels, cell, 0).r;
-        if (voxel == VOXEL_SOLID)
+        if (voxel == SOLID)
             break;
-        if (last == VOXEL_AIR && voxel != VOXEL_AIR && kinds.w == VOXEL_AIR) {
+        if (last == AIR && voxel != AIR && kinds.w == AIR) {
             kinds = uvec4(voxel, kinds.xyz);
             enters = vec4(t, enters.xyz);
         }
@@ -64,36 +65,36 @@ float trace_volume(vec3 from, vec3 way, vec2 span) {
     }
     for (int i = int(dot(vec4(bvec4(kinds)), vec4(1.0))) - 1; i >= 0; i--)
         enter_pane(enters[i], texelFetch(glass, ivec2(kinds[i], 0), 0).rgb);
-    return voxel == VOXEL_SOLID ? t : NEVER;
+    return voxel == SOLID ? t : NEVER;
 }
 
-// What stands on the ground goes on for `footing` levels below it.
-float trace_field(vec3 from, vec3 way, vec2 span, float footing) {
-    const float NUDGE = 1e-3;
+float trace_field(vec3 from, vec3 way, vec2 span) {
+    const float NUDGE = 1e-3, FOOTING = 16.0; // what stands on the ground goes on for so many levels below it
     vec3 scale = vec3(FIELD_TEXELS, FIELD_TEXELS, field_levels);
-    ivec2 size = textureSize(field, 0);
+    int size = textureSize(field, 0).x;
     from = (from + vec3(FIELD_MARGIN, FIELD_MARGIN, 0.0)) * scale;
+    from.xy = mod(from.xy, float(size)) + float(size); // small, so that floats keep their precision
     way *= scale;
-    if (!clip_ray(from, way, vec3(0.0, 0.0, -footing), vec3(size, 255.0), span))
+    if (!clip_ray(from, way, vec3(0.0, 0.0, -FOOTING), vec3(1e6, 1e6, 255.0), span))
         return NEVER;
     ivec2 ahead = ivec2(greaterThanEqual(way.xy, vec2(0.0)));
     vec2 per = vec2(2 * ahead - 1) / max(abs(way.xy), 1e-9);
     float per_z = 1.0 / min(way.z, -1e-9);
-    ivec2 last_gap = textureSize(gaps, 0) - 1; // a scene without any has one texel
-    vec4 met = vec4(0.0);                      // the column's underside, gap and top
+    vec4 met = vec4(0.0); // the column's underside, gap and top
     float t = span.x + NUDGE;
     while (t < span.y) {
         vec3 at = from + way * t;
-        ivec2 cell = clamp(ivec2(at.xy), ivec2(0), size - 1);
-        vec4 texel = round(texelFetch(field, cell, 0) * 255.0);
+        ivec2 cell = ivec2(at.xy);
+        ivec2 bits = ivec2(texelFetch(field, cell & (size - 1), 0).xy);
+        vec4 texel = vec4(bits.x & 255, bits.x >> 8 & 255, 0, bits.y); // top, underside, and the block's highest top
         // Above everything in the block, the ray goes to its side or down to its highest top.
         bool above = at.z > texel.a || texel.a == 0.0;
-        int side = above ? FIELD_BLOCK : 1;
+        int side = above ? BLOCK : 1;
         vec2 to = (vec2((cell & -side) + ahead * side) - at.xy) * per;
         float advance = min(to.x, to.y), next = at.z + way.z * advance;
-        float low = min(at.z, next), high = max(at.z, next), under = texel.g > 0.0 ? texel.g : -footing;
+        float low = min(at.z, next), high = max(at.z, next), under = texel.g > 0.0 ? texel.g : -FOOTING;
         if (!above && texel.r > 0.0 && low <= texel.r && high >= under) {
-            vec2 gap = round(texelFetch(gaps, min(cell, last_gap), 0).rg * 255.0);
+            vec2 gap = vec2(bits.x >> 16 & 255, bits.x >> 24 & 255);
             if (low <= gap.x || high >= gap.y) {
                 met = vec4(under, gap, texel.r);
                 break;
@@ -112,7 +113,7 @@ void trace_panes(vec3 from, vec3 way, vec2 span) {
         int nearest = -1;
         vec2 first = vec2(NEVER);
         for (int i = 0; i < pane_count; i++) {
-            vec3 low = texelFetch(panes, ivec2(0, i), 0).xyz, high = texelFetch(panes, ivec2(1, i), 0).xyz;
+            vec3 low = note(3 * i).xyz, high = note(3 * i + 1).xyz;
             vec2 part = span;
             if (clip_ray(from, way, low, high, part) && part.y > left && part.x < first.x) {
                 nearest = i;
@@ -122,7 +123,7 @@ void trace_panes(vec3 from, vec3 way, vec2 span) {
         if (nearest < 0)
             return;
         if (first.x > left)
-            enter_pane(first.x, texelFetch(panes, ivec2(2, nearest), 0).rgb);
+            enter_pane(first.x, note(3 * nearest + 2).rgb);
         left = first.y;
     }
 }

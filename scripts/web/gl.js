@@ -1,151 +1,178 @@
 /** The little of WebGL2 that the renderer needs: textures, targets and programs. */
+import { REAL, WHOLE } from "./layout.js";
 import shaders from "./shaders.js";
 
 const GL = globalThis.WebGL2RenderingContext;
 
-/** @typedef {"RGBA8" | "RGB32F" | "RGBA32F" | "R8UI" | "R32UI" | "RGBA32UI" | "DEPTH_COMPONENT16"} Format */
-/** @typedef {{ handle: WebGLTexture, kind: number }} Texture */
+/** The layout and the type of the data that each format takes. */
+const FORMATS = /** @type {const} */ ({
+  R8: ["RED", "UNSIGNED_BYTE"],
+  RGBA8: ["RGBA", "UNSIGNED_BYTE"],
+  RGB32F: ["RGB", "FLOAT"],
+  RGBA32F: ["RGBA", "FLOAT"],
+  R8UI: ["RED_INTEGER", "UNSIGNED_BYTE"],
+  RGBA16UI: ["RGBA_INTEGER", "UNSIGNED_SHORT"],
+  R32UI: ["RED_INTEGER", "UNSIGNED_INT"],
+  RG32UI: ["RG_INTEGER", "UNSIGNED_INT"],
+  RGBA32UI: ["RGBA_INTEGER", "UNSIGNED_INT"],
+  DEPTH_COMPONENT16: ["DEPTH_COMPONENT", "UNSIGNED_SHORT"],
+});
 
-/**
- * @param {WebGL2RenderingContext} gl
- * @param {Format} format
- * @param {number[]} size two sides, or three for a volume
- * @param {Uint8Array | Float32Array | ImageBitmap} [content]
- * @returns {Texture}
- */
-export function createTexture(gl, format, [width, height, depth], content) {
-  const kind = depth ? GL.TEXTURE_3D : GL.TEXTURE_2D;
-  const limit = gl.getParameter(depth ? GL.MAX_3D_TEXTURE_SIZE : GL.MAX_TEXTURE_SIZE);
-  if (Math.max(width, height) > limit) {
-    throw new Error(`a texture of ${width}x${height} is needed, and this device's limit is ${limit} a side`);
+/** @typedef {keyof typeof FORMATS} Format */
+
+export class Texture {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Format} format
+   * @param {number[]} size two sides, or three for a volume or a stack of pages
+   * @param {boolean} paged
+   */
+  constructor(gl, format, size, paged = false) {
+    const [width, height, depth] = size;
+    const kind = paged ? GL.TEXTURE_2D_ARRAY : depth ? GL.TEXTURE_3D : GL.TEXTURE_2D;
+    const limit = gl.getParameter(kind === GL.TEXTURE_3D ? GL.MAX_3D_TEXTURE_SIZE : GL.MAX_TEXTURE_SIZE);
+    if (Math.max(width, height) > limit) {
+      throw new Error(`a texture of ${width}x${height} is needed, and this device's limit is ${limit} a side`);
+    }
+    const pages = paged && gl.getParameter(GL.MAX_ARRAY_TEXTURE_LAYERS);
+    if (paged && depth > pages) throw new Error(`${depth} pages are needed, and this device's limit is ${pages}`);
+    this.gl = gl;
+    this.format = format;
+    this.size = size;
+    this.kind = kind;
+    this.handle = gl.createTexture();
+    gl.bindTexture(kind, this.handle);
+    gl.texParameteri(kind, GL.TEXTURE_MIN_FILTER, GL.NEAREST);
+    gl.texParameteri(kind, GL.TEXTURE_MAG_FILTER, GL.NEAREST);
+    if (depth) gl.texStorage3D(kind, 1, GL[format], width, height, depth);
+    else gl.texStorage2D(kind, 1, GL[format], width, height);
   }
-  const handle = gl.createTexture();
-  gl.bindTexture(kind, handle);
-  gl.texParameteri(kind, GL.TEXTURE_MIN_FILTER, GL.NEAREST);
-  gl.texParameteri(kind, GL.TEXTURE_MAG_FILTER, GL.NEAREST);
-  if (depth) gl.texStorage3D(kind, 1, GL[format], width, height, depth);
-  else gl.texStorage2D(kind, 1, GL[format], width, height);
 
-  gl.pixelStorei(GL.UNPACK_ALIGNMENT, 1);
-  if (content instanceof ImageBitmap) gl.texSubImage2D(kind, 0, 0, 0, GL.RGBA, GL.UNSIGNED_BYTE, content);
-  else if (content instanceof Float32Array) gl.texSubImage2D(kind, 0, 0, 0, width, height, GL.RGB, GL.FLOAT, content);
-  else if (content && depth) {
-    gl.texSubImage3D(kind, 0, 0, 0, 0, width, height, depth, GL.RED_INTEGER, GL.UNSIGNED_BYTE, content);
-  } else if (content) gl.texSubImage2D(kind, 0, 0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, content);
-  return { handle, kind };
+  /**
+   * Fills it, or a part of it.
+   * @param {ArrayBufferView | ImageBitmap} content
+   * @param {number[]} size
+   * @param {number[]} corner
+   */
+  write(content, [width, height, depth = 1] = this.size, [x, y, z = 0] = [0, 0]) {
+    const { gl, kind } = this;
+    const [layout, type] = FORMATS[this.format].map((name) => GL[name]);
+    const data = /** @type {ArrayBufferView} */ (content);
+    gl.bindTexture(kind, this.handle);
+    gl.pixelStorei(GL.UNPACK_ALIGNMENT, 1);
+    if (kind === GL.TEXTURE_2D) gl.texSubImage2D(kind, 0, x, y, width, height, layout, type, data);
+    else gl.texSubImage3D(kind, 0, x, y, z, width, height, depth, layout, type, data);
+    return this;
+  }
+
+  dispose() {
+    this.gl.deleteTexture(this.handle);
+  }
 }
 
-/**
- * Writes rows of numbers, four to a texel, at the top left of an RGBA32F texture.
- * @param {WebGL2RenderingContext} gl
- * @param {Texture} texture
- * @param {number[][]} rows
- */
-export function writeRows(gl, texture, rows) {
-  const length = Math.max(...rows.map((row) => row.length));
-  const numbers = new Float32Array(length * rows.length);
-  rows.forEach((row, i) => numbers.set(row, i * length));
-  gl.bindTexture(texture.kind, texture.handle);
-  gl.texSubImage2D(texture.kind, 0, 0, 0, length / 4, rows.length, GL.RGBA, GL.FLOAT, numbers);
-}
-
-/** Textures to draw into. */
+/** A texture to draw into. */
 export class Target {
   /**
    * @param {WebGL2RenderingContext} gl
+   * @param {Format} format
    * @param {number[]} size
-   * @param {Format[]} formats a depth format comes last
-   * @param {ImageBitmap} [content]
+   * @param {boolean} deep whether it has a depth buffer
    */
-  constructor(gl, size, formats, content) {
+  constructor(gl, format, size, deep = false) {
     this.gl = gl;
     this.size = size;
-    this.textures = formats.map((format) => createTexture(gl, format, size, content));
+    this.texture = new Texture(gl, format, size);
+    this.depths = deep ? new Texture(gl, "DEPTH_COMPONENT16", size) : undefined;
     this.framebuffer = gl.createFramebuffer();
     this.bind();
-    const points = formats.map((format, i) =>
-      format === "DEPTH_COMPONENT16" ? GL.DEPTH_ATTACHMENT : GL.COLOR_ATTACHMENT0 + i,
-    );
-    points.forEach((point, i) => {
-      gl.framebufferTexture2D(GL.FRAMEBUFFER, point, GL.TEXTURE_2D, this.textures[i].handle, 0);
-    });
-    gl.drawBuffers(points.filter((point) => point !== GL.DEPTH_ATTACHMENT));
-  }
-
-  get texture() {
-    return this.textures[0];
+    gl.framebufferTexture2D(GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, this.texture.handle, 0);
+    if (this.depths) gl.framebufferTexture2D(GL.FRAMEBUFFER, GL.DEPTH_ATTACHMENT, GL.TEXTURE_2D, this.depths.handle, 0);
   }
 
   /** Later draws cover so much of it. */
-  bind([width, height] = this.size) {
+  bind([width, height] = this.size, [x, y] = [0, 0]) {
     this.gl.bindFramebuffer(GL.FRAMEBUFFER, this.framebuffer);
-    this.gl.viewport(0, 0, width, height);
+    this.gl.viewport(x, y, width, height);
   }
 
   /**
-   * The four bytes of one pixel of an RGBA8 texture.
-   * @param {number} index of the texture
-   * @param {number} x
-   * @param {number} y
+   * @template {ArrayBufferView} T
+   * @param {T} into
+   * @param {number[]} size
+   * @param {number[]} corner
    */
-  read(index, x, y) {
-    const bytes = new Uint8Array(4);
+  read(into, [width, height] = this.size, [x, y] = [0, 0]) {
+    const [layout, type] = FORMATS[this.texture.format];
     this.bind();
-    this.gl.readBuffer(GL.COLOR_ATTACHMENT0 + index);
-    this.gl.readPixels(x, y, 1, 1, GL.RGBA, GL.UNSIGNED_BYTE, bytes);
-    return bytes;
+    this.gl.readPixels(x, y, width, height, GL[layout], GL[type], into);
+    return into;
+  }
+
+  /** Copies all of another into its corner. @param {Target} source */
+  copy({ framebuffer, size: [width, height] }) {
+    this.bind();
+    this.gl.bindFramebuffer(GL.READ_FRAMEBUFFER, framebuffer);
+    this.gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, GL.COLOR_BUFFER_BIT, GL.NEAREST);
   }
 
   dispose() {
     this.gl.deleteFramebuffer(this.framebuffer);
-    for (const texture of this.textures) this.gl.deleteTexture(texture.handle);
+    this.texture.dispose();
+    this.depths?.dispose();
   }
 }
 
 /**
- * A bitmap's exact bytes, which a 2D canvas does not promise.
+ * Draws only within a rectangle of the bound target.
  * @param {WebGL2RenderingContext} gl
- * @param {ImageBitmap} bitmap
+ * @param {number[]} rectangle x, y, width and height
+ * @param {() => void} draw
  */
-export function readBitmap(gl, bitmap) {
-  const { width, height } = bitmap;
-  const target = new Target(gl, [width, height], ["RGBA8"], bitmap);
-  const bytes = new Uint8Array(width * height * 4);
-  gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, bytes);
-  target.dispose();
-  return { width, bytes };
+export function within(gl, [x, y, width, height], draw) {
+  gl.enable(GL.SCISSOR_TEST);
+  gl.scissor(x, y, width, height);
+  draw();
+  gl.disable(GL.SCISSOR_TEST);
 }
+
+/** @type {(source: string) => string} */
+const expanded = (source) => source.replace(/^#include "(.*)"$/gm, (_, file) => expanded(shaders[file]));
+
+const SHARED = [
+  ...Object.entries(WHOLE).map(([name, value]) => `#define ${name} ${value}\n`),
+  ...Object.entries(REAL).map(([name, value]) => `#define ${name} (${value.toFixed(6)})\n`),
+].join("");
 
 export class Program {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {string} fragment the name of a shader's file
-   * @param {string} defines lines to put before it
+   * @param {string} vertex
+   * @param {string} defines lines to put before them
    */
-  constructor(gl, fragment, vertex = "cover.vert", defines = "") {
+  constructor(gl, fragment, vertex, defines) {
     this.gl = gl;
     const program = (this.program = gl.createProgram());
     const logs = [vertex, fragment].map((name) => {
       const shader = /** @type {WebGLShader} */ (
         gl.createShader(name === vertex ? GL.VERTEX_SHADER : GL.FRAGMENT_SHADER)
       );
-      const source = shaders[name].replace(/^#include "(.*)"$/gm, (_, file) => shaders[file]);
-      gl.shaderSource(shader, `#version 300 es\n${defines}${source}`);
+      gl.shaderSource(shader, `#version 300 es\n${defines}${SHARED}${expanded(shaders[name])}`);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
       return gl.getShaderInfoLog(shader);
     });
     gl.linkProgram(program);
-    if (!gl.getProgramParameter(program, GL.LINK_STATUS)) {
+    if (!gl.getProgramParameter(program, GL.LINK_STATUS) && !gl.isContextLost()) {
       throw new Error(`${fragment} does not compile: ${logs.join("")}${gl.getProgramInfoLog(program)}`);
     }
     this.uniforms = Array.from({ length: gl.getProgramParameter(program, GL.ACTIVE_UNIFORMS) }, (_, i) => {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, i));
-      return { path: name.replace("[0]", "").split("."), type, location: gl.getUniformLocation(program, name) };
+      return { path: name.split("."), type, location: gl.getUniformLocation(program, name) };
     });
   }
 
-  /** @param {Record<string, any>} values by the uniforms' names; a struct is an object, and an array a flat list */
+  /** @param {Record<string, any>} values by the uniforms' names; a struct is an object */
   use(values) {
     const { gl } = this;
     gl.useProgram(this.program);
@@ -153,7 +180,6 @@ export class Program {
     for (const { path, type, location } of this.uniforms) {
       const value = path.reduce((holder, key) => holder[key], /** @type {any} */ (values));
       if (value === undefined) throw new Error(`the uniform ${path.join(".")} has no value`);
-      if (value.length === 0) continue;
       if (type === GL.FLOAT) gl.uniform1f(location, value);
       else if (type === GL.INT || type === GL.BOOL) gl.uniform1i(location, value);
       else if (type === GL.FLOAT_VEC2) gl.uniform2fv(location, value);
@@ -168,25 +194,14 @@ export class Program {
     }
   }
 
-  /**
-   * Runs the fragment shader over the bound target, or over some rectangles of it.
-   * @param {Record<string, any>} values
-   * @param {number[][]} [rectangles] x, y, width and height
-   */
-  cover(values, rectangles) {
-    const { gl } = this;
+  /** Runs the fragment shader over the bound target. @param {Record<string, any>} values */
+  cover(values) {
     this.use(values);
-    if (!rectangles) return gl.drawArrays(GL.TRIANGLES, 0, 3);
-    gl.enable(GL.SCISSOR_TEST);
-    for (const [x, y, width, height] of rectangles) {
-      gl.scissor(x, y, width, height);
-      gl.drawArrays(GL.TRIANGLES, 0, 3);
-    }
-    gl.disable(GL.SCISSOR_TEST);
+    this.gl.drawArrays(GL.TRIANGLES, 0, 3);
   }
 }
 
-/** The passes over a whole target, each compiled when it is first wanted. */
+/** The passes, each compiled when it is first wanted. */
 export class Programs {
   #gl;
   /** @type {Map<string, Program>} */
@@ -200,11 +215,12 @@ export class Programs {
   /**
    * @param {string} name
    * @param {Record<string, boolean>} switches for its #if lines: in software, even a branch not taken has a cost
+   * @param {"cover" | "quads"} vertex
    */
-  get(name, switches = {}) {
-    const lines = Object.entries(switches).map(([word, on]) => `#define ${word} ${Number(on)}\n`);
-    const key = name + lines;
-    const program = this.#compiled.get(key) ?? new Program(this.#gl, `${name}.frag`, undefined, lines.join(""));
+  get(name, switches = {}, vertex = "cover") {
+    const defines = Object.entries(switches).reduce((text, [word, on]) => `${text}#define ${word} ${Number(on)}\n`, "");
+    const key = name + defines;
+    const program = this.#compiled.get(key) ?? new Program(this.#gl, `${name}.frag`, `${vertex}.vert`, defines);
     this.#compiled.set(key, program);
     return program;
   }

@@ -8,6 +8,13 @@ const ROW = 1 << 12; // cells
 /** @type {(a: Area, b: Area) => boolean} */
 export const meets = (a, b) => a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
 
+/** @type {(area: Area, by: number) => Area} */
+export const grown = ([x0, y0, x1, y1], by) => [x0 - by, y0 - by, x1 + by, y1 + by];
+
+/** The least area that holds some points. @type {(points: number[][]) => Area} */
+export const areaRound = (points) =>
+  [Math.min, Math.max].flatMap((pick) => [0, 1].map((i) => pick(...points.map((point) => point[i]))));
+
 /** @param {Area} area */
 function cellsOf([x0, y0, x1, y1]) {
   const cells = [];
@@ -17,13 +24,19 @@ function cellsOf([x0, y0, x1, y1]) {
   return cells;
 }
 
+/**
+ * @template T
+ * @typedef {{ item: T, area: Area, order: number, seen: number }} Entry
+ */
+
 /** @template T */
 class Grid {
-  /** @type {Map<number, T[]>} */
+  /** @type {Map<number, Entry<T>[]>} */
   #cells = new Map();
-  /** @type {Map<T, { area: Area, order: number }>} */
+  /** @type {Map<T, Entry<T>>} */
   #filed = new Map();
   #count = 0;
+  #searches = 0;
   #list;
   #areaOf;
 
@@ -42,16 +55,24 @@ class Grid {
    * @param {Area} area
    */
   near(area) {
-    const filed = /** @type {{ get(item: T): { area: Area, order: number } }} */ (this.#filed);
-    const found = new Set(cellsOf(area).flatMap((cell) => this.#cells.get(cell) ?? []));
-    return [...found]
-      .filter((item) => meets(filed.get(item).area, area))
-      .sort((a, b) => filed.get(a).order - filed.get(b).order);
+    const [found, search] = [/** @type {Entry<T>[]} */ ([]), ++this.#searches];
+    for (const cell of cellsOf(area)) {
+      for (const entry of this.#cells.get(cell) ?? []) {
+        if (entry.seen !== search && meets(entry.area, area)) found.push(entry);
+        entry.seen = search;
+      }
+    }
+    return found.sort((a, b) => a.order - b.order).map((entry) => entry.item);
   }
 
   /** @param {T} item */
   has(item) {
     return this.#filed.has(item);
+  }
+
+  /** How many were in the list, or had been, when it came. @param {T} item */
+  orderOf(item) {
+    return this.#entryOf(item).order;
   }
 
   /** Adds to the list too. @param {T} item */
@@ -64,6 +85,7 @@ class Grid {
   remove(item) {
     this.#list.splice(this.#list.lastIndexOf(item), 1);
     this.#unfile(item);
+    this.#filed.delete(item);
   }
 
   /** Call this when an item's area has changed. @param {T} item */
@@ -71,27 +93,31 @@ class Grid {
     this.#file(item, this.#unfile(item));
   }
 
+  /** @param {T} item */
+  #entryOf(item) {
+    return /** @type {Entry<T>} */ (this.#filed.get(item));
+  }
+
   /**
    * @param {T} item
    * @param {number} order
    */
   #file(item, order) {
-    const area = this.#areaOf(item).slice(0, 4);
-    this.#filed.set(item, { area, order });
-    for (const cell of cellsOf(area)) {
-      if (!this.#cells.get(cell)?.push(item)) this.#cells.set(cell, [item]);
+    const entry = { item, area: this.#areaOf(item).slice(0, 4), order, seen: 0 };
+    this.#filed.set(item, entry);
+    for (const cell of cellsOf(entry.area)) {
+      if (!this.#cells.get(cell)?.push(entry)) this.#cells.set(cell, [entry]);
     }
   }
 
   /** @param {T} item */
   #unfile(item) {
-    const { area, order } = /** @type {{ area: Area, order: number }} */ (this.#filed.get(item));
-    this.#filed.delete(item);
-    for (const cell of cellsOf(area)) {
-      const items = /** @type {T[]} */ (this.#cells.get(cell));
-      items.splice(items.indexOf(item), 1);
+    const entry = this.#entryOf(item);
+    for (const cell of cellsOf(entry.area)) {
+      const entries = /** @type {Entry<T>[]} */ (this.#cells.get(cell));
+      entries.splice(entries.indexOf(entry), 1);
     }
-    return order;
+    return entry.order;
   }
 }
 

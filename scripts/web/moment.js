@@ -1,134 +1,79 @@
-/** The light at one moment of the day, as scripts/ops/light/moment.lua works it out from the same tables. */
-/** @import { Light, Manifest, Scene } from "./types.js" */
-import { blend, dot, smooth, wrap } from "./maths.js";
+/** The light at one moment of the day, read off the curves that scripts/ops/web/days.lua fits to the C renderer's. */
+/** @import { Curves, Light, Manifest, Scene } from "./types.js" */
 
 /** @typedef {Manifest["constants"]} Constants */
-/** @typedef {ReturnType<typeof momentAt>} Moment */
+/** @typedef {Record<string, any> & { to_sun: number[], sun: number[], sun_texels: number }} Moment */
 
-const BLACK = [0, 0, 0];
-
-/** @type {(hex: number, gain: number) => number[]} */
-const linear = (hex, gain) => [16, 8, 0].map((shift) => (((hex >> shift) & 255) / 255) ** 2 * gain);
-
-/** @type {(a: number[], b?: number[]) => number[]} */
-const tinted = (a, b = [1, 1, 1]) => a.map((part, i) => part * b[i]);
-
-/** With the scene's own tables in their place. @type {(constants: Constants, scene: Scene) => Constants} */
-export const tablesOf = (constants, scene) => ({ ...constants, ...scene.climate });
+/**
+ * A scene's curves by weather, and its `day` for colorsAt.
+ * @type {(constants: Constants, scene: Scene) => Constants["days"][number]}
+ */
+export const tablesOf = (constants, scene) => constants.days[scene.day];
 
 /** That weather if the scene has it, or else its usual one. @type {(scene: Scene, wanted: string) => string} */
 export const weatherIn = (scene, wanted) => (scene.weathers.includes(wanted) ? wanted : scene.weathers[0]);
 
 /**
- * The last key leads round to the first.
- * @param {number[][]} keys
+ * The colours of the sun and the sky at about a time, for a swatch.
+ * @param {number[][]} day
  * @param {number} time
- * @param {number} night for the keys that do not say
  */
-export function colorsAt(keys, time, night = 0) {
-  if (time < keys[0][0]) time += 1;
-  const index = keys.filter((key) => key[0] <= time).length - 1;
-  const [a, b] = [keys[index], keys[index + 1] ?? keys[0]];
-  const t = smooth(a[0], b[0] > a[0] ? b[0] : b[0] + 1, time);
-  return {
-    sun: blend(linear(a[1], a[2]), 1 - t, linear(b[1], b[2]), t),
-    sky: blend(linear(a[3], a[4]), 1 - t, linear(b[3], b[4]), t),
-    ground: blend(linear(a[5], 1), 1 - t, linear(b[5], 1), t),
-    exposure: a[6] + (b[6] - a[6]) * t,
-    night: (a[7] ?? night) + ((b[7] ?? night) - (a[7] ?? night)) * t,
-  };
+export function colorsAt(day, time) {
+  const colors = day[Math.round(time * day.length) % day.length];
+  return { sun: colors.slice(0, 3), sky: colors.slice(3) };
 }
 
 /**
- * @param {Record<string, number>} orbit
+ * Each curve's value at a time from 0 to 1.
+ * @param {Curves} curves
  * @param {number} time
+ * @returns {Record<string, any>}
  */
-function orbitAt(orbit, time) {
-  const byDay = time >= 0.25 && time < 0.75;
-  const phase = wrap(2 * time - 0.5, 1);
-  const altitude = (byDay ? orbit.sun_peak : orbit.moon_peak) * Math.sin(Math.PI * phase);
-  const azimuth = orbit.rise + orbit.sweep * phase;
-  const raised = Math.max(altitude, orbit.lowest);
-  return {
-    to_sun: [Math.cos(raised) * Math.cos(azimuth), Math.cos(raised) * Math.sin(azimuth), Math.sin(raised)],
-    strength: smooth(0, orbit.lowest, altitude),
-    night: byDay ? 1 - smooth(0, 0.3, altitude) : 1,
-  };
+function valuesAt(curves, time) {
+  const values = Object.entries(curves).map(([name, curve]) => {
+    let index = 0;
+    while (curve[index + 1]?.[0] <= time) index++;
+    const [start, ...knots] = curve[index];
+    const s = (3 * (time - start)) / ((curve[index + 1]?.[0] ?? 1) - start);
+    const weights = [
+      (1 - s) * (2 - s) * (3 - s),
+      3 * s * (2 - s) * (3 - s),
+      3 * s * (s - 1) * (3 - s),
+      s * (s - 1) * (s - 2),
+    ];
+    const parts = knots.map((knot) => {
+      const value = Array.isArray(knot) ? knot.reduce((sum, at, i) => sum + at * weights[i], 0) / 6 : knot;
+      return name === "to_sun" ? value : Math.max(value, 0);
+    });
+    return [name, parts.length > 1 ? parts : parts[0]];
+  });
+  return Object.fromEntries(values);
 }
 
 /**
  * @param {Constants} constants
  * @param {Scene} scene
- * @param {{ time: number, weather: string, seconds: number }} options
- * @param {Light[]} lights
+ * @param {{ time: number, weather: string, seconds: number, term?: string }} options a term is left alone, on white
+ * @returns {Moment}
  */
-export function momentAt(constants, scene, { time, weather: weatherName, seconds }, lights = scene.lights) {
-  const tables = tablesOf(constants, scene);
-  const weather = tables.weather[weatherName];
-  const place = scene.ceiling ? constants.indoors : constants.outdoors;
-  const { to_sun, strength, night: dusk } = orbitAt(tables.orbit, time);
-  const colors = colorsAt(tables.day, time, dusk);
-  const [daylight, sky] = [tinted(colors.sun, weather.tint), tinted(colors.sky, weather.tint)];
-  const { night } = colors;
-  const exposure = colors.exposure * place.exposure;
-  const ambient = weather.ambient * exposure;
-  const openAir = place.open_air;
-  const misty = Math.max(openAir, weather.indoors ?? 0);
-  const glow = scene.climate?.glow ?? place.floor;
-  const haze = blend(sky, ambient, daylight, 0.15 * weather.sun * exposure);
-  const sun = blend(daylight, strength * weather.sun * place.sun * exposure);
-
-  /** @type {(light: Light, index: number) => number[]} */
-  function colorOf(light, index) {
-    if (light.facing) {
-      const bounce = Math.max(dot(light.facing, to_sun), 0) * smooth(1, 0.9, night) * constants.window.bounce;
-      return blend(haze, 1 - night, sun, bounce).map((part, i) => part * light.intensity * light.color[i]);
-    }
-    const phase = seconds * 7 + (index + 1) * 2.4;
-    const flicker = 1 + light.flicker * (0.6 * Math.sin(phase) + 0.4 * Math.sin(phase * 2.3));
-    return blend(light.color, light.intensity * flicker * exposure * (light.by_day + (1 - light.by_day) * night));
+export function momentAt(constants, scene, { time, weather, seconds, term }) {
+  const moment = /** @type {Moment} */ (valuesAt(tablesOf(constants, scene).weathers[weather], time));
+  for (const name of term ? constants.switches : []) {
+    if (term && !constants.terms[term][name]) moment[name] = Array.isArray(moment[name]) ? [0, 0, 0] : 0;
   }
-
-  return {
-    to_sun,
-    sun,
-    sky: blend(sky, ambient * place.ambient, glow, exposure),
-    ground: blend(colors.ground, ambient * place.ambient, glow, exposure),
-    pane: blend(haze, place.pane * (1 - 0.6 * night)),
-    pane_glow: blend(constants.lamplit_pane, night * openAir),
-    fog_color: haze,
-    backdrop: scene.climate?.backdrop ?? blend(constants.backdrop, 1 - openAir, haze, openAir),
-    sun_texels: place.sun_texels,
-    emissive: constants.emissive,
-    diffuse: 1,
-    specular: 1,
-    shafts: place.shafts * weather.shafts,
-    fog: misty * weather.fog,
-    mist: misty * weather.mist + openAir * tables.dawn_mist * smooth(0.1, 0, Math.abs(time - 0.26)),
-    clouds: openAir * weather.clouds,
-    meadow: openAir * tables.meadow,
-    rain: openAir * weather.rain,
-    seconds,
-    saturation: weather.saturation,
-    bloom: tables.bloom,
-    vignette: tables.vignette,
-    whiten: 0,
-    lights: lights.map(colorOf),
-  };
+  return Object.assign(moment, { seconds, term }, term && { whiten: 1, saturation: 1 });
 }
 
 /**
- * The moment with one term of the light left, on white surfaces.
- * @param {Constants} constants
- * @param {Light[]} burning
  * @param {Moment} moment
- * @param {string} term
- * @returns {Moment}
+ * @param {Light} light
+ * @param {number} number it sets the flicker: its place among the scene's lights, from 0
  */
-export function isolate(constants, burning, moment, term) {
-  const dropped = Object.entries(moment)
-    .filter(([name]) => constants.switches.includes(name) && !constants.terms[term][name])
-    .map(([name, value]) => [name, Array.isArray(value) ? BLACK : 0]);
-  const lights = moment.lights.map((color, i) => (term === (burning[i].facing ? "fill" : "lamps") ? color : BLACK));
-  return { ...moment, ...Object.fromEntries(dropped), lights, whiten: 1, saturation: 1 };
+export function colorOf(moment, { facing, color, intensity, flicker, by_day }, number) {
+  if (moment.term && moment.term !== (facing ? "fill" : "lamps")) return [0, 0, 0];
+  if (facing) return color.map((part, i) => part * intensity * moment[`fill ${facing}`][i]);
+  const phase = moment.seconds * 7 + (number + 1) * 2.4;
+  const wavering = 1 + flicker * (0.6 * Math.sin(phase) + 0.4 * Math.sin(phase * 2.3));
+  const gain = intensity * wavering * (by_day * moment.lamp_by_day + (1 - by_day) * moment.lamp_by_night);
+  return color.map((part) => part * gain);
 }

@@ -1,24 +1,33 @@
 /** Draws a world's scenes on a canvas, pass for pass as runtime/light/frame.c does. */
-/** @import { DrawOptions, Scene, View, World } from "./types.js" */
-/** @import { Format, Texture } from "./gl.js" */
+/** @import { DrawOptions, Piece, Scene, View, World } from "./types.js" */
+/** @import { Figure, Lamp } from "./figures.js" */
+/** @import { Texture } from "./gl.js" */
+/** @import { Moment } from "./moment.js" */
 /** @import { Drawn } from "./pick.js" */
-import { bodyOf, castShadows } from "./bodies.js";
-import { createTexture, Program, Programs, readBitmap, Target, writeRows } from "./gl.js";
-import { wrap } from "./maths.js";
-import { isolate, momentAt, weatherIn } from "./moment.js";
-import { pick } from "./pick.js";
+/** @import { Shot } from "./shot.js" */
+import { loadSprites, loadStamps } from "./atlas.js";
+import { addBlob, addLampShadow, addSunShadow, bodyOf } from "./bodies.js";
+import { Cells, LAMP } from "./cells.js";
+import { castOf } from "./figures.js";
+import { Programs, Target, within } from "./gl.js";
+import { meets } from "./grid.js";
+import { WHOLE } from "./layout.js";
+import { blend, unit, wrap } from "./maths.js";
+import { colorOf, momentAt, weatherIn } from "./moment.js";
+import { pick, pixelAt, readPixel } from "./pick.js";
+import { boundsOf } from "./places.js";
 import { Shadows } from "./shadows.js";
-import { DRAW_NUMBERS, MAX_FIGURES, shoot } from "./shot.js";
+import { DRAW, shoot } from "./shot.js";
+import { Notes, Quads } from "./streams.js";
 import { raysOf, viewOf } from "./view.js";
 import { checkName, sceneNamed } from "./world.js";
 
 export const LAYERS = ["albedo", "normal", "height", "material"];
 export const CUTAWAYS = ["ghost", "hide", "off"];
 
-/** @type {Format[]} */
-const GBUFFER = ["RGBA8", "RGBA8", "RGBA8", "RGBA8", "DEPTH_COMPONENT16"];
-const CORNERS = 6; // of a draw's two triangles
-const OUTDOOR_HEIGHT = 6; // what the height view shows as white
+const { GLOW_BORDER } = WHOLE;
+const OUTDOOR_HEIGHT = 6; // what the height view shows as white, over the highest ground
+const CONTACT_DEPTH = 0.5; // how far above and below the ground a contact shadow shows
 
 /**
  * @param {World} world
@@ -27,14 +36,26 @@ const OUTDOOR_HEIGHT = 6; // what the height view shows as white
 function withDefaults(world, given) {
   const scene = sceneNamed(world, given.scene ?? world.opening.scene);
   const { time, weather } = world.opening;
-  const defaults = { time, weather, seconds: 0, center: scene.look_at, cutaway: "ghost", term: "", layer: "" };
+  const defaults = {
+    time,
+    weather,
+    seconds: 0,
+    center: scene.look_at.slice(0, 2),
+    cutaway: "ghost",
+    term: "",
+    layer: "",
+  };
   /** @type {Required<DrawOptions>} */
   const options = { ...defaults, scene: scene.name, hide: [], actors: [] };
   for (const [name, value] of Object.entries(given)) {
     checkName("option", name, Object.keys(options));
     if (value !== undefined) Object.assign(options, { [name]: value });
   }
-  if (![options.time, options.seconds, options.center[0], options.center[1]].every(Number.isFinite)) {
+  if (
+    ![options.time, options.seconds, options.center[0], options.center[1], options.center[2] ?? 0].every(
+      Number.isFinite,
+    )
+  ) {
     throw new RangeError("time, seconds and center must be finite numbers");
   }
   // A game keeps its weather from scene to scene, and one that lacks it has its usual one.
@@ -42,27 +63,26 @@ function withDefaults(world, given) {
   checkName("cutaway", options.cutaway, CUTAWAYS);
   if (options.term) checkName("term", options.term, Object.keys(world.constants.terms));
   if (options.layer) checkName("layer", options.layer, LAYERS);
-  for (const actor of options.actors) checkName("look", actor.look, Object.keys(scene.looks));
+  for (const { look, x, y, z = 0 } of options.actors) {
+    if (!Object.hasOwn(scene.looks, look)) checkName("look", look, Object.keys(scene.looks));
+    if (![x, y, z].every(Number.isFinite)) throw new RangeError("an actor's x, y and z must be finite numbers");
+  }
   return { ...options, scene, time: wrap(options.time, 1), weather: weatherIn(scene, options.weather) };
 }
-
-/** @param {Target} gbuffer */
-const layersOf = (gbuffer) => Object.fromEntries(LAYERS.map((layer, i) => [layer, gbuffer.textures[i]]));
 
 export class Renderer {
   #gl;
   #world;
   #programs;
-  #composer;
-  #notes;
-  #atlas;
+  #sprites;
   #stamps;
+  #notes;
   #quads;
   /** @type {Map<Scene, Shadows>} */
   #shadows = new Map();
   /** @type {Record<string, Target>} */
   #targets = {};
-  /** @type {Drawn | undefined} */
+  /** @type {(Drawn & { shot: Shot }) | undefined} */
   #drawn;
 
   /**
@@ -79,28 +99,10 @@ export class Renderer {
     this.#gl = gl;
     this.#world = world;
     this.#programs = new Programs(gl);
-    this.#composer = new Program(gl, "compose.frag", "compose.vert");
-    this.#atlas = Object.fromEntries(
-      LAYERS.map((layer) => {
-        const bitmap = world.bitmaps[layer];
-        return [`atlas_${layer}`, createTexture(gl, "RGBA8", [bitmap.width, bitmap.height], bitmap)];
-      }),
-    );
-    const { stamps } = world.bitmaps;
-    this.#stamps = readBitmap(gl, stamps);
-    this.#notes = {
-      notes: createTexture(gl, "RGBA32F", [2 + 3 * MAX_FIGURES, world.constants.max_lights + 1]),
-      stamps: createTexture(gl, "RGBA8", [stamps.width, stamps.height], stamps),
-    };
-
-    this.#quads = gl.createVertexArray();
-    gl.bindVertexArray(this.#quads);
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    for (let i = 0; i < DRAW_NUMBERS / 4; i++) {
-      gl.enableVertexAttribArray(i);
-      gl.vertexAttribPointer(i, 4, gl.FLOAT, false, DRAW_NUMBERS * 4, i * 16);
-    }
-    gl.bindVertexArray(null);
+    this.#sprites = loadSprites(gl, world);
+    this.#stamps = loadStamps(gl, world);
+    this.#notes = new Notes(gl);
+    this.#quads = new Quads(gl);
   }
 
   /**
@@ -110,67 +112,62 @@ export class Renderer {
    */
   draw(given = {}) {
     const options = withDefaults(this.#world, given);
-    const { scene, layer, term } = options;
+    const { scene, layer } = options;
     const { width, height } = this.#gl.canvas;
     const view = viewOf(scene, width, height, options.center);
-    const shot = shoot(scene, view, options);
-    const frame = { rays: raysOf(view), frame_size: [width, height] };
-    const solid = this.#compose("solid", shot.draws, { ...frame, ...shot.focus, ghosts: false });
-    this.#drawn = { scene, view, solid: this.#targets.solid };
+    if (this.#gl.isContextLost()) return view;
+    const moment = momentAt(this.#world.constants, scene, options);
+    const { figures, lamps } = castOf(scene, view, moment.to_sun, options);
+    const shot = shoot(scene, view, figures, options);
+    const solid = this.#compose(this.#target("solid"), scene, view, shot, false);
+    const ghosts =
+      shot.haunted.length && !layer ? this.#compose(this.#target("ghosts"), scene, view, shot, true) : undefined;
+    this.#drawn = { scene, view, shot, solid, ghosts };
+    const frame = { rays: raysOf(view), frame_size: [width, height], gbuffer: solid.texture };
     if (layer) {
-      const highest = layer === "height" ? (scene.ceiling ?? OUTDOOR_HEIGHT) : 0;
-      this.#present("layer", { ...frame, layer: solid[layer], highest });
+      const highest = scene.ceiling ?? OUTDOOR_HEIGHT + boundsOf(scene).ground;
+      this.#present("layer", {}, { ...frame, layer: LAYERS.indexOf(layer), highest });
       return view;
     }
 
-    const { constants } = this.#world;
-    const lights = [...scene.lights, ...shot.carried].slice(0, constants.max_lights);
-    const whole = momentAt(constants, scene, options, lights);
-    const moment = term ? isolate(constants, lights, whole, term) : whole;
     const shadows = this.#shadowsOf(scene);
-    const burning = [...lights.keys()].filter((i) => Math.max(...moment.lights[i]) > 0);
+    const cells = new Cells(view, [...shot.draws, ...shot.cut]);
+    const sunny = Math.max(...moment.sun) > 0;
+    const spots = this.#fill(cells, shadows, moment, figures, lamps);
+    const [low, high] = [cells.heights[0], Math.min(cells.heights[1], boundsOf(scene).ground + CONTACT_DEPTH)];
+    const contact = shadows.contactIn(view, [low, high]);
     const light = {
       ...frame,
-      ...shadows.occluders,
-      ...shadows.traceSun(view, moment),
-      ...this.#notes,
+      ...(sunny && shadows.sun.update(view, cells.heights, moment)),
       moment,
       room: [...scene.size, scene.ceiling ?? 0],
-      lamp_maps: shadows.lampMaps.update(lights, burning),
-      lamp_count: burning.length,
-      lamps: burning.flatMap((i) => [...lights[i].at, lights[i].radius]),
-      lamp_colors: burning.flatMap((i) => [...moment.lights[i], i]),
-      figure_count: shot.figures.length,
-      figures: shot.figures.flat(),
-      solid_height: solid.height,
+      relief: shadows.solids.relief,
+      contact,
+      contact_mask: contact.size[0] - 1,
+      halfway: unit(blend(moment.to_sun, 1, unit(frame.rays.eye), 1)),
+      lamp_maps: shadows.lamps.texture,
+      stamps: this.#stamps.texture,
     };
-    const lamps = burning.map((i) => lights[i]);
-    const bodies = shot.figures.map((figure, i) => bodyOf(figure, shot.stamps[i], scene.post));
-    const cast = castShadows(view, bodies, lamps, light.sunny ? moment.to_sun : undefined, scene.ceiling);
-    writeRows(this.#gl, light.notes, cast.notes);
     const switches = {
-      SPOTS: lights.some(({ beam }) => beam),
-      TINTS: Boolean(scene.glazed),
-      NOISE: !scene.ceiling || moment.fog + moment.mist > 0,
+      ...shadows.switches,
+      SUN: sunny,
+      SUN_LAYERS: shadows.sun.layered,
+      SPOTS: spots,
+      POLISH: this.#sprites.polished,
+      MIST: moment.mist > 0,
     };
-    /** @type {(target: string, values: object) => Texture} */
-    const shade = (target, values) => {
-      const { texture } = this.#bind(target, 1, ["RGBA32UI"]);
-      this.#programs.get("shade", { ...switches, BODIES: false }).cover(values, cast.plain);
-      if (cast.shaded.length) this.#programs.get("shade", { ...switches, BODIES: true }).cover(values, cast.shaded);
-      return texture;
-    };
-    // Without ghosts nothing is read from behind, but it must still be some integer texture.
-    let lit = shade("lit", { ...light, ...solid, ghosts: false, behind: light.lamp_maps });
-    if (shot.cutDraws.length) {
-      const ghosts = this.#compose("ghosts", shot.cutDraws, { ...frame, ...shot.focus, ghosts: true });
-      this.#drawn.ghosts = this.#targets.ghosts;
-      lit = shade("ghosted", { ...light, ...ghosts, ghosts: true, behind: lit });
+    const lit = this.#target("lit");
+    lit.bind();
+    this.#gl.clearBufferuiv(this.#gl.COLOR, 0, new Uint32Array(new Float32Array([...moment.backdrop, 0]).buffer));
+    this.#shade(cells.write(this.#notes), { ...switches, GHOSTS: false }, light);
+    if (ghosts) {
+      const behind = this.#target("behind");
+      behind.copy(lit);
+      lit.bind();
+      const values = { ...light, gbuffer: ghosts.texture, solid: solid.texture, behind: behind.texture };
+      this.#shade(cells.write(this.#notes, shot.haunted), { ...switches, GHOSTS: true }, values);
     }
-    let glow = this.#pass("glow", "glow", 2, { ...light, ...solid, lit });
-    glow = this.#pass("blur", "across", 2, { ...light, glow, way: [1, 0] });
-    glow = this.#pass("blur", "glow", 2, { ...light, glow, way: [0, 1] });
-    this.#present("finish", { ...light, lit, glow });
+    this.#finish({ ...light, lit: lit.texture }, sunny && moment.shafts > 0);
     return view;
   }
 
@@ -179,79 +176,171 @@ export class Renderer {
    * @param {number[]} position x and y in pixels
    */
   pick(position) {
-    if (!this.#drawn) throw new Error("pick needs a frame; call draw first");
-    if (![position[0], position[1]].every(Number.isFinite)) throw new RangeError("pick needs a finite x and y");
-    return pick(this.#drawn, position);
+    return pick(this.#drawnAt("pick", position), position);
+  }
+
+  /**
+   * The piece that the last frame shows at a position, through any ghost. Ground and walkers are not pieces.
+   * @param {number[]} position x and y in pixels
+   * @returns {Piece | undefined}
+   */
+  pickPiece(position) {
+    const { scene, view, shot, solid } = this.#drawnAt("pickPiece", position);
+    const [x, y] = pixelAt(view, position);
+    // The pixel is drawn again, with a number for each sprite in place of its surface.
+    /** @type {(Piece | undefined)[]} */
+    const owners = [];
+    const [draws, cut] = [shot.draws, shot.cut].map((list) =>
+      list
+        .filter((draw) => meets(draw, [x + 0.5, y + 0.5, x + 0.5, y + 0.5]))
+        .map((draw) => Object.assign([...draw], { [DRAW.SURFACE]: owners.push(shot.owners.get(draw)) - 1 })),
+    );
+    within(this.#gl, [x, y, 1, 1], () => this.#compose(solid, scene, view, { ...shot, draws, cut }, false));
+    const shown = readPixel(solid, [x, y]);
+    return shown && owners[shown.surface];
+  }
+
+  /**
+   * @param {string} caller
+   * @param {number[]} position
+   */
+  #drawnAt(caller, position) {
+    if (!this.#drawn) throw new Error(`${caller} needs a frame; call draw first`);
+    if (![position?.[0], position?.[1]].every(Number.isFinite))
+      throw new RangeError(`${caller} needs a finite x and y`);
+    return this.#drawn;
   }
 
   /** @param {Scene} scene */
   #shadowsOf(scene) {
-    const shadows =
-      this.#shadows.get(scene) ?? new Shadows(this.#gl, scene, this.#world.constants, this.#stamps, this.#programs);
+    let shadows = this.#shadows.get(scene);
+    if (shadows?.catchUp()) return shadows;
+    shadows?.dispose();
+    shadows = new Shadows(this.#gl, scene, this.#world.constants, this.#stamps.pages, this.#programs);
     this.#shadows.set(scene, shadows);
     return shadows;
   }
 
   /**
-   * Binds a target, made anew if the canvas has changed its size.
+   * A target, made anew if the canvas has changed its size.
    * @param {string} name
-   * @param {number} divisor of the canvas's sides
-   * @param {Format[]} formats
+   * @param {number[]} size
    */
-  #bind(name, divisor, formats) {
-    const size = [this.#gl.canvas.width, this.#gl.canvas.height].map((side) => Math.ceil(side / divisor));
+  #target(name, size = [this.#gl.canvas.width, this.#gl.canvas.height]) {
     if (String(this.#targets[name]?.size) !== String(size)) {
       this.#targets[name]?.dispose();
-      this.#targets[name] = new Target(this.#gl, size, formats);
+      this.#targets[name] = new Target(this.#gl, "RGBA32UI", size, name === "solid" || name === "ghosts");
     }
-    this.#targets[name].bind();
     return this.#targets[name];
   }
 
   /**
-   * @param {string} name of the G-buffer
-   * @param {number[][]} draws
-   * @param {object} values
+   * Fills a G-buffer with what stays of a shot, or with what is cut away.
+   * @param {Target} gbuffer
+   * @param {Scene} scene
+   * @param {View} view
+   * @param {Shot} shot
+   * @param {boolean} ghosts
    */
-  #compose(name, draws, values) {
+  #compose(gbuffer, scene, view, { draws, cut, foci }, ghosts) {
     const gl = this.#gl;
-    const gbuffer = this.#bind(name, 1, GBUFFER);
-    gl.clearDepth(0);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    this.#notes.add(foci);
+    const values = {
+      rays: raysOf(view),
+      frame_size: gbuffer.size,
+      notes: this.#notes.send(),
+      ghosts,
+      ...this.#sprites,
+    };
+    /** @type {(list: number[][], switches: Record<string, boolean>) => unknown} */
+    const draw = (list, switches) =>
+      list.length && this.#quads.draw(this.#programs.get("compose", switches, "quads"), values, list);
+    gbuffer.bind();
+    gl.clearBufferuiv(gl.COLOR, 0, [0, 0, 0, 0]);
+    gl.clearBufferfv(gl.DEPTH, 0, [0]);
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.GEQUAL);
-    gl.bindVertexArray(this.#quads);
-    const count = draws.length * CORNERS;
-    const vertices = new Float32Array(count * DRAW_NUMBERS);
-    for (let i = 0; i < count; i++) vertices.set(draws[Math.floor(i / CORNERS)], i * DRAW_NUMBERS);
-    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
-    this.#composer.use({ ...values, ...this.#atlas });
-    gl.drawArrays(gl.TRIANGLES, 0, count);
-    gl.bindVertexArray(null);
+    if (!ghosts) draw(draws, { WALLS: false, FOCI: false });
+    if (ghosts || !scene.ceiling) draw(cut, { WALLS: Boolean(scene.ceiling), FOCI: !scene.ceiling });
     gl.disable(gl.DEPTH_TEST);
-    return layersOf(gbuffer);
+    return gbuffer;
+  }
+
+  /**
+   * Tells the cells of the walkers and lamps, traces the maps of the lamps that show, and says whether any is a spot.
+   * @param {Cells} cells
+   * @param {Shadows} shadows
+   * @param {Moment} moment
+   * @param {Figure[]} figures
+   * @param {Lamp[]} near
+   */
+  #fill(cells, shadows, moment, figures, near) {
+    const bodies = figures.map((figure) => bodyOf(figure, shadows.scene.post));
+    for (const figure of figures) addBlob(cells, figure);
+    for (const body of Math.max(...moment.sun) > 0 ? bodies : []) addSunShadow(cells, body, moment.to_sun);
+    const lamps = near.flatMap(({ light, number }) => {
+      const color = colorOf(moment, light, number);
+      const reached = Math.max(...color) > 0 ? cells.reachedBy(light) : [];
+      return reached.length ? [{ light, color, reached }] : [];
+    });
+    const maps = shadows.lamps.update(lamps.map(({ light }) => light));
+    lamps.forEach(({ light, color, reached }, i) => {
+      const item = {
+        kind: LAMP,
+        numbers: [...light.at, light.radius, ...color, maps[i], ...(light.beam ?? [0, 0, 0, 1])],
+      };
+      cells.addLamp(item, reached);
+      for (const body of bodies) addLampShadow(cells, body, light, item);
+    });
+    return lamps.some(({ light }) => light.beam);
+  }
+
+  /**
+   * @param {number[][][]} quads as the cells wrote them
+   * @param {Record<string, boolean>} switches
+   * @param {object} values
+   */
+  #shade(quads, switches, values) {
+    const all = { ...values, notes: this.#notes.send() };
+    // Ghosts are few, so one program serves them all.
+    (switches.GHOSTS ? [[], [], quads.flat()] : quads).forEach((list, i) => {
+      const own = { ...switches, LAMPS: i > 0, BODIES: i > 1, SPOTS: switches.SPOTS && i > 0 };
+      if (list.length) this.#quads.draw(this.#programs.get("shade", own, "quads"), all, list);
+    });
+  }
+
+  /**
+   * Shafts, bloom and tone.
+   * @param {{ moment: Moment, lit: Texture }} values
+   * @param {boolean} shafts
+   */
+  #finish(values, shafts) {
+    const half = values.lit.size.map((side) => Math.ceil(side / 2));
+    /** @type {(target: string, program: string, switches: Record<string, boolean>, more?: object) => Texture} */
+    const pass = (name, program, switches, more) => {
+      const target = this.#target(
+        name,
+        half.map((side) => side + 2 * GLOW_BORDER),
+      );
+      target.bind(half, [GLOW_BORDER, GLOW_BORDER]);
+      this.#programs.get(program, switches).cover({ ...values, ...more });
+      return target.texture;
+    };
+    const air = shafts && pass("air", "shafts", {});
+    const across = pass("across", "blur", { SHAFTS: false }, { glow: pass("glow", "bloom", {}), way: [1, 0] });
+    const glow = pass("glow", "blur", { SHAFTS: shafts }, { glow: across, way: [0, 1], air });
+    this.#present("finish", { RAIN: values.moment.rain > 0 }, { ...values, glow });
   }
 
   /**
    * @param {string} program
-   * @param {string} target
-   * @param {number} divisor of the canvas's sides
+   * @param {Record<string, boolean>} switches
    * @param {object} values
    */
-  #pass(program, target, divisor, values) {
-    const { texture } = this.#bind(target, divisor, ["RGBA32UI"]);
-    this.#programs.get(program).cover(values);
-    return texture;
-  }
-
-  /**
-   * @param {string} program
-   * @param {object} values
-   */
-  #present(program, values) {
+  #present(program, switches, values) {
     const gl = this.#gl;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
-    this.#programs.get(program).cover(values);
+    this.#programs.get(program, switches).cover(values);
   }
 }

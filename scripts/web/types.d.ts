@@ -5,7 +5,7 @@ export interface Box {
   max: number[];
 }
 
-/** A rectangle of the atlas: x, y, width, height, pivot x and y from its corner, z0 and z1. */
+/** A rectangle of the atlas: x, y, width, height, pivot x and y from its corner, z0, z1, and its page unless 0. */
 export type Rect = number[];
 
 export interface Look {
@@ -23,6 +23,8 @@ export interface Look {
 export interface Piece {
   look: string;
   at: number[];
+  /** The height of the ground under it, unless that is 0. */
+  ground?: number;
   bias: number;
   role?: string;
   cutaway?: Box;
@@ -43,8 +45,70 @@ export interface Light {
   beam?: number[];
   /** For a window: the way out. */
   facing?: number[];
-  /** While it is carried: by which of a frame's figures, from 1, or -1 for one that casts no shadow. */
-  carrier?: number;
+  /** The piece that it belongs to. */
+  piece?: Owner;
+  /** While it is carried: by whom. */
+  carrier?: object;
+}
+
+/** What `addLight` may change of a kind. */
+export interface LightOptions {
+  radius?: number;
+  intensity?: number;
+  flicker?: number;
+  by_day?: number;
+  /** Like "#ffc080". */
+  color?: string;
+  /** The way that a spot shines. */
+  facing?: number[];
+}
+
+/** A piece's place in its scene's list as exported, from 1. Changes at run time do not keep these up. */
+export type Owner = number;
+
+/** Glass outdoors, with the red, green and blue that it lets through. */
+export type Pane = Box & { passes: number[]; piece?: Owner };
+
+/** What belongs to a piece. */
+export interface Parts {
+  lights: Light[];
+  panes: Pane[];
+  obstacles: number[][];
+  floors: number[][];
+  /** Of a room's volume. */
+  boxes: number[][];
+}
+
+/** A piece that may be added, in one turn. Its boxes count from the scene's corner, and hold their glass's colour. */
+export interface Model extends Partial<Omit<Parts, "boxes">> {
+  piece: Piece;
+  turn: number;
+  /** How many its sprite is baked in. */
+  turns?: number;
+  boxes?: (number | number[])[][];
+}
+
+/**
+ * Values through the day, by name. Each is a list of spans: the time at which one starts and, for each number of the
+ * value, either that number or four values of a cubic, at the span's start, thirds and end.
+ */
+export type Curves = Record<string, [number, ...(number | number[])[]][]>;
+
+/**
+ * Tiles count x + y * width. In the file, a map of over 128x128 tiles may have `{ runs: [value, count, ...] }` in place
+ * of `tiles`, `solid` or `heights`; `openWorld` spells them out.
+ */
+export interface Ground {
+  looks: string[];
+  /** Each one's look, from 1; 0 is a hole. */
+  tiles: number[];
+  solid: number[];
+  /** Of each tile's middle, unless all are 0. */
+  heights?: number[];
+  /** A tile, and its rise along x and along y. */
+  slopes?: number[][];
+  /** For each sprite in turn, in the order of the tiles: a tile, a look and the height of its pivot. */
+  cliffs?: number[];
 }
 
 export interface Walker {
@@ -70,6 +134,7 @@ export interface Volume {
   origin: number[];
   size: number[];
   glass: number[][];
+  /** x0, y0, z0, x1, y1, z1 in voxels; 255 or a kind of glass, from 1; and the owner. */
   boxes: number[][];
 }
 
@@ -94,17 +159,21 @@ export interface Scene {
   looks: Record<string, Look>;
   /** The looks of the visitor, facing +y, -x, -y and +x. */
   player?: { idle: string[]; walk: string[] };
-  ground: { looks: string[]; tiles: number[]; solid: number[] };
+  ground: Ground;
   pieces: Piece[];
-  /** x0, y0, x1 and y1. */
+  /** What `addPiece` may add, by name. */
+  stock: Record<string, Model[]>;
+  /** What `addLight` may add, by name. */
+  kinds: Record<string, Light>;
+  /** x0, y0, x1, y1, z0, z1 and the owner. */
   obstacles: number[][];
-  /** What pieces offer to walk on: x0, y0, x1, y1 and its height. */
+  /** What pieces offer to walk on: x0, y0, x1, y1, its top, its underside and the owner. */
   floors: number[][];
   walkers: Walker[];
   doors: Door[];
   lights: Light[];
-  /** What it has in place of the manifest's constants. */
-  climate?: Record<string, any>;
+  /** The place of its curves in the manifest's `constants.days`. */
+  day: number;
   /** Their names, the usual one first. */
   weathers: string[];
   /** Whether any glass can stand between a lamp and what it lights. */
@@ -114,16 +183,22 @@ export interface Scene {
   /** A texel of the stamps that is filled from bottom to top. */
   post: Rect;
   volume?: Volume;
-  /** The glass outdoors, with the red, green and blue that each pane lets through. */
-  panes?: (Box & { passes: number[] })[];
+  panes?: Pane[];
 }
 
 export interface Manifest {
   title: string;
   opening: { scene: string; time: number; weather: string };
-  /** scripts/ops/light/constants.lua */
-  constants: Record<string, any>;
-  /** Addresses by layer, relative to the manifest. */
+  /** `days` is the light through the day; the rest is from scripts/ops/light/constants.lua. */
+  constants: {
+    /** Curves by weather; and for each half hour, the colours of the sun and the sky in the open air. */
+    days: { weathers: Record<string, Curves>; day: number[][] }[];
+    fixture: number;
+    switches: string[];
+    terms: Record<string, Record<string, boolean>>;
+    voxels: number;
+  };
+  /** Addresses, relative to the manifest, by layer: "albedo" for its first page, then "albedo-1" and so on. */
   images: Record<string, string>;
   scenes: Scene[];
 }
@@ -160,7 +235,7 @@ export interface DrawOptions {
   weather?: string;
   /** How long the walkers and animations have run. */
   seconds?: number;
-  /** The point in the middle of the frame, in tiles from the scene's corner. */
+  /** The point in the middle of the frame, in tiles from the scene's corner. Without a z it follows the ground. */
   center?: number[];
   cutaway?: string;
   /** The roles to leave out. */

@@ -9,6 +9,19 @@ async function download(url) {
 }
 
 /**
+ * A large map's lists of tiles may be written as runs: a value, and how often it comes.
+ * @param {number[] | { runs: number[] }} list
+ */
+function unpacked(list) {
+  if (!("runs" in list)) return list;
+  const values = [];
+  for (let i = 0; i < list.runs.length; i += 2) {
+    for (let left = list.runs[i + 1]; left > 0; left--) values.push(list.runs[i]);
+  }
+  return values;
+}
+
+/**
  * Decodes a manifest's images.
  * @param {Manifest} manifest
  * @param {string | URL} base what their addresses are relative to
@@ -20,6 +33,9 @@ export async function openWorld(manifest, base = location.href) {
     // The layers are data, which the browser must not touch up.
     return [layer, await createImageBitmap(blob, { premultiplyAlpha: "none", colorSpaceConversion: "none" })];
   });
+  for (const { ground } of manifest.scenes) {
+    Object.assign(ground, Object.fromEntries(Object.entries(ground).map(([name, list]) => [name, unpacked(list)])));
+  }
   return { ...manifest, bitmaps: Object.fromEntries(await Promise.all(decoding)) };
 }
 

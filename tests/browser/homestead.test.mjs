@@ -1,5 +1,5 @@
 // What homestead.html must show, measured on its pixels. Each check must hold, and must fail once its fault is put in.
-/* global viewer, patch, named, rebuilt, house */
+/* global viewer, patch, named, rebuilt, house, relight */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -55,6 +55,12 @@ function addHelpers() {
     const scene = named(name);
     const twin = { ...scene, lights: [], volume: { ...scene.volume, ...change(scene.volume) } };
     patch(viewer.world.scenes, { [viewer.world.scenes.indexOf(scene)]: twin });
+  };
+  // Changes the curves of every day and weather, where change(name, curve) gives another.
+  globalThis.relight = (change) => {
+    for (const curves of viewer.world.constants.days.flatMap(({ weathers }) => Object.values(weathers))) {
+      for (const [name, curve] of Object.entries(curves)) patch(curves, { [name]: change(name, curve) ?? curve });
+    }
   };
   globalThis.house = named("farm").pieces.find((piece) => piece.look.startsWith("farmhouse"));
 }
@@ -133,9 +139,10 @@ async function leastSwap() {
 async function tintsOnFloor() {
   const shot = { scene: "chapel", cutaway: "hide", width: 480, height: 320, time: 0.33 };
   const heights = await page.render({ ...shot, layer: "height" });
-  const sun = await page.evaluate(
-    async () => (await import("gmm/moment.js")).colorsAt(viewer.world.constants.day, 0.33).sun,
-  );
+  const sun = await page.evaluate(async () => {
+    const { momentAt } = await import("gmm/moment.js");
+    return momentAt(viewer.world.constants, named("chapel"), { time: 0.33, weather: "clear" }).sun;
+  });
   const passed = eachPixel(await page.render({ ...shot, term: "sun" }), (r, g, b, i) =>
     heights.data[4 * i] < 60 && Math.max(r, g, b) > 100
       ? [r, g, b].map((v, c) => (v / 255) ** 2 / (1 - 0.72 * (v / 255) ** 2) / sun[c])
@@ -183,14 +190,12 @@ async function animated(scene, pattern) {
   return sum(changed(await page.render(shot), await page.render({ ...shot, seconds: 0.5 })));
 }
 
-const stillDay = () => {
-  const { constants } = viewer.world;
-  patch(constants, {
-    day: [[0, ...constants.day[5].slice(1)]],
-    orbit: { ...constants.orbit, sweep: 0, sun_peak: 0 },
-    dawn_mist: 0,
+// The light is all day as it is at noon.
+const stillDay = () =>
+  relight((_, curve) => {
+    const [, ...parts] = curve.findLast(([start]) => start <= 0.5);
+    return [[0, ...parts.map((part) => part[0] ?? part)]];
   });
-};
 const stillSprites = () =>
   viewer.world.scenes.forEach(({ looks }) => Object.values(looks).forEach((look) => patch(look, { fps: 0 })));
 const darkRoom = () => named("ground_floor").lights.forEach((light) => patch(light, { intensity: 0 }));
@@ -201,12 +206,13 @@ const CHECKS = {
   "the picture is not blank": {
     measure: async () => mean(eachPixel(await visit("farm"), (r, g, b) => r + g + b > 24)),
     holds: (share) => share > 0.85,
-    fault: () => patch(viewer.world.constants.outdoors, { exposure: 0 }),
+    fault: () =>
+      relight((name, curve) => (name === "to_sun" || name === "sun_texels" ? curve : [curve[0].map(() => 0)])),
   },
   "it is well exposed": {
     measure: async () => mean(eachPixel(await visit("farm"), (r, g, b) => (r + g + b) / 765)),
     holds: (level) => level > 0.1 && level < 0.85,
-    fault: () => patch(viewer.world.constants.outdoors, { exposure: 500 }),
+    fault: () => relight((name) => (["sky", "ground"].includes(name) ? [[0, 500, 500, 500]] : undefined)),
   },
   "it has many colours": {
     measure: async () =>
@@ -214,7 +220,7 @@ const CHECKS = {
         eachPixel(await visit("farm"), (r, g, b) => `${r >> 3} ${g >> 3} ${b >> 3}`).filter((_, i) => i % 100 === 0),
       ).size,
     holds: (count) => count > 40,
-    fault: () => patch(viewer.world.constants.weather.clear, { saturation: 0 }),
+    fault: () => relight((name) => (name === "saturation" ? [[0, 0]] : undefined)),
   },
   "villagers move in 0.9 s": {
     async measure() {
@@ -232,10 +238,7 @@ const CHECKS = {
       return [await page.evaluate(() => viewer.settings.time), mean(lumas(await page.look())) / mean(lumas(day))];
     },
     holds: ([time, brightness]) => Math.abs(time - 0.94) <= 0.02 && brightness < 0.8,
-    fault: () =>
-      patch(viewer.world.constants, {
-        day: viewer.world.constants.day.map((key) => [...key.slice(0, 6), key[6] ** 8]),
-      }),
+    fault: stillDay,
   },
   "dragging pans": {
     async measure() {
@@ -258,7 +261,7 @@ const CHECKS = {
   "there is an interior to see": {
     measure: async () => mean(eachPixel(await room({ layer: "albedo" }), (r, g, b) => r + g + b > 24)),
     holds: (share) => share > 0.85,
-    fault: () => patch(named("ground_floor"), { pieces: [], ground: { tiles: [] } }),
+    fault: () => patch(named("ground_floor"), { pieces: [], ground: { looks: [], tiles: [] } }),
   },
   "walking to each door swaps the map": {
     measure: leastSwap,
@@ -266,8 +269,8 @@ const CHECKS = {
     fault: () =>
       patch(named("farm"), {
         obstacles: [
-          [0, house.at[1] + 4, 99, house.at[1] + 5],
-          [house.at[0] + 3, 0, house.at[0] + 4, 99],
+          [0, house.at[1] + 4, 99, house.at[1] + 5, 0, 2],
+          [house.at[0] + 3, 0, house.at[0] + 4, 99, 0, 2],
         ],
       }),
   },

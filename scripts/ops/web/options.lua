@@ -9,4 +9,9 @@ return require("ops.light.options").sky:with({
     nil,
     { type = "string|false", help = "the model that the visitor walks as", auto = "a walker's" }
   ),
+  pieces = option.list({}, { of = option.text(), help = "more sprites that a game may add, by name or glob" }),
+  max_size = option.integer(
+    nil,
+    { min = 16, max = 4096, unit = "pixels", help = "the side of an atlas page", auto = "2048, or what a sprite needs" }
+  ),
 }, "gmm.WebOptions")

@@ -1,4 +1,4 @@
---- Scenes as the web renderer takes them: plain data, and one atlas of the sprites that they use.
+--- Scenes as the web renderer takes them: plain data, and an atlas of the sprites that they use.
 --- scripts/web/types.d.ts describes the data.
 
 local Looks = require("ops.scene.looks")
@@ -6,19 +6,14 @@ local carried = require("ops.scene.carried")
 local check = require("engine.check")
 local climate = require("ops.light.custom.climate")
 local constants = require("ops.light.constants")
-local frames = require("ops.pack.frames")
-local image = require("native.image")
+local days = require("ops.web.days")
 local json = require("native.json")
-local native = require("native.web")
 local overlay = require("engine.overlay")
-local pack = require("ops.pack")
-local sprites = require("engine.set")
+local pack_looks = require("ops.web.atlas")
+local stock_of = require("ops.web.stock")
 local views = require("ops.scene.view")
 
-local MAX_ATLAS_SIDE = 4096
-
---- The step that each layer's values are rounded to.
-local STEPS = { albedo = 4, normal = 8, height = 64, material = 8 }
+local PLAIN_TILES = 128 * 128 -- a map of up to so many has its lists of tiles written out
 
 --- Outdoors first, and then each building from its lowest storey up.
 ---@param given any
@@ -94,23 +89,22 @@ local function looks_of(scene, model)
   return looks.used, player
 end
 
----@param frame gmm.Frame
----@return number[]
-local function rect_of(frame)
-  local x, y = frames.from_pivot(frame)
-  return { frame.x, frame.y, frame.width, frame.height, -x, -y, frame.z0 or 0, frame.z1 or 0 }
-end
-
----@param set gmm.Set
----@param layers? string[]
----@return gmm.Layout
-local function atlas_of(set, layers)
-  local options = { layers = layers, max_size = MAX_ATLAS_SIDE, padding = 0, bleed = false, animations = false }
-  local layout = pack(set, options):layout()
-  if layout.pages[2] then
-    check.fail("the scenes' sprites do not fit one atlas of %d pixels a side", MAX_ATLAS_SIDE)
+--- A list as runs, each a value and how often it comes, if that is shorter.
+---@param list any[]
+---@return any[]|{ runs: any[] }
+local function shortened(list)
+  local runs, last = {}, 0
+  for i = 1, #list do
+    if list[i] == list[i - 1] then
+      runs[last] = runs[last] + 1
+    elseif last > #list // 2 then
+      return list
+    else
+      last = last + 2
+      runs[last - 1], runs[last] = list[i], 1
+    end
   end
-  return layout
+  return { runs = runs }
 end
 
 --- The lights of the looks that walkers and the visitor wear.
@@ -141,87 +135,48 @@ end
 ---@param scene gmm.Scene
 ---@param model? string
 ---@param named table<string, gmm.Scene>
+---@param more string[]
 ---@return table<string, any> data its looks still name their sprites
-local function describe(scene, model, named)
+local function describe(scene, model, named, more)
   local data, view = overlay(scene:data()), views.of(scene, {})
   data.frame, data.doors = { view.width, view.height }, json.array({})
   data.looks, data.player = looks_of(scene, model)
-  data.weathers = climate.weathers(scene)
+  data.carried = carried_lights(scene, data)
+  data.weathers, data.climate = climate.weathers(scene), nil
+  data.stock, data.kinds = stock_of(scene, more, data.looks)
+  if #data.ground.tiles > PLAIN_TILES then
+    data.ground = overlay(data.ground)
+    for _, name in ipairs({ "tiles", "solid", "heights" }) do
+      data.ground[name] = data.ground[name] and shortened(data.ground[name])
+    end
+  end
   for _, door in ipairs(scene:data().doors) do
     data.doors[#data.doors + 1] = named[door.to] and door or nil
   end
   return data
 end
 
---- The names of the looks that walkers and the visitor wear.
----@param data table<string, any>
----@return table<string, true>
-local function walking_looks(data)
-  local worn = {}
-  for _, walker in ipairs(data.walkers) do
-    for _, leg in ipairs(walker.legs) do
-      worn[leg.look] = true
-    end
-  end
-  for _, names in pairs(data.player or {}) do
-    for _, name in ipairs(names) do
-      worn[name] = true
-    end
-  end
-  return worn
-end
-
---- Packs the sprites of the scenes' looks, and puts their rectangles in their place.
+--- The names of each scene's sprites that the option `pieces` lists. Some scene must have each.
 ---@param scenes gmm.Scene[]
----@param described table[]
----@return table<string, gmm.Image> images by layer
-local function pack_looks(scenes, described)
-  -- A walker without a stamp casts the shadow of a post, whose one texel is filled from bottom to top.
-  local set, stamps = sprites.new(), sprites.new():add("post", image.blank(1, 1, "#ff0000"))
-  for i, scene in ipairs(scenes) do
-    for _, look in pairs(described[i].looks) do
-      for _, frame in ipairs(look.frames) do
-        if not set:has(i .. "/" .. frame) then
-          set:add(i .. "/" .. frame, (scene.set:get(frame)))
-        end
+---@param listed string[]
+---@return string[][]
+local function listed_pieces(scenes, listed)
+  local lists = {}
+  for i in ipairs(scenes) do
+    lists[i] = {}
+  end
+  for _, glob in ipairs(listed) do
+    local found = false
+    for i, scene in ipairs(scenes) do
+      for _, name in ipairs(scene.looks:choices(glob)) do
+        lists[i][#lists[i] + 1], found = scene.looks.stems[name] and name, found or scene.looks.stems[name] ~= nil
       end
     end
-    for name in pairs(walking_looks(described[i])) do
-      for j, frame in ipairs(described[i].looks[name].frames) do
-        local stamp = select(2, scene.set:get(frame)).stamp
-        if stamp then
-          stamps:add(("%d:%d/%s"):format(i, j, name), stamp)
-        end
-      end
-    end
-    for _, piece in ipairs(described[i].pieces) do
-      if piece.casts and not stamps:has(i .. "/" .. piece.look) then
-        stamps:add(i .. "/" .. piece.look, scene:stamp_of(described[i].looks[piece.look]))
-      end
+    if not found then
+      check.unknown("sprite", glob, check.keys(scenes[1].looks.stems))
     end
   end
-
-  local atlas, from_above = atlas_of(set, check.keys(STEPS)), atlas_of(stamps)
-  for i, data in ipairs(described) do
-    local lights, walking = carried_lights(scenes[i], data), walking_looks(data)
-    data.post = rect_of(from_above.by_name.post)
-    for name, look in pairs(data.looks) do
-      local rects, bodies, stamp = {}, {}, from_above.by_name[i .. "/" .. name]
-      for j, frame in ipairs(look.frames) do
-        rects[j] = rect_of(atlas.by_name[i .. "/" .. frame])
-        local body = from_above.by_name[("%d:%d/%s"):format(i, j, name)]
-        bodies[j] = body and rect_of(body) or false
-      end
-      local top = look.meta.bounds.max[3]
-      data.looks[name] = { frames = rects, fps = look.fps, top = top, stamp = stamp and rect_of(stamp) }
-      data.looks[name].lights, data.looks[name].stamps = lights[name], walking[name] and bodies
-    end
-  end
-  local images = { stamps = native.coarsen(from_above.pages[1].images.color, 1) }
-  for layer, rounding in pairs(STEPS) do
-    images[layer] = native.coarsen(atlas.pages[1].images[layer], rounding, layer == "height")
-  end
-  return images
+  return lists
 end
 
 ---@param given gmm.Scene|table<string, gmm.Scene>
@@ -233,14 +188,22 @@ return function(given, options)
   local named = by_name(scenes)
   local first = check.member(named, options.scene or scenes[1].name, "scene")
   local model = options.player == nil and default_player(scenes) or options.player or nil
+  local more, tables = listed_pieces(scenes, options.pieces), {}
   for i, scene in ipairs(scenes) do
-    described[i] = describe(scene, model and check.name(model, "player"), named)
+    described[i] = describe(scene, model and check.name(model, "player"), named, more[i])
+    described[i].day = days.add(tables, scene)
   end
   return {
     title = options.title or first:data().title,
     opening = { scene = first.name, time = options.time, weather = climate.weather(first, options.weather) },
-    constants = constants,
+    constants = {
+      days = tables,
+      fixture = constants.fixture,
+      switches = constants.switches,
+      terms = constants.terms,
+      voxels = constants.voxels,
+    },
     scenes = described,
   },
-    pack_looks(scenes, described)
+    pack_looks(scenes, described, options.max_size)
 end
