@@ -1,5 +1,5 @@
 -- Tilesets to paint with in Tiled or Godot, and a painted map read back and lit.
--- Build once, then open models/scenes/brook.tmx in Tiled; it finds its tilesets in assets/level/.
+-- Build once, then open models/scenes/brook.tmx or knoll.tmx in Tiled; they find their tilesets in assets/level/.
 local gmm = require("gmm")
 
 local tiles = gmm.iso.bake(gmm.iso.load("models/ground/{grass,earth,water}.lua"), { tile = 32 })
@@ -23,6 +23,8 @@ local things = gmm.level.paint_over(gmm.iso.bake(models, { tile = 32, outline = 
 
 local TILESETS = { formats = { "tiled", "godot_tileset" } }
 gmm.output("ground", gmm.pack(ground, TILESETS))
+local hills = gmm.level.cliffs(ground, { rock = { rim = require("models.kit.ground").GRASS } })
+gmm.output("cliffs", gmm.pack(hills:filter("cliff_*"), TILESETS))
 gmm.output("things", function()
   return gmm.pack(
     things:filter(function(name)
@@ -45,3 +47,7 @@ for name, time in pairs({ morning = 0.36, night = 0.92 }) do
     return gmm.light.render(brook(), { time = time, width = 560, height = 300 })
   end)
 end
+gmm.output("knoll.png", function()
+  local knoll = gmm.scene.read(gmm.sprites.merge({ hills, things }), "models/scenes/knoll.tmx")
+  return gmm.light.render(knoll, { time = 0.65, width = 560, height = 300 })
+end)

@@ -144,3 +144,29 @@ for _, name in ipairs(strips.names) do
   end
 end
 gmm.output("strips.png", gmm.image.compose(gmm.image.new(400, 144), parts):resize({ scale = 2 }))
+
+local bridge = iso.model({
+  name = "bridge",
+  footprint = { 2, 1 },
+  build = function(m)
+    m:box({ from = { -1.1, -0.4, -0.08 }, to = { 1.1, 0.4, 0.04 }, material = "deck" })
+    m:floor({ from = { -1.1, -0.5, -0.08 }, to = { 1.1, 0.5, 0.04 } })
+  end,
+})
+local outdoors = iso.bake({ bridge, iso.load("models/{ground/grass,ground/water,nature/pine}.lua") }, { tile = 64 })
+local rocky = gmm.level.cliffs(outdoors, {
+  rock = { rim = require("models.kit.ground").GRASS },
+  wall = { face = "ashlar", rough = 0 },
+})
+
+local gorge = gmm.scene.new(rocky, { size = { 12, 9 } })
+gorge:ground("grass_*")
+gorge:ground(nil, { from = { 0, 0 }, to = { 4, 5 }, height = 1 })
+gorge:ground(nil, { from = { 0, 0 }, to = { 2, 1 }, height = 2.2 })
+gorge:ground(nil, { from = { 7, 1 }, to = { 9, 4 }, height = 1, cliff = "wall" })
+gorge:ground("water_*", { from = { 5, 0 }, to = { 6, 8 }, solid = true })
+gorge:ramp({ from = { 1, 5 }, to = { 2, 7 }, toward = "-y" })
+gorge:stairs({ from = { 10, 3 }, cliff = "wall" })
+gorge:place("bridge", 5, 3, { lift = 1 })
+gorge:place("pine_*", 1, 0)
+gmm.output("heights.png", gmm.light.render(gorge, { time = 0.65, width = 760, height = 620, look_at = { 4, 2.4 } }))
