@@ -10,6 +10,7 @@ export const [STEP, HEADROOM] = [0.3, 0.9];
 const RADIUS = 0.17;
 const STRIDE = STEP + 1e-4;
 const BLOCK = 4; // tiles a side for which the grids are asked at once
+const SIDE = BLOCK * NODES; // a power of two
 
 /** By turn: +y, -x, -y and +x. */
 export const WAYS = [
@@ -111,8 +112,19 @@ export class Lattice {
     const { size } = this.#scene;
     if (!(x > 0 && y > 0 && x < size[0] && y < size[1])) return [];
     const block = this.#blockAt(x, y);
-    return (block.levels[((x * NODES) % (BLOCK * NODES)) + ((y * NODES) % (BLOCK * NODES)) * BLOCK * NODES] ??=
-      this.#levelsIn(block, x, y));
+    const node = ((x * NODES) & (SIDE - 1)) + ((y * NODES) & (SIDE - 1)) * SIDE;
+    return (block.levels[node] ??= this.#levelsIn(block, x, y));
+  }
+
+  /**
+   * A number that no other spot has.
+   * @param {Spot} spot
+   */
+  numberOf(spot) {
+    const { size } = this.#scene;
+    const columns = size[0] * NODES + 1;
+    const level = this.levels(spot[0], spot[1]).indexOf(spot[2]);
+    return (spot[0] + spot[1] * columns) * NODES + level * columns * (size[1] * NODES + 1);
   }
 
   /**
@@ -140,7 +152,7 @@ export class Lattice {
     if (!block) {
       const area = [left - RADIUS, back - RADIUS, left + BLOCK + RADIUS, back + BLOCK + RADIUS];
       const [floors, obstacles] = [this.#scene.floors, this.#scene.obstacles].map((list) => gridOf(list).near(area));
-      this.#blocks.set(key, (block = { floors, obstacles, levels: Array((BLOCK * NODES) ** 2) }));
+      this.#blocks.set(key, (block = { floors, obstacles, levels: Array(SIDE * SIDE) }));
     }
     return block;
   }

@@ -3,9 +3,10 @@
 import { NODES, STEP, WAYS } from "./lattice.js";
 import { clamp } from "./maths.js";
 
-/** A search gives up after this many spots, and as many more for each tile to its goal. A tile has 16. */
+/** No search looks at more than this many spots, and as many more for each tile to its goal. A tile has 16. */
 const [MOST_SPOTS, SPOTS_A_TILE] = [100_000, 200];
-const GOAL_REACH = 8; // tiles from a goal within which a free spot is looked for
+const FIRST_SEARCHES = [1500, 6000, 24_000]; // spots
+const GOAL_REACH = 24; // tiles from a goal within which a free spot is looked for
 const ON_SURFACE = 0.1;
 const FACE = 0.25; // how far a cliff's face may stand from its tile's edge
 const HAIR = 1e-6;
@@ -51,8 +52,9 @@ const blocksBetween = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]);
  * @param {number[]} goal
  * @param {number} reach in tiles
  * @param {number[]} side ties go to the spot nearest to this, and then to the highest
+ * @param {Set<number>[]} islands to leave out
  */
-export function nearestSpot(lattice, goal, reach, side = [0, 0]) {
+export function nearestSpot(lattice, goal, reach, side = [0, 0], islands = []) {
   const middle = lattice.nodeNear(goal);
   /** @type {Spot | undefined} */
   let nearest;
@@ -62,6 +64,7 @@ export function nearestSpot(lattice, goal, reach, side = [0, 0]) {
       for (let column = -ring; column <= ring; column += Math.abs(row) === ring ? 1 : 2 * ring) {
         const [x, y] = [middle[0] + column / NODES, middle[1] + row / NODES];
         for (const z of lattice.levels(x, y)) {
+          if (islands.some((island) => island.has(lattice.numberOf([x, y, z])))) continue;
           const miss = missOf([x, y, z], goal);
           const wins = nearest && miss < least + HAIR && blocksBetween([x, y], side) < blocksBetween(nearest, side);
           if (miss < least - HAIR || wins) [nearest, least] = [[x, y, z], miss];
@@ -78,37 +81,61 @@ export function nearestSpot(lattice, goal, reach, side = [0, 0]) {
  * @param {Lattice} lattice
  * @param {Spot} start
  * @param {number[]} goal
- * @returns {{ turns: number[], partial: boolean }} the steps, last first, to the nearest spot that was found; and
- * whether the search gave up far from the goal, so that another from there may get nearer
+ * @param {Spot | undefined} target it heads for this, and ends at any spot that is as near to the goal
+ * @param {number} most spots to look at
  */
-export function searchRoute(lattice, start, goal) {
-  const target = nearestSpot(lattice, goal, GOAL_REACH, start);
+function search(lattice, start, goal, target, most) {
   const [aim, enough] = target ? [target, missOf(target, goal) + HAIR] : [lattice.nodeNear(goal), 0];
+  /** @type {Set<number>} */
+  const seen = new Set();
   /** @type {Arrival} */
   let best = { spot: start, turn: 0 };
   let [now, later] = [[best], /** @type {Arrival[]} */ ([])];
-  let [least, left] = [missOf(start, goal), MOST_SPOTS + SPOTS_A_TILE * blocksBetween(start, aim)];
-  /** @type {Map<number[], number>} a bit for each of a node's levels, by its list of them */
-  const seen = new Map();
+  let [least, left] = [missOf(start, goal), most];
   while (least > enough && left > 0 && now.length + later.length > 0) {
     if (!now.length) [now, later] = [later, now];
     const arrival = /** @type {Arrival} */ (now.pop());
     const { spot } = arrival;
-    const levels = lattice.levels(spot[0], spot[1]);
-    const [bit, bits] = [1 << levels.indexOf(spot[2]), seen.get(levels) ?? 0];
-    if (bits & bit) continue;
-    seen.set(levels, bits | bit);
+    if (seen.size === seen.add(lattice.numberOf(spot)).size) continue;
     left--;
     const miss = missOf(spot, goal);
     if (miss < least - HAIR) [best, least] = [arrival, miss];
     for (let change = 1; change <= 4; change++) {
       const turn = (arrival.turn + change) % 4;
       const next = change === 2 && arrival.from ? undefined : lattice.step(spot, turn);
-      if (next)
-        (blocksBetween(next, aim) < blocksBetween(spot, aim) ? now : later).push({ spot: next, turn, from: arrival });
+      if (!next) continue;
+      (blocksBetween(next, aim) < blocksBetween(spot, aim) ? now : later).push({ spot: next, turn, from: arrival });
     }
   }
+  return { best, least, seen, arrived: least <= enough, gaveUp: least > enough && left <= 0 };
+}
+
+/**
+ * Searches further and further, from both ends. So a goal on an island is found out at the cost of the island, and
+ * gives way to the nearest spot off it.
+ * @param {Lattice} lattice
+ * @param {Spot} start
+ * @param {number[]} goal
+ * @returns {{ turns: number[], partial: boolean }} the steps, last first, to the nearest spot that was found; and
+ * whether the search gave up far from the goal, so that another from there may get nearer
+ */
+export function searchRoute(lattice, start, goal) {
+  const bound = MOST_SPOTS + SPOTS_A_TILE * blocksBetween(start, lattice.nodeNear(goal));
+  /** @type {Set<number>[]} */
+  const islands = [];
+  let target = nearestSpot(lattice, goal, GOAL_REACH, start);
+  let found;
+  for (const most of FIRST_SEARCHES) {
+    found = search(lattice, start, goal, target, most);
+    const back = found.gaveUp && target && search(lattice, target, start, start, most);
+    if (!back || back.arrived) break;
+    if (!back.gaveUp) {
+      islands.push(back.seen);
+      target = nearestSpot(lattice, goal, GOAL_REACH, start, islands);
+    }
+  }
+  if (!found || found.gaveUp) found = search(lattice, start, goal, target, bound);
   const turns = [];
-  for (; best.from; best = best.from) turns.push(best.turn);
-  return { turns, partial: left <= 0 && least > GOAL_REACH && turns.length > 0 };
+  for (let at = found.best; at.from; at = at.from) turns.push(at.turn);
+  return { turns, partial: found.gaveUp && found.least > GOAL_REACH && turns.length > 0 };
 }

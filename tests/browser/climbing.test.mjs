@@ -129,5 +129,8 @@ test("on the largest map a route looks only at the ground near it, even if it le
   assert.equal(go([500, 500], [520, 530], scene).tiles, 50);
   assert.ok(seen.size < 200, `${seen.size} tiles`);
   assert.deepEqual(go([500, 500.5], [510.4, 500.5, 3], scene).end, [509.75, 500.5, 0]);
-  assert.ok(seen.size < 7500, `${seen.size} tiles`);
+  assert.ok(seen.size < 400, `${seen.size} tiles`);
+  heights.fill(3, 505 * 1024);
+  assert.deepEqual(go([500, 500], [500, 506, 3], scene).end, [500, 504.75, 0]);
+  assert.ok(seen.size < 14000, `${seen.size} tiles`);
 });

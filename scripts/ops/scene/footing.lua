@@ -21,7 +21,7 @@ local function index_pieces(scene)
     local at, footprint = piece.at, piece.look.meta.footprint
     local x, y = footprint[1] / 2, footprint[2] / 2
     return at[1] - x, at[2] - y, at[1] + x, at[2] + y
-  end)
+  end, 4)
 end
 
 ---@generic T
@@ -59,6 +59,16 @@ function footing.pieces(scene, ...)
   return picked(scene.pieces, scene:derive("footprints", index_pieces):near(...))
 end
 
+--- The tile at a point, which may be on the scene's edge.
+---@param scene gmm.Scene
+---@param x number
+---@param y number
+---@return integer column
+---@return integer row
+function footing.tile(scene, x, y)
+  return math.min(math.floor(x), scene.size[1] - 1), math.min(math.floor(y), scene.size[2] - 1)
+end
+
 --- Whether the ground of a tile can be walked on.
 ---@param scene gmm.Scene
 ---@param index integer x + y * width + 1
@@ -75,8 +85,8 @@ end
 function footing.levels(scene, at)
   local x, y, width = at[1], at[2], scene.size[1]
   local ground, floors = relief.at(scene, x, y), footing.floors(scene, x, y, x, y)
-  local tile = math.min(math.floor(x), width - 1) + math.min(math.floor(y), scene.size[2] - 1) * width + 1
-  local tops = { footing.is_firm(scene, tile) and ground or nil }
+  local column, row = footing.tile(scene, x, y)
+  local tops = { footing.is_firm(scene, column + row * width + 1) and ground or nil }
   for _, floor in ipairs(floors) do
     tops[#tops + 1] = (ground == 0 or floor[5] >= ground) and floor[5] or nil
   end

@@ -32,7 +32,27 @@ local function point_on(leg, part)
   return from[1] + (to[1] - from[1]) * part, from[2] + (to[2] - from[2]) * part
 end
 
---- The floors that a stretch of a leg crosses, and the parts of the leg at which a floor or a tile ends, in order.
+--- Whether all the tiles of an area are level, at one height.
+---@param scene gmm.Scene
+---@param low number[] x, y
+---@param high number[]
+---@return boolean
+local function is_level(scene, low, high)
+  local heights, slopes, width, z = scene.heights, scene.slopes, scene.size[1], nil
+  local left, back = footing.tile(scene, low[1], low[2])
+  local right, front = footing.tile(scene, high[1], high[2])
+  for row = back, front do
+    for index = left + row * width + 1, right + row * width + 1 do
+      z = z or heights[index] or 0
+      if (heights[index] or 0) ~= z or slopes[index] then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+--- The floors that a stretch of a leg crosses, and the parts of the leg at which a floor or a plane may end, in order.
 ---@param scene gmm.Scene
 ---@param leg gmm.Leg
 ---@param first number
@@ -45,7 +65,9 @@ local function cuts_of(scene, leg, first, last)
   for axis = 1, 2 do
     local a, b = from[axis] + way[axis] * first, from[axis] + way[axis] * last
     low[axis], high[axis] = math.min(a, b), math.max(a, b)
-    for line = math.floor(low[axis]) + 1, scene.hilly and math.ceil(high[axis]) - 1 or -1 do
+  end
+  for axis = 1, is_level(scene, low, high) and 0 or 2 do
+    for line = math.floor(low[axis]) + 1, math.ceil(high[axis]) - 1 do
       cuts[#cuts + 1] = (line - from[axis]) / way[axis]
     end
   end
@@ -77,7 +99,7 @@ local function extend(spans, first, last, from, to)
   end
 end
 
---- Walks a part of a leg that lies on one tile, and on the same floors throughout.
+--- Walks a part of a leg that lies on one plane of the ground, and on the same floors throughout.
 ---@param scene gmm.Scene
 ---@param leg gmm.Leg
 ---@param spans gmm.Span[]
@@ -88,8 +110,7 @@ end
 ---@return number z after it
 local function cross_tile(scene, leg, spans, crossed, first, last, z)
   local middle, width = (first + last) / 2, scene.size[1]
-  local x, y = point_on(leg, middle)
-  local column, row = math.min(math.floor(x), width - 1), math.min(math.floor(y), scene.size[2] - 1)
+  local column, row = footing.tile(scene, point_on(leg, middle))
   local from = relief.on_tile(scene, column, row, point_on(leg, first))
   local to = relief.on_tile(scene, column, row, point_on(leg, last))
   local top
