@@ -96,6 +96,39 @@ describe("gmm.iso", function()
     assert.same({ 0, 0, 2, true }, seen)
   end)
 
+  it("repeats shapes round the z axis, with their lights", function()
+    local seen = eval([[
+      local ring, meta = one(function(m) m:around(4, function(_, i)
+        m:box({ at = { 1, 0, 0 }, size = { 0.25, 0.25, i / 4 } })
+        m:light({ kind = "lamp", at = { 1, 0, i } })
+      end) end)
+      local placed = one(function(m) for i, at in ipairs({ { 1, 0, 0 }, { 0, 1, 0 }, { -1, 0, 0 }, { 0, -1, 0 } }) do
+        m:box({ at = at, size = { 0.25, 0.25, i / 4 } })
+      end end)
+      return { ring:compare(placed, { tolerance = 1 }).pixels, #meta.lights, meta.lights[2].at }]])
+    assert.same({ 0, 4, { 0, 1, 2 } }, seen)
+  end)
+
+  it("multiplies the default sides and rings by a model's roundness", function()
+    local seen = eval([[
+      local function drawn(roundness, shape, options)
+        local model = iso.model({ name = "it", roundness = roundness, build = function(m) m[shape](m, options) end })
+        return iso.bake(model):get("it"):hash()
+      end
+      local up = { 0, 0, 1 }
+      return {
+        drawn(3, "sphere", { radius = 0.5 }) == drawn(nil, "sphere", { radius = 0.5, sides = 48, rings = 18 }),
+        drawn(2, "dome", { radius = 0.5 }) == drawn(nil, "dome", { radius = 0.5, sides = 32, rings = 6 }),
+        drawn(2, "tube", { from = { 0, 0, 0 }, to = up, radius = 0.3 })
+          == drawn(nil, "tube", { from = { 0, 0, 0 }, to = up, radius = 0.3, sides = 24 }),
+        drawn(3, "cone", { radius = 0.5, height = 1, sides = 5 })
+          == drawn(nil, "cone", { radius = 0.5, height = 1, sides = 5 }),
+        drawn(3, "rock", { radius = 0.5 }) == drawn(nil, "rock", { radius = 0.5 }),
+        drawn(3, "sphere", { radius = 0.5 }) ~= drawn(nil, "sphere", { radius = 0.5 }),
+      }]])
+    assert.same({ true, true, true, true, true, true }, seen)
+  end)
+
   it("draws every primitive within the size that it was given", function()
     local wrong = eval([[
       local wrong, line = {}, { { 0, 0, 0 }, { 0, 0, 1 } }
@@ -355,6 +388,7 @@ describe("gmm.iso", function()
         ["give path or to, not both"] = draw("tube", { path = { zero, zero }, to = zero, radius = 1 }),
         ["only solids can cut"] = draw("subtract", cube(), function(m) m:pane({ size = 2 }) end),
         ["mirror takes its axes first"] = draw("mirror", cube()),
+        ["how many go around must be"] = draw("around", 0, cube()),
         ["joint takes a pose"] = draw("joint", {}, "arm", cube()),
         ["a light's kind"] = draw("light", { at = zero }),
         ["a roof's size"] = draw("roof", { size = { 1, 0 }, height = 1 }),

@@ -27,6 +27,7 @@ local vector = require("ops.iso.vector")
 ---@field mesh gmm.native.Mesh
 ---@field notes { list: "marks"|"floors"|"lights"|"points", note: gmm.Note, gear: integer? }[]
 ---@field seed integer of patterns
+---@field roundness integer the model's
 ---@field default integer? the number of the enclosing group's material
 ---@field numbers table<any, integer> of the materials in use
 ---@field named table<string, true> those of them that were given by name
@@ -49,7 +50,7 @@ local Builder = { __name = "a model's m" }
 ---@field without? table<string, true>
 ---@field gear? table<string, integer> for a dress: the option that each of these parts belongs to
 
-local MAX_MATERIALS = 4096
+local MAX_MATERIALS, MAX_AROUND = 4096, 1024
 
 Builder.__index = function(_, name)
   return Builder[name] or name ~= "default" and check.unknown("shape", name, check.keys(Builder)) or nil
@@ -58,11 +59,12 @@ end
 ---@param random gmm.Random
 ---@param seed integer
 ---@param picture gmm.Picture
+---@param roundness integer
 ---@return gmm.Builder
-local function new(random, seed, picture)
+local function new(random, seed, picture, roundness)
   local self = { random = random, seed = seed, mesh = native_mesh.new(), notes = {}, numbers = {}, packed = {} }
   self.images, self.image_numbers, self.named = {}, {}, {}
-  self.picture, self.within, self.parts = picture, {}, {}
+  self.picture, self.within, self.parts, self.roundness = picture, {}, {}, roundness
   self.mesh:hold_out(picture.only ~= nil)
   return setmetatable(self, Builder)
 end
@@ -198,6 +200,20 @@ function Builder:mirror(axes, draw)
         local entry = self.notes[i]
         self.notes[#self.notes + 1] = entry.list ~= "points" and overlay(entry) or nil
       end
+    end)
+  end
+end
+
+--- Draws shapes several times, turned evenly round the z axis. The first are unturned.
+---@param count integer
+---@param draw fun(m: gmm.Builder, index: integer) the index counts from 1
+function Builder:around(count, draw)
+  check.self(self, Builder)
+  check.integer(count, "how many go around", 1, MAX_AROUND)
+  check.type(draw, "what goes around", "function")
+  for index = 1, count do
+    self:transformed(vector.transform({ rotate = 360 * (index - 1) / count }), function()
+      draw(self, index)
     end)
   end
 end

@@ -150,6 +150,7 @@ end
 ---@field values? table<string, any> unless they are with the code
 ---@field picture gmm.Picture
 ---@field turns integer
+---@field roundness integer
 
 ---@param picture gmm.Picture
 ---@param name string
@@ -208,7 +209,7 @@ local function draw(code, run)
     end,
   })
   local generator = random.new(run.name)
-  local m = builder.new(generator, run.varied and generator:int(0, 1 << 24) or 0, picture)
+  local m = builder.new(generator, run.varied and generator:int(0, 1 << 24) or 0, picture, run.roundness)
   random.using(generator, run.values and code or code.build, m, p)
   for name in pairs(picture.only or {}) do
     check.member(m.parts, name, "part")
@@ -242,7 +243,7 @@ function model.task(self, variant, picture, turns)
     end
   end
   local run = { name = variant.name, key = variant.key, varied = self.variants ~= nil, picture = picture }
-  run.turns, run.values = turns, not variant.tied and variant.values or nil
+  run.turns, run.roundness, run.values = turns, self.roundness or 1, not variant.tied and variant.values or nil
   local code = variant.tied or self.build
   return { run = draw, code = code, arguments = run, label = label_of(picture, variant.name), family = self }
 end

@@ -103,6 +103,10 @@ options.model = schema.new({
   frames = option.integer(nil, { min = 1, max = 4096, help = "for a model with one animation" }),
   fps = option.number(nil, { min = 0.001, max = 1000, help = "frames a second", auto = "10" }),
   turns = option.integer(nil, { min = 1, max = 360, help = "facings, evenly round", auto = "1" }),
+  roundness = option.integer(
+    nil,
+    { min = 1, max = 8, help = "multiplies the sides and rings that round shapes have by default", auto = "1" }
+  ),
   footprint = option.list(nil, {
     of = option.number(nil, { min = 0, max = 1e4 }),
     count = 2,

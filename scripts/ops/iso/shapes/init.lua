@@ -119,22 +119,23 @@ Builder.beam = shapes.define(OPTIONS.beam, function(m, o, at)
   end)
 end)
 
---- Enough sides that a circle looks round at sprite sizes.
+--- Enough sides that a circle looks round at small sprite sizes, times the model's roundness.
+---@param m gmm.Builder
 ---@param radius number
 ---@return integer
-local function sides_for(radius)
-  return radius < 0.06 and 6 or radius < 0.14 and 8 or radius < 0.4 and 12 or radius < 1 and 16 or 24
+local function sides_for(m, radius)
+  return m.roundness * (radius < 0.06 and 6 or radius < 0.14 and 8 or radius < 0.4 and 12 or radius < 1 and 16 or 24)
 end
 
 --- Defines a shape that is a profile turned about z.
 ---@param declared gmm.Schema
----@param profile_of fun(options: table): number[][], number the profile and its widest radius
+---@param profile_of fun(options: table, roundness: integer): number[][], number the profile and its widest radius
 ---@param rough? boolean faceted and jittered by default
 ---@return fun(m: gmm.Builder, options: gmm.ShapeOptions)
 local function turned(declared, profile_of, rough)
   return shapes.define(declared, function(m, o)
-    local profile, radius = profile_of(o)
-    local sides, jitter = o.sides or rough and 7 or sides_for(radius), o.jitter or rough and radius * 0.18 or 0
+    local profile, radius = profile_of(o, m.roundness)
+    local sides, jitter = o.sides or rough and 7 or sides_for(m, radius), o.jitter or rough and radius * 0.18 or 0
     local material = m:material(o.material)
     if o.bevel and not (o.bevel.top or o.bevel.bottom) then
       check.fail("a round shape has edges to bevel only at its top and bottom")
@@ -192,15 +193,15 @@ end)
 
 --- Half a ball.
 ---@type fun(m: gmm.Builder, options: gmm.DomeOptions)
-Builder.dome = turned(OPTIONS.dome, function(o)
-  return rounded(o, o.height or o.radius, 0, 3)
+Builder.dome = turned(OPTIONS.dome, function(o, roundness)
+  return rounded(o, o.height or o.radius, 0, 3 * roundness)
 end)
 
 --- A ball whose centre, unlike other shapes, is `at`.
 ---@type fun(m: gmm.Builder, options: gmm.SphereOptions)
-Builder.sphere = turned(OPTIONS.sphere, function(o)
+Builder.sphere = turned(OPTIONS.sphere, function(o, roundness)
   local height = o.height or (2 * o.radius)
-  local profile, radius = rounded(o, height, -90, o.radius < 0.14 and 4 or 6)
+  local profile, radius = rounded(o, height, -90, (o.radius < 0.14 and 4 or 6) * roundness)
   for _, point in ipairs(profile) do
     point[2] = point[2] - height / 2
   end
@@ -245,7 +246,7 @@ Builder.tube = shapes.define(OPTIONS.tube, function(m, o, at)
   check.either(o, "path", "from", "to")
   local path = o.path or { vector.check(o.from, "from"), vector.check(o.to, "to") }
   local radii, material = shapes.along_path(o.radius, #path, "radius"), m:material(o.material)
-  local sides = o.sides or sides_for(radii[1])
+  local sides = o.sides or sides_for(m, radii[1])
   m.mesh:tube(o, material, o.ends and m:material(o.ends) or material, shifted(path, at), radii, sides)
 end)
 
