@@ -53,8 +53,8 @@ describe("the manual", function()
     end)
   end
 
-  -- The two largest are built only by the optimised program, where their pins are checked.
-  for pipeline in Project.shell("ls pipelines/*.lua | grep -vE 'homestead|manual_looks'"):gmatch("[^\n]+") do
+  -- The three largest are built only by the optimised program, where their pins are checked.
+  for pipeline in Project.shell("ls pipelines/*.lua | grep -vE 'colony|homestead|manual_looks'"):gmatch("[^\n]+") do
     it("builds the example " .. pipeline, function()
       builds(Project.new(), Project.checkout .. "/" .. pipeline, "--no-cache", "--out", "out")
     end)

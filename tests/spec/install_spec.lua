@@ -25,11 +25,21 @@ describe("an installed gmm", function()
 
   it("gives the whole homestead as a template", function()
     succeeds(project, 'mkdir farm && cd farm && "$gmm" init --template homestead')
-    succeeds(project, "diff -r farm/models " .. Project.quote(Project.checkout .. "/models"))
+    succeeds(project, "test ! -e farm/models/colony")
+    succeeds(project, "diff -r -x colony farm/models " .. Project.quote(Project.checkout .. "/models"))
     assert.same(
       { "farm/assets/homestead/renders/loft_noon.png" },
       project:ok("build", "farm/pipelines/homestead.lua", "--only", "renders/loft_noon.png").outputs
     )
+  end)
+
+  it("gives the colony as a template, which needs nothing of the homestead", function()
+    succeeds(project, '"$gmm" init base --template colony')
+    assert.equal("colony\n", (succeeds(project, "ls base/models")))
+    succeeds(project, "diff -r base/models/colony " .. Project.quote(Project.checkout .. "/models/colony"))
+    local _, said = succeeds(project, '"$gmm" build base/pipelines/colony.lua --only renders/dungeon.png')
+    assert.not_matches("warning", said)
+    assert.is_string(project:read("base/assets/colony/renders/dungeon.png"))
   end)
 
   it("has a man page that sets without a warning", function()

@@ -5,7 +5,13 @@ local path = require("engine.path")
 local TEMPLATES = {
   starter = { folder = "templates/starter", glob = "**", pipeline = "pipelines/main.lua" },
   game = { folder = "templates/game", glob = "**", pipeline = "pipelines/game.lua", art = "pipelines/art.lua" },
-  homestead = { folder = ".", glob = "{models/**,pipelines/homestead.lua}", pipeline = "pipelines/homestead.lua" },
+  homestead = {
+    folder = ".",
+    glob = "{models/**,pipelines/homestead.lua}",
+    except = "models/colony/**",
+    pipeline = "pipelines/homestead.lua",
+  },
+  colony = { folder = ".", glob = "{models/colony/**,pipelines/colony.lua}", pipeline = "pipelines/colony.lua" },
 }
 
 --- Where the annotated library is copied, for editors that use lua-language-server.
@@ -48,7 +54,9 @@ local function main(args)
   if template then
     local source = path.join(host.data_folder(), template.folder)
     for _, name in ipairs(host.glob(source, template.glob)) do
-      offer(name, host.read(path.join(source, name)))
+      if not (template.except and text.matches(template.except, name)) then
+        offer(name, host.read(path.join(source, name)))
+      end
     end
     -- Only the pipeline's own outputs, since people keep their art in assets/ too.
     local out = "assets/" .. path.stem(template.pipeline)
@@ -85,7 +93,7 @@ return {
   options = {
     {
       "--template",
-      "starter (the default), game for a small Phaser game, or homestead for the whole farm kit",
+      "starter (the default), game for a small Phaser game, homestead for the farm, or colony for the cliffs",
       value = "NAME",
       parse = function(name)
         return check.member(TEMPLATES, name, "template")
