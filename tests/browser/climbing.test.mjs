@@ -1,10 +1,11 @@
-// The visitor on hills and bridges.
+// The visitor on hills and bridges: by itself, and then in a page.
+/* global viewer */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { build, scratch } from "./support/page.mjs";
+import { build, launch, open, scratch } from "./support/page.mjs";
 
 const [SOUTH, WEST, NORTH, EAST] = [0, 1, 2, 3]; // +y, -x, -y and +x
 const PIPELINE = `
@@ -14,7 +15,9 @@ valley:place("hut", 10, 0)
 valley:door(10, 2, "hut")
 hut:door(1, 1, "valley")
 local scenes = gmm.scene.join({ valley = valley, hut = hut })
-gmm.output("web", gmm.web.module(scenes, { player = "villager", scene = "valley" }))
+local options = { player = "villager", scene = "valley" }
+gmm.output("web", gmm.web.module(scenes, options))
+gmm.output("page.html", gmm.web.page(scenes, options))
 `;
 
 const project = scratch();
@@ -133,4 +136,50 @@ test("on the largest map a route looks only at the ground near it, even if it le
   heights.fill(3, 505 * 1024);
   assert.deepEqual(go([500, 500], [500, 506, 3], scene).end, [500, 504.75, 0]);
   assert.ok(seen.size < 14000, `${seen.size} tiles`);
+});
+
+test("in a page, clicks and keys lead over the hills, and the camera keeps the visitor in the middle", async (t) => {
+  const browser = await launch();
+  t.after(() => browser.close());
+  const page = await open(browser, out("page.html"), { width: 640, height: 480 });
+  await page.evaluate(() => {
+    viewer.set({ layer: "albedo" });
+    document.body.classList.add("bare");
+  });
+  const spotOf = (point) =>
+    page.evaluate(async (point) => {
+      const { project } = await import("gmm/gmm.js");
+      viewer.draw();
+      return project(viewer.view, point).map((pixel) => pixel * viewer.scale.now);
+    }, point);
+  async function assertAt(expected) {
+    const at = await page.evaluate(() => [viewer.visitor.x, viewer.visitor.y, viewer.visitor.z]);
+    assert.ok(Math.hypot(...at.map((value, i) => value - expected[i])) < 0.4, `${at} is not near ${expected}`);
+    assert.deepEqual(await spotOf([at[0], at[1], at[2] + 0.5]), [320, 240]);
+  }
+  for (const [point, end = point] of [
+    [[1.5, 7, 1]],
+    [[5.5, 3, 2.25], [5.5, 2.5, 2]], // prettier-ignore
+    [[10.5, 6.5, 1.5]],
+    [[5.5, 6.5, 0]],
+    [[4, 4.5, 1], [4.25, 4.5, 0]], // prettier-ignore
+  ]) {
+    await page.mouse.click(...(await spotOf(point)));
+    await page.advance(9);
+    await assertAt(end);
+  }
+  await page.evaluate(() => viewer.enter("valley", [1.5, 9.5]));
+  await page.keyboard.down("w");
+  await page.advance(5);
+  await page.keyboard.up("w");
+  await assertAt([1.5, 0.25, 2]);
+
+  // The far corner is raised, and so lies beyond where the ground at 0 ends.
+  await page.evaluate(() => viewer.pan([0, -2000]));
+  assert.deepEqual(await page.evaluate(() => viewer.center), [0, 0, 3.5]);
+
+  await page.evaluate(() => viewer.enter("valley", [10.5, 9.5]));
+  await page.mouse.click(...(await spotOf([10.5, 2, 3])));
+  await page.advance(5);
+  assert.deepEqual([await page.evaluate(() => viewer.scene.name), page.errors], ["hut", []]);
 });
