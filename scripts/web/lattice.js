@@ -2,6 +2,7 @@
 /** @import { Scene } from "./types.js" */
 import { gridOf } from "./grid.js";
 import { clamp } from "./maths.js";
+import { heightAt } from "./relief.js";
 
 /** Nodes a tile, along each axis. */
 export const NODES = 4;
@@ -29,22 +30,6 @@ const touches = (box, x, y, reach) =>
 
 /** @type {(low: number, high: number, z: number) => boolean} */
 const stops = (low, high, z) => high - z > STRIDE && low - z < HEADROOM - 1e-4;
-
-/**
- * The slope of a tile, if it has one. The list is in the order of the tiles.
- * @param {number[][]} slopes
- * @param {number} tile
- */
-function slopeOf(slopes, tile) {
-  let [low, high] = [0, slopes.length - 1];
-  while (low <= high) {
-    const middle = (low + high) >> 1;
-    if (slopes[middle][0] === tile) return slopes[middle];
-    if (slopes[middle][0] < tile) low = middle + 1;
-    else high = middle - 1;
-  }
-  return undefined;
-}
 
 /** It works spots out as they are asked for, and remembers them. So make a new one if the scene may have changed. */
 export class Lattice {
@@ -93,13 +78,7 @@ export class Lattice {
    * @param {number} y
    */
   ground(x, y) {
-    const { size, ground } = this.#scene;
-    if (!ground.heights) return 0;
-    const column = clamp(Math.floor(x), 0, size[0] - 1);
-    const row = clamp(Math.floor(y), 0, size[1] - 1);
-    const tile = column + row * size[0];
-    const slope = ground.slopes && slopeOf(ground.slopes, tile);
-    return ground.heights[tile] + (slope ? slope[1] * (x - column - 0.5) + slope[2] * (y - row - 0.5) : 0);
+    return heightAt(this.#scene, [x, y]);
   }
 
   /**
@@ -184,6 +163,7 @@ export class Lattice {
   #holds({ floors, obstacles }, x, y, z, drop) {
     for (const box of obstacles) if (touches(box, x, y, RADIUS) && stops(box[4], box[5], z)) return false;
     for (const box of floors) if (touches(box, x, y, RADIUS) && stops(box[5], box[4], z)) return false;
+    if (!floors.length && x % 1 && y % 1) return this.#isFirm(x, y); // the whole body is on one tile
     for (let corner = 0; corner < 4; corner++) {
       const cornerX = corner & 1 ? x + RADIUS : x - RADIUS;
       const cornerY = corner & 2 ? y + RADIUS : y - RADIUS;
