@@ -25,9 +25,9 @@ static bool in_joint(float offset, float size, float pixel, float *slope) {
     return offset < pixel && size > 1.9F * pixel; /* finer cells would be all joint */
 }
 
-static gmm_relief cells(const gmm_pattern *pattern, gmm_footprint at) {
+static gmm_pattern_point cells(const gmm_pattern *pattern, gmm_footprint at) {
     gmm_vec2 size = pattern->size;
-    gmm_relief relief = {0};
+    gmm_pattern_point relief = {0};
     float v = at.uv.y / size.y + 0.001F; /* as in scan.c: round numbers must not tie */
     int row = gmm_cell_of(v), column = 0;
     float up = v - (float)row;
@@ -39,7 +39,7 @@ static gmm_relief cells(const gmm_pattern *pattern, gmm_footprint at) {
             in_joint((u - (float)column) * size.x, size.x, pixel_reach(at, 1, 0), &relief.slope.x);
     }
     if (joint)
-        return (gmm_relief){.tone = 1 - pattern->joint};
+        return (gmm_pattern_point){.tone = 1 - pattern->joint};
     relief.tone = 1 + pattern->variation * centred_noise(column, row, pattern->seed) +
                   pattern->overlap * (0.6F - up);
     relief.slope.x += 0.2F * centred_noise(column, row, pattern->seed + 1);
@@ -48,7 +48,7 @@ static gmm_relief cells(const gmm_pattern *pattern, gmm_footprint at) {
 }
 
 /* Voronoi cells round jittered centres (Worley, 1996), in staggered courses. */
-static gmm_relief stones(const gmm_pattern *pattern, gmm_footprint at) {
+static gmm_pattern_point stones(const gmm_pattern *pattern, gmm_footprint at) {
     gmm_vec2 p = {at.uv.x / pattern->size.x, at.uv.y / pattern->size.y};
     gmm_vec3 toward[2] = {{0, 0, INFINITY}, {0, 0, INFINITY}}; /* z is the squared distance */
     float tone = 0;
@@ -72,15 +72,16 @@ static gmm_relief stones(const gmm_pattern *pattern, gmm_footprint at) {
     }
     gmm_vec3 apart = vec3_sub(toward[1], toward[0]);
     if (apart.z < pixel_reach(at, apart.x / pattern->size.x, apart.y / pattern->size.y))
-        return (gmm_relief){.tone = 1 - pattern->joint};
-    return (gmm_relief){1 + pattern->variation * tone, {1.6F * toward[0].x, 1.6F * toward[0].y}};
+        return (gmm_pattern_point){.tone = 1 - pattern->joint};
+    return (gmm_pattern_point){1 + pattern->variation * tone,
+                               {1.6F * toward[0].x, 1.6F * toward[0].y}};
 }
 
-static gmm_relief ridges(const gmm_pattern *pattern, gmm_footprint at) {
+static gmm_pattern_point ridges(const gmm_pattern *pattern, gmm_footprint at) {
     float v = at.uv.y / pattern->size.y + 0.001F;
     int ridge = gmm_cell_of(v);
     float across = 2 * (v - (float)ridge) - 1;
-    gmm_relief relief = {1 + pattern->joint * (0.35F - across * across), {0, -across}};
+    gmm_pattern_point relief = {1 + pattern->joint * (0.35F - across * across), {0, -across}};
     int piece = 0;
     if (pattern->size.x > 0) { /* cut into lengths that overlap, as roof tiles are */
         float u = at.uv.x / pattern->size.x + 0.001F;
@@ -105,8 +106,8 @@ static gmm_vec2 tile_at(const gmm_image *tile, float u, float v, bool fine) {
     return (gmm_vec2){255 * mean.x, 255 * mean.y};
 }
 
-static gmm_relief tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
-                        bool fine) {
+static gmm_pattern_point tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
+                               bool fine) {
     float u = at.uv.x / pattern->size.x, v = at.uv.y / pattern->size.y;
     float du = GMM_MAX(pixel_reach(at, 0.5F, 0) / pattern->size.x, 1 / (float)tile->width);
     float dv = GMM_MAX(pixel_reach(at, 0, 0.5F) / pattern->size.y, 1 / (float)tile->height);
@@ -114,11 +115,11 @@ static gmm_relief tiled(const gmm_pattern *pattern, const gmm_image *tile, gmm_f
     float y = tile_at(tile, u, v + dv, fine).y - tile_at(tile, u, v - dv, fine).y;
     float scale =
         1 / (sqrtf(x * x + y * y) + 24); /* saturates, so hard and soft relief look alike */
-    return (gmm_relief){tile_at(tile, u, v, fine).x / 127, {x * scale, y * scale}};
+    return (gmm_pattern_point){tile_at(tile, u, v, fine).x / 127, {x * scale, y * scale}};
 }
 
 /* Value noise, and its slope. Smoothed, it has no creases. */
-static gmm_relief noise_at(float u, float v, uint32_t seed, bool smoothed) {
+static gmm_pattern_point noise_at(float u, float v, uint32_t seed, bool smoothed) {
     int x = gmm_cell_of(u), y = gmm_cell_of(v);
     float s = u - (float)x, t = v - (float)y, per_s = 1, per_t = 1;
     if (smoothed) {
@@ -128,17 +129,18 @@ static gmm_relief noise_at(float u, float v, uint32_t seed, bool smoothed) {
     float a = centred_noise(x, y, seed), b = centred_noise(x + 1, y, seed);
     float c = centred_noise(x, y + 1, seed), d = centred_noise(x + 1, y + 1, seed);
     float low = a + (b - a) * s, high = c + (d - c) * s;
-    return (gmm_relief){low + (high - low) * t,
-                        {(b - a + (d - c - b + a) * t) * per_s, (high - low) * per_t}};
+    return (gmm_pattern_point){low + (high - low) * t,
+                               {(b - a + (d - c - b + a) * t) * per_s, (high - low) * per_t}};
 }
 
 /* Cut into a few tones, as a pixel artist would shade it; or fine, with smaller noise on top. */
-static void add_grain(const gmm_pattern *pattern, gmm_footprint at, bool fine, gmm_relief *relief) {
+static void add_grain(const gmm_pattern *pattern, gmm_footprint at, bool fine,
+                      gmm_pattern_point *relief) {
     float u = at.uv.x / pattern->grain_size.x, v = at.uv.y / pattern->grain_size.y;
-    gmm_relief grain = noise_at(u, v, pattern->seed + 3, fine);
+    gmm_pattern_point grain = noise_at(u, v, pattern->seed + 3, fine);
     float weight = pattern->kind == GMM_PATTERN_PLAIN ? 0.5F : 0.1F;
     if (fine) {
-        gmm_relief small =
+        gmm_pattern_point small =
             noise_at(3.3F * u + 0.4F * v, 3.3F * v - 0.4F * u, pattern->seed + 2, true);
         relief->tone += pattern->grain * (0.8F * grain.tone + 0.7F * small.tone);
         grain.slope = gmm_uv_mix(grain.slope, small.slope, 0.5F);
@@ -153,8 +155,8 @@ static gmm_vec2 swapped(gmm_vec2 v) {
     return (gmm_vec2){v.y, v.x};
 }
 
-gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
-                              bool fine) {
+gmm_pattern_point gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile,
+                                     gmm_footprint at, bool fine) {
     gmm_pattern faded;
     if (fine) { /* A joint that is thinner than a sample is drawn wider and fainter. */
         float width =
@@ -166,7 +168,7 @@ gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile,
     }
     if (pattern->upright)
         at = (gmm_footprint){swapped(at.uv), swapped(at.per_x), swapped(at.per_y)};
-    gmm_relief relief = {.tone = 1};
+    gmm_pattern_point relief = {.tone = 1};
     if (pattern->kind == GMM_PATTERN_CELLS)
         relief = cells(pattern, at);
     else if (pattern->kind == GMM_PATTERN_STONES)

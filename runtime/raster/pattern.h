@@ -38,10 +38,10 @@ typedef struct {
 typedef struct {
     float tone;     /* multiplies the colour; about 1 */
     gmm_vec2 slope; /* of the relief along u and v; about -1 to 1 */
-} gmm_relief;
+} gmm_pattern_point;
 
-gmm_relief gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile, gmm_footprint at,
-                              bool fine);
+gmm_pattern_point gmm_pattern_sample(const gmm_pattern *pattern, const gmm_image *tile,
+                                     gmm_footprint at, bool fine);
 
 /* Rounds down, safely for any value. */
 static inline int gmm_cell_of(float position) {

@@ -183,7 +183,7 @@ static gmm_surface shape_of(place *at, const gmm_triangle *triangle, gmm_vec3 ey
             vec3_unit(vec3_add(surface.normal, vec3(0, 0, 0.5F * material->translucency)));
 
     const gmm_vec2 uv[] = {v[0].uv, v[1].uv, v[2].uv};
-    gmm_relief relief = {.tone = 1};
+    gmm_pattern_point relief = {.tone = 1};
     if (material->pattern.kind != GMM_PATTERN_PLAIN || material->pattern.grain > 0)
         relief = gmm_pattern_sample(&material->pattern,
                                     material->tile < 0 ? NULL

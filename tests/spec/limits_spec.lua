@@ -86,7 +86,7 @@ local PAST = {
   ["gmm.scene.new(kit.set, { size = { 1, 1 }, ceiling = 7.6 })"] = "to 7.5",
   ["gmm.light.render(scene(), { width = 4097 })"] = "to 4096",
   ["gmm.light.render(gmm.scene.new(kit.set, { size = { 57, 57 }, ceiling = 2.5 }))"] = "limit is 33554432",
-  ["local s = scene() for _ = 1, 65 do s:light('hearth', 1, 1, 1) end s:data()"] = "limit is 64",
+  ["local s = scene() for _ = 1, 4097 do s:light('hearth', 1, 1, 1) end s:data()"] = "limit is 4096",
   ["local s = scene() for _ = 1, 1001 do s:walker('villager', { { 0, 0 }, { 1, 1 } }) end"] = "1000 walkers",
   ["gmm.level.terrains(kit.tiles, kit.TERRAINS, { { 'land', 'sea', bands = list(9, tostring) } }):start()"] = "to 8",
 }

@@ -43,6 +43,19 @@ describe("walking", function()
     assert.same({ { 1.5, 7.25, "villager/walk#2", 0.75 }, "" }, { seen[2], seen[3] })
   end)
 
+  it("is stopped on a plateau by a piece that is lifted over the low ground and reaches onto it", function()
+    local counts = project:eval([[
+      local kit, counts = require("room_kit"), {}
+      for i, height in ipairs({ 0, 2 }) do
+        local s = kit.meadow()
+        s:ground(nil, { from = { 0, 0 }, to = { 3, 15 }, height = height })
+        s:place("bench", 3.4, 5, { lift = 2 })
+        counts[i] = #s:data().obstacles
+      end
+      return counts]])
+    assert.same({ 0, 1 }, counts)
+  end)
+
   it("keeps a walker on its level at a bridge, unless a waypoint's height chooses", function()
     local heights = project:eval(KIT .. [[
       local function heights(waypoints)

@@ -1,6 +1,7 @@
 --- Boxes in a scene's coordinates.
 
 local Grid = require("ops.scene.grid")
+local relief = require("ops.scene.relief")
 
 ---@class gmm.Box
 ---@field min number[] x, y, z
@@ -170,15 +171,26 @@ function boxes.grid(list)
 end
 
 --- What stops someone who stands on the ground or on a floor, as { x0, y0, x1, y1, z0, z1, piece }.
----@param pieces gmm.Piece[]
+---@param scene gmm.Scene
 ---@return number[][]
-function boxes.obstacles(pieces)
+function boxes.obstacles(scene)
+  local pieces = scene.pieces
   local obstacles, floors, known = {}, boxes.floors(pieces), { wall = {}, object = {}, decal = {} }
   local grid, reach = boxes.grid(floors), boxes.RADIUS
   local function stops_on_floor(box)
     for _, i in ipairs(grid:near(box[1] - reach, box[2] - reach, box[3] + reach, box[4] + reach)) do
       if boxes.stops(box[5], box[6], floors[i][5]) then
         return true
+      end
+    end
+    return false
+  end
+  local function stops_on_hill(box) -- as a beam does that lies on a plateau and juts out
+    for y = math.floor(box[2]), math.floor(box[4]) do
+      for x = math.floor(box[1]), math.floor(box[3]) do
+        if boxes.stops(box[5], box[6], relief.at(scene, x + 0.5, y + 0.5)) then
+          return true
+        end
       end
     end
     return false
@@ -195,6 +207,7 @@ function boxes.obstacles(pieces)
           boxes.stops(box[5], box[6], piece.ground)
           or piece.height and boxes.stops(box[5], box[6], piece.height)
           or floors[1] and stops_on_floor(box)
+          or scene.hilly and stops_on_hill(box)
         then
           obstacles[#obstacles + 1] = box
         end

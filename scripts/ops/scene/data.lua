@@ -398,7 +398,7 @@ local function data_of(scene)
     looks = {},
     ground = ground_of(scene),
     pieces = json.array({}),
-    obstacles = json.array(boxes.obstacles(scene.pieces)),
+    obstacles = json.array(boxes.obstacles(scene)),
     floors = json.array(boxes.floors(scene.pieces)),
     walkers = json.array(walkers.of(scene)),
     doors = json.array({}),

@@ -78,6 +78,8 @@ return function(fuzz, gmm)
     call("light.render", gmm.light.render, scene, shot):hash()
     call("light.timelapse", gmm.light.timelapse, scene, { width = 16, height = 16, from = 0, to = 1, frames = 2 })
     call("light.moment", gmm.light.moment, scene, { time = 0.3 })
+    local tiles = call("light.tiles", gmm.light.tiles, scene, { size = 64, time = 0.9 })
+    tiles:get(tiles.names[1])
   end
   call("light.trace", gmm.light.trace, room, { 1.5, 1.5, 0.9 }, { 1, 0, 0.1 })
   call("tiled", gmm.tiled, outdoors)
