@@ -153,7 +153,9 @@ local bridge = iso.model({
     m:floor({ from = { -1.1, -0.5, -0.08 }, to = { 1.1, 0.5, 0.04 } })
   end,
 })
-local outdoors = iso.bake({ bridge, iso.load("models/{ground/grass,ground/water,nature/pine}.lua") }, { tile = 64 })
+local scenery = iso.load("models/{ground/grass,ground/water,nature/pine}.lua")
+table.insert(scenery, bridge)
+local outdoors = iso.bake(scenery, { tile = 64 })
 local rocky = gmm.level.cliffs(outdoors, {
   rock = { rim = require("models.kit.ground").GRASS },
   wall = { face = "ashlar", rough = 0 },

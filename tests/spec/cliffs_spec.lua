@@ -22,7 +22,8 @@ describe("cliffs", function()
         options.rays = 16
         local set = hills.sprites(options)
         set = seed < 7 and gmm.level.diamonds(set, "land") or set
-        local scene = hills.scene(seed % 2 == 0 and gmm.level.cliffs(set, hills.KINDS) or set, seed, 7)
+        set = seed % 2 == 0 and gmm.level.cliffs(set, hills.KINDS) or set
+        local scene = hills.scene(set, seed, 8, seed % 3 == 0 and 0.5 or nil)
         found[seed] = hills.faults(scene)
         found[seed].slopes = #scene:data().ground.slopes
       end

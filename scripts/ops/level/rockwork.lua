@@ -27,7 +27,7 @@ local plan = require("ops.level.plan")
 local ROCK = { color = "#94897b", pattern = { grain = 0.035, grain_size = { 0.3, 0.08 } }, bump = 0.15 }
 local EARTH = { from = "path", color = "#c4a67a" }
 local TONES = { 0.82, 0.92, 1, 1.08 }
-local BULGE, UNDER, RISER = 0.2, 0.004, 0.17
+local BULGE, COPING, UNDER, RISER = 0.2, 0.07, 0.004, 0.17
 
 ---@param material gmm.MaterialLike
 ---@param tone number
@@ -192,39 +192,43 @@ local function turf(work, face)
   work.m:triangles({ vertices = vertices, faces = drips, material = toned(work.rim, 0.86) })
 end
 
---- A length of wall from `inside` the edge to `outside` it, whose top follows the face's.
+--- The wall behind all else. Sprites land on whole pixels, so it overlaps its neighbours; and it has no ends, which
+--- would show among them.
 ---@param work gmm.level.Work
 ---@param face gmm.level.Face
----@param band { inside: number, outside: number, top: number, foot?: number, thickness?: number }
 ---@param material gmm.MaterialLike
-local function bar(work, face, band, material)
-  local reach, outline = 0.5 + band.outside, {}
-  for i, x in ipairs({ -reach, -0.5, 0.5, reach }) do
-    local z = band.top + face.slope * math.max(math.min(x, 0.5), -0.5)
-    outline[i], outline[9 - i] = { x, z }, { x, band.foot or z - band.thickness }
+local function wall(work, face, material)
+  local reach, foot, inner = 0.5 + work.across / 3, -face.depth - work.up, 0.5 - work.across
+  local left, right = { -reach, reach, -face.slope / 2 - UNDER }, { reach, reach, face.slope / 2 - UNDER }
+  work.m:polygon({ points = { { -reach, reach, foot }, left, right, { reach, reach, foot } }, material = material })
+  if face.capped then
+    local lid = { left, { -reach, inner, left[3] }, { reach, inner, right[3] }, right }
+    work.m:polygon({ points = lid, material = material })
   end
-  local at = { 0, 0.5 + (band.outside - band.inside) / 2, 0 }
-  work.m:extrude({ at = at, axis = "y", outline = outline, length = band.inside + band.outside, material = material })
+end
+
+---@param work gmm.level.Work
+---@param face gmm.level.Face
+local function coping(work, face)
+  local thickness, outline = math.min(math.max(0.1, 2 * work.up), face.depth + 0.03) + face.over, {}
+  for i, x in ipairs({ -0.5 - COPING, -0.5, 0.5, 0.5 + COPING }) do
+    local z = 0.03 + face.over + face.slope * math.max(math.min(x, 0.5), -0.5)
+    outline[i], outline[9 - i] = { x, z }, { x, z - thickness }
+  end
+  local material = toned(work.rim, 1)
+  work.m:extrude({ at = { 0, 0.5, 0 }, axis = "y", outline = outline, length = 2 * COPING, material = material })
 end
 
 ---@param work gmm.level.Work
 ---@param face gmm.level.Face
 local function side(work, face)
   local clean = work.kind.rough == 0
-  -- Sprites land on whole pixels, so each overlaps the next by one.
-  local wall = { inside = work.across, outside = work.across / 3, top = -2 * UNDER, foot = -face.depth - work.up }
-  bar(work, face, wall, clean and coursed(work.face, work.kind.step) or toned(work.face, 0.55))
+  wall(work, face, clean and coursed(work.face, work.kind.step) or toned(work.face, 0.55))
   if not clean then
     rocks(work, face)
   end
   if face.capped and clean then
-    local thickness = math.min(math.max(0.1, 2 * work.up), face.depth + 0.03)
-    bar(
-      work,
-      face,
-      { inside = 0.07, outside = 0.07, top = 0.03 + face.over, thickness = thickness + face.over },
-      toned(work.rim, 1)
-    )
+    coping(work, face)
   elseif face.capped and work.kind.rim and face.over == 0 then
     turf(work, face)
   end

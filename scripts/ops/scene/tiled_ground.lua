@@ -60,8 +60,10 @@ function tiled_ground.lay(scene, tile, x, y, height, kind)
     if height < cliff.rise - LEVEL then
       check.fail("the %s at (%d, %d) would go under the ground; paint it at the height of its head", cliff.part, x, y)
     end
-    local toward = tile.flip and MIRRORED[cliff.toward] or cliff.toward
-    relief.tilt(scene, x, y, height - cliff.rise / 2, { kind = cliff.part, toward = toward, rise = cliff.rise })
+    ---@type table
+    local tilted =
+      { kind = cliff.part, toward = tile.flip and MIRRORED[cliff.toward] or cliff.toward, rise = cliff.rise }
+    relief.tilt(scene, x, y, height - cliff.rise / 2, tilted)
   elseif above > LEVEL then
     scene.heights[index], scene.slopes[index], scene.cliffs[index], scene.hilly = height, nil, nil, true
   end

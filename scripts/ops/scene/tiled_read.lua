@@ -417,7 +417,7 @@ local function lay_cells(job, scene, layer, others)
     end
     grounds[tile] = tile.cliff or in_cell and tiled_ground.fills(scene.looks:find(tile.name, 0).meta)
   end
-  local lay, height, tiles = tiled_ground.lay, layer.height or 0, layer.tiles
+  local lay, height, tiles = tiled_ground.lay, layer.height or 0, assert(layer.tiles)
   tiled_file.each_cell(layer.layer, job.map.infinite == true, function(gid, x, y)
     local tile = tiles[gid]
     if grounds[tile] then
@@ -439,7 +439,8 @@ local function fill(job, scene)
       item.height, item.lift =
         within(item.origin, item.what, check.number, height, "its height", 0, relief.HIGHEST), item.lift - item.raised
     end
-    local class = item.object and not item.tile and (item.object.class or item.object.type)
+    local object = not item.tile and item.object or {}
+    local class = object.class or object.type
     if item.layer then
       within(item.origin, item.what, lay_cells, job, scene, item, others)
     else
