@@ -212,6 +212,7 @@ describe("worlds", function()
       [step .. "s:stairs({ from = { 3, 1 } })"] = "at least 3 tiles",
       [step .. "s:ramp({ from = { 1, 1 }, to = { 3, 1 }, toward = '-x' })"] = "higher ground toward -x",
       [step .. "s:ground(nil, { from = { 3, 5 }, height = 1 }) s:ramp({ from = { 3, 4 } })"] = "both +x and +y",
+      ["field(4, 4):ground(nil, { cliff = 'slate' })"] = 'kind of cliff "slate"',
       ["gmm.light.tiles(field(4, 4), { size = 101 })"] = "a multiple of 4",
     }) do
       optimised:write("pipelines/wrong.lua", 'local gmm = require("gmm") ' .. KIT .. code)

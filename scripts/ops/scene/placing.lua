@@ -142,11 +142,14 @@ function Scene:tile(pair, what)
 end
 
 --- Internal: the first and last tile of the ground that options name.
----@param options gmm.RegionOptions
+---@param options { from?: integer[], to?: integer[], cliff?: string }
 ---@return integer[] from
 ---@return integer[] to
 function Scene:region(options)
   local from, to = options.from or { 0, 0 }, options.to or options.from or { self.size[1] - 1, self.size[2] - 1 }
+  if options.cliff then
+    check.member(self.set.info.cliffs or { default = true }, options.cliff, "kind of cliff")
+  end
   self:tile(from, "the ground")
   self:tile(to, "the ground")
   return { math.min(from[1], to[1]), math.min(from[2], to[2]) }, { math.max(from[1], to[1]), math.max(from[2], to[2]) }

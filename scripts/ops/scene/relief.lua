@@ -131,7 +131,7 @@ end
 ---@param kind "ramp"|"stairs"
 ---@param options gmm.SlopeOptions
 function relief.slope(scene, kind, options)
-  local from, to = scene:region({ from = options.from, to = options.to })
+  local from, to = scene:region(options)
   local toward, foot, head = ends_of(scene, from, to, options.toward)
   local way = relief.WAYS[toward]
   local along = way[1] ~= 0 and 1 or 2
