@@ -288,6 +288,8 @@ test("the exporter names the line and the cause of bad input", () => {
     ["s, { player = 'ghost' }", /unknown sprite "ghost\/idle"/],
     ["s, { scene = 'attic' }", /unknown scene "attic"/],
     ["s, { titel = 'x' }", /unknown option "titel"/],
+    ["s, { pieces = { 'sofa*' } }", /unknown sprite "sofa\*"/],
+    ["s, { max_size = 16 }", /larger than a page of 16x16/],
     ["{}", /the scenes/],
     ["{ a = 1 }", /"a" must be a scene/],
     ["{ s, s }", /two scenes are named/],

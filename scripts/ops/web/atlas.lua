@@ -12,6 +12,7 @@ local USUAL_SIDE, MAX_SIDE = 2048, 4096 -- every device with WebGL2 takes the fi
 
 --- The step that each layer's values are rounded to. Only HD sprites have the last.
 local STEPS = { albedo = 4, normal = 8, height = 64, material = 8, orm = 4 }
+local HD_NORMAL_STEP = 2 -- a glint shows coarser normals as grain
 
 ---@param frame gmm.Frame
 ---@return number[]
@@ -133,7 +134,8 @@ return function(scenes, described, side)
   end
   for i, page in ipairs(atlas.pages) do
     for _, layer in ipairs(layers) do
-      images[Layout.page_name(layer, i)] = native.coarsen(page.images[layer], STEPS[layer], layer == "height")
+      local rounding = layer == "normal" and page.images.orm and HD_NORMAL_STEP or STEPS[layer]
+      images[Layout.page_name(layer, i)] = native.coarsen(page.images[layer], rounding, layer == "height")
     end
   end
   return images
