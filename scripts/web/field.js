@@ -13,7 +13,7 @@ const LEAST_GAP = 3; // levels
 const HILL_FOOTING = 0.25; // what stands on a hill goes on so far into it, so that no ray slips under
 const BLUR_RADIUS = 4;
 const APRON = 2 * BLUR_RADIUS; // texels round a chunk that its contact shadow depends on
-const KEPT = 1024; // chunks, of 80 KB each at most
+const KEPT = 512; // chunks, of 64 KB each at most
 
 /** @type {(part: number) => number} */
 const byteOf = (part) => Math.floor(clamp(part, 0, 1) * 255 + 0.5);
@@ -189,9 +189,13 @@ export class Field {
     let chunk = this.#kept[0].get(key);
     if (chunk) return chunk;
     chunk = this.#kept[1].get(key) ?? new Chunk(this.#scene, this.#stamps, [x * CHUNK, y * CHUNK]);
-    if (this.#kept[0].size >= KEPT / 2) this.#kept = [new Map(), this.#kept[0]];
     this.#kept[0].set(key, chunk);
     return chunk;
+  }
+
+  /** Lets go of chunks that are no longer read. Call it between frames, so that one may read any number. */
+  age() {
+    if (this.#kept[0].size > KEPT) this.#kept = [new Map(), this.#kept[0]];
   }
 
   /** Drops the chunks that a change in an area touches. @param {number[]} area */

@@ -71,6 +71,7 @@ export class Shadows {
   catchUp() {
     const areas = this.#changes();
     if (!areas || formOf(this.scene) !== this.#form) return false;
+    this.field.age();
     for (const area of areas) {
       for (const part of [this.field, this.sun, this.lamps]) part.forget(area);
       this.#writeVoxels(area);

@@ -9,7 +9,7 @@ import { build, changed, launch, open, scratch } from "./support/page.mjs";
 // Each scene comes as it is before and after. A light's flicker goes by its place in the list, so these have none.
 const PIPELINE = `
 local gmm, kit = require("gmm"), require("lamp_kit")
-local lights = { hearth = { flicker = 0 }, lamp = { flicker = 0 }, searchlight = { cone = 70, intensity = 6, flicker = 0 } }
+local lights = { hearth = { flicker = 0 }, lamp = { flicker = 0 }, searchlight = { cone = 70, flicker = 0 } }
 local scenes = {}
 for _, done in ipairs({ false, true }) do
   local yard = kit.plain({ lights = lights })
@@ -40,7 +40,8 @@ for _, done in ipairs({ false, true }) do
 end
 scenes.gorge = require("valley_kit").valley({ bridge = true })
 for name, scene in pairs(scenes) do scene.name = name end
-gmm.output("page.html", gmm.web.page(scenes, { scene = "yard", player = "villager", pieces = { "bench", "screen_*", "crate", "tower", "bridge" } }))
+local pieces = { "bench", "screen_*", "crate", "tower", "bridge" }
+gmm.output("page.html", gmm.web.page(scenes, { scene = "yard", player = "villager", pieces = pieces }))
 `;
 
 const project = scratch();

@@ -254,7 +254,9 @@ test("a lone scene with no walker, light or stamp is a page that pans", async ()
 });
 
 test("the manual's game runs on the exported module", async () => {
-  const [, game] = fs.readFileSync("docs/web.md", "utf8").match(/```html\n(.*?)```/s);
+  const manual = fs.readFileSync("docs/web.md", "utf8");
+  const [html, js] = ["html", "js"].map((kind) => manual.match(new RegExp(`\`\`\`${kind}\n(.*?)\`\`\``, "s"))[1]);
+  const game = html.replace("</script>", `${js.replace('"barrel"', '"crate"')}globalThis.scene = scene;</script>`);
   const tab = await browser.newPage();
   // Every request is answered from the output folder.
   await tab.route("**", (route) => {
@@ -273,6 +275,12 @@ test("the manual's game runs on the exported module", async () => {
   });
   assert.ok(green > red && green > 60, `lit grass, not ${red}, ${green}`);
   await tab.evaluate(() => document.querySelector("canvas").onclick({ offsetX: 320, offsetY: 220 }));
+  const removed = await tab.evaluate(() => {
+    const count = globalThis.scene.pieces.length;
+    document.querySelector("canvas").oncontextmenu({ offsetX: 320, offsetY: 100 }); // the house
+    return count - globalThis.scene.pieces.length;
+  });
+  assert.equal(removed, 1);
 });
 
 test("a browser without WebGL2 is told so", async () => {

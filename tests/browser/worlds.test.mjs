@@ -47,9 +47,12 @@ crypt:light("lamp", 1, 2, 0.5)
 crypt:light("lamp", 4, 2, 0.6)
 
 -- Its slab's stamp fills a page.
-local slab = gmm.iso.model({ name = "slab", footprint = { 3, 3 }, build = function(m) m:box({ size = { 3.8, 3.8, 1 } }) end })
+local slab = gmm.iso.model({ name = "slab", footprint = { 3, 3 }, build = function(m)
+  m:box({ size = { 3.8, 3.8, 1 } })
+end })
 local set = gmm.sprites.merge({ small.set, gmm.iso.bake(slab, { tile = 16, rays = 16 }) })
-local town = gmm.scene.new(set, { size = { 160, 160 }, lights = { spark = { radius = 2, intensity = 2, flicker = 0.5 } } })
+local spark = { radius = 2, intensity = 2, flicker = 0.5 }
+local town = gmm.scene.new(set, { size = { 160, 160 }, lights = { spark = spark } })
 town:ground("grass")
 town:ground(nil, { from = { 120, 150 }, to = { 140, 159 }, height = 3 })
 town:place("slab", 130, 128)
@@ -62,12 +65,14 @@ for i = 0, 80 do
 end
 
 local balls = {}
-for name, material in pairs({ gold = { 1, 0.25 }, iron = { 1, 0.6 }, resin = { 0, 0.3 } }) do
+for name, finish in pairs({ gold = { 1, 0.25 }, iron = { 1, 0.6 }, resin = { 0, 0.3 } }) do
   balls[name] = gmm.iso.model({ build = function(m)
-    m:sphere({ at = { 0, 0, 1 }, radius = 1, material = { color = "#e08030", metal = material[1], roughness = material[2] } })
+    local material = { color = "#e08030", metal = finish[1], roughness = finish[2] }
+    m:sphere({ at = { 0, 0, 1 }, radius = 1, material = material })
   end })
 end
-local metal = gmm.scene.new(gmm.sprites.merge({ kit.set, gmm.iso.bake(balls, { style = "hd", tile = 48, rays = 16 }) }), { size = { 8, 8 } })
+local polished = gmm.iso.bake(balls, { style = "hd", tile = 48, rays = 16 })
+local metal = gmm.scene.new(gmm.sprites.merge({ kit.set, polished }), { size = { 8, 8 } })
 metal:ground("floor")
 metal:place("gold", 1.5, 5.5)
 metal:place("iron", 3.5, 3.5)
