@@ -4,6 +4,7 @@
 #include "level/outline.h"
 #include "level/paint.h"
 #include "level/paths.h"
+#include "level/seal.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "lua/record.h"
@@ -33,6 +34,24 @@ static int l_cut(lua_State *L) {
     static const gmm_kernel CUT = {"diamond", run_cut, .keep = GMM_KEEP_SUMMARY};
     gmm_lattice lattice = check_lattice(L, 2);
     return gmm_push_unary(L, &CUT, &lattice, sizeof lattice);
+}
+
+static bool run_seal(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *source = gmm_call_sprite(call, 1, err);
+    if (!source || !gmm_call_copy(call, out, err))
+        return false;
+    if (source->info.layer_count != out->sprite.info.layer_count)
+        return gmm_fail(err, "a tile must have the layers of its source");
+    gmm_cell_seal(&out->sprite, source, call->options);
+    return true;
+}
+
+static int l_seal(lua_State *L) {
+    static const gmm_kernel SEAL = {"seal", run_seal, .keep = GMM_KEEP_SUMMARY};
+    gmm_step *inputs[] = {gmm_check_image(L, 1), gmm_check_image(L, 2)};
+    gmm_seal_desc desc = {.from = check_lattice(L, 3), .cut = lua_toboolean(L, 5)};
+    desc.to = check_lattice(L, 4);
+    return gmm_push_step(L, (gmm_step_desc){&SEAL, &desc, sizeof desc, inputs, .input_count = 2});
 }
 
 static const gmm_sprite *hold_sprite(lua_State *L, int index) {
@@ -244,8 +263,9 @@ static int l_paths(lua_State *L) {
 
 int gmm_open_level(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"cut", l_cut},     {"surface", l_surface}, {"border", l_border}, {"outline", l_outline},
-        {"paint", l_paint}, {"align", l_align},     {"paths", l_paths},   {NULL, NULL},
+        {"cut", l_cut},       {"seal", l_seal},       {"surface", l_surface},
+        {"border", l_border}, {"outline", l_outline}, {"paint", l_paint},
+        {"align", l_align},   {"paths", l_paths},     {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -10,6 +10,15 @@ local level = {}
 ---@return gmm.Image
 function level.cut(tile, lattice) end
 
+--- A resampled tile, opaque again wherever its source fills its cell.
+---@param tile gmm.Image
+---@param source gmm.Image
+---@param from integer[] the source's lattice
+---@param to integer[] the tile's
+---@param cut boolean whether to clear what lies outside the cell
+---@return gmm.Image
+function level.seal(tile, source, from, to, cut) end
+
 --- A baked sprite's mean height and colour.
 ---@param tile gmm.Image
 ---@return number z

@@ -11,6 +11,7 @@ local outputs = require("engine.outputs")
 local parcel = require("native.parcel")
 local pivot = require("ops.image.pivot")
 local questions = require("engine.questions")
+local scales = require("engine.scales")
 local sprites = require("engine.set")
 local step = require("native.step")
 local waiting = require("engine.waiting")
@@ -129,6 +130,14 @@ local each = sprites.lift(function(picture, operation, ...)
   return operation(picture, ...)
 end)
 
+--- The same for an operation that measures nothing in pixels, so that a baked sprite can still be baked at any scale.
+---@type fun(subject: any, operation: function, a: any, b: any): any
+local each_at_any_scale = sprites.lift(function(picture, operation, a, b)
+  return scales.follow(picture, function(source)
+    return operation(source, a, b)
+  end)
+end)
+
 --- The same for an operation that changes what a set's metadata must say.
 ---@param name string
 ---@param subject any
@@ -190,7 +199,7 @@ end
 ---@param name string
 ---@return Self
 function image.layer(subject, name)
-  return each(subject, native.layer, check.type(name, "the layer's name", "string"))
+  return each_at_any_scale(subject, native.layer, check.type(name, "the layer's name", "string"))
 end
 
 --- Adds a clear margin on every side. The pivot stays on the same pixel.
@@ -215,7 +224,7 @@ end
 ---@param options? gmm.QuantizeOptions
 ---@return Self
 function image.quantize(subject, options)
-  return each(subject, media.quantize, OPTIONS.quantize:read(options))
+  return each_at_any_scale(subject, media.quantize, OPTIONS.quantize:read(options))
 end
 
 --- Another size: by a scale, or to a width, a height or both.
@@ -244,7 +253,7 @@ function image.tint(subject, color, options)
   if check.color(color, "the tint") and type(color) == "table" and math.max(table.unpack(color)) == 1 then
     outputs.warn("this tint is all but black: a colour's channels run from 0 to 255")
   end
-  return each(subject, native.tint, color, OPTIONS.tint:read(options).mask)
+  return each_at_any_scale(subject, native.tint, color, OPTIONS.tint:read(options).mask)
 end
 
 --- Sets the pivot: by x and y in pixels from the top left corner, by name, or by { x, y } in fractions of the size.

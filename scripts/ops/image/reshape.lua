@@ -4,6 +4,8 @@ local media = require("native.media")
 local moved = require("ops.iso.moved")
 local native = require("native.image")
 local overlay = require("engine.overlay")
+local resample = require("ops.image.resample")
+local scales = require("engine.scales")
 local vector = require("ops.iso.vector")
 local warn = require("engine.outputs").warn
 
@@ -59,7 +61,9 @@ function reshape.flip(set, across, down)
     if camera and across then
       mirror_model(own)
     end
-    return native.flip(image, across, down), own
+    return scales.follow(image, function(source)
+      return native.flip(source, across, down)
+    end), own
   end)
 end
 
@@ -94,7 +98,9 @@ function reshape.pad(set, margin_of)
     for side, border in pairs(meta.borders or {}) do
       own.borders[side] = border + added
     end
-    return image:pad(added), own
+    return scales.follow(image, function(source, scale)
+      return source:pad(math.ceil(added * scale))
+    end), own
   end)
 end
 
@@ -119,7 +125,7 @@ end
 ---@return gmm.Set
 function reshape.resize(set, options)
   local resized = set:map(function(image, _, meta)
-    local sized = native.resize(image, options)
+    local sized = meta.diamond and resample(image, options, set.info.camera, true) or native.resize(image, options)
     if not meta.borders then
       return sized
     end

@@ -8,6 +8,7 @@ local model = require("ops.iso.model")
 local native = require("native.bake")
 local overlay = require("engine.overlay")
 local plan = require("ops.iso.plan")
+local scales = require("engine.scales")
 local slices = require("ops.iso.slices")
 local sprites = require("engine.set")
 local step = require("native.step")
@@ -42,6 +43,12 @@ local function add_sprite(set, job, film, turn, frame, more)
       or options.style == "pixel" and options.snap and frame > 0 and film.runs[0]().inputs[1]
       or nil
   end
+  local function at_scale(draw)
+    return function(scale)
+      local scaled = look.scaled(job.look, scale)
+      return scaled and draw(run().inputs, degrees, scaled, name, companion())
+    end
+  end
   sprites.add_task(set, name, ahead, function()
     local built = run()
     local facts = built.facts[turn]
@@ -56,11 +63,12 @@ local function add_sprite(set, job, film, turn, frame, more)
       and function()
         return native.sprite(built.inputs, degrees, job.look.draft, name)
       end
-    return sprite, meta
+    return scales.offer(sprite, at_scale(native.sprite)), meta
   end)
   if job.options.shadow then
     sprites.add_task(set, name .. ".shadow", ahead, function()
-      return native.shadow(run().inputs, degrees, job.look.native, name, companion()), plan.shadow_meta(name, meta)
+      local shadow = native.shadow(run().inputs, degrees, job.look.native, name, companion())
+      return scales.offer(shadow, at_scale(native.shadow)), plan.shadow_meta(name, meta)
     end)
   end
   return name

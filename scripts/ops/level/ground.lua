@@ -3,9 +3,11 @@
 local Looks = require("ops.scene.looks")
 local OPTIONS = require("ops.level.options")
 local check = require("engine.check")
+local lattice_at = require("ops.level.lattice")
 local native = require("native.level")
 local overlay = require("engine.overlay")
 local plan = require("ops.level.plan")
+local scales = require("engine.scales")
 local text = require("native.text")
 
 --- What meta.corners lists.
@@ -25,17 +27,11 @@ local ground = {}
 ---@param set gmm.Set
 ---@return integer[]
 local function lattice_of(set)
-  local camera, steps = plan.camera_of(set), {}
-  for i, step in ipairs({ camera.right[1], camera.down[1], camera.right[2], camera.down[2] }) do
-    steps[i] = math.floor(step + 0.5)
-    if math.abs(steps[i] - step) > 1e-6 then
-      local width, height = camera.tile[1], camera.tile[2]
-      local format = "tiles of %gx%g pixels cannot meet exactly, as their corners fall between pixels; "
-        .. "bake with tile = { %d, %d }, at a yaw of 45 or 0"
-      check.fail(format, width, height, 2 * math.ceil(width / 2), 2 * math.ceil(height / 2))
-    end
-  end
-  return steps
+  local camera = plan.camera_of(set)
+  local width, height = camera.tile[1], camera.tile[2]
+  local format = "tiles of %gx%g pixels cannot meet exactly, as their corners fall between pixels; "
+    .. "bake with tile = { %d, %d }, at a yaw of 45 or 0"
+  return lattice_at(camera, 1) or check.fail(format, width, height, 2 * math.ceil(width / 2), 2 * math.ceil(height / 2))
 end
 
 --- The set, with the sprites that `changes` names cut to their cells and given those fields.
@@ -48,7 +44,11 @@ local function cut(set, changes)
     if not changes[name] then
       return image
     end
-    return native.cut(image, lattice), overlay(meta, changes[name], { diamond = true })
+    local diamond = scales.follow(image, function(tile, scale)
+      local steps = scale == 1 and lattice or lattice_at(set.info.camera, scale)
+      return steps and native.cut(tile, steps)
+    end)
+    return diamond, overlay(meta, changes[name], { diamond = true })
   end)
 end
 
@@ -112,7 +112,7 @@ end
 ---@param name string
 ---@param pair gmm.Look[] upper and lower
 ---@param meta table<string, any>
----@param draw fun(upper: gmm.Image, lower: gmm.Image): gmm.Image
+---@param draw fun(upper: gmm.Image, lower: gmm.Image, scale: number): gmm.Image
 local function add_tile(set, name, pair, meta, draw)
   local timing, frames = #pair[1].frames > #pair[2].frames and pair[1] or pair[2], {}
   for frame = 0, #timing.frames - 1 do
@@ -122,7 +122,11 @@ local function add_tile(set, name, pair, meta, draw)
       for i, look in ipairs(pair) do
         images[i] = set:get(look.frames[frame * #look.frames // #timing.frames + 1])
       end
-      return draw(images[1], images[2]), overlay(meta, { frame = timing.frames[2] and frame })
+      local tile = scales.follow(images[1], function(upper, scale)
+        local lower = scale == 1 and images[2] or scales.at(images[2], scale)
+        return lower and draw(upper, lower, scale)
+      end)
+      return tile, overlay(meta, { frame = timing.frames[2] and frame })
     end)
   end
   if frames[2] then
@@ -138,8 +142,8 @@ local function add_border(set, fills, border)
   local upper, lower = check.member(fills, border[1], "terrain"), check.member(fills, border[2], "terrain")
   style[1], style[2] = nil, nil
   style = OPTIONS.border:read(style)
-  local model, lattice, rise = border[1] .. "-" .. border[2], lattice_of(set), set.info.camera.rise
-  if (lower.z - upper.z) * rise > 1 then
+  local model, camera = border[1] .. "-" .. border[2], set.info.camera
+  if (lower.z - upper.z) * camera.rise > 1 then
     check.fail("%s lies higher than %s, so it comes first in their border", border[2], border[1])
   end
   local bounds = { min = { -0.5, -0.5, math.min(lower.z, upper.z) }, max = { 0.5, 0.5, math.max(lower.z, upper.z) } }
@@ -151,17 +155,18 @@ local function add_border(set, fills, border)
       corners[i] = (bit == 1 and upper or lower).terrain
       names[i], digits, solids = corners[i].name, digits .. bit, solids + (corners[i].solid and 1 or 0)
     end
-    meta.corners, meta.solid = corners, solids >= 2
+    meta.corners, meta.upper, meta.solid = corners, upper.terrain, solids >= 2
     if set.info.terrains[ground.key(names)] then
       check.fail("%s and %s need two different terrains, and have one border at most", border[1], border[2])
     end
     for variant = 1, style.variants do
       local name = ("%s_%s_%d"):format(model, digits, variant)
-      local tile = { corners = mask, seed = seed_of(model), variant_seed = seed_of(name), rise = rise }
+      local tile = { corners = mask, seed = seed_of(model), variant_seed = seed_of(name) }
       tile.upper_z, tile.lower_z = upper.z, lower.z
       local pair = { upper.looks[(variant - 1) % #upper.looks + 1], lower.looks[(variant - 1) % #lower.looks + 1] }
-      add_tile(set, name, pair, meta, function(over, under)
-        return native.border(over, under, lattice, overlay(style, tile), style.bands)
+      add_tile(set, name, pair, meta, function(over, under, scale)
+        local fields = overlay(style, tile, { rise = camera.rise * scale })
+        return native.border(over, under, lattice_at(camera, scale) or {}, fields, style.bands)
       end)
       tiles[variant] = name
     end

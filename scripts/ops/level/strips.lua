@@ -5,6 +5,7 @@
 local check = require("engine.check")
 local overlay = require("engine.overlay")
 local plan = require("ops.level.plan")
+local scales = require("engine.scales")
 local sprites = require("engine.set")
 local text = require("native.text")
 
@@ -85,6 +86,23 @@ local function strip_name(name, index)
   return ("%s.%d.strip"):format(name, index)
 end
 
+--- At another scale, a sprite is cut at the same places from its pivot.
+---@param image gmm.Image
+---@param left integer
+---@param right integer
+---@return gmm.Image
+local function columns_of(image, left, right)
+  return scales.follow(image, function(whole, scale)
+    local function place(x)
+      local from_pivot = math.floor((x - image.pivot_x) * scale + 0.5)
+      return x <= 0 and 0 or x >= image.width and whole.width or math.floor(whole.pivot_x) + from_pivot
+    end
+    local from, to = scale == 1 and left or place(left), scale == 1 and right or place(right)
+    -- One that has shrunk to nothing is a clear column.
+    return whole:crop(to > from and from or -1, 0, math.max(to - from, 1), whole.height)
+  end)
+end
+
 ---@param result gmm.Set
 ---@param set gmm.Set
 ---@param name string
@@ -100,7 +118,7 @@ local function add_strips(result, set, name, strips)
     local own = overlay(i == 1 and meta or { category = meta.category, origin = meta.origin })
     own.strip_of, own.box = name, meta.box and strip_name(meta.box .. "#" .. (meta.turn or 0), i)
     own.points = overlay(own.points, { sort_origin = origin })
-    result:add(strip_name(name, i), image:crop(left, 0, right - left, image.height), own)
+    result:add(strip_name(name, i), columns_of(image, left, right), own)
     left = right
   end
 end

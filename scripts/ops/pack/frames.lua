@@ -1,7 +1,9 @@
 --- Frames: what is known of each sprite before it has a place on a page.
 
 local check = require("engine.check")
+local grid = require("ops.pack.grid")
 local native = require("native.pack")
+local scales = require("engine.scales")
 local step = require("native.step")
 local text = require("native.text")
 
@@ -146,6 +148,36 @@ function frames.refuse(frame, format, ...)
   step.within(frame.origin, check.fail, 'the sprite "%s" ' .. format, frame.name, ...)
 end
 
+--- A sprite at a scale: baked afresh if it can be, unless its pixels are to be repeated.
+---@param image gmm.Image
+---@param meta table<string, any>
+---@param camera gmm.Camera?
+---@param resize gmm.ResizeOptions
+---@return gmm.Image
+local function scaled(image, meta, camera, resize)
+  local scale = resize.scale --[[@as number]]
+  local remade = not (resize.filter == "nearest" and scale % 1 == 0) and scales.at(image, scale)
+  if remade then
+    return remade
+  elseif camera or meta.model or meta.shadow_of then
+    return require("ops.image.resample")(image, resize, camera, meta.diamond)
+  end
+  return image:resize(resize)
+end
+
+---@param list gmm.Frame[]
+---@param camera gmm.Camera
+---@param scale number
+local function warn_of_seams(list, camera, scale)
+  for _, frame in ipairs(require("ops.level.lattice")(camera, scale) and {} or list) do
+    if frame.meta.diamond then
+      local format =
+        "at the scale %g, ground tiles are %gx%g pixels and cannot meet exactly; pick one that makes both even"
+      return require("engine.outputs").warn(format:format(scale, camera.tile[1] * scale, camera.tile[2] * scale))
+    end
+  end
+end
+
 --- The measured frames of a set, in its order.
 ---@param set gmm.Set
 ---@param settings gmm.PackSettings
@@ -157,7 +189,10 @@ function frames.of(set, settings, scale)
     table.insert(rules, { glob = glob, borders = borders })
   end
   local resize = scale ~= 1 and { scale = scale, filter = settings.filter == "nearest" and "nearest" or "auto" }
-  if set.stages then
+  local camera = grid.camera(set.info, settings)
+  if set.stages and resize then
+    set:prepare() -- what is baked afresh needs its model, but not its sprite
+  elseif set.stages then
     set:start()
   end
   for i, name in ipairs(set.names) do
@@ -165,7 +200,9 @@ function frames.of(set, settings, scale)
     local borders = (rules[1] or meta.borders) and borders_of(name, meta, rules, scale) or nil
     -- Engines cannot stretch a trimmed frame by its borders, and meshes ask not to be trimmed.
     local trim = settings.trim == true and not borders and meta.trim ~= false
-    list[i] = frames.new(name, resize and image:resize(resize) or image, meta, set.entries[name].origin, trim)
+    image = settings.tile and camera and grid.stand(image, camera, settings.pivot) or image
+    image = resize and (borders and image:resize(resize) or scaled(image, meta, camera, resize)) or image
+    list[i] = frames.new(name, image, meta, set.entries[name].origin, trim)
     -- The first start at once, since models are slow to make. Thousands of drawings would each have to wake a thread.
     if i - started > i // 64 then
       start_from(list, started + 1)
@@ -181,6 +218,9 @@ function frames.of(set, settings, scale)
   end
   frames.measure(list, started)
   share_boxes(list)
+  if resize and camera then
+    warn_of_seams(list, camera, scale)
+  end
   for _, frame in ipairs(list) do
     local borders = frame.borders
     if borders and (borders[1] + borders[3] > frame.width or borders[2] + borders[4] > frame.height) then

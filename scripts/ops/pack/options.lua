@@ -36,6 +36,13 @@ local options = schema.new({
     help = "for scales and the engine; smooth means linear, and nearest suits pixel art",
   }),
   pivot = IMAGE.pivot("for sprites that have none: bottom, center, top, or fractions of their size"),
+  tile = IMAGE.size(
+    nil,
+    1,
+    4096,
+    { help = "a cell of the grid that drawn tiles stand on; a bake has its own", value = "WxH" }
+  ),
+  tile_shape = option.choice("diamond", { choices = { "diamond", "square" }, help = "of that cell" }),
   borders = option.map({}, {
     of = option.list(nil, { of = option.integer(nil, { min = 0, max = 16384 }), count = 4 }),
     help = "9-slice borders by glob: left, top, right, bottom",

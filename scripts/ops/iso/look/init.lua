@@ -130,6 +130,8 @@ end
 ---@field native userdata
 ---@field draft? userdata a quick stand-in
 ---@field sky? gmm.Bytes
+---@field lights table
+---@field scaled table<number, userdata> by scale
 
 ---@param options gmm.LookOptions
 ---@param lights table
@@ -157,8 +159,26 @@ function look.finish(tweaked, name)
     tweaked = tweaked,
     native = compile(tuned, lights, sky),
     sky = sky,
+    lights = lights,
+    scaled = {},
     draft = draft and compile(draft, lights, sky),
   }
+end
+
+--- The same look with tiles of another size. Pixel art is enlarged by its pixels, so it has none above its own.
+---@param settled gmm.BakeLook
+---@param scale number
+---@return userdata?
+function look.scaled(settled, scale)
+  local options, camera = settled.options, look.camera(settled.options)
+  local width, height, rise = camera.tile[1] * scale, camera.tile[2] * scale, camera.rise * scale
+  local fits = width >= 1 and math.max(width, height) <= 4096 and rise <= 1e4 and (height > 0 or rise >= 1)
+  if not settled.scaled[scale] and fits and (scale < 1 or options.style ~= "pixel") then
+    local sized = overlay(options, { tile = { width, height }, rise = rise })
+    sized.pitch = nil
+    settled.scaled[scale] = compile(sized, settled.lights, settled.sky)
+  end
+  return settled.scaled[scale]
 end
 
 ---@param options gmm.LookOptions
