@@ -1,4 +1,4 @@
--- Tilesets for Tiled and Godot. Tiled's are put through Tiled; Godot's are read by the rules of its tile_set.cpp.
+-- Tilesets for Tiled and Godot. Tiled's are put through Tiled; Godot's are read here, and run in tests/engines.
 
 local Project = require("support.project")
 local atlas = require("support.atlas")
@@ -19,8 +19,10 @@ local function read_godot(project, base)
       rows[row][key] = value
     end
     for _, tile in pairs(rows) do
-      tile.file = "assets/eval/" .. text:match('path="([^"]*)" id="page_' .. id .. '"')
-      tile.region = { x = 0, y = tile.row * cell[2], w = cell[1], h = cell[2] * numbers(tile.size_in_atlas)[2] }
+      local page, window, margin = text:match('id="window_' .. id .. '"%]\natlas = .-_(%d+)"%)\n(.-)\n(.-)\n')
+      local x, y = numbers(window)[1], numbers(window)[2] - numbers(margin)[2] + tile.row * cell[2]
+      tile.file = "assets/eval/" .. text:match('path="([^"]*)" id="page_' .. page .. '"')
+      tile.region = { x = x, y = y, w = cell[1], h = cell[2] * numbers(tile.size_in_atlas)[2] }
       tiles[json.decode(tile["0/custom_data_0"])] = tile
     end
   end
@@ -30,10 +32,12 @@ end
 -- What Godot draws for a tile, as colours by place from its cell's centre.
 local function drawn_by_godot(project, tile, frame)
   local image, region, origin, pixels = project:image(tile.file), tile.region, numbers(tile["0/texture_origin"]), {}
-  assert(region.y + region.h <= image.height and (frame + 1) * region.w <= image.width and tile.source < 32768)
+  assert(
+    region.y + region.h <= image.height and region.x + (frame + 1) * region.w <= image.width and tile.source < 32768
+  )
   for y = 0, region.h - 1 do
     for x = 0, region.w - 1 do
-      local color = image.at(frame * region.w + x, region.y + y)
+      local color = image.at(region.x + frame * region.w + x, region.y + y)
       pixels[("%g,%g"):format(x - region.w / 2 - origin[1], y - region.h / 2 - origin[2])] = color[4] > 0 and color
         or nil
     end
@@ -146,6 +150,22 @@ describe("a tileset", function()
     assert.equal("orthogonal", tileset.grid.orientation)
     assert.same(corner, tiles_by_name(tileset)["land-sea_1101_1/0"].objectgroup.objects[1].polygon)
     assert.equal("1", tiles["land-sea_1101_1/0"]["0/terrains_peering_bit/bottom_right_corner"])
+  end)
+
+  it("stands drawings on the grid that the command line gives, in both editors", function()
+    local other = Project.new()
+    other:eval('gmm.output("in", gmm.sprites.merge({ wall = gmm.image.new(64, 96, "#f00") }))')
+    local function pack(...)
+      other:ok("pack", "assets/eval/in", "-o", "out/t", "--format", "godot_tileset,tiled", ...)
+      return other:read("out/t.tileset.tres"), other:json("out/t.tsj").grid
+    end
+    local resource, grid = pack("--tile", "64x32", "--pivot", "0.5,1")
+    assert.matches("tile_shape = 1\ntile_layout = 5\ntile_size = Vector2i(64, 32)", resource, 1, true)
+    assert.matches("texture_origin = Vector2i(0, 32)", resource, 1, true)
+    assert.same({ orientation = "isometric", width = 64, height = 32 }, grid)
+    resource, grid = pack("--tile", "64", "--tile-shape", "square")
+    assert.matches("[resource]\ntile_size = Vector2i(64, 64)", resource, 1, true)
+    assert.same({ orientation = "orthogonal", width = 64, height = 64 }, grid)
   end)
 
   it("keeps its ids with no cache as sprites come, go and are renamed", function()

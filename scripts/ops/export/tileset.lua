@@ -3,11 +3,11 @@
 local cliff_tiles = require("ops.export.cliff_tiles")
 local common = require("ops.export.common")
 local frames = require("ops.pack.frames")
+local grid_of = require("ops.pack.grid").of
 local ground = require("ops.level.ground")
 local json = require("native.json")
 local path = require("engine.path")
 local plan = require("ops.level.plan")
-local reshape = require("ops.image.reshape")
 local tile_ids = require("ops.export.tile_ids")
 
 local LEAST_PADDING = 4 -- in half tiles, unless the tileset is all diamonds
@@ -137,9 +137,9 @@ end
 ---@return table<string, gmm.Content> images by path
 ---@return table<string, integer> ids by sprite
 return function(layout, base)
-  local camera, side, bottom = reshape.scaled_info(layout.info, layout.scale).camera, 0, 0
+  local camera, side, bottom = grid_of(layout), 0, 0
   layout = cliff_tiles.hung(layout, camera)
-  local ids, images, tiles = tile_ids.assign(layout.frames, tile_ids.LIMIT), {}, {}
+  local ids, images, tiles = tile_ids.assign(layout.frames, "Tiled"), {}, {}
   local animations = common.tile_animations(layout)
   local tileset = { type = "tileset", version = "1.8", name = path.base(base), columns = 0, margin = 0, spacing = 0 }
   tileset.tiles, tileset.tilecount, tileset.tilewidth, tileset.tileheight = tiles, #layout.frames, 1, 1

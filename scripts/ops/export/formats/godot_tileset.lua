@@ -1,108 +1,20 @@
---- A Godot 4 TileSet: NAME.tileset.tres, and its images in NAME.tileset/.
----
---- A saved map holds each cell's source (15 bits) and its coordinates in that source's texture, so both come from the
---- tile's id. Sources alone would collide within a few hundred tiles; the row adds 6 bits. Rows are one pixel high
---- and a tile spans many, which wastes little, unless two tiles share a source and the rows must grow to part them.
+--- A Godot 4 TileSet: NAME.tileset.tres, and its pages in NAME.tileset/.
 
 local cliff_tiles = require("ops.export.cliff_tiles")
 local common = require("ops.export.common")
 local frames = require("ops.pack.frames")
+local godot_sources = require("ops.export.godot_sources")
 local godot_text = require("ops.export.godot_text")
+local grid = require("ops.pack.grid")
 local ground = require("ops.level.ground")
-local image = require("ops.image")
 local path = require("engine.path")
 local plan = require("ops.level.plan")
-local reshape = require("ops.image.reshape")
-local tile_ids = require("ops.export.tile_ids")
 
-local SOURCES, ROWS = 1 << 15, 1 << 6
 local DIAMOND_CORNERS = { "top", "right", "bottom", "left" }
 local SQUARE_CORNERS = { "top_left", "top_right", "bottom_right", "bottom_left" }
 local DIAMOND_SIDES = { "top_right", "bottom_right", "bottom_left", "top_left" }
 local SQUARE_SIDES = { "top", "right", "bottom", "left" }
 local MATCH_CORNERS, MATCH_SIDES, FLOAT, STRING = 1, 2, 3, 4
-
----@class gmm.export.GodotTile
----@field frames gmm.Frame[]
----@field durations? number[]
----@field row integer
----@field left integer of the box round its frames, from the pivot
----@field top integer
----@field width integer
----@field height integer
-
----@class gmm.export.GodotSource
----@field [integer] gmm.export.GodotTile by rising row
----@field width integer of a cell
----@field height integer
-
----@param value integer
----@return integer
-local function even(value)
-  return value + value % 2
-end
-
----@param layout gmm.Layout
----@return table<integer, gmm.export.GodotSource>
-local function sources_of(layout)
-  local animations, later, firsts, sources = common.tile_animations(layout), {}, {}, {}
-  for _, animation in pairs(animations) do
-    for _, name in ipairs(animation.frames) do
-      later[name] = not animations[name]
-    end
-  end
-  for _, frame in ipairs(layout.frames) do
-    firsts[#firsts + 1] = not later[frame.name] and frame or nil
-  end
-  for name, id in pairs(tile_ids.assign(firsts, SOURCES * ROWS)) do
-    local animation = animations[name]
-    local tile = { frames = {}, row = id // SOURCES, durations = animation and common.durations(animation) }
-    for i, frame in ipairs(animation and animation.frames or { name }) do
-      tile.frames[i] = layout.by_name[frame]
-    end
-    tile.left, tile.top, tile.width, tile.height = frames.common_box(tile.frames)
-    sources[id % SOURCES] = sources[id % SOURCES] or { width = 1, height = 1 }
-    table.insert(sources[id % SOURCES], tile)
-  end
-  for _, source in pairs(sources) do
-    table.sort(source, function(a, b)
-      return a.row < b.row
-    end)
-    for i, tile in ipairs(source) do
-      source.width = math.max(source.width, even(tile.width))
-      if source[i + 1] then
-        source.height = math.max(source.height, even(math.ceil(tile.height / (source[i + 1].row - tile.row))))
-      end
-    end
-  end
-  return sources
-end
-
---- Godot centres a tile, so an even height keeps it on whole pixels.
----@param source gmm.export.GodotSource
----@param tile gmm.export.GodotTile
----@return integer
-local function rows_of(source, tile)
-  return math.ceil(even(tile.height) / source.height)
-end
-
----@param source gmm.export.GodotSource
----@param layer string
----@return gmm.Image
-local function texture_of(source, layer)
-  local items, columns = {}, 1
-  for _, tile in ipairs(source) do
-    for i, frame in ipairs(tile.frames) do
-      local x, y = frames.from_pivot(frame)
-      local picture = frame.layer_count > 1 and frame.image:layer(layer) or layer == "color" and frame.image or nil
-      x, y = (i - 1) * source.width + x - tile.left, tile.row * source.height + y - tile.top
-      items[#items + 1], columns = picture and { picture, x, y }, math.max(columns, i)
-    end
-  end
-  local last = source[#source]
-  local canvas = image.new(columns * source.width, (last.row + rows_of(source, last)) * source.height)
-  return image.compose(canvas, items)
-end
 
 --- Where the pivot is from the centre of the tile's cell. A footprint covers whole cells, so along an even side the
 --- pivot lies between two.
@@ -121,18 +33,6 @@ local function pivot_in_cell(frame, camera)
   return common.round(x), common.round(y)
 end
 
---- The terrain at most corners.
----@param corners gmm.Terrain[]
----@return gmm.Terrain
-local function main_terrain(corners)
-  local counts, main = {}, corners[1]
-  for _, terrain in ipairs(corners) do
-    counts[terrain.name] = (counts[terrain.name] or 0) + 1
-    main = counts[terrain.name] > counts[main.name] and terrain or main
-  end
-  return main
-end
-
 ---@class gmm.export.GodotWriting
 ---@field add fun(format: string, ...: any) to the sources
 ---@field add_occluder fun(format: string, ...: any)
@@ -140,6 +40,7 @@ end
 ---@field corners string[]
 ---@field sides string[]
 ---@field places table<string, integer> of terrains
+---@field uppers table<string, table<string, gmm.Terrain>>
 ---@field kinds table<string, integer> the places of the kinds of cliff
 ---@field cliff_set integer their terrain set
 
@@ -149,21 +50,21 @@ end
 local function add_cliff(job, set, tile)
   local joins, values = cliff_tiles.joins(tile), cliff_tiles.values(tile)
   if joins then
-    set("0/terrain_set = %d", job.cliff_set)
-    set("0/terrain = %d", job.kinds[tile.kind] - 1)
+    set("terrain_set = %d", job.cliff_set)
+    set("terrain = %d", job.kinds[tile.kind] - 1)
   end
   for i, joined in ipairs(joins or {}) do
     if joined then
-      set("0/terrains_peering_bit/%s_side = %d", job.sides[i], job.kinds[tile.kind] - 1)
+      set("terrains_peering_bit/%s_side = %d", job.sides[i], job.kinds[tile.kind] - 1)
     end
   end
   if tile.toward then
-    set("0/probability = 0.0")
+    set("probability = 0.0")
   end
   for i, field in ipairs(cliff_tiles.FIELDS) do
     local value = values[field[1]]
     if value then
-      set("0/custom_data_%d = %s", i, field[2] and ("%.4f"):format(value) or godot_text.quote(tostring(value)))
+      set("custom_data_%d = %s", i, field[2] and ("%.4f"):format(value) or godot_text.quote(tostring(value)))
     end
   end
 end
@@ -172,11 +73,13 @@ end
 ---@param id integer
 ---@param source gmm.export.GodotSource
 ---@param tile gmm.export.GodotTile
-local function add_tile(job, id, source, tile)
-  local frame, rows = tile.frames[1], rows_of(source, tile)
+---@param alternative integer 0 for the tile itself
+---@param middle? gmm.Terrain
+local function add_alternative(job, id, source, tile, alternative, middle)
+  local frame, rows = tile.frames[1], tile.rows
   local meta, x, y = frame.meta, pivot_in_cell(frame, job.camera)
   local function set(format, ...)
-    job.add("0:%d/" .. format, tile.row, ...)
+    job.add("0:%d/%d/" .. format, tile.row, alternative, ...)
   end
   local function points(polygon)
     local numbers = {}
@@ -186,36 +89,70 @@ local function add_tile(job, id, source, tile)
     end
     return ("PackedVector2Array(%s)"):format(table.concat(numbers, ", "))
   end
-  set("size_in_atlas = Vector2i(1, %d)", rows)
-  for i, duration in ipairs(tile.durations or {}) do
-    set("animation_frame_%d/duration = %.6g", i - 1, duration / 1000)
-  end
-  set("0 = 0")
+  job.add("0:%d/%d = 0", tile.row, alternative)
   local origin_x, origin_y = -tile.left - source.width // 2 - x, -tile.top - rows * source.height // 2 - y
-  set("0/texture_origin = Vector2i(%d, %d)", origin_x, origin_y)
-  set("0/y_sort_origin = %d", frame.pivot_x and y + (frame.sort_y or 0) or 0)
+  set("texture_origin = Vector2i(%d, %d)", origin_x, origin_y)
+  set("y_sort_origin = %d", frame.pivot_x and y + (frame.sort_y or 0) or 0)
   for i, polygon in ipairs(job.camera and plan.occluders(meta) or {}) do
-    local name = ("occluder_%d_%d_%d"):format(id, tile.row, i)
+    local name = ("occluder_%d_%d_%d_%d"):format(id, tile.row, alternative, i)
     job.add_occluder('\n[sub_resource type="OccluderPolygon2D" id="%s"]\npolygon = %s', name, points(polygon))
     if i == 1 then
-      set('0/occlusion_layer_0/polygon = SubResource("%s")', name) -- all that Godot reads before 4.4
+      set('occlusion_layer_0/polygon = SubResource("%s")', name) -- all that Godot reads before 4.4
     end
-    set('0/occlusion_layer_0/polygon_%d/polygon = SubResource("%s")', i - 1, name)
+    set('occlusion_layer_0/polygon_%d/polygon = SubResource("%s")', i - 1, name)
   end
   for i, polygon in ipairs(job.camera and plan.collision(meta, job.camera) or {}) do
-    set("0/physics_layer_0/polygon_%d/points = %s", i - 1, points(polygon))
+    set("physics_layer_0/polygon_%d/points = %s", i - 1, points(polygon))
   end
-  if meta.corners then
-    set("0/terrain_set = 0")
-    set("0/terrain = %d", job.places[main_terrain(meta.corners).name] - 1)
+  if middle then
+    set("terrain_set = 0")
+    set("terrain = %d", job.places[middle.name] - 1)
     for i, terrain in ipairs(meta.corners) do
-      set("0/terrains_peering_bit/%s_corner = %d", job.corners[i], job.places[terrain.name] - 1)
+      set("terrains_peering_bit/%s_corner = %d", job.corners[i], job.places[terrain.name] - 1)
     end
   end
-  set("0/custom_data_0 = %s", godot_text.quote(frame.name))
+  set("custom_data_0 = %s", godot_text.quote(frame.name))
   if meta.cliff then
     add_cliff(job, set, meta.cliff)
   end
+end
+
+--- Godot's painter matches a tile's middle too, and gives a corner to the terrain of the four middles round it. So a
+--- border's middle is always its upper terrain. A lone cell of that has none of its corners yet: it is an alternative
+--- of the lower terrain's tile.
+---@param job gmm.export.GodotWriting
+---@param id integer
+---@param source gmm.export.GodotSource
+---@param tile gmm.export.GodotTile
+local function add_tile(job, id, source, tile)
+  local meta = tile.frames[1].meta
+  job.add("0:%d/size_in_atlas = Vector2i(1, %d)", tile.row, tile.rows)
+  for i, duration in ipairs(tile.durations or {}) do
+    job.add("0:%d/animation_frame_%d/duration = %.6g", tile.row, i - 1, duration / 1000)
+  end
+  local whole, alternative = meta.corners and not meta.upper and meta.corners[1], 0
+  add_alternative(job, id, source, tile, 0, meta.upper or whole)
+  for _, upper in pairs(whole and job.uppers[whole.name] or {}) do
+    alternative = alternative + 1
+    add_alternative(job, id, source, tile, alternative, upper)
+  end
+end
+
+--- For each terrain, those that lie over it at a border.
+---@param list gmm.Frame[]
+---@return table<string, table<string, gmm.Terrain>>
+local function uppers_of(list)
+  local uppers = {}
+  for _, frame in ipairs(list) do
+    local upper = frame.meta.upper
+    for _, terrain in ipairs(upper and frame.meta.corners or {}) do
+      if terrain.name ~= upper.name then
+        uppers[terrain.name] = uppers[terrain.name] or {}
+        uppers[terrain.name][upper.name] = upper
+      end
+    end
+  end
+  return uppers
 end
 
 ---@param add fun(format: string, ...: any)
@@ -263,30 +200,35 @@ return {
   rotation = "any",
   pages = false,
   files = function(layout, base)
-    local camera = reshape.scaled_info(layout.info, layout.scale).camera
+    local camera = grid.of(layout)
     camera = camera and camera.tile[2] > 0 and camera or nil -- a view from the side shows no ground
     layout = cliff_tiles.hung(layout, camera)
-    local sources, files, textures = sources_of(layout), {}, {}
+    local files, textures, sources, pages = {}, {}, godot_sources(layout)
     local isometric, terrains, places = camera and camera.right[2] ~= 0, ground.terrains_of(layout.frames)
-    for id, source in pairs(sources) do
-      textures[id] = {}
-      for kind, layer in pairs({ color = layout.layers[1], normal = layout:normal_layer() }) do
-        local ending = (".tileset/%d%s.png"):format(id, kind == "color" and "" or ".normal")
-        textures[id][kind], files[base .. ending] = path.base(base) .. ending, texture_of(source, layer)
+    for i, page in ipairs(pages) do
+      textures[i] = {}
+      for kind, picture in pairs(page.images) do
+        local ending = (".tileset/page-%d%s.png"):format(i, kind == "color" and "" or ".normal")
+        textures[i][kind], files[base .. ending] = path.base(base) .. ending, picture
       end
     end
     local head, add_head = common.lines()
     local body, add = common.lines()
     add_head('[gd_resource type="TileSet" format=3]\n')
     local texture = godot_text.declare(add_head, textures)
-    local job = { add = add, add_occluder = add_head, camera = camera, places = places }
+    local job =
+      { add = add, add_occluder = add_head, camera = camera, places = places, uppers = uppers_of(layout.frames) }
     job.corners = isometric and DIAMOND_CORNERS or SQUARE_CORNERS
     local kinds, kind_places = cliff_tiles.kinds_of(layout.frames)
     job.sides, job.kinds, job.cliff_set =
       isometric and DIAMOND_SIDES or SQUARE_SIDES, kind_places, terrains[1] and 1 or 0
     for id, source in pairs(sources) do
+      local window, name = source.window, godot_text.quote(source[1].frames[1].name)
+      add('\n[sub_resource type="AtlasTexture" id="window_%d"]\natlas = ' .. texture, id, window.page)
+      add("region = Rect2(%d, %d, %d, %d)", window.x, window.y, window.width, window.height)
+      add("margin = Rect2(0, %d, 0, %d)", source.above, source.above)
       add('\n[sub_resource type="TileSetAtlasSource" id="source_%d"]', id)
-      add("resource_name = %s\ntexture = " .. texture, godot_text.quote(source[1].frames[1].name), id)
+      add('resource_name = %s\ntexture = SubResource("window_%d")', name, id)
       add("texture_region_size = Vector2i(%d, %d)\nuse_texture_padding = false", source.width, source.height)
       for _, tile in ipairs(source) do
         add_tile(job, id, source, tile)
