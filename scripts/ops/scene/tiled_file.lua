@@ -11,7 +11,11 @@ local native_text = require("native.text")
 local MAX_CELLS = 1 << 21 -- the chunks of an infinite map reach past its tiles
 
 local LAYERS = { layer = "tilelayer", objectgroup = "objectgroup", group = "group", imagelayer = "imagelayer" }
-local LISTS = { tileset = "tilesets", tile = "tiles", object = "objects", chunk = "chunks", property = "properties" }
+-- stylua: ignore
+local LISTS = {
+  tileset = "tilesets", tile = "tiles", object = "objects", chunk = "chunks", property = "properties",
+  wangset = "wangsets", wangcolor = "colors", wangtile = "wangtiles", frame = "animation",
+}
 local TEXTS = { name = true, type = true, class = true, source = true, value = true }
 local INFLATE = { zlib = media.inflate, gzip = native.gunzip, zstd = native.unzstd }
 
@@ -39,6 +43,11 @@ local function convert(element)
   item.infinite = item.infinite == 1
   if element.tag == "property" then
     item.value = item.value or element.text -- where text of several lines is kept
+  elseif element.tag == "wangtile" then
+    item.wangid = {}
+    for color in (element.attributes.wangid or ""):gmatch("%d+") do
+      table.insert(item.wangid, tonumber(color))
+    end
   end
   for _, child in ipairs(element) do
     local inner, tag = convert(child), child.tag
@@ -47,12 +56,14 @@ local function convert(element)
       append(item, "layers", inner)
     elseif LISTS[tag] then
       append(item, LISTS[tag], inner)
-    elseif tag == "properties" then
-      item.properties = inner.properties
+    elseif tag == "properties" or tag == "wangsets" or tag == "animation" then
+      item[tag] = inner[tag]
+    elseif tag == "tileoffset" then
+      item.tileoffset = inner
     elseif tag == "data" then
       item.stored = inner
     elseif tag == "image" then
-      item.image = inner.source
+      item.image, item.transparentcolor = inner.source, child.attributes.trans
     elseif tag == "polyline" or tag == "polygon" then
       item[tag] = {}
       for x, y in tostring(inner.points):gmatch("([^%s,]+),(%S+)") do

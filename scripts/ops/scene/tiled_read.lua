@@ -54,7 +54,6 @@ local MAX_GROUPS, WHITE = 32, 0xffffff
 ---@field set gmm.Set
 ---@field camera gmm.Camera
 ---@field sprites gmm.scene.TiledSprites
----@field animations table<string, string> by their first frames
 ---@field items gmm.scene.Item[]
 ---@field tiles gmm.scene.MapTile[] all that they show
 ---@field course? number the step of a cliff tile, if the map holds one
@@ -92,11 +91,12 @@ end
 local function tile_of(job, gid, holder, layer)
   gid = math.tointeger(check.number(gid, "a tile's number", 0, (1 << 32) - 1)) or check.fail("%s is no tile", gid)
   local sprite, alignment = job.sprites:find(holder.tilesets, holder.folder, gid & ID_BITS)
-  local _, meta = job.set:get(sprite)
+  local _, meta = job.sprites.set:get(sprite)
   if gid & DIAGONAL ~= 0 or gid & DOWN ~= 0 and not meta.diamond then
     check.fail('"%s" is turned on its side or upside down, so it cannot be lit; use one of its own turns', sprite)
   end
-  local tile = { name = job.animations[sprite] or sprite, flip = FLIPS[gid & (ACROSS | DOWN)], cliff = meta.cliff }
+  local tile =
+    { name = job.sprites.animations[sprite] or sprite, flip = FLIPS[gid & (ACROSS | DOWN)], cliff = meta.cliff }
   tile.tint, job.tiles[#job.tiles + 1] = layer.tint ~= WHITE and layer.tint or nil, tile
   job.course = job.course or meta.cliff and (meta.cliff.depth or meta.cliff.rise)
   return tile, alignment
@@ -475,8 +475,9 @@ local function read_map(job, options)
     tile = { check.number(map.tilewidth, "tilewidth", 1), check.number(map.tileheight, "tileheight", 1) }
     job.camera = overlay(job.camera, { tile = tile })
   end
-  map.tilesets = tiled_file.list(map, "tilesets")
+  map.tilesets, job.sprites = tiled_file.list(map, "tilesets"), TiledSprites.new(job.set, tile)
   read_layers(job, map, { offset = { 0, 0 }, tint = WHITE }, 0)
+  job.set = job.sprites.set
   local settings, properties = overlay(options, { size = fit(job) }), tiled_file.properties(map)
   for _, name in ipairs(MAP_PROPERTIES) do
     settings[name] = settings[name] or properties[name]
@@ -499,9 +500,6 @@ return function(set, file, options)
     tiles = {},
   }
   options = MAP:read(options)
-  job.map, job.sprites, job.animations = tiled_file.read(file, "map"), TiledSprites.new(set), {}
-  for name, animation in pairs(set.animations) do
-    job.animations[animation.frames[1]] = name
-  end
+  job.map = tiled_file.read(file, "map")
   return (step.within(origin_of(job, job.map), read_map, job, options))
 end

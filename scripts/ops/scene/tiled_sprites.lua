@@ -1,9 +1,11 @@
 --- Which sprite each tile of a Tiled map shows.
 
 local check = require("engine.check")
+local cliffs = require("ops.level.cliffs")
 local files = require("engine.files")
 local path = require("engine.path")
 local tile_ids = require("ops.export.tile_ids")
+local tiled_drawn = require("ops.scene.tiled_drawn")
 local tiled_file = require("ops.scene.tiled_file")
 
 --- Where a tile object's position is in its picture, in shares of that from the bottom left corner.
@@ -21,23 +23,32 @@ local ALIGNMENTS = {
 }
 
 ---@class gmm.scene.TiledSprites
----@field set gmm.Set
+---@field set gmm.Set with the drawn tiles that have been found
+---@field given gmm.Set without them
+---@field cell number[] the size of the map's cells
+---@field animations table<string, string> by their first frames
+---@field boxes? { set: gmm.Set, add: function } what drawn tiles are painted on
+---@field settled? table<integer, string> by the ids of a tileset of the whole set
 ---@field by_id table<integer, string|false> false where two names have one id
 ---@field pinned? table<integer, string> by meta.tile_id
----@field listed table<table, table<integer, table>> each tileset's tiles by id
----@field alignments table<table, number[]> of the tilesets that were read
+---@field tilesets table<table, gmm.scene.Tileset> those that were read, by the map's entry
 local TiledSprites = {}
 TiledSprites.__index = TiledSprites
 
 ---@param set gmm.Set
+---@param cell number[]
 ---@return gmm.scene.TiledSprites
-function TiledSprites.new(set)
-  local by_id = {}
+function TiledSprites.new(set, cell)
+  local by_id, animations = {}, {}
+  for name, animation in pairs(set.animations) do
+    animations[animation.frames[1]] = name
+  end
   for _, name in ipairs(set.names) do
     local id = tile_ids.of(name)
     by_id[id] = by_id[id] == nil and name
   end
-  return setmetatable({ set = set, by_id = by_id, listed = {}, alignments = {} }, TiledSprites)
+  local finder = { set = set, given = set, cell = cell, by_id = by_id, animations = animations, tilesets = {} }
+  return setmetatable(finder, TiledSprites)
 end
 
 --- Runs every model, so it is left until a name has not served.
@@ -54,30 +65,74 @@ local function pinned(self, id)
   return self.pinned[id]
 end
 
---- The sprite that a tileset's entry names: by its property "name", or else by the end of its image's path.
+--- For an id that two names have, or that one of them was given instead.
 ---@param self gmm.scene.TiledSprites
----@param tileset table
----@param file string?
 ---@param id integer
----@return string? sprite
----@return string? called what the tileset calls it
-local function listed(self, tileset, file, id)
-  if not self.listed[tileset] then
-    self.listed[tileset] = {}
-    local content = file and (files.exists(file) and tiled_file.read(file, "tileset") or {}) or tileset
-    self.alignments[tileset] = next(content)
-      and check.member(ALIGNMENTS, content.objectalignment or "unspecified", "object alignment")
-    for _, tile in ipairs(tiled_file.list(content, "tiles")) do
-      self.listed[tileset][tile.id or -1] = tile
+---@return string?
+local function settled(self, id)
+  if not self.settled then
+    self.settled = {}
+    for name, own in pairs(tile_ids.of_all(self.given.names)) do
+      self.settled[own] = name
     end
   end
-  local tile = self.listed[tileset][id] or {}
+  return self.settled[id]
+end
+
+---@param entry table the map's
+---@param file string?
+---@param folder string the map's
+---@return gmm.scene.Tileset
+local function read_tileset(entry, file, folder)
+  local content = file and (files.exists(file) and tiled_file.read(file, "tileset") or {}) or entry
+  local tileset = { content = content, folder = file and path.folder(file) or folder, tiles = {}, drawn = {} }
+  tileset.alignment = next(content)
+    and check.member(ALIGNMENTS, content.objectalignment or "unspecified", "object alignment")
+  for _, tile in ipairs(tiled_file.list(content, "tiles")) do
+    tileset.tiles[tile.id or -1] = tile
+  end
+  return tileset
+end
+
+--- The sprite that a tileset's entry names: by its property "name", or else by the end of its image's path.
+---@param set gmm.Set
+---@param tile table
+---@return string?
+local function listed(set, tile)
   local called = tiled_file.properties(tile).name
   local name = called or type(tile.image) == "string" and path.without_ending(tile.image) or nil
-  while name and not called and not self.set:has(name) do
+  while name and not called and not set:has(name) do
     name = name:match("/(.*)")
   end
-  return self.set:has(name or "") and name or nil, called or tile.image
+  return set:has(name or "") and name or nil
+end
+
+--- What stands for a tile that names none of the sprites.
+---@param self gmm.scene.TiledSprites
+---@param tileset gmm.scene.Tileset
+---@param id integer
+---@param source string what the map calls the tileset
+---@return string
+local function stand_in(self, tileset, id, source)
+  local tile = tileset.tiles[id] or {}
+  local called = tiled_file.properties(tile).name
+  local has_picture = type(tile.image) == "string" and files.exists(path.join(tileset.folder, tile.image))
+  if tileset.content.image or has_picture and not called then
+    self.set = self.set ~= self.given and self.set or cliffs.copy(self.set)
+    tileset.drawn[id] = tileset.drawn[id]
+      or tiled_drawn.terrain(self.set, tileset, id)
+      or tiled_drawn.add(self, tileset, id)
+    return tileset.drawn[id]
+  elseif not next(tileset.content) and path.ending(source) ~= "tsj" then
+    check.fail("%s: no such file", path.join(tileset.folder, path.base(source)))
+  end
+  called = called or tile.image
+  return check.fail(
+    'tile %d%s of %s is none of these sprites. If it was renamed, add "tile_ids": { "NEW": "OLD" } to the edits file',
+    id,
+    called and (' ("%s")'):format(called) or "",
+    source
+  )
 end
 
 --- A .tsj is usually an output of this very build, and absent from a fresh clone, so its ids are worked out from the
@@ -96,20 +151,17 @@ function TiledSprites:find(tilesets, folder, gid)
   tileset = tileset or check.fail("tile %d is in none of the map's tilesets", gid)
   local id = gid - tileset.firstgid
   local file = tileset.source and path.join(folder, check.type(tileset.source, "a tileset's source", "string"))
-  local name, called = file and path.ending(file) == "tsj" and (self.by_id[id] or pinned(self, id)), nil
+  local name = file and path.ending(file) == "tsj" and (self.by_id[id] or pinned(self, id))
   if not name then
-    name, called = listed(self, tileset, file, id)
+    self.tilesets[tileset] = self.tilesets[tileset] or read_tileset(tileset, file, folder)
+    local read = self.tilesets[tileset]
+    name = listed(self.given, read.tiles[id] or {})
+      or self.by_id[id]
+      or pinned(self, id)
+      or settled(self, id)
+      or stand_in(self, read, id, tostring(tileset.source or tileset.name or "its tileset"))
   end
-  name = name
-    or self.by_id[id]
-    or pinned(self, id)
-    or check.fail(
-      'tile %d%s of %s is none of these sprites. If it was renamed, add "tile_ids": { "NEW": "OLD" } to the edits file',
-      id,
-      called and (' ("%s")'):format(called) or "",
-      tileset.source or tileset.name or "its tileset"
-    )
-  return name, self.alignments[tileset] or ALIGNMENTS.bottomleft
+  return name, self.tilesets[tileset] and self.tilesets[tileset].alignment or ALIGNMENTS.bottomleft
 end
 
 return TiledSprites
