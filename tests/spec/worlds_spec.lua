@@ -42,7 +42,7 @@ end
 local function judge(s, options, light_of, blur_of, counts)
   options.width, options.height = 720, 480
   local lit, gbuffer = gmm.light.render(s, options), s:gbuffer({ width = 720, height = 480 })
-  local material, heights = gbuffer:layer("material"), gbuffer:layer("height")
+  local material, heights, normals = gbuffer:layer("material"), gbuffer:layer("height"), gbuffer:layer("normal")
   for _ = 1, 800 do
     local x, y = 0.3 + 13.4 * math.random(), 0.3 + 13.4 * math.random()
     local z = s:height(x - 0.5, y - 0.5)
@@ -50,6 +50,7 @@ local function judge(s, options, light_of, blur_of, counts)
     local high, low = heights:pixel(column, row)
     local shown = select(4, material:pixel(column, row)) == GROUND
       and math.abs((high * 256 + low) / 65535 * 24 - 4 - z) < 0.04
+      and math.abs(select(2, normals:pixel(column, row)) - 127.5) < 16 -- not a rock on a ramp's flank
     local clear, blur, lift = 0, blur_of(x, y, z)
     blur = shown and blur
     for i = 0, blur and 8 or -1 do
@@ -128,6 +129,90 @@ describe("worlds", function()
     for i, mean in ipairs(seen) do
       assert.is_true(mean < 0.5, ("picture %d differs by %g"):format(i, mean))
     end
+  end)
+
+  it("cast the same shadows on the highest ground as on the lowest, where no piece stands", function()
+    local seen = optimised:eval(KIT .. [[
+      local function shot(height)
+        local s = field(40, 40, height)
+        s:ground(nil, { from = { 19, 19 }, to = { 21, 21 }, height = height + 2 })
+        s:walker("villager", { { 23, 16 } })
+        return gmm.light.render(s, { time = 0.35, term = "sun", width = 320, height = 200, look_at = { 18, 18 } })
+      end
+      return shot(14):compare(shot(0)).mean]])
+    assert.is_true(seen < 1, "they differ by " .. seen)
+  end)
+
+  it("cast no shadow from a hole in raised ground, and make one of a ramp", function()
+    local seen = optimised:eval(KIT .. [[
+      local function shot(height)
+        local s = field(12, 12)
+        s:ground(nil, { from = { 0, 0 }, to = { 1, 1 }, height = 1 })
+        s:ground(nil, { from = { 7, 4 }, to = { 9, 7 }, height = height })
+        s:ground(false, { from = { 7, 4 }, to = { 9, 7 } })
+        return gmm.light.render(s, { time = 0.3, width = 320, height = 200 })
+      end
+      local s = field(4, 1, function(x) return x // 2 end)
+      s:ramp({ from = { 1, 0 } })
+      s:ground(false, { from = { 1, 0 } })
+      return { shot(3):compare(shot(0)).largest, s:data().ground.tiles[2], #s:data().ground.slopes }]])
+    assert.same({ 0, 0, 0 }, seen)
+  end)
+
+  it("leave a tile's kind of cliff where a function gives it no height", function()
+    local kinds = project:eval(KIT .. [[
+      local s = gmm.scene.new(gmm.level.cliffs(kit.set, { rock = {}, wall = { rough = 0 } }), { size = { 5, 1 } })
+      s:ground("floor")
+      s:ground(nil, { from = { 0, 0 }, height = 1 })
+      s:ground(nil, { height = function(x) return x == 4 and 1 or nil end, cliff = "wall" })
+      local ground, kinds = s:data().ground, {}
+      for i = 1, #ground.cliffs, 3 do
+        kinds["at " .. ground.cliffs[i] ] = ground.looks[ground.cliffs[i + 1] ]:match("cliff_(%a+)")
+      end
+      return kinds]])
+    assert.same({ ["at 0"] = "rock", ["at 4"] = "wall" }, kinds)
+  end)
+
+  it("keep a room's raised floor within its walls", function()
+    local reach = project:eval([[
+      local s, reach = require("kit").room(), 0
+      s:ground(nil, { from = { 0, 0 }, to = { 6, 1 }, height = 0.5 })
+      for name in pairs(s:data().looks) do
+        local bounds = name:find("^cliff") and select(2, s.set:get(name)).bounds
+        reach = bounds and math.max(reach, bounds.max[1], bounds.max[2]) or reach
+      end
+      return reach]])
+    assert.is_true(reach > 0.5 and reach < 0.6, "it reaches " .. reach)
+  end)
+
+  it("give data and tiles that later changes leave alone", function()
+    local seen = optimised:eval(KIT .. [[
+      local function camp()
+        local s = field(4, 4)
+        s:place("fire", 1, 1)
+        return s
+      end
+      local s, worst = camp(), 0
+      local data, tiles, wanted = s:data(), gmm.light.tiles(s, { size = 256 }), gmm.light.tiles(camp(), { size = 256 })
+      s:ground(nil, { height = 1 })
+      s:place("pole", 2, 2)
+      local raised = s:data()
+      for _, name in ipairs(wanted.names) do
+        worst = math.max(worst, tiles:get(name):compare((wanted:get(name))).largest)
+      end
+      local function heights(of) return ("%.2g %.2g"):format(of.pieces[1].at[3], of.lights[1].at[3]) end
+      return { worst, heights(data), heights(raised) }]])
+    assert.same({ 0, "0 0.6", "1 1.6" }, seen)
+  end)
+
+  it("warn of a slope whose ground has moved since", function()
+    local seen = project:eval(KIT .. [[
+      local s = field(6, 3, function(x) return x // 3 end)
+      s:ramp({ from = { 1, 0 }, to = { 2, 2 } })
+      local before = #s:check()
+      s:ground(nil, { from = { 3, 0 }, to = { 5, 2 }, height = 2 })
+      return { before, #s:check(), s:check()[1].message }]])
+    assert.same({ 0, 1, "the slope at (2, 0) ends at 1, but the ground there is at 2; set the heights first" }, seen)
   end)
 
   it("take the light of hundreds of lamps, and the shadows of hundreds of walkers", function()
@@ -212,6 +297,9 @@ describe("worlds", function()
       [step .. "s:stairs({ from = { 3, 1 } })"] = "at least 3 tiles",
       [step .. "s:ramp({ from = { 1, 1 }, to = { 3, 1 }, toward = '-x' })"] = "higher ground toward -x",
       [step .. "s:ground(nil, { from = { 3, 5 }, height = 1 }) s:ramp({ from = { 3, 4 } })"] = "both +x and +y",
+      [step .. "s:ramp({ from = { 3, 0 }, to = { 4, 0 }, toward = '-x' })"] = "+x 3, +y uneven, -x 0, -y outside",
+      ["field(4, 4):ground({ height = 1 })"] = "write s:ground(nil, { ... })",
+      ["field(4, 4):light('lamp', 1, 1, 1, { facing = { 0, 1, 0 } })"] = 'its kind "lamp" a cone',
       ["field(4, 4):ground(nil, { cliff = 'slate' })"] = 'kind of cliff "slate"',
       ["gmm.light.tiles(field(4, 4), { size = 101 })"] = "a multiple of 4",
     }) do

@@ -53,9 +53,10 @@ return function(scene, view, options, tiled)
   local data, near, seconds = scene:data(), nearby.of(scene), options.seconds or 0
   local seen = views.area(scene, view, near.low, near.high, BLUR)
   local lights = burning(scene, seen, seconds)
-  local moment, shot = moment_at(data, options, lights), shoot(scene, view, options)
+  local moment = moment_at(data, options, lights)
   local shading = sunward(seen, moment, near.high)
-  local inputs, panes = occluders.over(scene, shading, SNAP)
+  local inputs, panes = occluders.over(scene, shading, SNAP) -- first, since it refuses a frame that is too large
+  local shot = shoot(scene, view, options)
   table.move({ shot.solid, shot.ghosts or shot.solid }, 1, 2, #inputs + 1, inputs)
 
   local lamps, reach = {}, 0

@@ -92,7 +92,7 @@ function light.tiles(scene, options)
   if options.size % 4 ~= 0 then
     check.fail("size must be a multiple of 4, not %d", options.size)
   end
-  return tiles(scene, options)
+  return tiles(scene:frozen(), options)
 end
 
 --- Follows one ray through a room. Points are in tiles from the room's corner.

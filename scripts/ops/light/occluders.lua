@@ -54,7 +54,7 @@ local function field_over(scene, wanted, snap)
     local data, width, depth = scene:data(), area[3] - area[1], area[4] - area[2]
     if width * depth > MOST_TILES or math.max(width, depth) > LONGEST then
       local format = "the frame and its shadows cover %dx%d tiles, and the limit is 512x512; gmm.light.tiles renders "
-      check.fail(format .. "a whole map in parts", width, depth)
+      check.fail(format .. "a whole map in parts, which a smaller size makes smaller", width, depth)
     end
     local images, stamps = stamps_of(scene, "casts", area)
     local tiles = { left = area[1], back = area[2], width = width, depth = depth, levels = data.levels }

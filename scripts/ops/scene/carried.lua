@@ -55,10 +55,9 @@ end
 ---@param light gmm.Light
 ---@param x number
 ---@param y number
----@param z? number
+---@param z number
 ---@return gmm.Light
 function carried.held(data, light, x, y, z)
-  z = z or 0
   local part = free_part(data.obstacles, { x, y, z }, light.at)
   return overlay(light, { at = { x + light.at[1] * part, y + light.at[2] * part, z + light.at[3] } })
 end

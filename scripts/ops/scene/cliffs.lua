@@ -27,7 +27,8 @@ local quarries = setmetatable({}, { __mode = "k" }) ---@type table<gmm.Looks, gm
 ---@return gmm.Quarry
 local function quarry_of(scene)
   if not quarries[scene.looks] then
-    local kinds, stocks = scene.set.info.cliffs or { default = tiles.kind("default", {}) }, {}
+    local plain = { rough = scene.ceiling and 0 } -- rocks would stand out through a room's walls
+    local kinds, stocks = scene.set.info.cliffs or { default = tiles.kind("default", plain) }, {}
     for name, kind in pairs(kinds) do
       stocks[name] = { kind = kind, courses = {} }
     end

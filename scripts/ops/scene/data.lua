@@ -48,7 +48,7 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 ---@field looks string[]
 ---@field tiles integer[]
 ---@field solid integer[]
----@field heights? number[] of each tile's middle, unless all are 0
+---@field heights? number[] of each tile's middle, unless none was raised. A hole's is 0
 ---@field slopes? number[][] a tile's number, and its rise along x and along y
 ---@field cliffs? number[] for each sprite in turn: a tile's number, a look, and the height of its pivot
 
@@ -79,6 +79,7 @@ local BIAS = { object = 0.002, wall = 0.001, hanging = 0.003, decal = 0.006 }
 
 local SOLID, BELOW_FLOOR = 255, -8
 local LEVELS, FEWEST_LEVELS = 32, 12 -- with 12 a byte holds all that a G-buffer does
+local OVER_TILE = 0.75 -- how far a slope and its rocks may stand over the middle of their tile
 local HAIR = 0.0015 -- just over what marks are rounded to
 
 --- Rounds to voxels. A box keeps at least one, and two boxes that abut leave no gap.
@@ -293,7 +294,7 @@ local function ground_of(scene)
     local heights, sloping, faces = {}, json.array({}), json.array({})
     for index = 1, count do
       local slope = slopes[index]
-      heights[index] = scene.heights[index] or 0
+      heights[index] = tiles[index] > 0 and scene.heights[index] or 0
       if slope then
         sloping[#sloping + 1] = { index - 1, slope.dx, slope.dy }
       end
@@ -365,14 +366,22 @@ local function is_glazed(data)
   return data.panes and true
 end
 
---- As many as let a byte hold the tallest thing that casts a shadow.
+--- As many as let a byte hold the highest thing, since the sun's map reaches no higher than the field.
 ---@param scene gmm.Scene
----@param pieces gmm.PieceData[]
+---@param data gmm.SceneData
 ---@return integer
-local function levels_of(scene, pieces)
+local function levels_of(scene, data)
   local top = 8
-  for i, piece in ipairs(scene.pieces) do
-    top = pieces[i].casts and math.max(top, piece.at[3] + piece.look.meta.bounds.max[3]) or top
+  for _, height in ipairs(data.ground.heights or {}) do
+    top = height + OVER_TILE > top and height + OVER_TILE or top
+  end
+  for _, piece in ipairs(scene.pieces) do
+    top = math.max(top, piece.at[3] + piece.look.meta.bounds.max[3])
+  end
+  for _, walker in ipairs(data.walkers) do
+    for _, leg in ipairs(walker.legs) do
+      top = math.max(top, leg.from[3] + walker.height, leg.to[3] + walker.height)
+    end
   end
   return scene.ceiling and LEVELS or math.max(math.floor(8 * LEVELS / top), FEWEST_LEVELS)
 end
@@ -419,7 +428,7 @@ local function data_of(scene)
     data.pieces[i] = piece_of(scene, piece)
   end
   data.panes = not scene.ceiling and outdoor_panes(scene, data.pieces) or nil
-  data.glazed, data.levels = is_glazed(data), levels_of(scene, data.pieces)
+  data.glazed, data.levels = is_glazed(data), levels_of(scene, data)
   for i, door in ipairs(scene.doors) do
     data.doors[i] = door_of(scene, door)
   end

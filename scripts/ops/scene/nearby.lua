@@ -62,7 +62,7 @@ local function index(scene)
     local x0, y0, x1, y1 = math.huge, math.huge, -math.huge, -math.huge
     for _, leg in ipairs(walker.legs) do
       local x, y = leg.from[1], leg.from[2]
-      found.spread = math.max(found.spread, note(leg.look, leg.from[3] or 0))
+      found.spread = math.max(found.spread, note(leg.look, math.max(leg.from[3], leg.to[3])))
       x0, y0, x1, y1 = math.min(x0, x), math.min(y0, y), math.max(x1, x), math.max(y1, y)
     end
     return x0, y0, x1, y1

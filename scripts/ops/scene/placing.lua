@@ -7,6 +7,7 @@ local boxes = require("ops.scene.boxes")
 local check = require("engine.check")
 local climate = require("ops.light.custom.climate")
 local kinds = require("ops.light.custom.kinds")
+local overlay = require("engine.overlay")
 local random = require("engine.random")
 local relief = require("ops.scene.relief")
 local sprites = require("engine.set")
@@ -174,7 +175,9 @@ function Scene:ground(what, options)
   local from, to = self:region(options)
   local known, tiles, columns, raises = {}, {}, {}, options.height or options.cliff
   if what == nil and not raises then
-    check.fail("the ground needs a sprite's name, a list, a function or false")
+    check.fail("the ground needs a sprite's name, a list, a function or false; nil needs a height or a cliff")
+  elseif type(what) == "table" and what[1] == nil and next(what) then
+    check.fail("the ground's options come second; to keep the tiles' sprites, write s:ground(nil, { ... })")
   end
   for x = from[1], to[1] do
     columns[x] = tostring(x) -- spelling a number costs more than the rest of a tile
@@ -196,7 +199,7 @@ function Scene:ground(what, options)
           or { look = look, solid = options.solid == true or options.solid == nil and look.meta.solid == true }
         self.tiles[index] = tiles[look]
       elseif names == false then
-        self.tiles[index] = nil
+        self.tiles[index], self.slopes[index] = nil, nil
       end
       if raises and (names ~= nil or what == nil) then
         relief.raise(self, x, y, options)
@@ -377,7 +380,11 @@ end
 function Scene:light(kind, x, y, z, options)
   check.self(self, Scene)
   x, y = self:middle(x, y, "the light")
-  table.insert(self.lights, kinds.light(self.kinds, kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options))
+  local light = kinds.light(self.kinds, kind, { x, y, check.number(z, "z", 0, MAX_HEIGHT) }, options)
+  if options and options.facing and not (options.cone or self.kinds[kind].cone) then
+    check.fail('only a spot has a facing; give the light or its kind "%s" a cone', kind)
+  end
+  table.insert(self.lights, light)
   self.derived = {}
 end
 
@@ -421,6 +428,13 @@ end
 function Scene:derive(key, make)
   self.derived[key] = self.derived[key] or make(self)
   return self.derived[key]
+end
+
+--- Internal: the scene as it now is, for pictures that are made later. It must not be changed.
+---@return gmm.Scene
+function Scene:frozen()
+  self:data() -- pictures read nothing else that changes, and a change starts a new table of what is derived
+  return setmetatable(overlay(self), Scene)
 end
 
 ---@param self gmm.Scene

@@ -1,6 +1,8 @@
 --- The heights of a scene's ground. A tile is level, or a slope: a plane that rises along one axis.
 
 local check = require("engine.check")
+local overlay = require("engine.overlay")
+local step = require("native.step")
 
 --- Internal.
 ---@class gmm.Slope
@@ -9,6 +11,7 @@ local check = require("engine.check")
 ---@field rise number over one tile
 ---@field dx number the rise along x
 ---@field dy number
+---@field origin? string the call that joined it to the ground at both ends
 
 ---@class gmm.scene.relief
 local relief = {
@@ -46,7 +49,7 @@ function relief.at(scene, x, y)
   return relief.on_tile(scene, column, math.max(math.min(math.floor(y), scene.size[2] - 1), 0), x, y)
 end
 
---- Makes a tile level at the height, if that gives one for it, and gives it the kind of cliff.
+--- Makes a tile level at the height, and gives it the kind of cliff. A function that gives no height leaves both.
 ---@param scene gmm.Scene
 ---@param x integer
 ---@param y integer
@@ -55,7 +58,9 @@ function relief.raise(scene, x, y, options)
   local index, height = x + y * scene.size[1] + 1, options.height
   if type(height) == "function" then
     height = height(x, y)
-    if height ~= nil and not (type(height) == "number" and height >= 0 and height <= relief.HIGHEST) then
+    if height == nil then
+      return
+    elseif not (type(height) == "number" and height >= 0 and height <= relief.HIGHEST) then
       check.number(height, ("the height at (%d, %d)"):format(x, y), 0, relief.HIGHEST)
     end
   end
@@ -84,22 +89,37 @@ end
 ---@param from integer[]
 ---@param to integer[]
 ---@param way integer[]
----@return number?
-local function height_past(scene, from, to, way)
+---@return number? height
+---@return string? why there is none
+function relief.past(scene, from, to, way)
   local along = way[1] ~= 0 and 1 or 2
   local line, found = way[along] > 0 and to[along] + 1 or from[along] - 1, nil
   if line < 0 or line >= scene.size[along] then
-    return nil
+    return nil, "outside the scene"
   end
   for across = from[3 - along], to[3 - along] do
     local tile = { [along] = line, [3 - along] = across }
     local height = relief.on_tile(scene, tile[1], tile[2], tile[1] + (1 - way[1]) / 2, tile[2] + (1 - way[2]) / 2)
     if found and math.abs(height - found) > LEVEL then
-      return nil
+      return nil, "uneven"
     end
     found = height
   end
   return found
+end
+
+--- For a message: the ground past each side of a region.
+---@param scene gmm.Scene
+---@param from integer[]
+---@param to integer[]
+---@return string
+local function surroundings(scene, from, to)
+  local parts = {}
+  for side, way in pairs(relief.WAYS) do
+    local height, fault = relief.past(scene, from, to, way)
+    parts[#parts + 1] = side .. (height and " %.4g" or " %s"):format(height or fault)
+  end
+  return table.concat(parts, ", ")
 end
 
 ---@param scene gmm.Scene
@@ -112,7 +132,7 @@ end
 local function ends_of(scene, from, to, given)
   local sides, foot, head = {}, 0, 0
   for side, way in pairs(relief.WAYS) do
-    local low, high = height_past(scene, from, to, { -way[1], -way[2] }), height_past(scene, from, to, way)
+    local low, high = relief.past(scene, from, to, { -way[1], -way[2] }), relief.past(scene, from, to, way)
     if (given or side) == side and low and high and high > low + LEVEL then
       sides[#sides + 1], foot, head = side, low, high
     end
@@ -121,7 +141,8 @@ local function ends_of(scene, from, to, given)
     check.fail("the ground rises toward both %s and %s here; choose with toward", sides[1], sides[2])
   elseif not sides[1] then
     local format = "a slope needs level ground past both its ends, and higher ground %s; set the heights first"
-    check.fail(format, given and "toward " .. given or "past one")
+    local higher = given and "toward " .. given or "past one"
+    check.fail(format .. ". Past (%d, %d) it is: %s", higher, from[1], from[2], surroundings(scene, from, to))
   end
   return sides[1], foot, head
 end
@@ -140,26 +161,30 @@ function relief.slope(scene, kind, options)
     local format = "a climb of %.4g needs at least %d tiles, since a slope rises by %g a tile at most"
     check.fail(format, head - foot, math.ceil((head - foot) / STEEPEST - LEVEL), STEEPEST)
   end
+  local origin = step.origin()
   for y = from[2], to[2] do
     for x = from[1], to[1] do
       local at, index = along == 1 and x or y, x + y * scene.size[1] + 1
       local steps = way[along] > 0 and at - from[along] or to[along] - at
       relief.tilt(scene, x, y, foot + rise * (steps + 0.5), { kind = kind, toward = toward, rise = rise })
-      scene.cliffs[index] = options.cliff or scene.cliffs[index]
+      scene.cliffs[index], scene.slopes[index].origin = options.cliff or scene.cliffs[index], origin
     end
   end
 end
 
---- Puts a piece, and its lights, at its lift over what it stands on.
+--- Puts a piece, and its lights, at its lift over what it stands on. Their tables are replaced, since data that was
+--- given out earlier holds them.
 ---@param scene gmm.Scene
 ---@param piece gmm.Piece
 function relief.settle(scene, piece)
   piece.ground = relief.at(scene, piece.at[1], piece.at[2])
   local z = (piece.support and piece.support.at[3] or piece.height or piece.ground) + piece.lift
-  for _, light in ipairs(z ~= piece.at[3] and piece.lights or {}) do
-    light.at[3] = light.at[3] + z - piece.at[3]
+  if z ~= piece.at[3] then
+    for i, light in ipairs(piece.lights or {}) do
+      piece.lights[i] = overlay(light, { at = { light.at[1], light.at[2], light.at[3] + z - piece.at[3] } })
+    end
+    piece.at = { piece.at[1], piece.at[2], z }
   end
-  piece.at[3] = z
 end
 
 return relief

@@ -1,4 +1,4 @@
---- Checks how pieces stand on raised ground.
+--- Checks how pieces stand on raised ground, and where slopes lead.
 
 local boxes = require("ops.scene.boxes")
 local describe = require("ops.scene.plan.describe")
@@ -83,10 +83,30 @@ local function check_tops(scene, report)
   end
 end
 
+--- Ramps and stairs that no longer meet the ground, since its height was set after them. One warning to a line.
+---@param scene gmm.Scene
+---@param report gmm.Report
+local function check_slopes(scene, report)
+  local told, width = {}, scene.size[1]
+  for index, slope in pairs(scene.slopes) do
+    local tile, up = { (index - 1) % width, (index - 1) // width }, relief.WAYS[slope.toward]
+    for sign = -1, slope.origin and 1 or -2, 2 do
+      local own = scene.heights[index] + sign * slope.rise / 2
+      local past = relief.past(scene, tile, tile, { sign * up[1], sign * up[2] }) or own
+      if math.abs(past - own) > boxes.STEP + HAIR and not told[slope.origin] then
+        local format = "the slope at (%d, %d) ends at %.4g, but the ground there is at %.4g; set the heights first"
+        report("cliff", slope.origin, format, tile[1], tile[2], own, past)
+        told[slope.origin] = true
+      end
+    end
+  end
+end
+
 ---@param scene gmm.Scene
 ---@param report gmm.Report
 return function(scene, report)
   if scene.hilly then
+    check_slopes(scene, report)
     check_feet(scene, report)
   end
   check_tops(scene, report)
