@@ -19,6 +19,15 @@ local TMX = [[<?xml version="1.0" encoding="UTF-8"?>
  </objectgroup>
 </map>]]
 
+local DRAWN = [[<map orientation="isometric" width="2" height="1" tilewidth="16" tileheight="8">
+ <tileset firstgid="1" name="drawn" tilewidth="16" tileheight="8" margin="0" spacing="0">
+  <tileoffset x="0" y="1"/><image source="sheet.png" trans="ff00ff"/>
+  <tile id="0"><animation><frame tileid="0" duration="90"/><frame tileid="1" duration="90"/></animation></tile>
+  <wangsets><wangset><wangcolor name="Land"/><wangtile tileid="1" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets>
+ </tileset>
+ <layer name="ground" width="2" height="1"><data encoding="csv">1,2</data></layer>
+</map>]]
+
 return function(fuzz, gmm)
   local kit, id = require("fuzz.kit"), library("ops.export.tile_ids").of
   local land, crate = id("land") + 1, id("crate") + 1
@@ -29,6 +38,8 @@ return function(fuzz, gmm)
   local step = library("native.step")
   local packed = step.bytes(library("native.web").base64(step.constant(string.pack("<I4I4I4I4", 0, crate, 0, 0))))
   fuzz.file("a.tmx", (TMX:gsub("%u%u%u%u%w*", { LAND = land, CRATE = crate, BASE64 = packed })), read)
+  fuzz.write("sheet.png", gmm.image.new(32, 8, "#2c2"))
+  fuzz.file("drawn.tmx", DRAWN, read)
   local walker =
     { id = 2, name = "villager", type = "walker", x = 4, y = 4, polyline = { { x = 0, y = 0 }, { x = 8, y = 0 } } }
   local chunk = { x = 0, y = 0, width = 2, height = 1, data = { land, land } }
