@@ -25,6 +25,7 @@ local waiting = require("engine.waiting")
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
 ---@field level gmm.level
 ---@field light gmm.light
+---@field love fun(scenes: gmm.Scene|table<string, gmm.Scene>, options?: gmm.PackOptions): gmm.Atlas
 ---@field random gmm.random
 ---@field run fun(command: string[], options?: gmm.RunOptions): any, ...
 ---@field rig gmm.rig

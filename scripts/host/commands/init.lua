@@ -5,6 +5,7 @@ local path = require("engine.path")
 local TEMPLATES = {
   starter = { folder = "templates/starter", glob = "**", pipeline = "pipelines/main.lua" },
   game = { folder = "templates/game", glob = "**", pipeline = "pipelines/game.lua", art = "pipelines/art.lua" },
+  love = { folder = "templates/love", glob = "**", pipeline = "pipelines/game.lua" },
   homestead = {
     folder = ".",
     glob = "{models/**,pipelines/homestead.lua}",

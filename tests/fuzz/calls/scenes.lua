@@ -83,6 +83,7 @@ return function(fuzz, gmm)
   end
   call("light.trace", gmm.light.trace, room, { 1.5, 1.5, 0.9 }, { 1, 0, 0.1 })
   call("tiled", gmm.tiled, outdoors)
+  call("love", gmm.love, outdoors, { rotate = true })
   fuzz.write("web", call("web.module", gmm.web.module, outdoors, { player = "villager", time = 0.5 }))
   local border = { "land", "sea", variants = 1, fray = 0.1, bands = { { "#fff", 0.3 } } }
   call("level.terrains", gmm.level.terrains, kit.tiles, kit.TERRAINS, { border })

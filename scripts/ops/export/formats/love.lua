@@ -1,0 +1,12 @@
+--- NAME.lua and NAME.module/: an atlas that LÖVE requires, and the code that draws it.
+
+local files_of = require("ops.export.love.files")
+
+---@type gmm.Exporter
+return {
+  name = "love",
+  rotation = "clockwise",
+  files = function(layout, base)
+    return files_of(layout, base, {})
+  end,
+}
