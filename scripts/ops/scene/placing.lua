@@ -213,14 +213,14 @@ end
 ---@param options gmm.SlopeOptions
 function Scene:ramp(options)
   check.self(self, Scene)
-  relief.slope(self, "ramp", OPTIONS.slope:read(options))
+  relief.slope(self, "ramp", OPTIONS.slope:read(options), step.origin())
 end
 
 --- Makes tiles a flight of stairs, from the height of the ground at one end to that at the other.
 ---@param options gmm.SlopeOptions
 function Scene:stairs(options)
   check.self(self, Scene)
-  relief.slope(self, "stairs", OPTIONS.slope:read(options))
+  relief.slope(self, "stairs", OPTIONS.slope:read(options), step.origin())
 end
 
 --- The height of the ground in the middle of a tile. Fractions are allowed.

@@ -2,7 +2,6 @@
 
 local check = require("engine.check")
 local overlay = require("engine.overlay")
-local step = require("native.step")
 
 --- Internal.
 ---@class gmm.Slope
@@ -151,7 +150,8 @@ end
 ---@param scene gmm.Scene
 ---@param kind "ramp"|"stairs"
 ---@param options gmm.SlopeOptions
-function relief.slope(scene, kind, options)
+---@param origin string
+function relief.slope(scene, kind, options, origin)
   local from, to = scene:region(options)
   local toward, foot, head = ends_of(scene, from, to, options.toward)
   local way = relief.WAYS[toward]
@@ -161,7 +161,6 @@ function relief.slope(scene, kind, options)
     local format = "a climb of %.4g needs at least %d tiles, since a slope rises by %g a tile at most"
     check.fail(format, head - foot, math.ceil((head - foot) / STEEPEST - LEVEL), STEEPEST)
   end
-  local origin = step.origin()
   for y = from[2], to[2] do
     for x = from[1], to[1] do
       local at, index = along == 1 and x or y, x + y * scene.size[1] + 1
