@@ -77,7 +77,7 @@ return {
           material = { color = "#78d048", emissive = 0.15, specular = 0.6 },
         })
         m:mirror("x", function()
-          m:box({ at = { 0.11, 0.27, 0.2 }, size = { 0.07, 0.07, 0.1 }, material = stone.void })
+          m:box({ at = { 0.11, 0.27, 0.2 }, size = { 0.08, 0.12, 0.12 }, material = stone.void })
         end)
       end)
     end,

@@ -12,7 +12,7 @@ local portal = iso.model({
       m:ring({ radius = 1.12, thickness = 0.34, height = 0.36, material = stone.dark })
       m:disc({ radius = 1, material = { color = "#0c5468", emissive = 0.5 } })
       m:around(8, function()
-        m:box({ at = { 1.16, 0, -0.22 }, size = { 0.5, 0.28, 0.44 }, material = stone.gold })
+        m:box({ at = { 1.16, 0, -0.22 }, size = { 0.5, 0.28, 0.44 }, material = stone.dressed })
         m:box({ at = { 1.16, 0, 0.22 }, size = { 0.2, 0.1, 0.02 }, material = stone.rune })
       end)
       m:around(4, function()
@@ -73,11 +73,12 @@ local hoard = iso.model({
     m:mirror("x", function()
       m:box({ at = { 0.25, -0.1, 0 }, size = { 0.07, 0.53, 0.37 }, material = stone.gold })
     end)
-    local coins = { from = stone.gold, pattern = "gravel", emissive = 0.12 }
+    local coins = { from = stone.gold, pattern = "gravel", emissive = 0.2 }
     m:rock({ at = { 0, -0.1, 0.3 }, radius = 0.24, height = 0.2, material = coins })
     m:around(5, function()
       m:cone({ at = { 0.55, 0, 0 }, radius = m.random:float(0.15, 0.35), height = 0.17, material = coins })
     end)
+    m:light({ kind = "candle", at = { 0.3, 0.5, 0.9 }, color = "#ffd070" })
   end,
 })
 

@@ -42,8 +42,8 @@ return {
   doorway = fitting(function(m)
     archway(m, 1.1, 1.7, stone.void)
     for step = 1, 4 do
-      local tread = { color = "#8890c0", tone = 0.5 + 0.15 * step, emissive = 0.12 }
-      m:box({ at = { 0, -0.45, 0.22 * step - 0.14 }, size = { 1.1, 0.02, 0.09 }, material = tread })
+      local tread = { color = "#484c80", tone = 1.2 - 0.2 * step }
+      m:box({ at = { 0, -0.45, 0.22 * step - 0.22 }, size = { 1.1, 0.02, 0.17 }, material = tread })
     end
   end, "door"),
 
@@ -51,8 +51,8 @@ return {
     m:mirror("x", function()
       m:box({ at = { 0.25, -0.4, 0 }, size = { 0.07, 0.07, 2.9 }, material = "#f47a20" })
     end)
-    for z = 0.2, 2.8, 5 / 22 do
-      m:box({ at = { 0, -0.4, z }, size = { 0.5, 0.05, 0.05 }, material = "steel_light" })
+    for z = 0.2, 2.8, 6 / 22 do
+      m:box({ at = { 0, -0.4, z }, size = { 0.5, 0.07, 0.09 }, material = "#e8e4f0" })
     end
   end),
 

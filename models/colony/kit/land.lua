@@ -91,10 +91,10 @@ end
 
 --- What grows on each terrain, by its place in TERRAINS, and what lies under a cliff.
 local WILD = {
-  [2] = { chance = 0.16, "lilies_*" },
-  [3] = { chance = 0.6, "frond_*", "frond_*", "frond_*", "frond_*", "bulbs_*", "coral_*", "boulder_1" },
-  [4] = { chance = 0.12, "boulder_1", "boulder_2", "boulder_1", "frond_3", "crater_*" },
-  scree = { chance = 0.6, solid = true, "crag_*", "crag_*", "crag_*", "boulder_3" },
+  [2] = { chance = 0.16, names = { "lilies_*" } },
+  [3] = { chance = 0.6, names = { "frond_*", "frond_*", "frond_*", "frond_*", "bulbs_*", "coral_*", "boulder_1" } },
+  [4] = { chance = 0.12, names = { "boulder_1", "boulder_2", "boulder_1", "frond_3", "crater_*" } },
+  scree = { chance = 0.6, solid = true, names = { "crag_*", "crag_*", "crag_*", "boulder_3" } },
 }
 
 --- Scatters plants and rocks, clear of the tracks and of what has been built.
@@ -119,7 +119,7 @@ function land.overgrow(s, paved)
       local free = not taken[x + 100 * y] and outline.distance(TRACKS, x, y) > 0.7 and math.abs(water) > 0.6
       if wild and free and random:chance(wild.chance) then
         local options = { overlap = true, solid = wild.solid == true }
-        s:place(random:pick(wild), x + random:spread(0.25), y + random:spread(0.25), options)
+        s:place(random:pick(wild.names), x + random:spread(0.25), y + random:spread(0.25), options)
       end
     end
   end

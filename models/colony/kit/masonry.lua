@@ -9,7 +9,7 @@ return {
   verdigris = { color = "#4c9c94", specular = 0.3 },
   gold = { color = "#f0b840", specular = 0.5 },
   bone = { color = "#e4d8bc" },
-  cloth = { color = "#b43048" },
+  cloth = { color = "#b43048", emissive = 0.06 },
   rune = { color = "#48f0d8", emissive = 0.8 },
   void = { color = "#140f20" },
 }

@@ -18,6 +18,7 @@ return {
   plate = { color = "#8c90a8", pattern = { from = "concrete", joint = 0.3 }, bump = 0.3, specular = 0.15 },
   footing = { color = "#3c4466", specular = 0.25, shadowless = true }, -- or what overhangs it would join it in shadow
   girder = { color = "#545c84", pattern = { kind = "cells", size = 0.5, joint = 0.35, variation = 0.08 }, bump = 0.5 },
+  treads = { color = "#9094b4", pattern = { kind = "ridges", size = { 0, 0.28 }, joint = 0.3 }, bump = 0.3 },
   ribbed = { color = "#4c5470", pattern = { kind = "ridges", size = { 0, 0.09 }, joint = 0.4 }, bump = 0.8 },
   steel = { color = "#ccd4e4", specular = 0.6, metal = 0.5, roughness = 0.35 },
   gold = { color = "#ffc450", specular = 0.65, metal = 0.6, roughness = 0.3 },

@@ -64,9 +64,9 @@ local tower = iso.model({
   roundness = 2,
   ghost = true,
   build = function(m)
-    m:cylinder({ radius = 0.95, top = 0.85, height = 0.3, sides = 8, smooth = false, material = paint.footing })
-    m:cylinder({ radius = 0.68, top = 0.46, height = 2.2, material = paint.hull })
-    m:cylinder({ at = { 0, 0, 1.3 }, radius = 0.57, top = 0.54, height = 0.3, material = paint.orange })
+    m:cylinder({ radius = 0.95, top = 0.65, height = 0.5, sides = 8, smooth = false, material = paint.footing })
+    m:cylinder({ radius = 0.5, height = 2.2, material = paint.hull })
+    m:cylinder({ at = { 0, 0, 1.1 }, radius = 0.51, height = 0.3, material = paint.orange })
     m:lathe({ profile = { { 0.45, 2 }, { 0.95, 2.35 }, { 1, 2.5 }, { 0.85, 2.5 } }, material = paint.shell })
     m:cylinder({
       at = { 0, 0, 2.5 },
@@ -80,6 +80,7 @@ local tower = iso.model({
     end)
     m:lathe({ profile = { { 1.04, 2.86 }, { 1.04, 2.95 }, { 0.7, 3.12 }, { 0, 3.16 } }, material = paint.shell })
     m:cylinder({ at = { 0, 0, 3.1 }, radius = 0.36, height = 0.16, bevel = 0.04, material = paint.orange })
+    m:light({ kind = "porch", at = { 1.1, 1.1, 0.7 } })
     aerial(m, { 0, 0, 3.2 }, 1)
     aerial(m, { 0.2, -0.2, 3.2 }, 0.55)
   end,

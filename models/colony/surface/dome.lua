@@ -69,8 +69,8 @@ local function garden(m, radius)
   m:disc({ radius = radius * 0.36, thickness = 0.03, material = { color = "#38c0d0", emissive = 0.1 } })
   m:around(12, function(_, bed)
     for out = radius * 0.56, radius * 0.9, 0.28 do
-      for side = -0.14, 0.14, 0.28 do
-        foliage(m, vector.polar(out, side * 100 / out * 0.8), 0.17, CROPS[bed % #CROPS + 1])
+      for aside = -0.2, 0.2, 0.4 do
+        foliage(m, { out, aside, 0 }, 0.17, CROPS[bed % #CROPS + 1])
       end
     end
   end)

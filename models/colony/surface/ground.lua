@@ -37,7 +37,7 @@ local function water(color)
   local surface = { color = color, emissive = 0.13, specular = 0.6, roughness = 0.2 }
   return tile(surface, -0.14, function(m, at)
     local size = { m.random:float(0.1, 0.3), 0.03, 0.002 }
-    m:box({ at = at, size = size, rotate = -45, material = { from = surface, tone = 1.2 } })
+    m:box({ at = at, size = size, rotate = -45, material = { from = surface, tone = 1.35 } })
   end)
 end
 
@@ -49,7 +49,7 @@ return {
     m:dome({ at = at, radius = m.random:float(0.04, 0.09), height = 0.04, material = color })
   end),
   shallows = water("#28acb4"),
-  deeps = water("#1c84a4"),
+  deeps = water("#1874a0"),
 
   paving = iso.model({
     variants = 4,

@@ -10,6 +10,7 @@ local pad = iso.model({
     m:floor({ from = { -2.4, -2.4, 0 }, to = { 2.4, 2.4, DECK } })
     m:ring({ radius = 1.85, z = DECK, thickness = 0.12, height = 0.01, sides = 48, material = "#f4c050" })
     m:disc({ at = { 0, 0, DECK }, radius = 0.9, thickness = 0.004, material = paint.navy })
+    m:light({ kind = "mast", at = { 1.2, 2.2, 1.2 } })
     m:around(8, function()
       m:box({ at = { 2.12, 0, DECK }, size = { 0.1, 0.6, 0.005 }, material = paint.shell })
       m:dome({ at = iso.vector.polar(2.36, 22.5, DECK), radius = 0.07, material = paint.amber })

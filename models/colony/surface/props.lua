@@ -1,6 +1,9 @@
 local iso = require("gmm.iso")
 local paint = require("models.colony.kit.paint")
 
+-- A scene would take the space between these and the deck for a wall.
+local ARCH, HANGER = { from = paint.orange, shadowless = true }, { from = paint.shell, shadowless = true }
+
 ---@param m gmm.Builder
 ---@param at gmm.Vec3
 ---@param material gmm.MaterialLike
@@ -31,7 +34,7 @@ return {
     footprint = { 0.4, 0.4 },
     build = function(m)
       m:cylinder({ radius = 0.13, top = 0.07, height = 0.3, material = paint.navy })
-      m:cylinder({ radius = 0.045, height = 1.2, material = paint.shell })
+      m:cylinder({ radius = 0.045, height = 1.2, material = paint.navy })
       m:cylinder({ at = { 0, 0, 1.1 }, radius = 0.085, height = 0.08, material = paint.orange })
       m:cylinder({ at = { 0, 0, 1.18 }, radius = 0.06, height = 0.42, material = { color = "#ffe0b0", emissive = 1 } })
       m:cylinder({ at = { 0, 0, 1.6 }, radius = 0.085, height = 0.05, material = paint.navy })
@@ -89,8 +92,8 @@ return {
     fps = 8,
     build = function(m, p)
       m:cylinder({ radius = 0.025, height = 2, material = paint.shell })
-      for stripe, material in ipairs({ paint.orange, paint.shell, paint.orange }) do
-        local path = {}
+      for stripe, color in ipairs({ "#ff8028", "#ffffff", "#ff8028" }) do
+        local path, material = {}, { color = color, translucency = 1, emissive = 0.08 }
         for i = 0, 7 do
           path[i + 1] =
             { 0.015 * i * iso.vector.sincos(360 * p.phase - 60 * i), -0.12 * i, 2.05 - 0.16 * stripe - 0.012 * i }
@@ -113,10 +116,10 @@ return {
           local x = 3.6 * i / 8
           arch[i + 1] = { x, 0.86, 1.3 * (1 - (i / 8) ^ 2) }
           if i % 2 == 1 then
-            m:tube({ from = { x, 0.86, 0 }, to = arch[i + 1], radius = 0.02, material = paint.shell })
+            m:tube({ from = { x, 0.86, 0 }, to = arch[i + 1], radius = 0.02, material = HANGER })
           end
         end
-        m:tube({ path = arch, radius = 0.075, material = paint.orange })
+        m:tube({ path = arch, radius = 0.075, material = ARCH })
         m:box({ from = { 0, 0.78, -0.22 }, to = { 4, 0.94, 0.06 }, material = paint.shell })
         m:box({ from = { 0, 0.93, -0.12 }, to = { 3.3, 0.95, -0.07 }, material = paint.cyan })
         m:box({ at = { 3.7, 0.86, -0.3 }, size = { 0.36, 0.26, 0.6 }, bevel = 0.05, material = paint.navy })
