@@ -37,6 +37,7 @@ typedef enum {
     X(pack, GMM_IN_SANDBOX)                                                                        \
     X(picture, GMM_IN_SANDBOX)                                                                     \
     X(page, GMM_IN_SANDBOX)                                                                        \
+    X(proxy, GMM_IN_SANDBOX)                                                                       \
     X(media, GMM_PURE)                                                                             \
     X(light, GMM_IN_SANDBOX)                                                                       \
     X(live, GMM_IN_HOST)                                                                           \

@@ -17,6 +17,7 @@ local waiting = require("engine.waiting")
 ---@field font gmm.font
 ---@field gen gmm.gen
 ---@field glsl gmm.glsl
+---@field godot gmm.godot
 ---@field fx gmm.fx
 ---@field iso gmm.iso
 ---@field json gmm.native.json

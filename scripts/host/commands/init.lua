@@ -13,6 +13,7 @@ local TEMPLATES = {
     pipeline = "pipelines/homestead.lua",
   },
   colony = { folder = ".", glob = "{models/colony/**,pipelines/colony.lua}", pipeline = "pipelines/colony.lua" },
+  godot = { folder = "templates/godot", glob = "**", pipeline = "pipelines/world.lua" },
 }
 
 --- Where the annotated library is copied, for editors that use lua-language-server.

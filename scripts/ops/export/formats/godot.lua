@@ -1,12 +1,12 @@
 --- Godot 4 resources: an AtlasTexture for each sprite in NAME/, and the animations as a SpriteFrames in NAME.tres.
---- Paths are relative, so the files work anywhere in a project.
+--- Baked sprites also get NAME.info.tres. Paths are relative, so the files work anywhere in a project.
 
 local common = require("ops.export.common")
 local godot_text = require("ops.export.godot_text")
 local json = require("native.json")
 local path = require("engine.path")
 
-local quote = godot_text.quote
+local made_of, quote = godot_text.made_of, godot_text.quote
 
 ---@param add fun(format: string, ...: any)
 ---@param layout gmm.Layout
@@ -33,10 +33,35 @@ local function centred(offset, size, pivot)
   return offset + math.max(lack, 0), size + math.abs(lack)
 end
 
+--- What the JSON manifest has of a baked frame. Its points' pixels count from the pivot, as the node's do.
+---@param layout gmm.Layout
+---@param frame gmm.Frame
+---@return table<string, any>
+local function baked_fields(layout, frame)
+  local fields, stamp, dress = common.carried(frame) or {}, frame.stamp, common.dress(layout, frame)
+  fields.page, fields.shadow_of = layout.layers[2] and frame.z0 and frame.page - 1, frame.meta.shadow_of
+  fields.height_range = frame.z0 and made_of("Vector2", { frame.z0, frame.z1 })
+  fields.draw, fields.shadows = dress and dress.draw[1] and dress.draw, dress and dress.shadows[1] and dress.shadows
+  for name, point in pairs(common.point_pixels(layout, frame) or {}) do
+    fields.point_pixels = fields.point_pixels or {}
+    local at = made_of("Vector2", { point.x - frame.pivot_x, point.y - frame.pivot_y })
+    fields.point_pixels[name] = { at = at, in_front = point.inFront }
+  end
+  fields.stamp = stamp
+    and {
+      page = stamp.page - 1,
+      region = made_of("Rect2", { stamp.x, stamp.y, stamp.width, stamp.height }),
+      origin = made_of("Vector2", { stamp.pivot_x or 0, stamp.pivot_y or 0 }),
+      height_range = made_of("Vector2", { stamp.z0 or 0, stamp.z1 or 0 }),
+    }
+  return fields
+end
+
 ---@param add fun(format: string, ...: any)
+---@param layout gmm.Layout
 ---@param frame gmm.Frame
 ---@param page_format string
-local function add_region(add, frame, page_format)
+local function add_region(add, layout, frame, page_format)
   local x, width = centred(frame.offset_x, frame.source_width, frame.pivot_x)
   local y, height = centred(frame.offset_y, frame.source_height, frame.pivot_y)
   add("atlas = " .. page_format, frame.page)
@@ -44,6 +69,9 @@ local function add_region(add, frame, page_format)
   add("margin = Rect2(%d, %d, %d, %d)", x, y, width - frame.width, height - frame.height)
   if frame.borders then
     add("metadata/borders = Vector4i(%s)", table.concat(frame.borders, ", "))
+  end
+  for field, value in pairs(baked_fields(layout, frame)) do
+    add("metadata/%s = %s", field, godot_text.value(value))
   end
 end
 
@@ -57,7 +85,7 @@ local function atlas_texture(layout, base, frame)
   add('[gd_resource type="AtlasTexture" format=3]\n')
   local page_format = declare_pages(add, layout, up .. path.base(base), { [frame.page] = true })
   add("\n[resource]")
-  add_region(add, frame, page_format)
+  add_region(add, layout, frame, page_format)
   return table.concat(lines)
 end
 
@@ -85,11 +113,40 @@ local function sprite_frames(layout, base)
   local page_format = declare_pages(add, layout, path.base(base), pages)
   for id, frame in ipairs(used) do
     add('\n[sub_resource type="AtlasTexture" id="frame_%d"]', id)
-    add_region(add, frame, page_format)
+    add_region(add, layout, frame, page_format)
   end
   add("\n[resource]\nanimations = [%s]", table.concat(entries, ", "))
   if next(motions) then
     add("metadata/playback = %s", json.encode(motions))
+  end
+  return table.concat(lines)
+end
+
+--- The camera, the slots, and the texture of every layer of every page.
+---@param layout gmm.Layout
+---@param name string of the atlas's files
+---@return string
+local function atlas_info(layout, name)
+  local lines, add = common.lines()
+  local function texture(file)
+    add('[ext_resource type="Texture2D" path=%s id="%d"]', quote(file), #lines)
+    return godot_text.literal('ExtResource("%d")', #lines - 1)
+  end
+  add('[gd_resource type="Resource" format=3]\n')
+  local info = { camera = common.camera(layout), slots = common.slots(layout), pages = {} }
+  for page in ipairs(layout.pages) do
+    info.pages[page] = {}
+    for _, layer in ipairs(layout.layers) do
+      info.pages[page][layer] = texture(layout:page_file(name, page, layer))
+    end
+  end
+  for page in ipairs(layout.stamps) do
+    info.stamps = info.stamps or {}
+    info.stamps[page] = texture(layout:page_file(name, page, "stamp"))
+  end
+  add("\n[resource]")
+  for field, value in pairs(info) do
+    add("metadata/%s = %s", field, godot_text.value(value))
   end
   return table.concat(lines)
 end
@@ -99,6 +156,7 @@ return {
   name = "godot",
   files = function(layout, base)
     local files = { [base .. ".tres"] = next(layout.animations) and sprite_frames(layout, base) }
+    files[base .. ".info.tres"] = layout.info.camera and atlas_info(layout, path.base(base))
     local strips = {}
     for _, frame in ipairs(layout.frames) do
       files[common.file_for(files, base, frame, "tres")] = atlas_texture(layout, base, frame)
