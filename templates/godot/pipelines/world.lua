@@ -36,7 +36,7 @@ local function stream(x)
   return 26 + (math.abs(x - 21.5) > 2 and 1.4 * math.sin((x - 21.5) / 3) or 0)
 end
 
-local function glade()
+local glade = gmm.once(function()
   local s = gmm.scene.new(sprites(), { size = { SIDE, SIDE }, start = { 20, 20 }, look_at = { 20, 20 } })
   s:terrain("grass")
   s:terrain("path", { from = { 15, 20 }, to = { 25, 20 } })
@@ -72,7 +72,7 @@ local function glade()
 
   s:walker("watchman", { { 16, 19 }, { 23, 19, wait = 1 }, { 23, 21 }, { 16, 21 } })
   return gmm.scene.join({ glade = s })
-end
+end)
 
 gmm.output("art", function()
   return gmm.godot.scenes(glade(), { time = 0.62 })

@@ -41,6 +41,8 @@ func _init() -> void:
 	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	var holder := WorldEnvironment.new()
 	holder.environment = environment
+	visibility_changed.connect(func() -> void: holder.environment = environment if is_visible_in_tree() else null)
+	ready.connect(visibility_changed.emit)
 	add_child(holder, false, INTERNAL_MODE_BACK)
 	add_to_group(&"gmm_day")
 
