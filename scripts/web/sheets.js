@@ -70,6 +70,91 @@ class Walk {
 /** @type {(value: number, most: number) => number} */
 const ceilingWithin = (value, most) => (value <= 0 ? 0 : value >= most ? most : Math.ceil(value) | 0);
 
+/** A sheet on its way through the field. The loop over texels is the hottest there is, so it keeps to plain numbers. */
+class FieldWalk {
+  /** The rays from this one up to that one have all stopped. */
+  done = 0;
+  until = 0;
+
+  /**
+   * @param {Float32Array} stops
+   * @param {Sheet} sheet
+   * @param {number} levels of the field's heights, a tile
+   */
+  constructor(stops, { first, down, count, lead, rise }, levels) {
+    this.stops = stops;
+    this.count = count;
+    this.lead = lead;
+    this.blocks = new Walk(
+      [0, 1].map((i) => ((first[i] + MARGIN) * TEXELS) / BLOCK),
+      [0, 1].map((i) => (down[i] * TEXELS) / BLOCK),
+    );
+    // The ray that is at a level of the field when the first is at t is level * perLevel + t * perT - base.
+    this.perLevel = 1 / (levels * rise);
+    this.perT = -down[2] / rise;
+    this.base = first[2] / rise;
+  }
+
+  /**
+   * The rays from low up to high meet a top, or what is under it, in a texel that the first enters at t.
+   * @type {(low: number, high: number, top: number, t: number) => void}
+   */
+  stop(low, high, top, t) {
+    const { stops, done, until, lead } = this;
+    const [level, slope] = [top * this.perLevel - this.base, 1 / this.perT];
+    for (let i = low; i < high; i++) {
+      if (i >= done && i < until) i = until - 1;
+      else if (stops[i] === Infinity) stops[i] = Math.max(t, (i - level) * slope) - i * lead;
+    }
+    const joins = low <= until && high >= done;
+    this.done = joins && done < low ? done : low;
+    this.until = joins && until > high ? until : high;
+  }
+
+  /** Crosses the block that it has come to. @param {Int32Array} columns of that block's chunk */
+  crossBlock(columns) {
+    const { blocks, perLevel, perT, base, count } = this;
+    const { aheadX, aheadY, leave: end } = blocks;
+    let t = blocks.enter;
+    const startX = (blocks.fromX + blocks.wayX * t - blocks.x) * BLOCK;
+    const startY = (blocks.fromY + blocks.wayY * t - blocks.y) * BLOCK;
+    const x = clamp(startX | 0, 0, BLOCK - 1);
+    const y = clamp(startY | 0, 0, BLOCK - 1);
+    const deltaX = Math.abs(blocks.perX) / BLOCK;
+    const deltaY = Math.abs(blocks.perY) / BLOCK;
+    let nextX = t + ((x + aheadX - startX) * blocks.perX) / BLOCK;
+    let nextY = t + ((y + aheadY - startY) * blocks.perY) / BLOCK;
+    let index = ((blocks.y & (BLOCKS - 1)) * BLOCK + y) * CHUNK + (blocks.x & (BLOCKS - 1)) * BLOCK + x;
+    const strideX = aheadX ? 1 : -1;
+    const strideY = aheadY ? CHUNK : -CHUNK;
+    while (t < end - 1e-9) {
+      const column = columns[index & (CHUNK * CHUNK - 1)];
+      const enter = t;
+      if (nextX <= nextY) {
+        t = nextX;
+        nextX += deltaX;
+        index += strideX;
+      } else {
+        t = nextY;
+        nextY += deltaY;
+        index += strideY;
+      }
+      if (column === 0) continue;
+      const entry = enter * perT - base;
+      const exit = t * perT - base;
+      let top = column & 255;
+      const high = top * perLevel + exit;
+      const low = ((column >> 8) & 255) * perLevel + entry;
+      if (high <= 0 || (high <= this.until && (low > this.done - 1 || this.done === 0))) continue;
+      if (column >>> 24) {
+        this.stop(ceilingWithin((column >>> 24) * perLevel + entry, count), ceilingWithin(high, count), top, enter);
+        top = (column >> 16) & 255;
+      }
+      this.stop(ceilingWithin(low, count), ceilingWithin(top * perLevel + exit, count), top, enter);
+    }
+  }
+}
+
 /**
  * Writes where the field stops each ray, while the first is within a span of t.
  * @param {Float32Array} stops Infinity to begin with
@@ -78,59 +163,20 @@ const ceilingWithin = (value, most) => (value <= 0 ? 0 : value >= most ? most : 
  * @param {Sheet} sheet
  * @param {number[]} span
  */
-export function traceField(stops, scene, field, { first, down, count, lead, rise }, [near, far]) {
-  const from = [(first[0] + MARGIN) * TEXELS, (first[1] + MARGIN) * TEXELS];
-  const way = [down[0] * TEXELS, down[1] * TEXELS];
-  const texels = new Walk(from, way);
-  const blocks = new Walk([from[0] / BLOCK, from[1] / BLOCK], [way[0] / BLOCK, way[1] / BLOCK]);
-  const [level, base, fall, perRise] = [1 / scene.levels, first[2], down[2], 1 / rise];
-  const stopped = new Int32Array(2); // a run of rays that have all stopped
-
-  /**
-   * The rays from low up to high meet a top, or what is under it.
-   * @type {(low: number, high: number, top: number) => void}
-   */
-  function stop(low, high, top) {
-    const done = stopped[0];
-    const until = stopped[1];
-    for (let i = low; i < high; i++) {
-      if (i >= done && i < until) i = until - 1;
-      else if (stops[i] === Infinity) stops[i] = Math.max(texels.enter, (top - i * rise) / fall) - i * lead;
-    }
-    const joins = low <= until && high >= done;
-    stopped[0] = joins && done < low ? done : low;
-    stopped[1] = joins && until > high ? until : high;
-  }
-
+export function traceField(stops, { levels }, field, sheet, [near, far]) {
+  const walk = new FieldWalk(stops, sheet, levels);
+  const { blocks } = walk;
   let [chunk, chunkX, chunkY] = [/** @type {Chunk | undefined} */ (undefined), 0, 0];
   for (blocks.start(near, -Infinity, -Infinity, Infinity, Infinity); blocks.enter < far; blocks.step()) {
     const x = Math.floor(blocks.x / BLOCKS);
     const y = Math.floor(blocks.y / BLOCKS);
     if (!chunk || x !== chunkX || y !== chunkY) chunk = field.chunk((chunkX = x), (chunkY = y));
-    const lowest = base + blocks.leave * fall;
-    if (!chunk.top || chunk.top <= lowest) continue;
+    // What is under every ray that has yet to stop need not be read, or even built.
+    const lowest = ((walk.done ? 0 : walk.until) + walk.base - blocks.leave * walk.perT) / walk.perLevel;
+    if (!chunk.top || chunk.top * levels <= lowest) continue;
     const { columns, highest } = chunk.solids;
-    const tallest = highest[(blocks.y - y * BLOCKS) * BLOCKS + blocks.x - x * BLOCKS] * level;
-    if (!tallest || tallest <= lowest) continue;
-
-    const left = blocks.x * BLOCK;
-    const back = blocks.y * BLOCK;
-    texels.start(blocks.enter, left, back, left + BLOCK, back + BLOCK);
-    for (; texels.enter < blocks.leave; texels.step()) {
-      const column = columns[(texels.y & (CHUNK - 1)) * CHUNK + (texels.x & (CHUNK - 1))];
-      if (!column) continue;
-      let top = (column & 255) * level - base;
-      let high = ceilingWithin((top - texels.leave * fall) * perRise, count);
-      const entry = base + texels.enter * fall; // the first ray's height
-      const low = ceilingWithin((((column >> 8) & 255) * level - entry) * perRise, count);
-      if (!high || (low >= stopped[0] && high <= stopped[1])) continue;
-      if (column >>> 24) {
-        stop(ceilingWithin(((column >>> 24) * level - entry) * perRise, count), high, top);
-        top = ((column >> 16) & 255) * level - base;
-        high = ceilingWithin((top - texels.leave * fall) * perRise, count);
-      }
-      stop(low, high, top);
-    }
+    const tallest = highest[(blocks.y & (BLOCKS - 1)) * BLOCKS + (blocks.x & (BLOCKS - 1))];
+    if (tallest && tallest > lowest) walk.crossBlock(columns);
   }
 }
 

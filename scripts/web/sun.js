@@ -30,6 +30,7 @@ const bitsOf = (tint) =>
   tint.reduce((bits, part, i) => bits | (Math.round(clamp(part, 0, 1) * SUN_TINTS) << (6 * i)), 0);
 
 const CLEAR = bitsOf([1, 1, 1]);
+const OPEN_PAIR = depthOf(Infinity) * 0x10001;
 
 /**
  * Where the sun's rays start, and how points find theirs.
@@ -250,7 +251,8 @@ export class SunMap {
  */
 function pack(texels, stops, levels) {
   for (let i = 0; i <= texels.length; i += 2) {
-    const pair = depthOf(stops[i] * levels) | (depthOf(stops[i + 1] * levels) << 16);
+    const open = stops[i] === Infinity && stops[i + 1] === Infinity;
+    const pair = open ? OPEN_PAIR : depthOf(stops[i] * levels) | (depthOf(stops[i + 1] * levels) << 16);
     if (i > 0) texels[i - 1] = pair;
     if (i < texels.length) texels[i] = pair;
   }
