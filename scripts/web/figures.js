@@ -46,7 +46,7 @@ function poseOf({ legs, phase, period, height, lights }, seconds) {
 
 /** How far from someone their sprite or their light may show, and how tall they may be. */
 const extremesOf = remembered((/** @type {Scene} */ scene) => {
-  const looks = Object.values(scene.looks).filter((look) => look.stamps);
+  const looks = Object.values(scene.looks); // an actor may wear any
   const lights = looks.flatMap((look) => look.lights?.flat() ?? []);
   const reaches = looks.flatMap((look) => reachesOf(scene)(look).map(Math.abs));
   return {
@@ -54,7 +54,7 @@ const extremesOf = remembered((/** @type {Scene} */ scene) => {
       (a, b) => Math.max(a, b),
       1,
     ),
-    height: Math.max(2, ...looks.map((look) => look.top)),
+    height: looks.reduce((most, { top }) => Math.max(most, top), 2),
   };
 });
 
@@ -85,15 +85,13 @@ export function castOf(scene, view, sun, { seconds, actors }) {
   const figures = [];
   /** @type {(actor: Actor, number: number) => void} */
   function add({ x, y, z = 0, look: name, seconds: clock = seconds, height, lit = true }, number) {
+    if (!meets(area, [x, y, x, y])) return;
     const look = scene.looks[name];
     const frame = frameOf(look, clock);
     const [stamp, carried] = [look.stamps?.[frame] || look.stamp, (lit && look.lights?.[frame]) || []];
     figures.push({ x, y, z, height: height ?? look.top, look: name, clock, stamp, lights: carried, number });
   }
-  for (const walker of walkers.near(area)) {
-    const pose = poseOf(walker, seconds);
-    if (meets(area, [pose.x, pose.y, pose.x, pose.y])) add(pose, scene.lights.length + walkers.orderOf(walker));
-  }
+  for (const walker of walkers.near(area)) add(poseOf(walker, seconds), scene.lights.length + walkers.orderOf(walker));
   actors.forEach((actor, i) => add(actor, scene.lights.length + scene.walkers.length + i));
 
   const lit = grown(shown, reach);

@@ -143,6 +143,20 @@ const SHARED = [
   ...Object.entries(REAL).map(([name, value]) => `#define ${name} (${value.toFixed(6)})\n`),
 ].join("");
 
+/**
+ * For each type of uniform but the samplers.
+ * @type {Record<string, (gl: WebGL2RenderingContext, location: WebGLUniformLocation | null, value: any) => void>}
+ */
+const SETTERS = {
+  BOOL: (gl, location, value) => gl.uniform1i(location, value),
+  INT: (gl, location, value) => gl.uniform1i(location, value),
+  FLOAT: (gl, location, value) => gl.uniform1f(location, value),
+  FLOAT_VEC2: (gl, location, value) => gl.uniform2fv(location, value),
+  FLOAT_VEC3: (gl, location, value) => gl.uniform3fv(location, value),
+  FLOAT_VEC4: (gl, location, value) => gl.uniform4fv(location, value),
+  FLOAT_MAT3: (gl, location, value) => gl.uniformMatrix3fv(location, false, value),
+};
+
 export class Program {
   /**
    * @param {WebGL2RenderingContext} gl
@@ -168,7 +182,8 @@ export class Program {
     }
     this.uniforms = Array.from({ length: gl.getProgramParameter(program, GL.ACTIVE_UNIFORMS) }, (_, i) => {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, i));
-      return { path: name.split("."), type, location: gl.getUniformLocation(program, name) };
+      const setter = Object.entries(SETTERS).find(([known]) => Reflect.get(GL, known) === type)?.[1];
+      return { path: name.split("."), setter, location: gl.getUniformLocation(program, name) };
     });
   }
 
@@ -177,20 +192,14 @@ export class Program {
     const { gl } = this;
     gl.useProgram(this.program);
     let unit = 0;
-    for (const { path, type, location } of this.uniforms) {
-      const value = path.reduce((holder, key) => holder[key], /** @type {any} */ (values));
-      if (value === undefined) throw new Error(`the uniform ${path.join(".")} has no value`);
-      if (type === GL.FLOAT) gl.uniform1f(location, value);
-      else if (type === GL.INT || type === GL.BOOL) gl.uniform1i(location, value);
-      else if (type === GL.FLOAT_VEC2) gl.uniform2fv(location, value);
-      else if (type === GL.FLOAT_VEC3) gl.uniform3fv(location, value);
-      else if (type === GL.FLOAT_VEC4) gl.uniform4fv(location, value);
-      else if (type === GL.FLOAT_MAT3) gl.uniformMatrix3fv(location, false, value);
-      else {
+    for (const { path, setter, location } of this.uniforms) {
+      const value = path.reduce((holder, key) => holder?.[key], /** @type {any} */ (values));
+      // A driver may list a uniform that only dead code reads. A sampler needs a unit of its own even so.
+      if (!setter) {
         gl.activeTexture(GL.TEXTURE0 + unit);
-        gl.bindTexture(value.kind, value.handle);
+        gl.bindTexture(value?.kind ?? GL.TEXTURE_2D, value?.handle ?? null);
         gl.uniform1i(location, unit++);
-      }
+      } else if (value !== undefined) setter(gl, location, value);
     }
   }
 

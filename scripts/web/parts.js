@@ -5,7 +5,6 @@ import { WHOLE } from "./layout.js";
 import { remembered } from "./maths.js";
 import { lightsOf, panesOf } from "./places.js";
 
-const VOXELS = 16; // a tile
 const WALL_INSET = 0.16; // a room's surfaces take their light from so far inside it
 
 /** @type {() => Parts} */
@@ -60,7 +59,8 @@ export function partsFrom({ volume }, model) {
 export function shift(scene, piece, to) {
   const { lights, panes, obstacles, floors, boxes } = partsOf(scene)(piece);
   const by = to.map((part, i) => part - piece.at[i]);
-  const voxels = to.map((part, i) => Math.round(part * VOXELS) - Math.round(piece.at[i] * VOXELS));
+  const density = scene.volume?.density ?? 0;
+  const voxels = to.map((part, i) => Math.round(part * density) - Math.round(piece.at[i] * density));
   /** @param {number[]} point */
   const moved = (point) => point.map((part, i) => part + by[i]);
   for (const light of lights) light.at = moved(light.at);
@@ -102,4 +102,5 @@ const isWithinWalls = ({ size }, area) =>
   size.every((side, i) => area[i + 2] > WALL_INSET && area[i] < side - WALL_INSET);
 
 /** In tiles. @type {(scene: Scene, box: number[]) => number[]} */
-export const areaOfBox = ({ volume }, box) => [0, 1, 3, 4].map((i) => (box[i] + (volume?.origin[i % 3] ?? 0)) / VOXELS);
+export const areaOfBox = ({ volume }, box) =>
+  [0, 1, 3, 4].map((i) => (box[i] + (volume?.origin[i % 3] ?? 0)) / (volume?.density ?? 1));

@@ -216,7 +216,7 @@ export class Renderer {
     let shadows = this.#shadows.get(scene);
     if (shadows?.catchUp()) return shadows;
     shadows?.dispose();
-    shadows = new Shadows(this.#gl, scene, this.#world.constants, this.#stamps.pages, this.#programs);
+    shadows = new Shadows(this.#gl, scene, this.#world.constants.fixture, this.#stamps.pages, this.#programs);
     this.#shadows.set(scene, shadows);
     return shadows;
   }

@@ -31,19 +31,18 @@ export class Shadows {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {Scene} scene
-   * @param {Record<string, any>} constants
+   * @param {number} fixture the radius of an outdoor lamp's own post
    * @param {Stamps} stamps
    * @param {Programs} programs
    */
-  constructor(gl, scene, constants, stamps, programs) {
+  constructor(gl, scene, fixture, stamps, programs) {
     const { volume, size } = scene;
     const planes = planesOf(scene.ground);
     const glass = new Float32Array([1, 1, 1, ...(volume?.glass.flat() ?? [])]);
     this.gl = gl;
     this.scene = scene;
     this.programs = programs;
-    /** @type {number} */
-    this.fixture = constants.fixture;
+    this.fixture = fixture;
     this.field = new Field(scene, stamps);
     /** Those of trace.glsl. */
     this.switches = { INDOORS: Boolean(volume), TINTS: Boolean(scene.glazed), HILLS: Boolean(planes) };
@@ -54,7 +53,7 @@ export class Shadows {
       voxels: new Texture(gl, "R8UI", volume?.size ?? [1, 1, 1]),
       glass: new Texture(gl, "RGB32F", [glass.length / 3, 1]).write(glass),
       volume_origin: volume?.origin,
-      volume_density: /** @type {number} */ (constants.voxels),
+      volume_density: volume?.density ?? 1,
     };
     this.#stamps = stamps;
     this.#form = formOf(scene);
@@ -107,7 +106,6 @@ export class Shadows {
 
   /** @param {number[]} area */
   #writeVoxels(area) {
-    const { voxels, volume_density } = this.solids;
-    if (this.scene.volume) writeVoxels(voxels, this.scene, volume_density, this.#stamps, area);
+    if (this.scene.volume) writeVoxels(this.solids.voxels, this.scene, this.#stamps, area);
   }
 }

@@ -131,8 +131,8 @@ export class SunMap {
   }
 
   #room() {
-    const { origin, size } = /** @type {Volume} */ (this.#shadows.scene.volume);
-    const voxel = 1 / this.#shadows.solids.volume_density;
+    const { origin, size, density } = /** @type {Volume} */ (this.#shadows.scene.volume);
+    const voxel = 1 / density;
     return cornersOfBox(blend(origin, voxel), blend(origin, voxel, size, voxel));
   }
 

@@ -131,6 +131,8 @@ export interface Door {
 }
 
 export interface Volume {
+  /** Voxels a tile. */
+  density: number;
   origin: number[];
   size: number[];
   glass: number[][];
@@ -160,6 +162,10 @@ export interface Scene {
   /** The looks of the visitor, facing +y, -x, -y and +x. */
   player?: { idle: string[]; walk: string[] };
   ground: Ground;
+  /**
+   * In the file, a map of over 128x128 tiles has `{ sorts, placed }`: pieces with their origin at x, y = 0, 0, and for
+   * each piece in turn the place of its sort, from 0, and its x and y. `openWorld` spells them out.
+   */
   pieces: Piece[];
   /** What `addPiece` may add, by name. */
   stock: Record<string, Model[]>;
@@ -196,7 +202,6 @@ export interface Manifest {
     fixture: number;
     switches: string[];
     terms: Record<string, Record<string, boolean>>;
-    voxels: number;
   };
   /** Addresses, relative to the manifest, by layer: "albedo" for its first page, then "albedo-1" and so on. */
   images: Record<string, string>;

@@ -10,12 +10,11 @@ import { piecesOf } from "./places.js";
  * Writes the voxels over an area, from floor to ceiling.
  * @param {Texture} texture
  * @param {Scene} scene
- * @param {number} density voxels a tile
  * @param {Stamps} stamps
  * @param {number[]} area
  */
-export function writeVoxels(texture, scene, density, stamps, area) {
-  const { origin, size: whole, boxes } = /** @type {Volume} */ (scene.volume);
+export function writeVoxels(texture, scene, stamps, area) {
+  const { origin, size: whole, density, boxes } = /** @type {Volume} */ (scene.volume);
   const edges = area.map((edge, i) => clamp(Math.floor(edge * density) - origin[i & 1] + (i >> 1), 0, whole[i & 1]));
   const [corner, size] = [
     [edges[0], edges[1], 0],

@@ -1,24 +1,12 @@
 /** Loads what the exporter wrote. */
 /** @import { Manifest, Scene, World } from "./types.js" */
+import { unpack } from "./packed.js";
 
 /** @param {URL} url */
 async function download(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} could not be loaded: status ${response.status}`);
   return response;
-}
-
-/**
- * A large map's lists of tiles may be written as runs: a value, and how often it comes.
- * @param {number[] | { runs: number[] }} list
- */
-function unpacked(list) {
-  if (!("runs" in list)) return list;
-  const values = [];
-  for (let i = 0; i < list.runs.length; i += 2) {
-    for (let left = list.runs[i + 1]; left > 0; left--) values.push(list.runs[i]);
-  }
-  return values;
 }
 
 /**
@@ -33,9 +21,7 @@ export async function openWorld(manifest, base = location.href) {
     // The layers are data, which the browser must not touch up.
     return [layer, await createImageBitmap(blob, { premultiplyAlpha: "none", colorSpaceConversion: "none" })];
   });
-  for (const { ground } of manifest.scenes) {
-    Object.assign(ground, Object.fromEntries(Object.entries(ground).map(([name, list]) => [name, unpacked(list)])));
-  }
+  manifest.scenes.forEach(unpack);
   return { ...manifest, bitmaps: Object.fromEntries(await Promise.all(decoding)) };
 }
 

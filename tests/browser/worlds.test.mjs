@@ -28,7 +28,7 @@ const SHOTS = {
 const PIPELINE = `
 local gmm, kit, small = require("gmm"), require("lamp_kit"), require("valley_kit")
 
-local hills = kit.plain({ lights = { searchlight = {} } })
+local hills = kit.plain()
 hills:ground(nil, { from = { 2, 2 }, to = { 7, 7 }, height = 1.5 })
 hills:ground(nil, { from = { 10, 4 }, to = { 11, 6 }, height = 2.5 })
 hills:ramp({ from = { 3, 8 }, to = { 4, 10 } })
@@ -37,6 +37,7 @@ hills:place("house", 4, 4)
 hills:place("crate", 7, 7)
 hills:place("crate", 9, 9)
 hills:place("rug", 7, 5)
+hills:place("beacon", 14, 14, { lit = false }) -- the scene does not define its kind of light
 hills:light("lamp_post", 7, 6, 1.2)
 hills:light("lamp_post", 6, 10, 0.8)
 hills:walker("watchman", { { 3, 11 }, { 3, 7 } }, { phase = 1 })
@@ -56,6 +57,9 @@ local town = gmm.scene.new(set, { size = { 160, 160 }, lights = { spark = spark 
 town:ground("grass")
 town:ground(nil, { from = { 120, 150 }, to = { 140, 159 }, height = 3 })
 town:place("slab", 130, 128)
+town:place("hut", 141, 141, { cutaway = true })
+town:place("hut", 137, 143, { cutaway = true })
+town:place("hut", 145, 137)
 for i = 0, 80 do
   local x, y = 132 + i % 9 * 2, 132 + i // 9 * 2
   town:light("spark", x, y, 0.8)
@@ -168,10 +172,11 @@ test("a frame does not depend on those before it", async () => {
   assert.deepEqual(await frame(look_at), first);
 });
 
-test("a large map's lists of tiles are written as runs", () => {
-  const [{ ground }] = JSON.parse(fs.readFileSync(out("town/world.json"), "utf8")).scenes;
+test("a large map's tiles are written as runs, and its pieces by their sorts", () => {
+  const [{ ground, pieces }] = JSON.parse(fs.readFileSync(out("town/world.json"), "utf8")).scenes;
   assert.deepEqual(ground.tiles, { runs: [1, 160 * 160] });
   assert.ok(ground.heights.runs.length < 50);
+  assert.ok(pieces.sorts.length < 10 && pieces.placed.length === 3 * 85);
 });
 
 test("it lights HD metal as C does", (t) => compare(t, "metal"));

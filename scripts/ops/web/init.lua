@@ -80,7 +80,7 @@ function web.module(scenes, options)
       for layer, image in pairs(images) do
         manifest.images[layer], files[("%s/%s.webp"):format(base, layer)] = layer .. ".webp", image
       end
-      files[base .. "/world.json"] = json.encode(manifest, 1)
+      files[base .. "/world.json"] = json.encode(manifest)
       return files
     end,
   }

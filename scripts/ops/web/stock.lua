@@ -24,8 +24,21 @@ local function share_out(models, name, items, owner)
   end
 end
 
+--- A scene may place a sprite unlit without defining its kinds of light.
 ---@param scene gmm.Scene
----@param names table<string, true>
+---@param look gmm.Look
+---@return boolean
+local function can_burn(scene, look)
+  for _, light in ipairs(look.meta.lights or {}) do
+    if not scene.kinds[light.kind] then
+      return false
+    end
+  end
+  return true
+end
+
+---@param scene gmm.Scene
+---@param names table<string, true|"as used">
 ---@param looks table<string, gmm.Look> it gains those that the stock needs
 ---@return table<string, table[]> stock
 local function pieces_of(scene, names, looks)
@@ -41,7 +54,8 @@ local function pieces_of(scene, names, looks)
         and bench.looks:find(name, turn)
       if look and (everything == true or looks[look.name]) and (turn == 0 or look ~= bench.looks:find(name, 0)) then
         local width, depth = table.unpack(look.meta.footprint or { 1, 1 })
-        local piece = bench:place(name, (SIDE - width) / 2, (SIDE - depth) / 2, { turn = turn } --[[@as any]])
+        local options = { turn = turn, lit = can_burn(scene, look) }
+        local piece = bench:place(name, (SIDE - width) / 2, (SIDE - depth) / 2, options --[[@as any]])
         local model = { turn = turn, turns = meta.turns, obstacles = {} }
         for i, box in ipairs(boxes.solids(piece)) do
           local min, max = boxes.sum(box.min, piece.at), boxes.sum(box.max, piece.at)

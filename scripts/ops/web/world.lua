@@ -10,10 +10,9 @@ local days = require("ops.web.days")
 local json = require("native.json")
 local overlay = require("engine.overlay")
 local pack_looks = require("ops.web.atlas")
+local shorten = require("ops.web.packed")
 local stock_of = require("ops.web.stock")
 local views = require("ops.scene.view")
-
-local PLAIN_TILES = 128 * 128 -- a map of up to so many has its lists of tiles written out
 
 --- Outdoors first, and then each building from its lowest storey up.
 ---@param given any
@@ -89,24 +88,6 @@ local function looks_of(scene, model)
   return looks.used, player
 end
 
---- A list as runs, each a value and how often it comes, if that is shorter.
----@param list any[]
----@return any[]|{ runs: any[] }
-local function shortened(list)
-  local runs, last = {}, 0
-  for i = 1, #list do
-    if list[i] == list[i - 1] then
-      runs[last] = runs[last] + 1
-    elseif last > #list // 2 then
-      return list
-    else
-      last = last + 2
-      runs[last - 1], runs[last] = list[i], 1
-    end
-  end
-  return { runs = runs }
-end
-
 --- The lights of the looks that walkers and the visitor wear.
 ---@param scene gmm.Scene
 ---@param data table<string, any> as describe has it
@@ -144,12 +125,7 @@ local function describe(scene, model, named, more)
   data.carried = carried_lights(scene, data)
   data.weathers, data.climate = climate.weathers(scene), nil
   data.stock, data.kinds = stock_of(scene, more, data.looks)
-  if #data.ground.tiles > PLAIN_TILES then
-    data.ground = overlay(data.ground)
-    for _, name in ipairs({ "tiles", "solid", "heights" }) do
-      data.ground[name] = data.ground[name] and shortened(data.ground[name])
-    end
-  end
+  data.volume = data.volume and overlay(data.volume, { density = constants.voxels })
   for _, door in ipairs(scene:data().doors) do
     data.doors[#data.doors + 1] = named[door.to] and door or nil
   end
@@ -193,6 +169,10 @@ return function(given, options)
     described[i] = describe(scene, model and check.name(model, "player"), named, more[i])
     described[i].day = days.add(tables, scene)
   end
+  local images = pack_looks(scenes, described, options.max_size)
+  for _, data in ipairs(described) do
+    shorten(data)
+  end
   return {
     title = options.title or first:data().title,
     opening = { scene = first.name, time = options.time, weather = climate.weather(first, options.weather) },
@@ -201,9 +181,8 @@ return function(given, options)
       fixture = constants.fixture,
       switches = constants.switches,
       terms = constants.terms,
-      voxels = constants.voxels,
     },
     scenes = described,
   },
-    pack_looks(scenes, described, options.max_size)
+    images
 end
