@@ -66,7 +66,8 @@ end
 ---@param to number
 ---@param within table USUAL or EXACT
 local function fit(curve, value_at, from, to, within)
-  local samples, span, close = {}, { from }, true
+  local samples, close = {}, true
+  local span = { from } ---@type any[]
   for sixth = 0, 6 do
     local value = value_at(sixth == 6 and to - HAIR or from + (to - from) * sixth / 6)
     samples[sixth] = type(value) == "table" and value or { value }
@@ -85,15 +86,16 @@ local function fit(curve, value_at, from, to, within)
     return fit(curve, value_at, (from + to) / 2, to, within)
   end
   local last = curve[#curve]
+  local same = last ~= nil
   for part = 2, #span do
     local knots = span[part]
     for i, knot in ipairs(knots) do
       knots[i] = math.abs(knot) < 1e-9 and 0 or tonumber(within[3]:format(knot))
     end
     span[part] = knots[1] == knots[2] and knots[1] == knots[3] and knots[1] == knots[4] and knots[1] or knots
-    last = last and last[part] == span[part] and last
+    same = same and last[part] == span[part]
   end
-  curve[#curve + 1] = not last and span or nil -- a value that holds still needs no new span
+  curve[#curve + 1] = not same and span or nil -- a value that holds still needs no new span
 end
 
 ---@param sample fun(time: number): table<string, number[]>
