@@ -1,4 +1,5 @@
 -- The formats love and lua in the real LÖVE, under Xvfb, against gmm's own renders.
+-- luacheck: std +busted
 
 local Project = require("support.project")
 local atlas = require("support.atlas")
@@ -483,6 +484,8 @@ describe("an atlas of drawings", function()
       man:play("hit"):update(9)
       note(man.frame .. " " .. tostring(man.done))
       note(man:play("hit", true):seek(0.2).frame)
+      man.on_event = function(name) note(name) man:play("hit", true) end
+      man:play("hit", true):update(1)
       return played]]
     )
   end)
@@ -502,7 +505,7 @@ describe("an atlas of drawings", function()
     -- stylua: ignore
     assert.same({
       "start", "man/idle#0/0", "man/idle#0/1", "man/idle#0/1", "strike", "man/idle#0/2", "start", "man/idle#0/0",
-      "man/idle#2/1", "man/idle#5/1", "start", "strike", "man/hit#5/2 true", "man/hit#5/1",
+      "man/idle#2/1", "man/idle#5/1", "start", "strike", "man/hit#5/2 true", "man/hit#5/1", "start",
     }, played.log)
   end)
 

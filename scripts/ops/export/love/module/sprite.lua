@@ -124,6 +124,9 @@ function Sprite:update(dt)
       for _, event in ipairs(self.on_event and look.events[self.index] or {}) do
         self.on_event(event, self)
       end
+      if self.fresh then -- it started an animation, whose own events wait, or one could start itself for ever
+        return
+      end
     elseif self.elapsed + HAIR < look.durations[self.index] then
       return
     elseif look.loop or look.frames[self.index + 1] then
