@@ -160,6 +160,7 @@ local ACTIONS = {
 
 return iso.model({
   turns = 8,
+  front = "+x",
   actions = { walk = { frames = 8, travel = { 0.76, 0 } }, hop = { frames = 10, fps = 12, loop = false } },
   build = function(m, p)
     local pose = m:pose(ACTIONS[p.action])

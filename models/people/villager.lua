@@ -138,6 +138,7 @@ return iso.model({
     boots = "#84583a",
   },
   turns = 4,
+  front = "+x",
   actions = {
     idle = { frames = 4, fps = 5 },
     walk = { frames = 8, fps = 10 },

@@ -223,7 +223,8 @@ static int push_picture(lua_State *L, const gmm_kernel *kernel, picture what) {
 
 static int l_sprite(lua_State *L) {
     static const gmm_kernel BAKE = {"bake", run_bake, .costly = true};
-    return push_picture(L, &BAKE, SPRITE);
+    static const gmm_kernel SLOW = {"bake", run_bake, .costly = true, .spooled = true};
+    return push_picture(L, gmm_check_look(L, 3)->style == GMM_STYLE_HD ? &SLOW : &BAKE, SPRITE);
 }
 
 static int l_shadow(lua_State *L) {

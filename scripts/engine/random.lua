@@ -80,6 +80,24 @@ end
 
 local scratch = random.new("")
 
+--- Smooth noise from -1 to 1, for hills and patches. It changes over about one unit of x and y.
+---@param x number
+---@param y number
+---@param seed? integer another gives other noise
+---@return number
+function random.noise(x, y, seed)
+  local column, row = math.floor(check.number(x, "x", -1e9, 1e9)), math.floor(check.number(y, "y", -1e9, 1e9))
+  local base, sum = (seed and check.integer(seed, "the seed") or 0) * 0x2545f4914f6cdd1d, 0
+  local across, down = x - column, y - row
+  across, down = across * across * (3 - 2 * across), down * down * (3 - 2 * down)
+  for corner = 0, 3 do
+    local right, below = corner & 1, corner >> 1
+    scratch.state = base + (column + right) * 0x632be59bd9b4e019 + (row + below) * 0x1b03738712fad5c9
+    sum = sum + draw(scratch) * (right == 1 and across or 1 - across) * (below == 1 and down or 1 - down)
+  end
+  return 2 * sum - 1
+end
+
 --- Internal: random.new(seed):pick(list), for loops that can spare neither a generator nor the checks.
 ---@generic T
 ---@param seed string

@@ -73,6 +73,8 @@ describe("worlds", function()
   local project = Project.new({
     ["kit.lua"] = Project.shell("cat tests/support/scene_kit.lua"),
     ["lamp_kit.lua"] = Project.shell("cat tests/support/lamp_kit.lua"),
+    ["villager.lua"] = Project.shell("cat models/people/villager.lua"),
+    ["models/kit/person.lua"] = Project.shell("cat models/kit/person.lua"),
   })
   local optimised = setmetatable({ program = Project.OPTIMISED }, { __index = project })
 
@@ -286,6 +288,30 @@ describe("worlds", function()
     assert.equal(255, seen.smooth.peak)
     assert.is_true(seen.smooth.aside < 170 and seen.rough.aside > seen.smooth.aside + 20)
     assert.is_true(seen.rough.blue < 0.5 * seen.rough.peak and seen.plastic.blue > 0.7 * seen.plastic.peak)
+  end)
+
+  it("turn a model's own front to where it walks or is told to face", function()
+    local looks = optimised:eval([[
+      local s = gmm.scene.new(gmm.iso.bake(gmm.iso.load("villager.lua"), { rays = 16 }), { size = { 4, 4 } })
+      s:walker("villager", { { 0, 0 }, { 0, 3 }, { 3, 3 } })
+      local legs, piece = s:data().walkers[1].legs, s:place("villager", 2, 0, { face = "-x" })
+      return { legs[1].look, legs[2].look, piece.look.name, s:place("villager", 3, 0).look.name }]])
+    assert.same({ "villager/walk#1", "villager/walk#0", "villager/idle#2", "villager/idle#0" }, looks)
+  end)
+
+  it("can be shaped by noise that is smooth, spans its range and follows its seed", function()
+    local seen = project:eval([[
+      local noise, seen = gmm.random.noise, { low = 0, high = 0, step = 0, sum = 0, apart = 0 }
+      for i = 1, 4000 do
+        local x, y = i % 200 * 0.37 - 30, i // 200 * 1.3 - 9
+        local here = noise(x, y)
+        seen.low, seen.high, seen.sum = math.min(seen.low, here), math.max(seen.high, here), seen.sum + here / 4000
+        seen.step = math.max(seen.step, math.abs(noise(x + 0.01, y + 0.01) - here))
+        seen.apart = seen.apart + math.abs(noise(x, y, 7) - here) / 4000
+      end
+      return seen]])
+    assert.is_true(seen.low >= -1 and seen.low < -0.9 and seen.high <= 1 and seen.high > 0.9)
+    assert.is_true(math.abs(seen.sum) < 0.05 and seen.step <= 0.06 and seen.apart > 0.3)
   end)
 
   it("name the line and the cause of a wrong height or slope", function()

@@ -5,7 +5,7 @@ local frames = require("ops.pack.frames")
 local path = require("engine.path")
 local reshape = require("ops.image.reshape")
 
-local CARRIED = { "bounds", "category", "floors", "footprint", "lights", "marks", "points", "role" }
+local CARRIED = { "bounds", "category", "floors", "footprint", "front", "lights", "marks", "points", "role" }
 
 ---@class gmm.export.common
 local common = {}

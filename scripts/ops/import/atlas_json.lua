@@ -10,7 +10,8 @@ local path = require("engine.path")
 local slices = require("ops.import.slices")
 local text = require("native.text")
 
-local CARRIED = { "bounds", "category", "duration", "floors", "footprint", "lights", "marks", "points", "role" }
+local CARRIED =
+  { "bounds", "category", "duration", "floors", "footprint", "front", "lights", "marks", "points", "role" }
 local LAYER_ORDER = { color = 1, albedo = 2, normal = 3, height = 4, material = 5, screen_normal = 6 }
 local SOURCE_ENDINGS =
   { png = true, jpg = true, jpeg = true, webp = true, bmp = true, gif = true, psd = true, tga = true }

@@ -116,6 +116,12 @@ options.model = schema.new({
   }),
   category = option.text(nil, { help = "for the manifest and contact sheets", auto = "its folder's name" }),
   role = option.text(nil, "for the manifest, and for a render's `hide`"),
+  front = option.choice(nil, {
+    choices = { "+x", "+y", "-x", "-y" },
+    noun = "side",
+    help = "the way that it faces when unturned",
+    auto = '"+y"',
+  }),
   ghost = option.boolean(nil, "whether a cutaway may fade it"),
   look = option.any(nil, { type = "gmm.LookOptions", help = "overrides those of the bake, but for the camera" }),
 }, "gmm.ModelOptions")

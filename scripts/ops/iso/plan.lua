@@ -212,6 +212,7 @@ function plan.meta(job, film, turn, turns, frame)
   meta.footprint = (360 * turn / turns + 45) // 90 % 2 == 1 and { footprint[2], footprint[1] } or footprint
   meta.model, meta.look, meta.origin = source.name, job.look.name, source.origin
   meta.category, meta.role, meta.ghost = source.category, source.role, source.ghost
+  meta.front = source.front
   return meta
 end
 

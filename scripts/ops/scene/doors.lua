@@ -1,6 +1,6 @@
 --- What a door leads through, and which way: found from the doorway, stairs or building beside its tile.
 
-local TURNS = require("ops.scene.walkers").TURNS
+local TURNS = require("ops.scene.looks").TURNS
 local boxes = require("ops.scene.boxes")
 local footing = require("ops.scene.footing")
 

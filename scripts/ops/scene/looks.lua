@@ -18,7 +18,10 @@ local text = require("native.text")
 ---@field stems table<string, string> each name without turn or action, and the name it stands for
 ---@field found table<string, table<integer, gmm.Look>> by the name asked for, and the whole turn
 ---@field matching table<string, string[]> the stems that each glob has stood for
-local Looks = {}
+local Looks = {
+  --- The way that a model faces in each turn, if its front is +y.
+  TURNS = { ["+y"] = 0, ["-x"] = 1, ["-y"] = 2, ["+x"] = 3 },
+}
 Looks.__index = Looks
 
 ---@param set gmm.Set
@@ -88,6 +91,16 @@ function Looks:find(name, turn)
     self.found[name][turn] = self.used[full]
   end
   return self.used[full]
+end
+
+--- The turn in which a model's front faces a way.
+---@param name string
+---@param way number in quarters from +y, as for `find`
+---@return gmm.Look
+function Looks:facing(name, way)
+  local full = self.stems[check.type(name, "a sprite's name", "string")] or name
+  local unturned = self.used[full .. "#0"] or named(self, full .. "#0")
+  return self:find(name, (way - (unturned and Looks.TURNS[unturned.meta.front] or 0)) % 4)
 end
 
 ---@param self gmm.Looks

@@ -86,7 +86,7 @@ options.hang = schema.new({
 
 options.place = options.hang:with({
   turn = TURN,
-  face = side("in place of turn, for a model that faces +y"),
+  face = side("in place of turn, the way that its front faces"),
   on = option.any(nil, { type = "gmm.Piece", help = 'it stands on that piece\'s point "top", or else on its highest' }),
   height = option.number(nil, { min = 0, max = 20, unit = "tiles", help = "it stands at this", auto = "the ground's" }),
   solid = option.boolean(true, "whether it stops walkers"),

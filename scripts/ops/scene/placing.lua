@@ -15,7 +15,7 @@ local step = require("native.step")
 local walkers = require("ops.scene.walkers")
 
 local MAX_HEIGHT, MAX_WALKERS = 20, 1000
-local TURNS = walkers.TURNS
+local TURNS = Looks.TURNS
 
 ---@alias gmm.Side "+x"|"-x"|"+y"|"-y"
 
@@ -256,7 +256,7 @@ function Scene:place(names, x, y, options)
   options = OPTIONS.place:read(options)
   local choices = self.looks:choices(names)
   local name = choices[2] and pick(choices, tostring(x), tostring(y)) or choices[1]
-  local look = self.looks:find(name, (TURNS[options.face] or options.turn) % 4)
+  local look = options.face and self.looks:facing(name, TURNS[options.face]) or self.looks:find(name, options.turn % 4)
   local z, under = options.lift, options.on
   check.either(options, "on", "height")
   if under then

@@ -3,6 +3,7 @@
 local LAMP = require("ops.light.custom.options").lamp
 local MAP = require("ops.scene.options").map
 local Scene = require("ops.scene.placing")
+local TURNS = require("ops.scene.looks").TURNS
 local TiledSprites = require("ops.scene.tiled_sprites")
 local check = require("engine.check")
 local native_files = require("native.files")
@@ -16,7 +17,6 @@ local sprites = require("engine.set")
 local step = require("native.step")
 local tiled_file = require("ops.scene.tiled_file")
 local tiled_ground = require("ops.scene.tiled_ground")
-local walkers = require("ops.scene.walkers")
 
 local ACROSS, DOWN, DIAGONAL, ID_BITS = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
 local FLIPS = { [ACROSS] = "x", [DOWN] = "y", [ACROSS | DOWN] = "xy" }
@@ -341,11 +341,7 @@ local function place_tile(scene, item, class)
   local piece = scene:place(name, item.x + 0.5 - meta.footprint[1] / 2, item.y + 0.5 - meta.footprint[2] / 2, options)
   local side = given.side or side_of(meta.bounds)
   if class == "wall" or class == "hanging" or side and scene.ceiling and meta.marks and (class or "") == "" then
-    check.member(
-      walkers.TURNS,
-      side or check.fail('it lies along no side of its tile; give it the property "side"'),
-      "side"
-    )
+    check.member(TURNS, side or check.fail('it lies along no side of its tile; give it the property "side"'), "side")
     piece.kind, piece.side = class == "hanging" and "hanging" or "wall", side
     piece.solid = piece.kind == "wall" and piece.solid
     piece.cutaway = given.cutaway == true or given.cutaway == nil and scene:is_cut_away(piece.at, side)

@@ -1,6 +1,7 @@
 --- Walkers: a round of waypoints becomes legs, each a straight line in space and time.
 
 local OPTIONS = require("ops.scene.options")
+local TURNS = require("ops.scene.looks").TURNS
 local carried = require("ops.scene.carried")
 local check = require("engine.check")
 local route = require("ops.scene.route")
@@ -30,9 +31,6 @@ local step = require("native.step")
 ---@class gmm.scene.walkers
 local walkers = {}
 
---- The way that a model faces in each turn.
-walkers.TURNS = { ["+y"] = 0, ["-x"] = 1, ["-y"] = 2, ["+x"] = 3 }
-
 ---@param dx number
 ---@param dy number
 ---@return number quarters
@@ -60,7 +58,7 @@ function walkers.new(scene, model, waypoints, options)
   local walker = { model = model, legs = {}, period = 0, phase = options.phase, heights = {}, origin = step.origin() }
   local function add(from, to, seconds, action, turn)
     if seconds > 0 then
-      local look = scene.looks:find(check.type(model, "the walker", "string") .. "/" .. action, turn)
+      local look = scene.looks:facing(check.type(model, "the walker", "string") .. "/" .. action, turn)
       table.insert(walker.legs, { from = from, to = to, seconds = seconds, look = look.name })
       walker.period, walker.height = walker.period + seconds, walker.height or look.meta.bounds.max[3]
       local most = options.lit and select(2, carried.of_look(scene, look)) or 0
@@ -69,7 +67,7 @@ function walkers.new(scene, model, waypoints, options)
   end
   for i, stop in ipairs(stops) do
     local last, here, following = stops[(i - 2) % #stops + 1].at, stop.at, stops[i % #stops + 1].at
-    local turn = walkers.TURNS[stop.options.face] or heading(here[1] - last[1], here[2] - last[2])
+    local turn = TURNS[stop.options.face] or heading(here[1] - last[1], here[2] - last[2])
     local wait = stop.options.wait or (stop.options.action or #stops == 1) and 3 or 0
     walker.heights[#walker.legs + 1] = stop.options.height or walker.heights[#walker.legs + 1]
     add(here, here, wait, stop.options.action or "idle", turn)

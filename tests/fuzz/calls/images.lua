@@ -67,6 +67,7 @@ return function(fuzz, gmm)
     return sprite
   end)
   local generator = call("random.new", gmm.random.new, "seed")
+  call("random.noise", gmm.random.noise, 1.5, -2, 3)
   call("random.next", gmm.random.next, 1, 6)
   local draws = { int = { 1, 6 }, float = { 0, 2 }, pick = { { 1 } }, chance = { 1 }, spread = { 1 } }
   for method, arguments in pairs(draws) do
