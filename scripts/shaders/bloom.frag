@@ -1,4 +1,5 @@
-// What is too bright, at every other pixel of every other row, as in runtime/light/glow_simd.c.
+// What is too bright. runtime/light/glow_simd.c reads every other pixel of every other row; this gathers those under a
+// small tent at every fourth, since bloom is too smooth to need more.
 #include "common.glsl"
 #include "light.glsl"
 
@@ -8,7 +9,17 @@ uniform usampler2D lit;
 
 out uvec4 bloom;
 
+vec3 excess_at(ivec2 at) {
+    ivec2 inside = clamp(at, ivec2(0), ivec2(frame_size) - 1);
+    return clamp(color_at(lit, inside) - BLOOM_THRESHOLD, 0.0, inside == at ? BLOOM_LIMIT : 0.0);
+}
+
+vec3 row_at(ivec2 at) {
+    return excess_at(at - ivec2(2, 0)) + 2.0 * excess_at(at) + excess_at(at + ivec2(2, 0));
+}
+
 void main() {
-    vec3 excess = clamp(color_at(lit, 2 * (ivec2(gl_FragCoord.xy) - GLOW_BORDER)) - BLOOM_THRESHOLD, 0.0, BLOOM_LIMIT);
-    bloom = uvec4(floatBitsToUint(excess * moment.bloom), 0u);
+    ivec2 at = 4 * (ivec2(gl_FragCoord.xy) - GLOW_BORDER);
+    vec3 sum = row_at(at - ivec2(0, 2)) + 2.0 * row_at(at) + row_at(at + ivec2(0, 2));
+    bloom = uvec4(floatBitsToUint(sum * (moment.bloom / 16.0)), 0u);
 }

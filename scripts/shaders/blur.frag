@@ -1,25 +1,23 @@
-// A tent filter over the bloom, across or down. With SHAFTS it adds those, under a small tent both ways.
+// A tent filter, across or down. Over what bloom.frag gathers, a radius of 3 makes C's of 7.
 #include "common.glsl"
 #include "light.glsl"
 
-uniform usampler2D glow, air;
+uniform usampler2D glow;
 uniform vec2 way;
 
 out uvec4 blurred;
 
-vec3 either_side(usampler2D colors, ivec2 at, ivec2 by) {
-    return color_at(colors, at - by) + color_at(colors, at + by);
+vec3 either_side(ivec2 at, ivec2 by) {
+    return color_at(glow, at - by) + color_at(glow, at + by);
 }
 
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy), by = ivec2(way);
-    vec3 sum = 8.0 * color_at(glow, at) + 7.0 * either_side(glow, at, by) + 6.0 * either_side(glow, at, 2 * by) +
-               5.0 * either_side(glow, at, 3 * by) + 4.0 * either_side(glow, at, 4 * by) +
-               3.0 * either_side(glow, at, 5 * by) + 2.0 * either_side(glow, at, 6 * by) +
-               either_side(glow, at, 7 * by);
-#if SHAFTS
-    sum += 16.0 * color_at(air, at) + 8.0 * (either_side(air, at, ivec2(1, 0)) + either_side(air, at, ivec2(0, 1))) +
-           4.0 * (either_side(air, at, ivec2(1, 1)) + either_side(air, at, ivec2(1, -1)));
+#if WIDE
+    vec3 sum = 4.0 * color_at(glow, at) + 3.0 * either_side(at, by) + 2.0 * either_side(at, 2 * by);
+    sum = (sum + either_side(at, 3 * by)) * (1.0 / 16.0);
+#else
+    vec3 sum = 0.5 * color_at(glow, at) + 0.25 * either_side(at, by);
 #endif
-    blurred = uvec4(floatBitsToUint(sum * (1.0 / 64.0)), 0u);
+    blurred = uvec4(floatBitsToUint(sum), 0u);
 }

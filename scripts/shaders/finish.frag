@@ -2,15 +2,16 @@
 #include "common.glsl"
 #include "light.glsl"
 
-uniform usampler2D lit, glow;
+uniform usampler2D lit, bloom, air;
 
 out vec4 picture;
 
-// Odd pixels lie halfway between two samples.
-vec3 glow_at(ivec2 pixel) {
-    ivec2 a = (pixel >> 1) + GLOW_BORDER, b = a + (pixel & 1);
-    return 0.25 * (color_at(glow, a) + color_at(glow, ivec2(a.x, b.y)) + color_at(glow, ivec2(b.x, a.y)) +
-                   color_at(glow, b));
+// From samples at every so many pixels, a power of two.
+vec3 glow_at(usampler2D glow, ivec2 pixel, int shift) {
+    ivec2 at = (pixel >> shift) + GLOW_BORDER;
+    vec2 f = vec2(pixel & ((1 << shift) - 1)) / float(1 << shift);
+    return mix(mix(color_at(glow, at), color_at(glow, at + ivec2(1, 0)), f.x),
+               mix(color_at(glow, at + ivec2(0, 1)), color_at(glow, at + 1), f.x), f.y);
 }
 
 float raindrops(ivec2 pixel) {
@@ -21,7 +22,10 @@ float raindrops(ivec2 pixel) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.x, frame_size.y - gl_FragCoord.y);
-    vec3 color = color_at(lit, pixel) + glow_at(pixel);
+    vec3 color = color_at(lit, pixel) + glow_at(bloom, pixel, 2);
+#if SHAFTS
+    color += glow_at(air, pixel, 1);
+#endif
 #if RAIN
     color += moment.fog_color * raindrops(pixel) * moment.rain;
 #endif

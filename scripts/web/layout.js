@@ -2,7 +2,7 @@
 
 export const WHOLE = {
   BLOCK: 16, // texels of the field along a side
-  GLOW_BORDER: 8, // black texels round the glow, so that its blurs need not mind the edges
+  GLOW_BORDER: 4, // black texels round the glow, so that its blurs need not mind the edges
   LAMP_SIDE: 96,
   LAMPS_SHIFT: 7,
   LAMPS_A_ROW: 1 << 7, // in the number of a lamp's map

@@ -315,21 +315,22 @@ export class Renderer {
    * @param {boolean} shafts
    */
   #finish(values, shafts) {
-    const half = values.lit.size.map((side) => Math.ceil(side / 2));
-    /** @type {(target: string, program: string, switches: Record<string, boolean>, more?: object) => Texture} */
-    const pass = (name, program, switches, more) => {
-      const target = this.#target(
-        name,
-        half.map((side) => side + 2 * GLOW_BORDER),
-      );
-      target.bind(half, [GLOW_BORDER, GLOW_BORDER]);
-      this.#programs.get(program, switches).cover({ ...values, ...more });
-      return target.texture;
+    /** @type {(program: string, size: number[], WIDE: boolean) => Texture} */
+    const blurred = (program, size, WIDE) => {
+      const bordered = size.map((side) => side + 2 * GLOW_BORDER);
+      const [glow, across] = [this.#target(program, bordered), this.#target(`${program} across`, bordered)];
+      glow.bind(size, [GLOW_BORDER, GLOW_BORDER]);
+      this.#programs.get(program).cover(values);
+      across.bind(size, [GLOW_BORDER, GLOW_BORDER]);
+      this.#programs.get("blur", { WIDE }).cover({ glow: glow.texture, way: [1, 0] });
+      glow.bind(size, [GLOW_BORDER, GLOW_BORDER]);
+      this.#programs.get("blur", { WIDE }).cover({ glow: across.texture, way: [0, 1] });
+      return glow.texture;
     };
-    const air = shafts && pass("air", "shafts", {});
-    const across = pass("across", "blur", { SHAFTS: false }, { glow: pass("glow", "bloom", {}), way: [1, 0] });
-    const glow = pass("glow", "blur", { SHAFTS: shafts }, { glow: across, way: [0, 1], air });
-    this.#present("finish", { RAIN: values.moment.rain > 0 }, { ...values, glow });
+    const half = values.lit.size.map((side) => Math.ceil(side / 2));
+    const quarter = values.lit.size.map((side) => Math.ceil(side / 4) + 1);
+    const glows = { air: shafts && blurred("shafts", half, false), bloom: blurred("bloom", quarter, true) };
+    this.#present("finish", { SHAFTS: shafts, RAIN: values.moment.rain > 0 }, { ...values, ...glows });
   }
 
   /**
