@@ -245,9 +245,12 @@ describe("the godot template", function()
         "$gmm" build pipelines/world.lua]]
     )
     local found = godot(project, "--headless --editor res://main.tscn", "at exit")
-    assert.same({ scene = "res://main.tscn", well = "well_17_17", frames = 6, mine = true, length = 90 }, found.before)
+    local seen = { scene = "res://main.tscn", well = "well_17_17", frames = 6, mine = true, length = 90 }
+    seen.changed = "Glade/Day:length Glade/Camera:follow Glade/Camera:headroom" -- all that saving would keep
+    assert.same(seen, found.before)
     assert.equal(0, found.status)
-    assert.same({ scene = "res://main.tscn", well = "well_16_17", frames = 4, mine = true, length = 90 }, found.after)
+    seen.well, seen.frames = "well_16_17", 4
+    assert.same(seen, found.after)
     assert.equal(main, project:read("main.tscn"))
     assert.truthy(project:read("assets/world/art/gmm/sprite.gd.uid")) -- Godot's own, which a build leaves alone
   end)

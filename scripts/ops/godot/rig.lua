@@ -33,6 +33,7 @@ local function add_bones(document, skeleton)
     for property, numbers in pairs(clips.placing(bone, changes[bone.name])) do
       properties[property] = clips.typed(property, numbers)
     end
+    properties.rotation, properties.rotation_degrees = math.rad(properties.rotation_degrees), nil -- as Godot stores it
     paths[bone.name] = document:node(bone.parent and paths[bone.parent.name] or root, bone.label, "Bone2D", properties)
   end
   return paths

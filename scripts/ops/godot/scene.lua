@@ -51,7 +51,7 @@ local function add_box(job, body, box, origin, group)
     size[axis], middle[axis] = math.floor(size[axis] * 1e4 + 0.5) / 1e4, middle[axis] - origin[axis]
   end
   job.document:node(body, group and "Obstacle" or "Floor", "CollisionShape3D", {
-    position = job.space:vector(middle),
+    transform = job.space:transform(middle),
     shape = job.document:resource("BoxShape3D", { size = job.space:vector(size) }),
   }, group)
 end
@@ -62,8 +62,8 @@ end
 ---@param origin number[]
 ---@param name string
 local function add_lamp(job, parent, light, origin, name)
-  local at = job.space:vector(boxes.sum(light.at, { -origin[1], -origin[2], -origin[3] }))
-  local properties = overlay(job.space:lamp(light), { script = job.document:script("lamp"), position = at })
+  local at = job.space:transform(boxes.sum(light.at, { -origin[1], -origin[2], -origin[3] }))
+  local properties = overlay(job.space:lamp(light), { script = job.document:script("lamp"), transform = at })
   job.document:node(parent, name, "Node3D", properties)
 end
 
@@ -111,7 +111,7 @@ local function add_pieces(job)
     nodes[i] = document:node(folder, name_at(choice.model, piece.at), "Node3D", {
       script = document:script("sprite"),
       atlas = document:atlas(),
-      position = job.space:vector(piece.at),
+      transform = job.space:transform(piece.at),
       model = choice.model,
       action = choice.action ~= "" and choice.action or nil,
       facing = choice.turn > 0 and facing or nil,
@@ -154,7 +154,7 @@ local function add_walkers(job)
     document:node(folder, walker.model, "Node3D", {
       script = document:script("walker"),
       atlas = document:atlas(),
-      position = legs[1].from,
+      transform = space:transform(walker.legs[1].from),
       model = model,
       legs = legs,
       phase = walker.phase,
@@ -169,7 +169,7 @@ end
 ---@return table
 local function standing(job, at)
   local levels = footing.levels(job.scene, at)
-  return job.space:vector({ at[1], at[2], levels[#levels] })
+  return job.space:transform({ at[1], at[2], levels[#levels] })
 end
 
 ---@param job gmm.godot.Writing
@@ -178,13 +178,13 @@ local function add_doors(job)
   local folder = document:node(".", "Doors", "Node3D")
   for _, door in ipairs(job.data.doors) do
     local node = document:node(folder, name_at(door.to, door.at), "Area3D", {
-      position = job.space:vector({ door.at[1], door.at[2], door.z }),
+      transform = job.space:transform({ door.at[1], door.at[2], door.z }),
       ["metadata/to"] = door.to,
       ["metadata/arrive"] = door.arrive and made_of("Vector2", { door.arrive[1], door.arrive[2] }),
       ["metadata/toward"] = door.turn and Space.facing(door.turn / 4),
     }, "gmm_doors")
     document:node(node, "Shape", "CollisionShape3D", {
-      position = made_of("Vector3", { 0, 0.5, 0 }),
+      transform = job.space:transform({ 0, 0, 0.5 }),
       shape = document:resource("BoxShape3D", {}),
     })
   end
@@ -228,7 +228,7 @@ return function(scene, space, options)
   document:node(".", "Day", "Node3D", day(document, space, data, options))
   local view = { script = document:script("camera"), atlas = document:atlas(), target = space:vector(data.look_at) }
   document:node(".", "Camera", "Camera3D", view)
-  document:node(".", "Start", "Marker3D", { position = standing(job, data.start) })
+  document:node(".", "Start", "Marker3D", { transform = standing(job, data.start) })
   add_ground(job)
   add_pieces(job)
   add_walkers(job)

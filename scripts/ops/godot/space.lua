@@ -36,6 +36,17 @@ function Space:vector(at)
   return godot_text.made_of("Vector3", { at[1], (at[3] or 0) * self.height_scale, at[2] })
 end
 
+--- A node's transform. Were it given a position instead, which Godot does not store, the editor would take it for the
+--- user's change, and keep it in their scene.
+---@param at number[]
+---@return table
+function Space:transform(at)
+  return godot_text.made_of(
+    "Transform3D",
+    { 1, 0, 0, 0, 1, 0, 0, 0, 1, at[1], (at[3] or 0) * self.height_scale, at[2] }
+  )
+end
+
 --- The direction of a turn, as a sprite's facing.
 ---@param part number of a whole turn
 ---@return table

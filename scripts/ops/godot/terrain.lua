@@ -4,9 +4,11 @@
 local boxes = require("ops.scene.boxes")
 local constants = require("ops.light.constants")
 local footing = require("ops.scene.footing")
+local overlay = require("engine.overlay")
 local relief = require("ops.scene.relief")
 
 local SOLID = 255
+local LOFT = 6 -- voxels over a ceiling, which keep the sun off the tops of walls
 local CUTS = 8 -- of each side of a solid tile that a floor crosses
 local SUNK = 0.1 -- how far hills' shadows lie under them, so that they do not shade themselves
 
@@ -86,6 +88,7 @@ end
 function terrain.shade(scene, scale)
   local list, volume = scene.hilly and terrain.surface(scene, scale, SUNK) or {}, scene:data().volume
   for _, box in ipairs(volume and volume.boxes or {}) do
+    box = box[8] and box or overlay(box, { [6] = box[6] + LOFT })
     for face = 0, box[7] == SOLID and 5 or -1 do
       local corners, across = {}, face % 3
       for i, place in ipairs({ { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }) do

@@ -56,9 +56,9 @@ people.watchman = iso.model({
     person(m, p, "#4868a8", function(hand)
       m:lathe({ at = { 0, 0, 1 }, profile = { { 0.27, 0 }, { 0.19, 0.05 }, { 0.1, 0.2 } }, material = "steel_dark" })
       m:group({ at = hand }, function()
-        m:tube({ from = { 0, -0.05, -0.25 }, to = { -0.1, 0.2, 0.95 }, radius = 0.035, material = "#6a4428" })
-        m:cone({ at = { -0.1, 0.2, 0.95 }, radius = 0.11, height = 0.28 + 0.05 * (p.frame % 2), material = "flame" })
-        m:light({ kind = "fire", at = { -0.1, 0.2, 1.15 }, intensity = 2.4 })
+        m:tube({ from = { 0.06, 0, -0.15 }, to = { -0.3, 0, 0.75 }, radius = 0.035, material = "#6a4428" })
+        m:cone({ at = { -0.3, 0, 0.75 }, radius = 0.11, height = 0.28 + 0.05 * (p.frame % 2), material = "flame" })
+        m:light({ kind = "fire", at = { -0.3, 0, 0.95 }, intensity = 2.4 })
       end)
     end)
   end,

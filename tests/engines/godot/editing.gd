@@ -29,7 +29,15 @@ func _enter_tree() -> void:
 
 func _seen() -> Dictionary:
 	var main := EditorInterface.get_edited_scene_root()
+	var saved := PackedScene.new()
+	saved.pack(main)
+	var changed := []
+	for node in saved.get_state().get_node_count():
+		var path := str(saved.get_state().get_node_path(node)).trim_prefix("./")
+		for property in saved.get_state().get_node_property_count(node) if path.begins_with("Glade") else 0:
+			changed.append("%s:%s" % [path, saved.get_state().get_node_property_name(node, property)])
 	return {
+		changed = " ".join(changed),
 		scene = main.scene_file_path,
 		well = str(main.get_node("Glade/Pieces").find_children("well*", "", false)[0].name),
 		frames = main.get_node("Player/Hero").atlas.models.hero.walk.ends.size(),

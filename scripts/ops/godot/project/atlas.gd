@@ -15,6 +15,8 @@ const SHADOWS := -1
 		data = value
 		frames = data.get("frames", [])
 		models = data.get("models", {})
+		reaches = PackedFloat32Array(frames.map(func(frame: Dictionary) -> float: return frame.reach))
+		kinds = PackedInt64Array(frames.map(_kind_of))
 		_materials.clear()
 		_batches.clear()
 		_table = null
@@ -23,6 +25,9 @@ const SHADOWS := -1
 			emit_changed()
 
 var frames := []
+var reaches: PackedFloat32Array
+## Frames of one kind go in the same batches.
+var kinds: PackedInt64Array
 ## By model and then by action. A model without actions has the one named "".
 var models := {}
 ## Godot's y for a tile of gmm's z.
@@ -50,9 +55,7 @@ func to_world(point: Array) -> Vector3:
 func batch(scenario: RID, zone: Vector2i, page: int, parts: int) -> Batch:
 	if parts == 0:
 		return null
-	var room := 4
-	while room < parts:
-		room *= 4
+	var room := _room_for(parts)
 	var batches: Dictionary = _batches.get_or_add(scenario, {})
 	var key := Vector4i(zone.x, zone.y, page, room)
 	if not batches.has(key):
@@ -61,6 +64,17 @@ func batch(scenario: RID, zone: Vector2i, page: int, parts: int) -> Batch:
 			_meshes[shape] = Batch.mesh_of(room, page == SHADOWS)
 		batches[key] = Batch.new(scenario, _meshes[shape], _material(page), page == SHADOWS)
 	return batches[key]
+
+
+static func _room_for(parts: int) -> int:
+	var room := 4 * signi(parts)
+	while room < parts:
+		room *= 4
+	return room
+
+
+static func _kind_of(frame: Dictionary) -> int:
+	return frame.page << 32 | _room_for(frame.patches) << 16 | _room_for(frame.boxes)
 
 
 func _material(page: int) -> ShaderMaterial:

@@ -5,7 +5,8 @@ extends RefCounted
 const QUAD := [0, 1, 3, 0, 3, 2]
 const BOX := [0, 1, 3, 0, 3, 2, 4, 7, 5, 4, 6, 7, 0, 5, 1, 0, 4, 5, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 7, 3, 1, 5, 7]
 
-var _multimesh := MultiMesh.new()
+var multimesh := MultiMesh.new()
+
 var _material: Material
 var _instance: RID
 var _seats: Array[Seat] = []
@@ -14,6 +15,7 @@ var _seats: Array[Seat] = []
 ## A place in a batch.
 class Seat:
 	var batch: RefCounted
+	var multimesh: MultiMesh
 	var index: int
 	var transform: Transform3D
 	var custom: Color
@@ -23,6 +25,7 @@ class Seat:
 			if batch:
 				batch.remove(self)
 			batch = other
+			multimesh = batch.multimesh if batch else null
 			if batch:
 				batch.add(self)
 		elif batch:
@@ -49,11 +52,11 @@ static func mesh_of(parts: int, boxes: bool) -> ArrayMesh:
 
 
 func _init(scenario: RID, mesh: Mesh, material: Material, boxes: bool) -> void:
-	_multimesh.transform_format = MultiMesh.TRANSFORM_3D
-	_multimesh.use_custom_data = true
-	_multimesh.mesh = mesh
+	multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	multimesh.use_custom_data = true
+	multimesh.mesh = mesh
 	_material = material
-	_instance = RenderingServer.instance_create2(_multimesh.get_rid(), scenario)
+	_instance = RenderingServer.instance_create2(multimesh.get_rid(), scenario)
 	RenderingServer.instance_geometry_set_material_override(_instance, material.get_rid())
 	RenderingServer.instance_geometry_set_cast_shadows_setting(
 		_instance,
@@ -67,19 +70,19 @@ func _notification(what: int) -> void:
 
 
 func write(seat: Seat) -> void:
-	_multimesh.set_instance_transform(seat.index, seat.transform)
-	_multimesh.set_instance_custom_data(seat.index, seat.custom)
+	multimesh.set_instance_transform(seat.index, seat.transform)
+	multimesh.set_instance_custom_data(seat.index, seat.custom)
 
 
 func add(seat: Seat) -> void:
-	if _seats.size() == _multimesh.instance_count:
-		_multimesh.visible_instance_count = 0
-		_multimesh.instance_count = maxi(16, 2 * _seats.size())
+	if _seats.size() == multimesh.instance_count:
+		multimesh.visible_instance_count = 0
+		multimesh.instance_count = maxi(16, 2 * _seats.size())
 		for other in _seats:
 			write(other)
 	seat.index = _seats.size()
 	_seats.append(seat)
-	_multimesh.visible_instance_count = _seats.size()
+	multimesh.visible_instance_count = _seats.size()
 	write(seat)
 
 
@@ -89,4 +92,4 @@ func remove(seat: Seat) -> void:
 		last.index = seat.index
 		_seats[last.index] = last
 		write(last)
-	_multimesh.visible_instance_count = _seats.size()
+	multimesh.visible_instance_count = _seats.size()

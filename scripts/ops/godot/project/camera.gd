@@ -28,6 +28,12 @@ func _process(_delta: float) -> void:
 	_aim()
 
 
+## What follows from the target is not saved.
+func _validate_property(property: Dictionary) -> void:
+	if property.name in ["transform", "size", "far", "projection", "process_priority"]:
+		property.usage &= ~PROPERTY_USAGE_STORAGE
+
+
 ## Where the view's pixel shows the level plane at a height.
 func ground_at(pixel: Vector2, height := 0.0) -> Vector3:
 	return Plane(Vector3.UP, height).intersects_ray(project_ray_origin(pixel), project_ray_normal(pixel))

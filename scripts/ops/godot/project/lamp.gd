@@ -55,6 +55,7 @@ func _burn(day: Node) -> void:
 	light.visible = Tone.energy_of(far) > 0
 	if light.visible:
 		var decay := clampf(log(0.76 * Tone.energy_of(near) / Tone.energy_of(far)) / log(0.6 / 0.25), 0.5, 2)
+		decay = 0.8 if window else decay  # a window is no point
 		light.set_param(Light3D.PARAM_RANGE, radius)
 		light.set_param(Light3D.PARAM_ATTENUATION, decay)
 		light.light_color = Tone.color_of(near)

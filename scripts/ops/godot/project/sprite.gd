@@ -86,7 +86,8 @@ const Lamp := preload("lamp.gd")
 var time := 0.0:
 	set(value):
 		time = value
-		_advance()
+		if value >= _until or value < _since:
+			_advance()
 ## The frame of the action that shows, from 0.
 var frame := 0
 
@@ -97,6 +98,8 @@ var _drawings: Array[Drawing] = []
 var _lamps: Array[Lamp] = []
 var _style := -1
 var _ended := false
+var _since := 0.0  # the times between which the frame shows
+var _until := 0.0
 
 
 ## Plays an action from its start, unless it is playing.
@@ -135,7 +138,7 @@ func _notification(what: int) -> void:
 
 
 func _process(delta: float) -> void:
-	if _frames.size() > 1 and not Engine.is_editor_hint():
+	if (_frames.size() > 1 or _look and not _look.loop) and not Engine.is_editor_hint():
 		time += delta * speed
 
 
@@ -182,12 +185,15 @@ func _advance(anew := false) -> void:
 	var before := frame
 	if _look:
 		var ends: Array = _look.ends
-		frame = mini(ends.bsearch(fposmod(time, ends[-1]) if _look.loop else time, false), ends.size() - 1)
+		var within: float = fposmod(time, ends[-1]) if _look.loop else time
+		frame = mini(ends.bsearch(within, false), ends.size() - 1)
+		_since = time - within + (ends[frame - 1] if frame else 0.0)
+		_until = time - within + ends[frame]
 	if anew or frame != before:
 		_dress()
 	if not _look:
 		return
-	var events: Array = _look.events.get(str(frame), []) if frame != before else []
+	var events: Array = _look.events.get(str(frame), []) if frame != before and _look.events else []
 	var ended: bool = not _look.loop and time >= _look.ends[-1]
 	var ends_now := ended and not _ended
 	_ended = ended
@@ -198,6 +204,10 @@ func _advance(anew := false) -> void:
 
 
 func _dress() -> void:
+	if _look and not gear and not _lamps and _drawings.size() == 1 and not atlas.frames[_frames[frame]].has("lights"):
+		_parts[0][0] = _frames[frame]
+		_drawings[0].show(_frames[frame], global_position)
+		return
 	_parts = [[_frames[frame], Vector3.ZERO]] if _look else []
 	var worn: Dictionary = atlas.frames[_frames[frame]].get("gear", {}) if _look and gear else {}
 	for slot in gear:

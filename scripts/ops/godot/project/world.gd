@@ -41,8 +41,8 @@ static func _renew(file: String) -> void:
 	if _renewing or not edited or file in editor.get_open_scenes():
 		return
 	_renewing = true
-	# Instances must keep the old scene, since what the user has changed is found by comparing with it.
-	var fresh := ResourceLoader.load(file, "", ResourceLoader.CACHE_MODE_IGNORE)
+	# Instances must keep the old scene, since the user's changes are found by comparing with it. Opening fills this.
+	var fresh := PackedScene.new()
 	fresh.take_over_path(file)
 	editor.open_scene_from_path(file)
 	for frame in 3:
