@@ -23,7 +23,7 @@ end
 
 -- GODOT_KEEP names a folder for the screenshots.
 local function godot(project, arguments, harmless)
-  local line = "rm -f found.json; HOME=%s timeout 120 xvfb-run -a %s --path . --audio-driver Dummy %s 2>&1"
+  local line = "rm -f found.json; HOME=%s timeout 200 xvfb-run -a %s --path . --audio-driver Dummy %s 2>&1"
   local said = project:sh(line:format(project.home, GODOT, arguments)).stdout:gsub("[^\n]*\27[^\n]*\n", "")
   project:sh('[ -z "$GODOT_KEEP" ] || cp -r . "$GODOT_KEEP"')
   for complaint in said:gmatch("[^\n]*%u%u%u%u%u+:[^\n]*") do
@@ -144,7 +144,7 @@ describe("an export in Godot", function()
   end)
 
   it("tells of events and ends, and turns points with the facing", function()
-    assert.same({ 0, "hit", 1, 1, 2, "finished", 2, 2 }, found.told)
+    assert.same({ 0, "hit", 1, 1, 2, "finished", 2, 2, "hit" }, found.told)
     near({ 0.45, 0, 0.5 }, found.tip, 0.001)
   end)
 

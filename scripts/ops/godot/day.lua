@@ -34,5 +34,5 @@ return function(document, space, data, options)
       moments[i][name] = godot_text.made_of("Vector3", color)
     end
   end
-  return { script = document:script("day"), atlas = document:atlas(), moments = moments, time = options.time }
+  return { script = document:script("day"), atlas = document:atlas(), moments = moments, time = options.time % 1.0 }
 end

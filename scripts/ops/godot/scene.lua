@@ -157,7 +157,7 @@ local function add_walkers(job)
       transform = space:transform(walker.legs[1].from),
       model = model,
       legs = legs,
-      phase = walker.phase,
+      phase = walker.phase + 0.0,
       lit = walker.lights ~= nil,
     })
   end

@@ -57,7 +57,7 @@ function Space.facing(part)
   return godot_text.made_of("Vector2", { tidy(-math.sin(2 * math.pi * part)), tidy(math.cos(2 * math.pi * part)) })
 end
 
---- The properties of project/lamp.gd.
+--- The properties of project/lamp.gd. To the editor, a whole number where a float belongs is a change too.
 ---@param light gmm.Light
 ---@return table<string, any>
 function Space:lamp(light)
@@ -69,10 +69,10 @@ function Space:lamp(light)
   end
   return {
     color = light.color,
-    intensity = light.intensity,
-    radius = light.radius,
-    flicker = light.flicker,
-    by_day = light.by_day,
+    intensity = light.intensity + 0.0,
+    radius = light.radius + 0.0,
+    flicker = light.flicker + 0.0,
+    by_day = light.by_day + 0.0,
     beam = godot_text.list(beam),
     window = light.facing and true,
     shadows = not light.facing,

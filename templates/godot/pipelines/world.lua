@@ -24,7 +24,8 @@ local bridge = iso.model({
 
 local function sprites()
   local look = { tile = TILE, outline = true }
-  local set = iso.bake({ bridge, people.watchman, iso.load(STOCK) }, look)
+  local models = { iso.load(STOCK), bridge, people.watchman }
+  local set = iso.bake(models, look)
   local terrains = { grass = "grass_*", path = "path_*", water = { tiles = "water_*", solid = true } }
   set = gmm.level.terrains(set, terrains, { { "grass", "path" }, { "grass", "water" } })
   look.shade, look.slots = "none", { head = { "hat" }, hand = { "staff" } }
@@ -51,13 +52,14 @@ local glade = gmm.once(function()
 
   s:place("cottage_thatched", 20, 15)
   -- stylua: ignore
-  for _, it in ipairs({
+  local things = { ---@type [string, number, number][]
     { "well", 17, 16.5 }, { "lamp_post", 22.3, 23.7 }, { "lantern", 12, 18 }, { "cherry", 18, 22.6 },
     { "apple_barrel", 25.4, 17.4 }, { "hay_bale", 26.5, 16.3 }, { "birch", 11, 15 }, { "bush_1", 14, 14 },
     { "flowers_1", 20.2, 18.2 }, { "flowers_2", 24, 18.2 }, { "flowers_3", 19.6, 23 }, { "rock_1", 15, 22.4 },
     { "flowers_2", 19.6, 28.4 }, { "rock_2", 23, 29 }, { "oak_1", 15, 10.5 },
-  }) do
-    s:place(table.unpack(it))
+  }
+  for _, it in ipairs(things) do
+    s:place(it[1], it[2], it[3])
   end
   for i = 0, 11 do -- to wade through
     s:place("wheat_5", 24.5 + i % 4, 22 + i // 4, { solid = false, overlap = true })

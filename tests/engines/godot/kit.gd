@@ -70,6 +70,9 @@ func places() -> void:
 	for time in [0.05, 0.15, 0.17, 0.25, 0.35, 0.5]:
 		guard.time = time
 		found.told.append(guard.frame)
+	guard.play("idle")
+	guard.play("swing")
+	guard.time = 0.25
 	guard.face(Vector3(1, 0, 0.1))
 	var tip: Vector3 = guard.point("tip")
 	found.tip = [tip.x, tip.z, tip.y / scale]

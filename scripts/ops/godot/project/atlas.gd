@@ -44,6 +44,21 @@ var _table: ImageTexture
 var _materials := {}
 var _meshes := {}
 var _batches := {}
+var _written := 0
+
+
+func _init() -> void:
+	if Engine.is_editor_hint():
+		_watch.call_deferred()
+
+
+## Reads its file again if that has been rebuilt.
+func refresh() -> void:
+	var written := FileAccess.get_modified_time(resource_path) if FileAccess.file_exists(resource_path) else 0
+	if _written and written and written != _written:
+		_written = written
+		data = ResourceLoader.load(resource_path, "", ResourceLoader.CACHE_MODE_IGNORE).data
+	_written = written if written else _written
 
 
 ## A point of gmm's, [x, y, z] in tiles, in Godot's axes.
@@ -64,6 +79,11 @@ func batch(scenario: RID, zone: Vector2i, page: int, parts: int) -> Batch:
 			_meshes[shape] = Batch.mesh_of(room, page == SHADOWS)
 		batches[key] = Batch.new(scenario, _meshes[shape], _material(page), page == SHADOWS)
 	return batches[key]
+
+
+func _watch() -> void:
+	refresh()
+	Engine.get_main_loop().create_timer(1).timeout.connect(_watch)
 
 
 static func _room_for(parts: int) -> int:

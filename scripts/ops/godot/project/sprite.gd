@@ -60,7 +60,7 @@ const Lamp := preload("lamp.gd")
 		aim = value
 		_choose()
 ## The colours of masks 1, 2 and 3.
-@export var team_colors := PackedColorArray():
+@export var team_colors: PackedColorArray:
 	set(value):
 		team_colors = value
 		_restart()
@@ -193,7 +193,11 @@ func _advance(anew := false) -> void:
 		_dress()
 	if not _look:
 		return
-	var events: Array = _look.events.get(str(frame), []) if frame != before and _look.events else []
+	var events := []
+	if frame != before and _look.events:  # with those of any frames that were passed over
+		var passed := 1 if anew or speed < 0 else posmod(frame - before, _frames.size())
+		for back in range(passed - 1, -1, -1):
+			events += _look.events.get(str(posmod(frame - back, _frames.size())), [])
 	var ended: bool = not _look.loop and time >= _look.ends[-1]
 	var ends_now := ended and not _ended
 	_ended = ended

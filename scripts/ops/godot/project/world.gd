@@ -4,32 +4,23 @@ extends Node3D
 
 static var _renewing := false
 
-var _written := {}
+var _written := 0
 
 
 func _ready() -> void:
 	if Engine.is_editor_hint() and scene_file_path:
-		_look()
+		_written = FileAccess.get_modified_time(scene_file_path)
 		var timer := Timer.new()
 		timer.timeout.connect(_look)
 		add_child(timer, false, INTERNAL_MODE_BACK)
 		timer.start()
 
 
-func _has_changed(file: String) -> bool:
-	var written := FileAccess.get_modified_time(file)
-	var before: int = _written.get(file, written)
-	_written[file] = written
-	return written != before and written > 0
-
-
 func _look() -> void:
-	if _renewing:
-		return
-	var atlas: String = $Ground.atlas.resource_path
-	if _has_changed(atlas):
-		ResourceLoader.load(atlas, "", ResourceLoader.CACHE_MODE_REPLACE)
-	if _has_changed(scene_file_path):
+	var written := FileAccess.get_modified_time(scene_file_path)
+	if written and written != _written and not _renewing:
+		_written = written
+		$Ground.atlas.refresh()
 		get_script()._renew.call_deferred(scene_file_path)
 
 
