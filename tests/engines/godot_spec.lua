@@ -224,6 +224,7 @@ describe("the godot template", function()
     for _, distance in ipairs(found.reached) do
       assert.is_true(report("missed by", distance) < 0.4)
     end
+    assert.same({ "staff", "58b060" }, found.outfit)
     assert.is_true(found.hours > 0.1 and found.left < -0.5)
     assert.is_true(agreement(project, "assets/world/owners.png", "owners.png", 8) >= 0.995)
   end)

@@ -14,13 +14,24 @@ func play() -> void:
 	found.reached = []
 	# Behind the cottage, through the wheat, over the bridge and up the stairs.
 	for place in [Vector3(22, 0, 14), Vector3(26, 0, 23.5), Vector3(21.5, 0, 29.5), Vector3(11.5, 1.12, 20.5)]:
-		player.walk_to(place)
+		var click := InputEventMouseButton.new()
+		click.pressed = true
+		click.button_index = MOUSE_BUTTON_LEFT
+		await process_frame
+		click.position = world.get_node("Camera").unproject_position(place)
+		root.push_input(click, true)
 		for tick in 900:
 			await physics_frame
 			if not player._led:
 				break
 		found.reached.append(player.position.distance_to(place))
 	found.hours = fposmod(day.time - hour, 1)
+	for key in [KEY_SPACE, KEY_TAB]:
+		var press := InputEventKey.new()
+		press.pressed = true
+		press.keycode = key
+		root.push_input(press)
+	found.outfit = [player.hero.gear.get("hand"), player.hero.team_colors[0].to_html(false)]
 	var before := player.position
 	Input.action_press("ui_left")
 	for tick in 20:
