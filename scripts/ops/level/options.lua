@@ -27,7 +27,7 @@ return {
   cliff = schema.new({
     face = material("of the rock or the wall", "a warm grey rock"),
     rim = material("of the turf or the coping along its top", "the face's, lighter"),
-    tread = material("of ramps and stairs", "trodden earth, or a clean wall's rim"),
+    tread = material("of ramps and stairs", "trodden earth, or a clean wall's face, lighter"),
     rough = option.number(0.8, { min = 0, max = 1, help = "how far rocks stand out; 0 is a clean wall" }),
     step = option.number(0.5, { min = 0.25, max = 2, unit = "tiles", help = "the height of one course" }),
     variants = option.integer(nil, { min = 1, max = 16, help = "of each tile", auto = "4, or 1 for a clean wall" }),

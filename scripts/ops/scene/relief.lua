@@ -70,17 +70,24 @@ function relief.raise(scene, x, y, options)
   scene.cliffs[index] = options.cliff or scene.cliffs[index]
 end
 
---- Makes one tile a slope.
+--- Slopes the tiles from one corner to another, up from the height `foot`.
 ---@param scene gmm.Scene
----@param x integer
----@param y integer
----@param middle number its height there
----@param slope { kind: "ramp"|"stairs", toward: gmm.Side, rise: number }
-function relief.tilt(scene, x, y, middle, slope)
-  local index, way, rise = x + y * scene.size[1] + 1, relief.WAYS[slope.toward], slope.rise
-  scene.heights[index], scene.hilly, scene.derived = middle, true, {}
-  scene.slopes[index] =
-    { kind = slope.kind, toward = slope.toward, rise = rise, dx = way[1] * rise, dy = way[2] * rise }
+---@param from integer[]
+---@param to integer[]
+---@param slope { kind: "ramp"|"stairs", toward: gmm.Side, rise: number, foot: number, cliff?: string, origin?: string }
+function relief.tilt(scene, from, to, slope)
+  local way, rise = relief.WAYS[slope.toward], slope.rise
+  local along = way[1] ~= 0 and 1 or 2
+  local tilted = { kind = slope.kind, toward = slope.toward, rise = rise, origin = slope.origin }
+  tilted.dx, tilted.dy, scene.hilly, scene.derived = way[1] * rise, way[2] * rise, true, {}
+  for y = from[2], to[2] do
+    for x = from[1], to[1] do
+      local at, index = along == 1 and x or y, x + y * scene.size[1] + 1
+      local steps = way[along] > 0 and at - from[along] or to[along] - at
+      scene.heights[index], scene.slopes[index] = slope.foot + rise * (steps + 0.5), tilted
+      scene.cliffs[index] = slope.cliff or scene.cliffs[index]
+    end
+  end
 end
 
 --- The height of the ground just past one side of a region, if it is the same all along.
@@ -161,14 +168,8 @@ function relief.slope(scene, kind, options, origin)
     local format = "a climb of %.4g needs at least %d tiles, since a slope rises by %g a tile at most"
     check.fail(format, head - foot, math.ceil((head - foot) / STEEPEST - LEVEL), STEEPEST)
   end
-  for y = from[2], to[2] do
-    for x = from[1], to[1] do
-      local at, index = along == 1 and x or y, x + y * scene.size[1] + 1
-      local steps = way[along] > 0 and at - from[along] or to[along] - at
-      relief.tilt(scene, x, y, foot + rise * (steps + 0.5), { kind = kind, toward = toward, rise = rise })
-      scene.cliffs[index], scene.slopes[index].origin = options.cliff or scene.cliffs[index], origin
-    end
-  end
+  local slope = { kind = kind, toward = toward, rise = rise, foot = foot, cliff = options.cliff, origin = origin }
+  relief.tilt(scene, from, to, slope)
 end
 
 --- Puts a piece, and its lights, at its lift over what it stands on. Their tables are replaced, since data that was

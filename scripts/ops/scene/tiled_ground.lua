@@ -63,7 +63,8 @@ function tiled_ground.lay(scene, tile, x, y, height, kind)
     ---@type table
     local tilted =
       { kind = cliff.part, toward = tile.flip and MIRRORED[cliff.toward] or cliff.toward, rise = cliff.rise }
-    relief.tilt(scene, x, y, height - cliff.rise / 2, tilted)
+    tilted.foot = height - cliff.rise
+    relief.tilt(scene, { x, y }, { x, y }, tilted)
   elseif above > LEVEL then
     scene.heights[index], scene.slopes[index], scene.cliffs[index], scene.hilly = height, nil, nil, true
   end
@@ -96,21 +97,10 @@ function tiled_ground.slope(scene, kind, corner, size, given)
   local foot, along = check.number(given.foot, "foot", 0, relief.HIGHEST), way[1] ~= 0 and 1 or 2
   local length = to[along] - from[along] + 1
   local head = check.number(given.head, "head", foot + 0.001, math.min(foot + 1.2 * length + LEVEL, relief.HIGHEST))
-  local slope = { kind = kind, toward = given.toward, rise = (head - foot) / length }
-  scene:region({ from = from, to = to })
-  for y = from[2], to[2] do
-    for x = from[1], to[1] do
-      local at = along == 1 and x or y
-      relief.tilt(
-        scene,
-        x,
-        y,
-        foot + slope.rise * ((way[along] > 0 and at - from[along] or to[along] - at) + 0.5),
-        slope
-      )
-      scene.cliffs[x + y * scene.size[1] + 1] = given.cliff and check.name(given.cliff, "cliff")
-    end
-  end
+  local cliff = given.cliff and check.name(given.cliff, "cliff")
+  scene:region({ from = from, to = to, cliff = cliff })
+  local slope = { kind = kind, toward = given.toward, rise = (head - foot) / length, foot = foot, cliff = cliff }
+  relief.tilt(scene, from, to, slope)
 end
 
 return tiled_ground
