@@ -2,8 +2,7 @@
 // small tent at every fourth, since bloom is too smooth to need more.
 #include "common.glsl"
 #include "light.glsl"
-
-const float BLOOM_THRESHOLD = 0.7, BLOOM_LIMIT = 3.0;
+#include "bloom.glsl"
 
 uniform usampler2D lit;
 
@@ -11,7 +10,7 @@ out uvec4 bloom;
 
 vec3 excess_at(ivec2 at) {
     ivec2 inside = clamp(at, ivec2(0), ivec2(frame_size) - 1);
-    return clamp(color_at(lit, inside) - BLOOM_THRESHOLD, 0.0, inside == at ? BLOOM_LIMIT : 0.0);
+    return excess_of(color_at(lit, inside)) * float(inside == at);
 }
 
 vec3 row_at(ivec2 at) {

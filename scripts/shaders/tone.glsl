@@ -1,9 +1,4 @@
 // From light to a picture, in the browser and in LOVE.
-const float BLOOM_THRESHOLD = 0.7, BLOOM_LIMIT = 3.0;
-
-vec3 bloom_from(vec3 light) {
-    return clamp(light - BLOOM_THRESHOLD, 0.0, BLOOM_LIMIT) * moment.bloom;
-}
 
 float raindrops(ivec2 pixel) {
     int lane = pixel.x + (pixel.y >> 2);

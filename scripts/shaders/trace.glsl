@@ -8,7 +8,7 @@ uniform sampler2D glass;
 uniform usampler2D field; // scripts/web/field.js describes it; it wraps round
 uniform int pane_count;   // each is three notes: min, max and what it lets through
 uniform vec3 volume_origin;
-uniform float volume_density, field_levels;
+uniform float volume_density;
 
 uint tint_bits(vec3 tint) {
     uvec3 bits = uvec3(clamp(tint, 0.0, 1.0) * SUN_TINTS + 0.5);
@@ -68,44 +68,17 @@ float trace_volume(vec3 from, vec3 way, vec2 span) {
     return voxel == SOLID ? t : NEVER;
 }
 
-float trace_field(vec3 from, vec3 way, vec2 span) {
-    const float NUDGE = 1e-3, FOOTING = 16.0; // what stands on the ground goes on for so many levels below it
-    vec3 scale = vec3(FIELD_TEXELS, FIELD_TEXELS, field_levels);
-    int size = textureSize(field, 0).x;
-    from = (from + vec3(FIELD_MARGIN, FIELD_MARGIN, 0.0)) * scale;
-    from.xy = mod(from.xy, float(size)) + float(size); // small, so that floats keep their precision
-    way *= scale;
-    if (!clip_ray(from, way, vec3(0.0, 0.0, -FOOTING), vec3(1e6, 1e6, 255.0), span))
-        return NEVER;
-    ivec2 ahead = ivec2(greaterThanEqual(way.xy, vec2(0.0)));
-    vec2 per = vec2(2 * ahead - 1) / max(abs(way.xy), 1e-9);
-    float per_z = 1.0 / min(way.z, -1e-9);
-    vec4 met = vec4(0.0); // the column's underside, gap and top
-    float t = span.x + NUDGE;
-    while (t < span.y) {
-        vec3 at = from + way * t;
-        ivec2 cell = ivec2(at.xy);
-        ivec2 bits = ivec2(texelFetch(field, cell & (size - 1), 0).xy);
-        vec4 texel = vec4(bits.x & 255, bits.x >> 8 & 255, 0, bits.y); // top, underside, and the block's highest top
-        // Above everything in the block, the ray goes to its side or down to its highest top.
-        bool above = at.z > texel.a || texel.a == 0.0;
-        int side = above ? BLOCK : 1;
-        vec2 to = (vec2((cell & -side) + ahead * side) - at.xy) * per;
-        float advance = min(to.x, to.y), next = at.z + way.z * advance;
-        float low = min(at.z, next), high = max(at.z, next), under = texel.g > 0.0 ? texel.g : -FOOTING;
-        if (!above && texel.r > 0.0 && low <= texel.r && high >= under) {
-            vec2 gap = vec2(bits.x >> 16 & 255, bits.x >> 24 & 255);
-            if (low <= gap.x || high >= gap.y) {
-                met = vec4(under, gap, texel.r);
-                break;
-            }
-        }
-        t += max(above && texel.a > 0.0 ? min(advance, (texel.a - at.z) * per_z) : advance, 0.0) + NUDGE;
-    }
-    float z = from.z + way.z * t;
-    float height = z <= met.y || z >= met.z ? clamp(z, met.x, met.w) : way.z < 0.0 ? met.y : met.z;
-    return met.w > 0.0 ? t + (height - z) / (way.z != 0.0 ? way.z : 1.0) : NEVER;
+int field_side() {
+    return textureSize(field, 0).x;
 }
+
+vec4 field_column(ivec2 cell, out vec2 gap) {
+    ivec2 bits = ivec2(texelFetch(field, cell & (field_side() - 1), 0).xy);
+    gap = vec2(bits.x >> 16 & 255, bits.x >> 24 & 255);
+    return vec4(bits.x & 255, bits.x >> 8 & 255, 0, bits.y);
+}
+
+#include "field.glsl"
 
 // The first three panes outdoors go into passage.
 void trace_panes(vec3 from, vec3 way, vec2 span) {
