@@ -3,6 +3,7 @@
 #include "proxy/proxy.h"
 
 static const double FLAT = 0.08; /* tiles by which a pixel's height may miss its patch's plane */
+static const double GAP = 0.3;   /* and in a small patch, past which it holds two things */
 
 typedef struct {
     gmm_image heights, normals;
@@ -64,13 +65,13 @@ static gmm_proxy_patch fit(const cutting *job, region r) {
     };
 }
 
-static bool is_flat(const cutting *job, region r, const gmm_proxy_patch *patch) {
+static bool is_flat(const cutting *job, region r, const gmm_proxy_patch *patch, double slack) {
     double z;
     for (int y = r.top; y < r.bottom; y++)
         for (int x = r.left; x < r.right; x++) {
             double u = x + 0.5 - (r.left + r.right) / 2.0, v = y + 0.5 - (r.top + r.bottom) / 2.0;
             if (height_at(job, x, y, &z) &&
-                fabs(patch->z + patch->z_across * u + patch->z_down * v - z) > FLAT)
+                fabs(patch->z + patch->z_across * u + patch->z_down * v - z) > slack)
                 return false;
         }
     return true;
@@ -82,7 +83,9 @@ static void cut(const cutting *job, region whole) {
     if (width <= 0 || height <= 0)
         return;
     gmm_proxy_patch patch = fit(job, r);
-    if (GMM_MAX(width, height) <= job->least || is_flat(job, r, &patch)) {
+    int side = GMM_MAX(width, height);
+    if (side <= (job->least + 2) / 3 + (job->least > 1) ||
+        is_flat(job, r, &patch, side <= job->least ? GAP : FLAT)) {
         gmm_buffer_add(job->patches, &patch, sizeof patch);
         return;
     }

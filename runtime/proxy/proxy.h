@@ -19,8 +19,8 @@ typedef struct {
 
 enum { GMM_MOST_PATCHES = 4096, GMM_MOST_BOXES = 256 };
 
-/* Adds patches that cover each pixel that has a height once. One is cut no further when its sides
-   are down to `least` pixels, or more if there would be too many. */
+/* Adds patches that cover each pixel that has a height once. Below `least` pixels a side, or more
+   if there would be too many, one is cut only to part what lies far apart. */
 bool gmm_proxy_patches(gmm_buffer *patches, const gmm_sprite *sprite, int least, gmm_error *err);
 
 /* Adds boxes that fill a stamp. */

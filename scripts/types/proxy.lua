@@ -5,7 +5,7 @@ local proxy = {}
 
 --- Rectangles of a baked sprite that each lie near a plane, as runtime/proxy/proxy.h has them.
 ---@param sprite gmm.Image
----@param least integer the side at which a patch is cut no further
+---@param least integer the side below which a patch need not be as flat
 ---@return gmm.Bytes
 function proxy.patches(sprite, least) end
 

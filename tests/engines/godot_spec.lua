@@ -114,7 +114,7 @@ describe("an export in Godot", function()
 
   it("has light and shadow on the same sides, from the sun, a carried torch and a spot", function()
     for name, other in pairs({ morning = "evening", evening = "morning", night = "later", later = "night" }) do
-      assert.is_true(likeness(name, name) > 0.85, name)
+      assert.is_true(likeness(name, name) > 0.9, name)
       assert.is_true(likeness(other, name) < 0.5, name)
     end
     assert.is_true(likeness("room", "room") > 0.85)

@@ -34,6 +34,7 @@ func _init() -> void:
 	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 	sun.directional_shadow_fade_start = 1
 	sun.directional_shadow_max_distance = 1000
+	sun.directional_shadow_pancake_size = 60  # a low sun throws a hill's shadow far
 	sun.shadow_bias = 0.03
 	sun.shadow_normal_bias = 0.5
 	add_child(sun, false, INTERNAL_MODE_BACK)

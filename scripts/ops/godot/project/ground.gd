@@ -27,13 +27,14 @@ func _ready() -> void:
 	if shade:
 		var arrays := []
 		arrays.resize(Mesh.ARRAY_MAX)
-		arrays[Mesh.ARRAY_VERTEX] = shade
+		# Both sides of each, since Compatibility culls shadows whatever the material says.
+		var backs := shade.duplicate()
+		backs.reverse()
+		arrays[Mesh.ARRAY_VERTEX] = shade + backs
 		var caster := MeshInstance3D.new()
 		caster.mesh = ArrayMesh.new()
 		caster.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
 		caster.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
-		caster.material_override = StandardMaterial3D.new()
-		caster.material_override.cull_mode = BaseMaterial3D.CULL_DISABLED
 		add_child(caster, false, INTERNAL_MODE_BACK)
 
 

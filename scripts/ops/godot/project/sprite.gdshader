@@ -20,7 +20,7 @@ uniform vec3 pane_glow = vec3(0.0);
 varying vec2 texel;
 varying flat vec4 bounds; // the patch's first and last texels
 varying flat vec4 placing; // from a texel to a pixel of the world, the lowest height, and the heights' range
-varying flat vec2 wearing; // the style's row, and the height of the origin
+varying flat vec3 wearing; // the style's row, the height of the origin, and the bias
 
 vec3 point_at(vec2 pixel, float z) {
 	vec2 level = vec2(pixel.x, pixel.y + rise * z) / (axes.x * axes.w - axes.y * axes.z);
@@ -31,9 +31,9 @@ vec3 world_normal(vec3 normal) {
 	return vec3(normal.x, normal.z / height_scale, normal.y);
 }
 
-// Takes a surface out of the boxes that cast its own shadow. The ground has none.
-vec3 lift(vec3 normal, float z, float translucency) {
-	return normal * vec3(1.0, clamp(z * 4.0 - 0.4, 0.0, 1.0), 1.0) * (0.12 + 0.15 * translucency);
+// Takes a surface out of the boxes that cast its own shadow. The ground, which has no bias, has none.
+vec3 lift(vec3 normal, float z, float translucency, float bias) {
+	return normal * vec3(1.0, clamp(z * 4.0 - 0.4, bias > 0.0 ? 0.6 : 0.0, 1.0), 1.0) * (0.12 + 0.15 * translucency);
 }
 
 // Compatibility takes colours as they are stored, and the other renderers as light.
@@ -65,9 +65,9 @@ void vertex() {
 		texel = place.xy + rect.xy + corner * rect.zw;
 		bounds = place.xyxy + vec4(rect.xy, rect.xy + rect.zw - 1.0);
 		placing = vec4(floor(pivot + 0.501) + place.zw - place.xy, base + INSTANCE_CUSTOM.w + about.x, about.y - about.x);
-		wearing = vec2(INSTANCE_CUSTOM.z, base);
+		wearing = vec3(INSTANCE_CUSTOM.z, base, INSTANCE_CUSTOM.w);
 		vec3 point = point_at(texel + placing.xy, base + z);
-		VERTEX = (VIEW_MATRIX * vec4(point + lift(world_normal(mean.xyz), z, mean.w), 1.0)).xyz;
+		VERTEX = (VIEW_MATRIX * vec4(point + lift(world_normal(mean.xyz), z, mean.w, INSTANCE_CUSTOM.w), 1.0)).xyz;
 		NORMAL = mat3(VIEW_MATRIX) * normalize(world_normal(mean.xyz) + 0.001);
 		POSITION = PROJECTION_MATRIX * (VIEW_MATRIX * vec4(point, 1.0));
 	} else {
@@ -89,7 +89,7 @@ void fragment() {
 
 	vec3 normal = normalize(world_normal(texelFetch(normal_page, at, 0).xyz - 0.5));
 	NORMAL = mat3(VIEW_MATRIX) * normal;
-	LIGHT_VERTEX = point + mat3(VIEW_MATRIX) * lift(normal, z - wearing.y, height.b);
+	LIGHT_VERTEX = point + mat3(VIEW_MATRIX) * lift(normal, z - wearing.y, height.b, wearing.z);
 
 	// A style is three team colours, whether glass is a window, and then 16 steps for each swap.
 	int style = int(wearing.x + 0.5);
