@@ -7,7 +7,7 @@ import { blend, unit, wrap } from "./maths.js";
 import { areaOfBox, file, partsFrom, partsOf, shift } from "./parts.js";
 import { areaUnder, boundsOf, include, lightsOf, piecesOf, shifted, stampArea } from "./places.js";
 import { heightAt } from "./relief.js";
-import { checkName } from "./world.js";
+import { checkName, checkPlace, checkScene } from "./world.js";
 
 const HIGHEST = REAL.GBUFFER_Z0 + REAL.GBUFFER_SPAN;
 const FEWEST_LEVELS = 12;
@@ -15,20 +15,13 @@ const FEWEST_LEVELS = 12;
 /** The least and the most of each of a light's numbers. @type {Record<string, number[]>} */
 const RANGES = { radius: [0.1, 32], intensity: [0, 100], flicker: [0, 1], by_day: [0, 1] };
 
-/** @param {Scene} scene */
-function checkScene(scene) {
-  if (!scene?.stock) throw new TypeError("expected one of a world's scenes");
-}
-
 /**
  * @param {Scene} scene
  * @param {number[]} point
  * @param {number} lift over the ground, if it has no z
  */
 function pointIn(scene, point, lift) {
-  if (!Array.isArray(point) || point.length < 2 || point.length > 3 || ![...point].every(Number.isFinite)) {
-    throw new TypeError(`a place must be [x, y] or [x, y, z] in finite numbers, not ${JSON.stringify(point)}`);
-  }
+  checkPlace(point);
   if (scene.size.some((side, i) => point[i] < 0 || point[i] > side)) {
     throw new RangeError(`(${point[0]}, ${point[1]}) is outside the scene, which is ${scene.size.join("x")} tiles`);
   }

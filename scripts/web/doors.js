@@ -6,7 +6,7 @@ const SLACK = 0.05; // a pixel's point may lie this far off its surface
 const CLEAR = 0.3; // from a tile's middle, where no wall stands
 const TALL = 2;
 
-/** The height at which one stands at a door. @type {(door: Door & { z?: number }) => number} */
+/** The height at which one stands at a door. @type {(door: Door) => number} */
 export const levelOf = (door) => door.z ?? 0;
 
 /**

@@ -21,6 +21,12 @@ export const WAYS = [
   [1, 0],
 ];
 
+/** The whole turns that make up a turn: two for a diagonal, such as 0.5. @type {(turn: number) => number[]} */
+export const sidesOf = (turn) => (turn % 1 ? [Math.floor(turn), Math.ceil(turn) % 4] : [turn]);
+
+/** The diagonal between two turns, if they are at right angles. @type {(a: number, b: number) => number | undefined} */
+export const diagonalOf = (a, b) => ((a + b) % 2 ? ((a + 1) % 4 === b ? a : b) + 0.5 : undefined);
+
 /** A node's x and y, and a height at which one can stand there. @typedef {number[]} Spot */
 /** @typedef {{ floors: number[][], obstacles: number[][], levels: (number[] | undefined)[] }} Block */
 
@@ -117,6 +123,19 @@ export class Lattice {
     const y = spot[1] + WAYS[turn][1] / NODES;
     for (const z of this.levels(x, y)) if (Math.abs(z - spot[2]) <= STRIDE) return [x, y, z];
     return undefined;
+  }
+
+  /**
+   * Where a diagonal step leads. It cuts no corner: both ways round must be open.
+   * @param {Spot} spot
+   * @param {number} turn
+   */
+  cross(spot, turn) {
+    const [one, other] = sidesOf(turn).map((side, i, sides) => {
+      const corner = this.step(spot, side);
+      return corner && this.step(corner, sides[1 - i]);
+    });
+    return one && one[2] === other?.[2] ? one : undefined;
   }
 
   /**

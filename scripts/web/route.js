@@ -1,6 +1,6 @@
 /** Finds the way to a goal: x, y and a level, which is NaN if any will do. */
 /** @import { Lattice, Spot } from "./lattice.js" */
-import { NODES, STEP, WAYS } from "./lattice.js";
+import { diagonalOf, NODES, STEP, WAYS } from "./lattice.js";
 import { clamp } from "./maths.js";
 
 /** No search looks at more than this many spots, and as many more for each tile to its goal. A tile has 16. */
@@ -9,6 +9,7 @@ const FIRST_SEARCHES = [1500, 6000, 24_000]; // spots
 const GOAL_REACH = 24; // tiles from a goal within which a free spot is looked for
 const ON_SURFACE = 0.1;
 const FACE = 0.25; // how far a cliff's face may stand from its tile's edge
+const LOOK_AHEAD = 256; // steps within which a corner is cut
 const HAIR = 1e-6;
 
 /** @typedef {{ spot: Spot, turn: number, from?: Arrival }} Arrival */
@@ -138,4 +139,25 @@ export function searchRoute(lattice, start, goal) {
   const turns = [];
   for (let at = found.best; at.from; at = at.from) turns.push(at.turn);
   return { turns, partial: found.gaveUp && found.least > GOAL_REACH && turns.length > 0 };
+}
+
+/**
+ * Takes the next step off a route. If the straight run ahead can be walked one node further toward the corner that ends
+ * it, the step past that corner is taken now as well, which makes a diagonal.
+ * @param {Lattice} lattice
+ * @param {Spot} spot
+ * @param {number[]} turns last first, and not empty
+ */
+export function cutCorner(lattice, spot, turns) {
+  const turn = /** @type {number} */ (turns.pop());
+  let corner = turns.length - 1;
+  while (turns[corner] === turn && turns.length - corner < LOOK_AHEAD) corner--;
+  const diagonal = corner < 0 ? undefined : diagonalOf(turn, turns[corner]);
+  if (diagonal === undefined) return turn;
+  for (let left = turns.length - corner, at = spot; left > 0; left--) {
+    if (!lattice.cross(at, diagonal)) return turn;
+    at = /** @type {Spot} */ (lattice.step(at, turn));
+  }
+  turns.splice(corner, 1);
+  return diagonal;
 }

@@ -122,6 +122,8 @@ export interface Walker {
 
 export interface Door {
   at: number[];
+  /** The height at which one stands at it, unless that is 0. */
+  z?: number;
   to: string;
   arrive: number[];
   /** The way through it: 0 is +y, then -x, -y and +x. Without one, any way will do. */
@@ -159,8 +161,8 @@ export interface Scene {
   look_at: number[];
   start: number[];
   looks: Record<string, Look>;
-  /** The looks of the visitor, facing +y, -x, -y and +x. */
-  player?: { idle: string[]; walk: string[] };
+  /** The looks of the visitor, facing +y, -x, -y and +x; and, if it is baked in eight turns, half a turn on from each. */
+  player?: { idle: string[]; walk: string[]; idle_diagonal?: string[]; walk_diagonal?: string[] };
   ground: Ground;
   /**
    * In the file, a map of over 128x128 tiles has `{ sorts, placed }`: pieces with their origin at x, y = 0, 0, and for

@@ -41,6 +41,18 @@ export function checkName(noun, name, known) {
   return name;
 }
 
+/** @param {Scene} scene */
+export function checkScene(scene) {
+  if (!scene?.ground) throw new TypeError("expected one of a world's scenes");
+}
+
+/** @param {number[]} point */
+export function checkPlace(point) {
+  if (![2, 3].includes(point?.length) || ![...point].every(Number.isFinite)) {
+    throw new TypeError(`a place must be [x, y] or [x, y, z] in finite numbers, not ${JSON.stringify(point)}`);
+  }
+}
+
 /**
  * @param {World} world
  * @param {string} name

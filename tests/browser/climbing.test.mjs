@@ -17,6 +17,7 @@ hut:door(1, 1, "valley")
 local scenes = gmm.scene.join({ valley = valley, hut = hut })
 local options = { player = "villager", scene = "valley" }
 gmm.output("web", gmm.web.module(scenes, options))
+gmm.output("scout", gmm.web.module(scenes, { player = "scout", scene = "valley" }))
 gmm.output("page.html", gmm.web.page(scenes, options))
 `;
 
@@ -33,7 +34,8 @@ before(async () => {
   ({ gridOf } = await import(pathToFileURL(out("web/grid.js"))));
 });
 
-const valley = () => JSON.parse(fs.readFileSync(out("web/world.json"))).scenes.find(({ name }) => name === "valley");
+const valley = (folder = "web") =>
+  JSON.parse(fs.readFileSync(out(`${folder}/world.json`))).scenes.find(({ name }) => name === "valley");
 const placeOf = ({ x, y, z }) => [x, y, z];
 
 function walk(from, turn, scene = valley()) {
@@ -121,6 +123,74 @@ test("obstacles and floors may come and go during a walk", () => {
   gridOf(scene.floors).remove(scene.floors[0]);
   faller.update(0.1);
   assert.deepEqual(placeOf(faller), [4.5, 2.5, 0]);
+});
+
+test("a player whose front is +x wears the look that faces the way they walk, in all eight", () => {
+  const scene = valley("scout");
+  const visitor = new Visitor(scene, [13.5, 7.5]);
+  for (let eighth = 0; eighth < 8; eighth++) {
+    const from = placeOf(visitor);
+    visitor.update(0.2, eighth / 2);
+    assert.equal(visitor.actors[0].look, `scout/walk#${(eighth + 2) % 8}`);
+    assert.ok(Number.isInteger(visitor.turn));
+    const angle = Math.atan2(from[0] - visitor.x, visitor.y - from[1]);
+    assert.ok(Math.cos(angle - (eighth * Math.PI) / 4) > 0.999999, `${eighth}: ${angle}`);
+    assert.ok(Math.abs(Math.hypot(from[0] - visitor.x, from[1] - visitor.y) - 0.2 * visitor.speed) < 1e-9);
+    visitor.update(1);
+    assert.equal(visitor.actors[0].look, `scout/idle#${(eighth + 2) % 8}`);
+  }
+  visitor.turn = 1;
+  assert.equal(visitor.actors[0].look, "scout/idle#4");
+});
+
+test("a diagonal slides along a cliff, and goes through a door", () => {
+  assert.deepEqual(walk([5.5, 4.5], 1.5, valley("scout")), [4.25, 0.25, 0]);
+  assert.equal(walk([9.5, 3.5], 2.5, valley("scout")), "hut");
+});
+
+test("with eight turns a route cuts its corners, ends where it would with four, and keeps to free spots", async () => {
+  const { Lattice } = await import(pathToFileURL(out("web/lattice.js")));
+  const scene = valley("scout");
+  const lattice = new Lattice(scene);
+  function timed(from, to) {
+    const visitor = new Visitor(scene, from);
+    visitor.speed = 1;
+    visitor.goTo(to);
+    let tiles = -0.01;
+    do {
+      visitor.update(0.01);
+      tiles += 0.01;
+      const [x, y, z] = placeOf(visitor);
+      for (const round of [Math.floor, Math.ceil]) {
+        for (const other of [Math.floor, Math.ceil]) {
+          const levels = lattice.levels(round(4 * x) / 4, other(4 * y) / 4);
+          assert.ok(
+            levels.some((level) => Math.abs(level - z) <= 0.3),
+            `${[x, y, z]}`,
+          );
+        }
+      }
+    } while (visitor.walking);
+    return { end: placeOf(visitor), tiles };
+  }
+  assert.ok(Math.abs(timed([12.5, 4.5], [15.5, 9.5]).tiles - (2 + 3 * Math.SQRT2)) < 0.02);
+  const places = [[0.5, 0.5, 2], [5.5, 2.5, 2], [5.5, 0.5, 0], [15.5, 9.5, 0], [8.5, 4.5, 2]]; // prettier-ignore
+  for (const from of places) {
+    for (const to of places.filter((place) => place !== from)) {
+      const [eight, four] = [timed(from, to), go(from, to)];
+      assert.deepEqual(eight.end, four.end);
+      assert.ok(eight.tiles < four.tiles, `from ${from} to ${to}`);
+    }
+  }
+});
+
+test("a wrong place, time or turn is named", () => {
+  const visitor = new Visitor(valley());
+  assert.throws(() => new Visitor("valley"), /expected one of a world's scenes/);
+  assert.throws(() => new Visitor(valley(), [1, NaN]), /a place must be/);
+  assert.throws(() => visitor.goTo({ x: 1, y: 1 }), /a place must be/);
+  assert.throws(() => visitor.update(NaN), /seconds must be a finite number/);
+  assert.throws(() => visitor.update(1, 4), /turn must be one of 0, 0.5/);
 });
 
 test("on the largest map a route looks only at the ground near it, even if it leads nowhere", () => {

@@ -109,6 +109,31 @@ after(() => browser.close());
 
 test("the plan checker finds nothing wrong", () => assert.deepEqual(warnings, []));
 
+test("two keys walk the crew diagonally", async () => {
+  await page.evaluate(() => viewer.enter("colony"));
+  const { at } = await state();
+  await page.keyboard.down("d");
+  const now = await byKey(0, 0.5);
+  await page.keyboard.up("d");
+  assert.ok(now.at[0] > at[0] && now.at[1] > at[1], `from ${at} to ${now.at}`);
+});
+
+test("larger tiles open with as many in view", async () => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const scales = await page.evaluate(() => {
+    viewer.enter("colony");
+    const { scene } = viewer;
+    const scales = [16, 32, 40].map((half) => {
+      viewer.scene = { ...scene, camera: { ...scene.camera, right: [half, -half] } };
+      return viewer.scale.now;
+    });
+    viewer.scene = scene;
+    return scales;
+  });
+  await page.setViewportSize({ width: 400, height: 560 });
+  assert.deepEqual(scales, [2, 1, 1]);
+});
+
 test("keys and taps lead through every door", async () => {
   assert.deepEqual(
     scenes.map(({ name, doors }) => [name, ...doors.map(({ to }) => to)]),

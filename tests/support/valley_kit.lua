@@ -11,9 +11,10 @@ local function box(from, to, material, fields)
   return gmm.iso.model(fields)
 end
 
-local function person(build)
+local function person(build, turns, front)
   local actions = { walk = { frames = 1 }, idle = { frames = 1 } }
-  return box({ -0.15, -0.1, 0 }, { 0.15, 0.1, 1.25 }, "water", { turns = 4, actions = actions, build = build })
+  local fields = { turns = turns or 4, front = front, actions = actions, build = build }
+  return box({ -0.15, -0.1, 0 }, { 0.15, 0.1, 1.25 }, "water", fields)
 end
 
 local kit = {}
@@ -40,6 +41,7 @@ kit.set = gmm.iso.bake({
     end,
   }),
   villager = person(),
+  scout = person(nil, 8, "+x"),
   watchman = person(function(m)
     m:light({ kind = "lantern", at = { 0, 0.5, 0.75 } })
   end),

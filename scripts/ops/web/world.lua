@@ -76,14 +76,26 @@ end
 ---@return table<string, gmm.Look>
 ---@return table<string, string[]>?
 local function looks_of(scene, model)
-  local looks, player = Looks.new(scene.set), model and { idle = {}, walk = {} }
+  local looks = Looks.new(scene.set)
   for name in pairs(scene:data().looks) do
     looks.used[name] = scene.looks.used[name]
   end
-  for action, names in pairs(player or {}) do
+  if not model then
+    return looks.used
+  end
+  local player, eight_ways = {}, true
+  local function add(key, action, first)
+    player[key] = {}
     for turn = 0, 3 do
-      names[turn + 1] = looks:find(model .. "/" .. action, turn).name
+      local look = looks:facing(model .. "/" .. action, first + turn)
+      player[key][turn + 1], eight_ways = look.name, eight_ways and (look.meta.turns or 1) % 8 == 0
     end
+  end
+  add("idle", "idle", 0)
+  add("walk", "walk", 0)
+  if eight_ways then
+    add("idle_diagonal", "idle", 0.5)
+    add("walk_diagonal", "walk", 0.5)
   end
   return looks.used, player
 end

@@ -1,6 +1,7 @@
 /** The page's state, and the loop that draws it. */
 /** @import { Door, View, World } from "../types.js" */
 import { isLevelWith } from "../doors.js";
+import { diagonalOf } from "../lattice.js";
 import { blend, clamp, wrap } from "../maths.js";
 import { Renderer } from "../renderer.js";
 import { project, raysOf, unproject } from "../view.js";
@@ -15,6 +16,7 @@ const LONGEST_TICK = 0.25; // seconds
 const CAMERA_LAG = 0.2; // seconds
 const MOST_PIXELS = 1920 * 1080; // in a frame
 const MOST_ZOOM = 12;
+const USUAL_TILE = 32; // pixels; the view of larger tiles takes in as many of them
 const DOOR_REACH = 1.6;
 const EYE = 0.5; // how far above the ground the camera aims, outdoors
 
@@ -112,9 +114,11 @@ export class Viewer {
   get scale() {
     const [width, height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
     const least = Math.ceil(Math.sqrt((width * height) / MOST_PIXELS));
-    const across = [width / this.scene.frame[0], height / this.scene.frame[1]];
-    const fitting = Math.floor((this.scene.ceiling ? Math.min(...across) : Math.max(...across)) + 0.1);
-    const fit = Math.max(fitting, Math.round(devicePixelRatio), least);
+    const { frame, ceiling, camera } = this.scene;
+    const detail = Math.max((Math.abs(camera.right[0]) + Math.abs(camera.right[1])) / USUAL_TILE, 1);
+    const across = [width / frame[0], height / frame[1]];
+    const fitting = Math.floor((ceiling ? Math.min(...across) : Math.max(...across) / detail) + 0.1);
+    const fit = Math.max(fitting, Math.round(devicePixelRatio / detail), least);
     const most = Math.max(fit, MOST_ZOOM);
     return { now: clamp(fit + this.settings.zoom, least, most), fit, least, most };
   }
@@ -175,6 +179,13 @@ export class Viewer {
     return [clamp(x, 0, size[0]), clamp(y, 0, size[1]), z];
   }
 
+  /** The way that the keys point. Two make a diagonal, if the player has looks for that. */
+  get #heldTurn() {
+    const [latest, before] = [this.held.at(-1), this.held.at(-2)];
+    if (latest === undefined || before === undefined || !this.scene.player?.walk_diagonal) return latest;
+    return diagonalOf(latest, before) ?? latest;
+  }
+
   /** The camera follows the visitor, unless their room fits the frame. */
   #aim() {
     const { ceiling, player, look_at, frame } = this.scene;
@@ -198,7 +209,7 @@ export class Viewer {
       this.set(due ? { time: time + this.#owed } : {});
       if (due) this.#owed = 0;
     }
-    const [walked, stood, turn] = [this.visitor.walking, this.visitor.z, this.held.at(-1)];
+    const [walked, stood, turn] = [this.visitor.walking, this.visitor.z, this.#heldTurn];
     if (this.scene.player) this.goThrough(this.visitor.update(playing || walked ? seconds : 0, turn));
     if (walked || this.visitor.walking || turn !== undefined) this.#following = this.#dirty = true;
 
