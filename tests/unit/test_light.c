@@ -172,7 +172,7 @@ static void field_agrees_with_ray_box_tests(void **state) {
     gmm_image_fill(&image, (gmm_pixel){255, 0, 0, 255});
     crown.info.z0 = 1;
     crown.info.z1 = 2;
-    gmm_stamp stamp = {&crown, vec3(1.5F, 1, 0)};
+    gmm_stamp stamp = {&crown, vec3(1.5F, 1, 0), 0};
     assert_true(gmm_field_build(&field, (gmm_field_size){-2, -2, 8, 8, GMM_FIELD_LEVELS}, &stamp, 1,
                                 NULL, &err));
     gmm_field_view view = gmm_field_of(&field);
@@ -206,8 +206,8 @@ static void rays_pass_between_things_in_one_column(void **state) {
     slab.info.z1 = 1;
     uint64_t seed = 4;
     for (int order = 0; order < 2; order++) {
-        gmm_stamp stamps[] = {{&slab, vec3(1, 1, order ? 11 : 9)},
-                              {&slab, vec3(1, 1, order ? 9 : 11)}};
+        gmm_stamp stamps[] = {{&slab, vec3(1, 1, order ? 11 : 9), 0},
+                              {&slab, vec3(1, 1, order ? 9 : 11), 0}};
         assert_true(
             gmm_field_build(&field, (gmm_field_size){-2, -2, 8, 8, 16}, stamps, 2, NULL, &err));
         gmm_field_view view = gmm_field_of(&field);
@@ -246,7 +246,7 @@ static void sheet_agrees_with_single_rays(void **state) {
     block.info.z1 = 0.7F;
     gmm_stamp stamps[40];
     for (size_t i = 0; i < GMM_COUNT(stamps); i++)
-        stamps[i] = (gmm_stamp){&block, random_point(&seed, 0, 5)};
+        stamps[i] = (gmm_stamp){&block, random_point(&seed, 0, 5), 0};
     assert_true(gmm_field_build(&field, (gmm_field_size){-2, -2, 10, 10, GMM_FIELD_LEVELS}, stamps,
                                 GMM_COUNT(stamps), NULL, &err));
     gmm_field_view view = gmm_field_of(&field);
