@@ -3,7 +3,7 @@
 import { areaRound } from "./grid.js";
 import { record } from "./journal.js";
 import { REAL } from "./layout.js";
-import { blend, unit, wrap } from "./maths.js";
+import { blend, remembered, unit, wrap } from "./maths.js";
 import { areaOfBox, file, partsFrom, partsOf, shift } from "./parts.js";
 import { areaUnder, boundsOf, include, lightsOf, piecesOf, shifted, stampArea } from "./places.js";
 import { heightAt } from "./relief.js";
@@ -14,6 +14,9 @@ const FEWEST_LEVELS = 12;
 
 /** The least and the most of each of a light's numbers. @type {Record<string, number[]>} */
 const RANGES = { radius: [0.1, 32], intensity: [0, 100], flicker: [0, 1], by_day: [0, 1] };
+
+/** The pieces that each scene once had, which may still be copied. @type {(scene: Scene) => WeakSet<Piece>} */
+const removedFrom = remembered(() => new WeakSet());
 
 /**
  * @param {Scene} scene
@@ -89,9 +92,13 @@ function modelOf({ stock }, name, turn) {
  */
 export function addPiece(scene, what, at, options = {}) {
   checkScene(scene);
-  for (const name of Object.keys(options))
+  for (const [name, value] of Object.entries(options)) {
     checkName("option", name, typeof what === "string" ? ["turn", "solid", "lit"] : ["solid", "lit"]);
-  if (typeof what !== "string" && !scene.looks[what?.look])
+    if (name !== "turn" && value !== undefined && typeof value !== "boolean")
+      throw new TypeError(`${name} must be true or false, not ${JSON.stringify(value)}`);
+  }
+  // Only the scene knows a piece's lights and obstacles, so a look-alike would come without them.
+  if (typeof what !== "string" && !piecesOf(scene).has(what) && !removedFrom(scene).has(what))
     throw new TypeError("expected a piece's name, or one of the scene's pieces");
   const [point, parts] = [pointIn(scene, at, 0), partsOf(scene)];
   const model = typeof what === "string" ? modelOf(scene, what, options.turn ?? 0) : undefined;
@@ -132,6 +139,7 @@ export function removePiece(scene, piece) {
   touch(scene, piece);
   file(scene, piece, "remove");
   piecesOf(scene).remove(piece);
+  removedFrom(scene).add(piece);
 }
 
 /**

@@ -15,7 +15,7 @@ import { WHOLE } from "./layout.js";
 import { blend, unit, wrap } from "./maths.js";
 import { colorOf, momentAt, weatherIn } from "./moment.js";
 import { pick, pixelAt, readPixel } from "./pick.js";
-import { boundsOf } from "./places.js";
+import { boundsOf, piecesOf } from "./places.js";
 import { Shadows } from "./shadows.js";
 import { DRAW, shoot } from "./shot.js";
 import { Notes, Quads } from "./streams.js";
@@ -51,11 +51,8 @@ function withDefaults(world, given) {
     checkName("option", name, Object.keys(options));
     if (value !== undefined) Object.assign(options, { [name]: value });
   }
-  if (
-    ![options.time, options.seconds, options.center[0], options.center[1], options.center[2] ?? 0].every(
-      Number.isFinite,
-    )
-  ) {
+  const { center, actors } = options;
+  if (![options.time, options.seconds, center?.[0], center?.[1], center?.[2] ?? 0].every(Number.isFinite)) {
     throw new RangeError("time, seconds and center must be finite numbers");
   }
   // A game keeps its weather from scene to scene, and one that lacks it has its usual one.
@@ -63,9 +60,12 @@ function withDefaults(world, given) {
   checkName("cutaway", options.cutaway, CUTAWAYS);
   if (options.term) checkName("term", options.term, Object.keys(world.constants.terms));
   if (options.layer) checkName("layer", options.layer, LAYERS);
-  for (const { look, x, y, z = 0 } of options.actors) {
+  if (!Array.isArray(actors)) throw new TypeError("actors must be a list, such as a visitor's actors");
+  for (const { look, x, y, z = 0, seconds = 0 } of actors) {
     if (!Object.hasOwn(scene.looks, look)) checkName("look", look, Object.keys(scene.looks));
-    if (![x, y, z].every(Number.isFinite)) throw new RangeError("an actor's x, y and z must be finite numbers");
+    if (![x, y, z, seconds].every(Number.isFinite)) {
+      throw new RangeError("an actor's x, y, z and seconds must be finite numbers");
+    }
   }
   return { ...options, scene, time: wrap(options.time, 1), weather: weatherIn(scene, options.weather) };
 }
@@ -91,10 +91,12 @@ export class Renderer {
    * @param {World} world
    */
   constructor(canvas, world) {
+    if (!world?.bitmaps) throw new TypeError("expected a world, as `await loadWorld(address)` gives");
     const gl = /** @type {WebGL2RenderingContext | null} */ (
       canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false })
     );
     if (!gl) throw new Error("This needs WebGL2, which this browser lacks or has turned off.");
+    if (gl.isContextLost()) throw new Error("The canvas has lost its WebGL context; wait for webglcontextrestored.");
     gl.disable(gl.DITHER);
     this.#gl = gl;
     this.#world = world;
@@ -112,10 +114,23 @@ export class Renderer {
    */
   draw(given = {}) {
     const options = withDefaults(this.#world, given);
-    const { scene, layer } = options;
     const { width, height } = this.#gl.canvas;
-    const view = viewOf(scene, width, height, options.center);
-    if (this.#gl.isContextLost()) return view;
+    const view = viewOf(options.scene, width, height, options.center);
+    try {
+      if (width && height && !this.#gl.isContextLost()) this.#paint(view, options);
+    } catch (error) {
+      // The context may go in the middle of a frame, and then answers every question with null.
+      if (!this.#gl.isContextLost()) throw error;
+    }
+    return view;
+  }
+
+  /**
+   * @param {View} view
+   * @param {ReturnType<typeof withDefaults>} options
+   */
+  #paint(view, options) {
+    const [{ scene, layer }, { width, height }] = [options, view];
     const moment = momentAt(this.#world.constants, scene, options);
     const { figures, lamps } = castOf(scene, view, moment.to_sun, options);
     const shot = shoot(scene, view, figures, options);
@@ -127,7 +142,7 @@ export class Renderer {
     if (layer) {
       const highest = scene.ceiling ?? OUTDOOR_HEIGHT + boundsOf(scene).ground;
       this.#present("layer", {}, { ...frame, layer: LAYERS.indexOf(layer), highest });
-      return view;
+      return;
     }
 
     const shadows = this.#shadowsOf(scene);
@@ -168,7 +183,6 @@ export class Renderer {
       this.#shade(cells.write(this.#notes, shot.haunted), { ...switches, GHOSTS: true }, values);
     }
     this.#finish({ ...light, lit: lit.texture }, sunny && moment.shafts > 0);
-    return view;
   }
 
   /**
@@ -197,7 +211,9 @@ export class Renderer {
     );
     within(this.#gl, [x, y, 1, 1], () => this.#compose(solid, scene, view, { ...shot, draws, cut }, false));
     const shown = readPixel(solid, [x, y]);
-    return shown && owners[shown.surface];
+    const piece = shown && owners[shown.surface];
+    // The second half of a double click may come before the next frame.
+    return piece && piecesOf(scene).has(piece) ? piece : undefined;
   }
 
   /**

@@ -105,7 +105,7 @@ export class Visitor {
     this.#clock += seconds;
     if (turn !== undefined) this.#plan = undefined;
     const lattice = new Lattice(this.#scene);
-    let stride = seconds * this.speed;
+    let stride = Math.max(seconds * this.speed, 0);
     while (stride >= this.#short) {
       stride -= this.#short;
       this.#short = 0;

@@ -190,7 +190,7 @@ test("pickPiece finds the piece that a pixel shows, and leaves pick as it was", 
   );
 });
 
-test("a visitor crosses a bridge that is added, and not once it is gone", async () => {
+test("a visitor crosses a bridge that is added, not once it is gone, and again when it is put back", async () => {
   const walked = await page.evaluate(() => {
     const gorge = named("gorge");
     const lowest = () => {
@@ -203,11 +203,14 @@ test("a visitor crosses a bridge that is added, and not once it is gone", async 
     const bridge = api.addPiece(gorge, "bridge", [6, 2.5, 2]);
     const over = lowest();
     api.removePiece(gorge, bridge);
-    return [over, lowest()];
+    const gone = lowest();
+    api.addPiece(gorge, bridge, [6, 2.5, 2]);
+    return [over, gone, lowest()];
   });
   assert.deepEqual(walked, [
     [2, 9.5],
     [0, 9.5],
+    [2, 9.5],
   ]);
 });
 
@@ -217,6 +220,9 @@ test("a wrong argument is named, and changes nothing", async () => {
   for (const [call, message] of [
     ["addPiece(yard, 'sofa', [1, 1])", /unknown piece "sofa"; there are: .*bench/],
     ["addPiece(yard, 7, [1, 1])", /expected a piece's name/],
+    ["addPiece(yard, { ...yard.pieces[0] }, [1, 1])", /or one of the scene's pieces/],
+    ["addPiece(yard, named('yard_after').pieces[0], [1, 1])", /or one of the scene's pieces/],
+    ["addPiece(yard, 'crate', [1, 1], { solid: 0 })", /solid must be true or false, not 0/],
     ["addPiece('yard', 'crate', [1, 1])", /expected one of a world's scenes/],
     ["addPiece(yard, 'crate', [1, NaN])", /a place must be \[x, y\] or \[x, y, z\]/],
     ["addPiece(yard, 'crate', [17, 1])", /\(17, 1\) is outside the scene, which is 16x16 tiles/],

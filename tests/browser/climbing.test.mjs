@@ -184,6 +184,14 @@ test("with eight turns a route cuts its corners, ends where it would with four, 
   }
 });
 
+test("a clock that runs backward moves nobody", () => {
+  const visitor = new Visitor(valley());
+  visitor.update(0.05, EAST);
+  const before = placeOf(visitor);
+  visitor.update(-5);
+  assert.deepEqual(placeOf(visitor), before);
+});
+
 test("a wrong place, time or turn is named", () => {
   const visitor = new Visitor(valley());
   assert.throws(() => new Visitor("valley"), /expected one of a world's scenes/);

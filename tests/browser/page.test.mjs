@@ -220,18 +220,27 @@ test("the day passes in eight minutes", async () => {
   assert.ok(Math.abs((await state()).time - from - 0.1) < 0.001);
 });
 
-test("it draws again after losing its context", async () => {
+test("it says that it has lost its context, even in the middle of a frame, and then draws again", async () => {
   const first = await page.look();
-  await page.evaluate(async () => {
+  const [said, after] = await page.evaluate(async () => {
     const { canvas } = globalThis.viewer;
-    const loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+    const gl = canvas.getContext("webgl2");
+    const loser = gl.getExtension("WEBGL_lose_context");
     const event = (name) => new Promise((resolve) => canvas.addEventListener(name, () => setTimeout(resolve)));
-    loser.loseContext();
-    await event("webglcontextlost");
+    // A frame of another size makes its textures anew, and asks for their limit.
+    gl.getParameter = (name) => (delete gl.getParameter, loser.loseContext(), gl.getParameter(name));
+    globalThis.viewer.zoom(1);
     globalThis.viewer.draw();
+    await event("webglcontextlost");
+    globalThis.viewer.zoom(-1);
+    globalThis.viewer.draw();
+    const said = canvas.ownerDocument.body.innerText;
     loser.restoreContext();
     await event("webglcontextrestored");
+    return [said, canvas.checkVisibility()];
   });
+  assert.match(said, /taken away this page's graphics/);
+  assert.ok(after);
   assert.deepEqual(await page.look(), first);
   assert.deepEqual(
     page.errors.filter((error) => !error.includes("CONTEXT_LOST_WEBGL")),
@@ -243,6 +252,22 @@ test("the renderer names a wrong option", async () => {
   await assert.rejects(page.render({ scene: "cellar" }), /unknown scene "cellar"; there are: yard, room, attic/);
   await assert.rejects(page.render({ hour: 3 }), /unknown option "hour"/);
   await assert.rejects(page.render({ time: NaN }), /must be finite/);
+  await assert.rejects(page.render({ center: null }), /must be finite/);
+  await assert.rejects(page.render({ actors: {} }), /actors must be a list/);
+  const look = await page.evaluate(() => Object.keys(globalThis.viewer.world.scenes[0].looks)[0]);
+  await assert.rejects(page.render({ actors: [{ x: 1, y: 1, look, seconds: NaN }] }), /and seconds must be finite/);
+});
+
+test("a canvas with no pixels is left alone, and a world that was not awaited is named", async () => {
+  const [error, message] = await page.evaluate(async () => {
+    const { Renderer } = await import("gmm/gmm.js");
+    const canvas = new OffscreenCanvas(0, 8);
+    new Renderer(canvas, globalThis.viewer.world).draw();
+    const unawaited = async () => new Renderer(canvas, Promise.resolve(globalThis.viewer.world));
+    return [canvas.getContext("webgl2").getError(), await unawaited().catch(({ message }) => message)];
+  });
+  assert.equal(error, 0);
+  assert.match(message, /expected a world/);
 });
 
 test("a lone scene with no walker, light or stamp is a page that pans", async () => {
@@ -277,7 +302,8 @@ test("the manual's game runs on the exported module", async () => {
   await tab.evaluate(() => document.querySelector("canvas").onclick({ offsetX: 320, offsetY: 220 }));
   const removed = await tab.evaluate(() => {
     const count = globalThis.scene.pieces.length;
-    document.querySelector("canvas").oncontextmenu({ offsetX: 320, offsetY: 100 }); // the house
+    // The house, twice before the next frame.
+    for (let i = 0; i < 2; i++) document.querySelector("canvas").oncontextmenu({ offsetX: 320, offsetY: 100 });
     return count - globalThis.scene.pieces.length;
   });
   assert.equal(removed, 1);

@@ -5,6 +5,8 @@ import { addKeys } from "./keys.js";
 import { addPointer } from "./pointer.js";
 import { Viewer } from "./viewer.js";
 
+const LOST = "The browser has taken away this page's graphics. If they do not come back, reload it.";
+
 /** @param {unknown} error */
 function report(error) {
   part("message").textContent = error instanceof Error ? error.message : `${error}`;
@@ -21,6 +23,8 @@ async function start() {
   addKeys(viewer);
   addPointer(viewer);
   addEventListener("resize", () => viewer.set({}));
+  canvas.addEventListener("webglcontextlost", () => report(LOST));
+  canvas.addEventListener("webglcontextrestored", () => (document.body.dataset.state = "ready"));
   viewer.draw();
   viewer.start();
   Object.assign(globalThis, { viewer }); // for the browser's console
