@@ -1,5 +1,4 @@
 -- The formats love and lua in the real LÖVE, under Xvfb, against gmm's own renders.
--- luacheck: std +busted
 
 local Project = require("support.project")
 local atlas = require("support.atlas")

@@ -1,5 +1,4 @@
 -- The format c, drawn by SDL2's software renderer, which needs no display.
--- luacheck: std +busted
 
 local Project = require("support.project")
 local atlas = require("support.atlas")

@@ -1,5 +1,4 @@
 -- The main.lua of a test: runs script.lua in LÖVE, and writes what it returns to result.lua.
--- luacheck: std luajit+love
 
 local function write(name, bytes)
   local file = assert(io.open(name, "wb"))

@@ -1,5 +1,4 @@
 --- What a game requires: the table of the lua format, with these methods.
--- luacheck: std luajit
 
 local Sprite = require("ops.export.love.module.sprite")
 local Stage = require("ops.export.love.module.stage")

@@ -1,5 +1,4 @@
 --- Errors for a game's mistakes, at the game's own line.
--- luacheck: std luajit
 
 local FOLDER = debug.getinfo(1, "S").source:match("^.*/")
 local SHOWN = 8

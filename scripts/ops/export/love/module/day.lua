@@ -1,5 +1,4 @@
 --- The light at one moment, read off the curves that gmm fitted to its own renderer's.
--- luacheck: std luajit
 
 ---@class GmmLove.day
 local day = {}

@@ -1,5 +1,4 @@
 --- What casts shadows: the stamps of the sprites that are near the view, drawn from above afresh for each picture.
--- luacheck: std luajit
 
 local gpu = require("ops.export.love.module.gpu")
 local love = require("love")

@@ -1,5 +1,4 @@
 --- What the passes are made of: layered images, canvases, shaders and batches of rectangles.
--- luacheck: std luajit
 
 local ffi = require("ffi")
 local love = require("love")

@@ -1,5 +1,4 @@
 --- The lights that reach a view, as the shader takes them.
--- luacheck: std luajit
 
 local check = require("ops.export.love.module.check")
 local day = require("ops.export.love.module.day")

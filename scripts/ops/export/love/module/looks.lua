@@ -1,5 +1,4 @@
 --- From the names that a game uses to what can be shown: an animation or a still, in each of its turns.
--- luacheck: std luajit
 
 ---@class GmmLove.Look
 ---@field name string

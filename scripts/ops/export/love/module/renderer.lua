@@ -1,5 +1,4 @@
 --- The passes from a world to its picture. Each is one draw call, however many sprites, pages and lights there are.
--- luacheck: std luajit
 
 local Field = require("ops.export.love.module.field")
 local check = require("ops.export.love.module.check")

@@ -1,5 +1,4 @@
 --- A sprite plays an animation, or shows a still, toward some direction. In a world it also has a place.
--- luacheck: std luajit
 
 local check = require("ops.export.love.module.check")
 

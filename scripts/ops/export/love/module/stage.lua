@@ -1,5 +1,4 @@
 --- A gmm scene in a world: its ground, what stands on it, its walkers, and where one can walk.
--- luacheck: std luajit
 
 local Renderer = require("ops.export.love.module.renderer")
 local Sprite = require("ops.export.love.module.sprite")

@@ -1,5 +1,4 @@
 --- Between a picture's pixels and a world's tiles.
--- luacheck: std luajit
 
 ---@class GmmLove.View
 ---@field right number[]

@@ -1,5 +1,4 @@
 --- Sprites and lights at places, under a sky. Positions are in tiles.
--- luacheck: std luajit
 
 local Renderer = require("ops.export.love.module.renderer")
 local Sprite = require("ops.export.love.module.sprite")
