@@ -155,14 +155,17 @@ describe("a baked atlas", function()
   setup(function()
     project = Project.new()
     project:eval([[
-      local post = gmm.iso.model({ role = "light", category = "props", footprint = { 1, 2 }, build = function(m)
+      local post = gmm.iso.model({ role = "light", category = "props", footprint = { 1, 2 }, front = "-x",
+      build = function(m)
         m:box({ size = { 0.3, 0.4, 1.1 }, material = "stone", solid = true })
         m:floor({ from = { -0.5, -0.5, 0 }, to = { 0.5, 0.5, 0.1 } })
         m:point("end", { 0.1, 0.2, 1.1 })
         m:light({ kind = "lamp", at = { 0, 0.25, 1.3 }, radius = 3, color = "#ff0033" })
       end })
       local set = gmm.iso.bake({ post = post }, { tile = 32, shadow = true })
-      gmm.output("g", gmm.pack(set, { formats = { "json", "lua", "c" }, scales = { 2 } }))]])
+      local note = gmm.sprites.new()
+      note:add("note", (set:get("post")), { category = "two\nlines\r" })
+      gmm.output("g", gmm.pack({ set, note }, { formats = { "json", "lua", "c" }, scales = { 2 } }))]])
     manifest = project:json("assets/eval/g@2x.json")
   end)
 
@@ -171,7 +174,7 @@ describe("a baked atlas", function()
     local own, theirs = exported.frames.post, manifest.frames.post
     assert.same({ manifest.meta.camera, manifest.meta.layers }, { exported.camera, exported.pages[1].layers })
     assert.equal(manifest.meta.stamps[1].image, exported.stamps[1].image)
-    for _, field in ipairs({ "bounds", "category", "floors", "footprint", "lights", "marks", "role" }) do
+    for _, field in ipairs({ "bounds", "category", "floors", "footprint", "front", "lights", "marks", "role" }) do
       assert.same(rounded(assert(theirs[field])), rounded(own[field]))
     end
     local stamp, point = own.stamp, own.points["end"]
@@ -204,6 +207,7 @@ describe("a baked atlas", function()
         gmm_atlas_light l = g_2x_lights[e.lights.first];
         gmm_atlas_point p = g_2x_points[e.points.first];
         gmm_atlas_box b = g_2x_boxes[e.boxes.first + e.boxes.count - 1];
+        printf("%s %s ", e.front, g_2x_extras[G_2X_FRAME_NOTE].category);
         printf("%s %s %s %s %s %s\n", g_2x_layer_images[0][G_2X_LAYER_HEIGHT], g_2x_stamp_pages[e.stamp.page].image,
                l.kind, p.name, b.kind, e.role);
         printf("[%g,%g,%g,%g,%g,%d,%g,%g,%g,%g,%g,%g,%g,%g]", g_2x_camera.rise, g_2x_camera.right[1], e.height_range[1],
@@ -215,7 +219,7 @@ describe("a baked atlas", function()
     local result = project:sh("cc -std=c99 -Wall -Wextra -pedantic -Werror old.c main.c && ./a.out")
     assert.equal(0, result.status, result.stderr)
     local words, numbers = result.stdout:match("(.*)\n(.*)")
-    assert.equal("g@2x.height.png g@2x.stamp.png lamp end floor light", words)
+    assert.equal("-x two\nlines\r g@2x.height.png g@2x.stamp.png lamp end floor light", words)
     local camera, post = manifest.meta.camera, manifest.frames.post
     -- stylua: ignore
     local wanted = {
@@ -223,6 +227,42 @@ describe("a baked atlas", function()
       0.25, 3, -1, 0.2, 0.2, post.pointPixels["end"].y, 0.1,
     }
     assert.same(rounded(wanted), rounded((json.decode(numbers))))
+  end)
+end)
+
+describe("the format love", function()
+  local function defines(source)
+    return ('gmm.output("n.txt", library("ops.export.love.numbers")(%q))'):format(source)
+  end
+
+  it("reads the web renderer's numbers however they are laid out, or says that it cannot", function()
+    local project = Project.new()
+    project:eval(defines("const WHOLE={A:1,/* b, c: 2 */B :\n1 << 7} // d, e\nconst REAL = {\n\tC: -2e-3, // }\n};"))
+    assert.equal("#define C float(-2e-3)\n#define A int(1)\n#define B int(1 << 7)\n", project:read("assets/eval/n.txt"))
+    assert.matches("must have the table REAL", project:eval_error(defines("const WHOLE = { A: 1 };")))
+    assert.matches('NUMBER in REAL.*"A: Math.PI', project:eval_error(defines("WHOLE = {}, REAL = { A: Math.PI }")))
+  end)
+
+  it("gives its shaders the numbers that its module has", function()
+    local project = Project.new()
+    project:eval([[
+      local box = gmm.iso.model({ build = function(m) m:box({ size = 1 }) end })
+      gmm.output("g", gmm.pack(gmm.iso.bake({ box = box }, { tile = 8 }), { formats = { "love" } }))]])
+    local function part(name)
+      return project:read("assets/eval/g.module/" .. name .. ".lua")
+    end
+    local shader = load(part("shaders"))()["shade.frag"]
+    for _, surface in ipairs({ "WALKER", "WINDOW", "GROUND", "OBJECT" }) do
+      local theirs = assert(shader:match("SURFACE_" .. surface .. " int%((%d+)%)"))
+      assert.equal(theirs, part("renderer"):match(surface .. " = (%d+)"))
+    end
+    assert.equal(assert(shader:match("FIELD_TEXELS float%((%d+)%)")), part("field"):match("TEXELS = (%d+)"))
+  end)
+
+  it("tells a set from a scene, and takes no other format", function()
+    local project = Project.new()
+    assert.matches("for a set, call gmm.pack", project:eval_error("gmm.love(gmm.sprites.new())"))
+    assert.matches("writes only the format love", project:eval_error('gmm.love({}, { formats = { "json" } })'))
   end)
 end)
 

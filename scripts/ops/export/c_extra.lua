@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     float height_range[2], min[3], max[3], footprint[2];
     const char *category, *role;
+    const char *front; /* the side that its model faces when unturned, such as "+x"; without one, "+y" */
     int shadow_of;
     gmm_atlas_stamp stamp;
     gmm_atlas_range points, lights, boxes;
@@ -139,6 +140,7 @@ local function rows_of(layout, name)
       meta.footprint or { 0, 0 },
       meta.category or false,
       meta.role or false,
+      meta.front or false,
       numbers[meta.shadow_of] or -1,
       stamp_row(frame.stamp),
       add_parts(layout, frame, lists),

@@ -7,7 +7,7 @@ local c_text = {}
 ---@param value string
 ---@return string
 function c_text.quote(value)
-  return '"' .. value:gsub('["\\?\128-\255]', function(byte)
+  return '"' .. value:gsub('[%c"\\?\128-\255]', function(byte)
     return ("\\%03o"):format(byte:byte())
   end) .. '"'
 end

@@ -6,6 +6,7 @@ local days = require("ops.web.days")
 local kinds = require("ops.light.custom.kinds")
 local lua_table = require("ops.export.lua_table")
 local lua_text = require("ops.export.lua_text")
+local numbers_of = require("ops.export.love.numbers")
 local path = require("engine.path")
 local pins = require("ops.pins")
 local text = require("native.text")
@@ -31,14 +32,9 @@ end
 --- The shaders of the passes, with the numbers that the web renderer gives to those that they include.
 ---@return table<string, string>
 local function shaders()
-  local sources, numbers = {}, {}
-  for group, lines in text.embedded("web/layout.js"):gmatch("export const (%u+) = (%b{})") do
-    for name, value in lines:gmatch("\n  ([%u%d_]+): (.-),") do
-      numbers[#numbers + 1] = ("#define %s %s(%s)\n"):format(name, group == "REAL" and "float" or "int", value)
-    end
-  end
+  local sources, numbers = {}, numbers_of(text.embedded("web/layout.js"))
   for _, file in ipairs(text.embedded_paths("shaders/love/*.{vert,frag}")) do
-    sources[path.base(file)] = table.concat(numbers) .. expanded("love/" .. path.base(file))
+    sources[path.base(file)] = numbers .. expanded("love/" .. path.base(file))
   end
   return sources
 end

@@ -38,6 +38,11 @@ end
 ---@param options? gmm.PackOptions
 ---@return gmm.Atlas
 return function(scenes, options)
+  if sprites.is_set(scenes) then
+    check.fail('gmm.love takes scenes; for a set, call gmm.pack(set, { formats = { "love" } })')
+  elseif type(options) == "table" and options.formats then
+    check.fail("gmm.love writes only the format love; for others, also call gmm.pack(scene.set)")
+  end
   options = OPTIONS:read(options)
   scenes = is_scene(scenes) and { [scenes.name] = scenes } or check.type(scenes, "the scenes", "table")
   for name, scene in pairs(scenes) do
