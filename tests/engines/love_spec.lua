@@ -305,6 +305,12 @@ describe("a world", function()
         scenes[name] = s
       end
       gmm.output("a", gmm.love(scenes, { max_size = { 140, 60 }, rotate = true }))
+      gmm.output("premultiplied", gmm.love(scenes.hill, { premultiply = true }))
+      local arrow = model(function(m)
+        m:box({ size = { 0.6, 0.1, 0.1 } })
+        m:point("tip", { 1, 0, 0 })
+      end, { front = "+x", turns = 8, actions = { idle = { frames = 2 }, walk = { frames = 2 } } })
+      gmm.output("arrow", gmm.pack(iso.bake({ arrow = arrow }, { tile = 8 }), { formats = { "love" } }))
       reference("hill", scenes.hill, { look_at = { 7, 8 } }, { day = 0.36, night = 0.9 })
       reference("rain", scenes.hill, { look_at = { 7, 8 }, weather = "rain" }, { day = 0.6 })]])
     played = play(project, LAYERS .. [[
@@ -316,6 +322,42 @@ describe("a world", function()
         world.time, world.weather = sky[1], sky[2] or "clear"
         screenshot(name, function() world:draw() end)
       end
+      local twin = require("assets.eval.premultiplied"):scene()
+      twin:look_at(7.5, 8.5, 0.5)
+      layers("premultiplied", twin)
+
+      local arrows = require("assets.eval.arrow")
+      local function tip(arrow) return arrows.frames[arrow.frame].points.tip.at end
+      played.along = {}
+      for i = 0, 7 do
+        local dx, dy = math.cos(i * math.pi / 4), math.sin(i * math.pi / 4)
+        local at = tip(arrows:sprite("arrow"):face(dx, dy))
+        played.along[i + 1] = at[1] * dx + at[2] * dy
+      end
+      played.turns = {
+        arrows:sprite("arrow").frame,
+        arrows:sprite("arrow/idle#3"):play("walk").frame,
+        arrows:sprite("arrow/idle#3"):face(0, 1).frame,
+      }
+
+      local made, new_canvas = 0, love.graphics.newCanvas
+      love.graphics.newCanvas = function(...)
+        made = made + 1
+        return new_canvas(...)
+      end
+      local function canvases_for(...)
+        made = 0
+        for _, width in ipairs({ ... }) do
+          world:draw(width, 16)
+        end
+        return { made = made, alive = love.graphics.getStats().canvases }
+      end
+      collectgarbage("stop")
+      canvases_for(16, 24)
+      played.canvases = { canvases_for(16, 24, 16, 24), canvases_for(1, 2, 3, 4, 5, 6), canvases_for(8, 8, 8, 8) }
+      collectgarbage("restart")
+      love.graphics.present() -- it starts the count of draw calls again
+
       played.pages, played.rotated = #atlas.pages, 0
       for _, frame in pairs(atlas.frames) do
         played.rotated = played.rotated + (frame.rotated and 1 or 0)
@@ -348,6 +390,8 @@ describe("a world", function()
       local sprite = world:add("ball", 1, 1)
       for name, mistake in pairs({
         name = function() world:add("bal", 1, 1) end,
+        action = function() arrows:sprite("arrow"):play("run") end,
+        model = function() arrows:sprite("arow") end,
         place = function() world:add("ball", 1) end,
         dot = function() world.add("ball", 1, 1) end,
         option = function() world:add("ball", 1, 1, 0, { cast = false }) end,
@@ -380,6 +424,29 @@ describe("a world", function()
     assert.is_true(figure("calls", played.calls) <= 50)
   end)
 
+  it("has the same colours from premultiplied pages", function()
+    local plain, premultiplied = project:read("hill-albedo.rgba"), project:read("premultiplied-albedo.rgba")
+    assert.equal(
+      0,
+      mean(function(at)
+        return math.abs(brightness(plain, at) - brightness(premultiplied, at)) > 2 and 1 or 0
+      end)
+    )
+  end)
+
+  it("turns a model's front to a direction, and keeps a turn that was named", function()
+    for i = 1, 8 do
+      assert.near(1, played.along[i], 1e-3)
+    end
+    assert.same({ "arrow/idle#0/0", "arrow/walk#3/0", "arrow/idle#2/0" }, played.turns)
+  end)
+
+  it("keeps the canvases of two sizes that alternate, and frees those of a resize", function()
+    local both, resizing, settled = table.unpack(played.canvases)
+    assert.equal(0, both.made)
+    assert.is_true(resizing.made > 0 and settled.alive < resizing.alive - 30)
+  end)
+
   it("knows its ground, and what is in the way", function()
     assert.same({ 1.5, 0.75, false, false, false }, played.footing)
     assert.equal(0, played.cleared)
@@ -389,6 +456,8 @@ describe("a world", function()
   it("tells a game its mistakes, at its own line", function()
     for name, wanted in pairs({
       name = 'there is no sprite or animation "bal"; there are ball',
+      action = 'there is no sprite or action "run"; there are idle, walk',
+      model = 'there is no sprite or animation "arow"; there are arrow, arrow/idle, arrow/walk',
       place = "y must be a number, not nil",
       dot = "call the methods of a world with a colon",
       option = 'there is no option "cast"; there are casts',

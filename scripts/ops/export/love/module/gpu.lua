@@ -46,6 +46,14 @@ function gpu.canvas(old, width, height, format)
   return graphics.newCanvas(width, height, { format = format, dpiscale = 1 })
 end
 
+--- Frees them now. The collector sees only their handles, so it is in no hurry.
+---@param objects table<any, any>
+function gpu.release(objects)
+  for _, object in pairs(objects) do
+    object:release()
+  end
+end
+
 --- Sets those of the uniforms that the shader uses. A record is a struct.
 ---@param shader any
 ---@param values table<string, any>

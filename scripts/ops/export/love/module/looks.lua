@@ -9,6 +9,12 @@
 ---@field events table<integer, string[]> by frame
 ---@field stem string its name without the turn
 ---@field turn integer
+---@field turns table its own and its other turns' looks by number from 0, and their `count`
+---@field dx number the way that it faces, or zeros if it has no turns
+---@field dy number
+
+--- In quarters from +y, which is the way that turns go.
+local FRONTS = { ["+y"] = 0, ["-x"] = 1, ["-y"] = 2, ["+x"] = 3 }
 
 ---@param name string
 ---@param animation table
@@ -17,6 +23,7 @@ local function look_of(name, animation)
   local stem, turn = name:match("^(.*)#(%d+)$")
   local look = { name = name, stem = stem or name, turn = tonumber(turn) or 0, seconds = 0, events = {} }
   look.frames, look.durations, look.loop = animation.frames, animation.durations, animation.loop
+  look.turns, look.dx, look.dy = { [0] = look, count = 1 }, 0, 0
   for _, duration in ipairs(look.durations) do
     look.seconds = look.seconds + duration
   end
@@ -30,8 +37,8 @@ local function look_of(name, animation)
   return look
 end
 
---- By each name that may be played, its looks by turn from 0, and their `count`. A whole name, such as "hero/walk#2",
---- has just that one. A model that only has actions stands for "idle", or else its first.
+--- By each name that may be played, its `turns`. A whole name, such as "hero/walk#2", is a look, so it also has a way.
+--- A model that only has actions stands for "idle", or else its first.
 ---@param atlas GmmLove.Atlas
 ---@return table<string, table>
 return function(atlas)
@@ -43,12 +50,17 @@ return function(atlas)
     all[name] = look_of(name, animation)
   end
   for name, look in pairs(all) do
-    named[name] = { [0] = look, count = 1 }
+    named[name] = look
+    if not all[look.stem] then
+      named[look.stem] = named[look.stem] or { turns = { count = 0 } }
+      local turns = named[look.stem].turns
+      look.turns, turns[look.turn], turns.count = turns, look, math.max(turns.count, look.turn + 1)
+    end
   end
   for _, look in pairs(all) do
-    if not all[look.stem] then
-      local turns = named[look.stem] or { count = 0 }
-      named[look.stem], turns[look.turn], turns.count = turns, look, math.max(turns.count, look.turn + 1)
+    if look.turns.count > 1 then
+      local angle = 2 * math.pi * (look.turn / look.turns.count + (FRONTS[atlas.frames[look.frames[1]].front] or 0) / 4)
+      look.dx, look.dy = -math.sin(angle), math.cos(angle)
     end
   end
   local usual = {}

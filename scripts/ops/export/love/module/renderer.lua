@@ -11,6 +11,14 @@ local unpack = rawget(_G, "unpack") -- LuaJIT has no table.unpack
 
 local LAYERS = { "albedo", "normal", "height", "material" }
 local TILE_REACH = 2 -- how far from its middle a ground sprite may show, up and to the sides
+local KEPT_SIZES = 4 -- a game may draw a map or a second view in each frame, and new canvases are slow
+
+--- What pictures of one size are drawn with.
+---@class GmmLove.Easel
+---@field field GmmLove.Field
+---@field layers table<string, any> the G-buffer's canvases
+---@field canvases table<string, any> the others
+---@field used integer the number of its last picture
 
 ---@class GmmLove.Renderer
 ---@field atlas GmmLove.Atlas
@@ -18,9 +26,8 @@ local TILE_REACH = 2 -- how far from its middle a ground sprite may show, up and
 ---@field shaders table<string, any>
 ---@field switches string those of the world that is being drawn
 ---@field batch GmmLove.Batch
----@field field GmmLove.Field
----@field layers table<string, any> the G-buffer's canvases
----@field canvases table<string, any> the others
+---@field easels table<string, GmmLove.Easel> by size
+---@field pictures integer how many it has drawn
 local Renderer = { WALKER = 252, WINDOW = 253, GROUND = 254, OBJECT = 255 }
 Renderer.__index = Renderer
 
@@ -45,8 +52,7 @@ function Renderer.new(atlas)
   for _, layer in ipairs(LAYERS) do
     pages["atlas_" .. layer] = load(atlas.pages, layer)
   end
-  local self = { atlas = atlas, pages = pages, shaders = {}, layers = {}, canvases = {} }
-  self.batch, self.field = gpu.batch(), Field.new()
+  local self = { atlas = atlas, pages = pages, shaders = {}, batch = gpu.batch(), easels = {}, pictures = 0 }
   return setmetatable(self, Renderer)
 end
 
@@ -114,15 +120,37 @@ local function list_sprites(self, world, view)
   return highest
 end
 
+--- Frees those that none of the last few pictures needed.
 ---@param self GmmLove.Renderer
 ---@param view GmmLove.View
+---@return GmmLove.Easel
+local function easel_for(self, view)
+  local size = view.width .. "x" .. view.height
+  local easel = self.easels[size] or { field = Field.new(), layers = {}, canvases = {} }
+  self.pictures = self.pictures + 1
+  self.easels[size], easel.used = easel, self.pictures
+  for key, other in pairs(self.easels) do
+    if other.used <= self.pictures - KEPT_SIZES then
+      self.easels[key] = nil
+      gpu.release(other.layers)
+      gpu.release(other.canvases)
+      gpu.release({ other.field.columns, other.field.quarter, other.field.summary })
+    end
+  end
+  return easel
+end
+
+---@param self GmmLove.Renderer
+---@param layers table<string, any>
+---@param view GmmLove.View
 ---@param uniforms table<string, any>
-local function compose(self, view, uniforms)
+local function compose(self, layers, view, uniforms)
   local targets = { depth = true }
   for i, layer in ipairs(LAYERS) do
-    self.layers[layer] = gpu.canvas(self.layers[layer], view.width, view.height, "rgba8")
-    targets[i], uniforms["g_" .. layer] = self.layers[layer], self.layers[layer]
+    layers[layer] = gpu.canvas(layers[layer], view.width, view.height, "rgba8")
+    targets[i], uniforms["g_" .. layer] = layers[layer], layers[layer]
   end
+  uniforms.premultiplied = self.atlas.premultiplied == true
   self:begin("compose", targets, uniforms)
   graphics.clear(0, 0, 0, 0)
   graphics.setDepthMode("lequal", true)
@@ -143,11 +171,13 @@ end
 ---@param world GmmLove.World
 ---@param view GmmLove.View
 ---@param moment table<string, any>
----@return any canvas
+---@return any picture a canvas
+---@return table<string, any> layers
 function Renderer:render(world, view, moment)
   self.batch.count = 0 -- a mistake may have left some
   local relief, highest = world.stage and world.stage.relief, list_sprites(self, world, view)
-  local lamps, canvases, width, height = lamps_of(world, view, moment), self.canvases, view.width, view.height
+  local lamps, easel = lamps_of(world, view, moment), easel_for(self, view)
+  local canvases, width, height = easel.canvases, view.width, view.height
   local uniforms = { moment = moment, rays = view:rays(), frame_size = { width, height }, relief = relief }
   uniforms.highest, uniforms.lamp_count = highest, #lamps / 3
   uniforms.halfway = unit(moment.to_sun, unit(uniforms.rays.eye, { 0, 0, 0 }))
@@ -164,8 +194,8 @@ function Renderer:render(world, view, moment)
   graphics.push("all")
   graphics.reset()
   graphics.setBlendMode("replace", "premultiplied")
-  compose(self, view, uniforms)
-  self.field:draw(self, world, view, uniforms)
+  compose(self, easel.layers, view, uniforms)
+  easel.field:draw(self, world, view, uniforms)
   pass("sun", "sunlit", "rgba8", 1)
   pass("shade", "lit", "rgba16f", 1)
   uniforms.unblurred, uniforms.across = canvases.lit, true
@@ -174,8 +204,7 @@ function Renderer:render(world, view, moment)
   pass("glow", "glow", "rgba16f", 0.5)
   pass("finish", "picture", "normal", 1)
   graphics.pop()
-  canvases.picture:setFilter(graphics.getDefaultFilter())
-  return canvases.picture
+  return canvases.picture, easel.layers
 end
 
 return Renderer

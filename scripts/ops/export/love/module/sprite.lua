@@ -21,7 +21,7 @@ local HAIR = 1e-7 -- of a second: durations are rounded, and a frame must start 
 ---@field index integer
 ---@field elapsed number seconds into that frame
 ---@field fresh boolean the frame's events are yet to be told
----@field dx number
+---@field dx number the way that it was told to face; until then it is unturned
 ---@field dy number
 ---@field world? GmmLove.World
 ---@field slot integer its place in the world's list
@@ -35,12 +35,11 @@ Sprite.__index = Sprite
 local function choose_look(self)
   local turns, best, chosen = self.turns, -math.huge, self.look
   for turn = 0, turns.count - 1 do
-    local angle = 2 * math.pi * turn / turns.count -- unturned, a model faces +y
-    local along = self.dy * math.cos(angle) - self.dx * math.sin(angle)
+    local look = turns[turn]
     -- Between two turns, the one that it has wins, so that it does not flutter.
-    along = along + (turns[turn] == self.look and 1e-6 or 0)
-    if turns[turn] and along > best then
-      chosen, best = turns[turn], along
+    local along = look and self.dx * look.dx + self.dy * look.dy + (look == self.look and 1e-6 or 0)
+    if look and along > best then
+      chosen, best = look, along
     end
   end
   self.look, self.index = chosen, math.min(self.index, #chosen.frames)
@@ -51,8 +50,24 @@ end
 ---@param name string
 ---@return GmmLove.Sprite
 function Sprite.new(atlas, name)
-  local self = setmetatable({ atlas = atlas, speed = 1, dx = 0, dy = 1, x = 0, y = 0, z = 0 }, Sprite)
+  local self = setmetatable({ atlas = atlas, speed = 1, dx = 0, dy = 0, x = 0, y = 0, z = 0 }, Sprite)
   return self:play(name)
+end
+
+--- Fails with the names that a game would use: not those of turns, and for a model only its actions.
+---@param looks table<string, table>
+---@param model? string with its slash
+---@param name any
+---@return any
+local function refuse(looks, model, name)
+  local offered, whole = {}, tostring(name):find("#")
+  model = model and not name:find("/") and model or ""
+  for other in pairs(looks) do
+    if other:sub(1, #model) == model and (whole or not other:find("#")) then
+      offered[other:sub(#model + 1)] = true
+    end
+  end
+  return check.member(offered, name, model == "" and "sprite or animation" or "sprite or action")
 end
 
 --- Starts an animation, unless it is playing. An action of the same model needs no more than its own name.
@@ -62,11 +77,14 @@ end
 function Sprite:play(name, again)
   check.self(self, Sprite)
   local looks, model = self.atlas.looks, self.look and type(name) == "string" and self.look.stem:match("^.*/")
-  local turns = model and looks[model .. name] or check.member(looks, name, "sprite or animation")
-  if turns ~= self.turns or again then
-    self.turns, self.index, self.elapsed, self.fresh, self.done = turns, 1, 0, true, false
-    choose_look(self)
+  local found = model and looks[model .. name] or looks[name] or refuse(looks, model, name)
+  if found.turns ~= self.turns or again then
+    self.turns, self.index, self.elapsed, self.fresh, self.done = found.turns, 1, 0, true, false
   end
+  if found.dx and found.turns.count > 1 then
+    self.dx, self.dy = found.dx, found.dy
+  end
+  choose_look(self)
   return self
 end
 

@@ -14,6 +14,8 @@ local STEP, HEADROOM, HALF_WIDTH = 0.3, 0.9, 0.17 -- of someone who walks
 ---@field looks GmmLove.Sprite[] the ground's; all tiles of one play together
 ---@field slopes table<integer, number[]> by tile
 ---@field cliffs table<integer, integer[]> by tile, places in the scene's list
+---@field obstacles table<integer, number[][]> by tile, those that may matter to a point in it
+---@field floors table<integer, number[][]>
 ---@field top number the highest ground
 ---@field relief? any an image of the ground's heights and slopes
 local Stage = {}
@@ -41,11 +43,36 @@ local function read_hills(self)
   self.relief:setFilter("nearest")
 end
 
+--- A key for any tile, since a floor may reach beyond the scene.
+---@param x number
+---@param y number
+---@return integer
+local function key_of(x, y)
+  return math.floor(x) + math.floor(y) * 4096
+end
+
+---@param boxes number[][]
+---@return table<integer, number[][]>
+local function by_tile(boxes)
+  local tiles = {}
+  for _, box in ipairs(boxes) do
+    for y = math.floor(box[2] - HALF_WIDTH), box[4] + HALF_WIDTH do
+      for x = math.floor(box[1] - HALF_WIDTH), box[3] + HALF_WIDTH do
+        local key = key_of(x, y)
+        tiles[key] = tiles[key] or {}
+        table.insert(tiles[key], box)
+      end
+    end
+  end
+  return tiles
+end
+
 ---@param world GmmLove.World
 ---@param data gmm.SceneData
 ---@return GmmLove.Stage
 function Stage.new(world, data)
   local self = { world = world, data = data, pieces = {}, walkers = {}, looks = {}, slopes = {}, cliffs = {}, top = 0 }
+  self.obstacles, self.floors = by_tile(data.obstacles), by_tile(data.floors)
   setmetatable(self, Stage)
   for i, name in ipairs(data.ground.looks) do
     self.looks[i] = Sprite.new(world.atlas, name)
@@ -152,10 +179,10 @@ end
 ---@param x number
 ---@param y number
 ---@param z number
----@param margin number
+---@param margin number up to HALF_WIDTH
 ---@return boolean
 function Stage:stops(x, y, z, margin)
-  for _, box in ipairs(self.data.obstacles) do
+  for _, box in ipairs(self.obstacles[key_of(x, y)] or NONE) do
     if holds(box, x, y, margin) and box[5] - z < HEADROOM and box[6] - z > STEP and self.pieces[box[7]].world then
       return true
     end
@@ -170,7 +197,7 @@ end
 function Stage:footing(x, y, z)
   local tile, ground = self:tile(x, y), self:height(x, y)
   local best = tile and self.data.ground.solid[tile + 1] == 0 and math.abs(ground - z) <= STEP and ground or nil
-  for _, floor in ipairs(self.data.floors) do
+  for _, floor in ipairs(self.floors[key_of(x, y)] or NONE) do
     if holds(floor, x, y, 1e-3) and math.abs(floor[5] - z) <= STEP and self.pieces[floor[7]].world then
       best = math.max(best or floor[5], floor[5])
     end

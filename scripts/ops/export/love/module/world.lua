@@ -205,8 +205,10 @@ function World:draw(width, height, layer)
   local curves = check.member(self.weathers, self.weather, "weather")
   local moment = day.moment(curves, check.number(self.time, "world.time") % 1, self.seconds)
   local renderer = self.atlas.renderer --[[@as GmmLove.Renderer]]
-  local picture = renderer:render(self, view_of(self), moment)
-  love.graphics.draw(layer and check.member(renderer.layers, layer, "layer") or picture)
+  local picture, layers = renderer:render(self, view_of(self), moment)
+  picture = layer and check.member(layers, layer, "layer") or picture
+  picture:setFilter(love.graphics.getDefaultFilter())
+  love.graphics.draw(picture)
 end
 
 return World
