@@ -91,6 +91,23 @@ describe("gmm init", function()
     assert.equal(2, project:gmm("init", "--template", "farm").status)
   end)
 
+  it("keeps Godot's cache out of git, and names each template in its help", function()
+    local project = Project.new()
+    project:gmm("init", "--template", "godot")
+    assert.equal("/assets/world/\n/.godot/\n", project:read(".gitignore"))
+    local help = project:gmm("init", "--help").stdout
+    for _, name in ipairs({ "starter", "game", "godot", "love", "homestead", "colony" }) do
+      assert.matches(name, help, 1, true)
+    end
+  end)
+
+  it("says so when the program was copied without its templates", function()
+    local project = Project.new()
+    local result = project:sh('mkdir bin && cp "$gmm" bin/gmm && bin/gmm init new')
+    assert.equal(1, result.status)
+    assert.matches("the template is missing from", result.stderr, 1, true)
+  end)
+
   it("lets an editor check calls against the API", function()
     local project = Project.new()
     local server = "PATH=$PATH:" .. Project.quote(Project.checkout .. "/build/tools/bin") .. " "

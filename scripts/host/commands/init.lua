@@ -2,9 +2,16 @@ local check = require("engine.check")
 local path = require("engine.path")
 
 --- Each template's files, under a folder of the installed data. `art` is a pipeline that makes the other's inputs.
+--- `ignored` is what its engine leaves in the project.
 local TEMPLATES = {
   starter = { folder = "templates/starter", glob = "**", pipeline = "pipelines/main.lua" },
-  game = { folder = "templates/game", glob = "**", pipeline = "pipelines/game.lua", art = "pipelines/art.lua" },
+  game = {
+    folder = "templates/game",
+    glob = "**",
+    pipeline = "pipelines/game.lua",
+    art = "pipelines/art.lua",
+    ignored = "/node_modules/\n",
+  },
   love = { folder = "templates/love", glob = "**", pipeline = "pipelines/game.lua" },
   homestead = {
     folder = ".",
@@ -13,7 +20,7 @@ local TEMPLATES = {
     pipeline = "pipelines/homestead.lua",
   },
   colony = { folder = ".", glob = "{models/colony/**,pipelines/colony.lua}", pipeline = "pipelines/colony.lua" },
-  godot = { folder = "templates/godot", glob = "**", pipeline = "pipelines/world.lua" },
+  godot = { folder = "templates/godot", glob = "**", pipeline = "pipelines/world.lua", ignored = "/.godot/\n" },
 }
 
 --- Where the annotated library is copied, for editors that use lua-language-server.
@@ -55,6 +62,9 @@ local function main(args)
   local template = args.template or project.find_root(root) ~= root and TEMPLATES.starter
   if template then
     local source = path.join(host.data_folder(), template.folder)
+    if not host.kind(path.join(source, template.pipeline)) then
+      check.fail("the template is missing from %s; install gmm with its share folder", source)
+    end
     for _, name in ipairs(host.glob(source, template.glob)) do
       if not (template.except and text.matches(template.except, name)) then
         offer(name, host.read(path.join(source, name)))
@@ -64,7 +74,7 @@ local function main(args)
     local out = "assets/" .. path.stem(template.pipeline)
     local foreign = host.glob(path.join(root, out), "**")[1]
       and not host.kind(path.join(root, out .. "/.gmm-outputs.json"))
-    offer(".gitignore", (foreign and "" or "/" .. out .. "/\n") .. (template.art and "/node_modules/\n" or ""))
+    offer(".gitignore", (foreign and "" or "/" .. out .. "/\n") .. (template.ignored or ""))
   end
   offer(".luarc.json", require("native.json").encode(EDITOR_SETTINGS, 2))
   host.remove_folder(path.join(root, API))
@@ -95,7 +105,7 @@ return {
   options = {
     {
       "--template",
-      "starter (the default), game for a small Phaser game, homestead for the farm, or colony for the cliffs",
+      "starter (the default); a small game: game (Phaser), godot or love; a larger scene: homestead or colony",
       value = "NAME",
       parse = function(name)
         return check.member(TEMPLATES, name, "template")
