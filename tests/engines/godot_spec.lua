@@ -21,10 +21,14 @@ local function source(name)
   return file:read("a")
 end
 
+local function output_of(project, arguments)
+  local line = "rm -f found.json; HOME=%s timeout 200 xvfb-run -a %s --path . --audio-driver Dummy %s 2>&1"
+  return (project:sh(line:format(project.home, GODOT, arguments)).stdout:gsub("[^\n]*\27[^\n]*\n", ""))
+end
+
 -- GODOT_KEEP names a folder for the screenshots.
 local function godot(project, arguments, harmless)
-  local line = "rm -f found.json; HOME=%s timeout 200 xvfb-run -a %s --path . --audio-driver Dummy %s 2>&1"
-  local said = project:sh(line:format(project.home, GODOT, arguments)).stdout:gsub("[^\n]*\27[^\n]*\n", "")
+  local said = output_of(project, arguments)
   project:sh('[ -z "$GODOT_KEEP" ] || cp -r . "$GODOT_KEEP"')
   for complaint in said:gmatch("[^\n]*%u%u%u%u%u+:[^\n]*") do
     assert(complaint:find("V%-Sync") or harmless and complaint:find(harmless), said)
@@ -144,8 +148,38 @@ describe("an export in Godot", function()
   end)
 
   it("tells of events and ends, and turns points with the facing", function()
-    assert.same({ 0, "hit", 1, 1, 2, "finished", 2, 2, "hit" }, found.told)
+    assert.same({ 0, "hit", 1, 1, 2, "finished", 2, 2, "hit", "finished" }, found.told)
     near({ 0.45, 0, 0.5 }, found.tip, 0.001)
+  end)
+
+  it("plays an action again once it has ended", function()
+    assert.same({ 0, 0 }, found.again)
+  end)
+
+  it("leaves a sprite's lights where they are when its node is rotated", function()
+    assert.near(0, found.lamp_moved, 0.001)
+  end)
+
+  it("turns a model's own front to its facing, its aim and its way", function()
+    near({ -0.5, 0 }, found.fronts.faced, 0.001)
+    near({ -0.7, 0 }, found.fronts.unaimed, 0.001)
+    near({ 0, 0.7 }, found.fronts.aimed, 0.001)
+    near({ 0.5, 0, 1, 0 }, found.fronts["Pieces/crab_0_0"], 0.001)
+    near({ 0, 0.5, 0, 1 }, found.fronts["Pieces/crab_2_0"], 0.001)
+    near({ 0, -0.5, 0, -1 }, found.fronts["Walkers/crab"], 0.001)
+  end)
+
+  it("tells of gear, palettes and actions that a model lacks", function()
+    project:write("mistakes.gd", source("engines/godot/mistakes.gd"))
+    local errors = {}
+    for message in output_of(project, "--headless -s mistakes.gd"):gmatch("ERROR: ([^\n]*)") do
+      table.insert(errors, message)
+    end
+    assert.same({
+      '"squire" has no gear "head/cap"; it has ["arm/spear", "head/hat", "top/gun"]',
+      '"guard" cannot take a palette; bake it with style = "pixel" and ramp_layer = true',
+      '"guard" has no action "wlak"; it has ["idle", "swing", "walk"]',
+    }, errors)
   end)
 
   it("draws 5,000 nodes that move, turn and play, with their shadows, in at most 50 calls", function()

@@ -49,6 +49,12 @@ describe("an export to Godot", function()
     assert.truthy(files["scenes/yard.tscn"] and files["models/crate.tscn"] and references > 20)
   end)
 
+  it("has no scene for each cliff, and a stage at the hour that is asked for", function()
+    project:eval(KIT .. 'gmm.output("g", gmm.godot.sprites(gmm.level.cliffs(bake(), { rock = {} }), { time = 0.75 }))')
+    assert.equal("crate.tscn\nfloor.tscn\n", project:sh("ls assets/eval/g/models").stdout)
+    assert.matches("\ntime = 0.75\n", project:read("assets/eval/g/stage.tscn"), 1, true)
+  end)
+
   it("keeps its nodes' paths when something is placed before them", function()
     local function paths(more)
       project:eval(KIT .. "local s = yard() " .. more .. [[
@@ -116,6 +122,8 @@ describe("an export to Godot", function()
       ["sprites({ a = gmm.image.new(4, 4) })"] = "must be baked",
       ["sprites({ bake(), { a = gmm.image.new(4, 4) } })"] = '"a" has no albedo layer',
       ["sprites(bake({ tile = 16, pitch = 0 }))"] = "looks down at a slant",
+      ["sprites(bake(), bake(nil, 'box'))"] = "unknown option",
+      ["scenes(bake())"] = "sprites, not scenes",
       ["scenes({ a = 1 })"] = '"a" must be a scene',
       ["scenes(yard(nil, { 257, 2 }))"] = "is 257x2 tiles, and Godot's limit is 256",
       ["scenes({ yard(), yard() })"] = "two scenes are named",

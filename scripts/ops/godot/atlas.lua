@@ -158,7 +158,7 @@ end
 
 ---@param source gmm.godot.AtlasSource
 ---@return string text
----@return table<string, table> models
+---@return table<string, boolean> placed the models that want a scene
 return function(source)
   local space, layout = source.space, layout_of(source.set)
   local pages, images = {}, {}
@@ -183,11 +183,12 @@ return function(source)
       gear = gear_of(layout, frame, numbers),
     })
   end
+  local grouped, placed = models.of(layout, numbers, source.looks)
   local data = {
     camera = { right = space.right, down = space.down, rise = space.rise, height_scale = space.height_scale },
     frames = described,
     numbers = numbers,
-    models = models.of(layout, numbers, source.looks),
+    models = grouped,
     rows = #rows // ROW // WIDTH,
   }
   local art = { data = { godot_text.value(data), step.hash(step.constant(rows)) }, images = images }
@@ -198,5 +199,5 @@ return function(source)
     end
   end
   local document = Document.new()
-  return pins.instead(document:as_resource({ script = document:script("atlas"), data = data }), art), data.models
+  return pins.instead(document:as_resource({ script = document:script("atlas"), data = data }), art), placed
 end

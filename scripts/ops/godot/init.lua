@@ -52,7 +52,7 @@ local function sprite_files(base, source, options)
     files[scene_file(files, base .. "/models", name)] = model:as_scene()
   end
   stage:node(nil, "Stage", "Node3D")
-  stage:node(".", "Day", "Node3D", day(stage, source.space, {}, { time = options.time }))
+  stage:node(".", "Day", "Node3D", day(stage, source.space, {}, options))
   stage:node(".", "Camera", "Camera3D", { script = stage:script("camera"), atlas = stage:atlas() })
   files[base .. "/stage.tscn"] = stage:as_scene()
   add_code(files, base, function(name)
@@ -63,13 +63,15 @@ end
 
 --- A folder of baked sprites as nodes that have depth and take Godot's lights and shadows.
 ---@param parts gmm.Set|table<any, any> a set, or whatever `gmm.sprites.merge` takes
+---@param options? gmm.GodotOptions for the stage's day
 ---@return gmm.Bundle
-function godot.sprites(parts)
+function godot.sprites(parts, options)
+  options = OPTIONS:read(options)
   local set = sprites.merge(parts)
   local space = Space.new(set.info.camera)
   return {
     files = function(_, base)
-      return sprite_files(base, { set = set, space = space, kinds = {}, looks = {} }, OPTIONS:read())
+      return sprite_files(base, { set = set, space = space, kinds = {}, looks = {} }, options)
     end,
   }
 end
@@ -104,6 +106,9 @@ end
 ---@return gmm.Bundle
 function godot.scenes(scenes, options)
   options = OPTIONS:read(options)
+  if sprites.is_set(scenes) then
+    check.fail("these are sprites, not scenes; gmm.godot.sprites exports them")
+  end
   local list = {}
   for name, scene in pairs(check.type(scenes, "the scenes", "table").derive and { scenes } or scenes) do
     if type(scene) ~= "table" or not (getmetatable(scene) or {}).derive then
@@ -118,7 +123,7 @@ function godot.scenes(scenes, options)
   return {
     files = function(_, base)
       local source, names = source_of(list), {}
-      local files = sprite_files(base, source, options)
+      local files = sprite_files(base, source, { time = options.time }) -- the weather may be a scene's own
       for _, scene in ipairs(list) do
         names[scene.name] = not names[scene.name]
           or check.fail('two scenes are named "%s"; gmm.scene.join names them', scene.name)

@@ -1,5 +1,6 @@
 --- An atlas's sprites and animations, grouped as a sprite node chooses them: by model, action and turn.
 
+local TURNS = require("ops.scene.looks").TURNS
 local common = require("ops.export.common")
 
 --- Internal: where a sprite or an animation is among the models.
@@ -8,6 +9,7 @@ local common = require("ops.export.common")
 ---@field action string
 ---@field turn integer
 ---@field turns integer
+---@field front number the way that it faces in turn 0, as a part of a whole turn from +y
 
 ---@class gmm.godot.models
 local models = {}
@@ -27,6 +29,7 @@ function models.choice(name, meta)
     action = acts and meta.action or "",
     turn = stem ~= name and turn or 0,
     turns = stem ~= name and turns or 1,
+    front = (TURNS[meta.front] or 0) / 4,
   }
 end
 
@@ -38,7 +41,10 @@ local function filled(turns, count)
   local all = {}
   for turn = 0, count - 1 do
     for away = 0, count // 2 do
-      all[turn + 1] = all[turn + 1] or turns[(turn + away) % count + 1] or turns[(turn - away) % count + 1]
+      all[turn + 1] = turns[(turn + away) % count + 1] or turns[(turn - away) % count + 1]
+      if all[turn + 1] then
+        break
+      end
     end
   end
   return all
@@ -60,13 +66,30 @@ local function timing_of(animation)
   return { ends = ends, events = events, loop = animation.loop, turns = {} }
 end
 
---- By model and action: the frames of each turn, the second at which each frame ends, events by frame, and `loop`.
+--- By model: its options, each as "SLOT/OPTION".
+---@param layout gmm.Layout
+---@return table<string, table<string, boolean>>
+local function wardrobes_of(layout)
+  local wardrobes = {}
+  for _, frame in ipairs(layout.frames) do
+    local meta = frame.meta
+    if meta.gear and meta.model then
+      wardrobes[meta.model] = wardrobes[meta.model] or {}
+      wardrobes[meta.model][meta.gear] = true
+    end
+  end
+  return wardrobes
+end
+
+--- By model and action: the frames of each turn, the second at which each frame ends, events by frame, `loop`,
+--- `front` and `wardrobe`.
 ---@param layout gmm.Layout
 ---@param numbers table<string, integer> of the frames, by name
 ---@param singled table<string, any> frames of animations that are also wanted as stills
 ---@return table<string, table<string, table>>
+---@return table<string, boolean> placed the models that one places, which cliffs and borders are not
 function models.of(layout, numbers, singled)
-  local all, counts, looks = {}, {}, {}
+  local all, placed, counts, looks, wardrobes = {}, {}, {}, {}, wardrobes_of(layout)
   for _, frame in ipairs(common.stills(layout)) do
     looks[frame.name] = { frames = { frame.name }, fps = 1, loop = true }
   end
@@ -84,15 +107,19 @@ function models.of(layout, numbers, singled)
         frames[i] = numbers[frame]
       end
       all[choice.model] = all[choice.model] or {}
-      local look = all[choice.model][choice.action] or timing_of(animation)
-      all[choice.model][choice.action], look.turns[choice.turn + 1] = look, frames
-      counts[#counts + 1] = { look, choice.turns }
+      local look = all[choice.model][choice.action]
+      if not look then
+        look = timing_of(animation)
+        look.front, look.wardrobe = choice.front, wardrobes[meta.model]
+        all[choice.model][choice.action], counts[#counts + 1] = look, { look, choice.turns }
+      end
+      look.turns[choice.turn + 1], placed[choice.model] = frames, not (meta.cliff or meta.upper) or nil
     end
   end
   for _, entry in ipairs(counts) do
     entry[1].turns = filled(entry[1].turns, entry[2])
   end
-  return all
+  return all, placed
 end
 
 return models

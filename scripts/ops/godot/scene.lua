@@ -36,7 +36,7 @@ end
 ---@return table facing
 local function choice_of(job, look)
   local choice = models.choice(look, job.scene.looks.used[look].meta)
-  return choice, Space.facing(choice.turn / choice.turns)
+  return choice, Space.facing(choice.turn / choice.turns + choice.front)
 end
 
 ---@param job gmm.godot.Writing
@@ -114,7 +114,7 @@ local function add_pieces(job)
       transform = job.space:transform(piece.at),
       model = choice.model,
       action = choice.action ~= "" and choice.action or nil,
-      facing = choice.turn > 0 and facing or nil,
+      facing = choice.turn + choice.front > 0 and facing or nil,
       bias = piece.bias,
       lit = false,
       window = piece.window,

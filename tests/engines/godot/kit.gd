@@ -7,7 +7,7 @@ var wanted: Dictionary = load("res://assets/pipeline/wanted.json").data
 
 func play() -> void:
 	RenderingServer.render_loop_enabled = false
-	for part: Callable in [pictures, places, outfits, crowd, rig, plain]:
+	for part: Callable in [pictures, places, fronts, outfits, crowd, rig, plain]:
 		await part.call()
 		for child in root.get_children():
 			child.free()
@@ -73,9 +73,37 @@ func places() -> void:
 	guard.play("idle")
 	guard.play("swing")
 	guard.time = 0.25
+	guard.time = 1
+	guard.play("swing")
+	found.again = [guard.frame, guard.time]
 	guard.face(Vector3(1, 0, 0.1))
 	var tip: Vector3 = guard.point("tip")
 	found.tip = [tip.x, tip.z, tip.y / scale]
+	var lamp: Node3D = guard.get_child(0, true)
+	var before := lamp.global_position
+	guard.rotate_y(2)
+	await process_frame
+	await process_frame
+	found.lamp_moved = lamp.global_position.distance_to(before)
+
+
+func fronts() -> void:
+	var way := func(sprite: Node3D, named: String) -> Array:
+		var to: Vector3 = sprite.point(named) - sprite.global_position
+		return [to.x, to.z]
+	var world := add("kit/scenes/beach.tscn")
+	hold(world, 0.1)
+	var crab := add("kit/models/crab.tscn")
+	crab.face(Vector3.LEFT)
+	var tank := add("outfits/models/tank.tscn")
+	tank.gear = {"top": "gun"}
+	tank.facing = Vector2(-1, 0)
+	found.fronts = {faced = way.call(crab, "nose"), unaimed = way.call(tank, "muzzle")}
+	tank.aim = Vector2(0, 1)
+	found.fronts.aimed = way.call(tank, "muzzle")
+	for path: String in ["Pieces/crab_0_0", "Pieces/crab_2_0", "Walkers/crab"]:
+		var sprite := world.get_node(path)
+		found.fronts[path] = way.call(sprite, "nose") + [sprite.facing.x, sprite.facing.y]
 
 
 func outfits() -> void:

@@ -34,6 +34,10 @@ local set = iso.bake({
     m:box({ from = { -1.1, -0.5, -0.1 }, to = { 1.1, 0.5, 0.04 }, material = "#e0a060" })
     m:floor({ from = { -1.1, -0.5, -0.1 }, to = { 1.1, 0.5, 0.04 } })
   end, { footprint = { 2, 1 } }),
+  crab = model(function(m)
+    m:box({ size = { 0.4, 0.3, 0.3 }, material = "#a060e0" })
+    m:point("nose", { 0.5, 0, 0 })
+  end, { turns = 8, front = "+x", actions = { walk = { frames = 1 }, idle = { frames = 1 } } }),
   guard = model(function(m, p)
     m:box({ size = { 0.3, 0.2, 1 + 0.2 * p.frame }, material = "#e060e0" })
     m:box({ at = { 0, 0.25, 0.5 }, size = { 0.1, 0.4, 0.1 }, material = "#e060e0" })
@@ -77,7 +81,13 @@ room:ground("even")
 room:place("cone", 2, 2)
 room:light("lamp", 0.5, 2, 1.6, { cone = 100, facing = { 1, 0, -1 }, flicker = 0 })
 room:door(4, 4, "yard")
-gmm.output(OUT .. "kit", gmm.godot.scenes(gmm.scene.join({ yard = yard, room = room })))
+
+local beach = gmm.scene.new(set, { size = { 5, 5 } })
+beach:ground("even")
+beach:place("crab", 0, 0)
+beach:place("crab", 2, 0, { face = "+y" })
+beach:walker("crab", { { 2, 4 }, { 2, 2 } })
+gmm.output(OUT .. "kit", gmm.godot.scenes(gmm.scene.join({ yard = yard, room = room, beach = beach })))
 
 local SHOTS = {
   morning = { time = 0.33, term = "sun", seconds = 0 },
@@ -119,7 +129,16 @@ local function ball(roughness)
   end)
 end
 local balls = iso.bake({ shiny = ball(0.3), dull = ball(1) }, LOOK)
-gmm.output(OUT .. "outfits", gmm.godot.sprites({ dressed, flag, balls }))
+local tank = model(function(m)
+  m:box({ size = { 0.8, 0.5, 0.3 }, material = "#608060" })
+  m:point("top", { 0, 0, 0.4 })
+  m:part("gun", function()
+    m:tube({ from = { 0, 0, 0.4 }, to = { 0.7, 0, 0.4 }, radius = 0.1, material = "#608060" })
+    m:point("muzzle", { 0.7, 0, 0.4 })
+  end)
+end, { name = "tank", front = "+x" })
+tank = iso.dress(tank, { tile = 48, yaw = 30, pitch = 40, turns = 4, slots = { top = slots.top } })
+gmm.output(OUT .. "outfits", gmm.godot.sprites({ dressed, flag, balls, tank }))
 gmm.output(OUT .. "plain", gmm.pack(set:filter("guard/idle**"), { formats = { "godot" } }))
 
 local worn = iso.wear(dressed, { arm = "spear", top = { option = "gun", turn = 3 } }):tint("#e06060", { mask = 1 })

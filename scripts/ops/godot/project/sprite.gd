@@ -54,6 +54,7 @@ const Lamp := preload("lamp.gd")
 	set(value):
 		gear = value
 		_choose()
+		_check_outfit()
 ## Where turrets point, as x and z. Zero is the way that the model faces.
 @export var aim := Vector2.ZERO:
 	set(value):
@@ -88,7 +89,7 @@ var time := 0.0:
 		time = value
 		if value >= _until or value < _since:
 			_advance()
-## The frame of the action that shows, from 0.
+## The frame of the action that shows, from 0. Set `time` to change it.
 var frame := 0
 
 var _look := {}
@@ -102,13 +103,16 @@ var _since := 0.0  # the times between which the frame shows
 var _until := 0.0
 
 
-## Plays an action from its start, unless it is playing.
+## Plays an action from its start, unless it is playing. One that has ended plays again.
 func play(next: String) -> void:
-	if next != action:
+	if next != action or _ended:
 		_look = {}
 		time = 0
 		frame = -1
-		action = next
+		if next == action:
+			_choose()
+		else:
+			action = next
 
 
 ## Faces along a direction in the world, such as a velocity.
@@ -135,6 +139,8 @@ func _notification(what: int) -> void:
 			_stop()
 		NOTIFICATION_TRANSFORM_CHANGED:
 			_place()
+			if _lamps:  # as children, they would go round with its rotation
+				_light()
 
 
 func _process(delta: float) -> void:
@@ -148,8 +154,9 @@ func _validate_property(property: Dictionary) -> void:
 		property.hint_string = ",".join((atlas.models if property.name == "model" else atlas.models.get(model, {})).keys())
 
 
-static func _nearest(turns: Array, direction: Vector2) -> Variant:
-	return turns[posmod(floori(atan2(-direction.x, direction.y) / TAU * turns.size() + 0.5), turns.size())]
+func _nearest(turns: Array, direction: Vector2) -> Variant:
+	var part: float = atan2(-direction.x, direction.y) / TAU - _look.front
+	return turns[posmod(floori(part * turns.size() + 0.5), turns.size())]
 
 
 func _stop() -> void:
@@ -166,6 +173,18 @@ func _restart() -> void:
 	if atlas and is_inside_tree():
 		_style = atlas.styles.take(team_colors, palette, window)
 		_choose()
+		_check_outfit()
+
+
+func _check_outfit() -> void:
+	if not _look:
+		return
+	for slot in gear:
+		var wardrobe: Dictionary = _look.get("wardrobe", {})
+		if gear[slot] and not wardrobe.has("%s/%s" % [slot, gear[slot]]):
+			push_error('"%s" has no gear "%s/%s"; it has %s' % [model, slot, gear[slot], wardrobe.keys()])
+	if palette and not atlas.data.pages[0].has("ramp"):
+		push_error('"%s" cannot take a palette; bake it with style = "pixel" and ramp_layer = true' % model)
 
 
 func _choose() -> void:
@@ -176,7 +195,10 @@ func _choose() -> void:
 	if actions and not _look and not action:
 		_look = actions.get("idle", actions.values()[0])
 	if model and not _look:
-		push_error('the atlas has no model "%s"%s' % [model, ' with the action "%s"' % action if actions else ""])
+		if actions:
+			push_error('"%s" has no action "%s"; it has %s' % [model, action, actions.keys()])
+		else:
+			push_error('the atlas has no model "%s"' % model)
 	_frames = _nearest(_look.turns, facing) if _look else []
 	_advance(true)
 
