@@ -74,6 +74,23 @@ local function braced(value)
   return value and c_text.quote(value) or "0"
 end
 
+-- stylua: ignore
+local BAKED = {
+  bounds = "table", footprint = "table", lights = "table", marks = "table", floors = "table", points = "table",
+  category = "string", role = "string", front = "string", shadow_of = "string",
+}
+
+--- A game's own metadata may use the same words otherwise, as in `floors = 3`.
+---@param frame gmm.Frame
+---@return table<string, any>
+local function baked_meta(frame)
+  local meta = {}
+  for key, wanted in pairs(BAKED) do
+    meta[key] = type(frame.meta[key]) == wanted and frame.meta[key] or nil
+  end
+  return meta
+end
+
 ---@param light table<string, any>
 ---@return table
 local function light_row(light)
@@ -92,10 +109,11 @@ end
 --- Adds a frame's points, lights and boxes to the atlas's, and returns the range of each.
 ---@param layout gmm.Layout
 ---@param frame gmm.Frame
+---@param meta table<string, any>
 ---@param lists table<string, table[]>
 ---@return integer[] ...
-local function add_parts(layout, frame, lists)
-  local meta, points, lights, boxes = frame.meta, lists.point, lists.light, lists.box
+local function add_parts(layout, frame, meta, lists)
+  local points, lights, boxes = lists.point, lists.light, lists.box
   local a, b, c = #points, #lights, #boxes
   for name, at in pairs(common.point_pixels(layout, frame) or {}) do
     points[#points + 1] = { name, meta.points[name], at.x, at.y, at.inFront and 1 or 0 }
@@ -131,7 +149,7 @@ local function rows_of(layout, name)
     numbers[frame.name] = i - 1
   end
   for i, frame in ipairs(layout.frames) do
-    local meta = frame.meta
+    local meta = baked_meta(frame)
     local bounds = meta.bounds or { min = ZERO, max = ZERO }
     lists.extra[i] = {
       { frame.z0 or 0, frame.z1 or 0 },
@@ -143,7 +161,7 @@ local function rows_of(layout, name)
       meta.front or false,
       numbers[meta.shadow_of] or -1,
       stamp_row(frame.stamp),
-      add_parts(layout, frame, lists),
+      add_parts(layout, frame, meta, lists),
     }
   end
   for i, page in ipairs(layout.stamps) do

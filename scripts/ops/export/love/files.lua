@@ -51,7 +51,7 @@ local function lighting_of(layout, scene, curves)
   end
   for _, frame in ipairs(layout.frames) do
     local lights = frame.meta.lights
-    if lights and lights[1] then
+    if type(lights) == "table" and lights[1] then
       local known = {} -- a kind that only some other scene defines shines as a lamp
       for _, light in ipairs(lights) do
         known[light.kind] = all[light.kind] or all.lamp
