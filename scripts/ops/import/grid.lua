@@ -6,6 +6,7 @@ local native = require("native.image")
 local sides = require("ops.image.options").sides
 local sprites = require("engine.set")
 local step = require("native.step")
+local waiting = require("engine.waiting")
 
 local MOST_CELLS = 1 << 20
 
@@ -71,7 +72,7 @@ return function(sheets, options)
       add_cells(set, name .. "/", sheets:get(name), options)
     end
   else
-    add_cells(set, "", sheets --[[@as gmm.Image]], options)
+    add_cells(set, "", check.image(waiting.need(sheets), "the sheet") --[[@as gmm.Image]], options)
   end
   return set
 end
