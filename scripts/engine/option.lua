@@ -179,6 +179,7 @@ function option.choice(default, details)
     end
     return function(value, name)
       return allowed[value] and value
+        or type(value) == "number" and allowed[tostring(value)] and check.fail('%s is text; write "%s"', name, value)
         or check.unknown(self.noun or name:find("%.") and name or name:gsub("_", " "), value, self.choices)
     end
   end, default, details)

@@ -21,7 +21,7 @@ gmm.output("frames.json", function()
   end
   return hashes
 end)
-gmm.output("checked.json", function() return #scene():check() end)
+gmm.output("checked.json", function() return { #scene():check() } end)
 gmm.output("tiles", function() return side > 0 and gmm.light.tiles(scene()) or {} end)
 LUA
 job() { measure "$1" 3 cold "$gmm" build pipelines/worlds.lua --no-cache --only "${@:2}"; }

@@ -64,7 +64,7 @@ end
 ---@return table<string, { x: number, y: number, inFront: boolean }>?
 function common.point_pixels(layout, frame)
   local camera, points = layout.info.camera, frame.meta.points
-  if not (points and next(points) and camera and frame.pivot_x) then
+  if not (type(points) == "table" and next(points) and camera and frame.pivot_x) then
     return nil
   end
   local pixels, right, down = {}, camera.right, camera.down
