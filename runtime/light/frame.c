@@ -58,8 +58,7 @@ static void note_lamps(gmm_frame *frame) {
 }
 
 static void note_walkers(gmm_frame *frame) {
-    const float LOWEST = -0.5F,
-                CONTACT = 0.7F; /* of what is lit; the reach of the dark underfoot */
+    const float CONTACT = 0.7F; /* the reach of the dark underfoot */
     const gmm_frame_options *options = frame->desc.options;
     gmm_rect *reaches = GMM_NEW(gmm_rect, options->figure_count + 1);
     gmm_vec3 sun = options->moment.to_sun;
@@ -67,7 +66,7 @@ static void note_walkers(gmm_frame *frame) {
         const gmm_body *body = &frame->desc.bodies[i];
         gmm_vec3 half = vec3_scale(vec3_sub(body->high, body->low), 0.5F);
         gmm_vec3 middle = vec3_add(body->low, half);
-        float length = frame->sun.texels ? GMM_MAX(body->high.z - LOWEST, 0) / sun.z : 0;
+        float length = frame->sun.texels ? GMM_MAX(body->high.z - GMM_LOWEST_LIT, 0) / sun.z : 0;
         float around = GMM_MAX(vec3_length(half) + 0.05F,
                                vec3_length(vec3_sub(frame->desc.figures[i].at, middle)) + CONTACT);
         reaches[i] = pixels_near(&options->view, middle, vec3_step(middle, sun, -length), around);

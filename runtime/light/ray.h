@@ -6,6 +6,8 @@
 #include "core/memory.h"
 #include "core/vec.h"
 
+static const float GMM_LOWEST_LIT = -0.5F; /* the height under which no shadow is traced */
+
 /* The points from + t direction, for t from near to far. */
 typedef struct {
     gmm_vec3 from, direction;

@@ -1,6 +1,5 @@
 #include "light/relief.h"
 
-static const float LOWEST = -0.5F; /* nothing is lit under this */
 static const float LEAST_DROP = 2e-3F;
 
 static float height_on(const gmm_relief *relief, int column, int row, float x, float y) {
@@ -29,7 +28,7 @@ typedef struct {
 static bool start_crossing(crossing *walk, const gmm_relief *relief, gmm_ray ray) {
     if (!gmm_ray_clip(&ray, vec3(0, 0, -INFINITY), vec3(relief->width, relief->depth, INFINITY)))
         return false;
-    *walk = (crossing){relief, ray, .inside = true, .left = LOWEST};
+    *walk = (crossing){relief, ray, .inside = true, .left = GMM_LOWEST_LIT};
     walk->x = gmm_axis_start(ray.from.x, ray.direction.x, ray.near, relief->width, 1, &walk->index);
     walk->y = gmm_axis_start(ray.from.y, ray.direction.y, ray.near, relief->depth, relief->width,
                              &walk->index);
@@ -51,7 +50,7 @@ static bool cross_tile(crossing *walk, float *t, float *roof) {
     float here = height_on(walk->relief, (int)walk->index - row * width, row, at.x, at.y);
     float climb = tile.per_x * ray->direction.x + tile.per_y * ray->direction.y;
     if (walk->left <= here + LEAST_DROP)
-        *roof = ray->direction.z > climb ? here : LOWEST;
+        *roof = ray->direction.z > climb ? here : GMM_LOWEST_LIT;
     gmm_axis_walk *axis = walk->x.next <= walk->y.next ? &walk->x : &walk->y;
     walk->inside = gmm_axis_step(axis, &ray->near, &walk->index) && ray->near < ray->far;
     walk->left = ray->near < INFINITY ? here + climb * (ray->near - *t) : -INFINITY;
@@ -60,11 +59,11 @@ static bool cross_tile(crossing *walk, float *t, float *roof) {
 
 float gmm_relief_trace(const gmm_relief *relief, gmm_ray ray) {
     crossing walk;
-    if (!gmm_ray_clip_axis(&ray, ray.from.z, ray.direction.z, LOWEST, relief->highest) ||
+    if (!gmm_ray_clip_axis(&ray, ray.from.z, ray.direction.z, GMM_LOWEST_LIT, relief->highest) ||
         !start_crossing(&walk, relief, ray))
         return INFINITY;
     for (float t, roof; cross_tile(&walk, &t, &roof);)
-        if (ray.from.z + ray.direction.z * t < roof && roof > LOWEST)
+        if (ray.from.z + ray.direction.z * t < roof && roof > GMM_LOWEST_LIT)
             return t;
     return INFINITY;
 }
@@ -75,14 +74,15 @@ void gmm_relief_trace_sheet(float *stops, const gmm_relief *relief, const gmm_ra
     /* From where the lowest ray comes down to the highest ground, until the highest is under all.
      */
     gmm_ray ray = {first, down, (relief->highest - first.z) / down.z,
-                   (LOWEST - first.z - sheet->count * steps.rise) / down.z};
+                   (GMM_LOWEST_LIT - first.z - sheet->count * steps.rise) / down.z};
     crossing walk;
     if (!start_crossing(&walk, relief, ray))
         return;
     int stopped = 0;
     for (float t, roof; cross_tile(&walk, &t, &roof);) {
         float lowest = first.z + down.z * t;
-        for (; roof > LOWEST && stopped < sheet->count && lowest + stopped * steps.rise < roof;
+        for (; roof > GMM_LOWEST_LIT && stopped < sheet->count &&
+               lowest + stopped * steps.rise < roof;
              stopped++)
             stops[stopped] = GMM_MIN(stops[stopped], t - stopped * steps.lead);
     }

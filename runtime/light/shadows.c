@@ -6,8 +6,6 @@
 
 enum { SUN_MAX_SIDE = 4096, SUN_BORDER = 2, LEVELS_A_TILE = 64, GROUP = 16 };
 
-static const float LOWEST = -0.5F; /* of what is lit outdoors */
-
 typedef struct {
     const gmm_occluders *occluders;
     gmm_sun_map map;
@@ -112,7 +110,7 @@ static void include_point(sun_box *box, gmm_vec3 p) {
 /* The room or, outdoors, as much of the scene as is in view. */
 static sun_box lit_box(const gmm_occluders *occluders, const gmm_view *view, sun_box empty) {
     const gmm_field_view *field = &occluders->field;
-    gmm_vec3 low = vec3(field->corner.x, field->corner.y, LOWEST);
+    gmm_vec3 low = vec3(field->corner.x, field->corner.y, GMM_LOWEST_LIT);
     gmm_vec3 high =
         vec3(low.x + (float)field->columns.width / GMM_FIELD_TEXELS,
              low.y + (float)field->columns.height / GMM_FIELD_TEXELS, 256 / field->levels);

@@ -6,6 +6,7 @@ local Space = require("ops.godot.space")
 local atlas = require("ops.godot.atlas")
 local check = require("engine.check")
 local day = require("ops.godot.day")
+local is_scene = require("ops.scene.is_scene")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local pins = require("ops.pins")
@@ -111,7 +112,7 @@ function godot.scenes(scenes, options)
   end
   local list = {}
   for name, scene in pairs(check.type(scenes, "the scenes", "table").derive and { scenes } or scenes) do
-    if type(scene) ~= "table" or not (getmetatable(scene) or {}).derive then
+    if not is_scene(scene) then
       check.fail('"%s" must be a scene from gmm.scene, not %s', name, check.kind(scene))
     elseif math.max(table.unpack(scene.size)) > MAX_SIDE then
       local format = 'the scene "%s" is %dx%d tiles, and Godot\'s limit is %d a side'

@@ -8,6 +8,7 @@ local climate = require("ops.light.custom.climate")
 local constants = require("ops.light.constants")
 local controls = require("engine.controls")
 local frame = require("ops.light.frame")
+local is_scene = require("ops.scene.is_scene")
 local moment_at = require("ops.light.moment")
 local native = require("native.light")
 local occluders = require("ops.light.occluders")
@@ -23,7 +24,7 @@ local light = { constants = constants }
 ---@param scene any
 ---@return gmm.SceneData
 local function data_of(scene)
-  if type(scene) ~= "table" or not (getmetatable(scene) or {}).derive then
+  if not is_scene(scene) then
     check.fail("expected a scene from gmm.scene, not %s", type(scene))
   end
   return scene:data()

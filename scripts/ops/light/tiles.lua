@@ -14,22 +14,22 @@ local function each_extent(scene, add)
   local data, near, view = scene:data(), nearby.of(scene), views.at(scene, { 0, 0 }, 0, 0)
   local wide = math.abs(view.right[1]) + math.abs(view.right[2])
   local deep = math.abs(view.down[1]) + math.abs(view.down[2])
-  local function around(x, y, spread, low, high)
+  local function around(x, y, spread)
     local left, top = views.project(view, x, y, 0)
-    local above, below = spread * deep + high * view.rise, spread * deep - low * view.rise
+    local above, below = spread * deep + near.high * view.rise, spread * deep - near.low * view.rise
     add(left - spread * wide, top - above, left + spread * wide, top + below)
   end
   local STRIDE = 4 -- tiles
   local spread = STRIDE / 2 + math.max(near.ground_spread, near.spread)
   for y = 0, data.size[2] - 1, STRIDE do
     for x = 0, data.size[1] - 1, STRIDE do
-      around(x + STRIDE / 2, y + STRIDE / 2, spread, near.low, near.high)
+      around(x + STRIDE / 2, y + STRIDE / 2, spread)
     end
   end
   for _, piece in ipairs(data.pieces) do
     local own = nearby.spread(scene.looks.used[piece.look])
     if own > near.ground_spread then
-      around(piece.at[1], piece.at[2], own, near.low, near.high)
+      around(piece.at[1], piece.at[2], own)
     end
   end
 end

@@ -5,6 +5,7 @@ local boxes = require("ops.scene.boxes")
 local carried = require("ops.scene.carried")
 local cliffs = require("ops.scene.cliffs")
 local door_of = require("ops.scene.doors")
+local footing = require("ops.scene.footing")
 local json = require("native.json")
 local lights_of = require("ops.scene.lights")
 local marks = require("ops.scene.marks")
@@ -144,6 +145,7 @@ end
 ---@param scene gmm.Scene
 ---@return gmm.SceneData
 local function data_of(scene)
+  scene:settled()
   local camera = scene.set.info.camera
   local data = {
     name = scene.name,
@@ -162,8 +164,8 @@ local function data_of(scene)
     looks = {},
     ground = ground_of(scene),
     pieces = json.array({}),
-    obstacles = json.array(boxes.obstacles(scene)),
-    floors = json.array(boxes.floors(scene.pieces)),
+    obstacles = json.array(footing.obstacles(scene)),
+    floors = json.array(footing.all_floors(scene)),
     walkers = json.array(walkers.of(scene)),
     doors = json.array({}),
     lights = lights_of(scene),

@@ -42,6 +42,14 @@ function footing.all_floors(scene)
   return scene:derive("floors", index_floors).list
 end
 
+--- All of its obstacles, which the plan checker and the data share.
+---@param scene gmm.Scene
+---@return number[][]
+function footing.obstacles(scene)
+  scene:settled()
+  return scene:derive("obstacles", boxes.obstacles)
+end
+
 --- The floors that meet an area.
 ---@param scene gmm.Scene
 ---@param ... number x0, y0, x1 and y1

@@ -12,7 +12,7 @@ Grid.__index = Grid
 
 ---@generic T
 ---@param list T[]
----@param area_of fun(item: T): number?, number?, number?, number? x0, y0, x1 and y1; nil leaves the item out
+---@param area_of fun(item: T): number, number, number, number x0, y0, x1 and y1
 ---@param side? integer of a cell, in tiles; about that of an item
 ---@return gmm.Grid
 function Grid.new(list, area_of, side)
@@ -20,8 +20,8 @@ function Grid.new(list, area_of, side)
   local cells, areas, floor = {}, {}, math.floor
   for i, item in ipairs(list) do
     local x0, y0, x1, y1 = area_of(item)
-    areas[4 * i - 3], areas[4 * i - 2], areas[4 * i - 1], areas[4 * i] = x0 or 0, y0 or 0, x1 or 0, y1 or 0
-    for y = floor((y0 or 0) / side), y1 and floor(y1 / side) or -1 do
+    areas[4 * i - 3], areas[4 * i - 2], areas[4 * i - 1], areas[4 * i] = x0, y0, x1, y1
+    for y = floor(y0 / side), floor(y1 / side) do
       for x = floor(x0 / side), floor(x1 / side) do
         local cell = cells[x + y * ROW] or {}
         cells[x + y * ROW], cell[#cell + 1] = cell, i

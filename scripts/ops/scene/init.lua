@@ -21,9 +21,6 @@ for _, name in ipairs({ "check", "terrain", "data" }) do -- their files do not k
   local method = Scene[name]
   Scene[name] = function(self, ...)
     check.self(self, Scene)
-    if name ~= "terrain" then
-      self:settled()
-    end
     return method(self, ...)
   end
 end

@@ -11,7 +11,6 @@ local walkers = require("ops.scene.walkers")
 ---@field panes gmm.Grid
 ---@field low number the least height of anything
 ---@field high number and the greatest
----@field hills number that of the highest ground
 ---@field spread number how far a sprite of the ground or a walker may reach from its place
 ---@field ground_spread number the same for the ground alone
 
@@ -39,9 +38,9 @@ end
 ---@return gmm.Nearby
 local function index(scene)
   local data, looks = scene:data(), scene.looks.used
-  local found = { low = 0, high = 0, hills = 0, spread = 0, ground_spread = 0 }
+  local found, hills = { low = 0, high = 0, spread = 0, ground_spread = 0 }, 0
   for _, height in ipairs(data.ground.heights or {}) do
-    found.hills = height > found.hills and height or found.hills
+    hills = height > hills and height or hills
   end
   local spreads = {}
   local function note(name, z)
@@ -52,7 +51,7 @@ local function index(scene)
     return spreads[name]
   end
   for _, name in ipairs(data.ground.looks) do
-    found.ground_spread = math.max(found.ground_spread, note(name, found.hills))
+    found.ground_spread = math.max(found.ground_spread, note(name, hills))
   end
   found.pieces = Grid.new(data.pieces, function(piece)
     local spread, x, y = note(piece.look, piece.at[3]), piece.at[1], piece.at[2]

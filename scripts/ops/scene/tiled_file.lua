@@ -7,6 +7,7 @@ local media = require("native.media")
 local native = require("native.tiled")
 local native_files = require("native.files")
 local native_text = require("native.text")
+local step = require("native.step")
 
 local MAX_CELLS = 1 << 21 -- the chunks of an infinite map reach past its tiles
 
@@ -197,6 +198,22 @@ function tiled_file.each_cell(layer, infinite, visit)
       visit(gid, left + place % width, top + place // width)
     end)
   end
+end
+
+--- Runs read with the place in the map in front of any error.
+---@param where string
+---@param what string
+---@param read function
+---@param ... any
+---@return any
+function tiled_file.within(where, what, read, ...)
+  return step.within(where, function(...)
+    local ok, result = pcall(read, ...)
+    if not ok then
+      check.fail("%s: %s", what, tostring(result))
+    end
+    return result
+  end, ...)
 end
 
 return tiled_file

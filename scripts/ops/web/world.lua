@@ -7,6 +7,7 @@ local check = require("engine.check")
 local climate = require("ops.light.custom.climate")
 local constants = require("ops.light.constants")
 local days = require("ops.web.days")
+local is_scene = require("ops.scene.is_scene")
 local json = require("native.json")
 local overlay = require("engine.overlay")
 local pack_looks = require("ops.web.atlas")
@@ -20,7 +21,7 @@ local views = require("ops.scene.view")
 local function scenes_of(given)
   local list = {}
   for name, scene in pairs(check.type(given, "the scenes", "table").derive and { given } or given) do
-    if type(scene) ~= "table" or not (getmetatable(scene) or {}).derive then
+    if not is_scene(scene) then
       check.fail('"%s" must be a scene from gmm.scene, not %s', name, type(scene))
     end
     table.insert(list, scene)

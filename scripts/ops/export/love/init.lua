@@ -3,15 +3,10 @@
 local OPTIONS = require("ops.pack.options")
 local check = require("engine.check")
 local files_of = require("ops.export.love.files")
+local is_scene = require("ops.scene.is_scene")
 local overlay = require("engine.overlay")
 local pack = require("ops.pack")
 local sprites = require("engine.set")
-
----@param value any
----@return boolean
-local function is_scene(value)
-  return type(value) == "table" and (getmetatable(value) or {}).derive ~= nil
-end
 
 --- Each scene's set gains the cliffs that it needs, so those of scenes with the same sprites may differ.
 ---@param scenes table<string, gmm.Scene>

@@ -157,6 +157,7 @@ end
 ---@param scene gmm.Scene
 ---@return gmm.Problem[]
 return function(scene)
+  scene:settled()
   local problems = {}
   local function report(kind, origin, format, ...)
     problems[#problems + 1] = { kind = kind, origin = origin, message = format:format(...) }

@@ -24,7 +24,7 @@ local function map_of(scene)
     heights = heights,
     slopes = scene.slopes,
     floors = footing.all_floors(scene),
-    obstacles = boxes.obstacles(scene),
+    obstacles = footing.obstacles(scene),
     step = boxes.STEP,
     floor_step = FLOOR_STEP,
     headroom = boxes.HEADROOM,
