@@ -113,6 +113,10 @@ add_executable(train_keyer EXCLUDE_FROM_ALL ${training_sources})
 target_compile_options(train_keyer PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(train_keyer PRIVATE gmm_kernels)
 
+# Gathers what the layout solver's weights are fitted to: see tests/training/verdict/fit.py.
+add_executable(verdict_signs EXCLUDE_FROM_ALL tests/training/verdict/signs.c)
+target_link_libraries(verdict_signs PRIVATE gmm_kernels)
+
 if(GMM_TESTS)
   enable_testing()
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)

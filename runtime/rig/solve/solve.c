@@ -157,24 +157,35 @@ static void arrange(gmm_solver *solver) {
     gmm_learn_likeness(solver);
 }
 
+bool gmm_solver_arrange(gmm_solver *solver, const gmm_image *reference, const gmm_image *parts,
+                        const gmm_part_request *requests, int count, gmm_pool *pool,
+                        gmm_error *err) {
+    *solver =
+        (gmm_solver){.pool = pool, .reference = reference, .count = count, .likeness = UNKNOWN};
+    solver->figure = gmm_figure_measure(reference);
+    if (solver->figure.area < 1)
+        return gmm_fail(err, "the reference is empty");
+    solver->parts = GMM_NEW(gmm_solver_part, count);
+    for (int i = 0; i < count; i++)
+        solver->parts[i] =
+            (gmm_solver_part){&parts[i], &requests[i], .chosen = -1, .twin = -1, .twin_margin = 1};
+    gmm_prepare_measures(solver);
+    solver->likeness.color_spread *= solver->contrast;
+    gmm_prepare_levels(solver);
+    gmm_find_scale(solver);
+    gmm_prepare_levels(solver);
+    arrange(solver);
+    solver->explained = explained_share(solver);
+    return true;
+}
+
 bool gmm_solve_layout(const gmm_image *reference, const gmm_image *parts,
                       const gmm_part_request *requests, int count, gmm_part_result *results,
                       float *explained, gmm_pool *pool, gmm_error *err) {
-    gmm_solver solver = {.pool = pool, .reference = reference, .count = count, .likeness = UNKNOWN};
-    solver.figure = gmm_figure_measure(reference);
-    if (solver.figure.area < 1)
-        return gmm_fail(err, "the reference is empty");
-    solver.parts = GMM_NEW(gmm_solver_part, count);
-    for (int i = 0; i < count; i++)
-        solver.parts[i] =
-            (gmm_solver_part){&parts[i], &requests[i], .chosen = -1, .twin = -1, .twin_margin = 1};
-    gmm_prepare_measures(&solver);
-    solver.likeness.color_spread *= solver.contrast;
-    gmm_prepare_levels(&solver);
-    gmm_find_scale(&solver);
-    gmm_prepare_levels(&solver);
-    arrange(&solver);
-    *explained = solver.explained = explained_share(&solver);
+    gmm_solver solver;
+    if (!gmm_solver_arrange(&solver, reference, parts, requests, count, pool, err))
+        return false;
+    *explained = solver.explained;
     gmm_judge(&solver, results);
     gmm_solver_free(&solver);
     return true;

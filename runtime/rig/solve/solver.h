@@ -254,6 +254,41 @@ void gmm_find_scale(gmm_solver *solver);
 /* Measures the likeness on the parts that are well placed. */
 void gmm_learn_likeness(gmm_solver *solver);
 
+/* solve.c. Stacks the parts, as gmm_solve_layout takes them. On success, free the solver. */
+bool gmm_solver_arrange(gmm_solver *solver, const gmm_image *reference, const gmm_image *parts,
+                        const gmm_part_request *requests, int count, gmm_pool *pool,
+                        gmm_error *err);
+
 /* verdict.c */
+/* The signs for each of three chances. The first of each group is always 1. */
+enum {
+    GMM_SIGN_BELONGS,
+    GMM_SIGN_MATCH,
+    GMM_SIGN_PRIOR,
+    GMM_SIGN_DETAIL,
+    GMM_SIGN_REDRAWN,
+    GMM_SIGN_LIKENESS, /* this and the next are the whole character's */
+    GMM_SIGN_EXPLAINED,
+
+    GMM_SIGN_ONE_PLACE,
+    GMM_SIGN_LEAD, /* over the best other place */
+    GMM_SIGN_GRIP, /* what sliding aside would lose */
+    GMM_SIGN_VISIBLE,
+    GMM_SIGN_GAIN,
+
+    GMM_SIGN_NO_MIX_UP,
+    GMM_SIGN_EXACT_MARGIN,
+    GMM_SIGN_REDRAWN_MARGIN,
+    GMM_SIGN_COUNT
+};
+
+typedef struct {
+    float signs[GMM_SIGN_COUNT];
+    gmm_showing showing;
+    int twin; /* the part that it could best change places with, or -1 */
+} gmm_evidence;
+
+/* Of a part that is in the stack. */
+gmm_evidence gmm_evidence_of(const gmm_solver *solver, int index);
 /* Takes out the parts that fit no better than chance, and fills a result for each part. */
 void gmm_judge(gmm_solver *solver, gmm_part_result *results);

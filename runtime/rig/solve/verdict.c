@@ -1,9 +1,12 @@
 /* How far to trust a placement. It must belong to the figure, fit in one place only, and not be
-   mistaken for a twin; the confidence is the product of the three chances. Their weights were
-   fitted by logistic regression on generated and sample characters, exact, redrawn and mixed with
-   strangers. */
+   mistaken for a twin; the confidence is the product of the three chances. Each is a logistic
+   function of some signs, whose weights tests/training/verdict/fit.py gives. */
 #include "core/maths.h"
 #include "rig/solve/solver.h"
+
+static const float WEIGHTS[GMM_SIGN_COUNT] = {
+#include "rig/solve/verdict.inc"
+};
 
 typedef struct {
     const gmm_solver *solver;
@@ -16,10 +19,6 @@ static bool is_redrawn(const gmm_solver *solver) {
 
 static float ramp(float value, float from, float to) {
     return GMM_CLAMP((value - from) / (to - from), 0, 1);
-}
-
-static float logistic(float odds) {
-    return (float)(1 / (1 + gmm_exp(-GMM_CLAMP(odds, -30, 30))));
 }
 
 static float distance_between(const gmm_solver_part *part, const gmm_pose *a, const gmm_pose *b) {
@@ -55,36 +54,39 @@ static float best_rival(const gmm_solver *solver, int index) {
     return best;
 }
 
-/* The part's own evidence that it belongs, as log odds, if the character as a whole fits well. */
-static float odds_of_belonging(const gmm_solver *solver, int index, const gmm_showing *showing) {
+static void weigh_belonging(const gmm_solver *solver, int index, const gmm_showing *showing,
+                            float *signs) {
     /* An odd scale or colour is forgiven where much detail plainly matches. */
     float plain = ramp(showing->match / solver->likeness.match, 0.8F, 0.95F) *
                   ramp(showing->match, 0.6F, 0.75F) * ramp(showing->detail, 80, 300) *
                   ramp(showing->visible, 0.3F, 0.6F);
-    float prior = GMM_MAX(gmm_chosen_patch(&solver->parts[index])->prior, 0.5F + 0.42F * plain);
-    return -37.9F + 4.9F * showing->match + 25 * prior +
-           2 * (float)gmm_log(GMM_CLAMP(showing->detail, 5, 1000)) +
-           (is_redrawn(solver) ? 2.3F : 0);
+    signs[GMM_SIGN_BELONGS] = 1;
+    signs[GMM_SIGN_MATCH] = showing->match;
+    signs[GMM_SIGN_PRIOR] =
+        GMM_MAX(gmm_chosen_patch(&solver->parts[index])->prior, 0.5F + 0.42F * plain);
+    signs[GMM_SIGN_DETAIL] = (float)gmm_log(GMM_CLAMP(showing->detail, 5, 1000));
+    signs[GMM_SIGN_REDRAWN] = is_redrawn(solver);
+    /* Strangers match a little everywhere, and so leave much of the figure unexplained. */
+    signs[GMM_SIGN_LIKENESS] = solver->likeness.match - 0.8F;
+    signs[GMM_SIGN_EXPLAINED] =
+        GMM_MIN(solver->explained - 0.9F, 0) * ramp(solver->likeness.match, 0.88F, 0.8F);
 }
 
-/* Strangers match a little everywhere, and so leave much of the figure unexplained. */
-static float odds_from_character(const gmm_solver *solver) {
-    return 14.5F * (solver->likeness.match - 0.8F) +
-           13 * GMM_MIN(solver->explained - 0.9F, 0) * ramp(solver->likeness.match, 0.88F, 0.8F);
-}
-
-static float odds_of_one_place(const gmm_solver *solver, int index, const gmm_showing *showing) {
+static void weigh_place(const gmm_solver *solver, int index, const gmm_showing *showing,
+                        float *signs) {
     float gain = gmm_stack_gain(solver, index, gmm_chosen_patch(&solver->parts[index]));
     float rival = 1 - best_rival(solver, index) / GMM_MAX(gain, 1);
     float slid = 1 - best_slid(solver, index) / GMM_MAX(gain, 1);
-    return -11 + 9 * GMM_CLAMP(rival, 0, 0.5F) + 14 * GMM_CLAMP(slid, 0, 0.2F) +
-           8 * GMM_MIN(showing->visible, 0.3F) +
-           20 * GMM_CLAMP(gain / (showing->weight + 1), 0, 0.4F);
+    signs[GMM_SIGN_ONE_PLACE] = 1;
+    signs[GMM_SIGN_LEAD] = GMM_CLAMP(rival, 0, 0.5F);
+    signs[GMM_SIGN_GRIP] = GMM_CLAMP(slid, 0, 0.2F);
+    signs[GMM_SIGN_VISIBLE] = GMM_MIN(showing->visible, 0.3F);
+    signs[GMM_SIGN_GAIN] = GMM_CLAMP(gain / (showing->weight + 1), 0, 0.4F);
 }
 
 /* Redrawing changes a part as much as its twin differs from it, so then a small lead proves
  * nothing. */
-static float odds_of_no_mix_up(const gmm_solver *solver, int index, int *twin) {
+static float twin_margin(const gmm_solver *solver, int index, int *twin) {
     const gmm_solver_part *part = &solver->parts[index];
     float margin = part->twin_margin;
     *twin = part->twin;
@@ -102,7 +104,25 @@ static float odds_of_no_mix_up(const gmm_solver *solver, int index, int *twin) {
         if (most < margin)
             margin = most, *twin = i;
     }
-    return (is_redrawn(solver) ? 6.0F : 30.0F) * margin - 0.4F;
+    return margin;
+}
+
+gmm_evidence gmm_evidence_of(const gmm_solver *solver, int index) {
+    gmm_evidence evidence = {.showing = gmm_stack_showing(solver, index)};
+    weigh_belonging(solver, index, &evidence.showing, evidence.signs);
+    weigh_place(solver, index, &evidence.showing, evidence.signs);
+    evidence.signs[GMM_SIGN_NO_MIX_UP] = 1;
+    evidence.signs[is_redrawn(solver) ? GMM_SIGN_REDRAWN_MARGIN : GMM_SIGN_EXACT_MARGIN] =
+        twin_margin(solver, index, &evidence.twin);
+    return evidence;
+}
+
+/* The chance that the signs from `first` up to `end` give. */
+static float chance(const float *signs, int first, int end) {
+    float odds = 0;
+    for (int i = first; i < end; i++)
+        odds += WEIGHTS[i] * signs[i];
+    return (float)(1 / (1 + gmm_exp(-GMM_CLAMP(odds, -30, 30))));
 }
 
 static void judge_part(void *context, size_t item) {
@@ -114,22 +134,21 @@ static void judge_part(void *context, size_t item) {
     *result = (gmm_part_result){part->area > 0 ? GMM_PART_NOT_FOUND : GMM_PART_EMPTY, .twin = -1};
     if (part->chosen < 0)
         return;
-    gmm_showing showing = gmm_stack_showing(solver, index);
+    gmm_evidence evidence = gmm_evidence_of(solver, index);
     result->status = GMM_PART_PLACED;
     result->at = gmm_pose_placement(part, &gmm_chosen_patch(part)->pose);
     for (int z = 0; z < solver->stacked; z++)
         if (solver->order[z] == index)
             result->at.z = z;
-    result->visible = showing.visible, result->match = showing.match, result->confidence = 1;
+    result->visible = evidence.showing.visible, result->match = evidence.showing.match;
+    result->confidence = 1;
     if (part->request->fixed)
         return;
-    float place =
-        logistic(odds_of_belonging(solver, index, &showing) + odds_from_character(solver)) *
-        logistic(odds_of_one_place(solver, index, &showing));
-    float name = logistic(odds_of_no_mix_up(solver, index, &result->twin));
+    float place = chance(evidence.signs, GMM_SIGN_BELONGS, GMM_SIGN_ONE_PLACE) *
+                  chance(evidence.signs, GMM_SIGN_ONE_PLACE, GMM_SIGN_NO_MIX_UP);
+    float name = chance(evidence.signs, GMM_SIGN_NO_MIX_UP, GMM_SIGN_COUNT);
     result->confidence = place * name;
-    if (name >= place || place < 0.5F)
-        result->twin = -1;
+    result->twin = name < place && place >= 0.5F ? evidence.twin : -1;
 }
 
 /* A hint says that the part is there, even if nothing of it shows. */
@@ -152,7 +171,10 @@ void gmm_judge(gmm_solver *solver, gmm_part_result *results) {
                 place_by_hint(solver, part);
         } else if (part->chosen >= 0) {
             gmm_showing showing = gmm_stack_showing(solver, i);
-            if (logistic(odds_of_belonging(solver, i, &showing)) < 0.01F)
+            float signs[GMM_SIGN_COUNT];
+            weigh_belonging(solver, i, &showing, signs);
+            /* By its own signs only: a poor match of the whole is reported as that. */
+            if (chance(signs, GMM_SIGN_BELONGS, GMM_SIGN_LIKENESS) < 0.01F)
                 part->chosen = -1;
         }
     }
