@@ -172,3 +172,23 @@ gorge:stairs({ from = { 10, 3 }, cliff = "wall" })
 gorge:place("bridge", 5, 3, { lift = 1 })
 gorge:place("pine_*", 1, 0)
 gmm.output("heights.png", gmm.light.render(gorge, { time = 0.65, width = 760, height = 620, look_at = { 4, 2.4 } }))
+
+local sprite = iso.bake(iso.load("models/props/well.lua"), { tile = 72, antialias = true })
+local drawing = sprite:get(sprite.names[1]):layer("color")
+local sweet = gmm.palette.of(sprite, { colors = 12 })
+local chilled = {}
+for i, color in ipairs(sweet) do
+  chilled[i] = color:gsub("#(..)(..)(..)", "#%3%2%1")
+end
+local finishes = {}
+for i, finished in ipairs({
+  drawing,
+  drawing:fit_palette(sweet),
+  drawing:fit_palette(sweet, { dither = true }),
+  drawing:fit_palette(sweet):swap_colors(sweet, chilled),
+  drawing:outline({ color = "#fff4dc", width = 2 }),
+  drawing:drop_shadow({ x = 4, y = 3, blur = 4, color = "#000000a0" }),
+}) do
+  finishes[i] = { finished, 90 * i - 45 - finished.width // 2, 65 - finished.height // 2 }
+end
+gmm.output("palettes.png", gmm.image.compose(gmm.image.new(540, 130, "#6f8a7a"), finishes):resize({ scale = 2 }))

@@ -34,6 +34,8 @@ typedef enum {
     X(mesh, GMM_PURE)                                                                              \
     X(mp4, GMM_IN_SANDBOX)                                                                         \
     X(net, GMM_IN_HOST)                                                                            \
+    X(outline, GMM_PURE)                                                                           \
+    X(palette, GMM_PURE)                                                                           \
     X(pack, GMM_IN_SANDBOX)                                                                        \
     X(picture, GMM_IN_SANDBOX)                                                                     \
     X(page, GMM_IN_SANDBOX)                                                                        \

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "image/bayer.h"
 #include "image/palette.h"
 
 enum { CLEAR = 0 }; /* the index that is not drawn; the palette's follow it */
@@ -22,9 +23,8 @@ typedef struct {
 } film;
 
 static uint8_t index_for(const film *job, gmm_pixel color, int x, int y) {
-    static const int BAYER[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
     if (job->desc.dither) {
-        int shift = (2 * BAYER[y % 4][x % 4] - 15) * job->desc.dither / 32;
+        int shift = (2 * gmm_bayer(x, y) - 15) * job->desc.dither / 32;
         color.r = (uint8_t)GMM_CLAMP(color.r + shift, 0, 255);
         color.g = (uint8_t)GMM_CLAMP(color.g + shift, 0, 255);
         color.b = (uint8_t)GMM_CLAMP(color.b + shift, 0, 255);

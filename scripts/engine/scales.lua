@@ -1,6 +1,8 @@
 --- Sprites that can be made afresh at another scale, which is sharper than resampling and keeps tiles meeting. This
 --- goes with the image, so it lasts through filters, merges and a project's own sets.
 
+local sprites = require("engine.set")
+
 ---@class gmm.engine.scales
 local scales = {}
 
@@ -39,5 +41,14 @@ function scales.follow(image, change)
   end
   return changed
 end
+
+--- Calls operation(image, ...) for an image, or for each sprite of a set. The operation measures nothing in pixels, so
+--- what could be made at any scale still can.
+---@type fun(subject: any, operation: function, ...: any): any
+scales.each = sprites.lift(function(picture, operation, a, b, c)
+  return scales.follow(picture, function(source)
+    return operation(source, a, b, c)
+  end)
+end)
 
 return scales

@@ -24,6 +24,7 @@ local waiting = require("engine.waiting")
 ---@field key gmm.key
 ---@field option gmm.option
 ---@field pack fun(parts: gmm.Set|table<any, any>, options?: gmm.PackOptions): gmm.Atlas
+---@field palette gmm.palette
 ---@field level gmm.level
 ---@field light gmm.light
 ---@field love fun(scenes: gmm.Scene|table<string, gmm.Scene>, options?: gmm.PackOptions): gmm.Atlas

@@ -130,14 +130,6 @@ local each = sprites.lift(function(picture, operation, ...)
   return operation(picture, ...)
 end)
 
---- The same for an operation that measures nothing in pixels, so that a baked sprite can still be baked at any scale.
----@type fun(subject: any, operation: function, a: any, b: any): any
-local each_at_any_scale = sprites.lift(function(picture, operation, a, b)
-  return scales.follow(picture, function(source)
-    return operation(source, a, b)
-  end)
-end)
-
 --- The same for an operation that changes what a set's metadata must say.
 ---@param name string
 ---@param subject any
@@ -199,7 +191,7 @@ end
 ---@param name string
 ---@return Self
 function image.layer(subject, name)
-  return each_at_any_scale(subject, native.layer, check.type(name, "the layer's name", "string"))
+  return scales.each(subject, native.layer, check.type(name, "the layer's name", "string"))
 end
 
 --- Adds a clear margin on every side. The pivot stays on the same pixel.
@@ -224,7 +216,56 @@ end
 ---@param options? gmm.QuantizeOptions
 ---@return Self
 function image.quantize(subject, options)
-  return each_at_any_scale(subject, media.quantize, OPTIONS.quantize:read(options))
+  return scales.each(subject, media.quantize, OPTIONS.quantize:read(options))
+end
+
+--- Gives each pixel the nearest colour of a palette.
+---@generic Self
+---@param subject Self an image or a set
+---@param palette gmm.PaletteSource
+---@param options? gmm.FitPaletteOptions
+---@return Self
+function image.fit_palette(subject, palette, options)
+  return (require("ops.palette.apply").fit(subject, palette, options))
+end
+
+--- Replaces each colour of one palette by the colour at the same place in another. A table of old and new colours,
+--- such as { ["#ff0000"] = "#0000ff" }, may stand for the two.
+---@generic Self
+---@param subject Self an image or a set
+---@param from gmm.PaletteSource|table<string, gmm.Color>
+---@param to? gmm.PaletteSource|gmm.SwapColorsOptions
+---@param options? gmm.SwapColorsOptions
+---@return Self
+function image.swap_colors(subject, from, to, options)
+  return (require("ops.palette.apply").swap(subject, from, to, options))
+end
+
+--- Adds the layer `index`, whose grey is the place in a palette of each pixel's nearest colour, from 0.
+---@generic Self
+---@param subject Self an image or a set
+---@param palette gmm.PaletteSource
+---@return Self
+function image.index_colors(subject, palette)
+  return (require("ops.palette.apply").index(subject, palette))
+end
+
+--- Draws a line round the shape.
+---@generic Self
+---@param subject Self an image or a set
+---@param options? gmm.OutlineOptions
+---@return Self
+function image.outline(subject, options)
+  return (require("ops.image.outline").outline(subject, options))
+end
+
+--- Puts the shape's shadow under it.
+---@generic Self
+---@param subject Self an image or a set
+---@param options? gmm.DropShadowOptions
+---@return Self
+function image.drop_shadow(subject, options)
+  return (require("ops.image.outline").drop_shadow(subject, options))
 end
 
 --- Another size: by a scale, or to a width, a height or both.
@@ -253,7 +294,7 @@ function image.tint(subject, color, options)
   if check.color(color, "the tint") and type(color) == "table" and math.max(table.unpack(color)) == 1 then
     outputs.warn("this tint is all but black: a colour's channels run from 0 to 255")
   end
-  return each_at_any_scale(subject, native.tint, color, OPTIONS.tint:read(options).mask)
+  return scales.each(subject, native.tint, color, OPTIONS.tint:read(options).mask)
 end
 
 --- Sets the pivot: by x and y in pixels from the top left corner, by name, or by { x, y } in fractions of the size.
@@ -303,24 +344,34 @@ Image.blend = image.blend
 Image.blit = image.blit
 Image.compare = image.compare
 Image.crop = image.crop
+Image.drop_shadow = image.drop_shadow
+Image.fit_palette = image.fit_palette
 Image.flip = image.flip
+Image.index_colors = image.index_colors
 Image.layer = image.layer
+Image.outline = image.outline
 Image.pad = image.pad
 Image.quantize = image.quantize
 Image.resize = image.resize
 Image.slice = image.slice
+Image.swap_colors = image.swap_colors
 Image.tint = image.tint
 Image.webp = image.webp
 Image.with_pivot = image.with_pivot
 Set.blend = image.blend
 Set.blit = image.blit
 Set.crop = image.crop
+Set.drop_shadow = image.drop_shadow
+Set.fit_palette = image.fit_palette
 Set.flip = image.flip
+Set.index_colors = image.index_colors
 Set.layer = image.layer
+Set.outline = image.outline
 Set.pad = image.pad
 Set.quantize = image.quantize
 Set.resize = image.resize
 Set.slice = image.slice
+Set.swap_colors = image.swap_colors
 Set.tint = image.tint
 Set.with_pivot = image.with_pivot
 

@@ -97,6 +97,31 @@ options.tint = schema.new({
   mask = option.integer(nil, { min = 1, max = 3, help = "tint only where a bake's mask layer has this channel" }),
 }, "gmm.TintOptions")
 
+local GROW = option.boolean(true, "add a margin on every side, so that nothing is cut off")
+
+options.outline = schema.new({
+  color = option.color("#000000", "of the line"),
+  width = option.number(
+    1,
+    { min = 0.25, max = 30, unit = "pixels", help = "a hard line takes the nearest whole number" }
+  ),
+  side = option.choice("outside", { choices = { "outside", "inside" }, help = "where the line lies" }),
+  corners = option.choice("round", { choices = { "round", "square" }, help = "of the line" }),
+  edge = option.choice("auto", {
+    choices = { "auto", "hard", "smooth" },
+    help = "auto is smooth if the picture's own edge is anti-aliased",
+  }),
+  grow = GROW,
+}, "gmm.OutlineOptions")
+
+options.drop_shadow = schema.new({
+  color = option.color("#00000080", "its alpha is the shadow's strength"),
+  x = options.pixels(2, -1024, 1024, "how far to the right it falls"),
+  y = options.pixels(2, -1024, 1024, "how far down it falls"),
+  blur = option.number(0, { min = 0, max = 256, unit = "pixels", help = "as in CSS's box-shadow" }),
+  grow = GROW,
+}, "gmm.DropShadowOptions")
+
 options.compare = schema.new({
   tolerance = option.integer(0, { min = 0, max = 255, help = "how far a channel may move and count as the same" }),
   layer = option.text(nil, { help = "the layer to compare", auto = "the first" }),

@@ -61,10 +61,10 @@ local finish = {
     help = "light in this many steps; Lua may list their brightnesses",
   }),
   palette = option.any(nil, {
-    type = "gmm.Color[]|gmm.Image|string",
+    type = "gmm.PaletteSource",
     of = option.text(),
-    value = "IMAGE",
-    help = "use only these colours, or those of this picture",
+    value = "FILE",
+    help = "use only these colours, or those of this picture or palette file",
   }),
   antialias = option.boolean(nil, { help = "soften the silhouette's alpha", auto = "on in HD" }),
   shadow = option.boolean(false, "add a ground shadow, NAME.shadow, for each sprite"),

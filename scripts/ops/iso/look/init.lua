@@ -3,11 +3,9 @@
 local ISO = require("ops.iso.options")
 local OPTIONS = require("ops.iso.look.options")
 local check = require("engine.check")
-local image = require("ops.image")
 local lights_of = require("ops.iso.look.lights")
 local native = require("native.look")
 local overlay = require("engine.overlay")
-local step = require("native.step")
 local tuning = require("ops.iso.look.tuning")
 local vector = require("ops.iso.vector")
 
@@ -41,7 +39,6 @@ local USUAL = {
   },
 }
 
-local MAX_PALETTE = 256
 local DARKEST, BRIGHTEST = 0.62, 1.04
 
 ---@param options gmm.LookOptions
@@ -77,26 +74,6 @@ local function toon_ramp(toon)
     ramp[i] = DARKEST + (BRIGHTEST - DARKEST) * (i - 1) / (toon - 1)
   end
   return ramp
-end
-
---- A palette may be a picture of its colours, as palette sites offer them.
----@param palette any
----@return gmm.Color[]
-local function palette_colors(palette)
-  palette = type(palette) == "string" and image.load(palette) or palette
-  if not step.is_image(palette) then
-    return palette and check.list(palette, "palette", 1, MAX_PALETTE) or {}
-  end
-  local colors, seen = {}, {}
-  for pixel in palette:pixels():gmatch("....") do
-    if not seen[pixel] and pixel:byte(4) > 0 then
-      seen[pixel], colors[#colors + 1] = true, { pixel:byte(1, 3) }
-    end
-  end
-  if #colors == 0 or #colors > MAX_PALETTE then
-    check.fail("the palette's picture has %d colours, and must have 1 to %d", #colors, MAX_PALETTE)
-  end
-  return colors
 end
 
 ---@param options gmm.LookOptions
@@ -139,7 +116,8 @@ end
 ---@return userdata
 local function compile(options, lights, sky)
   local toon = options.style == "plain" and toon_ramp(options.toon) or {}
-  return native.compile(overlay(options, look.camera(options)), toon, palette_colors(options.palette), lights, sky)
+  local palette = options.palette and require("ops.palette.colors").of(options.palette) or {}
+  return native.compile(overlay(options, look.camera(options)), toon, palette, lights, sky)
 end
 
 ---@param tweaked gmm.LookOptions

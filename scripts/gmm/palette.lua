@@ -1,0 +1,5 @@
+--- A public name.
+
+local publish = require("engine.publish")
+
+return publish("gmm.palette", require("ops.palette"))

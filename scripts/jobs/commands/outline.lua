@@ -1,0 +1,10 @@
+--- The sandbox's half of `gmm outline`.
+
+local image = require("ops.image")
+local import = require("ops.import.files")
+local write = require("jobs.pictures")
+
+---@param args table<string, any>
+return function(args)
+  write(args, image.outline(import.operand(args.source), args.how))
+end

@@ -1,0 +1,96 @@
+--- Adobe's swatch files (.ase).
+
+local check = require("engine.check")
+local warn = require("engine.outputs").warn
+
+local COLOR_BLOCK, COUNT_AT = 1, 9
+
+--- From XYZ under D50, as Adobe's Lab is, to linear sRGB.
+local FROM_XYZ = {
+  { 3.1338561, -1.6168667, -0.4906146 },
+  { -0.9787684, 1.9161415, 0.0334540 },
+  { 0.0719453, -0.2289914, 1.4052427 },
+}
+
+---@param lightness number from 0 to 1
+---@param a number
+---@param b number
+---@return number ...
+local function from_lab(lightness, a, b)
+  local function cubed(root)
+    return root > 6 / 29 and root * root * root or (root - 4 / 29) * 108 / 841
+  end
+  local root, rgb = (100 * lightness + 16) / 116, {}
+  local x, y, z = 0.96422 * cubed(root + a / 500), cubed(root), 0.82521 * cubed(root - b / 200)
+  for i, row in ipairs(FROM_XYZ) do
+    local light = row[1] * x + row[2] * y + row[3] * z
+    rgb[i] = light > 0.0031308 and 1.055 * light ^ (1 / 2.4) - 0.055 or 12.92 * light
+  end
+  return table.unpack(rgb)
+end
+
+--- For each colour model, how many numbers it has and their red, green and blue.
+---@type table<string, { [1]: integer, [2]: fun(...: number): number, number, number }>
+local MODELS = {
+  ["rgb "] = {
+    3,
+    function(r, g, b)
+      return r, g, b
+    end,
+  },
+  ["lab "] = { 3, from_lab },
+  gray = {
+    1,
+    function(level)
+      return level, level, level
+    end,
+  },
+  cmyk = {
+    4,
+    function(c, m, y, k)
+      return (1 - c) * (1 - k), (1 - m) * (1 - k), (1 - y) * (1 - k)
+    end,
+  },
+}
+
+---@param value number
+---@return integer
+local function level(value)
+  return value > 0 and math.floor(math.min(value, 1) * 255 + 0.5) or 0
+end
+
+---@param bytes string
+---@param name string
+---@param add fun(r: integer, g: integer, b: integer)
+return function(bytes, name, add)
+  local at, inks = COUNT_AT, 0
+  ---@param stop integer
+  ---@param format string
+  ---@return any ...
+  local function read(stop, format)
+    local from = at
+    at = at + string.packsize(format)
+    if at > math.min(stop, #bytes + 1) then
+      check.fail("%s: the swatch file is cut short", name)
+    end
+    return string.unpack(format, bytes, from)
+  end
+  for _ = 1, read(#bytes + 1, ">I4") do
+    local kind, size = read(#bytes + 1, ">I2I4")
+    local stop = at + size
+    if kind == COLOR_BLOCK then
+      local letters = read(stop, ">I2")
+      at = at + 2 * letters
+      local word = read(stop, "c4"):lower()
+      local model = MODELS[word] or check.fail("%s: a swatch is not in RGB, Lab, grey or CMYK", name)
+      local r, g, b = model[2](read(stop, ">" .. ("f"):rep(model[1])))
+      inks = inks + (word == "cmyk" and 1 or 0)
+      add(level(r), level(g), level(b))
+    end
+    at = stop
+  end
+  if inks > 0 then
+    local message = "%s: CMYK swatches (%d) have no profile, so they may differ from what Adobe's programs show; "
+    warn(message:format(name, inks) .. "save them as RGB")
+  end
+end
