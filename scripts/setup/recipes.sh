@@ -5,6 +5,8 @@
 # For each library: the Debian package whose source and version it takes, then the libraries that it includes.
 declare -gA RECIPES=(
   [assimp]='libassimp-dev zlib'
+  [astcenc]=libastcenc-dev
+  [brotli]=libbrotli-dev
   [cjson]=libcjson-dev
   [curl]=libcurl4-openssl-dev
   [deflate]=libdeflate-dev
@@ -12,7 +14,9 @@ declare -gA RECIPES=(
   [edit]=libedit-dev
   [epoxy]=libepoxy-dev
   [expat]=libexpat1-dev
+  [freetype]='libfreetype-dev brotli png zlib'
   [gif]=libgif-dev
+  [harfbuzz]=libharfbuzz-dev
   [isal]=libisal-dev
   [jpeg]=libjpeg62-turbo-dev
   [lcms]=liblcms2-dev
@@ -21,6 +25,7 @@ declare -gA RECIPES=(
   [microhttpd]=libmicrohttpd-dev
   [mingw]=mingw-w64-common
   [png]='libpng-dev zlib'
+  [squish]=libsquish-dev
   [uv]=libuv1-dev
   [webp]=libwebp-dev
   [xxhash]=libxxhash-dev
@@ -53,6 +58,21 @@ recipe_assimp() {
   describe assimp -lassimp -lz -lstdc++
   cp /usr/share/doc/libutfcpp-dev/copyright utfcpp
   notices LICENSE utfcpp
+}
+
+recipe_astcenc() {
+  objects -std=gnu++14 -- Source/astcenc_*.cpp
+  archive astcenc
+  headers . Source/astcenc.h
+  notices LICENSE.txt
+}
+
+# Only the decoder, for fonts in WOFF2.
+recipe_brotli() {
+  objects -Ic/include -- c/{common,dec}/*.c
+  archive brotlidec
+  headers . c/include/brotli
+  notices LICENSE
 }
 
 recipe_cjson() {
@@ -145,12 +165,36 @@ recipe_expat() {
   notices COPYING
 }
 
+# Only what reads and draws TrueType and OpenType, with Debian's options, under the first of its two licences.
+recipe_freetype() {
+  sed -Ei '/USE_MODULE/{/t1|pfr|t42|winfnt|pcf|bdf|sdf|svg/d}' include/freetype/config/ftmodule.h
+  sed -i '/define FT_CONFIG_OPTION_USE_LZW/d' include/freetype/config/ftoption.h
+  objects -Iinclude -DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTION_{SYSTEM_ZLIB,USE_PNG,USE_BROTLI} -- src/gzip/ftgzip.c \
+    src/base/ft{base,bbox,bitmap,debug,fstype,glyph,init,mm,system}.c src/autofit/autofit.c src/cff/cff.c \
+    src/psaux/psaux.c src/pshinter/pshinter.c src/psnames/psnames.c src/raster/raster.c src/sfnt/sfnt.c \
+    src/smooth/smooth.c src/truetype/truetype.c
+  archive freetype
+  rm -r include/freetype/internal
+  headers . include/{ft2build.h,freetype}
+  describe freetype2 -lfreetype -lbrotlidec -lpng16 -lz
+  notices LICENSE.TXT docs/FTL.TXT
+}
+
 recipe_gif() {
   objects -- {dgif_lib,egif_lib,gif_err,gif_hash,gifalloc,openbsd-reallocarray}.c
   archive gif
   headers . gif_lib.h
   sed -n '1,/\*\//p' openbsd-reallocarray.c >reallocarray
   notices COPYING reallocarray
+}
+
+# Shaping is a small part of making a font, so this is optimised little, to compile sooner.
+recipe_harfbuzz() {
+  objects -O1 -fno-inline-functions -std=gnu++17 -fno-exceptions -fno-rtti -DHB_NO_{COLOR,MATH,OPEN,BUFFER_SERIALIZE} -- src/harfbuzz.cc
+  archive harfbuzz
+  headers . src/hb*.h
+  describe harfbuzz -lharfbuzz
+  notices COPYING
 }
 
 recipe_isal() {
@@ -244,6 +288,15 @@ recipe_png() {
   notices LICENSE
 }
 
+# Its SSE code divides roughly, in a way that differs between processors, so that stays off.
+recipe_squish() {
+  objects -I. -- ./*.cpp
+  archive squish
+  headers . squish.h
+  describe libsquish -lsquish
+  notices LICENSE.txt
+}
+
 recipe_uv() {
   local flags=(-D_FILE_OFFSET_BITS=64) libraries=() files=(src/unix/{async,core,dl,fs,getaddrinfo,getnameinfo}.c
     src/unix/{loop,loop-watcher,pipe,poll,process,proctitle,random-devurandom,signal,stream,tcp,thread,tty,udp}.c)
@@ -300,9 +353,9 @@ recipe_zlib() {
   notices LICENSE
 }
 
-# Only the decoder, under the first of its two licences.
+# Under the first of its two licences.
 recipe_zstd() {
-  objects -DZSTD_DISABLE_ASM -- lib/{common,decompress}/*.c
+  objects -DZSTD_DISABLE_ASM -- lib/{common,compress,decompress}/*.c
   archive zstd
   headers . lib/zstd{,_errors}.h
   describe libzstd -lzstd
