@@ -40,6 +40,7 @@ endif()
 
 include(cmake/libraries.cmake)
 add_compile_definitions(GMM_ASSIMP_VERSION="${ASSIMP_VERSION}" GMM_DRACO_VERSION="${DRACO_VERSION}"
+                        GMM_FREETYPE_VERSION="${FREETYPE_VERSION}" GMM_HARFBUZZ_VERSION="${HARFBUZZ_VERSION}"
                         GMM_ISAL_VERSION="${LIBRARIES_libisal_VERSION}"
                         GMM_JPEG_VERSION="${LIBRARIES_libjpeg_VERSION}" GMM_LCMS_VERSION="${LCMS_VERSION}")
 include_directories(runtime)

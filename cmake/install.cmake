@@ -43,6 +43,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened on first use, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libassimp5, libastcenc3d, libcurl4, libedit2, libegl1, libexpat1, libfreetype6, libgl1-mesa-dri, libgles2, libharfbuzz0b, liblcms2-2, libmeshoptimizer2d, libmicrohttpd12, libsquish0, libzstd1")
+    "libassimp5, libastcenc3d, libcurl4, libedit2, libegl1, libexpat1, libfreetype6, libfreetype6, libgl1-mesa-dri, libgles2, libharfbuzz0b, libharfbuzz0b, liblcms2-2, libmeshoptimizer2d, libmicrohttpd12, libsquish0, libzstd1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, ffmpeg, librsvg2-bin")
 include(CPack)
