@@ -1,6 +1,7 @@
 #include "image/blend.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/memory.h"
 
@@ -46,6 +47,21 @@ float gmm_blend_channel(int mode, float under, float top) {
         return GMM_MAX(under - top, 0);
     case GMM_BLEND_DIVIDE:
         return ratio(under, top);
+    case GMM_BLEND_LINEAR_BURN:
+        return GMM_MAX(under + top - 1, 0);
+    case GMM_BLEND_VIVID_LIGHT:
+        return top <= 0 || top >= 1 ? top
+               : top <= 0.5F        ? 1 - ratio(1 - under, 2 * top)
+                                    : ratio(under, 2 - 2 * top);
+    case GMM_BLEND_LINEAR_LIGHT:
+        return GMM_CLAMP(under + 2 * top - 1, 0, 1);
+    case GMM_BLEND_PIN_LIGHT:
+        return GMM_CLAMP(under, 2 * top - 1, 2 * top);
+    case GMM_BLEND_HARD_MIX: /* a sum of exactly 1 goes the way that under leans */
+        return under + top + (under > 0.5F ? 0.001F : -0.001F) > 1 ? 1 : 0;
+    case GMM_BLEND_ROOT_SOFT_LIGHT:
+        return top <= 0.5F ? soft_light(under, top)
+                           : under + (2 * top - 1) * (sqrtf(under) - under);
     default:
         return top;
     }
@@ -77,13 +93,47 @@ static void combine(float out[3], const float hue[3], const float saturated[3],
         out[i] = light + (out[i] - own) * fit;
 }
 
+static bool mixes_channels(int mode) {
+    return (mode >= GMM_BLEND_HUE && mode <= GMM_BLEND_LUMINOSITY) ||
+           mode >= GMM_BLEND_DARKER_COLOR;
+}
+
+/* Returns whether the result has top's luminosity. */
+static bool mix_colors(float out[3], int mode, const float u[3], const float t[3]) {
+    if (mode >= GMM_BLEND_DARKER_COLOR) {
+        bool takes_top = (luminosity(t) < luminosity(u)) == (mode == GMM_BLEND_DARKER_COLOR);
+        memcpy(out, takes_top ? t : u, 3 * sizeof *out);
+        return takes_top;
+    }
+    combine(out, mode == GMM_BLEND_HUE || mode == GMM_BLEND_COLOR ? t : u,
+            mode == GMM_BLEND_SATURATION || mode == GMM_BLEND_COLOR ? t : u,
+            mode == GMM_BLEND_LUMINOSITY ? t : u);
+    return mode == GMM_BLEND_LUMINOSITY;
+}
+
+void gmm_blend_rows(int mode, float *const *under, float *const *top, int colors, int from,
+                    int to) {
+    for (int c = 0; !mixes_channels(mode) && c < colors; c++)
+        for (int x = from; x < to; x++)
+            under[c][x] = gmm_blend_channel(mode, under[c][x], top[c][x]);
+    for (int x = from; mixes_channels(mode) && x < to; x++) {
+        float u[3], t[3], mixed[3];
+        for (int c = 0; c < 3; c++) {
+            u[c] = under[c % colors][x];
+            t[c] = top[c % colors][x];
+        }
+        if (mix_colors(mixed, mode, u, t) && colors == 4)
+            under[3][x] = top[3][x];
+        for (int c = 0; c < GMM_MIN(colors, 3); c++)
+            under[c][x] = mixed[c];
+    }
+}
+
 static gmm_pixel blend_pixel(int mode, gmm_pixel under, gmm_pixel top) {
     float u[3] = {under.r / 255.0F, under.g / 255.0F, under.b / 255.0F};
     float t[3] = {top.r / 255.0F, top.g / 255.0F, top.b / 255.0F}, mixed[3];
-    if (mode >= GMM_BLEND_HUE && mode <= GMM_BLEND_LUMINOSITY)
-        combine(mixed, mode == GMM_BLEND_HUE || mode == GMM_BLEND_COLOR ? t : u,
-                mode == GMM_BLEND_SATURATION || mode == GMM_BLEND_COLOR ? t : u,
-                mode == GMM_BLEND_LUMINOSITY ? t : u);
+    if (mixes_channels(mode))
+        mix_colors(mixed, mode, u, t);
     else
         for (int i = 0; i < 3; i++)
             mixed[i] = gmm_blend_channel(mode, u[i], t[i]);

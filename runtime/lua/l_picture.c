@@ -1,11 +1,13 @@
 /* Picture files to images, and back from colours to the values that the files store. */
+#include <string.h>
+
 #include "core/embedded.h"
 #include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/picture.h"
 #include "media/decode.h"
 
-/* What it holds depends on nothing but the profiles, so every session shares it. */
-static gmm_profiles profiles = {.lock = PTHREAD_MUTEX_INITIALIZER};
+gmm_profiles gmm_shared_profiles = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* The options of the steps that read a file. */
 static const bool AS_COLOR = false, AS_STORED = true;
@@ -13,7 +15,7 @@ static const bool AS_COLOR = false, AS_STORED = true;
 static gmm_picture_file file_of(const gmm_call *call) {
     const gmm_buffer *bytes = &call->inputs[0]->bytes;
     bool stored = *(const bool *)call->options;
-    return (gmm_picture_file){bytes->data, bytes->size, stored ? NULL : &profiles};
+    return (gmm_picture_file){bytes->data, bytes->size, stored ? NULL : &gmm_shared_profiles};
 }
 
 static bool run_decode(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -40,7 +42,7 @@ static bool run_convert(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_profile profile = {icc->size ? icc->data : NULL, icc->size, .gamma = gamma};
     gmm_image image = gmm_sprite_layer(&out->sprite, 0);
     /* Grey, so that either kind of profile serves. */
-    return gmm_profiles_apply(&profiles, &profile, GMM_SAMPLES_GREY, &image, err);
+    return gmm_profiles_apply(&gmm_shared_profiles, &profile, GMM_SAMPLES_GREY, &image, err);
 }
 
 static const gmm_kernel DECODE = {"decode", run_decode, .keep = GMM_KEEP_SUMMARY};
@@ -102,7 +104,9 @@ static int l_convert(lua_State *L) {
    crops and flips: what a bake or a shader made is no file's data. seen is the index of a table. */
 static gmm_step *as_stored(lua_State *L, gmm_step *step, int seen) {
     gmm_step_desc desc = gmm_step_describe(step);
-    if (!desc.kernel || desc.kernel->keep != GMM_KEEP_SUMMARY || gmm_step_unpinned(step))
+    bool layers = desc.kernel == &GMM_DRAW_LAYERS;
+    if (!desc.kernel || (desc.kernel->keep != GMM_KEEP_SUMMARY && !layers) ||
+        gmm_step_unpinned(step))
         return step;
     if (desc.kernel == &CONVERT)
         return desc.inputs[0];
@@ -115,6 +119,12 @@ static gmm_step *as_stored(lua_State *L, gmm_step *step, int seen) {
         desc.inputs = inputs;
         if (desc.kernel == &DECODE || desc.kernel == &FILM)
             desc.options = &AS_STORED;
+        if (layers) {
+            int *stored =
+                memcpy(gmm_scratch(L, desc.options_size, 1), desc.options, desc.options_size);
+            *stored = true;
+            desc.options = stored;
+        }
         gmm_push_step(L, desc);
         lua_pushvalue(L, -1);
         lua_rawsetp(L, seen, step);

@@ -27,6 +27,7 @@ typedef enum {
     X(import, GMM_IN_SANDBOX)                                                                      \
     X(json, GMM_IN_ALL)                                                                            \
     X(key, GMM_IN_SANDBOX)                                                                         \
+    X(layered, GMM_IN_SANDBOX)                                                                     \
     X(layout, GMM_IN_SANDBOX)                                                                      \
     X(level, GMM_IN_SANDBOX)                                                                       \
     X(look, GMM_PURE)                                                                              \
