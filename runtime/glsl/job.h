@@ -49,6 +49,7 @@ typedef struct {
     int32_t encoding, feedback; /* with feedback, a frame needs all those before it */
     int32_t files;              /* a text: the sources' names, one a line */
     int32_t pass_count, texture_count, timeout_ms;
+    int64_t compile_only; /* nothing is drawn, and each frame is clear */
     gmm_gl_pass passes[GMM_GL_MAX_PASSES];
     gmm_gl_texture textures[GMM_GL_MAX_TEXTURES];
 } gmm_gl_job;

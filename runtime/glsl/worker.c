@@ -121,6 +121,12 @@ static bool answer(worker *self, const gmm_gl_request *request, const gmm_hash *
 
     if (!make_room(self, &job->passes[job->pass_count - 1], err))
         return false;
+    if (job->compile_only) {
+        const gmm_gl_pass *last = &job->passes[job->pass_count - 1];
+        gmm_image_fill(&(gmm_image){last->width, last->height, self->pixels.bytes}, (gmm_pixel){0});
+        say(GMM_GL_FRAME, 0, "");
+        return true;
+    }
     while (run->next_frame <= request->frame && fetch_textures(run, hashes, run->next_frame)) {
         bool wanted = run->next_frame == request->frame;
         gmm_error warning;

@@ -21,13 +21,10 @@ void GMM_SIMD_NAME(gmm_find_mixes)(gmm_mix_batch *batch, const gmm_vec3 *palette
             at[axis] = wanted[axis] = f32xn_load(batch->wanted[axis] + first);
         for (int round = 0; round < rounds; round++) {
             i32xn entry = nearest(palette, count, at);
-            f32xn got[3] = {0};
-            for (int lane = 0; lane < GMM_LANES; lane++) {
-                gmm_vec3 point = palette[entry[lane]];
-                got[0][lane] = point.x, got[1][lane] = point.y, got[2][lane] = point.z;
+            for (int axis = 0; axis < 3; axis++) {
+                i32xn offsets = entry * (int)sizeof(gmm_vec3) + axis * (int)sizeof(float);
+                at[axis] += (wanted[axis] - (f32xn)i32xn_gather(palette, offsets)) * share;
             }
-            for (int axis = 0; axis < 3; axis++)
-                at[axis] += (wanted[axis] - got[axis]) * share;
             for (int i = 0; i < round; i++) {
                 i32xn swap = (sorted[i] ^ entry) & (entry < sorted[i]);
                 sorted[i] ^= swap;

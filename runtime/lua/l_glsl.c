@@ -94,6 +94,7 @@ static int l_job(lua_State *L) {
                                     GMM_FIELD(J, feedback),
                                     GMM_FIELD(J, files),
                                     GMM_FIELD(J, timeout_ms),
+                                    GMM_FIELD(J, compile_only),
                                     GMM_CHOICE_FIELD(J, encoding, ENCODINGS),
                                     {0}};
     static const gmm_field TEXTURE[] = {GMM_FIELD(T, flip),

@@ -1,6 +1,6 @@
 // The shader player in Chromium, against gmm's own runner.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
@@ -84,7 +84,7 @@ gmm.output("solids.html", fx.player("solids.json", solids))
 solids.width, solids.height = 96, 64
 gmm.output("solids.raw", gmm.glsl.image("solids.json", solids):pixels())
 gmm.output("keys.html", fx.player("keys.json", { toggles = false }))
-gmm.output("broken.html", fx.player("broken.glsl", { toggles = false }))
+gmm.output("unset.html", fx.player("unset.glsl", { toggles = false }))
 gmm.output("presets.html", fx.player(nil, { toggles = false }))
 gmm.output("parent.html", '<body style="margin:0"><iframe src="presets.html" width=96 height=64 style="border:0"></iframe>')
 `;
@@ -102,6 +102,7 @@ before(async () => {
     "solids.json": JSON.stringify({ renderpass: SOLIDS }),
     "tone.glsl": TONE,
     "old.glsl": `float sample = float(iFrame & 0) + 1.;\n${main("c.g += sample;")}`,
+    "unset.glsl": `uniform vec3 deep; uniform int n; uniform mat2 m;\n${main("c.rgb = deep + m[0].x + float(n + 1);")}`,
     "broken.glsl": `\n\n${main("c = nothing;")}`,
   })) {
     fs.writeFileSync(path.join(root, name), content);
@@ -248,7 +249,25 @@ test("the address sets the look, and the size follows the window and the frame r
   assert.equal((await advance(page, 110, 100)).width, 80);
 });
 
+test("a uniform with no value is 0, and an error while drawing reaches the panel", async (t) => {
+  const page = await open(t, "unset.html");
+  assert.deepEqual(first(await advance(page)), [255, 255, 255]);
+  await page.evaluate(() => (globalThis.player.finish.draw = () => JSON.parse("{")));
+  await advance(page, 2);
+  assert.match(await page.innerText("#error"), /SyntaxError/);
+});
+
 test("errors are shown, with the user's line", async (t) => {
+  const shade = (name, env) =>
+    spawnSync("build/gmm", ["shade", path.join(root, "broken.glsl"), "--no-cache", "-o", out(name)], {
+      env: { ...process.env, ...env },
+      encoding: "utf8",
+    });
+  for (const { status, stderr } of [shade("broken.html"), shade("broken.frag")]) {
+    assert.equal(status, 1);
+    assert.match(stderr, /broken\.glsl:3: .*nothing/);
+  }
+  assert.match(shade("broken.html", { __EGL_VENDOR_LIBRARY_FILENAMES: "none" }).stderr, /not checked for mistakes/);
   assert.match(await (await open(t, "broken.html")).innerText("#error"), /^broken\.glsl:3: .*nothing/);
   const page = await open(t, "presets.html", "?preset=toString");
   assert.match(await page.innerText("#error"), /no preset "toString".*aurora, flow/);

@@ -200,6 +200,25 @@ test("the preview plays what gmm evaluated, with bones, a grid, skins and a time
     await page.keyboard.press("ArrowRight");
     assert.equal(await page.inputValue("#time"), "16");
     assert.ok((await page.locator("#sheet i").count()) > 50);
+
+    // Space is the page's after a click, and a control's after Tab.
+    await page.click("nav button:text-is('keyed_even')");
+    await page.selectOption("#speed", "0.5");
+    await page.click("#meshes");
+    await page.keyboard.press("Space");
+    assert.deepEqual([await page.textContent("#play"), await page.isChecked("#meshes")], ["Pause", true]);
+    await page.waitForSelector("#play:text-is('Play')");
+    assert.equal(await page.inputValue("#time"), "30");
+    await page.click("nav button:text-is('walk')");
+    assert.equal(await page.textContent("#play"), "Pause");
+    await page.click("#meshes");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Space");
+    assert.deepEqual([await page.textContent("#play"), await page.isChecked("#grid")], ["Pause", true]);
+
+    await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+    await page.reload();
+    assert.match(await page.innerText("[role=alert]"), /needs WebGL 2/);
     assert.deepEqual(errors, []);
   } finally {
     await browser.close();

@@ -55,7 +55,9 @@ return function(args)
     local how = overlay(SHADING.INPUTS:pick(options), { look = { fps = options.fps }, sound = options.sound })
     return gmm.output(args.file, gmm.fx.player(args.shader, how))
   elseif ending == "frag" then
-    local passes = gmm.glsl.program(args.shader, SHADING.INPUTS:pick(options)).passes
+    local program = gmm.glsl.program(args.shader, SHADING.INPUTS:pick(options))
+    local passes = program.passes
+    require("ops.glsl.job").check(program)
     return gmm.output(
       args.file,
       passes[2] and check.fail("a .frag holds one pass, not %d", #passes) or passes[1].source

@@ -41,7 +41,7 @@ local function describe(program, images, live)
   for i, pass in ipairs(program.passes) do
     passes[i] = { kind = pass.kind, source = pass.source, inputs = {}, uniforms = {} }
     for name, numbers in pairs(pass.uniforms) do
-      passes[i].uniforms[names.of(name)] = numbers
+      passes[i].uniforms[names.of(name)] = numbers[1] and numbers -- WebGL starts the others at 0
     end
     for name, input in pairs(pass.inputs) do
       local data = { live = live(i, name) }
@@ -55,17 +55,24 @@ local function describe(program, images, live)
       passes[i].inputs[names.of(name)] = data
     end
   end
-  return { passes = passes, files = program.files, feedback = job.has_feedback(program) }
+  local files = {}
+  for i, name in ipairs(program.files) do -- a page is published, so it holds none of this machine's folders
+    files[i] = path.is_absolute(name) and path.base(name) or name
+  end
+  return { passes = passes, files = files, feedback = job.has_feedback(program) }
 end
 
 local function nothing_live() end
+local function trusted() end
 
 ---@param source gmm.ShaderSource
 ---@param options gmm.PlayerOptions
 ---@param images gmm.Image[]
+---@param vet fun(program: gmm.GlslProgram)
 ---@return table
-local function shader_of(source, options, images)
+local function shader_of(source, options, images, vet)
   local shader, program = load_shader(source), glsl.program(source, SHADING.INPUTS:pick(options))
+  vet(program)
   local data = describe(program, images, function(pass, name)
     local said = shader.passes[pass].channels[name]
     return said and said.type == "keyboard" and "keyboard" or nil
@@ -73,7 +80,10 @@ local function shader_of(source, options, images)
   data.opaque = true
   if options.sound then
     local sound = sounds.program(shader, program, options)
-    data.sound = sound and describe(sound, images, nothing_live)
+    if sound then
+      vet(sound)
+      data.sound = describe(sound, images, nothing_live)
+    end
     for _, film in ipairs(sounds.films(program)) do
       soundtrack.leave_out(film.sound, ONLY_SHADERS)
     end
@@ -113,6 +123,10 @@ local function effects_of(options)
   end
   for i, effect in ipairs(chain) do
     local program = glsl.chain_program(effects.add_passes({}, effect))
+    if not effect.builtin then
+      program.name = effect.file
+      job.check(program)
+    end
     local data = describe(program, {}, function(pass, name)
       return not program.passes[pass].inputs[name].pass and "picture" or nil
     end)
@@ -132,13 +146,13 @@ return function(subject, options)
   return function()
     local show, images = { presets = {}, images = json.array({}), look = look }, {}
     for file, code in pairs(inline.embedded("shaders/presets/*")) do
-      show.presets[path.stem(file)] = shader_of({ code = code, name = file }, OPTIONS.PLAYER:read(), images)
+      show.presets[path.stem(file)] = shader_of({ code = code, name = file }, OPTIONS.PLAYER:read(), images, trusted)
     end
     show.opening = show.presets[subject] and subject or "main"
     if step.is_image(subject) or sprites.is_set(subject) then
       show.presets.main = picture_of(subject --[[@as gmm.Image]], options, images)
     elseif show.opening == "main" then
-      show.presets.main = shader_of(subject --[[@as gmm.ShaderSource]], options, images)
+      show.presets.main = shader_of(subject --[[@as gmm.ShaderSource]], options, images, job.check)
     end
     show.effects, show.controls = effects_of(options), options.controls
     show.shaders = inline.embedded("shaders/{player/*,runner/*,cover.vert}")

@@ -42,6 +42,7 @@ local step = require("native.step")
 ---@field frames? integer how many will be drawn at most; 1
 ---@field cache? boolean whether frames are stored; true
 ---@field keeps_pivot? boolean that of the first image read
+---@field compile_only? boolean
 
 ---@class gmm.glsl.job
 local job = { SAMPLE_RATE = 44100 }
@@ -147,6 +148,7 @@ local function pack(program, take, whole)
     feedback = feedback,
     files = text(table.concat(program.files, "\n")),
     timeout_ms = math.ceil(take.timeout * 1000),
+    compile_only = take.compile_only and 1,
   }
   return native.job(head, passes, records, table.concat(texts), program.name), skipped, textures, images
 end
@@ -197,6 +199,16 @@ function job.frames(program, take)
     end
     return frames[n]
   end
+end
+
+--- Fails at the user's line if the program does not compile, for one that is to be run elsewhere.
+---@param program gmm.GlslProgram
+function job.check(program)
+  if not pcall(step.hash, native.driver()) then
+    return outputs.warn(program.name .. " is not checked for mistakes, since OpenGL ES 3 is missing here")
+  end
+  local take = overlay(OPTIONS.IMAGE:read({ width = 1, height = 1 }), { compile_only = true })
+  step.hash(native.frame({ (pack(program, take, false)), native.driver() }, 0, 0, program.name, {}))
 end
 
 --- One step draws every frame and feeds it to ffmpeg, so that none is stored.

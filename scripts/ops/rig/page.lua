@@ -28,7 +28,7 @@ return function(rig, model)
     data.images[region] = inline.data_url("image/png", png)
   end
   return inline.page("rig/page", rig.name, {
-    imports = inline.json({ imports = inline.imports(inline.embedded("web/rig/*.js")) }, 2),
+    imports = inline.json({ imports = inline.imports(inline.embedded("web/{rig,preview}/*.js")) }, 2),
     data = inline.json(data, 2),
   }, { data = { content.state, content.setup, content.playback }, images = textures })
 end

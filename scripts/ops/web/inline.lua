@@ -34,7 +34,7 @@ end
 function inline.imports(modules)
   local urls = {}
   for name, source in pairs(modules) do
-    urls["gmm/" .. name] = inline.data_url("text/javascript", (source:gsub('from "%.%.?/', 'from "gmm/')))
+    urls["gmm/" .. name] = inline.data_url("text/javascript", (source:gsub('from "%.[%w./]*/', 'from "gmm/')))
   end
   return urls
 end

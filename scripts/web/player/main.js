@@ -143,6 +143,16 @@ class Page {
   /** @param {number} now in milliseconds */
   tick(now) {
     requestAnimationFrame((time) => this.tick(time));
+    try {
+      this.#show(now);
+    } catch (error) {
+      this.player.passes = undefined;
+      report(error instanceof Failure ? error : new Failure("draw", String(error)));
+    }
+  }
+
+  /** @param {number} now */
+  #show(now) {
     const { player } = this;
     if (!player.passes) return;
     if (!this.paused) {
@@ -153,6 +163,9 @@ class Page {
     } else if (this.stale) player.draw();
     this.stale = false;
     if (this.#arriving !== undefined) {
+      // Asking waits for the drawing, so only the first frame does.
+      const problem = player.device.gl.getError();
+      if (problem) throw new Failure("draw", `WebGL could not draw the shader (error 0x${problem.toString(16)}).`);
       document.body.dataset.state = find("#error").hidden ? "ready" : "failed";
       tell({
         type: "ready",

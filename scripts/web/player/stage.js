@@ -9,7 +9,7 @@ const FILE_LINES = 100000;
 /** An error that the panel and the parent are told of. */
 export class Failure extends Error {
   /**
-   * @param {"context" | "compile" | "preset" | "init"} stage
+   * @param {"context" | "compile" | "preset" | "init" | "draw"} stage
    * @param {string} log
    */
   constructor(stage, log) {

@@ -1,5 +1,6 @@
 /** The rig preview. It holds no evaluator: every frame comes from gmm. */
 import { drawBones, drawGrid, drawMeshes } from "./overlay.js";
+import { onPageKey } from "../preview/keys.js";
 import { Parts } from "./parts.js";
 
 /** @type {(id: string) => any} */
@@ -27,7 +28,7 @@ for (const [region, url] of Object.entries(data.images)) {
 const parts = new Parts(element("parts"), shaders, images);
 
 /** The animation's index (-1 for the setup pose), and the time in frames. */
-const now = { animation: -1, frame: 0, playing: true, bone: "" };
+const now = { animation: -1, frame: 0, playing: true, ended: false, bone: "" };
 const current = () => playback[now.animation] ?? setup;
 
 /** One view for all the animations, so that the character keeps its size and place. */
@@ -87,7 +88,8 @@ function listKeys() {
 }
 
 function choose(/** @type {number} */ animation) {
-  Object.assign(now, { animation, frame: 0 });
+  // One that played to its end was not paused, so the next plays too.
+  Object.assign(now, { animation, frame: 0, playing: now.playing || now.ended, ended: false });
   [...element("animations").children].forEach((button, i) => (button.ariaPressed = String(i - 1 === animation)));
   element("time").max = current().frames.length - 1;
   listKeys();
@@ -96,12 +98,12 @@ function choose(/** @type {number} */ animation) {
 
 function seek(/** @type {number} */ frame) {
   const count = current().frames.length;
-  Object.assign(now, { frame: (frame + count) % count, playing: false });
+  Object.assign(now, { frame: (frame + count) % count, playing: false, ended: false });
   draw();
 }
 
 function toggle() {
-  now.playing = !now.playing;
+  [now.playing, now.ended] = [!now.playing, false];
   if (now.frame >= current().frames.length - 1) now.frame = 0;
   draw();
 }
@@ -113,6 +115,7 @@ function tick(/** @type {number} */ time) {
     const shown = Math.floor(now.frame);
     now.frame += (Math.max(time - before, 0) / 1000) * state.fps * Number(element("speed").value);
     now.frame = state.animations[now.animation].loop ? now.frame % last : Math.min(now.frame, last);
+    [now.playing, now.ended] = [now.frame < last, now.frame >= last];
     if (Math.floor(now.frame) !== shown) draw();
   }
   before = time;
@@ -130,11 +133,9 @@ element("play").onclick = toggle;
 element("time").oninput = () => seek(Number(element("time").value));
 element("view").onchange = draw;
 addEventListener("resize", draw);
-addEventListener("keydown", (event) => {
-  if (event.target === element("time") || event.target instanceof HTMLSelectElement) return;
-  if (event.code === "Space" && event.target === document.body) toggle();
-  else if (event.code === "ArrowLeft") seek(Math.floor(now.frame) - 1);
-  else if (event.code === "ArrowRight") seek(Math.floor(now.frame) + 1);
+onPageKey(/^(Space|ArrowLeft|ArrowRight)$/, ({ code, repeat }) => {
+  if (code !== "Space") seek(Math.floor(now.frame) + (code === "ArrowLeft" ? -1 : 1));
+  else if (!repeat) toggle();
 });
 choose(playback.length > 0 ? 0 : -1);
 requestAnimationFrame(tick);

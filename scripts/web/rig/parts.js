@@ -10,7 +10,7 @@ export class Parts {
    */
   constructor(canvas, shaders, images) {
     const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
-    if (!gl) throw new Error("this page needs WebGL2");
+    if (!gl) throw new Error("This page needs WebGL 2, which this browser lacks or has turned off.");
     this.gl = gl;
     const program = gl.createProgram();
     for (const [kind, source] of /** @type {const} */ ([
