@@ -65,7 +65,8 @@ static const gmm_field RECT[] = {RECT_FIELDS(gmm_rect, 0, GMM_IMAGE_MAX_SIDE), {
 /* The nodes, planes and tables follow, planes first for their alignment. */
 typedef struct {
     int stored; /* first, for gmm_check_data */
-    int space, deep, linear;
+    int space, deep;
+    float gamma;
     int x, y, width, height;
     int plane_count, node_count, table_count, unused;
 } draw_options;
@@ -85,7 +86,7 @@ static bool run_draw(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_layer_tree tree = {
         .space = how->space,
         .deep = how->deep,
-        .profile = {inputs->size ? inputs->data : NULL, inputs->size, .gamma = how->linear},
+        .profile = {inputs->size ? inputs->data : NULL, inputs->size, .gamma = how->gamma},
         .profiles = how->stored ? NULL : &gmm_shared_profiles,
         .planes = (const gmm_plane *)(how + 1),
         .inputs = inputs,
@@ -116,7 +117,7 @@ static int l_draw(lua_State *L) {
         GMM_FIELD(draw_options, stored),
         GMM_CHOICE_FIELD(draw_options, space, SPACES),
         GMM_FIELD(draw_options, deep),
-        GMM_BOUNDED_FIELD(draw_options, linear, 0, 1),
+        GMM_BOUNDED_FIELD(draw_options, gamma, 0, UINT16_MAX + 1),
         RECT_FIELDS(draw_options, 1, GMM_IMAGE_MAX_SIDE),
         {0},
     };

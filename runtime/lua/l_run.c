@@ -65,17 +65,9 @@ static void add_words(lua_State *L, luaL_Buffer *buffer, int list, size_t count)
     }
 }
 
-/* launch(program, seconds) */
-static int l_launch(lua_State *L) {
+static int push_launch(lua_State *L, const char *path, double seconds) {
     static const gmm_kernel LAUNCH = {"launch", run_launch, GMM_KEEP_NOTHING, .bytes = true};
     gmm_session *session = gmm_session_of(L);
-    double seconds = luaL_checknumber(L, 2);
-    const char *name = luaL_checkstring(L, 1);
-    if (!session->allows_run)
-        gmm_raise(L, "this pipeline runs \"%s\"; if you trust it, build with --allow-run", name);
-    const char *path = strchr(name, '/') ? gmm_check_path(L, 1) : gmm_push_program(L, name);
-    if (!path)
-        gmm_raise(L, "there is no \"%s\" on PATH", name);
     size_t size = sizeof(launch_options) + strlen(path) + 1;
     launch_options *options = gmm_scratch(L, 1, size);
     options->seconds = seconds;
@@ -87,7 +79,29 @@ static int l_launch(lua_State *L) {
                          (gmm_step_desc){&LAUNCH, options, size, .label = strrchr(path, '/') + 1});
 }
 
-/* program(arguments, variables, input names, outputs, the launch and the inputs) */
+/* launch(program, seconds) */
+static int l_launch(lua_State *L) {
+    double seconds = luaL_checknumber(L, 2);
+    const char *name = luaL_checkstring(L, 1);
+    if (!gmm_session_of(L)->allows_run)
+        gmm_raise(L, "this pipeline runs \"%s\"; if you trust it, build with --allow-run", name);
+    const char *path = strchr(name, '/') ? gmm_check_path(L, 1) : gmm_push_program(L, name);
+    if (!path)
+        gmm_raise(L, "there is no \"%s\" on PATH", name);
+    return push_launch(L, path, seconds);
+}
+
+/* svg_renderer(seconds). It needs no leave, since gmm chooses its arguments. */
+static int l_svg_renderer(lua_State *L) {
+    double seconds = luaL_checknumber(L, 1);
+    const char *path = gmm_push_program(L, "rsvg-convert");
+    if (!path)
+        gmm_raise(L,
+                  "rsvg-convert is missing, and SVG needs it: install librsvg, and put it on PATH");
+    return push_launch(L, path, seconds);
+}
+
+/* program(arguments, variables, input names, outputs, the launch and the inputs, label) */
 static int l_program(lua_State *L) {
     static const gmm_kernel PROGRAM = {"run",           run_program,   .bytes = true,
                                        .streams = true, .waits = true, .unpinned = true,
@@ -96,6 +110,7 @@ static int l_program(lua_State *L) {
                             gmm_check_list(L, 2, "env", 0, MAX_WORDS),
                             gmm_check_list(L, 3, "a program's input files", 0, MAX_INPUTS),
                             gmm_check_list(L, 4, "outputs", 0, MAX_WORDS)}};
+    const char *label = luaL_optstring(L, 6, NULL);
     size_t count;
     gmm_step **inputs = gmm_check_steps(L, 5, &count);
     luaL_argcheck(L, count == options.counts[INPUTS] + 1, 5, "a launch, and one for each name");
@@ -106,7 +121,7 @@ static int l_program(lua_State *L) {
         add_words(L, &buffer, list + 1, options.counts[list]);
     luaL_pushresult(&buffer);
     return gmm_push_step(L, (gmm_step_desc){&PROGRAM, lua_tostring(L, -1), lua_rawlen(L, -1),
-                                            inputs, .input_count = count});
+                                            inputs, count, .label = label});
 }
 
 static bool run_file(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -133,8 +148,8 @@ static int l_names(lua_State *L) {
 
 int gmm_open_run(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"launch", l_launch}, {"program", l_program}, {"file", l_file},
-        {"names", l_names},   {NULL, NULL},
+        {"launch", l_launch}, {"program", l_program},           {"file", l_file},
+        {"names", l_names},   {"svg_renderer", l_svg_renderer}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

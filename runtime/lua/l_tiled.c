@@ -76,7 +76,7 @@ static void on_text(void *context, const char *text, int size) {
 static void on_entity(void *context, const char *name, int is_parameter, const char *value,
                       int size, const char *base, const char *system, const char *public,
                       const char *notation) {
-    refuse(context, "it declares an entity, which Tiled never writes");
+    refuse(context, "it declares an entity, which its editor never writes");
 }
 
 static const char *push_string(lua_State *L, const char *at) {

@@ -78,9 +78,13 @@ static int start(gmm_process *process, const keeper_request *request, const char
     const char **arguments = take_all(&block, request->argument_count);
     const char **environment = take_all(&block, request->variable_count);
     char *work = gmm_concat(folder, "/", GMM_KEEPER_WORK);
+    char *given = gmm_concat(work, "/", GMM_KEEPER_IN);
+    int in = gmm_fd_open(given, GMM_OPEN_READ);
+    free(given);
     gmm_process_desc desc = {arguments[0], arguments, environment, work,
-                             .files = {-1, out, log, -1, -1}};
+                             .files = {GMM_MAX(in, -1), out, log, -1, -1}};
     int problem = log < 0 ? log : out < 0 ? out : gmm_process_start(process, &desc);
+    gmm_fd_close(in);
     gmm_fd_close(log);
     gmm_fd_close(out);
     free(work);

@@ -12,6 +12,8 @@
 #define GMM_KEEPER_WORK "work"
 #define GMM_KEEPER_OUT "stdout"
 #define GMM_KEEPER_LOG "stderr"
+/* If this is among the files where it runs, it is its standard input. No project can name it. */
+#define GMM_KEEPER_IN ".stdin"
 
 typedef struct {
     const char *folder;             /* the keeper removes it if gmm has gone */

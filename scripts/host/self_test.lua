@@ -47,6 +47,7 @@ return function(session)
   end
   try("gl", session.call, session, "jobs.self_test", "gl")
   try("ffmpeg", session.call, session, "jobs.self_test", "ffmpeg")
+  try("svg", session.call, session, "jobs.self_test", "svg")
   try("pixels", session.call, session, "jobs.self_test", "pixels")
   local scratch = host.follow(host.make_scratch())
   try("watching", watching, scratch)

@@ -17,6 +17,8 @@ local SAMPLE_HASH = "f4b3b82a8b13"
 
 local GRADIENT = "void mainImage(out vec4 c, in vec2 p) { c = vec4(floor(p) * 17.0 / 255.0, 0.2, 1.0); }"
 
+local SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4"><path d="M0 0h4v4H0" fill="#c86432"/></svg>'
+
 ---@class gmm.self_test
 local self_test = {}
 
@@ -60,6 +62,19 @@ function self_test.ffmpeg()
   end)
   return right and { state = "ok", detail = "it writes H.264, and reads it back" }
     or { state = "failed", detail = "a film comes back in other colours" }
+end
+
+---@return gmm.Finding
+function self_test.svg()
+  local svg = require("ops.import.svg")
+  if not svg.has_renderer() then
+    return { state = "absent", detail = "rsvg-convert is not on PATH, and SVG needs it: install librsvg" }
+  end
+  local drawn = require("engine.scales").at(svg.load(step.constant(SQUARE), image.load), 2)
+  local right = drawn and drawn.width == 8 and shows(drawn, 0, function()
+    return 200, 100, 50
+  end)
+  return { state = right and "ok" or "failed", detail = "rsvg-convert draws a square" .. (right and "" or " wrongly") }
 end
 
 --- The sample goes through Lua's maths, the rasteriser, the ray kernel, resizing, the packer and two encoders.

@@ -9,14 +9,20 @@ local run = {}
 ---@return gmm.Bytes launch
 function run.launch(program, seconds) end
 
+--- Finds rsvg-convert, which any build may run.
+---@param seconds number
+---@return gmm.Bytes launch
+function run.svg_renderer(seconds) end
+
 --- Its first word only names the program: the launch says where it is.
 ---@param command string[]
 ---@param variables string[] NAME=value
----@param input_names string[]
+---@param input_names string[] ".stdin" is its standard input
 ---@param outputs string[] paths and globs
 ---@param inputs gmm.Bytes[] the launch, and then one for each name
+---@param label? string what messages call it
 ---@return gmm.Bytes result
-function run.program(command, variables, input_names, outputs, inputs) end
+function run.program(command, variables, input_names, outputs, inputs, label) end
 
 --- One of a result's files, or what the program printed.
 ---@param result gmm.Bytes

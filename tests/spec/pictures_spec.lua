@@ -154,14 +154,14 @@ describe("pictures", function()
   end)
 
   it("are named when they are left out, in every build", function()
-    for _, name in ipairs({ "a.png", "hero.TIF", "ui/logo.svg", "notes.txt" }) do
+    for _, name in ipairs({ "a.png", "hero.TIF", "ui/logo.xcf", "notes.txt" }) do
       project:write("art/" .. name, P3)
     end
     project:ok("pack", "art", "-o", "out/art")
     project:sh("ln -s gone art/b.png; ln -s gone art/more")
     for _ = 1, 2 do
       local _, said = project:ok("pack", "art", "-o", "out/art")
-      assert.matches("art/hero.TIF, art/ui/logo.svg are left out", said, 1, true)
+      assert.matches("art/hero.TIF, art/ui/logo.xcf are left out", said, 1, true)
       assert.matches("art/b.png is a link that leads nowhere.*art/more is a link", said)
       assert.not_matches("notes", said)
     end

@@ -100,10 +100,14 @@ describe("gmm doctor", function()
     return found, result.stdout
   end
 
-  it("tries GL, ffmpeg, the pixels and watching, with either kind of kernel", function()
+  it("tries GL, ffmpeg, SVG, the pixels and watching, with either kind of kernel", function()
     for _, environment in ipairs({ "", "GMM_SIMD=off GMM_WATCH=poll" }) do
       local found, said = states(environment)
-      assert.same({ "ok", "ok", "ok", "ok" }, { found.gl, found.ffmpeg, found.pixels, found.watching }, said)
+      assert.same(
+        { "ok", "ok", "ok", "ok", "ok" },
+        { found.gl, found.ffmpeg, found.svg, found.pixels, found.watching },
+        said
+      )
     end
   end)
 

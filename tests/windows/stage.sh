@@ -1,7 +1,7 @@
 # Puts tests through gmm.exe under Wine. Sourced by scripts/test.
 
 # The Linux programs that the tests have gmm run.
-BRIDGED=(ffmpeg sh convert cat cp env python3 sleep true false tr echo head)
+BRIDGED=(ffmpeg rsvg-convert sh convert cat cp env python3 sleep true false tr echo head)
 
 prepare_windows() {
   source scripts/setup/cross.sh

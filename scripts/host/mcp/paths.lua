@@ -6,7 +6,7 @@ local host = require("native.host")
 local path = require("engine.path")
 
 local IMPORTS = "lua glsl json txt png jpg jpeg webp gif bmp tga ase aseprite mp4 webm mov mkv "
-  .. "glb gltf vrm bin fbx obj mtl vox tmx tsx tmj tsj"
+  .. "psd psb kra krz ora svg svgz glb gltf vrm bin fbx obj mtl vox tmx tsx tmj tsj"
 
 ---@class gmm.mcp.paths
 local paths = {}

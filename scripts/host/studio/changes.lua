@@ -16,7 +16,7 @@ local text = require("native.text")
 
 local MAX_DEPTH = 16
 local UPLOADS = "uploads"
-local MEDIA = { "png", "jpg", "jpeg", "webp", "gif", "bmp", "ase", "aseprite", "mp4", "webm", "mov", "mkv" }
+local MEDIA = "png jpg jpeg webp gif bmp ase aseprite psd psb kra ora mp4 webm mov mkv"
 
 ---@class gmm.studio.changes
 local changes = {}
@@ -79,8 +79,8 @@ end
 ---@return string path from the root
 function changes.upload(root, name, bytes)
   local ending = path.ending(check.name(name, "the file's name"))
-  if not (" " .. table.concat(MEDIA, " ") .. " "):find(" " .. ending .. " ", 1, true) then
-    check.fail("%s: an upload is a picture or a clip: %s", name, table.concat(MEDIA, ", "))
+  if not (" " .. MEDIA .. " "):find(" " .. ending .. " ", 1, true) then
+    check.fail("%s: an upload is a picture or a clip: %s", name, (MEDIA:gsub(" ", ", ")))
   elseif bytes == "" then
     check.fail("%s is empty", name)
   end

@@ -39,7 +39,8 @@ local image = { Image = Image, from_bytes = native.from_bytes }
 
 local load_file = questions.declare("gmm.image.load", import.first)
 
---- A PNG, JPEG, WebP, GIF, BMP, TGA or Aseprite file as a browser shows it; of an animation, the first frame.
+--- A PNG, JPEG, WebP, GIF, BMP, TGA or SVG file as a browser shows it, or an Aseprite, Photoshop, Krita or OpenRaster
+--- file as its editor does; of an animation, the first frame.
 ---@param file gmm.FileSource
 ---@param options? gmm.LoadOptions
 ---@return gmm.Image
@@ -59,6 +60,23 @@ image.load_folder = import.under
 ---@return gmm.Set
 function image.aseprite(file, options)
   return (require("ops.import.aseprite")(file, options))
+end
+
+--- A set of the layers of a Photoshop, Krita, OpenRaster or Aseprite file, bottom first, each with its `x` and `y`.
+---@param file gmm.FileSource
+---@param options? gmm.LayeredOptions
+---@return gmm.Set
+function image.layered(file, options)
+  local layered = require("ops.import.layered")
+  return (layered.split(layered.open(file), options))
+end
+
+--- One picture, drawn from some or all of such a file's layers.
+---@param file gmm.FileSource
+---@param options? gmm.FlattenOptions
+---@return gmm.Image
+function image.flatten(file, options)
+  return (require("ops.import.layered").flatten(file, options))
 end
 
 --- A set of the sprites of an existing atlas, from its .json or .atlas file.

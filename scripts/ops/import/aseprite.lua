@@ -14,27 +14,7 @@ local slices = require("ops.import.slices")
 local sources = require("engine.sources")
 local sprites = require("engine.set")
 local step = require("native.step")
-
----@param file gmm.AseFile
----@param wanted? string[]
----@return table<integer, boolean> by layer index
-local function shown_layers(file, wanted)
-  local named, asked, shown, paths = {}, {}, {}, {}
-  for _, layer in ipairs(file.layers) do
-    paths[layer.index] = (layer.parent and paths[layer.parent.index] .. "/" or "") .. layer.name
-    named[layer.name], named[paths[layer.index]] = true, true
-  end
-  for _, name in ipairs(wanted or {}) do
-    asked[name] = check.member(named, name, "layer")
-  end
-  for _, layer in ipairs(file.layers) do
-    local inherited = layer.parent and shown[layer.parent.index] or not layer.parent and not wanted
-    shown[layer.index] = asked[layer.name]
-      or asked[paths[layer.index]]
-      or inherited and layer.visible and not layer.reference
-  end
-  return shown
-end
+local tree = require("ops.import.layered.tree")
 
 ---@param file gmm.AseFile
 ---@param index integer from 0
@@ -73,11 +53,11 @@ end
 local function load(source, options)
   local file = parse(sources.read(source), sources.name(source))
   local set, name = sprites.new(), check.name(options.name or path.stem(sources.name(source)), "name")
-  local images, shown = {}, shown_layers(file, options.layers)
+  local images, shown = {}, tree.shown(file.layers, options)
   local profile = not options.data and file.profile
   local icc = profile and step.constant(profile.icc)
   for i, frame in ipairs(file.frames) do
-    images[i] = draw(file, frame, shown)
+    images[i] = draw.frame(file, frame, shown)
     images[i] = profile and icc and picture.convert(images[i], icc, profile.gamma) or images[i]
   end
   if file.pixel[1] ~= file.pixel[2] and file.pixel[1] * file.pixel[2] > 0 then

@@ -73,18 +73,22 @@ local function draw_tiles(file, frame, layer, map)
   return native.compose(images, positions)
 end
 
---- The layers to draw, bottom first. Unless the file says otherwise, a group is only a folder of layers. A cel's
---- z-index moves it up or down the order, and settles ties.
+---@class gmm.import.aseprite_draw
+local draw = {}
+
+--- If not, a group is only a folder of layers.
 ---@param file gmm.AseFile
+---@return boolean
+function draw.blends_groups(file)
+  return file.flags & GROUPS_BLEND_AS_ONE ~= 0
+end
+
+--- The layers, bottom first. A cel's z-index moves it up or down the order, and settles ties.
 ---@param frame gmm.AseFrame
 ---@param layers gmm.AseLayer[]
 ---@return gmm.AseLayer[]
-local function in_order(file, frame, layers)
-  local list = {}
-  for _, layer in ipairs(layers) do
-    local opened = layer.children and file.flags & GROUPS_BLEND_AS_ONE == 0 and in_order(file, frame, layer.children)
-    table.move(opened or { layer }, 1, opened and #opened or 1, #list + 1, list)
-  end
+function draw.in_order(frame, layers)
+  local list = table.move(layers, 1, #layers, 1, {})
   table.sort(list, function(a, b)
     local a_z, b_z = (frame.cels[a.index] or {}).z or 0, (frame.cels[b.index] or {}).z or 0
     return a.index + a_z < b.index + b_z or a.index + a_z == b.index + b_z and a_z < b_z
@@ -92,34 +96,48 @@ local function in_order(file, frame, layers)
   return list
 end
 
+---@param layers gmm.AseLayer[]
+---@param list gmm.AseLayer[] added to
+---@return gmm.AseLayer[] list
+local function without_folders(layers, list)
+  for _, layer in ipairs(layers) do
+    list[#list + 1] = not layer.children and layer or nil
+    without_folders(layer.children or {}, list)
+  end
+  return list
+end
+
 ---@param file gmm.AseFile
 ---@param frame gmm.AseFrame
----@param layers gmm.AseLayer[]
----@param shown table<integer, boolean>
+---@param layer gmm.AseLayer which has a cel in the frame
 ---@return gmm.Image
-local function draw(file, frame, layers, shown)
+function draw.cel(file, frame, layer)
+  local pixels = frame.cels[layer.index].pixels
+  return pixels.masks and draw_tiles(file, frame, layer, pixels)
+    or native.from_bytes(pixels.width, pixels.height, rgba(file, frame, layer, pixels))
+end
+
+--- This rounds as Aseprite does, which the drawing of other layered files does not.
+---@param file gmm.AseFile
+---@param frame gmm.AseFrame
+---@param shown table<gmm.AseLayer, boolean>
+---@param layers? gmm.AseLayer[]
+---@return gmm.Image
+function draw.frame(file, frame, shown, layers)
   local canvas = native.compose({ native.blank(file.width, file.height, "#00000000") }, {}, file.name)
-  for _, layer in ipairs(in_order(file, frame, layers)) do
+  layers = layers or draw.blends_groups(file) and file.roots or without_folders(file.roots, {})
+  for _, layer in ipairs(draw.in_order(frame, layers)) do
     local cel, how = frame.cels[layer.index], { mode = BLEND_MODES[layer.blend + 1], opacity = layer.opacity / 255 }
-    if not how.mode and shown[layer.index] then
+    if not how.mode and shown[layer] then
       check.fail('%s: the layer "%s" has a blend mode that gmm does not know', file.name, layer.name)
     elseif layer.children then
-      canvas = media.aseprite_blend(canvas, draw(file, frame, layer.children, shown), how)
-    elseif cel and shown[layer.index] then
-      local pixels = cel.pixels
-      local image = pixels.masks and draw_tiles(file, frame, layer, pixels)
-        or native.from_bytes(pixels.width, pixels.height, rgba(file, frame, layer, pixels))
+      canvas = media.aseprite_blend(canvas, draw.frame(file, frame, shown, layer.children), how)
+    elseif cel and shown[layer] then
       how.x, how.y, how.opacity = cel.x, cel.y, how.opacity * cel.opacity / 255
-      canvas = media.aseprite_blend(canvas, image, how)
+      canvas = media.aseprite_blend(canvas, draw.cel(file, frame, layer), how)
     end
   end
   return canvas
 end
 
----@param file gmm.AseFile
----@param frame gmm.AseFrame
----@param shown table<integer, boolean> by layer index
----@return gmm.Image
-return function(file, frame, shown)
-  return draw(file, frame, file.roots, shown)
-end
+return draw

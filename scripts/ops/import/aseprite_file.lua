@@ -3,7 +3,7 @@
 local check = require("engine.check")
 local slices = require("ops.import.slices")
 
----@class gmm.AseLayer
+---@class gmm.AseLayer: gmm.TreeLayer
 ---@field name string
 ---@field index integer from 0, groups counted
 ---@field visible boolean

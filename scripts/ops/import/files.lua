@@ -13,6 +13,12 @@ local sprites = require("engine.set")
 local step = require("native.step")
 local warn_unread = require("ops.import.unread")
 
+---@class gmm.FoundPicture
+---@field file string|gmm.Bytes
+---@field name string
+---@field bytes? gmm.Bytes if its content says how to decode it
+---@field source? string the ending of a layered file or a drawing
+
 ---@class gmm.import.files
 local import = {}
 
@@ -21,7 +27,10 @@ local STILL = { png = true, jpg = true, jpeg = true, jfif = true, webp = true, b
 import.STILL = STILL
 local PICTURES = overlay(STILL, { gif = true, apng = true })
 local ASEPRITE = { ase = true, aseprite = true }
-local READABLE = "gmm reads PNG, JPEG, WebP, GIF, BMP, TGA and Aseprite files"
+--- What artists work in. A folder often has the exported picture too, which is then the one that is meant.
+local LAYERED, DRAWINGS = { psd = true, psb = true, kra = true, krz = true, ora = true }, { svg = true, svgz = true }
+import.LAYERED = overlay(LAYERED, ASEPRITE)
+local READABLE = "gmm reads PNG, JPEG, WebP, GIF, BMP, TGA, SVG, Aseprite, Photoshop, Krita and OpenRaster files"
 local MANIFESTS = { json = "ops.import.atlas_json", atlas = "ops.import.atlas_text", txt = "ops.import.atlas_text" }
 
 ---@param options? gmm.LoadOptions|integer
@@ -54,6 +63,21 @@ local function read_aseprite(file, name, data)
   return require("ops.import.aseprite")(file, { name = name, data = data })
 end
 
+--- The picture of a file that may be layered or a drawing, as its ending says.
+---@param file string|gmm.Bytes
+---@param data boolean
+---@param name? string if the bytes have none
+---@return gmm.Image
+function import.still(file, data, name)
+  name = name or sources.name(file)
+  if DRAWINGS[path.ending(name)] then
+    return (require("ops.import.svg").load(file, import.first))
+  end
+  local bytes = sources.open(file)
+  return LAYERED[path.ending(name)] and require("ops.import.layered").picture(bytes, name, data)
+    or picture.decode(bytes, data)
+end
+
 ---@param holders table<string, string|gmm.Bytes> files by the names they have taken
 ---@param name string
 ---@param file string|gmm.Bytes
@@ -72,11 +96,34 @@ local function is_swatches(file, ending)
   return ending == "ase" and sources.read(file):find("^ASEF") ~= nil
 end
 
+--- Leaves out the working files that have been exported, and drawings that nothing here can draw.
+---@param found gmm.FoundPicture[]
+---@param asked table<string, boolean> the endings that were asked for by name
+---@return gmm.FoundPicture[]
+local function without_sources(found, asked)
+  local exported, kept, twins, undrawn = {}, {}, {}, {}
+  for _, item in ipairs(found) do
+    exported[item.name] = exported[item.name] or not item.source
+  end
+  for _, item in ipairs(found) do
+    if item.source and exported[item.name] then
+      table.insert(twins, sources.name(item.file))
+    elseif DRAWINGS[item.source or ""] and not asked[item.source] and not require("ops.import.svg").has_renderer() then
+      table.insert(undrawn, sources.name(item.file))
+    else
+      table.insert(kept, item)
+    end
+  end
+  warn_unread(twins, "the picture of the same name is taken")
+  warn_unread(undrawn, "SVG needs rsvg-convert, which is not on PATH")
+  return kept
+end
+
 --- The files that hold pictures. Only its content says whether a file is animated, so they are all read at once.
 ---@param folder string|gmm.Folder a path ends with "/", or is empty
 ---@param names string[]
 ---@param pattern? string that matched them
----@return { file: string|gmm.Bytes, name: string, bytes?: gmm.Bytes }[] with no bytes for Aseprite's
+---@return gmm.FoundPicture[]
 local function open_pictures(folder, names, pattern)
   local found, passed_over, asked = {}, {}, {}
   for ending in (pattern and pattern:match("^.*/(.*)") or pattern or ""):lower():gmatch("[.{,](%w+)%f[},\0]") do
@@ -87,6 +134,8 @@ local function open_pictures(folder, names, pattern)
     local name, ending = path.split(relative)
     if ASEPRITE[ending] then
       found[#found + 1] = not is_swatches(file, ending) and { file = file, name = name } or nil
+    elseif LAYERED[ending] or DRAWINGS[ending] then
+      found[#found + 1] = { file = file, name = name, source = ending }
     elseif PICTURES[ending] or file == pattern then
       found[#found + 1] = { file = file, name = name, bytes = sources.open(file) }
     elseif asked[ending] then
@@ -101,10 +150,10 @@ local function open_pictures(folder, names, pattern)
     end
   end
   warn_unread(passed_over, READABLE)
-  return found
+  return without_sources(found, asked)
 end
 
----@param pictures { file: string|gmm.Bytes, name: string, bytes?: gmm.Bytes }[]
+---@param pictures gmm.FoundPicture[]
 ---@param where string what to call the place when it holds no image
 ---@param data boolean
 ---@return gmm.Set
@@ -112,9 +161,9 @@ local function collect(pictures, where, data)
   local set, holders, animators = sprites.new(), {}, {}
   for _, source in ipairs(pictures) do
     local file, name, bytes = source.file, source.name, source.bytes
-    if bytes and not picture.is_film(bytes) then
+    if source.source or bytes and not picture.is_film(bytes) then
       claim(holders, name, file)
-      set:add(name, picture.decode(bytes, data))
+      set:add(name, bytes and picture.decode(bytes, data) or import.still(file, data))
     else
       local part = bytes and read_film(bytes, name, data) or read_aseprite(file, name, data)
       for _, frame in ipairs(part.names) do
@@ -196,7 +245,7 @@ function import.first(file, options)
     local set = read_aseprite(file, "first", is_data(options))
     return (set:get(set.names[1]))
   end
-  return picture.decode(sources.open(file), is_data(options))
+  return (import.still(file, is_data(options)))
 end
 
 --- The set of a file's frames, if it has several. An Aseprite file with several tags plays from end to end.

@@ -8,11 +8,36 @@ local load = schema.new({
   data = option.boolean(false, "keep the stored values, whatever the colour profile, as for normal maps"),
 }, "gmm.LoadOptions")
 
+---@param help string
+---@return gmm.Option
+local function layer_names(help)
+  return option.list(nil, { of = option.text(), count = { 1 }, value = "LAYER,...", help = help })
+end
+
+local chosen = load:with({
+  layers = layer_names("only these, or groups, even if hidden"),
+  hide = layer_names("leave out these layers or groups"),
+}, "gmm.LayerChoice")
+
+local flatten = chosen:with({
+  approximate = option.boolean(false, "leave out what cannot be drawn, such as a layer effect, with a warning"),
+}, "gmm.FlattenOptions")
+
 return {
   load = load,
-  aseprite = load:with({
+  flatten = flatten,
+  layered = flatten:with({
+    merge = layer_names("groups that make one sprite each"),
+    depth = option.integer(
+      nil,
+      { min = 1, help = "groups at this level make one sprite each; 1 is the top", auto = "none" }
+    ),
+    hidden = option.boolean(false, "hidden layers make sprites too"),
+    trim = option.boolean(true, "cut each sprite to its pixels; if not, all have the canvas's size"),
+    name = option.name(nil, { help = "what the sprites' names start with", auto = "nothing" }),
+  }, "gmm.LayeredOptions"),
+  aseprite = chosen:with({
     name = option.name(nil, { help = "what the sprites' names start with", auto = "the file's name" }),
-    layers = option.list(nil, { of = option.text(), count = { 1 }, help = "only these, or groups, even if hidden" }),
     slices = option.boolean(false, "a sprite for each slice, in place of the frames"),
   }, "gmm.AsepriteOptions"),
   slice = schema

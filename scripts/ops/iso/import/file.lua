@@ -2,6 +2,7 @@
 
 local FORMATS = require("ops.iso.import.formats")
 local check = require("engine.check")
+local import = require("ops.import.files")
 local json = require("native.json")
 local native = require("native.import")
 local native_files = require("native.files")
@@ -121,9 +122,12 @@ function File:texture(reference, data)
         bytes = self.scene:image(image.first, image.size, ("%s, texture %d"):format(self.name, i))
       end
     end
-    bytes = bytes or open(self, reference, "texture")
+    local file = not bytes and open(self, reference, "texture")
     -- glTF says that a texture's colour profile and gamma must be ignored.
-    self.textures[reference] = bytes and picture.decode(bytes, data or self.format:find("^gl") ~= nil) or false
+    data = data or self.format:find("^gl") ~= nil
+    self.textures[reference] = bytes and picture.decode(bytes, data)
+      or file and import.still(file, data, step.label(file))
+      or false
   end
   return reference and self.textures[reference] or nil
 end

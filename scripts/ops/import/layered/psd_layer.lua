@@ -1,0 +1,203 @@
+--- One layer of a PSD: its pixels or fill, and all that changes how it is drawn.
+
+local add_masks = require("ops.import.layered.psd_masks")
+local find_adjustment = require("ops.import.layered.psd_adjustments")
+local overlay = require("engine.overlay")
+local tree = require("ops.import.layered.tree")
+local values = require("ops.import.layered.psd_values")
+
+local HIDDEN, ALPHA = 2, -1
+
+--- gmm's name for a mode, by its key in a layer's record, and by its two names in an effect.
+local MODES = {}
+for name, keys in
+  ([[
+  normal:norm,Nrml,pass dissolve:diss,Dslv darken:dark,Drkn multiply:mul ,Mltp color_burn:idiv,CBrn,colorBurn
+  linear_burn:lbrn,linearBurn darker_color:dkCl,darkerColor lighten:lite,Lghn screen:scrn,Scrn
+  color_dodge:div ,CDdg,colorDodge add:lddg,linearDodge lighter_color:lgCl,lighterColor overlay:over,Ovrl
+  root_soft_light:sLit,SftL,softLight hard_light:hLit,HrdL,hardLight vivid_light:vLit,vividLight
+  linear_light:lLit,linearLight pin_light:pLit,pinLight hard_mix:hMix,hardMix difference:diff,Dfrn exclusion:smud,Xclu
+  subtract:fsub,blendSubtraction divide:fdiv,blendDivide hue:hue ,H saturation:sat ,Strt color:colr,Clr
+  luminosity:lum ,Lmns]]):gsub(" ,", ","):gmatch("(%S+):(%S+)")
+do
+  for key in keys:gmatch("[^,]+") do
+    MODES[key] = name
+  end
+end
+
+---@param key any
+---@return string
+local function mode_of(key)
+  local word = type(key) == "string" and key:gsub("%W", "") or ""
+  return MODES[word] or word
+end
+
+local EFFECTS = {
+  DrSh = "a drop shadow",
+  dropShadowMulti = "a drop shadow",
+  IrSh = "an inner shadow",
+  innerShadowMulti = "an inner shadow",
+  OrGl = "an outer glow",
+  IrGl = "an inner glow",
+  ebbl = "a bevel",
+  ChFX = "a satin effect",
+  SoFi = "a colour overlay",
+  solidFillMulti = "a colour overlay",
+  GrFl = "a gradient overlay",
+  gradientFillMulti = "a gradient overlay",
+  patternFill = "a pattern overlay",
+  FrFX = "a stroke effect",
+  frameFXMulti = "a stroke effect",
+}
+
+---@param block? gmm.Cursor
+---@param fallback integer
+---@return integer
+local function first_byte(block, fallback)
+  return block and block:from(0):read("B") or fallback
+end
+
+---@param file gmm.PsdFile
+---@param blocks table<string, gmm.Cursor>
+---@param content gmm.LayerContent
+local function add_effects(file, blocks, content)
+  local block = blocks.lmfx or blocks.lfx2 or blocks.lfxs
+  local style = block and values.descriptor(block:from(4)) or {}
+  if not block and blocks.lrFX then
+    tree.lack(content, "effects from before Photoshop 6")
+  end
+  content.overlays = {}
+  for key, given in pairs(style.masterFXSwitch ~= false and style or {}) do
+    local list = type(given) == "table" and (given.class and { given } or given) or {}
+    for i = #list, 1, -1 do
+      local effect = list[i]
+      if type(effect) == "table" and effect.enab and values.number(effect, "Opct", 100) > 0 then
+        local color = EFFECTS[key] == EFFECTS.SoFi and values.color(effect["Clr "], file)
+        local opacity = math.min(values.number(effect, "Opct", 100) / 100, 1)
+        if color then
+          table.insert(content.overlays, { color = color, mode = mode_of(effect["Md  "]), opacity = opacity })
+        else
+          tree.lack(content, EFFECTS[key] or "an effect that is new to gmm")
+        end
+      end
+    end
+  end
+end
+
+---@param record gmm.PsdRecord
+---@param content gmm.LayerContent
+local function name_blending_options(record, content)
+  local blocks, ranges = record.blocks, record.ranges:from(0)
+  if first_byte(blocks.knko, 0) ~= 0 then
+    tree.lack(content, "a knockout")
+  end
+  if blocks.brst and blocks.brst:left() > 0 then
+    tree.lack(content, "a colour channel turned off")
+  end
+  local text = ranges:take(ranges:left() // 4 * 4)
+  if text:gsub("\0\0\255\255", "") ~= "" and text:find("[^\0]") then
+    tree.lack(content, '"Blend If" ranges')
+  end
+  if first_byte(blocks.tsly, 1) == 0 and (content.overlays[1] or record.mode ~= "norm" and record.mode ~= "pass") then
+    tree.lack(content, '"Transparency Shapes Layer" turned off')
+  end
+end
+
+--- A fill or shape layer that was saved without its pixels.
+---@param file gmm.PsdFile
+---@param blocks table<string, gmm.Cursor>
+---@param content gmm.LayerContent
+local function add_fill(file, blocks, content)
+  local kind = blocks.SoCo and "SoCo" or blocks.GdFl and "GdFl" or blocks.PtFl and "PtFl" or blocks.vscg:from(0):take(4)
+  local color = kind == "SoCo" and values.color(values.descriptor(blocks.SoCo or blocks.vscg:from(4))["Clr "], file)
+  local stroke = blocks.vstk and values.descriptor(blocks.vstk) or {}
+  if stroke.strokeEnabled then
+    tree.lack(content, "a shape's outline that was saved without its pixels")
+  end
+  if stroke.fillEnabled ~= false and not color then
+    local noun = kind == "GdFl" and "a gradient" or kind == "PtFl" and "a pattern" or "a colour of another mode"
+    tree.lack(content, noun .. " that was saved without its pixels")
+  end
+  content.planes = stroke.fillEnabled ~= false and color and tree.flat(color) or nil
+end
+
+---@param file gmm.PsdFile
+---@param block gmm.Cursor
+---@param content gmm.LayerContent
+local function add_artboard(file, block, content)
+  local board = values.descriptor(block)
+  local function edge(key)
+    return math.floor(values.number(board.artboardRect, key, 0) + 0.5)
+  end
+  local area =
+    tree.area(file.name, edge("Left"), edge("Top "), edge("Rght") - edge("Left"), edge("Btom") - edge("Top "))
+  content.masks = { overlay(area, { inside = 1 }) }
+  local kind = values.number(board, "artboardBackgroundType", 1)
+  local color = kind == 4 and values.color(board["Clr "], file)
+  if file.space == "rgb" and (kind == 1 or kind == 2) then
+    color = { 2 - kind, 2 - kind, 2 - kind }
+  elseif not color and kind ~= 3 then
+    tree.lack(content, "an artboard's background in another colour mode")
+  end
+  content.planes = color and tree.flat(color) or nil
+end
+
+---@param file gmm.PsdFile
+---@param record gmm.PsdRecord
+---@param is_group boolean
+---@param add_adjustment? fun(content: gmm.LayerContent)
+---@return gmm.LayerContent
+local function read_content(file, record, is_group, add_adjustment)
+  local blocks, content = record.blocks, {}
+  local function plane_of(channel, area)
+    local stored = record.channels[channel]
+    if not stored or stored:left() <= 2 then
+      return overlay(area, { inside = channel == ALPHA and not stored and 1 or 0 })
+    end
+    local plane = { source = stored.file, packing = "channel", offset = stored.at, size = stored:left(), count = 1 }
+    return overlay(area, plane, { sample = file.sample, large = file.large })
+  end
+  local is_fill, drawn = blocks.SoCo or blocks.GdFl or blocks.PtFl or blocks.vscg, record.area.width > 0
+  local artboard = blocks.artb or blocks.artd or blocks.abdd
+  if is_group then
+    local _ = artboard and add_artboard(file, artboard, content)
+  elseif add_adjustment then
+    add_adjustment(content)
+  elseif is_fill and not drawn then
+    add_fill(file, blocks, content)
+  else
+    content.planes = {}
+    for channel = 0, tree.COLORS[file.space] - 1 do
+      table.insert(content.planes, plane_of(channel, record.area))
+    end
+    table.insert(content.planes, plane_of(ALPHA, record.area))
+  end
+  add_masks(file, record, content, plane_of, is_fill ~= nil and drawn)
+  add_effects(file, blocks, content)
+  name_blending_options(record, content)
+  return content
+end
+
+---@param file gmm.PsdFile
+---@param record gmm.PsdRecord
+---@param children? gmm.FileLayer[]
+---@return gmm.FileLayer
+return function(file, record, children)
+  local blocks = record.blocks
+  local add_adjustment = not children and find_adjustment(file, blocks) or nil
+  return {
+    name = blocks.luni and values.text(blocks.luni) or tree.text(record.name),
+    visible = record.flags & HIDDEN == 0,
+    mode = mode_of(record.mode),
+    operation = add_adjustment and "atop",
+    opacity = record.opacity / 255,
+    fill = first_byte(blocks.iOpa, 255) / 255,
+    through = children and record.mode == "pass" and not blocks.artb,
+    clipped = record.clipped,
+    clips_apart = first_byte(blocks.clbl, 1) == 0,
+    children = children,
+    read = function()
+      return read_content(file, record, children ~= nil, add_adjustment)
+    end,
+  }
+end

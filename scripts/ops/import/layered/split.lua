@@ -1,0 +1,112 @@
+--- A layered file as a set: a sprite for each layer, as it looks in the picture.
+
+local image = require("native.image")
+local native = require("native.layered")
+local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
+local sprites = require("engine.set")
+local step = require("native.step")
+local tree = require("ops.import.layered.tree")
+
+---@class gmm.Cutout
+---@field layer gmm.FileLayer
+---@field alone gmm.FileLayer[] the tree without the other sprites
+
+---@param layer gmm.FileLayer
+---@param changes table
+---@return gmm.FileLayer
+local function changed(layer, changes)
+  return overlay(layer, changes, { original = layer.original or layer })
+end
+
+--- What a layer, with those clipped to it, does to the layers under it, besides covering them.
+---@param run { base: gmm.FileLayer, clipped: gmm.FileLayer[] }
+---@param shown table<gmm.FileLayer, boolean>
+---@return gmm.FileLayer[]
+local function modifiers_of(run, shown)
+  local base, inner = run.base, {}
+  if tree.modifies(base) then
+    return shown[base] and { base, table.unpack(run.clipped) } or {}
+  end
+  for _, member in
+    ipairs(base.through and (base.fill or 1) == 1 and not run.clipped[1] and tree.runs(base.children) or {})
+  do
+    local found = modifiers_of(member, shown)
+    table.move(found, 1, #found, #inner + 1, inner)
+  end
+  return { inner[1] and changed(base, { children = inner }) }
+end
+
+--- The sprites among some layers, top first. Each keeps what is clipped to it, the adjustments above it, and the masks
+--- and opacity of its groups.
+---@param layers gmm.FileLayer[]
+---@param shown table<gmm.FileLayer, boolean>
+---@param is_whole fun(group: gmm.FileLayer, depth: integer): boolean
+---@param depth integer
+---@return gmm.Cutout[]
+local function cut(layers, shown, is_whole, depth)
+  local found, above, runs = {}, {}, tree.runs(layers)
+  for i = #runs, 1, -1 do
+    local base = runs[i].base
+    local opened = base.children and not is_whole(base, depth)
+    local inner = tree.modifies(base) and {}
+      or opened and cut(base.children, shown, is_whole, depth + 1)
+      or { { layer = base } }
+    for _, cutout in ipairs(inner) do
+      local own = changed(base, { mode = "normal", operation = false, children = cutout.alone, bare = opened })
+      local alone = { own, table.unpack(runs[i].clipped) }
+      table.insert(found, { layer = cutout.layer, alone = table.move(above, 1, #above, #alone + 1, alone) })
+    end
+    local more = modifiers_of(runs[i], shown)
+    above = more[1] and table.move(above, 1, #above, #more + 1, more) or above
+  end
+  return found
+end
+
+--- The blend mode that a layer's sprite must be drawn with, and whether the file shows it.
+---@param layer gmm.FileLayer?
+---@return string? blend
+---@return boolean? hidden
+local function inherited(layer)
+  if not layer then
+    return nil, nil
+  end
+  local blend, hidden = inherited(layer.parent)
+  local own = layer.operation == "plus" and "add" or layer.mode:gsub("^root_", "")
+  return own ~= "normal" and own or blend, not layer.visible or hidden
+end
+
+---@param drawing gmm.LayerDrawing
+---@param roots gmm.FileLayer[]
+---@param options gmm.LayeredOptionsRead
+---@param is_whole fun(group: gmm.FileLayer, depth: integer): boolean whether it makes one sprite
+---@return gmm.Set
+return function(drawing, roots, options, is_whole)
+  local cutouts, drawn = cut(roots, drawing.shown, is_whole, 1), {}
+  for i = #cutouts, 1, -1 do
+    local picture, area = drawing:part(cutouts[i].alone)
+    if picture then
+      table.insert(drawn, { layer = cutouts[i].layer, picture = picture, area = area, bounds = native.bounds(picture) })
+      step.start(drawn[#drawn].bounds)
+    end
+  end
+  local set, blended, file = sprites.new(), {}, drawing.file
+  for _, item in ipairs(drawn) do
+    local box, area = native.rect(item.bounds), item.area
+    if box.width > 0 then
+      box = options.trim and box or { x = -area.x, y = -area.y, width = file.width, height = file.height }
+      local blend, hidden = inherited(item.layer)
+      local meta = { x = area.x + box.x, y = area.y + box.y, order = #set.names + 1, blend = blend, hidden = hidden }
+      local name = (options.name and options.name .. "/" or "") .. item.layer.path
+      set:add(name, image.crop(item.picture, box.x, box.y, box.width, box.height), meta)
+      blended[#blended + 1] = blend and ('"%s" (%s)'):format(item.layer.path, blend)
+    end
+  end
+  if blended[1] then
+    local advice = "draw each with its `blend`, or merge its group, or clip it to the layer below"
+    outputs.warn(
+      ("%s: a sprite cannot hold the blend mode of %s; %s"):format(file.name, tree.some(blended, ", "), advice)
+    )
+  end
+  return set
+end

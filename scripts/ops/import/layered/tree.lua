@@ -1,0 +1,272 @@
+--- What every layered format is read into, and which of its layers are to be drawn.
+
+local check = require("engine.check")
+local native = require("native.image")
+local overlay = require("engine.overlay")
+
+local MOST_LAYERS, MOST_NESTED, MOST_SIDE, FAR = 8000, 24, 16384, 1 << 19
+local MOST_NAMED = 40
+
+---@class gmm.Area
+---@field x integer
+---@field y integer
+---@field width integer
+---@field height integer
+
+--- One channel of a layer or a mask: runtime/layered/plane.h has the other fields.
+---@class gmm.Plane: gmm.Area
+---@field source? gmm.Bytes|gmm.Image
+---@field lookup? number[]
+---@field inside? number
+---@field outside? number
+---@field floor? number
+
+---@class gmm.Adjustment
+---@field kind "tables"|"map"|"hsl"|"colorize"
+---@field tables number[][] one for each colour
+
+--- A flat colour that an effect lays over its layer.
+---@class gmm.Overlay
+---@field color number[]
+---@field mode string
+---@field opacity number
+
+--- What only a layer that is drawn needs.
+---@class gmm.LayerContent
+---@field planes? gmm.Plane[] one for each colour, and alpha
+---@field matted? boolean the colours were blended with white
+---@field adjustment? gmm.Adjustment
+---@field masks? gmm.Plane[]
+---@field overlays? gmm.Overlay[]
+---@field lacks? string[] what it has that cannot be drawn, each to follow "has"
+
+---@class gmm.TreeLayer
+---@field name string
+---@field visible boolean
+---@field reference? boolean never part of the picture
+---@field parent? gmm.TreeLayer
+---@field children? gmm.TreeLayer[] bottom first
+
+---@class gmm.FileLayer: gmm.TreeLayer
+---@field parent? gmm.FileLayer
+---@field children? gmm.FileLayer[]
+---@field mode string gmm's name for it, or the file's if gmm has none
+---@field operation? "atop"|"keep"|"erase"|"plus"
+---@field opacity number
+---@field fill? number
+---@field through? boolean a group whose layers blend with what is under it
+---@field clipped? boolean it shows only on the nearest layer below that is not
+---@field clips_apart? boolean the layers clipped to it do not take its blend mode
+---@field read fun(): gmm.LayerContent
+---@field content? gmm.LayerContent once read
+---@field path? string what its sprite is called
+---@field original? gmm.FileLayer if this is a changed copy
+---@field bare? boolean a copy of a group that leaves out its own background
+
+---@class gmm.LayeredFile
+---@field name string
+---@field width integer
+---@field height integer
+---@field space "rgb"|"grey"|"cmyk"|"lab"
+---@field deep? boolean
+---@field gamma? number if it has no profile
+---@field icc? gmm.Bytes
+---@field read_layers fun(): gmm.FileLayer[] bottom first
+---@field stored? fun(data: boolean): gmm.Image the picture that the editor saved beside the layers
+---@field doubted? boolean the editor may have left that blank
+
+---@class gmm.layered.tree
+local tree = { EVERYWHERE = { x = -FAR, y = -FAR, width = 2 * FAR, height = 2 * FAR } }
+
+tree.COLORS = { rgb = 3, grey = 1, cmyk = 4, lab = 3 }
+
+---@param name string of the file
+---@param count integer layers so far
+---@param depth integer groups round this one
+function tree.check_limits(name, count, depth)
+  if count > MOST_LAYERS then
+    check.fail("%s: it has over %d layers, which is the limit", name, MOST_LAYERS)
+  elseif depth > MOST_NESTED then
+    check.fail("%s: its groups are nested over %d deep, which is the limit", name, MOST_NESTED)
+  end
+end
+
+---@param name string
+---@param width integer
+---@param height integer
+function tree.check_size(name, width, height)
+  if math.min(width, height) < 1 or math.max(width, height) > MOST_SIDE then
+    check.fail("%s: it is %dx%d; the limit is 1 to %d pixels a side", name, width, height, MOST_SIDE)
+  end
+end
+
+---@param name string of the file
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return gmm.Area
+function tree.area(name, x, y, width, height)
+  if width <= 0 or height <= 0 then
+    return { x = 0, y = 0, width = 0, height = 0 }
+  elseif math.min(x, y) < -FAR or math.max(x, y, width, height) > FAR then
+    check.fail("%s: a layer reaches over %d pixels from the canvas, which is the limit", name, FAR)
+  end
+  return { x = x, y = y, width = width, height = height }
+end
+
+--- A name as UTF-8. One that is not is taken to be Latin-1.
+---@param name string
+---@return string
+function tree.text(name)
+  return utf8.len(name) and name or utf8.char(name:byte(1, 1024))
+end
+
+---@param element gmm.XmlElement
+---@param tag string
+---@return gmm.XmlElement?
+function tree.child(element, tag)
+  for _, child in ipairs(element) do
+    if child.tag == tag then
+      return child
+    end
+  end
+  return nil
+end
+
+--- As many of the items as a message has room for.
+---@param items string[]
+---@param separator string
+---@return string
+function tree.some(items, separator)
+  local more = #items > MOST_NAMED and ("%sand %d more"):format(separator, #items - MOST_NAMED) or ""
+  return table.concat(items, separator, 1, math.min(#items, MOST_NAMED)) .. more
+end
+
+--- Adds to the list of what a layer has that cannot be drawn.
+---@param content gmm.LayerContent
+---@param what string
+function tree.lack(content, what)
+  content.lacks = content.lacks or {}
+  table.insert(content.lacks, what)
+end
+
+--- Whether it only changes what is under it, and so makes no sprite of its own.
+---@param layer gmm.FileLayer
+---@return boolean
+function tree.modifies(layer)
+  return layer.clipped or layer.operation ~= nil and layer.operation ~= "plus"
+end
+
+--- The planes of pixels whose samples lie side by side.
+---@param common gmm.Plane|table what they share
+---@param order integer[] the place of each in a pixel, from 0
+---@return gmm.Plane[]
+function tree.planes(common, order)
+  local planes = {}
+  for i, index in ipairs(order) do
+    planes[i] = overlay({ packing = "pixels", sample = "u8", count = #order }, common, { index = index })
+  end
+  return planes
+end
+
+---@param name string of the file
+---@param image gmm.Image
+---@param x integer
+---@param y integer
+---@return gmm.Plane[]
+function tree.image_planes(name, image, x, y)
+  local size = native.info(image)
+  local plane = { source = image, size = 4 * size.width * size.height }
+  return tree.planes(overlay(tree.area(name, x, y, size.width, size.height), plane), { 0, 1, 2, 3 })
+end
+
+--- The planes of a flat colour.
+---@param color number[]
+---@return gmm.Plane[]
+function tree.flat(color)
+  local planes = {}
+  for i = 1, #color + 1 do
+    planes[i] = { x = 0, y = 0, width = 0, height = 0, outside = color[i] or 1 }
+  end
+  return planes
+end
+
+--- Pairs each layer that is not clipped with those that are clipped to it.
+---@param layers gmm.FileLayer[] bottom first
+---@return { base: gmm.FileLayer, clipped: gmm.FileLayer[] }[]
+function tree.runs(layers)
+  local runs = {}
+  for _, layer in ipairs(layers) do
+    if layer.clipped then
+      table.insert(runs[#runs].clipped, layer)
+    else
+      table.insert(runs, { base = layer, clipped = {} })
+    end
+  end
+  return runs
+end
+
+--- Lists the layers, each group before its own, and gives each its parent and a path that no other has.
+---@param roots gmm.FileLayer[]
+---@return gmm.FileLayer[]
+function tree.list(roots)
+  local all = {}
+  local function add(layers, parent)
+    local uses = {}
+    for _, layer in ipairs(layers) do
+      local plain = layer.name:gsub("%c", " "):gsub("[/\\]", "_"):gsub("^ +", ""):match("^.*[^ ]") or "layer"
+      local stem = plain:gsub("^%.", "_")
+      local name, first = stem, stem:lower()
+      while uses[name:lower()] do
+        uses[first] = uses[first] + 1
+        name = ("%s_%d"):format(stem, uses[first])
+      end
+      uses[name:lower()] = 1
+      layer.parent, layer.path, all[#all + 1] = parent, parent and parent.path .. "/" .. name or name, layer
+      add(layer.children or {}, layer)
+    end
+  end
+  add(roots)
+  return all
+end
+
+--- The layers that have one of these names or paths.
+---@param layers gmm.TreeLayer[] each group before its own
+---@param names? string[]
+---@return table<gmm.TreeLayer, boolean>
+function tree.named(layers, names)
+  local by_name, paths, found = {}, {}, {}
+  for _, layer in ipairs(names and layers or {}) do
+    paths[layer] = (layer.parent and paths[layer.parent] .. "/" or "") .. layer.name
+    local own = rawget(layer, "path")
+    for _, name in ipairs(own and { own, layer.name } or { paths[layer], layer.name }) do
+      by_name[name] = by_name[name] or {}
+      table.insert(by_name[name], layer)
+    end
+  end
+  for _, name in ipairs(names or {}) do
+    for _, layer in ipairs(check.member(by_name, name, "layer")) do
+      found[layer] = true
+    end
+  end
+  return found
+end
+
+--- The layers to draw: those that the file shows, or those that are asked for with what they show.
+---@param layers gmm.TreeLayer[] each group before its own
+---@param options { layers?: string[], hide?: string[] }
+---@param also? fun(layer: any): boolean whether a hidden layer counts as shown
+---@return table<gmm.TreeLayer, boolean>
+function tree.shown(layers, options, also)
+  local asked, hidden, shown = tree.named(layers, options.layers), tree.named(layers, options.hide), {}
+  for _, layer in ipairs(layers) do
+    local inherited = layer.parent and shown[layer.parent] or not layer.parent and not options.layers
+    local visible = (layer.visible or also and also(layer)) and not layer.reference
+    hidden[layer] = hidden[layer] or layer.parent and hidden[layer.parent]
+    shown[layer] = not hidden[layer] and (asked[layer] or inherited and visible) or false
+  end
+  return shown
+end
+
+return tree

@@ -1,0 +1,184 @@
+--- SVG, drawn by rsvg-convert at each scale that is asked for. The drawing goes to its standard input, and librsvg
+--- opens nothing for one that has no address. So linked pictures are read here, as any script would, and embedded.
+
+local check = require("engine.check")
+local native = require("native.run")
+local native_files = require("native.files")
+local native_image = require("native.image")
+local outputs = require("engine.outputs")
+local path = require("engine.path")
+local picture = require("native.picture")
+local scales = require("engine.scales")
+local sources = require("engine.sources")
+local step = require("native.step")
+local tiled = require("native.tiled")
+local web = require("native.web")
+
+local SECONDS, MOST_BYTES, MOST_SIDE, MOST_LINKED_DEPTH = 120, 1 << 26, 16384, 4
+local PIXELS = { [""] = 1, px = 1, pt = 96 / 72, pc = 16, ["in"] = 96, cm = 96 / 2.54, mm = 96 / 25.4 }
+local ENTITIES = { amp = "&", lt = "<", gt = ">", quot = '"', apos = "'" }
+
+---@class gmm.import.svg
+local svg = {}
+
+---@param source string|gmm.Bytes
+---@return string
+local function read(source)
+  local name, text = sources.name(source), sources.read(source)
+  local zipped = #text > 18 and text:find("^\x1f\x8b")
+  local size = zipped and string.unpack("<I4", text, -4) or #text
+  if size > MOST_BYTES then
+    check.fail("%s: the drawing is over %d MB, which is the limit", name, MOST_BYTES >> 20)
+  end
+  text = not zipped and text or tiled.gunzip(text, size) or check.fail("%s: the file is damaged", name)
+  if text:find("^\xff\xfe") or text:find("^\xfe\xff") then
+    check.fail("%s:1: the file is UTF-16; save it as UTF-8", name)
+  end
+  local parts, at = {}, 1
+  repeat -- comments
+    local first = text:find("<!--", at, true)
+    local last = first and select(2, text:find("-->", first + 4, true))
+    parts[#parts + 1] = text:sub(at, last and first - 1 or -1)
+    parts[#parts + 1] = last and text:sub(first, last):gsub("[^\n]+", "") or nil
+    at = last and last + 1
+  until not at
+  return table.concat(parts)
+end
+
+---@param attributes string
+---@param key string
+---@return string?
+local function attribute(attributes, key)
+  return attributes:match("%s" .. key .. '%s*=%s*"([^"]*)"') or attributes:match("%s" .. key .. "%s*=%s*'([^']*)'")
+end
+
+--- The renderer would take gigabytes before gmm saw the size.
+---@param name string
+---@param text string
+local function check_size(name, text)
+  local root = text:match("<[%w:]-svg(%s[^<>]*)") or ""
+  local box = { (attribute(root, "viewBox") or ""):match("^%s*[^%s,]+[%s,]+[^%s,]+[%s,]+([^%s,]+)[%s,]+([^%s,]+)") }
+  for i, key in ipairs({ "width", "height" }) do
+    local number, unit = (attribute(root, key) or ""):match("^%s*([%d.e+]+)%s*(%a*)%s*$")
+    local side = tonumber(number or "") and PIXELS[unit] and tonumber(number) * PIXELS[unit] or tonumber(box[i] or "")
+    if side and side > MOST_SIDE then
+      check.fail("%s: its %s is %g pixels; the limit is %d", name, key, side, MOST_SIDE)
+    end
+  end
+end
+
+---@param source string|gmm.Bytes
+---@param link string
+---@return string|gmm.Bytes
+local function linked_file(source, link)
+  local name, shown = sources.name(source), link:sub(1, 200):gsub("%c", "?")
+  local file = link:gsub("&(%a+);", ENTITIES):gsub("%%(%x%x)", function(hex)
+    return string.char(tonumber(hex, 16))
+  end)
+  file = file:gsub("\\", "/"):gsub("^file:///(%a:)", "%1"):gsub("^file:///", "/")
+  if file:find("^%a[%w+.-]+:") or file:find("^//") or file:find("%c") then
+    check.fail('%s: it links to "%s", and a build does not use the network; embed the picture', name, shown)
+  end
+  local found = not path.is_absolute(file) and sources.beside(source, file)
+    or path.is_absolute(file) and native_files.kind(file) == "file" and file
+  return found or check.fail('%s: the picture "%s" is missing; put it beside the drawing, or embed it', name, shown)
+end
+
+--- The drawing, with all that it links to inside it.
+---@param source string|gmm.Bytes
+---@param load_picture fun(file: string|gmm.Bytes): gmm.Image
+---@param depth integer
+---@return string
+local function self_contained(source, load_picture, depth)
+  local name, text = sources.name(source), read(source)
+  local size, doubts = #text, {}
+  check_size(name, text)
+  local function embed(tag, link)
+    if link == "" or link:find("^%s*#") or link:find("^%s*[dD][aA][tT][aA]:") then
+      return nil
+    elseif tag ~= "image" and tag ~= "feImage" or depth == MOST_LINKED_DEPTH then
+      local how = depth == MOST_LINKED_DEPTH and ("is linked over %d deep"):format(depth) or "refers to another file"
+      check.fail('%s: <%s> %s, "%s"; copy that into the drawing', name, tag, how, link:sub(1, 200):gsub("%c", "?"))
+    end
+    local file = linked_file(source, link)
+    local is_drawing = path.ending(sources.name(file)):find("^svgz?$")
+    local bytes = is_drawing and step.constant(self_contained(file, load_picture, depth + 1))
+      or native_image.png(load_picture(file))
+    local digits = step.bytes(web.base64(bytes))
+    size = size + #digits
+    if size > MOST_BYTES then
+      check.fail("%s: with its pictures, the drawing is over %d MB, which is the limit", name, MOST_BYTES >> 20)
+    end
+    return ('href="data:image/%s;base64,%s"'):format(is_drawing and "svg+xml" or "png", digits)
+  end
+  text = text:gsub("<([%w:]+)([^<]*)", function(written, rest)
+    local tag = written:match("%w*$")
+    if tag == "text" then
+      doubts["its text is drawn in this machine's fonts"] = true
+    elseif tag == "flowRoot" or tag == "meshgradient" or tag == "foreignObject" and not rest:find("required") then
+      doubts[("its <%s> is not drawn"):format(tag)] = true
+    end
+    for _, pattern in
+      ipairs(tag ~= "a" and tag ~= "script" and { 'href%s*=%s*"([^"]*)"', "href%s*=%s*'([^']*)'" } or {})
+    do
+      rest = rest:gsub("%f[%w]" .. pattern, function(link)
+        return embed(tag, link)
+      end)
+    end
+    return "<" .. written .. rest
+  end)
+  for link in text:gmatch("url%(([^()]*)") do
+    local target = link:gsub("&%a+;", ""):match("^[%s\"']*(.*)")
+    doubts["its styles refer to another file, which is not read"] = not (target:find("^#") or target:find("^data:"))
+      or doubts["its styles refer to another file, which is not read"]
+  end
+  if text:find("@import", 1, true) or text:find("<?xml-stylesheet", 1, true) then
+    doubts["its styles refer to another file, which is not read"] = true
+  end
+  for doubt, holds in pairs(doubts) do
+    if holds then
+      outputs.warn(("%s: %s"):format(name, doubt))
+    end
+  end
+  return text
+end
+
+--- Whether this machine can draw SVG.
+---@return boolean
+function svg.has_renderer()
+  return (pcall(native.svg_renderer, SECONDS))
+end
+
+---@param source string|gmm.Bytes
+---@param load_picture fun(file: string|gmm.Bytes): gmm.Image for those that it links to
+---@return gmm.Image
+function svg.load(source, load_picture)
+  local name = sources.name(source)
+  local drawing = step.constant(self_contained(source, load_picture, 0), name)
+  local found, renderer = pcall(native.svg_renderer, SECONDS)
+  if not found then
+    check.fail("%s: %s", name, renderer)
+  end
+  local function draw(...)
+    local command = { "rsvg-convert", "--dpi-x=96", "--dpi-y=96", ... }
+    return picture.decode(native.file(native.program(command, {}, { ".stdin" }, {}, { renderer, drawing }, name)), true)
+  end
+  local image = draw()
+  return scales.offer(image, function(scale)
+    local size = native_image.info(image)
+    local width, height = math.floor(size.width * scale + 0.5), math.floor(size.height * scale + 0.5)
+    if math.max(width, height) > MOST_SIDE then
+      check.fail(
+        "%s: at the scale %g it is %dx%d; the limit is %d pixels a side",
+        name,
+        scale,
+        width,
+        height,
+        MOST_SIDE
+      )
+    end
+    return draw(("--width=%d"):format(math.max(width, 1)), ("--height=%d"):format(math.max(height, 1)))
+  end)
+end
+
+return svg
