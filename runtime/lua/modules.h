@@ -20,6 +20,7 @@ typedef enum {
     X(dress, GMM_IN_SANDBOX)                                                                       \
     X(figure, GMM_IN_SANDBOX)                                                                      \
     X(files, GMM_IN_SANDBOX)                                                                       \
+    X(font, GMM_IN_SANDBOX)                                                                        \
     X(glsl, GMM_IN_SANDBOX)                                                                        \
     X(fx, GMM_IN_SANDBOX)                                                                          \
     X(host, GMM_IN_HOST)                                                                           \

@@ -1,4 +1,4 @@
---- The built-in bitmap font: text as images, and its glyphs for a game to draw with.
+--- Text as images, and glyphs for a game to draw with: from the built-in bitmap font, or from a font file.
 
 local OPTIONS = require("ops.font.options")
 local check = require("engine.check")
@@ -71,30 +71,6 @@ local function wrap(paragraph, limit, mono, lines)
   table.insert(lines, table.concat(words))
 end
 
----@param text string|number
----@param options gmm.TextStyle?
----@return { lines: string[], width: integer, height: integer, border: integer, scale: integer } layout in font pixels
----@return gmm.TextStyle style
-local function lay_out(text, options)
-  local style = OPTIONS.text:read(options)
-  text = check.type(math.type(text) and tostring(text) or text, "the text", "string") --[[@as string]]
-  if not utf8.len(text) then
-    check.fail("the text must be UTF-8")
-  end
-  local scale, border = style.scale, style.outline and 1 or 0
-  local limit = style.wrap and style.wrap // scale - 2 * border or math.huge
-  local lines, width = {}, 1
-  for paragraph in text:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"):gsub("\t", "    "):gmatch("[^\n]*") do
-    wrap(paragraph, limit, style.mono, lines)
-  end
-  for _, line in ipairs(lines) do
-    width = math.max(width, #line_row(line, 1, style.mono))
-  end
-  local height = (#lines - 1) * LINE + ROWS
-  return { lines = lines, width = width + 2 * border, height = height + 2 * border, border = border, scale = scale },
-    style
-end
-
 ---@param rows string[] of "#" and "."
 ---@param color gmm.Color
 ---@return gmm.Image
@@ -110,50 +86,94 @@ local function enlarge(image, scale)
   return scale == 1 and image or native.resize(image, { scale = scale })
 end
 
+--- Lays text out in the built-in font.
+---@param text string
+---@param style gmm.TextStyle
+---@return integer width
+---@return integer height
+---@return fun(): gmm.Image paint
+local function set_built_in(text, style)
+  local border = style.outline and 1 or 0
+  local limit = style.wrap and style.wrap // style.scale - 2 * border or math.huge
+  local lines, width = {}, 1
+  for paragraph in text:gmatch("[^\n]*") do
+    wrap(paragraph, limit, style.mono, lines)
+  end
+  for _, line in ipairs(lines) do
+    width = math.max(width, #line_row(line, 1, style.mono))
+  end
+  local height = (#lines - 1) * LINE + ROWS
+  local function draw()
+    local rows = {}
+    for y = 0, height - 1 do
+      local row = y % LINE < ROWS and line_row(lines[y // LINE + 1], y % LINE + 1, style.mono) or ""
+      local left = math.floor((width - #row) * ALIGNMENTS[style.align])
+      rows[y + 1] = ("."):rep(left) .. row .. ("."):rep(width - #row - left)
+    end
+    local images = { native.blank(width + 2 * border, height + 2 * border, style.background or "#00000000") }
+    local positions, outline = {}, style.outline and paint(rows, style.outline)
+    for i = 0, outline and 8 or -1 do
+      images[i + 2], positions[2 * i + 1], positions[2 * i + 2] = outline, i % 3, i // 3
+    end
+    table.insert(images, paint(rows, style.color))
+    table.move({ border, border }, 1, 2, #positions + 1, positions)
+    return native.compose(images, positions, "text")
+  end
+  return width + 2 * border, height + 2 * border, draw
+end
+
+---@param text string|number
+---@param options gmm.TextStyle?
+---@return integer scale
+---@return integer width in the font's pixels
+---@return integer height
+---@return fun(): gmm.Image paint
+local function lay_out(text, options)
+  local style = OPTIONS.text:read(options)
+  text = check.type(math.type(text) and tostring(text) or text, "the text", "string") --[[@as string]]
+  if not utf8.len(text) then
+    check.fail("the text must be UTF-8")
+  end
+  text = text:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"):gsub("\t", "    ")
+  if style.font then
+    local color = options and options.color and style.color or nil
+    return style.scale, require("ops.font.typeset")(text, style, color, ALIGNMENTS[style.align])
+  end
+  return style.scale, set_built_in(text, style)
+end
+
+--- A font from a TTF, OTF, TTC or WOFF file, for `gmm.output`, `gmm.pack` and `gmm.font.text`.
+---@param file gmm.FileSource
+---@param options? gmm.FontOptions
+---@return gmm.Font
+function font.load(file, options)
+  return (require("ops.font.loaded").load(file, options))
+end
+
 --- The size in pixels of the image that `text` would give.
 ---@param text string|number
 ---@param options? gmm.TextStyle
 ---@return integer width
 ---@return integer height
 function font.measure(text, options)
-  local layout = lay_out(text, options)
-  return layout.width * layout.scale, layout.height * layout.scale
+  local scale, width, height = lay_out(text, options)
+  return width * scale, height * scale
 end
 
---- An image of the text. What the font lacks is drawn as a box.
+--- An image of the text. What the built-in font lacks is drawn as a box; what a loaded font lacks is reported.
 ---@param text string|number
 ---@param options? gmm.TextStyle
 ---@return gmm.Image
 function font.text(text, options)
-  local layout, style = lay_out(text, options)
-  local share = ALIGNMENTS[style.align]
-  local border, scale = layout.border, layout.scale
-  if math.max(layout.width, layout.height) * scale > MAX_SIDE then
-    check.fail(
-      "the text is %dx%d; the limit is %d pixels a side",
-      layout.width * scale,
-      layout.height * scale,
-      MAX_SIDE
-    )
+  local scale, width, height, draw = lay_out(text, options)
+  if math.max(width, height) * scale > MAX_SIDE then
+    check.fail("the text is %dx%d; the limit is %d pixels a side", width * scale, height * scale, MAX_SIDE)
   end
-  local rows, width = {}, layout.width - 2 * border
-  for y = 0, layout.height - 2 * border - 1 do
-    local row = y % LINE < ROWS and line_row(layout.lines[y // LINE + 1], y % LINE + 1, style.mono) or ""
-    local left = math.floor((width - #row) * share)
-    rows[y + 1] = ("."):rep(left) .. row .. ("."):rep(width - #row - left)
-  end
-  local images, positions = { native.blank(layout.width, layout.height, style.background or "#00000000") }, {}
-  local outline = style.outline and paint(rows, style.outline)
-  for i = 0, outline and 8 or -1 do
-    images[i + 2], positions[2 * i + 1], positions[2 * i + 2] = outline, i % 3, i // 3
-  end
-  table.insert(images, paint(rows, style.color))
-  table.move({ border, border }, 1, 2, #positions + 1, positions)
-  return enlarge(native.compose(images, positions, "text"), scale)
+  return enlarge(draw(), scale)
 end
 
---- Every glyph, named by its code point ("65" is A). Each is a line's top to its descenders; its metadata holds
---- `char`, `code` and `advance`, and the set's `info.font` holds `line_height`, `baseline` and `size`.
+--- The built-in font's glyphs, named by code point ("65" is A). Each is a line's top to its descenders; its metadata
+--- holds `char`, `code` and `advance`, and the set's `info.font` holds `line_height`, `baseline` and `size`.
 ---@param options? gmm.FontStyle
 ---@return gmm.Set
 function font.glyphs(options)
@@ -179,7 +199,7 @@ chars count=%d
 ]]
 local BMFONT_GLYPH = "char id=%d x=%d y=%d width=%d height=%d xoffset=0 yoffset=0 xadvance=%d page=0 chnl=15\n"
 
---- An output of NAME.png, a grid of the glyphs, and NAME.fnt, which describes it in BMFont's text format.
+--- An output of NAME.png, a grid of the built-in glyphs, and NAME.fnt, which describes it in BMFont's text format.
 ---@param options? gmm.FontStyle
 ---@return gmm.Bundle
 function font.bmfont(options)

@@ -1,5 +1,8 @@
---- The options of the built-in font.
+--- The options of the built-in font, and of font files.
 
+local IMAGE = require("ops.image.options")
+local PACKING = require("ops.pack.options")
+local check = require("engine.check")
 local option = require("engine.option")
 local schema = require("engine.schema")
 
@@ -10,10 +13,97 @@ local font = schema.new({
 }, "gmm.FontStyle")
 
 local text = font:with({
+  font = option.any(nil, { type = "gmm.Font", help = "from gmm.font.load", auto = "the built-in font" }),
   align = option.choice("left", { choices = { "left", "center", "right" }, help = "of the lines", noun = "alignment" }),
   wrap = option.integer(nil, { min = 1, unit = "pixels", help = "break lines at spaces to stay within this width" }),
   outline = option.color(nil, "a border, one font pixel wide"),
   background = option.color(nil, { help = "behind the text", auto = "clear" }),
 }, "gmm.TextStyle")
 
-return { font = font, text = text:lax() }
+--- The first and last character of a range such as "4E00-9FFF", "U+20AC" or "all".
+---@param range string
+---@param name string
+---@return integer first
+---@return integer last
+local function bounds(range, name)
+  local low, high =
+    range:upper():gsub("U%+", ""):gsub("^ALL$", "0-10FFFF"):gsub("^%x+$", "%0-%0"):match("^(%x+)%-(%x+)$")
+  local first, last = tonumber(low or "", 16), tonumber(high or "", 16)
+  if not first or #low > 6 or #high > 6 or first > last or last > 0x10ffff then
+    check.fail('%s takes hexadecimal ranges such as 400-4FF, or "all", not "%s"', name, range)
+  end
+  return first, last
+end
+
+local range = option.any(nil, {
+  type = "string",
+  of = option.text(),
+  check = function(value, name)
+    bounds(check.type(value, name, "string"), name)
+    return value
+  end,
+})
+
+local face = schema.new({
+  face = option.name(
+    nil,
+    { help = "a member of a collection, or a variable font's style, such as Bold", auto = "the first" }
+  ),
+  axes = option.map(
+    nil,
+    { of = option.number(), help = "a variable font's settings, such as wght=650", value = "TAG=N" }
+  ),
+})
+
+local fallback = face:with({
+  file = option.any(nil, { type = "gmm.FileSource", required = true, help = "the font" }),
+}, "gmm.FontFallback")
+
+local load = schema.new({
+  size = option.number(nil, {
+    min = 4,
+    max = 512,
+    unit = "pixels",
+    help = "the em, like CSS's font-size",
+    auto = "a pixel font's own",
+    value = "N",
+  }),
+  chars = option.text(nil, { help = "the characters to include", auto = "printable ASCII" }),
+  text = option.list(nil, { of = option.text(), help = "add the characters of these text files, folders or globs" }),
+  ranges = option.list(
+    nil,
+    { of = range, help = "add what the fonts have of ranges such as 400-4FF, or all", value = "A-B,..." }
+  ),
+  fallback = option.list(nil, {
+    of = option.either(nil, { of = { option.text(), option.record(nil, { of = fallback }) } }),
+    count = { 0, 32 },
+    help = "fonts for the characters that it lacks, in order",
+  }),
+  missing = option.choice("warn", { choices = { "warn", "error" }, help = "when no font has a character" }),
+  face = face.options.face,
+  axes = face.options.axes,
+  kerning = option.boolean(true, "set pairs such as AV closer"),
+  spacing = option.integer(
+    nil,
+    { min = -64, max = 64, unit = "pixels", help = "added to every advance", auto = "the outline's width" }
+  ),
+  smooth = option.boolean(nil, { help = "soften the edges", auto = "unless it is a pixel font" }),
+  color = option.color("#ffffff", "of the glyphs"),
+  outline = option.color(nil, "a border round each glyph"),
+  outline_width = option.number(1, { min = 0.25, max = 32, unit = "pixels", help = "of that border" }),
+  shadow = option.color(nil, "a shadow under each glyph"),
+  shadow_offset = option.list({ 1, 1 }, {
+    of = option.integer(nil, { min = -64, max = 64 }),
+    count = 2,
+    help = "how far right and down it lies, in pixels",
+    value = "X,Y",
+  }),
+  shadow_blur = IMAGE.pixels(0, 0, 32, "how far it fades out"),
+  field = option.choice(nil, { choices = { "msdf", "sdf" }, help = "store distances, to draw sharply at any size" }),
+  range = IMAGE.pixels(4, 2, 64, "the span of those distances"),
+  max_size = IMAGE.size(nil, 1, 16384, { help = "the largest page", auto = "4096" }),
+  padding = PACKING.options.padding,
+  power_of_two = PACKING.options.power_of_two,
+}, "gmm.FontOptions")
+
+return { font = font, text = text:lax(), load = load, bounds = bounds }

@@ -1,0 +1,247 @@
+#include "font/glyphs.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "font/field.h"
+
+enum { MAX_AREA = 1 << 26, MAX_FIELD_WORK = 1 << 29 };
+
+/* What FreeType gave for a character, so that the rest needs no face and can run on any thread. */
+typedef struct {
+    gmm_shape shape;
+    uint8_t *coverage;
+    gmm_rect ink, box; /* from the pen: of the coverage or the shape, and of the whole sprite */
+    bool tangled;
+} glyph;
+
+typedef struct {
+    const gmm_glyph_style *style;
+    bool smooth;
+    glyph *glyphs;
+    gmm_sprite *sprites;
+} batch;
+
+static bool check_side(double side, uint32_t code, gmm_error *err) {
+    return side <= GMM_GLYPH_MAX_SIDE ||
+           gmm_fail(err, "the glyph of U+%04X reaches %.0f pixels; the limit is %d", code, side,
+                    GMM_GLYPH_MAX_SIDE);
+}
+
+static bool check_outline(const gmm_face *face, double scale, uint32_t code, FT_BBox *box,
+                          gmm_error *err) {
+    face->ft.FT_Outline_Get_CBox(&face->face->glyph->outline, box);
+    double across = fmax((double)box->xMax, 0) - fmin((double)box->xMin, 0);
+    double down = fmax((double)box->yMax, 0) - fmin((double)box->yMin, 0);
+    return check_side(fmax(across, down) * scale, code, err);
+}
+
+static uint8_t coverage_at(const FT_Bitmap *bitmap, unsigned x, unsigned y) {
+    int bits = bitmap->pixel_mode == FT_PIXEL_MODE_MONO    ? 1
+               : bitmap->pixel_mode == FT_PIXEL_MODE_GRAY2 ? 2
+               : bitmap->pixel_mode == FT_PIXEL_MODE_GRAY4 ? 4
+                                                           : 8;
+    int byte = bitmap->buffer[(size_t)y * bitmap->pitch + x * bits / 8], full = (1 << bits) - 1;
+    return (uint8_t)((byte >> (8 - bits - x * bits % 8) & full) * 255 / full);
+}
+
+static bool load_coverage(glyph *g, const gmm_face *face, uint32_t code, gmm_error *err) {
+    FT_GlyphSlot slot = face->face->glyph;
+    int mode = face->desc.mode;
+    if (!gmm_face_load_sized(face, code, err))
+        return false;
+    if (slot->format == FT_GLYPH_FORMAT_OUTLINE) {
+        FT_BBox box;
+        if (!check_outline(face, 1.0 / 64, code, &box, err))
+            return false;
+        /* Some pixel fonts stand their blocks between the pixels. */
+        if (mode == GMM_FACE_BLOCKS)
+            face->ft.FT_Outline_Translate(&slot->outline, ((box.xMin + 32) & -64) - box.xMin,
+                                          ((box.yMin + 32) & -64) - box.yMin);
+        if (face->ft.FT_Render_Glyph(slot, mode == GMM_FACE_SMOOTH ? FT_RENDER_MODE_NORMAL
+                                                                   : FT_RENDER_MODE_MONO))
+            return gmm_fail(err, "the glyph of U+%04X cannot be drawn", code);
+    }
+    const FT_Bitmap *bitmap = &slot->bitmap;
+    if (!bitmap->buffer || bitmap->pitch <= 0)
+        return true;
+    g->ink =
+        (gmm_rect){slot->bitmap_left, -slot->bitmap_top, (int)bitmap->width, (int)bitmap->rows};
+    g->coverage = gmm_alloc(bitmap->width, bitmap->rows);
+    for (unsigned y = 0; y < bitmap->rows; y++)
+        for (unsigned x = 0; x < bitmap->width; x++)
+            g->coverage[(size_t)y * bitmap->width + x] = coverage_at(bitmap, x, y);
+    return true;
+}
+
+static bool load_shape(glyph *g, const gmm_face *face, uint32_t code, double reach,
+                       gmm_error *err) {
+    FT_BBox box;
+    if (!gmm_shape_load(&g->shape, face, code, err) ||
+        !check_outline(face, face->scale, code, &box, err))
+        return false;
+    double work = 0;
+    for (size_t i = 0; i < g->shape.count; i++) {
+        gmm_shape_point step = gmm_shape_minus(g->shape.items[i].to, g->shape.items[i].from);
+        work += (fabs(step.x) + 2 * reach) * (fabs(step.y) + 2 * reach);
+    }
+    if (work > MAX_FIELD_WORK)
+        return gmm_fail(err, "the glyph of U+%04X is too intricate for this size", code);
+    if (!g->coverage && g->shape.count) {
+        int left = (int)floor((double)box.xMin * face->scale),
+            top = (int)floor((double)-box.yMax * face->scale);
+        g->ink = (gmm_rect){left, top, (int)ceil((double)box.xMax * face->scale) - left,
+                            (int)ceil((double)-box.yMin * face->scale) - top};
+    }
+    return true;
+}
+
+static int outline_pixels(const gmm_glyph_style *style) {
+    return style->outline.a ? (int)ceilf(style->outline_width) : 0;
+}
+
+/* The ink's rectangle with room for all that is drawn round it. */
+static gmm_rect whole_box(gmm_rect ink, const gmm_glyph_style *style) {
+    if (ink.width == 0 || ink.height == 0)
+        return (gmm_rect){0, 0, 1, 1};
+    bool shadowed = !style->field && style->shadow.a;
+    int margin = style->field ? (style->range + 1) / 2
+                              : outline_pixels(style) + (shadowed ? style->shadow_blur : 0);
+    int dx = shadowed ? style->shadow_offset[0] : 0, dy = shadowed ? style->shadow_offset[1] : 0;
+    return (gmm_rect){ink.x - margin + GMM_MIN(dx, 0), ink.y - margin + GMM_MIN(dy, 0),
+                      ink.width + 2 * margin + abs(dx), ink.height + 2 * margin + abs(dy)};
+}
+
+/* Replaces each value by the largest, or by a tent-weighted mean, of those within the radius. */
+static void spread(uint8_t *values, gmm_rect box, int radius, bool largest) {
+    uint8_t *line = gmm_alloc(GMM_MAX(box.width, box.height), 1);
+    for (int pass = 0; radius > 0 && pass < 2; pass++) {
+        int length = pass ? box.height : box.width, lines = pass ? box.width : box.height;
+        size_t step = pass ? box.width : 1, line_step = pass ? 1 : box.width;
+        for (int l = 0; l < lines; l++) {
+            uint8_t *first = values + l * line_step;
+            for (int i = 0; i < length; i++)
+                line[i] = first[i * step];
+            for (int i = 0, weights = (radius + 1) * (radius + 1); i < length; i++) {
+                int most = 0, sum = 0;
+                for (int k = GMM_MAX(i - radius, 0); k <= GMM_MIN(i + radius, length - 1); k++) {
+                    most = GMM_MAX(most, line[k]);
+                    sum += line[k] * (radius + 1 - abs(k - i));
+                }
+                first[i * step] = (uint8_t)(largest ? most : (sum + weights / 2) / weights);
+            }
+        }
+    }
+    free(line);
+}
+
+static void lay_over(const gmm_image *image, const uint8_t *coverage, gmm_pixel color, int dx,
+                     int dy) {
+    size_t area = gmm_image_area(image);
+    gmm_image layer = {image->width, image->height, GMM_NEW(gmm_pixel, area)};
+    for (size_t i = 0; i < area; i++)
+        layer.pixels[i] =
+            (gmm_pixel){color.r, color.g, color.b, (uint8_t)((coverage[i] * color.a + 127) / 255)};
+    gmm_image_blit(image, &layer, dx, dy, GMM_BLIT_OVER);
+    free(layer.pixels);
+}
+
+/* A smooth glyph's outline is round, and that of a pixel font is square. */
+static void widen(uint8_t *coverage, const glyph *g, const batch *b) {
+    if (!b->smooth) {
+        spread(coverage, g->box, outline_pixels(b->style), true);
+        return;
+    }
+    float width = b->style->outline_width,
+          *distances = gmm_field_distances(&g->shape, g->box, width + 1);
+    for (size_t i = 0; i < (size_t)g->box.width * g->box.height; i++)
+        coverage[i] = GMM_MAX(coverage[i], gmm_byte(distances[i] + width + 0.5F));
+    free(distances);
+}
+
+static void paint_picture(const gmm_image *image, const glyph *g, const batch *b) {
+    const gmm_glyph_style *style = b->style;
+    size_t area = gmm_image_area(image);
+    uint8_t *fill = gmm_alloc(area, 1);
+    for (int y = 0; g->coverage && y < g->ink.height; y++)
+        memcpy(fill + (size_t)(g->ink.y - g->box.y + y) * image->width + g->ink.x - g->box.x,
+               g->coverage + (size_t)y * g->ink.width, g->ink.width);
+    uint8_t *wide = gmm_copy(fill, area);
+    if (style->outline.a)
+        widen(wide, g, b);
+    if (style->shadow.a) {
+        uint8_t *soft = gmm_copy(wide, area);
+        spread(soft, g->box, style->shadow_blur, false);
+        lay_over(image, soft, style->shadow, style->shadow_offset[0], style->shadow_offset[1]);
+        free(soft);
+    }
+    if (style->outline.a)
+        lay_over(image, wide, style->outline, 0, 0);
+    lay_over(image, fill, style->color, 0, 0);
+    free(wide);
+    free(fill);
+}
+
+static void paint_single_field(const gmm_image *image, const glyph *g, int range) {
+    float *distances = gmm_field_distances(&g->shape, g->box, range / 2.0);
+    for (size_t i = 0; i < gmm_image_area(image); i++)
+        image->pixels[i] = (gmm_pixel){255, 255, 255, gmm_byte(distances[i] / (float)range + 0.5F)};
+    free(distances);
+}
+
+static void paint(void *context, size_t index) {
+    const batch *b = context;
+    glyph *g = &b->glyphs[index];
+    gmm_image image = gmm_sprite_layer(&b->sprites[index], 0);
+    g->tangled = !gmm_shape_merge(&g->shape);
+    if (g->tangled || g->ink.width == 0 || g->ink.height == 0)
+        return;
+    if (b->style->field == GMM_GLYPH_MSDF)
+        gmm_field_paint_multi(&image, &g->shape, g->box, b->style->range);
+    else if (b->style->field == GMM_GLYPH_SDF)
+        paint_single_field(&image, g, b->style->range);
+    else
+        paint_picture(&image, g, b);
+}
+
+static bool load(const batch *b, size_t index, const gmm_face *face, uint32_t code,
+                 gmm_error *err) {
+    const gmm_glyph_style *style = b->style;
+    glyph *g = &b->glyphs[index];
+    gmm_sprite *sprite = &b->sprites[index];
+    double reach = 2 + (style->field ? style->range / 2.0 : style->outline_width);
+    if (!style->field && !load_coverage(g, face, code, err))
+        return false;
+    if ((style->field || (b->smooth && style->outline.a)) && !load_shape(g, face, code, reach, err))
+        return false;
+    g->box = whole_box(g->ink, style);
+    if (!gmm_sprite_create(sprite, g->box.width, g->box.height, err))
+        return false;
+    sprite->info.has_pivot = true;
+    sprite->info.pivot_x = (float)-g->box.x;
+    sprite->info.pivot_y = (float)-g->box.y;
+    return true;
+}
+
+bool gmm_glyphs_draw(gmm_sprite *sprites, const gmm_face *face, const uint32_t *codes, size_t count,
+                     const gmm_glyph_style *style, gmm_pool *pool, gmm_error *err) {
+    batch b = {style, face->desc.mode == GMM_FACE_SMOOTH, GMM_NEW(glyph, count), sprites};
+    bool ok = true;
+    for (size_t i = 0, area = 0; ok && i < count; i++) {
+        ok = load(&b, i, face, codes[i], err);
+        area += (size_t)sprites[i].info.width * sprites[i].info.height;
+        if (ok && area > MAX_AREA)
+            ok = gmm_fail(err, "the glyphs up to U+%04X are far larger than the font's size",
+                          codes[i]);
+    }
+    if (ok)
+        gmm_pool_for(pool, count, paint, &b);
+    for (size_t i = 0; i < count; i++) {
+        if (ok && b.glyphs[i].tangled)
+            ok = gmm_fail(err, "the contours of U+%04X cross each other too often", codes[i]);
+        free(b.glyphs[i].shape.items);
+        free(b.glyphs[i].coverage);
+    }
+    free(b.glyphs);
+    return ok;
+}
