@@ -127,7 +127,8 @@ static float measure_grain(const gmm_keying *k, const gmm_mark_list *outline) {
 static void unmix_rings(edge_job *job, gmm_pool *pool) {
     const gmm_keying *k = job->k;
     gmm_mark_list next = {0};
-    for (int depth = 0; depth < k->desc->soft; depth++) {
+    int deepest = k->desc->soft == GMM_KEY_AUTO ? GMM_KEY_FITTED_SOFT : k->desc->soft;
+    for (int depth = 0; depth < deepest; depth++) {
         gmm_pool_for(pool, (job->ring.count + BATCH - 1) / BATCH, unmix_batch, job);
         next.count = 0;
         for (size_t i = 0; i < job->ring.count; i++) {
@@ -177,6 +178,8 @@ static void unmix_tiles(edge_job *job, gmm_pool *pool) {
 void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {
     edge_job job = {.k = k};
     find_outline(k, &job.ring);
+    for (size_t i = 0; i < job.ring.count; i++)
+        GMM_PUSH(k->outline, job.ring.items[i]);
     k->smeared = is_smeared(k, &job.ring);
     k->grain = measure_grain(k, &job.ring);
     gmm_mark_list gaps = {0};

@@ -61,7 +61,11 @@ static size_t tally(const gmm_image *image, const gmm_key_span *spans, gmm_key_r
 bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {
     const gmm_image *src = k->src;
     const gmm_key_desc *desc = k->desc;
-    if (!gmm_screen_find(&k->screen, src, desc->color, err))
+    if (gmm_key_chroma(gmm_key_rgb(desc->color)) < 32)
+        k->board = gmm_board_find(src);
+    if (k->board.square)
+        k->screen = gmm_screen_of_grey(src, (float)(k->board.dark + k->board.light) / 2);
+    else if (!gmm_screen_find(&k->screen, src, desc->color, err))
         return false;
     k->stride = src->width + 2 * GMM_MARK_MARGIN;
     k->tolerance =
@@ -70,11 +74,20 @@ bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {
     uint8_t *marks = memset(gmm_realloc(NULL, size, 1), GMM_MARK_OUTSIDE, size);
     k->marks = marks + (size_t)GMM_MARK_MARGIN * (k->stride + 1);
     k->spans = GMM_NEW(gmm_key_span, src->height);
-    gmm_pool_for(pool, (src->height + BAND - 1) / BAND, mark_band, k);
+    if (k->board.square)
+        gmm_board_mark(k);
+    else
+        gmm_pool_for(pool, (src->height + BAND - 1) / BAND, mark_band, k);
     if (desc->holes == GMM_KEY_NO || (desc->holes == GMM_KEY_AUTO && k->screen.neutral))
         gmm_key_restore_holes(k);
+    if (k->board.square && gmm_board_restore_plain(k))
+        k->doubts |= GMM_DOUBT_BOARD;
+    if (desc->shadows && k->screen.uneven)
+        gmm_key_clear_cloth(k);
     if (desc->shadows)
         gmm_key_clear_shadows(k);
+    if (desc->holes == GMM_KEY_AUTO && !k->screen.neutral && gmm_key_has_odd_hole(k))
+        k->doubts |= GMM_DOUBT_HOLE;
     if (desc->soft)
         gmm_key_unmix_edges(k, pool);
     return true;
@@ -82,8 +95,74 @@ bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {
 
 void gmm_keying_free(const gmm_keying *k) {
     free(k->marks - (size_t)GMM_MARK_MARGIN * (k->stride + 1));
-    free(k->screen.colors);
+    free(k->screen.field.colors);
+    free(k->outline.items);
     free(k->spans);
+}
+
+static bool key_whole(gmm_keying k, gmm_key_report *report, gmm_pool *pool, gmm_error *err) {
+    const gmm_image *src = k.src, *dst = k.dst;
+    const gmm_key_desc *desc = k.desc;
+    if (!gmm_key_roughly(&k, pool, err)) {
+        gmm_image_blit(dst, src, 0, 0, GMM_BLIT_COPY);
+        *report = (gmm_key_report){desc->color, .border_samples = k.screen.border_samples,
+                                   .border_dropped = k.screen.border_samples};
+        return desc->in_clip && desc->color.a;
+    }
+    if (gmm_key_is_degraded(&k))
+        gmm_key_refine(&k, pool);
+    if (desc->soft == GMM_KEY_AUTO && !k.screen.neutral)
+        gmm_key_unmix_soft(&k, pool);
+    k.doubts |= gmm_key_doubt(&k);
+    for (int i = 0; i < desc->shrink; i++)
+        shrink(dst);
+    gmm_vec3 key = vec3_scale(k.screen.key, 1.0F / 255);
+    *report = (gmm_key_report){{gmm_byte(key.x), gmm_byte(key.y), gmm_byte(key.z), 255},
+                               k.tolerance,
+                               .border_samples = k.screen.border_samples,
+                               .border_dropped = k.screen.border_dropped,
+                               .doubts = k.doubts};
+    size_t solid = tally(dst, k.spans, report);
+    gmm_keying_free(&k);
+    if (solid * 10000 <= gmm_image_area(dst) && !desc->in_clip)
+        return gmm_fail(err, "the picture is all screen (#%02x%02x%02x): nothing would be left",
+                        report->color.r, report->color.g, report->color.b);
+    if (k.doubts & GMM_DOUBT_PATTERN && !desc->color.a)
+        return gmm_fail(
+            err, "found no screen: the backdrop is a pattern, and only part of it is #%02x%02x%02x",
+            report->color.r, report->color.g, report->color.b);
+    return true;
+}
+
+static gmm_image crop(const gmm_image *image, gmm_rect rect) {
+    gmm_image part = {rect.width, rect.height,
+                      gmm_realloc(NULL, (size_t)rect.width * rect.height, sizeof(gmm_pixel))};
+    gmm_image_blit(&part, image, -rect.x, -rect.y, GMM_BLIT_COPY);
+    return part;
+}
+
+/* False if what lies between the bars is not a subject on a screen. */
+static bool key_inside(const gmm_keying *k, gmm_rect inside, gmm_key_report *report,
+                       gmm_pool *pool) {
+    gmm_image parts[4] = {crop(k->src, inside), crop(k->src, inside)};
+    for (int i = 0; k->around && i < 2; i++)
+        parts[2 + i] = crop(&k->around[i], inside);
+    gmm_error ignored;
+    gmm_keying part = {&parts[0], &parts[1], k->around ? parts + 2 : NULL, .desc = k->desc};
+    bool keyed = key_whole(part, report, pool, &ignored) && report->background > 0.1F;
+    /* A margin of the screen's own colour is no bar. */
+    bool at_start = inside.x || inside.y;
+    gmm_pixel bar = k->src->pixels[at_start ? 0 : gmm_image_area(k->src) - 1];
+    keyed &= gmm_key_distance(gmm_key_rgb(bar), gmm_key_rgb(report->color)) > 32;
+    if (keyed) {
+        memset(k->dst->pixels, 0, gmm_image_area(k->dst) * sizeof(gmm_pixel));
+        gmm_image_blit(k->dst, &parts[1], inside.x, inside.y, GMM_BLIT_COPY);
+        float share = (float)gmm_image_area(parts) / (float)gmm_image_area(k->dst);
+        report->background = 1 - (1 - report->background) * share, report->soft *= share;
+    }
+    for (size_t i = 0; i < GMM_COUNT(parts); i++)
+        free(parts[i].pixels);
+    return keyed;
 }
 
 bool gmm_key(const gmm_image *dst, const gmm_image *src, const gmm_image around[2],
@@ -95,27 +174,9 @@ bool gmm_key(const gmm_image *dst, const gmm_image *src, const gmm_image around[
         return true;
     }
     gmm_keying k = {src, dst, around, .desc = desc};
-    if (!gmm_key_roughly(&k, pool, err)) {
-        gmm_image_blit(dst, src, 0, 0, GMM_BLIT_COPY);
-        *report = (gmm_key_report){desc->color, .border_samples = k.screen.border_samples,
-                                   .border_dropped = k.screen.border_samples};
-        return desc->in_clip && desc->color.a;
-    }
-    if (gmm_key_is_degraded(&k))
-        gmm_key_refine(&k, pool);
-    for (int i = 0; i < desc->shrink; i++)
-        shrink(dst);
-    gmm_vec3 key = vec3_scale(k.screen.key, 1.0F / 255);
-    *report = (gmm_key_report){{gmm_byte(key.x), gmm_byte(key.y), gmm_byte(key.z), 255},
-                               k.tolerance,
-                               .border_samples = k.screen.border_samples,
-                               .border_dropped = k.screen.border_dropped};
-    size_t solid = tally(dst, k.spans, report);
-    gmm_keying_free(&k);
-    if (solid * 10000 <= gmm_image_area(dst) && !desc->in_clip)
-        return gmm_fail(err, "the picture is all screen (#%02x%02x%02x): nothing would be left",
-                        report->color.r, report->color.g, report->color.b);
-    return true;
+    gmm_rect inside = gmm_key_inside_bars(src);
+    bool has_bars = inside.width < src->width || inside.height < src->height;
+    return (has_bars && key_inside(&k, inside, report, pool)) || key_whole(k, report, pool, err);
 }
 
 void gmm_key_override(const gmm_image *dst, const gmm_image *mask, const gmm_image *source) {

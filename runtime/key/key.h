@@ -13,7 +13,7 @@ enum { GMM_KEY_FITTED_SOFT = 4 }; /* the depth of edge that the networks were fi
     FIELD(gmm_pixel, color) /* roughly the screen's; clear to find it from the border */           \
     FIELD(float, tolerance) /* colours this near the screen are screen; 0 follows its noise */     \
     FIELD(float, despill)   /* 0..1 */                                                             \
-    FIELD(int, soft)        /* how many pixels deep an edge may be translucent */                  \
+    FIELD(int, soft)        /* how many pixels deep an edge may be translucent, or auto */         \
     FIELD(int, shrink)      /* pixels */                                                           \
     FIELD(int, holes)       /* whether to clear them; auto does unless the screen is neutral */    \
     FIELD(int, shadows)     /* whether to clear those cast on the ground */                        \
@@ -24,11 +24,22 @@ typedef struct {
     GMM_KEY_OPTIONS(GMM_KEY_MEMBER)
 } gmm_key_desc;
 
+/* Why a result may be wrong. key/doubts.lua words them, in this order. */
+enum {
+    GMM_DOUBT_BACKDROP = 1, /* much of the border or of the picture is left */
+    GMM_DOUBT_PATTERN = 2,  /* the border is left in pieces */
+    GMM_DOUBT_HOLE = 4,
+    GMM_DOUBT_TINTED = 8, /* what is left has nearly the screen's colour */
+    GMM_DOUBT_SHEER = 16, /* much of the subject became translucent */
+    GMM_DOUBT_BOARD = 32, /* the subject runs into a checkerboard of its own tone */
+};
+
 typedef struct {
     gmm_pixel color; /* clear if the picture already had alpha, and was left alone */
     float tolerance;
     float background, soft; /* the shares of clear and of translucent pixels */
     int border_samples, border_dropped;
+    int doubts;
 } gmm_key_report;
 
 /* dst has src's size. Fails if there is no screen, or nothing else. around is NULL, or the frames

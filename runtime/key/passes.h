@@ -24,16 +24,26 @@ typedef struct {
     int from, to;
 } gmm_key_span;
 
+/* A painted checkerboard: its two greys, and the side of a square, which is 0 if there is none. */
+typedef struct {
+    int dark, light, square;
+} gmm_board;
+
+enum { GMM_TONE_DARK = 1, GMM_TONE_LIGHT = 2, GMM_TONE_BETWEEN = 4 };
+
 typedef struct {
     const gmm_image *src, *dst, *around;
     const gmm_key_desc *desc;
     gmm_screen screen;
+    gmm_board board;
     float tolerance;
     uint8_t *marks; /* the first pixel's */
     int stride;
-    gmm_key_span *spans; /* by row */
-    bool smeared;        /* colour has half the resolution of luma */
-    float grain;         /* how rough the screen is beside the subject, from noise or ringing */
+    gmm_key_span *spans;   /* by row */
+    gmm_mark_list outline; /* the pixels that touch the screen */
+    bool smeared;          /* colour has half the resolution of luma */
+    float grain;           /* how rough the screen is beside the subject, from noise or ringing */
+    int doubts;
 } gmm_keying;
 
 /* Every pass up to the refinement. Given the pictures and desc, it fills in the rest of k, which on
@@ -43,6 +53,23 @@ void gmm_keying_free(const gmm_keying *k);
 
 static inline gmm_pixel *gmm_marked_pixel(const gmm_keying *k, const gmm_image *image, int at) {
     return gmm_image_at(image, at % k->stride, at / k->stride);
+}
+
+static inline gmm_vec3 gmm_marked_color(const gmm_keying *k, int at) {
+    return gmm_key_rgb(*gmm_marked_pixel(k, k->src, at));
+}
+
+static inline gmm_vec3 gmm_marked_screen(const gmm_keying *k, int at) {
+    return gmm_screen_at(&k->screen, at % k->stride, at / k->stride);
+}
+
+static inline bool gmm_mark_is_kept(const gmm_keying *k, int at) {
+    return !(k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE));
+}
+
+static inline void gmm_key_clear(const gmm_keying *k, int at) {
+    k->marks[at] |= GMM_MARK_CLEAR;
+    *gmm_marked_pixel(k, k->dst, at) = (gmm_pixel){0};
 }
 
 /* side is 0..3. */
@@ -94,6 +121,30 @@ GMM_SIMD_DECLARE(void, gmm_key_mark_row, const gmm_keying *k, int y);
 void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list);
 /* Marks the cracks that lead in from the outline, and appends them to it. */
 void gmm_key_follow_cracks(const gmm_keying *k, gmm_mark_list *outline);
+/* Makes part of a row subject again. */
+void gmm_key_restore(const gmm_keying *k, int y, gmm_key_span span);
+/* All of them, but for those that show a checkerboard. */
 void gmm_key_restore_holes(const gmm_keying *k);
+/* Whether a hole seems to have been cut in clothes. */
+bool gmm_key_has_odd_hole(const gmm_keying *k);
 void gmm_key_clear_shadows(const gmm_keying *k);
 void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool);
+/* Clears creases, shadows and specks on an uneven screen. */
+void gmm_key_clear_cloth(const gmm_keying *k);
+/* Finds where the screen shows through further in than an edge reaches, and unmixes it. */
+void gmm_key_unmix_soft(gmm_keying *k, gmm_pool *pool);
+/* The doubts that the finished picture raises. */
+int gmm_key_doubt(const gmm_keying *k);
+
+/* The whole picture, if it has no bars. */
+gmm_rect gmm_key_inside_bars(const gmm_image *image);
+
+gmm_board gmm_board_find(const gmm_image *image);
+/* 0 for a pixel that cannot be the board. */
+int gmm_board_tone(const gmm_board *board, gmm_pixel pixel);
+/* 0 also unless its neighbours are clear, and have the same tone. */
+int gmm_board_solid_tone(const gmm_keying *k, int x, int y);
+/* In place of marking the rows. */
+void gmm_board_mark(const gmm_keying *k);
+/* Gives back what has one tone over more than a square. False if nothing has. */
+bool gmm_board_restore_plain(const gmm_keying *k);

@@ -1,4 +1,4 @@
-/* Decisions about whole regions: holes, cast shadows and cracks. */
+/* Decisions about whole regions: cast shadows and cracks. */
 #include <string.h>
 
 #include "key/passes.h"
@@ -41,25 +41,6 @@ static bool touches(const gmm_keying *k, const gmm_mark_list *region, int reach,
     return false;
 }
 
-static bool is_clear(const gmm_keying *k, int at) {
-    return k->marks[at] & GMM_MARK_CLEAR;
-}
-
-void gmm_key_restore_holes(const gmm_keying *k) {
-    gmm_mark_list region = {0};
-    for (int at = 0; at < k->src->height * k->stride; at++) {
-        if (!flood(k, at, is_clear, &region) || touches(k, &region, 1, GMM_MARK_OUTSIDE))
-            continue;
-        for (size_t i = 0; i < region.count; i++) {
-            k->marks[region.items[i]] = 0;
-            k->spans[region.items[i] / k->stride] = (gmm_key_span){0, k->src->width};
-            *gmm_marked_pixel(k, k->dst, region.items[i]) =
-                *gmm_marked_pixel(k, k->src, region.items[i]);
-        }
-    }
-    free(region.items);
-}
-
 static int light_at(const gmm_keying *k, int at) {
     gmm_pixel p = *gmm_marked_pixel(k, k->src, at);
     return GMM_MAX(GMM_MAX(p.r, p.g), p.b);
@@ -99,10 +80,8 @@ static void clear_shadow(const gmm_keying *k, gmm_mark_list *region) {
                     GMM_PUSH(*region, next);
                 }
             }
-    for (size_t i = 0; i < region->count; i++) {
-        k->marks[region->items[i]] |= GMM_MARK_CLEAR;
-        *gmm_marked_pixel(k, k->dst, region->items[i]) = (gmm_pixel){0};
-    }
+    for (size_t i = 0; i < region->count; i++)
+        gmm_key_clear(k, region->items[i]);
 }
 
 /* Clothes can have the screen's hue as well. A shadow is beside the screen, in the lowest quarter

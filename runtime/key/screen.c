@@ -2,7 +2,7 @@
    cells that the subject hides are filled in from those around. */
 #include "key/screen.h"
 
-#include "core/memory.h"
+#include <string.h>
 
 enum {
     CELLS_ACROSS = 64,
@@ -12,42 +12,35 @@ enum {
     HINT_REACH = 100,
     MAX_ROUGHNESS = 26
 };
-enum { UNSEEN, QUEUED, KNOWN };
 
 typedef struct {
     gmm_screen *screen;
+    const gmm_color_grid *grid; /* the cells as they are seen */
     float *roughness;
-    uint8_t *state;
+    gmm_vec3 *trail; /* the colours that the flood met on its way to each cell, fading */
+    bool *known, *barred;
     GMM_LIST(int) border, queue;
 } survey;
 
 static void sample_cells(survey *s, const gmm_image *image) {
-    const gmm_screen *screen = s->screen;
-    for (int i = 0; i < screen->columns * screen->rows; i++) {
-        int column = i % screen->columns, row = i / screen->columns;
+    const gmm_color_grid *grid = s->grid;
+    for (int i = 0; i < gmm_grid_count(grid); i++) {
+        int column = i % grid->columns, row = i / grid->columns;
         gmm_vec3 sum = {0};
         float squares = 0;
         for (int tap = 0; tap < TAPS * TAPS; tap++) {
-            int x = column * screen->cell + (2 * (tap % TAPS) + 1) * screen->cell / (2 * TAPS);
-            int y = row * screen->cell + (2 * (tap / TAPS) + 1) * screen->cell / (2 * TAPS);
+            int x = column * grid->cell + (2 * (tap % TAPS) + 1) * grid->cell / (2 * TAPS);
+            int y = row * grid->cell + (2 * (tap / TAPS) + 1) * grid->cell / (2 * TAPS);
             gmm_vec3 color = gmm_key_rgb(
                 *gmm_image_at(image, GMM_MIN(x, image->width - 1), GMM_MIN(y, image->height - 1)));
             sum = vec3_add(sum, color);
             squares += vec3_dot(color, color);
         }
-        gmm_vec3 mean = screen->colors[i] = vec3_scale(sum, 1.0F / (TAPS * TAPS));
+        gmm_vec3 mean = grid->colors[i] = vec3_scale(sum, 1.0F / (TAPS * TAPS));
         s->roughness[i] = sqrtf(GMM_MAX(squares / (TAPS * TAPS) - vec3_dot(mean, mean), 0));
-        if (!column || !row || column == screen->columns - 1 || row == screen->rows - 1)
+        if (!column || !row || column == grid->columns - 1 || row == grid->rows - 1)
             GMM_PUSH(s->border, i);
     }
-}
-
-static float brightest(gmm_vec3 c) {
-    return GMM_MAX(GMM_MAX(c.x, c.y), c.z);
-}
-
-static float dimmest(gmm_vec3 c) {
-    return GMM_MIN(GMM_MIN(c.x, c.y), c.z);
 }
 
 /* The light may have dimmed. */
@@ -59,21 +52,20 @@ static bool fits_hint(gmm_vec3 color, gmm_vec3 hint) {
 /* The border cell that most others resemble, or -1. Subjects stand on the bottom edge and screens
    are vivid, so the bottom counts less and vivid colours more. */
 static int vote(const survey *s, gmm_pixel hint) {
-    const gmm_screen *screen = s->screen;
-    int winner = -1, bottom = screen->columns * (screen->rows - 1);
+    int winner = -1, bottom = s->grid->columns * (s->grid->rows - 1);
     float best = 0;
     for (size_t i = 0; i < s->border.count; i++) {
         int cell = s->border.items[i];
-        gmm_vec3 color = screen->colors[cell];
+        gmm_vec3 color = s->grid->colors[cell];
         if (s->roughness[cell] > MAX_ROUGHNESS || (hint.a && !fits_hint(color, gmm_key_rgb(hint))))
             continue;
         float votes = 0; /* from a sample; an odd stride takes in both sides */
         for (size_t j = 0; j < s->border.count; j += s->border.count / 64 | 1) {
             int other = s->border.items[j];
-            float likeness = ALIKE - gmm_key_distance(color, screen->colors[other]);
+            float likeness = ALIKE - gmm_key_distance(color, s->grid->colors[other]);
             votes += GMM_MAX(likeness, 0) * (other >= bottom ? 0.4F : 1);
         }
-        votes *= 64 + brightest(color) - dimmest(color);
+        votes *= 64 + gmm_key_chroma(color);
         if (votes > best)
             best = votes, winner = cell;
     }
@@ -86,104 +78,179 @@ static int compare_floats(const void *a, const void *b) {
 
 static void describe(survey *s, int winner) {
     gmm_screen *screen = s->screen;
-    gmm_vec3 key = screen->key = screen->colors[winner];
-    float middle = (brightest(key) + dimmest(key)) / 2;
-    screen->strong[0] = key.x > middle;
-    screen->strong[1] = key.y > middle;
-    screen->strong[2] = key.z > middle;
-    screen->neutral = brightest(key) - dimmest(key) < 48;
+    gmm_vec3 key = screen->key = s->grid->colors[winner];
+    /* A green that leans to blue still tints hair green, and not cyan. */
+    float high = vec3_largest(key) - 0.28F * gmm_key_chroma(key);
+    screen->strong[0] = key.x > high;
+    screen->strong[1] = key.y > high;
+    screen->strong[2] = key.z > high;
+    bool dim_green = key.y > 1.5F * GMM_MAX(key.x, key.z) + 10;
+    screen->neutral = gmm_key_chroma(key) < 48 && !dim_green;
     float *roughness = GMM_NEW(float, s->border.count);
     size_t count = 0;
     for (size_t i = 0; i < s->border.count; i++)
-        if (gmm_key_distance(screen->colors[s->border.items[i]], key) < ALIKE)
+        if (gmm_key_distance(s->grid->colors[s->border.items[i]], key) < ALIKE &&
+            s->roughness[s->border.items[i]] <= MAX_ROUGHNESS)
             roughness[count++] = s->roughness[s->border.items[i]];
     qsort(roughness, count, sizeof *roughness, compare_floats);
     screen->noise = roughness[count / 2];
     free(roughness);
 }
 
-static int neighbour(const gmm_screen *screen, int cell, int side) {
-    int x = cell % screen->columns + (side == 0) - (side == 1);
-    int y = cell / screen->columns + (side == 2) - (side == 3);
-    return x < 0 || y < 0 || x >= screen->columns || y >= screen->rows ? -1
-                                                                       : y * screen->columns + x;
+static float step_of(const gmm_screen *screen) {
+    return (screen->neutral ? 5 : 11) + screen->noise;
 }
 
-static void admit(survey *s, int cell, float limit, gmm_vec3 like) {
-    if (cell < 0 || s->state[cell] || s->roughness[cell] > s->screen->noise * 1.5F + 5 ||
-        gmm_key_distance(s->screen->colors[cell], like) > limit)
-        return;
-    s->state[cell] = KNOWN;
+static bool is_smooth(const survey *s, int cell) {
+    return s->roughness[cell] <= s->screen->noise * 1.5F + 5;
+}
+
+/* Small steps add up, and lead down a soft edge into the subject. Light changes more slowly than
+   that, and never takes a screen's hue away. */
+static bool has_strayed(const survey *s, gmm_vec3 color, gmm_vec3 trail) {
+    const gmm_screen *screen = s->screen;
+    if (screen->neutral)
+        return gmm_key_distance(color, trail) > 3 * step_of(screen);
+    float light = vec3_largest(color);
+    return light < 0.75F * vec3_largest(trail) || gmm_key_chroma(color) < 16 ||
+           gmm_key_off_shade(color, trail) > 3 + 0.1F * light;
+}
+
+static void admit(survey *s, int cell, gmm_vec3 trail) {
+    s->known[cell] = true;
+    s->trail[cell] = vec3_mix(trail, s->grid->colors[cell], 0.25F);
     GMM_PUSH(s->queue, cell);
 }
 
-static void flood(survey *s) {
-    const gmm_screen *screen = s->screen;
-    float step = (screen->neutral ? 5 : 11) + screen->noise;
-    for (size_t i = 0; i < s->border.count; i++)
-        admit(s, s->border.items[i], step * 1.5F, screen->key);
-    for (size_t i = 0; i < s->queue.count; i++)
-        for (int side = 0, cell = s->queue.items[i]; side < 4; side++)
-            admit(s, neighbour(screen, cell, side), step, screen->colors[cell]);
+/* Spreads from the queue's cells, starting at first. */
+static void flood(survey *s, size_t first) {
+    const gmm_vec3 *colors = s->grid->colors;
+    float step = step_of(s->screen);
+    for (size_t i = first; i < s->queue.count; i++)
+        for (int side = 0, cell = s->queue.items[i]; side < 4; side++) {
+            int next = gmm_grid_beside(s->grid, cell, side);
+            if (next < 0 || s->known[next] || s->barred[next] || !is_smooth(s, next) ||
+                gmm_key_distance(colors[next], colors[cell]) > step)
+                continue;
+            s->barred[next] = has_strayed(s, colors[next], s->trail[cell]);
+            if (!s->barred[next])
+                admit(s, next, s->trail[cell]);
+        }
 }
 
-static gmm_vec3 mean_around(const survey *s, int cell) {
-    gmm_vec3 sum = {0};
-    float count = 0;
-    for (int side = 0; side < 4; side++) {
-        int other = neighbour(s->screen, cell, side);
-        if (other >= 0 && s->state[other] == KNOWN)
-            sum = vec3_add(sum, s->screen->colors[other]), count++;
+static void flood_from_border(survey *s) {
+    for (size_t i = 0; i < s->border.count; i++) {
+        int cell = s->border.items[i];
+        gmm_vec3 color = s->grid->colors[cell];
+        if (is_smooth(s, cell) &&
+            gmm_key_distance(color, s->screen->key) <= 1.5F * step_of(s->screen))
+            admit(s, cell, color);
     }
-    return vec3_scale(sum, 1 / count);
+    flood(s, 0);
 }
 
-static void fill_hidden(survey *s) {
-    size_t seen = s->queue.count;
-    for (size_t i = 0; i < s->queue.count; i++) {
+/* The border tells, since a soft subject makes the middle uneven too. */
+static bool is_uneven(const survey *s) {
+    const gmm_screen *screen = s->screen;
+    size_t alike = 0, unlike = 0;
+    for (size_t i = 0; !screen->neutral && i < s->border.count; i++) {
+        int cell = s->border.items[i];
+        gmm_vec3 color = s->grid->colors[cell];
+        if (s->known[cell] || gmm_screen_is_shade(screen, color, screen->key))
+            ++*(gmm_key_distance(color, screen->key) > 8 ? &unlike : &alike);
+    }
+    return unlike * 8 > alike;
+}
+
+static void fill_field(const survey *s) {
+    memcpy(s->screen->field.colors, s->grid->colors, gmm_grid_count(s->grid) * sizeof(gmm_vec3));
+    gmm_grid_fill(&s->screen->field, s->known);
+}
+
+static bool is_level(const survey *s, int cell) {
+    int alike = 0;
+    for (int side = 0; side < 4; side++) {
+        int other = gmm_grid_beside(s->grid, cell, side);
+        alike += other < 0 || (is_smooth(s, other) &&
+                               gmm_key_distance(s->grid->colors[other], s->grid->colors[cell]) <
+                                   step_of(s->screen));
+    }
+    return alike == 4;
+}
+
+/* Goes on beyond folds, in shadows and where the subject cuts the cloth off. */
+static void flood_other_shades(survey *s) {
+    size_t first = s->queue.count;
+    fill_field(s);
+    for (int cell = 0; cell < gmm_grid_count(s->grid); cell++) {
+        gmm_vec3 color = s->grid->colors[cell];
+        if (!s->known[cell] && is_smooth(s, cell) &&
+            gmm_screen_is_shade(s->screen, color, s->screen->field.colors[cell]) &&
+            is_level(s, cell))
+            admit(s, cell, color);
+    }
+    flood(s, first);
+}
+
+/* Gives back the faint start of a soft edge, which the flood entered before it was stopped. */
+static void retreat(const survey *s) {
+    const gmm_screen *screen = s->screen;
+    for (size_t i = s->queue.count; i--;) {
         int cell = s->queue.items[i];
-        if (i >= seen)
-            s->screen->colors[cell] = mean_around(s, cell);
-        s->state[cell] = KNOWN;
-        for (int side = 0; side < 4; side++) {
-            int other = neighbour(s->screen, cell, side);
-            if (other >= 0 && s->state[other] == UNSEEN) {
-                s->state[other] = QUEUED;
-                GMM_PUSH(s->queue, other);
-            }
+        gmm_vec3 color = s->grid->colors[cell], trail = s->trail[cell];
+        float drift = (screen->uneven ? gmm_key_off_shade : gmm_key_distance)(color, trail) -
+                      0.025F * vec3_largest(color);
+        for (int side = 0; drift > 1 + 0.5F * screen->noise && side < 4; side++) {
+            int other = gmm_grid_beside(s->grid, cell, side);
+            if (other >= 0 && !s->known[other])
+                s->known[cell] = false;
         }
     }
-    for (int pass = 0; pass < 8; pass++)
-        for (size_t i = seen; i < s->queue.count; i++)
-            s->screen->colors[s->queue.items[i]] = mean_around(s, s->queue.items[i]);
+}
+
+gmm_screen gmm_screen_of_grey(const gmm_image *image, float grey) {
+    int side = GMM_MAX(image->width, image->height);
+    gmm_screen screen = {gmm_grid_new(1, 1, side), vec3(grey, grey, grey), .neutral = true,
+                         .border_samples = 1};
+    screen.field.colors[0] = screen.key;
+    return screen;
 }
 
 bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint, gmm_error *err) {
     int cell = GMM_MAX(GMM_MAX(image->width, image->height) / CELLS_ACROSS, MIN_CELL);
-    *screen = (gmm_screen){cell, .columns = (image->width + cell - 1) / cell,
-                           .rows = (image->height + cell - 1) / cell};
-    size_t count = (size_t)screen->columns * screen->rows;
-    screen->colors = GMM_NEW(gmm_vec3, count);
-    survey s = {screen, GMM_NEW(float, count), .state = GMM_NEW(uint8_t, count)};
+    gmm_color_grid seen = gmm_grid_new(image->width, image->height, cell);
+    *screen = (gmm_screen){.field = gmm_grid_new(image->width, image->height, cell)};
+    int count = gmm_grid_count(&seen);
+    survey s = {screen,
+                &seen,
+                GMM_NEW(float, count),
+                GMM_NEW(gmm_vec3, count),
+                .known = GMM_NEW(bool, count),
+                .barred = GMM_NEW(bool, count)};
     sample_cells(&s, image);
     int winner = vote(&s, hint);
     if (winner >= 0) {
         describe(&s, winner);
-        flood(&s);
+        flood_from_border(&s);
+        screen->uneven = s.queue.count && is_uneven(&s);
     }
+    if (screen->uneven)
+        flood_other_shades(&s);
     screen->border_samples = (int)s.border.count;
     for (size_t i = 0; i < s.border.count; i++)
-        screen->border_dropped += s.state[s.border.items[i]] != KNOWN;
+        screen->border_dropped += !s.known[s.border.items[i]];
     bool found =
         s.queue.count && (hint.a || screen->border_dropped * 4 < screen->border_samples * 3);
-    if (found)
-        fill_hidden(&s);
-    else
-        free(screen->colors);
-    free(s.roughness);
-    free(s.state);
-    free(s.border.items);
-    free(s.queue.items);
+    if (found) {
+        retreat(&s);
+        fill_field(&s);
+    } else {
+        free(screen->field.colors);
+    }
+    void *owned[] = {seen.colors, s.roughness,    s.trail,      s.known,
+                     s.barred,    s.border.items, s.queue.items};
+    for (size_t i = 0; i < GMM_COUNT(owned); i++)
+        free(owned[i]);
     if (!found && hint.a)
         return gmm_fail(err, "found no screen near #%02x%02x%02x on the border", hint.r, hint.g,
                         hint.b);

@@ -1,30 +1,24 @@
 /* The screen's colour at every place, also behind the subject. */
 #pragma once
 
-#include "core/memory.h"
-#include "core/vec.h"
+#include "key/grid.h"
 #include "key/key.h"
 
 typedef struct {
-    int cell, columns, rows;
-    gmm_vec3 *colors; /* at the cells' centres; the owner frees it */
-    gmm_vec3 key;     /* its typical colour */
-    bool strong[3];   /* the channels that give it its hue */
-    bool neutral;     /* white, grey or black: it has no hue to spill */
-    float noise;      /* how far a typical pixel of it strays */
+    gmm_color_grid field;
+    gmm_vec3 key;   /* its typical colour */
+    bool strong[3]; /* the channels that give it its hue */
+    bool neutral;   /* white, grey or black: it has no hue to spill */
+    bool uneven;    /* cloth or paint under real light, so it may have creases and shadows */
+    float noise;    /* how far a typical pixel of it strays */
     int border_samples, border_dropped;
 } gmm_screen;
 
+gmm_screen gmm_screen_of_grey(const gmm_image *image, float grey);
 bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint, gmm_error *err);
 
 static inline gmm_vec3 gmm_screen_at(const gmm_screen *screen, int x, int y) {
-    float across = (x + 0.5F) / screen->cell - 0.5F, down = (y + 0.5F) / screen->cell - 0.5F;
-    float u = GMM_CLAMP(across, 0, screen->columns - 1), v = GMM_CLAMP(down, 0, screen->rows - 1);
-    int column = (int)u, row = (int)v, right = column + 1 < screen->columns;
-    const gmm_vec3 *above = screen->colors + (size_t)row * screen->columns + column;
-    const gmm_vec3 *below = above + (row + 1 < screen->rows ? screen->columns : 0);
-    return vec3_mix(vec3_mix(above[0], above[right], u - column),
-                    vec3_mix(below[0], below[right], u - column), v - row);
+    return gmm_grid_at(&screen->field, x, y);
 }
 
 static inline gmm_vec3 gmm_key_rgb(gmm_pixel pixel) {
@@ -34,6 +28,10 @@ static inline gmm_vec3 gmm_key_rgb(gmm_pixel pixel) {
 static inline float gmm_key_distance(gmm_vec3 a, gmm_vec3 b) {
     gmm_vec3 apart = vec3_sub(a, b);
     return sqrtf(vec3_dot(apart, apart));
+}
+
+static inline float gmm_key_chroma(gmm_vec3 color) {
+    return vec3_largest(color) - GMM_MIN(GMM_MIN(color.x, color.y), color.z);
 }
 
 /* How much of the screen's hue a colour has: for green, G - max(R, B). */
@@ -46,4 +44,18 @@ static inline float gmm_screen_spill(const gmm_screen *screen, gmm_vec3 color) {
             weak = channels[i] > weak ? channels[i] : weak;
     }
     return strong - weak;
+}
+
+/* How far a colour is from every brighter or darker shade of another. */
+static inline float gmm_key_off_shade(gmm_vec3 color, gmm_vec3 of) {
+    return gmm_key_distance(color, vec3_scale(of, vec3_dot(color, of) / (vec3_dot(of, of) + 1)));
+}
+
+/* Whether a colour is the screen's, which is `lit` here, under more or less light. The paler the
+   screen, the less its hue sets it apart, and the nearer a colour must be. */
+static inline bool gmm_screen_is_shade(const gmm_screen *screen, gmm_vec3 color, gmm_vec3 lit) {
+    float light = vec3_largest(color), share = light / (vec3_largest(lit) + 1);
+    float full = gmm_screen_spill(screen, lit) * share;
+    return share > 0.28F && gmm_screen_spill(screen, color) > GMM_MAX(0.7F * full, 12) &&
+           gmm_key_off_shade(color, lit) < 2 + screen->noise + 0.25F * full;
 }

@@ -64,7 +64,7 @@ INLINE void mark_lanes(row_job *row, int x, int count, colors screen) {
 }
 
 void GMM_SIMD_NAME(gmm_key_mark_row)(const gmm_keying *k, int y) {
-    int width = k->src->width, span = (2 * k->screen.cell / GMM_GROUP + 1) * GMM_GROUP;
+    int width = k->src->width, span = (2 * k->screen.field.cell / GMM_GROUP + 1) * GMM_GROUP;
     row_job row = {
         gmm_image_at(k->src, 0, y),  gmm_image_at(k->dst, 0, y), k->marks + (size_t)y * k->stride,
         k->tolerance * k->tolerance, k->screen.neutral,          {width, 0}};

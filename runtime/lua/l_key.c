@@ -1,4 +1,5 @@
-/* Keying. A keyed image carries its gmm_key_report as its bytes. */
+/* Keying. A keyed image carries its gmm_key_report as its bytes, and one byte more if it has
+   doubts, which shows in the step's summary without its pixels being made again. */
 #include <string.h>
 
 #include "key/key.h"
@@ -55,7 +56,11 @@ static bool key_among(const gmm_call *call, const gmm_sprite *frames[3], gmm_val
     gmm_key_report report;
     if (!gmm_key(&dst, &src, alike ? around : NULL, &options->desc, &report, call->pool, err))
         return false;
+    if (options->keep || options->drop) /* someone has looked, and answered them */
+        report.doubts = 0;
     gmm_buffer_add(&out->bytes, &report, sizeof report);
+    if (report.doubts)
+        gmm_buffer_add(&out->bytes, "?", 1);
     return apply_mask(call, options->keep, &dst, &src, err) &&
            apply_mask(call, options->drop, &dst, NULL, err);
 }
@@ -80,7 +85,7 @@ static const gmm_field OPTIONS[] = {GMM_KEY_OPTIONS(OPTION){0}};
 static int l_key(lua_State *L) {
     static const gmm_kernel KEY = {"key", run_key, .keep = GMM_KEEP_SUMMARY, .streams = true};
     lua_settop(L, 5);
-    key_options options = {.desc.holes = GMM_KEY_AUTO};
+    key_options options = {.desc = {.soft = GMM_KEY_AUTO, .holes = GMM_KEY_AUTO}};
     gmm_fill(L, 2, &options.desc, OPTIONS);
     options.desc.in_clip = lua_toboolean(L, 3);
     gmm_step *inputs[5] = {gmm_check_step(L, 1)};
@@ -99,9 +104,9 @@ static int l_key(lua_State *L) {
 
 static bool run_report(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const gmm_value *keyed = call->inputs[0];
-    if (!keyed->sprite.pixels || keyed->bytes.size != sizeof(gmm_key_report))
+    if (!keyed->sprite.pixels || keyed->bytes.size - sizeof(gmm_key_report) > 1)
         return gmm_fail(err, "only an image straight from gmm.key has a report");
-    gmm_buffer_add(&out->bytes, keyed->bytes.data, keyed->bytes.size);
+    gmm_buffer_add(&out->bytes, keyed->bytes.data, sizeof(gmm_key_report));
     return true;
 }
 
@@ -110,15 +115,19 @@ static int l_report(lua_State *L) {
     return gmm_push_unary(L, &REPORT, NULL, 0);
 }
 
+static int l_has_doubts(lua_State *L) {
+    gmm_step *step = gmm_check_step(L, 1);
+    lua_pushboolean(L, gmm_step_succeeded(step) &&
+                           gmm_step_summary(step)->byte_count > sizeof(gmm_key_report));
+    return 1;
+}
+
 static int l_read_report(lua_State *L) {
     static const gmm_field FIELDS[] = {
-        GMM_FIELD(gmm_key_report, color),
-        GMM_FIELD(gmm_key_report, tolerance),
-        GMM_FIELD(gmm_key_report, background),
-        GMM_FIELD(gmm_key_report, soft),
-        GMM_FIELD(gmm_key_report, border_samples),
-        GMM_FIELD(gmm_key_report, border_dropped),
-        {0},
+        GMM_FIELD(gmm_key_report, color),          GMM_FIELD(gmm_key_report, tolerance),
+        GMM_FIELD(gmm_key_report, background),     GMM_FIELD(gmm_key_report, soft),
+        GMM_FIELD(gmm_key_report, border_samples), GMM_FIELD(gmm_key_report, border_dropped),
+        GMM_FIELD(gmm_key_report, doubts),         {0},
     };
     return gmm_push_step_record(L, 1, sizeof(gmm_key_report), FIELDS);
 }
@@ -162,6 +171,7 @@ static int l_read_flicker(lua_State *L) {
 int gmm_open_key(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {{"key", l_key},
                                          {"report", l_report},
+                                         {"has_doubts", l_has_doubts},
                                          {"read_report", l_read_report},
                                          {"read_flicker", l_read_flicker},
                                          {"matte", l_matte},

@@ -22,13 +22,18 @@ function key.flicker(before, after) end
 ---@return gmm.Bytes
 function key.report(keyed) end
 
+--- Whether it has been keyed, and its report has doubts. It never waits.
+---@param keyed gmm.Image
+---@return boolean
+function key.has_doubts(keyed) end
+
 --- Alpha as an opaque grey picture.
 ---@param source gmm.Image
 ---@return gmm.Image
 function key.matte(source) end
 
 ---@param report gmm.Bytes what `report` gave
----@return gmm.KeyReport
+---@return table record the fields of a gmm.KeyReport, with `doubts` as bits in place of `warnings`
 function key.read_report(report) end
 
 ---@param flicker gmm.Bytes what `flicker` gave

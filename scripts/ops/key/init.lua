@@ -4,6 +4,7 @@ local OPTIONS = require("ops.key.options")
 local catalog = require("engine.catalog")
 local check = require("engine.check")
 local controls = require("engine.controls")
+local doubts = require("ops.key.doubts")
 local image = require("ops.image")
 local native = require("native.key")
 local sprites = require("engine.set")
@@ -17,6 +18,7 @@ local video = require("ops.video")
 ---@field soft number the share of translucent ones
 ---@field border_samples integer
 ---@field border_dropped integer samples that were not screen
+---@field warnings string[] why the result may be wrong
 
 ---@class gmm.key
 ---@overload fun(subject: gmm.Image|gmm.Set|gmm.Clip, options?: gmm.KeyOptions): any
@@ -34,7 +36,7 @@ end
 ---@param keyed gmm.Image
 ---@return gmm.KeyReport
 function key.report(keyed)
-  return native.read_report(native.report(keyed))
+  return (doubts.report(keyed))
 end
 
 --- Side by side: over black, over white, and the matte.
@@ -100,6 +102,7 @@ end
 local function tweaked(apply, subject, given)
   local item = { kind = "key", name = catalog.name_of(subject) .. ".key", source = subject }
   local keyed = apply(subject, controls(item, OPTIONS, given, image.load))
+  doubts.watch(keyed, catalog.name_of(subject))
   item.value = keyed
   if type(keyed) == "table" and not sprites.is_set(keyed) then
     item.value = function()

@@ -1,0 +1,151 @@
+/* Creases and shadows are too small or too sharp for the screen's field to follow. They have its
+   hue under another light, and so has the soft edge of anything dark. But an edge leads steadily
+   away from the subject and back to the screen's colour, and a crease does not. */
+#include "key/passes.h"
+
+enum { RIM = 2 };    /* pixels beside the subject that are left to the edge passes */
+enum { SPECK = 24 }; /* pixels */
+enum { SHADE = GMM_MARK_VISITED };
+
+static void enter_shade(const gmm_keying *k, int at, gmm_mark_list *shade) {
+    if (k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | SHADE) ||
+        !gmm_screen_is_shade(&k->screen, gmm_marked_color(k, at), gmm_marked_screen(k, at)))
+        return;
+    k->marks[at] |= SHADE;
+    GMM_PUSH(*shade, at);
+}
+
+static gmm_mark_list find_shade(const gmm_keying *k) {
+    gmm_mark_list starts = {0}, shade = {0};
+    for (int y = 0; y < k->src->height; y++)
+        gmm_key_collect(k, y, GMM_MARK_SHADED | GMM_MARK_TINGED, &starts);
+    for (size_t i = 0; i < starts.count; i++)
+        if (gmm_marks_around(k, starts.items[i], 1) & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE))
+            enter_shade(k, starts.items[i], &shade);
+    for (size_t i = 0; i < shade.count; i++)
+        for (int side = 0; side < 4; side++)
+            enter_shade(k, gmm_mark_beside(k, shade.items[i], side), &shade);
+    free(starts.items);
+    return shade;
+}
+
+static float lift_at(const gmm_keying *k, int at) {
+    return gmm_key_distance(gmm_marked_color(k, at), gmm_marked_screen(k, at));
+}
+
+/* The edge passes take a shaded pixel for plain screen, which would hide ringing from them. */
+static void clear_shade(const gmm_keying *k, int at) {
+    k->marks[at] &= ~GMM_MARK_SHADED;
+    k->marks[at] |= lift_at(k, at) > 3 * k->tolerance ? GMM_MARK_SHADED : 0;
+    gmm_key_clear(k, at);
+}
+
+static bool is_other(const gmm_keying *k, int at) {
+    return !(k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | SHADE));
+}
+
+/* A stray pixel in a crease is not the subject. */
+static bool touches_subject(const gmm_keying *k, int at) {
+    for (int side = 0; side < 4; side++) {
+        int step = gmm_mark_beside(k, 0, side);
+        if (is_other(k, at + step) && is_other(k, at + 2 * step))
+            return true;
+    }
+    return false;
+}
+
+static void spare_edges(const gmm_keying *k, const gmm_mark_list *shade) {
+    gmm_mark_list edge = {0};
+    for (size_t i = 0; i < shade->count; i++)
+        if (touches_subject(k, shade->items[i]))
+            GMM_PUSH(edge, shade->items[i]);
+    for (size_t i = 0; i < edge.count; i++)
+        k->marks[edge.items[i]] &= ~SHADE;
+    size_t from = 0;
+    for (int ring = 1; from < edge.count; ring++)
+        for (size_t end = edge.count; from < end; from++) {
+            int at = edge.items[from];
+            float most = ring < RIM ? INFINITY : 0.96F * lift_at(k, at) - 0.5F;
+            for (int side = 0; side < 4; side++) {
+                int next = gmm_mark_beside(k, at, side);
+                if (k->marks[next] & SHADE && lift_at(k, next) < most) {
+                    k->marks[next] &= ~SHADE;
+                    GMM_PUSH(edge, next);
+                }
+            }
+        }
+    free(edge.items);
+}
+
+/* What the deepest part of a crease leaves behind: an island that is all of the screen's hue. */
+static void clear_island(const gmm_keying *k, int start, size_t least, gmm_mark_list *seen) {
+    size_t first = seen->count;
+    bool tinted = true;
+    k->marks[start] |= GMM_MARK_VISITED;
+    GMM_PUSH(*seen, start);
+    for (size_t i = first; i < seen->count; i++) {
+        int at = seen->items[i];
+        gmm_vec3 color = gmm_marked_color(k, at), lit = gmm_marked_screen(k, at);
+        if (gmm_screen_spill(&k->screen, color) * vec3_largest(lit) <=
+            0.35F * gmm_screen_spill(&k->screen, lit) * vec3_largest(color)) {
+            tinted = false; /* the search goes no further into the subject */
+            continue;
+        }
+        for (int side = 0; side < 4; side++) {
+            int next = gmm_mark_beside(k, at, side);
+            if (k->marks[next] & GMM_MARK_QUEUED)
+                tinted = false;
+            if (gmm_mark_is_kept(k, next) && !(k->marks[next] & GMM_MARK_VISITED)) {
+                k->marks[next] |= GMM_MARK_VISITED;
+                GMM_PUSH(*seen, next);
+            }
+        }
+    }
+    size_t area = seen->count - first;
+    tinted &= area >= least && area * 200 < gmm_image_area(k->src);
+    for (size_t i = first; i < seen->count; i++)
+        if (tinted)
+            clear_shade(k, seen->items[i]);
+        else
+            k->marks[seen->items[i]] |= GMM_MARK_QUEUED;
+}
+
+/* Compression rings in specks within a block of the subject, and the edge passes expect them.
+   Creases and shadows are larger. */
+static bool has_creases(const gmm_keying *k, const gmm_mark_list *shade) {
+    size_t solid = 0;
+    for (size_t i = 0; i < shade->count; i++) {
+        int at = shade->items[i];
+        if (!(k->marks[at] & SHADE))
+            continue;
+        bool near_subject = false;
+        for (int j = 0; !near_subject && j < 4 * GMM_MARK_MARGIN; j++) {
+            int step = gmm_mark_beside(k, 0, j % 4) * (j / 4 + 1);
+            near_subject = is_other(k, at + step);
+        }
+        const uint8_t *m = k->marks + at;
+        solid += !near_subject && (m[-1] & m[1] & SHADE || m[-k->stride] & m[k->stride] & SHADE);
+    }
+    return solid > SPECK;
+}
+
+void gmm_key_clear_cloth(const gmm_keying *k) {
+    gmm_mark_list shade = find_shade(k), seen = {0};
+    spare_edges(k, &shade);
+    bool creased = has_creases(k, &shade);
+    for (size_t i = 0; i < shade.count; i++)
+        if (creased && k->marks[shade.items[i]] & SHADE)
+            clear_shade(k, shade.items[i]);
+    for (size_t i = 0; i < shade.count; i++)
+        k->marks[shade.items[i]] &= ~SHADE;
+    for (size_t i = 0; i < shade.count; i++)
+        for (int side = 0; side < 4; side++) {
+            int next = gmm_mark_beside(k, shade.items[i], side);
+            if (gmm_mark_is_kept(k, next) && !(k->marks[next] & GMM_MARK_VISITED))
+                clear_island(k, next, creased ? 1 : SPECK, &seen);
+        }
+    for (size_t i = 0; i < seen.count; i++)
+        k->marks[seen.items[i]] &= ~(GMM_MARK_VISITED | GMM_MARK_QUEUED);
+    free(shade.items);
+    free(seen.items);
+}

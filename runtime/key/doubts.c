@@ -1,0 +1,85 @@
+/* Looks over a sample of the result for signs that it is wrong. */
+#include "key/passes.h"
+
+enum { SAMPLES = 64, GRID = 40 };
+enum { TOP, BOTTOM, LEFT, RIGHT };
+
+typedef struct {
+    int kept, changes, plain;
+} side_survey;
+
+static gmm_pixel on_side(const gmm_image *image, int side, int i) {
+    int width = image->width, height = image->height;
+    int along = (2 * i + 1) * (side < LEFT ? width : height) / (2 * SAMPLES);
+    return *(side < LEFT ? gmm_image_at(image, along, side == TOP ? 0 : height - 1)
+                         : gmm_image_at(image, side == LEFT ? 0 : width - 1, along));
+}
+
+static side_survey survey_side(const gmm_keying *k, int side) {
+    side_survey s = {0};
+    gmm_vec3 usual = gmm_key_rgb(on_side(k->src, side, SAMPLES / 8));
+    for (int i = 0; i < SAMPLES; i++) {
+        bool kept = on_side(k->dst, side, i).a > 127;
+        s.kept += kept;
+        s.changes += i && kept != (on_side(k->dst, side, i - 1).a > 127);
+        s.plain += gmm_key_distance(gmm_key_rgb(on_side(k->src, side, i)), usual) < 40;
+    }
+    return s;
+}
+
+/* Subjects stand on the bottom edge, so it counts only if it is all one floor. */
+static int doubt_border(const gmm_keying *k) {
+    int kept = 0, changes = 0;
+    bool whole_side = false;
+    for (int side = TOP; side <= RIGHT; side++) {
+        side_survey s = survey_side(k, side);
+        if (side == BOTTOM) {
+            whole_side |= s.kept == SAMPLES && s.plain * 3 > SAMPLES * 2;
+        } else {
+            whole_side |= s.kept * 10 > SAMPLES * 9 && s.plain * 3 > SAMPLES * 2;
+            kept += s.kept, changes += s.changes;
+        }
+    }
+    if (changes >= 10 && kept * 10 > 3 * SAMPLES * 3)
+        return GMM_DOUBT_PATTERN;
+    return whole_side || kept * 5 > 3 * SAMPLES * 2 ? GMM_DOUBT_BACKDROP : 0;
+}
+
+/* A flat colour that is not the screen's, but was near enough to be taken for a gap. */
+static bool is_faded_patch(const gmm_keying *k, int at) {
+    bool faded = k->desc->holes == GMM_KEY_AUTO && !k->screen.uneven && gmm_mark_is_kept(k, at);
+    for (int side = 0; faded && side < 4; side++) {
+        int other = at + 4 * gmm_mark_beside(k, 0, side);
+        faded = gmm_mark_is_kept(k, other) &&
+                gmm_key_distance(gmm_marked_color(k, at), gmm_marked_color(k, other)) <
+                    4 + k->screen.noise;
+    }
+    return faded;
+}
+
+static int doubt_subject(const gmm_keying *k) {
+    int seen = 0, tinted = 0, faded = 0;
+    for (int i = 0; i < GRID * GRID; i++) {
+        int x = (2 * (i % GRID) + 1) * k->src->width / (2 * GRID);
+        int y = (2 * (i / GRID) + 1) * k->src->height / (2 * GRID);
+        if (x < k->spans[y].from || x >= k->spans[y].to)
+            continue;
+        gmm_pixel pixel = *gmm_image_at(k->dst, x, y);
+        float spill = gmm_screen_spill(&k->screen, gmm_key_rgb(pixel));
+        seen += pixel.a > 32;
+        faded += pixel.a < 128 && is_faded_patch(k, y * k->stride + x);
+        tinted += !k->screen.neutral && pixel.a > 127 && spill > 16 &&
+                  spill > 0.6F * gmm_screen_spill(&k->screen, gmm_screen_at(&k->screen, x, y));
+    }
+    return (seen * 4 > GRID * GRID * 3 ? GMM_DOUBT_BACKDROP : 0) |
+           (tinted > 3 && tinted * 20 > seen ? GMM_DOUBT_TINTED : 0) |
+           (faded > 3 && faded * 25 > seen ? GMM_DOUBT_HOLE : 0);
+}
+
+int gmm_key_doubt(const gmm_keying *k) {
+    int doubts = doubt_border(k) | doubt_subject(k);
+    /* These options ask for what is near the screen's colour to stay. */
+    if (k->desc->tolerance > 0 || !k->desc->shadows)
+        doubts &= ~GMM_DOUBT_TINTED;
+    return doubts;
+}
