@@ -48,7 +48,7 @@ static void transpose(uint16_t *to, const uint16_t *from, int width, int height)
                 to[(size_t)x * height + y] = from[(size_t)y * width + x];
 }
 
-static void blur(uint16_t *plane, int width, int height, float deviation) {
+void gmm_blur_plane(uint16_t *plane, int width, int height, float deviation) {
     box b = box_for(deviation * deviation / PASSES);
     uint16_t *spare = GMM_NEW(uint16_t, (size_t)width * height);
     for (int turn = 0; turn < 2; turn++) {
@@ -67,7 +67,7 @@ void gmm_drop_shadow(const gmm_image *image, const gmm_drop_shadow_desc *desc) {
         for (int x = GMM_MAX(desc->x, 0); x < GMM_MIN(width + desc->x, width); x++)
             plane[(size_t)y * width + x] = gmm_image_at(image, x - desc->x, y - desc->y)->a * FINE;
     if (desc->blur > 0)
-        blur(plane, width, height, desc->blur / 2);
+        gmm_blur_plane(plane, width, height, desc->blur / 2);
     gmm_image under = {width, 1, GMM_NEW(gmm_pixel, width)};
     for (int y = 0; y < height; y++) {
         gmm_image row = {width, 1, gmm_image_at(image, 0, y)};

@@ -9,5 +9,8 @@ typedef struct {
     float blur; /* twice the standard deviation, as in a browser's canvas */
 } gmm_drop_shadow_desc;
 
+/* Nearly a Gaussian, in place. All beyond the plane counts as 0. */
+void gmm_blur_plane(uint16_t *plane, int width, int height, float deviation);
+
 /* Works in place, so the image needs a margin for it. */
 void gmm_drop_shadow(const gmm_image *image, const gmm_drop_shadow_desc *desc);

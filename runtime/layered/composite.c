@@ -28,7 +28,7 @@ typedef struct {
 } strip;
 
 static bool is_group(const gmm_node *node) {
-    return node->kind == GMM_NODE_GROUP || node->kind == GMM_NODE_THROUGH;
+    return node->kind >= GMM_NODE_GROUP && node->kind <= GMM_NODE_THROUGH;
 }
 
 static int own_planes(const gmm_node *node, int colors) {
@@ -129,8 +129,10 @@ static void draw_group(const strip *s, const gmm_node *node, const gmm_row *unde
     const gmm_row *apart = under + 1;
     set_row(apart, node->kind == GMM_NODE_THROUGH ? under : NULL, part);
     draw_nodes(s, node + 1, node->members, apart, part);
-    if (node->kind == GMM_NODE_GROUP) {
+    if (node->kind != GMM_NODE_THROUGH) {
         GMM_SIMD_CALL(gmm_row_straighten)(apart, apart, part);
+        if (node->kind == GMM_NODE_FILLED)
+            GMM_SIMD_CALL(gmm_row_fill)(apart->alpha + part.from, 1, part.to - part.from);
         blend(s, node, under, apart, mask(s, node, apart->alpha, part));
         return;
     }

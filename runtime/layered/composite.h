@@ -9,11 +9,13 @@
 
 enum { GMM_MOST_NESTED = 128 };
 
-#define GMM_NODE_NAMES "pixels", "matted", "group", "through", "tables", "map", "hsl", "colorize"
+#define GMM_NODE_NAMES                                                                             \
+    "pixels", "matted", "group", "filled", "through", "tables", "map", "hsl", "colorize"
 enum {
     GMM_NODE_PIXELS,  /* a plane for each colour, and one for alpha */
     GMM_NODE_MATTED,  /* the same, with colours that were blended with white */
     GMM_NODE_GROUP,   /* its members are drawn apart, and then as one layer */
+    GMM_NODE_FILLED,  /* the same, but opaque */
     GMM_NODE_THROUGH, /* its members are drawn straight on what is below */
     /* These take their colours from what is below them. */
     GMM_NODE_TABLES,   /* each colour by its own table */

@@ -7,6 +7,7 @@
 #include "layered/composite.h"
 #include "layered/krita_tiles.h"
 #include "layered/paths.h"
+#include "layered/spread.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "lua/picture.h"
@@ -267,11 +268,35 @@ static int l_paths(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&PATHS, how, size, .label = "a vector mask"});
 }
 
+static bool run_spread(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_image shape;
+    if (!gmm_call_image(call, 0, &shape, err))
+        return false;
+    size_t size = gmm_image_area(&shape);
+    out->bytes = (gmm_buffer){GMM_NEW(uint8_t, size), size, size};
+    gmm_spread(out->bytes.data, &shape, call->options);
+    return true;
+}
+
+static int l_spread(lua_State *L) {
+    static const gmm_kernel SPREAD = {"spread", run_spread, .bytes = true};
+    static const gmm_field FIELDS[] = {
+        GMM_FIELD(gmm_spread_desc, inward),
+        GMM_BOUNDED_FIELD(gmm_spread_desc, grow, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_BOUNDED_FIELD(gmm_spread_desc, deviation, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_FIELD(gmm_spread_desc, gain),
+        {0},
+    };
+    gmm_spread_desc desc = {0};
+    gmm_fill(L, 2, &desc, FIELDS);
+    return gmm_push_unary(L, &SPREAD, &desc, sizeof desc);
+}
+
 int gmm_open_layered(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"part", l_part},   {"draw", l_draw},   {"bounds", l_bounds},
-        {"rect", l_rect},   {"tiles", l_tiles}, {"tile_bounds", l_tile_bounds},
-        {"paths", l_paths}, {NULL, NULL},
+        {"part", l_part},   {"draw", l_draw},     {"bounds", l_bounds},
+        {"rect", l_rect},   {"tiles", l_tiles},   {"tile_bounds", l_tile_bounds},
+        {"paths", l_paths}, {"spread", l_spread}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

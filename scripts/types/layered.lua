@@ -51,4 +51,10 @@ function layered.tiles(tiles, area, blank) end
 ---@return gmm.Bytes
 function layered.paths(area, edges, full) end
 
+--- A byte for each pixel: the image's alpha, grown and blurred.
+---@param shape gmm.Image
+---@param how gmm.Spread
+---@return gmm.Bytes
+function layered.spread(shape, how) end
+
 return layered

@@ -22,6 +22,9 @@ local function judge(name)
     return "drawn, with no stored picture", ("%dx%d"):format(drawn.width, drawn.height)
   end
   local stored = file.stored(false)
+  if file.doubted and not pcall(stored.hash, stored) then
+    return "drawn, with no stored picture", "it is damaged"
+  end
   local share, mean = difference(drawn, stored)
   local matches = share <= MOST_SHARE and mean <= MOST_MEAN
   if show and not matches then

@@ -1,8 +1,9 @@
---- Turns layers into the nodes that the kernel draws. Clipping and effects become groups here, so that it knows only
---- layers, groups and masks.
+--- Turns layers into the nodes that the kernel draws. It notes what it must leave out.
 
 local check = require("engine.check")
+local dress = require("ops.import.layered.dress")
 local native = require("native.layered")
+local nodes = require("ops.import.layered.nodes")
 local overlay = require("engine.overlay")
 local step = require("native.step")
 local tree = require("ops.import.layered.tree")
@@ -18,18 +19,6 @@ for mode in ("linear_burn vivid_light linear_light pin_light hard_mix root_soft_
 end
 MODES.darker_color, MODES.lighter_color = true, true
 
----@class gmm.DrawNode
----@field kind string
----@field area gmm.Area
----@field mode? string
----@field operation? string
----@field opacity? number
----@field fill? number
----@field planes? gmm.Plane[]
----@field masks? gmm.Plane[]
----@field tables? number[][]
----@field members? gmm.DrawNode[]
-
 --- The drawing of one file, which may be of many sprites.
 ---@class gmm.LayerDrawing
 ---@field file gmm.LayeredFile
@@ -41,65 +30,6 @@ MODES.darker_color, MODES.lighter_color = true, true
 ---@field nodes integer
 local Drawing = {}
 Drawing.__index = Drawing
-
-local NOWHERE = { x = 0, y = 0, width = 0, height = 0 }
-
----@param a gmm.Area
----@param b gmm.Area
----@return gmm.Area
-local function common(a, b)
-  local x, y = math.max(a.x, b.x), math.max(a.y, b.y)
-  local width, height = math.min(a.x + a.width, b.x + b.width) - x, math.min(a.y + a.height, b.y + b.height) - y
-  return width > 0 and height > 0 and { x = x, y = y, width = width, height = height } or NOWHERE
-end
-
----@param a gmm.Area
----@param b gmm.Area
----@return gmm.Area
-local function round_both(a, b)
-  if a.width == 0 or b.width == 0 then
-    return a.width == 0 and b or a
-  end
-  local x, y = math.min(a.x, b.x), math.min(a.y, b.y)
-  local right, bottom = math.max(a.x + a.width, b.x + b.width), math.max(a.y + a.height, b.y + b.height)
-  return { x = x, y = y, width = right - x, height = bottom - y }
-end
-
---- Where it may be more than 0.
----@param plane gmm.Plane
----@return gmm.Area
-local function reach(plane)
-  return (plane.outside or 0) + (plane.floor or 0) > 0 and tree.EVERYWHERE or plane
-end
-
---- Where the nodes may add alpha.
----@param nodes gmm.DrawNode[]
----@return gmm.Area
-local function cover(nodes)
-  local area = NOWHERE
-  for _, node in ipairs(nodes) do
-    if not node.operation or node.operation == "plus" then
-      area = round_both(area, node.kind == "through" and common(node.area, cover(node.members)) or node.area)
-    end
-  end
-  return area
-end
-
----@param members gmm.DrawNode[]
----@return gmm.DrawNode
-local function group(members)
-  return { kind = "group", members = members, area = cover(members) }
-end
-
----@param members gmm.DrawNode[]
----@return gmm.DrawNode
-local function through(members)
-  local area = NOWHERE
-  for _, member in ipairs(members) do
-    area = round_both(area, member.area)
-  end
-  return { kind = "through", members = members, area = area }
-end
 
 ---@param layer gmm.FileLayer
 ---@param what string
@@ -130,111 +60,50 @@ local function bare(layer, content, members)
   if content.adjustment then
     return overlay(content.adjustment, { area = tree.EVERYWHERE })
   end
-  local planes = content.planes
-  local own = planes and { kind = content.matted and "matted" or "pixels", planes = planes }
-  if own then
-    own.area = reach(planes[#planes])
-  end
+  local own = content.planes and nodes.pixels(content.planes)
   if not members then
-    return own
-  elseif own and not layer.bare then -- an artboard's background
-    table.insert(members, 1, own)
+    return own and overlay(own, { kind = content.matted and "matted" or nil })
   end
-  return layer.through and (layer.fill or 1) == 1 and through(members) or group(members)
-end
-
---- Puts the clipped layers and the overlays on a node, within its shape.
----@param node gmm.DrawNode
----@param layer gmm.FileLayer
----@param clipped gmm.DrawNode[]
----@param overlays gmm.DrawNode[]
----@return gmm.DrawNode
-local function covered(node, layer, clipped, overlays)
-  local members = { node }
-  table.move(clipped, 1, #clipped, 2, members)
-  table.move(overlays, 1, #overlays, #members + 1, members)
-  local plain = node.mode == "normal" and node.fill == 1
-  if node.planes and not plain and not layer.operation and (overlays[1] or layer.clips_apart) then
-    -- They do not take its mode and fill: each is drawn on what is below, and all are then cut to its shape.
-    local planes = table.move(node.planes, 1, #node.planes, 1, {})
-    local shape = table.remove(planes)
-    table.insert(planes, tree.flat({})[1])
-    members[1] = overlay(node, { planes = planes })
-    if not layer.clips_apart then
-      local base = overlay(members[1], { mode = "normal", fill = 1 })
-      members = { overlay(covered(base, layer, clipped, {}), { mode = node.mode, fill = node.fill }) }
-      table.move(overlays, 1, #overlays, 2, members)
-    end
-    return overlay(through(members), { area = node.area, masks = { shape } })
-  end
-  for i = 2, #members do
-    members[i].operation = members[i].operation or "atop"
-  end
-  if node.tables then
-    node.operation = "atop"
-    return through(members)
-  end
-  members[1] = node.members and group(node.members) or { kind = node.kind, planes = node.planes, area = node.area }
-  return overlay(group(members), { mode = node.mode, fill = node.fill })
+  members = own and not layer.bare and nodes.joined({ own }, members) or members -- an artboard's background
+  return layer.through and nodes.through(members) or nodes.group(members)
 end
 
 ---@param layer gmm.FileLayer
 ---@param clipped_layers gmm.FileLayer[] those on it
 ---@return gmm.DrawNode?
 function Drawing:layer(layer, clipped_layers)
-  local members = layer.children and self:stack(layer.children)
-  if not (members and members[1] or self.shown[layer.original or layer]) or layer.opacity == 0 then
+  local members, original = layer.children and self:stack(layer.children), layer.original or layer
+  if not (members and members[1] or self.shown[original]) or layer.opacity == 0 then
     return nil
   end
-  local original = layer.original or layer
   original.content = original.content or layer.read()
-  local content = original.content
-  for _, what in ipairs(content.lacks or {}) do
+  for _, what in ipairs(original.content.lacks or {}) do
     self:note(layer, what)
   end
-  local node = bare(layer, content, members)
+  local node, clipped = bare(layer, original.content, members), {}
   if not node then
     return nil
   end
   node.mode, node.fill = self:mode(layer, layer.mode), layer.fill or 1
-  local clipped, overlays = {}, {}
   for _, other in ipairs(clipped_layers) do
-    local above = self:layer(other, {})
-    clipped[#clipped + 1] = above
+    clipped[#clipped + 1] = self:layer(other, {})
   end
-  for i, effect in ipairs(content.overlays or {}) do
-    overlays[i] = { kind = "pixels", planes = tree.flat(effect.color), area = node.area, opacity = effect.opacity }
-    overlays[i].mode = self:mode(layer, effect.mode)
+  node = dress(self, layer, node, original.content, clipped)
+  node.opacity = layer.opacity
+  if layer.operation then
+    node = nodes.operating(node, layer.operation)
   end
-  if
-    node.members
-    and (node.mode ~= "normal" or node.fill < 1)
-    and (overlays[1] or clipped[1] and layer.clips_apart)
-  then
-    self:note(layer, "a blend mode or fill that its overlay or clipped layers do not share")
-  end
-  node = (clipped[1] or overlays[1]) and covered(node, layer, clipped, overlays) or node
-  if node.kind == "through" and layer.clipped then
-    node = group(node.members)
-  end
-  node.opacity, node.operation = layer.opacity, node.kind ~= "through" and layer.operation or nil
-  node.masks = node.masks or {}
-  for _, mask in ipairs(content.masks or {}) do
-    table.insert(node.masks, mask)
-    node.area = common(node.area, reach(mask))
-  end
-  node.area = node.operation == "keep" and tree.EVERYWHERE or node.area
   return node
 end
 
 ---@param layers gmm.FileLayer[] bottom first
 ---@return gmm.DrawNode[]
 function Drawing:stack(layers)
-  local nodes = {}
+  local list = {}
   for _, run in ipairs(tree.runs(layers)) do
-    nodes[#nodes + 1] = self:layer(run.base, run.clipped)
+    list[#list + 1] = self:layer(run.base, run.clipped)
   end
-  return nodes
+  return list
 end
 
 --- Records the step that draws the nodes.
@@ -243,7 +112,8 @@ end
 ---@return gmm.Image
 function Drawing:record(roots, area)
   local file = self.file
-  local inputs, places, planes, nodes, tables = { file.icc or step.constant("") }, {}, {}, {}, {}
+  tree.check_size(file.name .. ", with the margin of an effect", area.width, area.height)
+  local inputs, places, planes, flat, tables = { file.icc or step.constant("") }, {}, {}, {}, {}
   local function add_planes(list)
     for _, plane in ipairs(list or {}) do
       local source = plane.source
@@ -256,17 +126,17 @@ function Drawing:record(roots, area)
   end
   local function add(list, within)
     for _, node in ipairs(list) do
-      local part, first = common(node.area, within), #nodes + 1
+      local part, first = nodes.common(node.area, within), #flat + 1
       if part.width > 0 then
-        nodes[first] = overlay(part, { kind = node.kind, mode = node.mode, operation = node.operation })
-        local out = nodes[first]
+        flat[first] = overlay(part, { kind = node.kind, mode = node.mode, operation = node.operation })
+        local out = flat[first]
         out.opacity, out.fill, out.masks = node.opacity or 1, node.fill or 1, #(node.masks or {})
         out.plane, out.table = #planes, #tables
         table.move(node.tables or {}, 1, #(node.tables or {}), #tables + 1, tables)
         add_planes(node.planes)
         add_planes(node.masks)
         add(node.members or {}, part)
-        out.members = #nodes - first
+        out.members = #flat - first
         self.pixels, self.nodes = self.pixels + part.width * part.height, self.nodes + 1
       end
     end
@@ -277,7 +147,7 @@ function Drawing:record(roots, area)
     check.fail(limit, file.name, MOST_NODES, MOST_PIXELS // 10 ^ 9)
   end
   local canvas = overlay(area, { space = file.space, deep = file.deep, gamma = file.gamma, stored = self.data })
-  return native.draw(canvas, inputs, planes, nodes, tables, file.name)
+  return native.draw(canvas, inputs, planes, flat, tables, file.name)
 end
 
 ---@return gmm.Area
@@ -297,9 +167,9 @@ end
 ---@return gmm.Image?
 ---@return gmm.Area
 function Drawing:part(layers)
-  local nodes = self:stack(layers)
-  local area = common(cover(nodes), self:canvas())
-  return area.width > 0 and self:record(nodes, area) or nil, area
+  local list = self:stack(layers)
+  local area = nodes.common(nodes.cover(list), self:canvas())
+  return area.width > 0 and self:record(list, area) or nil, area
 end
 
 ---@param file gmm.LayeredFile

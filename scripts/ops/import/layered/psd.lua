@@ -10,7 +10,7 @@ local BITMAP, INDEXED = 0, 2
 local SPACES = { [BITMAP] = "grey", [1] = "grey", [INDEXED] = "rgb", [3] = "rgb", [4] = "cmyk", [9] = "lab" }
 local UNREAD_SPACES = { [7] = "Multichannel", [8] = "Duotone" }
 local SAMPLES = { [1] = "bit", [8] = "u8", [16] = "u16_big", [32] = "f32_big" }
-local PROFILE, CLEAR_INDEX, VERSION = 1039, 1047, 1057
+local LIGHT, PROFILE, CLEAR_INDEX, VERSION = 1037, 1039, 1047, 1057
 local OPEN_GROUP, CLOSED_GROUP, GROUP_END = 1, 2, 3
 local MOST_CHANNELS = 60
 
@@ -27,6 +27,7 @@ end
 ---@field large boolean
 ---@field length string the format of the longer lengths
 ---@field sample string
+---@field light number the angle that effects share
 
 ---@class gmm.PsdRecord
 ---@field area gmm.Area
@@ -159,6 +160,7 @@ return function(cursor)
   local file = { name = cursor.name, width = width, height = height, space = SPACES[mode], cursor = cursor }
   file.large, file.length, file.sample = version == 2, version == 2 and ">i8" or ">I4", SAMPLES[depth]
   file.deep, file.gamma = depth > 8, depth == 32 and 1 or nil
+  file.light = resources[LIGHT] and resources[LIGHT]:read(">i4") or 30
   file.icc = resources[PROFILE] and resources[PROFILE]:bytes()
 
   local section = cursor:counted(file.length)

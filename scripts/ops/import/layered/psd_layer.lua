@@ -1,5 +1,6 @@
 --- One layer of a PSD: its pixels or fill, and all that changes how it is drawn.
 
+local add_effects = require("ops.import.layered.psd_effects")
 local add_masks = require("ops.import.layered.psd_masks")
 local find_adjustment = require("ops.import.layered.psd_adjustments")
 local overlay = require("engine.overlay")
@@ -8,80 +9,11 @@ local values = require("ops.import.layered.psd_values")
 
 local HIDDEN, ALPHA = 2, -1
 
---- gmm's name for a mode, by its key in a layer's record, and by its two names in an effect.
-local MODES = {}
-for name, keys in
-  ([[
-  normal:norm,Nrml,pass dissolve:diss,Dslv darken:dark,Drkn multiply:mul ,Mltp color_burn:idiv,CBrn,colorBurn
-  linear_burn:lbrn,linearBurn darker_color:dkCl,darkerColor lighten:lite,Lghn screen:scrn,Scrn
-  color_dodge:div ,CDdg,colorDodge add:lddg,linearDodge lighter_color:lgCl,lighterColor overlay:over,Ovrl
-  root_soft_light:sLit,SftL,softLight hard_light:hLit,HrdL,hardLight vivid_light:vLit,vividLight
-  linear_light:lLit,linearLight pin_light:pLit,pinLight hard_mix:hMix,hardMix difference:diff,Dfrn exclusion:smud,Xclu
-  subtract:fsub,blendSubtraction divide:fdiv,blendDivide hue:hue ,H saturation:sat ,Strt color:colr,Clr
-  luminosity:lum ,Lmns]]):gsub(" ,", ","):gmatch("(%S+):(%S+)")
-do
-  for key in keys:gmatch("[^,]+") do
-    MODES[key] = name
-  end
-end
-
----@param key any
----@return string
-local function mode_of(key)
-  local word = type(key) == "string" and key:gsub("%W", "") or ""
-  return MODES[word] or word
-end
-
-local EFFECTS = {
-  DrSh = "a drop shadow",
-  dropShadowMulti = "a drop shadow",
-  IrSh = "an inner shadow",
-  innerShadowMulti = "an inner shadow",
-  OrGl = "an outer glow",
-  IrGl = "an inner glow",
-  ebbl = "a bevel",
-  ChFX = "a satin effect",
-  SoFi = "a colour overlay",
-  solidFillMulti = "a colour overlay",
-  GrFl = "a gradient overlay",
-  gradientFillMulti = "a gradient overlay",
-  patternFill = "a pattern overlay",
-  FrFX = "a stroke effect",
-  frameFXMulti = "a stroke effect",
-}
-
 ---@param block? gmm.Cursor
 ---@param fallback integer
 ---@return integer
 local function first_byte(block, fallback)
   return block and block:from(0):read("B") or fallback
-end
-
----@param file gmm.PsdFile
----@param blocks table<string, gmm.Cursor>
----@param content gmm.LayerContent
-local function add_effects(file, blocks, content)
-  local block = blocks.lmfx or blocks.lfx2 or blocks.lfxs
-  local style = block and values.descriptor(block:from(4)) or {}
-  if not block and blocks.lrFX then
-    tree.lack(content, "effects from before Photoshop 6")
-  end
-  content.overlays = {}
-  for key, given in pairs(style.masterFXSwitch ~= false and style or {}) do
-    local list = type(given) == "table" and (given.class and { given } or given) or {}
-    for i = #list, 1, -1 do
-      local effect = list[i]
-      if type(effect) == "table" and effect.enab and values.number(effect, "Opct", 100) > 0 then
-        local color = EFFECTS[key] == EFFECTS.SoFi and values.color(effect["Clr "], file)
-        local opacity = math.min(values.number(effect, "Opct", 100) / 100, 1)
-        if color then
-          table.insert(content.overlays, { color = color, mode = mode_of(effect["Md  "]), opacity = opacity })
-        else
-          tree.lack(content, EFFECTS[key] or "an effect that is new to gmm")
-        end
-      end
-    end
-  end
 end
 
 ---@param record gmm.PsdRecord
@@ -98,7 +30,14 @@ local function name_blending_options(record, content)
   if text:gsub("\0\0\255\255", "") ~= "" and text:find("[^\0]") then
     tree.lack(content, '"Blend If" ranges')
   end
-  if first_byte(blocks.tsly, 1) == 0 and (content.overlays[1] or record.mode ~= "norm" and record.mode ~= "pass") then
+  local masked = content.masks[1] and first_byte(blocks.lmgm, 0) + first_byte(blocks.vmgm, 0) > 0
+  if content.effects[1] and masked then
+    tree.lack(content, "a mask that hides its effects")
+  end
+  if content.effects[1] and first_byte(blocks.infx, 0) ~= 0 and (record.mode ~= "norm" or blocks.iOpa) then
+    tree.lack(content, '"Blend Interior Effects as Group"')
+  end
+  if first_byte(blocks.tsly, 1) == 0 and (content.effects[1] or record.mode ~= "norm" and record.mode ~= "pass") then
     tree.lack(content, '"Transparency Shapes Layer" turned off')
   end
 end
@@ -188,7 +127,7 @@ return function(file, record, children)
   return {
     name = blocks.luni and values.text(blocks.luni) or tree.text(record.name),
     visible = record.flags & HIDDEN == 0,
-    mode = mode_of(record.mode),
+    mode = values.mode(record.mode),
     operation = add_adjustment and "atop",
     opacity = record.opacity / 255,
     fill = first_byte(blocks.iOpa, 255) / 255,

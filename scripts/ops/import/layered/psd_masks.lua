@@ -87,12 +87,8 @@ local function fill_path(file, cursor, inverted)
   for _, edge in ipairs(edges) do
     full = full and edge.operation ~= INTERSECT
   end
-  plane.outside = full ~= inverted and 1 or 0
-  plane.lookup = inverted and {} or nil
-  for level = 0, inverted and 255 or -1 do
-    plane.lookup[level + 1] = 1 - level / 255
-  end
-  return plane
+  plane.outside = full and 1 or 0
+  return inverted and tree.inverted(plane) or plane
 end
 
 --- Adds a layer's masks to its content.

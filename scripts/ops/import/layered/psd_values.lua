@@ -1,10 +1,34 @@
---- The values in a PSD's blocks: text, descriptors and colours.
+--- The values in a PSD's blocks: blend modes, text, descriptors and colours.
 
 local MOST_NESTED = 32
 local FIXED = { doub = ">d", UntF = ">xxxxd", long = ">i4", comp = ">i8" }
 
 ---@class gmm.psd.values
 local values = {}
+
+--- gmm's name for a mode, by its key in a layer's record, and by its two names in an effect.
+local MODES = {}
+for name, keys in
+  ([[
+  normal:norm,Nrml,pass dissolve:diss,Dslv darken:dark,Drkn multiply:mul ,Mltp color_burn:idiv,CBrn,colorBurn
+  linear_burn:lbrn,linearBurn darker_color:dkCl,darkerColor lighten:lite,Lghn screen:scrn,Scrn
+  color_dodge:div ,CDdg,colorDodge add:lddg,linearDodge lighter_color:lgCl,lighterColor overlay:over,Ovrl
+  root_soft_light:sLit,SftL,softLight hard_light:hLit,HrdL,hardLight vivid_light:vLit,vividLight
+  linear_light:lLit,linearLight pin_light:pLit,pinLight hard_mix:hMix,hardMix difference:diff,Dfrn exclusion:smud,Xclu
+  subtract:fsub,blendSubtraction divide:fdiv,blendDivide hue:hue ,H saturation:sat ,Strt color:colr,Clr
+  luminosity:lum ,Lmns]]):gsub(" ,", ","):gmatch("(%S+):(%S+)")
+do
+  for key in keys:gmatch("[^,]+") do
+    MODES[key] = name
+  end
+end
+
+---@param key any
+---@return string
+function values.mode(key)
+  local word = type(key) == "string" and key:gsub("%W", "") or ""
+  return MODES[word] or word
+end
 
 --- UTF-16, after its length, as UTF-8.
 ---@param cursor gmm.Cursor

@@ -25,11 +25,24 @@ local MOST_NAMED = 40
 ---@field kind "tables"|"map"|"hsl"|"colorize"
 ---@field tables number[][] one for each colour
 
---- A flat colour that an effect lays over its layer.
----@class gmm.Overlay
+--- What an effect makes of its layer's shape.
+---@class gmm.Spread
+---@field grow number
+---@field inward? boolean
+---@field deviation? number of a blur
+---@field gain? number
+
+--- A flat colour that is drawn with a layer.
+---@class gmm.LayerEffect
+---@field place "under"|"round"|"within" the layer's shape
 ---@field color number[]
 ---@field mode string
 ---@field opacity number
+---@field spread? gmm.Spread without one, it is everywhere
+---@field x? integer
+---@field y? integer
+---@field shows_through? boolean where the layer's fill lets it
+---@field knocks_out? boolean it replaces the layer
 
 --- What only a layer that is drawn needs.
 ---@class gmm.LayerContent
@@ -37,7 +50,7 @@ local MOST_NAMED = 40
 ---@field matted? boolean the colours were blended with white
 ---@field adjustment? gmm.Adjustment
 ---@field masks? gmm.Plane[]
----@field overlays? gmm.Overlay[]
+---@field effects? gmm.LayerEffect[] bottom first
 ---@field lacks? string[] what it has that cannot be drawn, each to follow "has"
 
 ---@class gmm.TreeLayer
@@ -179,6 +192,17 @@ function tree.image_planes(name, image, x, y)
   local size = native.info(image)
   local plane = { source = image, size = 4 * size.width * size.height }
   return tree.planes(overlay(tree.area(name, x, y, size.width, size.height), plane), { 0, 1, 2, 3 })
+end
+
+local FALLING = {}
+for level = 0, 255 do
+  FALLING[level + 1] = 1 - level / 255
+end
+
+---@param plane gmm.Plane of bytes
+---@return gmm.Plane
+function tree.inverted(plane)
+  return overlay(plane, { lookup = FALLING, outside = 1 - (plane.outside or 0) })
 end
 
 --- The planes of a flat colour.
