@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "image/png.h"
-#include "lua/api.h"
 #include "lua/modules.h"
+#include "lua/page.h"
 #include "pack/layout.h"
 #include "pack/page.h"
 
@@ -14,8 +14,13 @@ enum { LEAST_BAND_ROWS = 192, LEAST_BAND_PIXELS = 64 << 10 };
 
 typedef struct {
     gmm_page_place place;
-    int bottom; /* the first row under the sprite */
+    int width, height; /* as it lies */
 } placed;
+
+static gmm_rect reach_of(placed sprite, gmm_page_style style) {
+    return gmm_page_reach((gmm_rect){sprite.place.x, sprite.place.y, sprite.width, sprite.height},
+                          style);
+}
 
 typedef struct {
     int width, height;
@@ -40,12 +45,13 @@ static void draw_sprite(void *context, size_t index) {
     int layer = gmm_sprite_find_layer(info, options->layer);
     if (layer < 0)
         return;
-    gmm_page_place place = options->sprites[index].place;
-    int bottom = options->sprites[index].bottom;
+    placed sprite = options->sprites[index];
+    gmm_page_place place = sprite.place;
     gmm_error err;
     const gmm_value *value = NULL;
-    if (place.x + (place.turn ? info->height : info->width) > options->width ||
-        place.y + (place.turn ? info->width : info->height) != bottom || bottom > options->height)
+    if ((place.turn ? info->height : info->width) != sprite.width ||
+        (place.turn ? info->width : info->height) != sprite.height ||
+        place.x + sprite.width > options->width || place.y + sprite.height > options->height)
         gmm_error_set(&err, "%s does not fit its place on the page", gmm_step_label(step));
     else
         value = gmm_step_acquire(step, &err);
@@ -60,8 +66,9 @@ static void draw_sprite(void *context, size_t index) {
     gmm_image image = gmm_sprite_layer(&value->sprite, layer);
     gmm_page_draw(&job->rows, &image, place, style);
     /* It may still be needed for its other layers' pages, or for the next band. */
-    bool done = info->layer_count == 1 && (options->bottom == options->height ||
-                                           bottom + gmm_page_reach(style) <= options->bottom);
+    gmm_rect reach = reach_of(sprite, style);
+    bool done = info->layer_count == 1 &&
+                (options->bottom == options->height || reach.y + reach.height <= options->bottom);
     (done ? gmm_step_discard : gmm_step_release)(step);
 }
 
@@ -104,7 +111,8 @@ static int l_draw(lua_State *L) {
     options->style = (gmm_page_style){gmm_opt_int(L, OPTIONS, "extrude", 0, GMM_LAYOUT_MAX_GAP, 0),
                                       gmm_opt_int(L, OPTIONS, "margin", 0, GMM_LAYOUT_MAX_GAP, 0),
                                       gmm_opt_bool(L, OPTIONS, "bleed", false),
-                                      gmm_opt_bool(L, OPTIONS, "premultiply", false)};
+                                      gmm_opt_bool(L, OPTIONS, "premultiply", false),
+                                      gmm_opt_int(L, OPTIONS, "align", 0, SIDE, 0)};
     int turn = gmm_opt_int(L, OPTIONS, "turn", -1, 1, 0), frame = lua_gettop(L) + 1;
     for (size_t i = 0; i < count; i++, lua_pop(L, 2)) {
         lua_rawgeti(L, FRAMES, (lua_Integer)i + 1);
@@ -114,7 +122,8 @@ static int l_draw(lua_State *L) {
                                 gmm_opt_int(L, frame, "y", 0, SIDE, 0), rotated ? turn : 0,
                                 gmm_check_int(L, frame + 1, "edges", 0, 15)};
         int height = gmm_opt_int(L, frame, rotated ? "width" : "height", 1, SIDE, 1);
-        options->sprites[i] = (placed){place, place.y + height};
+        int width = gmm_opt_int(L, frame, rotated ? "height" : "width", 1, SIDE, 1);
+        options->sprites[i] = (placed){place, width, height};
     }
     const char *label = lua_pushfstring(L, "atlas page (%s)", layer);
     return gmm_push_step(L, (gmm_step_desc){&PAGE, options, size, inputs, count, .label = label});
@@ -194,32 +203,56 @@ static gmm_step *record(lua_State *L, const gmm_step *page, gmm_step_desc desc) 
     return step;
 }
 
-/* Records the steps that draw the page's bands. Each takes only the sprites that reach it. */
-static void record_bands(lua_State *L, const gmm_step *step, gmm_step **bands, int count) {
+/* Records the step that draws a band. It takes only the sprites that reach it. */
+static gmm_step *record_rows(lua_State *L, const gmm_step *step, gmm_page_style style, int top,
+                             int bottom, int more) {
     gmm_step_desc whole = gmm_step_describe(step);
     const page_options *page = whole.options;
     page_options *options = gmm_scratch(L, 1, whole.options_size);
     gmm_step **inputs = gmm_scratch(L, whole.input_count, sizeof(gmm_step *));
-    int reach = gmm_page_reach(page->style);
     *options = *page;
-    for (int band = 0; band < count; band++) {
-        options->top = page->height * band / count;
-        options->bottom = page->height * (band + 1) / count;
-        size_t taken = 0;
-        for (size_t i = 0; i < whole.input_count; i++) {
-            placed sprite = page->sprites[i];
-            if (sprite.place.y - reach < options->bottom && sprite.bottom + reach > options->top) {
-                options->sprites[taken] = sprite;
-                inputs[taken++] = whole.inputs[i];
-            }
+    options->style = style;
+    options->top = GMM_MAX(top - more, 0);
+    options->bottom = GMM_MIN(bottom + more, page->height);
+    size_t taken = 0;
+    for (size_t i = 0; i < whole.input_count; i++) {
+        gmm_rect reach = reach_of(page->sprites[i], style);
+        if (reach.y < bottom && reach.y + reach.height > top) {
+            options->sprites[taken] = page->sprites[i];
+            inputs[taken++] = whole.inputs[i];
         }
-        const char *label =
-            lua_pushfstring(L, "%s, rows %d to %d", whole.label, options->top, options->bottom - 1);
-        bands[band] =
-            record(L, step,
-                   (gmm_step_desc){&PAGE, options, sizeof *options + taken * sizeof(placed), inputs,
-                                   taken, .label = label});
-        lua_pop(L, 1);
+    }
+    const char *label = lua_pushfstring(L, "%s, rows %d to %d", whole.label, top, bottom - 1);
+    gmm_step *rows =
+        record(L, step,
+               (gmm_step_desc){&PAGE, options, sizeof *options + taken * sizeof(placed), inputs,
+                               taken, .label = label});
+    lua_pop(L, 3);
+    return rows;
+}
+
+gmm_page_shape gmm_check_page(lua_State *L, const gmm_step *step) {
+    gmm_step_desc whole = gmm_step_describe(step);
+    if (whole.kernel != &PAGE)
+        gmm_raise(L, "expected a page of an atlas");
+    const page_options *page = whole.options;
+    return (gmm_page_shape){page->width, page->height, page->style.align};
+}
+
+gmm_step *gmm_record_plain_rows(lua_State *L, const gmm_step *page, int top, int bottom, int more) {
+    gmm_page_style style = ((const page_options *)gmm_step_describe(page).options)->style;
+    style.bleed = style.premultiply = false;
+    return record_rows(L, page, style, top, bottom, more);
+}
+
+void gmm_rows_cells(gmm_rect *cells, const gmm_step *rows) {
+    gmm_step_desc desc = gmm_step_describe(rows);
+    const page_options *band = desc.options;
+    for (size_t i = 0; i < desc.input_count; i++) {
+        gmm_rect cell = reach_of(band->sprites[i], band->style);
+        int top = GMM_MAX(cell.y, band->top), bottom = GMM_MIN(cell.y + cell.height, band->bottom);
+        cells[i] = (gmm_rect){cell.x, top - band->top, GMM_MIN(cell.width, band->width - cell.x),
+                              bottom - top};
     }
 }
 
@@ -239,9 +272,10 @@ bool gmm_push_page_png(lua_State *L, gmm_step *step) {
         return false;
     gmm_step **bands = gmm_scratch(L, count, sizeof(gmm_step *));
     gmm_step **parts = gmm_scratch(L, 2 * count + 1, sizeof(gmm_step *));
-    record_bands(L, step, bands, count);
     for (int i = 0; i < count; i++) {
         bool last = i == count - 1;
+        bands[i] = record_rows(L, step, page->style, page->height * i / count,
+                               page->height * (i + 1) / count, 0);
         parts[i] = record(
             L, step, (gmm_step_desc){&DEFLATE, &last, sizeof last, &bands[i], .input_count = 1});
     }

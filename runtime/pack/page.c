@@ -63,11 +63,21 @@ static void copy_row(gmm_pixel *row, const gmm_image *sprite, int turn, int y) {
         row[x] = from[x * step];
 }
 
-static box grow(const gmm_image *page, box inner, int edges, int by) {
-    return (box){GMM_MAX(inner.left - (edges & GMM_EDGE_LEFT ? by : 0), 0),
-                 GMM_MAX(inner.top - (edges & GMM_EDGE_TOP ? by : 0), 0),
-                 GMM_MIN(inner.right + (edges & GMM_EDGE_RIGHT ? by : 0), page->width),
-                 GMM_MIN(inner.bottom + (edges & GMM_EDGE_BOTTOM ? by : 0), page->height)};
+gmm_rect gmm_page_reach(gmm_rect sprite, gmm_page_style style) {
+    int by = style.align ? style.margin : style.extrude + (style.margin > style.extrude);
+    int step = GMM_MAX(style.align, 1);
+    int left = GMM_MAX(sprite.x - by, 0) / step * step,
+        top = GMM_MAX(sprite.y - by, 0) / step * step;
+    return (gmm_rect){left, top, (sprite.x + sprite.width + by + step - 1) / step * step - left,
+                      (sprite.y + sprite.height + by + step - 1) / step * step - top};
+}
+
+/* Moves some edges out, but not past the limit. */
+static box grow(box inner, int edges, int by, box limit) {
+    return (box){GMM_MAX(inner.left - (edges & GMM_EDGE_LEFT ? by : 0), limit.left),
+                 GMM_MAX(inner.top - (edges & GMM_EDGE_TOP ? by : 0), limit.top),
+                 GMM_MIN(inner.right + (edges & GMM_EDGE_RIGHT ? by : 0), limit.right),
+                 GMM_MIN(inner.bottom + (edges & GMM_EDGE_BOTTOM ? by : 0), limit.bottom)};
 }
 
 /* Copies the sprite to inner, and repeats its edges out to outer. */
@@ -107,8 +117,7 @@ static void premultiply(const gmm_image *page, box area) {
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left; x < area.right; x++) {
             gmm_pixel *p = gmm_image_at(page, x, y);
-            *p = (gmm_pixel){(p->r * p->a + 127) / 255, (p->g * p->a + 127) / 255,
-                             (p->b * p->a + 127) / 255, p->a};
+            *p = gmm_pixel_premultiplied(*p);
         }
 }
 
@@ -119,10 +128,16 @@ void gmm_page_draw(const gmm_page_rows *rows, const gmm_image *sprite, gmm_page_
     box inner = {place.x, top, place.x + (place.turn ? sprite->height : sprite->width),
                  top + (place.turn ? sprite->width : sprite->height)};
     int edges = (place.edges * 0x11) >> (4 - place.turn) % 4; /* the bits go round with the sides */
-    box outer = grow(page, inner, edges, style.extrude);
+    gmm_rect reach = gmm_page_reach(
+        (gmm_rect){place.x, place.y, inner.right - inner.left, inner.bottom - top}, style);
+    box own = {reach.x, GMM_MAX(reach.y - rows->top, 0),
+               GMM_MIN(reach.x + reach.width, page->width),
+               GMM_MIN(reach.y + reach.height - rows->top, page->height)};
+    box outer =
+        grow(inner, edges, style.align && style.extrude ? GMM_IMAGE_MAX_SIDE : style.extrude, own);
     fill(page, sprite, place.turn, inner, outer);
     if (style.premultiply)
         premultiply(page, outer);
     else if (style.bleed)
-        bleed(page, grow(page, inner, ~0, GMM_MIN(style.margin, style.extrude + 1)));
+        bleed(page, own);
 }

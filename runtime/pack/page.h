@@ -21,6 +21,9 @@ typedef struct {
     int margin;  /* how far round a sprite the page is its own; no less than extrude */
     int bleed;   /* clear pixels take the colour of a visible neighbour */
     int premultiply;
+    /* If not 0, a sprite and its margin have a cell to themselves, whose sides are multiples of
+       this. Any extrusion fills it. */
+    int align;
 } gmm_page_style;
 
 /* Some of a page's rows. */
@@ -29,9 +32,13 @@ typedef struct {
     int top; /* the page's row that they start at */
 } gmm_page_rows;
 
-/* How far round a sprite drawing it changes the page. */
-static inline int gmm_page_reach(gmm_page_style style) {
-    return style.margin > style.extrude ? style.extrude + 1 : style.extrude;
+/* What drawing a sprite in this rectangle may change: its cell, if it has one. It is not cut to the
+   page on the right or at the bottom. */
+gmm_rect gmm_page_reach(gmm_rect sprite, gmm_page_style style);
+
+static inline gmm_pixel gmm_pixel_premultiplied(gmm_pixel p) {
+    return (gmm_pixel){(p.r * p.a + 127) / 255, (p.g * p.a + 127) / 255, (p.b * p.a + 127) / 255,
+                       p.a};
 }
 
 /* Touches only the sprite's rectangle and margin, so sprites can be drawn side by side. Where the

@@ -129,7 +129,8 @@ return function(layout)
     windows[#windows + 1], ground[#ground + 1] = source.window, has_ground(source) and source.window.name or nil
   end
   frames.measure(windows)
-  local settings = overlay(layout.settings, { rotate = false, turn = 0, premultiply = false, power_of_two = false })
+  local plain = { rotate = false, turn = 0, premultiply = false, power_of_two = false, align = 0 }
+  local settings = overlay(layout.settings, plain)
   for _, window in ipairs(windows) do
     settings.max_width = math.min(math.max(settings.max_width, window.width + 2 * settings.extrude), MAX_SIDE)
     settings.max_height = math.min(math.max(settings.max_height, window.height + 2 * settings.extrude), MAX_SIDE)

@@ -101,6 +101,7 @@ return function(layout, name)
     scale = layout.scale,
     camera = common.camera(layout),
     slots = common.slots(layout),
+    mipmaps = layout.settings.mipmaps > 0 and layout.settings.mipmaps or nil,
     premultiplied = layout.settings.premultiply or nil,
     built = layout.settings.built,
   })

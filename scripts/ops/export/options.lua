@@ -16,4 +16,16 @@ return schema.new({
     auto = "it cannot draw them",
   }),
   pages = option.boolean(true, "write the packed pages too"),
+  image_formats = option.list(nil, {
+    of = option.name(),
+    count = { 1 },
+    help = "those that its engine reads",
+    auto = "any",
+  }),
+  accepts = option.callback(nil, {
+    type = "fun(settings: gmm.PackSettings)",
+    help = "raises an error if its engine cannot draw pages with these settings",
+  }),
+  premultiplied_textures = option.boolean(false, "its engine takes GPU textures to be premultiplied"),
+  separator = option.text(".", "between the atlas's name and an image format's, where it writes several"),
 }, "gmm.Exporter")

@@ -148,6 +148,14 @@ function frames.refuse(frame, format, ...)
   step.within(frame.origin, check.fail, 'the sprite "%s" ' .. format, frame.name, ...)
 end
 
+---@param frame gmm.Frame
+---@param width integer of the largest page
+---@param height integer
+function frames.refuse_size(frame, width, height)
+  local message = "is %dx%d, larger than a page of %dx%d; raise the maximum size"
+  frames.refuse(frame, message, frame.width, frame.height, width, height)
+end
+
 --- A sprite at a scale: baked afresh if it can be, unless its pixels are to be repeated.
 ---@param image gmm.Image
 ---@param meta table<string, any>

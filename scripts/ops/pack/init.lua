@@ -1,10 +1,12 @@
 --- Atlases. `gmm.pack` returns a bundle that makes nothing until its files or its layout are asked for.
 
+local Edition = require("ops.pack.edition")
 local Layout = require("ops.pack.layout")
 local check = require("engine.check")
 local export = require("ops.export")
 local names = require("ops.pack.names")
 local pivot = require("ops.image.pivot")
+local plans_of = require("ops.pack.plans")
 local read_options = require("ops.pack.settings")
 local sprites = require("engine.set")
 local varies = require("ops.pins").varies
@@ -14,33 +16,27 @@ local varies = require("ops.pins").varies
 ---@field settings gmm.PackSettings
 --- Internal:
 ---@field layouts table<number, gmm.Layout> by scale
+---@field plans gmm.pack.Plan[]
 local Atlas = { __name = "an atlas" }
 Atlas.__index = Atlas
+
+---@param atlas gmm.Atlas
+---@param scale number
+---@return gmm.Layout
+local function laid_out(atlas, scale)
+  if not atlas.layouts[scale] then
+    local suffix = atlas.settings.normals
+    atlas.layouts[scale] =
+      Layout.new(suffix and names.pair_normals(atlas.set, suffix) or atlas.set, atlas.settings, scale)
+  end
+  return atlas.layouts[scale]
+end
 
 --- Where every sprite lies, and the pages as images.
 ---@param scale? number the first of the scales by default
 ---@return gmm.Layout
 function Atlas:layout(scale)
-  scale = scale or self.settings.scales[1]
-  if not self.layouts[scale] then
-    local suffix = self.settings.normals
-    self.layouts[scale] = Layout.new(suffix and names.pair_normals(self.set, suffix) or self.set, self.settings, scale)
-  end
-  return self.layouts[scale]
-end
-
----@param layout gmm.Layout
----@param base string
----@param files table<string, gmm.Content>
-local function add_pages(layout, base, files)
-  for i, page in ipairs(layout.pages) do
-    for layer, image in pairs(page.images) do
-      files[layout:page_file(base, i, layer)] = image
-    end
-  end
-  for i, page in ipairs(layout.stamps) do
-    files[layout:page_file(base, i, "stamp")] = page.images.color
-  end
+  return Edition.new(laid_out(self, scale or self.settings.scales[1]), self.plans[1])
 end
 
 --- Internal.
@@ -49,12 +45,13 @@ end
 function Atlas:files(base)
   local files, writers = {}, {}
   for _, scale in ipairs(self.settings.scales) do
-    local layout, name = self:layout(scale), scale == 1 and base or ("%s@%gx"):format(base, scale)
-    for _, exporter in ipairs(self.settings.exporters) do
+    local name = scale == 1 and base or ("%s@%gx"):format(base, scale)
+    for _, plan in ipairs(self.plans) do
+      local edition, exporter = Edition.new(laid_out(self, scale), plan), plan.exporter
       if exporter.pages ~= false then
-        add_pages(layout, name, files)
+        edition:add_pages(name, files)
       end
-      for file, content in pairs(exporter.files(layout, name)) do
+      for file, content in pairs(exporter.files(edition, name .. plan.mark)) do
         if writers[file] then
           check.fail('the formats %s and %s both write "%s"', writers[file], exporter.name, file)
         end
@@ -107,5 +104,6 @@ return function(parts, options)
   settings.pivot = settings.pivot and pivot.fractions(settings.pivot)
   settings.exporters = export.find(settings.formats)
   settings.turn = settings.rotate and export.turn(settings.exporters) or 0
-  return setmetatable({ settings = settings, set = sprites.merge(parts), layouts = {} }, Atlas)
+  local plans = plans_of(settings)
+  return setmetatable({ settings = settings, set = sprites.merge(parts), layouts = {}, plans = plans }, Atlas)
 end

@@ -1,6 +1,8 @@
 --- The options of `gmm.pack`.
 
 local IMAGE = require("ops.image.options")
+local IMAGE_FORMATS = require("ops.pack.image_formats")
+local check = require("engine.check")
 local export = require("ops.export")
 local fps = require("engine.set.options").fps
 local option = require("engine.option")
@@ -8,6 +10,8 @@ local schema = require("engine.schema")
 
 local built_in = option.choice(nil, { choices = export.names(), noun = "format" })
 local format = option.either(nil, { of = { built_in, option.record(nil, { of = require("ops.export.options") }) } })
+
+local image_format = option.choice(nil, { choices = check.keys(IMAGE_FORMATS), noun = "image format" })
 
 local options = schema.new({
   formats = option.list({ "json" }, { of = format, count = { 1 }, help = "the manifests to write" }),
@@ -55,7 +59,17 @@ local options = schema.new({
   stamps = option.boolean(nil, { help = "write baked models' stamps", auto = "with the height layer", flag = false }),
   colors = IMAGE.colors(nil, "reduce each page's first layer to a palette"),
   dither = IMAGE.dither("dither that palette"),
-  image_format = option.choice("png", { choices = { "png", "webp" }, help = "the pages' format" }),
+  image_format = option.either("png", {
+    of = { image_format, option.list(nil, { of = image_format, count = { 1 } }) },
+    help = "the pages' format, or several for one layout: " .. table.concat(image_format.choices, ", "),
+    value = "F,...",
+  }),
+  astc_block = option.integer(4, { min = 4, max = 12, unit = "pixels", help = "a block's side: 4, 5, 6, 8, 10 or 12" }),
+  texture_quality = option.choice("medium", {
+    choices = { "fast", "medium", "thorough" },
+    help = "how hard the encoders of astc, bc3 and basis search",
+  }),
+  mipmaps = option.integer(0, { min = 0, max = 6, help = "keep sprites apart through so many halvings" }),
   built = option.either(
     nil,
     { of = { option.text(), option.number() }, help = "a build time to record", flag = false }

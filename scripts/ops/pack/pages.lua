@@ -1,5 +1,6 @@
 --- Gives frames their places, and records the steps that draw the pages.
 
+local cells = require("ops.pack.cells")
 local frames = require("ops.pack.frames")
 local make_slots = require("ops.pack.slots")
 local native = require("native.pack")
@@ -11,6 +12,8 @@ local overlay = require("engine.overlay")
 ---@field height integer
 ---@field frames gmm.Frame[]
 ---@field images table<string, gmm.Image> by layer
+--- Internal:
+---@field drawn table<string, gmm.Image> the same, before any palette
 
 --- The margin round a page. It gives way to a sprite that needs the whole page.
 ---@param list gmm.Frame[]
@@ -25,11 +28,18 @@ local function page_border(list, settings)
       spare = math.min(spare, math.max(math.min(width - frame.width, height - frame.height), turned))
     end
     if spare < 0 then
-      local message = "is %dx%d, larger than a page of %dx%d; raise the maximum size"
-      frames.refuse(frame, message, frame.width, frame.height, width, height)
+      frames.refuse_size(frame, width, height)
     end
   end
   return spare // 2
+end
+
+---@param slots gmm.pack.Slots
+---@param settings gmm.PackSettings
+---@return { width: integer, height: integer }[] pages
+local function lay_out(slots, settings)
+  local spacing = { gap = settings.padding, border = page_border(slots.frames, settings) }
+  return native.layout(slots.frames, slots.groups, overlay(settings, spacing))
 end
 
 local LIT = { albedo = true, screen_normal = true }
@@ -56,8 +66,8 @@ end
 ---@return gmm.Page[]
 return function(list, animations, layers, settings)
   local slots = make_slots(list, animations, settings)
-  local spacing = { gap = settings.padding, border = page_border(slots.frames, settings) }
-  local sizes = native.layout(slots.frames, slots.groups, overlay(settings, spacing))
+  local sizes = (settings.align > 0 and cells.lay_out or lay_out)(slots, settings)
+  local margin = settings.align > 0 and cells.margin(settings) or settings.padding // 2
 
   local pages, drawn, edges = {}, {}, {}
   for i, size in ipairs(sizes) do
@@ -77,10 +87,11 @@ return function(list, animations, layers, settings)
     own[#own + 1] = frame
   end
   for i, page in ipairs(pages) do
-    local style = overlay(settings, { width = page.width, height = page.height, margin = settings.padding // 2 })
+    local style = overlay(settings, { width = page.width, height = page.height, margin = margin })
     for _, layer in ipairs(layers) do
       page.images[layer] = native_page.draw(images_for(drawn[i], layer), drawn[i], edges[i], layer, style)
     end
+    page.drawn = overlay(page.images)
   end
   return pages
 end

@@ -1,5 +1,6 @@
 --- A pack's options, with what follows from them.
 
+local IMAGE_FORMATS = require("ops.pack.image_formats")
 local OPTIONS = require("ops.pack.options")
 local check = require("engine.check")
 local sides = require("ops.image.options").sides
@@ -12,6 +13,48 @@ local sides = require("ops.image.options").sides
 ---@field extrude integer
 ---@field pivot? number[]
 ---@field turn integer quarter turns clockwise of a rotated sprite
+---@field image_format string that of the layout at hand
+---@field image_formats string[] all that were asked for
+---@field align integer a sprite's cell has sides that are multiples of this; 0 if sprites have no cells
+
+--- The smallest square that is whole blocks of every format, at every mip level that is kept clean.
+---@param settings gmm.PackSettings
+---@return integer
+local function alignment(settings)
+  local side = 1
+  for _, name in ipairs(settings.image_formats) do
+    local block, step = IMAGE_FORMATS[name].block, side
+    while block and side % block(settings) ~= 0 do
+      side = side + step
+    end
+  end
+  side = side << settings.mipmaps
+  if side > math.min(settings.max_width, settings.max_height) then
+    check.fail(
+      "with %d mipmaps each sprite takes %dx%d pixels, which is more than a page",
+      settings.mipmaps,
+      side,
+      side
+    )
+  end
+  return side > 1 and side or 0
+end
+
+---@param settings gmm.PackSettings
+local function read_image_formats(settings)
+  local asked, seen, indexed = settings.image_format, {}, false
+  settings.image_formats = {}
+  for _, name in ipairs(type(asked) == "table" and asked or { asked }) do
+    settings.image_formats[#settings.image_formats + 1] = not seen[name] and name or nil
+    seen[name], indexed = true, indexed or not IMAGE_FORMATS[name].block
+  end
+  if settings.astc_block > 6 and settings.astc_block % 2 == 1 then
+    check.fail("ASTC has no blocks of %d pixels; astc_block may be 4, 5, 6, 8, 10 or 12", settings.astc_block)
+  elseif settings.colors and not indexed then
+    check.fail("colors needs png or webp pages; %s holds no palette", settings.image_formats[1])
+  end
+  settings.image_format, settings.align = settings.image_formats[1], alignment(settings)
+end
 
 ---@param given? gmm.PackOptions
 ---@return gmm.PackSettings
@@ -33,5 +76,6 @@ return function(given)
   if settings.dither and not settings.colors then
     check.fail("dither needs colors, the size of the palette")
   end
+  read_image_formats(settings)
   return settings
 end

@@ -27,6 +27,7 @@ end
 ---@type gmm.Exporter
 return {
   name = "aseprite",
+  image_formats = { "png", "webp" },
   files = function(layout, base)
     local sheets, files = {}, {}
     for i in ipairs(layout.pages) do

@@ -128,6 +128,7 @@ end
 ---@type gmm.Exporter
 return {
   name = "c",
+  separator = "_",
   rotation = "clockwise",
   files = function(layout, base)
     local lines, add = common.lines()

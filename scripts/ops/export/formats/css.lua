@@ -13,10 +13,11 @@ end
 ---@type gmm.Exporter
 return {
   name = "css",
+  image_formats = { "png", "webp" },
   files = function(layout, base)
     local lines, add = common.lines()
     local name, scale = path.base(base), layout.scale
-    local plain = scale == 1 and name or name:gsub("@[^@]*$", "")
+    local plain = scale == 1 and layout:unmarked(name) or name:gsub("@[^@]*$", "")
     local class = plain:gsub("%s", "-"):gsub("[^%w_\128-\255-]", escape):gsub("^[%d-]", escape)
     local function px(pixels)
       return ("%gpx"):format(pixels / scale)

@@ -5,6 +5,7 @@ local common = require("ops.export.common")
 ---@type gmm.Exporter
 return {
   name = "frames",
+  image_formats = { "png", "webp" },
   rotation = "any",
   pages = false,
   files = function(layout, base)

@@ -1,6 +1,7 @@
 --- Godot 4 resources: an AtlasTexture for each sprite in NAME/, and the animations as a SpriteFrames in NAME.tres.
 --- Baked sprites also get NAME.info.tres. Paths are relative, so the files work anywhere in a project.
 
+local check = require("engine.check")
 local common = require("ops.export.common")
 local godot_text = require("ops.export.godot_text")
 local json = require("native.json")
@@ -154,6 +155,11 @@ end
 ---@type gmm.Exporter
 return {
   name = "godot",
+  accepts = function(settings)
+    if settings.image_format == "astc" and settings.astc_block ~= 4 and settings.astc_block ~= 8 then
+      check.fail("Godot reads ASTC only in blocks of 4 or 8 pixels, not %d", settings.astc_block)
+    end
+  end,
   files = function(layout, base)
     local files = { [base .. ".tres"] = next(layout.animations) and sprite_frames(layout, base) }
     files[base .. ".info.tres"] = layout.info.camera and atlas_info(layout, path.base(base))

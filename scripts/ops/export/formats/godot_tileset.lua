@@ -197,6 +197,7 @@ end
 ---@type gmm.Exporter
 return {
   name = "godot_tileset",
+  image_formats = { "png", "webp" },
   rotation = "any",
   pages = false,
   files = function(layout, base)

@@ -38,6 +38,7 @@ end
 ---@type gmm.Exporter
 return {
   name = "grid",
+  image_formats = { "png", "webp" },
   rotation = "any",
   pages = false,
   files = function(layout, base)

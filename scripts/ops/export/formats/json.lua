@@ -83,9 +83,19 @@ local function manifest(layout, base, page, names)
   )
 end
 
+--- Pixi's loader works out the length of each level as if blocks were 4x4. Other engines read this format too.
+---@param settings gmm.PackSettings
+local function warn_of_blocks(settings)
+  local block = settings.astc_block
+  if settings.image_format == "astc" and block ~= 4 and (block ~= 8 or settings.mipmaps > 0) then
+    outputs.warn("Pixi reads ASTC only in blocks of 4 pixels, or of 8 without mipmaps")
+  end
+end
+
 ---@type gmm.Exporter
 return {
   name = "json",
+  accepts = warn_of_blocks,
   rotation = "clockwise",
   files = function(layout, base)
     local files, animations = {}, {}

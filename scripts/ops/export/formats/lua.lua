@@ -6,6 +6,7 @@ local path = require("engine.path")
 ---@type gmm.Exporter
 return {
   name = "lua",
+  separator = "_",
   rotation = "clockwise",
   files = function(layout, base)
     return { [base .. ".lua"] = ("-- Written by gmm.\nreturn %s\n"):format(lua_table(layout, path.base(base))) }

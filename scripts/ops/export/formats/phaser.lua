@@ -1,9 +1,11 @@
 --- NAME.phaser.json for Phaser's `load.multiatlas`, and NAME.anims.json for `load.animation`. Phaser parses the
 --- rotation flag but draws such frames wrongly.
 
+local check = require("engine.check")
 local common = require("ops.export.common")
 local frames = require("ops.pack.frames")
 local json = require("native.json")
+local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local texturepacker = require("ops.export.texturepacker")
@@ -13,6 +15,10 @@ local texturepacker = require("ops.export.texturepacker")
 ---@return string
 local function multiatlas(layout, base)
   local textures, normals = {}, layout:normal_layer()
+  if normals and layout.settings.image_format == "astc" then
+    outputs.warn("Phaser cannot load normal maps with astc pages, so their manifest names none")
+    normals = nil
+  end
   for i, page in ipairs(layout.pages) do
     local lines, meta = {}, texturepacker.meta(layout, base, i)
     for j, frame in ipairs(page.frames) do
@@ -50,10 +56,17 @@ end
 ---@type gmm.Exporter
 return {
   name = "phaser",
+  image_formats = { "png", "webp", "astc" },
+  premultiplied_textures = true,
+  accepts = function(settings)
+    if settings.image_format == "astc" and settings.mipmaps > 0 and not settings.power_of_two then
+      check.fail("Phaser reads mipmaps only on pages whose sides are powers of two; pack with power_of_two")
+    end
+  end,
   files = function(layout, base)
     return {
       [base .. ".phaser.json"] = multiatlas(layout, base),
-      [base .. ".anims.json"] = animations(layout, path.base(base)),
+      [base .. ".anims.json"] = animations(layout, path.base(layout:unmarked(base))),
     }
   end,
 }

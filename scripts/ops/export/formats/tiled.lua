@@ -6,6 +6,7 @@ local make_tileset = require("ops.export.tileset")
 ---@type gmm.Exporter
 return {
   name = "tiled",
+  image_formats = { "png", "webp" },
   rotation = "any",
   pages = false,
   files = function(layout, base)

@@ -1,5 +1,6 @@
 --- Scenes for LÖVE: the love format, with the scenes beside their sprites.
 
+local IMAGE_FORMATS = require("ops.pack.image_formats")
 local OPTIONS = require("ops.pack.options")
 local check = require("engine.check")
 local files_of = require("ops.export.love.files")
@@ -54,6 +55,11 @@ return function(scenes, options)
   local function files(layout, base)
     return files_of(layout, base, scenes)
   end
-  local formats = { { name = "love", rotation = "clockwise", files = files } }
+  local function accepts(settings)
+    if IMAGE_FORMATS[settings.image_format].block then
+      check.fail("a lit world copies its pages into one array, which LÖVE cannot do with %s", settings.image_format)
+    end
+  end
+  local formats = { overlay(require("ops.export.formats.love"), { files = files, accepts = accepts }) }
   return pack(sprites_of(scenes), overlay(options, { formats = formats }))
 end

@@ -14,6 +14,7 @@ local love = require("love")
 ---@field stamps? table[]
 ---@field camera? { right: number[], down: number[], rise: number }
 ---@field premultiplied? boolean
+---@field mipmaps? integer
 ---@field folder string
 ---@field part fun(name: string): any loads a file of the module
 ---@field looks table<string, table>
@@ -39,7 +40,8 @@ end
 function Atlas:quad(name)
   check.self(self, Atlas)
   local f = check.member(self.frames, name, "frame")
-  local image = self.images[f.page] or love.graphics.newImage(self.folder .. self.pages[f.page].image, { dpiscale = 1 })
+  local image = self.images[f.page]
+    or love.graphics.newImage(self.folder .. self.pages[f.page].image, { dpiscale = 1, mipmaps = self.mipmaps ~= nil })
   local width, height = f.rotated and f.height or f.width, f.rotated and f.width or f.height
   self.images[f.page] = image
   self.quads[name] = self.quads[name] or love.graphics.newQuad(f.x, f.y, width, height, image:getDimensions())
@@ -90,6 +92,9 @@ local function worlds_of(self)
     if not (self.camera and (self.pages[1].layers or {})[layer]) then
       check.fail('a world needs sprites from gmm.iso.bake, of one camera and packed with the layer "%s"', layer)
     end
+  end
+  if self.pages[1].layers.albedo:find("%.ktx$") or self.pages[1].layers.albedo:find("%.dds$") then
+    check.fail("a lit world copies its pages into one array, which LÖVE cannot do with GPU textures; pack it as png")
   end
   return self.part("worlds")
 end

@@ -1,0 +1,63 @@
+--- Which exporter writes a manifest for which image format.
+
+local IMAGE_FORMATS = require("ops.pack.image_formats")
+local check = require("engine.check")
+local overlay = require("engine.overlay")
+
+--- Internal.
+---@class gmm.pack.Plan
+---@field exporter gmm.Exporter
+---@field settings gmm.PackSettings with one image format
+---@field mark string follows the atlas's name in the exporter's files, if it writes for several image formats
+
+---@param exporter gmm.Exporter
+---@param asked string[]
+---@return string[]
+local function formats_read(exporter, asked)
+  local known, read = {}, {}
+  for _, name in ipairs(exporter.image_formats or asked) do
+    known[name] = true
+  end
+  for _, name in ipairs(asked) do
+    read[#read + 1] = known[name] and name or nil
+  end
+  return read
+end
+
+---@param exporter gmm.Exporter
+---@param format string
+local function refuse(exporter, format)
+  local known = table.concat(exporter.image_formats, ", "):gsub(", ([^,]*)$", " or %1")
+  check.fail("the %s format cannot have %s pages; what loads it reads %s", exporter.name, format, known)
+end
+
+---@param settings gmm.PackSettings
+---@return gmm.pack.Plan[]
+return function(settings)
+  local plans, first = {}, {} ---@type gmm.pack.Plan[], table<string, gmm.pack.Plan>
+  for _, exporter in ipairs(settings.exporters) do
+    local read = formats_read(exporter, settings.image_formats)
+    if not read[1] then
+      refuse(exporter, settings.image_format)
+    end
+    for _, format in ipairs(read) do
+      local wanted = IMAGE_FORMATS[format].block ~= nil and exporter.premultiplied_textures
+      local own = overlay(settings, { image_format = format, premultiply = settings.premultiply or wanted })
+      local plan = { exporter = exporter, settings = own, mark = read[2] and exporter.separator .. format or "" }
+      plans[#plans + 1], first[format] = plan, first[format] or plan
+      if first[format].settings.premultiply ~= own.premultiply then
+        local message = "the formats %s and %s would share %s pages, which only one takes to be premultiplied; "
+          .. "pack them apart, or with premultiply"
+        check.fail(message, first[format].exporter.name, exporter.name, format)
+      elseif exporter.accepts then
+        exporter.accepts(own)
+      end
+    end
+  end
+  for _, format in ipairs(settings.image_formats) do
+    if not first[format] then
+      refuse(settings.exporters[1], format)
+    end
+  end
+  return plans
+end
