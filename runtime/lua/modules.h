@@ -51,6 +51,7 @@ typedef enum {
     X(signature, GMM_IN_SANDBOX)                                                                   \
     X(stdio, GMM_IN_HOST)                                                                          \
     X(step, GMM_PURE)                                                                              \
+    X(texture, GMM_IN_SANDBOX)                                                                     \
     X(tiled, GMM_IN_SANDBOX)                                                                       \
     X(video, GMM_IN_SANDBOX)                                                                       \
     X(web, GMM_IN_SANDBOX)                                                                         \

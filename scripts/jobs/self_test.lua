@@ -77,6 +77,20 @@ function self_test.svg()
   return { state = right and "ok" or "failed", detail = "rsvg-convert draws a square" .. (right and "" or " wrongly") }
 end
 
+---@return gmm.Finding
+function self_test.basisu()
+  local sample = image.new(8, 8, function(x, y)
+    return 32 * x, 32 * y, 0, 32 * x
+  end)
+  local atlas = pack({ sample = sample }, { image_format = "basis" })
+  local found, made = pcall(atlas.files, atlas, "sample") -- which only looks for it
+  if not found then
+    return { state = "absent", detail = tostring(made) }
+  end
+  step.bytes(made["sample.ktx2"] --[[@as gmm.Bytes]])
+  return { state = "ok", detail = "it encodes the image format basis" }
+end
+
 --- The sample goes through Lua's maths, the rasteriser, the ray kernel, resizing, the packer and two encoders.
 ---@return gmm.Finding
 function self_test.pixels()

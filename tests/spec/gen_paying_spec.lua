@@ -407,6 +407,7 @@ describe("paying", function()
         found[finding.name] = finding.state
       end
       found.pixels, found.watching, found.certificates = nil, nil, nil -- portable_spec.lua has these
+      found.svg, found.basisu = nil, nil -- the machine may lack these programs
       return found
     end
     project.expects_refusals = true
