@@ -37,6 +37,9 @@ function approach(thing, target, distance) {
   thing.y += (target.y - thing.y) * share;
 }
 
+/** Whether a frame's lowest pixel is clear of the ground. Frames are trimmed. */
+const airborne = (frame) => frame.y + frame.height < frame.realHeight - 4;
+
 /** Keeps a walker on the island and out of the scenery. */
 function confine(walker) {
   for (const prop of SCENERY) approach(walker, prop, Math.min(apart(walker, prop) - prop.radius, 0));
@@ -229,15 +232,16 @@ class Starfall extends Phaser.Scene {
     this.tweens.add({ targets: star, ...MIDDLE, lift: 60, delay: 90 * worth, duration: 320, onComplete });
   }
 
-  /** Jellies wander until there are stars to steal, and travel only while they are in the air. */
+  /** Jellies wander until there are stars to steal, and if they hop, travel only while they are in the air. */
   hop(jelly, seconds) {
     if (apart(jelly, jelly.goal) < 60) jelly.goal = somewhere(100, 320);
     const hunting = this.state === "playing" && this.train.length > 0;
     const goal = hunting ? this.bunny : jelly.goal;
     const { sprite } = jelly;
     sprite.scaleX = goal.x < jelly.x ? -1 : 1;
-    const airborne = sprite.frame.y + sprite.frame.height < sprite.height - 4; // frames are trimmed
-    approach(jelly, goal, airborne ? SPEED.jelly * seconds : 0);
+    const hops = sprite.anims.currentAnim.frames.some(({ frame }) => airborne(frame));
+    const pace = !hops ? 0.5 : airborne(sprite.frame) ? 1 : 0;
+    approach(jelly, goal, pace * SPEED.jelly * seconds);
     for (const other of this.jellies) approach(jelly, other, Math.min(apart(jelly, other) - 50, 0));
     confine(jelly);
     if (!hunting || this.dizzy > 0 || jelly.lift > 10 || apart(jelly, this.bunny) > 36) return;

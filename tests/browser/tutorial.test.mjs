@@ -133,3 +133,34 @@ test("a round can be played to its end, and again", async () => {
   assert.deepEqual(page.errors, []);
   assert.ok(await page.isHidden("#help"));
 });
+
+test("a jelly that hops rests between hops, and one that walks keeps going", async () => {
+  const moving = () =>
+    page.evaluate(() => {
+      const [jelly] = globalThis.scene.jellies;
+      Object.assign(jelly, { x: 400, y: 430, goal: { x: 700, y: 430 } });
+      let steps = 0;
+      for (let i = 0; i < 40; i++) {
+        const { x } = jelly;
+        globalThis.advance(0.02);
+        steps += jelly.x > x;
+      }
+      return steps / 40;
+    });
+  const hopping = await moving();
+  assert.ok(hopping > 0.3 && hopping < 0.8, `it moves in ${hopping} of its steps`);
+
+  const strides = "[0][1]overlay=30:20[a];[a][1]overlay=x='42+14*sin(n*PI/6)':y=46";
+  const inputs = ["0x20e030:s=96x96:r=15", "0xc04020:s=24x36:r=15"].flatMap((it) => [
+    "-f",
+    "lavfi",
+    "-i",
+    `color=${it}`,
+  ]);
+  const clip = path.join(project, "art/hop.mp4");
+  execFileSync("ffmpeg", ["-v", "error", "-y", ...inputs, "-filter_complex", strides, "-frames:v", "37", clip]);
+  execFileSync(path.resolve("build/gmm"), ["build", "pipelines/game.lua"], { cwd: project, stdio: "pipe" });
+  await page.close();
+  page = await openStarfall(browser, project);
+  assert.equal(await moving(), 1);
+});
