@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-enum { FAINT = 8, GRID = 32, POSE_BYTES = GRID * GRID * 4 };
+enum { GRID = 32, POSE_BYTES = GRID * GRID * 4 };
 
 gmm_figure gmm_figure_measure(const gmm_image *image) {
     gmm_rect box = gmm_image_bounds(image);
@@ -19,56 +19,12 @@ gmm_figure gmm_figure_measure(const gmm_image *image) {
                         (float)mass / 255};
 }
 
-/* Keeps the islands that are no specks and have their middles in [from, to). If cores is given, it
-   marks the middle half of the columns of each. */
-static void sift(const gmm_image *image, int from, int to, uint8_t *cores) {
-    float least = gmm_figure_measure(image).area * 255 / 1000;
-    bool *seen = GMM_NEW(bool, gmm_image_area(image));
-    GMM_LIST(int) island = {0};
-    for (int start = 0; start < (int)gmm_image_area(image); start++) {
-        if (image->pixels[start].a <= FAINT)
-            image->pixels[start] = (gmm_pixel){0};
-        if (seen[start] || !image->pixels[start].a)
-            continue;
-        size_t mass = 0;
-        int left = image->width, right = 0;
-        island.count = 0;
-        seen[start] = true;
-        GMM_PUSH(island, start);
-        for (size_t i = 0; i < island.count; i++) {
-            int at = island.items[i], x = at % image->width, y = at / image->width;
-            mass += image->pixels[at].a;
-            left = GMM_MIN(left, x), right = GMM_MAX(right, x);
-            for (int v = GMM_MAX(y - 1, 0); v <= GMM_MIN(y + 1, image->height - 1); v++)
-                for (int u = GMM_MAX(x - 1, 0); u <= GMM_MIN(x + 1, image->width - 1); u++) {
-                    int next = v * image->width + u;
-                    if (!seen[next] && image->pixels[next].a > FAINT) {
-                        seen[next] = true;
-                        GMM_PUSH(island, next);
-                    }
-                }
+void gmm_figure_profile(const gmm_image *image, float *columns, float *rows) {
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++) {
+            float alpha = gmm_image_at(image, x, y)->a / 255.0F;
+            columns[x] += alpha, rows[y] += alpha;
         }
-        int middle = (left + right) / 2, quarter = (right - left) / 4;
-        bool stays = (float)mass >= least && middle >= from && middle < to;
-        for (int x = middle - quarter; stays && cores && x <= middle + quarter; x++)
-            cores[x] = 1;
-        for (size_t i = 0; !stays && i < island.count; i++)
-            image->pixels[island.items[i]] = (gmm_pixel){0};
-    }
-    free(island.items);
-    free(seen);
-}
-
-void gmm_figure_drop_specks(const gmm_image *image) {
-    sift(image, 0, image->width, NULL);
-}
-
-void gmm_figure_isolate(const gmm_image *image, int from, int to) {
-    sift(image, from, to, NULL);
-}
-
-void gmm_figure_find_cores(const gmm_image *image, uint8_t *columns) {
-    sift(image, 0, image->width, columns);
 }
 
 void gmm_figure_harden(const gmm_image *image) {

@@ -11,14 +11,8 @@ typedef struct {
 
 gmm_figure gmm_figure_measure(const gmm_image *image);
 
-/* Clears islands that weigh under a thousandth of the whole, and what is barely visible. */
-void gmm_figure_drop_specks(const gmm_image *image);
-
-/* These drop specks too. The first keeps only the islands whose middles are in columns [from, to).
-   The second marks the middle half of each island's columns, which tells apart poses that overhang.
- */
-void gmm_figure_isolate(const gmm_image *image, int from, int to);
-void gmm_figure_find_cores(const gmm_image *image, uint8_t *columns);
+/* Adds up alpha, in pixels, for each column and each row. */
+void gmm_figure_profile(const gmm_image *image, float *columns, float *rows);
 
 /* Makes every pixel opaque or clear. */
 void gmm_figure_harden(const gmm_image *image);

@@ -28,17 +28,38 @@ function figure.measure(source) end
 ---@return { x: integer, y: integer, width: integer, height: integer } box
 function figure.read_measure(measure) end
 
---- Keeps the islands whose middles are in those columns.
----@param source gmm.Image
----@param from integer
----@param to integer
----@return gmm.Image
-function figure.isolate(source, from, to) end
+--- Waits for the separate shapes of a keyed picture.
+---@param picture gmm.Image
+---@param seeds gmm.PoseBox[] shapes that touch are parted, one for each of these
+---@param ruled? boolean leave out thin lines that run from edge to edge
+---@return gmm.Island[]
+---@return gmm.Image labels for `cut`
+function figure.islands(picture, seeds, ruled) end
 
---- A byte for each column, 0 unless it is in the middle half of an island.
+--- Those islands alone, in that box of the picture.
+---@param picture gmm.Image
+---@param labels gmm.Image
+---@param islands integer[]
+---@param box gmm.PoseBox
+---@return gmm.Image
+function figure.cut(picture, labels, islands, box) end
+
+--- Waits for the sums of alpha, in pixels.
 ---@param source gmm.Image
+---@return number[] columns
+---@return number[] rows
+function figure.profile(source) end
+
+--- Lays a pose where most of it agrees with the model.
+---@param model gmm.Image
+---@param pose gmm.Image
 ---@return gmm.Bytes
-function figure.columns(source) end
+function figure.match(model, pose) end
+
+--- Waits for where `match` put the pose's corner.
+---@param match gmm.Bytes
+---@return { x: integer, y: integer }
+function figure.read_match(match) end
 
 --- Waits for a row of distances for each frame, then a row of each frame's flow from the one before.
 ---@param frames gmm.Image[]

@@ -118,7 +118,7 @@ describe("gmm sheet", function()
       -fill gold -draw 'circle 250,65 250,35' -draw 'point 100,2' PNG24:strip.png]]
     )
     local made = project:eval([[
-      local sheet = gmm.sheet("strip.png", { cell = 32, pixel_art = 4 })
+      local sheet = gmm.sheet("strip.png", { cell = 32, pixel_art = 4, grounded = true })
       gmm.output("strip", sheet)
       return { names = sheet:sprites().names, pivot = sheet:sprites():get("strip/2").pivot_y }]])
     assert.same({ names = { "strip/0", "strip/1", "strip/2" }, pivot = 30 }, made)

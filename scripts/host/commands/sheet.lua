@@ -14,7 +14,7 @@ flags.add(options, KEYING, "keying")
 
 ---@type gmm.Command
 return {
-  summary = "Make a looping sprite sheet from green-screen clips or strips",
+  summary = "Make a sprite sheet from green-screen clips or pictures of poses",
   operands = { "SOURCE..." },
   options = options,
   plan = function(args)

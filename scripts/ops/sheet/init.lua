@@ -2,6 +2,7 @@
 
 local OPTIONS = require("ops.sheet.options")
 local check = require("engine.check")
+local cuts = require("ops.sheet.cuts")
 local image = require("ops.image")
 local import = require("ops.import.files")
 local inline = require("ops.web.inline")
@@ -10,6 +11,7 @@ local native_files = require("native.files")
 local native_image = require("native.image")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
+local picture = require("ops.sheet.picture")
 local pins = require("ops.pins")
 local rows = require("ops.sheet.rows")
 local sides = require("ops.image.options").sides
@@ -23,12 +25,13 @@ local video = require("ops.video")
 ---@class gmm.SpriteSheet: gmm.Bundle
 ---@field image gmm.Image
 ---@field data table what NAME.json holds
+---@field package cuts fun(): table[]
 local Sheet = { __name = "a sheet" }
 Sheet.__index = Sheet
 
 ---@class gmm.sheet
 ---@overload fun(sources: gmm.SheetSource|table, options?: gmm.SpriteSheetOptions): gmm.SpriteSheet
-local sheet = { split = rows.split }
+local sheet = { split = picture.split }
 
 local COMPASS = { "N", "NE", "E", "SE", "S", "SW", "W", "NW" }
 local MIRRORS = { NE = "NW", E = "W", SE = "SW", SW = "SE", W = "E", NW = "NE" }
@@ -63,9 +66,6 @@ end
 ---@param found table<string, gmm.Row>
 ---@return string[]
 local function complete(found)
-  if not are_directions(found) then
-    return check.keys(found)
-  end
   local names = {}
   for _, name in ipairs(COMPASS) do
     local twin = found[MIRRORS[name]]
@@ -78,11 +78,14 @@ local function complete(found)
 end
 
 ---@param found table<string, gmm.Row>
+---@param names string[] in the order that they were found
 ---@param options gmm.SpriteSheetOptions
 ---@return gmm.SpriteSheet
-local function assemble(found, options)
-  local names, ordered, described = complete(found), {}, {}
-  for i, name in ipairs(check.list(options.order or names, "the rows", 1)) do
+local function assemble(found, names, options)
+  local ordered, described = {}, {}
+  names = are_directions(found) and complete(found) or names
+  names = check.list(options.order or names, "the rows", 1)
+  for i, name in ipairs(names) do
     local row = check.member(found, name, "row")
     ordered[i] = row
     described[i] = {
@@ -91,6 +94,7 @@ local function assemble(found, options)
       fps = row.fps,
       source_frames = row.indexes,
       loop = row.loop,
+      once = options.once or nil,
       mirrored = row.mirrored,
       scale = row.scale,
     }
@@ -98,15 +102,15 @@ local function assemble(found, options)
   local colors = options.colors or options.pixel_art == true and 32 or options.pixel_art or nil --[[@as integer?]]
   local cell = sides(options.cell or colors and 64 or 256)
   local margin = check.integer(options.margin, "margin", 0, cell[2] // 2)
-  local picture, columns, pivot, fitted = layout(ordered, options.height or cell, margin, colors)
+  local drawn, columns, pivot, fitted = layout(ordered, options.height or cell, margin, colors)
   local data = { cell = fitted, columns = columns, pivot = pivot, rows = described }
-  return setmetatable({ image = picture, data = data }, Sheet)
+  return setmetatable({ image = drawn, data = data, cuts = cuts(names, ordered) }, Sheet)
 end
 
 ---@param source gmm.SheetSource
 ---@param options gmm.SpriteSheetOptions
----@return gmm.Row
-local function row_of(source, options)
+---@return gmm.Row[]
+local function rows_of(source, options)
   if type(source) == "string" then
     local moving = video.is_clip(source) or native_files.kind(source) == "folder" or import.animation(source)
     source = moving and video.open(source) or image.load(source)
@@ -114,11 +118,13 @@ local function row_of(source, options)
     source = video.open(source --[[@as gmm.Set]])
   end
   if step.is_image(source) then
-    return rows.from_strip(source --[[@as gmm.Image]], options)
+    return picture.rows(source --[[@as gmm.Image]], options)
   elseif not video.is_open(source) then
     check.fail("a row is made from a file's name, a clip, a set or an image, not %s", check.kind(source))
   end
-  return rows.from_clip(source --[[@as gmm.Clip]], options)
+  return {
+    rows.from_clip(source --[[@as gmm.Clip]], options),
+  }
 end
 
 --- Eight directions from one full turn that starts facing the camera.
@@ -126,9 +132,9 @@ end
 ---@param options? gmm.SpriteSheetOptions
 ---@return gmm.SpriteSheet
 function sheet.turn(source, options)
-  options = checked(options, "a turn", "frames", "loop", "match_scale")
+  options = checked(options, "a turn", "frames", "loop", "match_scale", "once", "grounded", "grid", "rows")
   local clip = video.is_open(source) and source or video.open(source --[[@as string]])
-  return assemble(rows.from_turn(clip --[[@as gmm.Clip]], options), options)
+  return assemble(rows.from_turn(clip --[[@as gmm.Clip]], options), COMPASS, options)
 end
 
 --- The cells as sprites named ROW/0, ROW/1 and so on, with their pivots and an animation for each row.
@@ -143,7 +149,7 @@ function Sheet:sprites()
       local cell = self.image:crop((x - 1) * width, (y - 1) * height, width, height)
       set:add(names[x], cell:with_pivot(table.unpack(self.data.pivot)))
     end
-    set:animate(row.name, names, { fps = row.fps })
+    set:animate(row.name, names, { fps = row.fps, loop = not row.once })
   end
   return set
 end
@@ -172,6 +178,7 @@ function Sheet:page()
     imports = inline.json({ imports = inline.imports(inline.embedded("web/sheet/*.js")) }),
     image = inline.data_url("image/png", native_image.png(self.image)),
     data = inline.json(self.data),
+    cuts = inline.json(self.cuts()),
   }, { data = steady_data(self), images = { sheet = self.image } })
 end
 
@@ -207,16 +214,31 @@ local function build(_, sources, options)
   if type(sources) ~= "table" or getmetatable(sources) then
     sources = { [name_of(sources)] = sources }
   end
-  local found = {}
+  if options.rows and #check.keys(sources) > 1 then
+    check.fail("rows names the lines of one picture, but there are %d sources", #check.keys(sources))
+  end
+  local found, names = {}, {}
   for name, source in
     pairs(sources --[[@as table]])
   do
-    found[check.name(name, "a row's name")] = row_of(source, options)
+    check.name(name, "a row's name")
+    local made = rows_of(source, options)
+    if options.rows and #options.rows ~= #made then
+      check.fail("rows has %d names, but the lines in %s number %d", #options.rows, made[1].origin.name, #made)
+    end
+    for i, row in ipairs(made) do
+      local own = options.rows and options.rows[i] or made[2] and ("%s_%d"):format(name, i) or name
+      if found[own] then
+        check.fail('two rows would be named "%s"', own)
+      end
+      found[own], names[#names + 1] = row, own
+    end
   end
-  if options.match_scale or options.match_scale == nil and are_directions(found) then
+  -- The lines of one picture are at one scale already.
+  if options.match_scale or options.match_scale == nil and are_directions(found) and not options.rows then
     rows.match_scale(found)
   end
-  return assemble(found, options)
+  return assemble(found, names, options)
 end
 
 --- One cycle of a clip as a set: NAME/0, NAME/1 and so on, with the animation NAME, after the clip's file.

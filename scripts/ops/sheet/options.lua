@@ -29,6 +29,22 @@ local options = schema.new({
         or check.fail('%s takes START,PERIOD in frames, not "%s"', flag, text)
     end,
   }),
+  once = option.boolean(nil, { help = "an action that is played once, from its first move to its last" }),
+  grounded = option.boolean(nil, { help = "stand every pose of a picture on the ground, however high it is drawn" }),
+  grid = option.list(nil, {
+    of = option.integer(nil, { min = 1, max = 32 }),
+    count = 2,
+    value = "CxR",
+    help = "a picture's columns and lines, in even cells",
+    auto = "found",
+  }),
+  rows = option.list(nil, {
+    of = option.name(),
+    count = { 1, 32 },
+    value = "NAME,...",
+    help = "a name for each line of a picture, or one for them all",
+    auto = "found",
+  }),
   match_scale = option.boolean(nil, { help = "make the figure equally tall in every row", auto = "for directions" }),
   order = option.list(nil, { of = option.name(), count = { 1 }, help = "the rows", auto = "N, NE, E and on round" }),
   picks = option.map(nil, { of = frame, help = "a turn's frame for a direction", flag = "--pick", value = "NE=14" }),

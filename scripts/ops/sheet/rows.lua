@@ -1,12 +1,13 @@
---- Turns clips and strips into a sheet's rows: keyed frames, each with the point that it stands on.
+--- Turns clips into a sheet's rows: keyed frames, each with the point that it stands on.
 
 local check = require("engine.check")
+local cycle = require("ops.sheet.cycle")
 local figure = require("native.figure")
 local key = require("ops.key")
-local motion = require("ops.sheet.motion")
 local outputs = require("engine.outputs")
 local step = require("native.step")
 local timing = require("ops.film.timing")
+local turn = require("ops.sheet.turn")
 
 ---@class gmm.Silhouette
 ---@field image gmm.Image
@@ -17,12 +18,23 @@ local timing = require("ops.film.timing")
 ---@field x number where it stands
 ---@field y number
 ---@field mass_y number
+---@field box? gmm.PoseBox where it was cut from a picture
+---@field pieces? gmm.PoseBox[] there: its body, and what is loose
+---@field number? integer in that picture
+
+--- What a row was cut from.
+---@class gmm.RowOrigin
+---@field name string
+---@field doubts string[]
+---@field picture? gmm.Image
+---@field count? integer a clip's frames
 
 ---@class gmm.Row
 ---@field poses gmm.Silhouette[]
 ---@field fps number
 ---@field indexes? integer[] the clip's frames
 ---@field loop? gmm.Loop
+---@field origin gmm.RowOrigin
 ---@field mirrored? boolean
 ---@field scale? number what makes its figure as tall as the other directions'
 
@@ -138,19 +150,27 @@ function rows.from_clip(clip, options)
   if given and given.start + given.period > clip.count then
     check.fail("%s is too short for frame %d: it has %d frames", clip.name, given.start + given.period - 1, clip.count)
   end
-  local loop = given and in_beats(given, beats)
-    or options.loop ~= false and motion.loop(study(clip, beats, options))
-    or nil
-  if not loop and options.loop ~= false then
-    outputs.warn(clip.name .. ": found no loop, so the frames span the whole clip")
+  local loop, doubt, start, period = given and in_beats(given, beats), nil, 0, #beats
+  if options.loop ~= false and not given and not options.once then
+    loop, doubt = cycle.find(study(clip, beats, options))
+  elseif options.loop ~= false and not given and #beats <= STUDY_FRAMES then
+    local first, last = cycle.action(study(clip, beats, options))
+    start, period = first, last - first + 1
   end
-  local start, period = loop and math.min(loop.start, #beats - 1) or 0, loop and loop.period or #beats
+  if doubt then
+    outputs.warn(clip.name .. ": " .. doubt)
+  end
+  if loop then
+    start, period = math.min(loop.start, #beats - 1), loop.period
+  end
   local count, moments, indexes = options.frames or math.min(8, period, clip.count), {}, {}
   if count > clip.count then
     check.fail("%s is too short for %d frames: it has %d frames", clip.name, count, clip.count)
   end
-  for i = 0, loop and start + period < #beats and count or count - 1 do
-    moments[i + 1] = start + math.min((2 * i * period + count) // (2 * count), i < count and period - 1 or period)
+  -- A loop's last frame leads to its first, but an action that is played once must reach its end.
+  local span, steps = options.once and period - 1 or period, math.max(options.once and count - 1 or count, 1)
+  for i = 0, loop and not options.once and start + period < #beats and count or count - 1 do
+    moments[i + 1] = start + math.min((2 * i * span + steps) // (2 * steps), i < count and period - 1 or period)
     indexes[i + 1] = beats[moments[i + 1] + 1]
   end
   local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
@@ -160,7 +180,8 @@ function rows.from_clip(clip, options)
   if loop then
     loop.start, loop.period = indexes[1], (beats[start + period + 1] or clip.count) - indexes[1]
   end
-  return { poses = poses, fps = fps * count / period, indexes = indexes, loop = given or loop }
+  local origin = { name = clip.name, count = clip.count, doubts = { doubt } }
+  return { poses = poses, fps = fps * count / period, indexes = indexes, loop = given or loop, origin = origin }
 end
 
 --- Clips that were made apart differ in size and zoom. A few per cent can be the view itself, and is left.
@@ -189,7 +210,7 @@ function rows.from_turn(clip, options)
   if clip.count < 8 or clip.count > STUDY_FRAMES then
     check.fail("%s has %d frames, and a turn takes from 8 to %d", clip.name, clip.count, STUDY_FRAMES)
   end
-  local picks, indexes, found = motion.turn(study(clip, every_frame(clip), options)), {}, {}
+  local picks, indexes, found = turn(study(clip, every_frame(clip), options)), {}, {}
   for name, index in pairs(options.picks or {}) do
     check.member(picks, name, "direction")
     picks[name] = index
@@ -203,51 +224,11 @@ function rows.from_turn(clip, options)
   end
   local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
   steady(poses, indexes, nil, 1)
+  local origin = { name = clip.name, count = clip.count, doubts = {} }
   for i, name in ipairs(names) do
-    found[name] = { poses = { poses[i] }, fps = 10, indexes = { indexes[i] } }
+    found[name] = { poses = { poses[i] }, fps = 10, indexes = { indexes[i] }, origin = origin }
   end
   return found
-end
-
---- One image of the strip's size for each pose. Loose parts join their neighbours until there are count poses or,
---- without a count, no slivers.
----@param strip gmm.Image keyed
----@param count? integer
----@return gmm.Image[]
-function rows.split(strip, count)
-  local runs, widest = {}, 0
-  count = count and check.integer(count, "count", 1)
-  for from, to in step.bytes(figure.columns(strip)):gmatch("()[^\0]+()") do
-    runs[#runs + 1], widest = { from - 1, to - 1 }, math.max(widest, to - from)
-  end
-  if #runs < (count or 1) then
-    check.fail("%s has %d separate poses, too few for %d frames", step.label(strip), #runs, count or 1)
-  end
-  while #runs > (count or 1) do
-    local join, narrowest = nil, math.huge
-    for i = 1, #runs - 1 do
-      local a, b = runs[i], runs[i + 1]
-      if (count or math.min(a[2] - a[1], b[2] - b[1]) < widest / 3) and b[1] - a[2] < narrowest then
-        join, narrowest = i, b[1] - a[2]
-      end
-    end
-    if not join then
-      break
-    end
-    runs[join][2] = table.remove(runs, join + 1)[2]
-  end
-  local images = {}
-  for i, run in ipairs(runs) do
-    images[i] = figure.isolate(strip, run[1], run[2])
-  end
-  return images
-end
-
----@param strip gmm.Image
----@param options gmm.SpriteSheetOptions
----@return gmm.Row
-function rows.from_strip(strip, options)
-  return { poses = poses_of(rows.split(key(strip, options.key), options.frames)), fps = 10 }
 end
 
 return rows

@@ -1,4 +1,5 @@
 // Plays each row of a sheet, and walks its figure about a stage.
+import { showCuts } from "./cuts.js";
 import { Walker, drawGrid } from "./walker.js";
 
 /** @param {string} id */
@@ -16,7 +17,7 @@ const zoom = Math.min(Math.max(Math.floor(256 / cell[1]), 1), 4);
 const form = /** @type {HTMLFormElement} */ (element("controls"));
 /** @param {string} name */
 const control = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-const walker = new Walker(stage.canvas, layout, sheet);
+const walker = new Walker(stage.canvas, layout, sheet, window);
 
 const players = rows.map((row) => {
   const figure = element("rows").appendChild(document.createElement("figure"));
@@ -35,12 +36,14 @@ function showControls() {
 
 let before = 0;
 let played = 0;
+let paused = false;
 /** @param {number} now */
 function tick(now) {
   const seconds = Math.min(now - before, 50) / 1000;
   before = now;
-  played += seconds * control("rate").valueAsNumber;
+  if (!paused) played += seconds * control("rate").valueAsNumber;
   walker.walk(seconds, control("speed").valueAsNumber, control("rate").valueAsNumber);
+  walker.confine(control("scale").valueAsNumber);
   stage.clearRect(0, 0, stage.canvas.width, stage.canvas.height);
   if (control("grid").checked) drawGrid(stage);
   walker.draw(stage, walker.pose, control("scale").valueAsNumber);
@@ -53,7 +56,18 @@ function tick(now) {
 }
 
 form.addEventListener("input", showControls);
-form.addEventListener("pointerup", () => stage.canvas.focus({ preventScroll: true }));
+// Only a control that Tab led to keeps the arrows and Space. After a click they still go to the figure.
+let tabbed = false;
+addEventListener("keydown", (event) => (tabbed ||= event.code === "Tab"), { capture: true });
+addEventListener("pointerdown", () => (tabbed = false));
+form.addEventListener("keydown", (event) => tabbed && /^(Arrow|Space)/.test(event.code) && event.stopPropagation());
+addEventListener("keydown", (event) => {
+  if (event.code !== "Space") return;
+  event.preventDefault();
+  if (!event.repeat) paused = !paused;
+});
+addEventListener("keyup", (event) => event.code === "Space" && !tabbed && event.preventDefault());
+showCuts(element("sources"), JSON.parse(element("cuts").textContent ?? ""));
 control("scale").valueAsNumber = Math.min(zoom, Math.floor((4 * 380) / cell[1]) / 4);
 showControls();
 stage.canvas.focus();

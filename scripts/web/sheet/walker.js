@@ -12,20 +12,21 @@ export class Walker {
   /** @type {Set<string>} */ #held = new Set();
 
   /**
-   * @param {HTMLCanvasElement} canvas it takes the keys while it has the focus
+   * @param {HTMLCanvasElement} canvas
    * @param {Layout} layout
    * @param {CanvasImageSource} sheet
+   * @param {GlobalEventHandlers} [keys] it takes the keys while this has the focus
    */
-  constructor(canvas, layout, sheet) {
+  constructor(canvas, layout, sheet, keys = canvas) {
     this.canvas = canvas;
     this.layout = layout;
     this.sheet = sheet;
     const row = layout.rows.find(({ name }) => name === "S") ?? layout.rows[0];
     /** @type {Pose} */
     this.pose = { x: canvas.width >> 1, y: Math.round(0.73 * canvas.height), row, seconds: 0 };
-    canvas.onkeydown = (event) => this.press(event);
-    canvas.onkeyup = (event) => this.#held.delete(event.code);
-    canvas.onblur = () => this.#held.clear();
+    keys.onkeydown = (event) => this.press(event);
+    keys.onkeyup = (event) => void this.#held.delete(event.code);
+    keys.onblur = () => this.#held.clear();
   }
 
   /** @param {KeyboardEvent} event a key that it walks by until the canvas sees it released */
@@ -42,7 +43,7 @@ export class Walker {
 
   /** @type {(seconds: number, speed: number, rate: number) => void} */
   walk(seconds, speed, rate) {
-    const { pose, canvas } = this;
+    const { pose } = this;
     const dx = this.#pressed("KeyD", "ArrowRight") - this.#pressed("KeyA", "ArrowLeft");
     const dy = this.#pressed("KeyS", "ArrowDown") - this.#pressed("KeyW", "ArrowUp");
     const distance = speed * seconds;
@@ -51,8 +52,17 @@ export class Walker {
     const heading = COMPASS.at(Math.round(Math.atan2(dy, dx) / (Math.PI / 4)));
     const stride = distance / Math.hypot(dx, dy);
     pose.row = this.layout.rows.find(({ name }) => name === heading) ?? pose.row;
-    pose.x = Math.min(Math.max(pose.x + dx * stride, 0), canvas.width);
-    pose.y = Math.min(Math.max(pose.y + dy * stride, GRID), canvas.height);
+    pose.x += dx * stride;
+    pose.y += dy * stride;
+  }
+
+  /** @param {number} scale Keeps the whole figure on the canvas at that scale, or its feet if it is too large. */
+  confine(scale) {
+    const { pose, canvas } = this;
+    const [side, tall] = this.layout.pivot.map((length) => length * scale);
+    const margin = Math.min(side, canvas.width / 2);
+    pose.x = Math.min(Math.max(pose.x, margin), canvas.width - margin);
+    pose.y = Math.min(Math.max(pose.y, tall), canvas.height);
   }
 
   /** @type {(context: CanvasRenderingContext2D, pose: Pose, scale: number) => void} */

@@ -91,7 +91,9 @@ export class Walk {
     walker.walk(seconds, NATURAL_SPEED * unit, 1 / unit);
     ground.clearRect(0, 0, ground.canvas.width, ground.canvas.height);
     drawGrid(ground);
-    walker.draw(ground, walker.pose, whole(Math.min((0.6 * ground.canvas.height) / cell[1], 4 * unit)));
+    const zoom = whole(Math.min((0.6 * ground.canvas.height) / cell[1], 4 * unit));
+    walker.confine(zoom);
+    walker.draw(ground, walker.pose, zoom);
     this.canvas.dataset.heading = walker.pose.row.name;
 
     const pitch = line.canvas.width / rows.length;

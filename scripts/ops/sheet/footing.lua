@@ -1,0 +1,151 @@
+--- Finds the point that each pose of a picture stands on, so that the motion drawn in it survives.
+
+local figure = require("native.figure")
+local stats = require("ops.sheet.stats")
+local step = require("native.step")
+
+local WOBBLE = 0.03 -- of the figure's height; feet that are nearer the ground were meant to be on it
+local AIRBORNE = 0.15
+
+---@param lines gmm.Silhouette[][]
+---@return gmm.Silhouette[]
+local function flat(lines)
+  local all = {}
+  for _, line in ipairs(lines) do
+    table.move(line, 1, #line, #all + 1, all)
+  end
+  return all
+end
+
+--- Lays each pose over the most usual one. A limb that reaches out then leaves the body where it was.
+---@param poses gmm.Silhouette[]
+---@param distance fun(a: gmm.Silhouette, b: gmm.Silhouette): number
+local function line_up(poses, distance)
+  local model, matches =
+    stats.least(poses, function(pose)
+      return stats.sum(poses, function(other)
+        return distance(pose, other)
+      end)
+    end), {}
+  for i, pose in ipairs(poses) do
+    matches[i] = figure.match(model.image, pose.image)
+    step.start(matches[i])
+  end
+  local middle = stats.median(poses, function(pose, i)
+    return figure.read_match(matches[i]).x + pose.x
+  end)
+  for i, pose in ipairs(poses) do
+    pose.x = middle - figure.read_match(matches[i]).x
+  end
+end
+
+--- Where most poses stand at one place in even cells, the picture is exact, and the others were moved on purpose.
+---@param lines gmm.Silhouette[][]
+---@param width integer the picture's
+---@return boolean exact
+local function keep_even_cells(lines, width)
+  local poses, places, pitch = flat(lines), {}, width / #lines[1]
+  for _, line in ipairs(lines) do
+    for column, pose in ipairs(line) do
+      table.insert(places, pose.box.x + pose.x - column * pitch)
+    end
+  end
+  local usual = stats.median(places)
+  local agreeing = stats.sum(places, function(place)
+    return math.abs(place - usual) < 1 and 1 or 0
+  end)
+  local exact = agreeing >= 3 and agreeing > #poses / 2
+  for i, pose in ipairs(exact and poses or {}) do
+    pose.x = pose.x + usual - places[i]
+  end
+  return exact
+end
+
+---@param pose gmm.Silhouette
+---@return number
+local function feet(pose)
+  return pose.box.y + pose.y
+end
+
+---@param pose gmm.Silhouette
+---@return number
+local function centre(pose)
+  return pose.box.y + pose.mass_y
+end
+
+--- How much a level wavers along the lines.
+---@param lines gmm.Silhouette[][]
+---@param level fun(pose: gmm.Silhouette): number
+---@return number
+local function wavering(lines, level)
+  return stats.sum(lines, function(line)
+    local usual = stats.median(line, level)
+    return stats.sum(line, function(pose)
+      return math.abs(level(pose) - usual)
+    end)
+  end)
+end
+
+--- The ground under each line: its lowest feet, unless the whole line is in the air between two that are not.
+---@param lines gmm.Silhouette[][]
+---@param tall number
+---@return number[]
+local function grounds(lines, tall)
+  local levels = {}
+  for i, line in ipairs(lines) do
+    levels[i] = feet((stats.least(line, function(pose)
+      return -feet(pose)
+    end)))
+  end
+  for i = 2, #lines - 1 do
+    local even = levels[1] + (levels[#lines] - levels[1]) * (i - 1) / (#lines - 1)
+    levels[i] = even - levels[i] > AIRBORNE * tall and even or levels[i]
+  end
+  return levels
+end
+
+--- Poses keep the heights that they were drawn at. Lines are joined by their ground or, if what they show floats or
+--- bursts, by its centre.
+---@param lines gmm.Silhouette[][]
+---@param exact boolean
+local function level(lines, exact)
+  local poses = flat(lines)
+  local tall = stats.median(poses, function(pose)
+    return pose.y
+  end)
+  local floats = wavering(lines, centre) < wavering(lines, feet) / 3
+  local levels = grounds(lines, tall)
+  for i, line in ipairs(lines) do
+    for _, pose in ipairs(line) do
+      local ground = floats and stats.median(line, centre) or levels[i]
+      if floats or exact or ground - feet(pose) > WOBBLE * tall then
+        pose.y = ground - pose.box.y
+      end
+    end
+  end
+end
+
+--- Moves x and y of each pose of one action, which start at its body's centre of mass and its lowest point.
+---@param lines gmm.Silhouette[][]
+---@param width integer the picture's
+---@param distance fun(a: gmm.Silhouette, b: gmm.Silhouette): number
+---@param grounded? boolean
+---@return gmm.Silhouette[] poses in reading order
+return function(lines, width, distance, grounded)
+  local poses = flat(lines)
+  if poses[2] then
+    line_up(poses, distance)
+  end
+  local exact, below = keep_even_cells(lines, width), -math.huge
+  if not grounded then
+    level(lines, exact)
+  end
+  -- A cell has no room under the ground.
+  for _, pose in ipairs(poses) do
+    below = math.max(below, pose.bottom - pose.y)
+  end
+  for _, pose in ipairs(poses) do
+    pose.y = pose.y + below
+  end
+  return poses
+end

@@ -1,0 +1,172 @@
+-- Sheets from pictures of poses and from short clips, of a figure whose every place is known.
+local Project = require("support.project")
+
+local DRAWING = [[
+  local function block(picture, color, x, y, width, height)
+    return picture:blit(gmm.image.new(width, height, color), x, y)
+  end
+  --- 48 pixels tall, with its feet at x, y and a red torso.
+  local function figure(picture, x, y, pose)
+    pose = pose or {}
+    local swing = pose.swing or 3
+    picture = block(picture, pose.far or "#3c3c82", x - 2 - swing, y - 18, 4, 18)
+    picture = block(picture, "#3c3c82", x - 2 + swing, y - 18, 4, 18)
+    picture = block(picture, pose.shirt or "#c83228", x - 7, y - 38, 14, 20)
+    picture = block(picture, "#f0c8aa", x - 5, y - 48, 10, 10)
+    return (pose.reach or 0) > 0 and block(picture, "#f0c8aa", x + 7, y - 36, pose.reach, 4) or picture
+  end
+  --- Each pose is { x, y } and how it differs.
+  local function drawn(width, height, poses)
+    local picture = gmm.image.new(width, height, "#f0f")
+    for _, pose in ipairs(poses) do
+      picture = figure(picture, pose[1], pose[2], pose)
+    end
+    return picture
+  end
+  local function grid(columns, lines, vary)
+    local poses = {}
+    for i = 0, columns * lines - 1 do
+      poses[i + 1] = vary and vary(i % columns, i // columns) or { swing = i % 5 }
+      poses[i + 1][1], poses[i + 1][2] = 30 + i % columns * 60, 58 + i // columns * 70
+    end
+    return drawn(60 * columns, 70 * lines, poses)
+  end
+  local function film(count, vary)
+    local set = gmm.sprites.new()
+    for i = 0, count - 1 do
+      set:add("f" .. i, figure(gmm.image.new(72, 64, "#f0f"), 24, 58, vary(i)))
+    end
+    return set
+  end
+  --- The rows, with each pose's place as the page shows it, and the warnings.
+  local function cut(source, options)
+    local warnings = library("engine.outputs").warnings
+    local before, sheet = #warnings, gmm.sheet({ a = source }, options)
+    local made = { rows = sheet.data.rows, names = {}, x = {}, y = {}, pieces = {} }
+    for i, row in ipairs(made.rows) do
+      made.names[i] = row.name .. ":" .. row.frames
+    end
+    for i, frame in ipairs(sheet.cuts()[1].frames) do
+      if frame.stands then
+        made.x[i], made.y[i], made.pieces[i] = math.floor(frame.stands[1] + 0.5), frame.stands[2], #frame.pieces
+      end
+    end
+    made.names, made.said = table.concat(made.names, " "), table.concat(warnings, "\n", before + 1)
+    return made
+  end
+]]
+
+describe("a sheet", function()
+  local project = Project.new()
+
+  local function eval(code)
+    return project:eval(DRAWING .. code)
+  end
+
+  it("reads a grid as one action, or as a row for each line where the lines differ", function()
+    local made = eval(
+      [[
+      local SHIRTS = { "#c83228", "#28c832", "#e8e8e8" }
+      local views = grid(3, 3, function(column, line) return { swing = 2 + column, shirt = SHIRTS[line + 1] } end)
+      return { cut(grid(4, 2)), cut(views), cut(views, { rows = { "S", "E", "N" } }), cut(views, { rows = { "all" } }),
+        cut(views, { frames = 3 }), cut(grid(3, 3)), select(2, pcall(cut, views, { rows = { "S", "N" } })) .. "" }]]
+    )
+    assert.same({ "a:8", "" }, { made[1].names, made[1].said })
+    assert.same({ 30, 90, 150, 210, 30, 90, 150, 210 }, made[1].x)
+    assert.same({ 58, 58, 58, 58, 128, 128, 128, 128 }, made[1].y)
+    assert.same({ "a_1:3 a_2:3 a_3:3", "" }, { made[2].names, made[2].said })
+    assert.same({ "N:3 E:3 S:3 W:3", "all:9", made[2].names }, { made[3].names, made[4].names, made[5].names })
+    assert.equal("a:9", made[6].names)
+    assert.matches("3 lines were read as one action", made[6].said)
+    assert.matches("rows has 2 names", made[7])
+  end)
+
+  it("holds the body still under a punch, in poses of unequal width and spacing", function()
+    local made =
+      eval([[return cut(drawn(240, 64, { { 20, 58 }, { 51, 58, reach = 12 }, { 95, 58, reach = 70 }, { 200, 58 } }))]])
+    assert.same({ { 20, 51, 95, 200 }, "" }, { made.x, made.said })
+  end)
+
+  it("keeps a lunge that was drawn in even cells, and a jump, but not a wobble of the ground", function()
+    local made = eval([[return {
+      cut(drawn(240, 64, { { 30, 58 }, { 90, 58 }, { 159, 58 }, { 210, 58 } })),
+      cut(drawn(300, 130, { { 30, 120 }, { 93, 100 }, { 148, 55 }, { 215, 100 }, { 271, 119 } })),
+      cut(drawn(120, 270, { { 30, 85 }, { 90, 75 }, { 30, 150 }, { 90, 145 }, { 30, 255 }, { 90, 265 } })),
+      cut(drawn(120, 90, { { 30, 85 }, { 90, 60 } }), { grounded = true }) }]])
+    assert.same({ 30, 90, 150, 210 }, made[1].x)
+    assert.same({ 120, 120, 120, 120, 119 }, made[2].y)
+    assert.same({ 85, 85, 175, 175, 265, 265 }, made[3].y)
+    assert.same({ 85, 60 }, made[4].y)
+  end)
+
+  it("gives a projectile to the pose that threw it, however large it is or far it has flown", function()
+    local made = eval([[
+      local strip = drawn(400, 64, { { 20, 58 }, { 120, 58 }, { 220, 58 }, { 320, 58 } })
+      return { cut(block(strip, "#40e0f0", 186, 24, 8, 8)), cut(block(strip, "#40e0f0", 245, 14, 26, 26)) }]])
+    assert.same({ { 1, 2, 1, 1 }, "" }, { made[1].pieces, made[1].said })
+    assert.same({ { 1, 1, 2, 1 }, { 20, 120, 220, 320 } }, { made[2].pieces, made[2].x })
+  end)
+
+  it("takes the small first frame of a burst for a frame, and keeps its centre", function()
+    local made = eval([[
+      local burst = gmm.image.new(120, 120, "#f0f")
+      for i, half in ipairs({ 4, 14, 22, 18 }) do
+        burst = block(burst, "#fc2", (i - 1) % 2 * 60 + 30 - half, (i - 1) // 2 * 60 + 30 - half, 2 * half, 2 * half)
+      end
+      return cut(burst)]])
+    assert.same({ { 30, 90, 30, 90 }, { 52, 52, 112, 112 }, "" }, { made.x, made.y, made.said })
+  end)
+
+  it("parts poses that touch, and says so", function()
+    local made = eval([[
+      local pair = drawn(200, 64, { { 20, 58 }, { 70, 58, reach = 22 }, { 105, 58 }, { 160, 58 } })
+      local chain = drawn(120, 64,
+        { { 15, 58, reach = 17 }, { 45, 58, reach = 17 }, { 75, 58, reach = 17 }, { 105, 58 } })
+      return { cut(pair), cut(chain), cut(chain, { grid = { 4, 1 } }) }]])
+    assert.same({ { 20, 70, 105, 160 }, { 15, 45, 75, 105 } }, { made[1].x, made[2].x })
+    assert.matches("some poses touch", made[1].said)
+    assert.same({ made[2].x, "" }, { made[3].x, made[3].said })
+  end)
+
+  it("leaves out ruled lines, panels and captions, and warns of a pose that is cut off", function()
+    local made = eval(
+      [[
+      local ruled = block(block(grid(2, 2), "#000", 60, 0, 1, 140), "#000", 0, 70, 120, 1)
+      local panels, captioned = gmm.image.new(188, 78, "#123"), grid(3, 1)
+      for i = 0, 2 do
+        panels = figure(block(panels, "#0e0", 4 + 61 * i, 4, 58, 70), 33 + 61 * i, 64)
+        captioned = block(captioned, "#000", 24 + 60 * i, 62, 12, 5)
+      end
+      return { cut(ruled), cut(panels), cut(captioned), cut(drawn(126, 64, { { 20, 58 }, { 70, 58 }, { 121, 58 } })) }]]
+    )
+    assert.same({ { 1, 1, 1, 1 }, "" }, { made[1].pieces, made[1].said })
+    assert.same({ { 33, 94, 155 }, { 64, 64, 64 } }, { made[2].x, made[2].y })
+    assert.same({ 1, 1, 1 }, made[3].pieces)
+    assert.matches("captions", made[3].said)
+    assert.matches("runs off the edge", made[4].said)
+  end)
+
+  it("finds a whole stride when the legs differ only in shade, and no more than one when they do not", function()
+    local made = eval([[
+      local function walk(far, period)
+        local frames = film(40, function(i)
+          return { swing = math.floor(8.4 * math.sin(2 * math.pi * i / period) + 0.5), far = far }
+        end)
+        return cut(frames, { cell = 16, frames = 2 }).rows[1].loop.period
+      end
+      return { walk("#32326e", 12), walk("#3c3c82", 12) }]])
+    assert.same({ 12, 6 }, made)
+  end)
+
+  it("keeps the whole of an action that is shown once", function()
+    local made = eval([[
+      local REACH = { 0, 0, 0, 0, 5, 8, 8, 10, 24, 24, 8, 4, 0, 0, 0, 0 }
+      local punch = film(#REACH, function(i) return { reach = REACH[i + 1] } end)
+      local fall = film(14, function(i) return { reach = 4 * math.min(math.max(i - 2, 0), 8) } end)
+      return { cut(punch, { cell = 16 }), cut(fall, { cell = 16 }), cut(fall, { cell = 16, once = true, frames = 5 }),
+        gmm.sheet.loop(fall, { cell = 16, once = true }).animations.row.loop }]])
+    assert.same({ 3, 9, "" }, { made[1].rows[1].loop.start, made[1].rows[1].loop.period, made[1].said })
+    assert.matches("found no loop", made[2].said)
+    assert.same({ { 2, 4, 6, 8, 10 }, "", false }, { made[3].rows[1].source_frames, made[3].said, made[4] })
+  end)
+end)
