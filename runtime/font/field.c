@@ -204,28 +204,39 @@ static bool is_plain(const field *f, int x, int y) {
     return false;
 }
 
-/* Gives a texel of the cell one distance in all its channels, if that draws better. Returns whether
-   one did: the one that gains most. */
+/* Moves the lowest or the highest channel, or both, to the median or halfway there. */
+enum { MENDS = 5 };
+
+static texel mended(texel t, int way) {
+    static const float BELOW[MENDS] = {0.5F, 1, 1, 0, 0}, ABOVE[MENDS] = {1, 0.5F, 0, 1, 0};
+    float middle = median(t);
+    for (int c = 0; c < 3; c++)
+        t.channel[c] =
+            middle + (t.channel[c] - middle) * (t.channel[c] < middle ? BELOW : ABOVE)[way];
+    return t;
+}
+
+/* Makes the one change to a texel of the cell that draws best. False if none draws better. */
 static bool mend_cell(const field *f, int x, int y) {
-    texel *chosen = NULL, mended = flat(0);
-    float most = 0.01F;
+    texel *chosen = NULL, best = flat(0);
+    float most = 0.02F;
     for (int i = 0; i < 4; i++) {
         int column = x + i % 2, row = y + i / 2;
         texel *own = &f->texels[(size_t)row * f->width + column], kept = *own;
-        if (kept.channel[0] == kept.channel[1] && kept.channel[1] == kept.channel[2])
-            continue;
         float before = error_round(f, column, row);
-        *own = flat(median(kept));
-        float gain = before - error_round(f, column, row);
-        if (gain > most) {
-            most = gain;
-            chosen = own;
-            mended = *own;
+        for (int way = 0; way < MENDS; way++) {
+            *own = mended(kept, way);
+            float gain = memcmp(own, &kept, sizeof kept) ? before - error_round(f, column, row) : 0;
+            if (gain > most) {
+                most = gain;
+                chosen = own;
+                best = *own;
+            }
         }
         *own = kept;
     }
     if (chosen)
-        *chosen = mended;
+        *chosen = best;
     return chosen;
 }
 
