@@ -10,6 +10,9 @@ local ART = [[
   mkdir -p art/icons art/hero
   convert -size 16x16 xc:none -fill gold -draw 'circle 8,8 8,2' art/icons/coin.png
   convert -size 16x16 xc:none -fill teal -draw 'polygon 8,1 14,8 8,14 2,8' art/icons/gem.png
+  mkdir -p art/fonts locale && echo '{ "gold": "金币" }' >locale/zh.json
+  cp /usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf art/fonts/title.ttf
+  cp /usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf art/fonts/chinese.ttf
   for i in 1 2 3 4; do
     convert -size 16x24 xc:none -fill tomato -draw "rectangle $i,4 $((i + 8)),22" art/hero/walk_$i.png
   done
