@@ -191,6 +191,37 @@ static int l_bounds(lua_State *L) {
     return gmm_push_unary(L, &BOUNDS, NULL, 0);
 }
 
+/* On black, and on white. */
+static bool looks_different(gmm_pixel a, gmm_pixel b, int tolerance) {
+    int first[] = {a.r, a.g, a.b}, second[] = {b.r, b.g, b.b};
+    for (int c = 0; c < 3; c++) {
+        int on_black = first[c] * a.a - second[c] * b.a;
+        if (GMM_MAX(abs(on_black), abs(on_black - 255 * (a.a - b.a))) > 255 * tolerance)
+            return true;
+    }
+    return false;
+}
+
+static bool run_mismatch(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_image a, b;
+    if (!gmm_call_image(call, 0, &a, err) || !gmm_call_image(call, 1, &b, err))
+        return false;
+    size_t area = gmm_image_area(&a), count = a.width == b.width && a.height == b.height ? 0 : area;
+    for (size_t i = count; i < area; i++)
+        count += memcmp(a.pixels + i, b.pixels + i, sizeof(gmm_pixel)) != 0 &&
+                 looks_different(a.pixels[i], b.pixels[i], *(const int *)call->options);
+    gmm_buffer_add(&out->bytes, &(double){(double)count / (double)area}, sizeof(double));
+    return true;
+}
+
+static int l_mismatch(lua_State *L) {
+    static const gmm_kernel MISMATCH = {"mismatch", run_mismatch, .bytes = true};
+    gmm_step *inputs[] = {gmm_check_image(L, 1), gmm_check_image(L, 2)};
+    int tolerance = gmm_check_int(L, 3, "the tolerance", 0, 255);
+    return gmm_push_step(
+        L, (gmm_step_desc){&MISMATCH, &tolerance, sizeof tolerance, inputs, .input_count = 2});
+}
+
 static int l_rect(lua_State *L) {
     return gmm_push_step_record(L, 1, sizeof(gmm_rect), RECT);
 }
@@ -296,7 +327,8 @@ int gmm_open_layered(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"part", l_part},   {"draw", l_draw},     {"bounds", l_bounds},
         {"rect", l_rect},   {"tiles", l_tiles},   {"tile_bounds", l_tile_bounds},
-        {"paths", l_paths}, {"spread", l_spread}, {NULL, NULL},
+        {"paths", l_paths}, {"spread", l_spread}, {"mismatch", l_mismatch},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -25,6 +25,13 @@ function layered.draw(canvas, inputs, planes, nodes, tables, label) end
 ---@return gmm.Bytes
 function layered.bounds(image) end
 
+--- The share of the pixels that look different, as a double.
+---@param a gmm.Image
+---@param b gmm.Image
+---@param tolerance integer
+---@return gmm.Bytes
+function layered.mismatch(a, b, tolerance) end
+
 --- Waits for the result of `bounds` or `tile_bounds`.
 ---@param found gmm.Bytes
 ---@return gmm.Area

@@ -21,6 +21,7 @@ local chosen = load:with({
 
 local flatten = chosen:with({
   approximate = option.boolean(false, "leave out what cannot be drawn, such as a layer effect, with a warning"),
+  verify = option.boolean(true, "warn if the layers do not add up to the picture that the editor stored"),
 }, "gmm.FlattenOptions")
 
 return {

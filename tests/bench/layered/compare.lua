@@ -17,7 +17,7 @@ local function difference(a, b)
 end
 
 local function judge(name)
-  local file, drawn = layered.open(folder .. "/" .. name), gmm.image.flatten(folder .. "/" .. name)
+  local file, drawn = layered.open(folder .. "/" .. name), gmm.image.flatten(folder .. "/" .. name, { verify = false })
   if not file.stored then
     return "drawn, with no stored picture", ("%dx%d"):format(drawn.width, drawn.height)
   end

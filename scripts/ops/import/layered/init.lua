@@ -2,11 +2,15 @@
 
 local OPTIONS = require("ops.import.options")
 local check = require("engine.check")
+local native = require("native.layered")
 local new_cursor = require("ops.import.layered.cursor")
 local new_drawing = require("ops.import.layered.draw")
 local outputs = require("engine.outputs")
 local sources = require("engine.sources")
+local step = require("native.step")
 local tree = require("ops.import.layered.tree")
+
+local TOLERANCE, MOST_MISMATCH = 8, 0.01
 
 ---@class gmm.import.layered
 local layered = {}
@@ -80,6 +84,34 @@ local function own_up(drawing, approximate)
   end
 end
 
+--- Draws all that the file shows.
+---@param file gmm.LayeredFile
+---@param roots gmm.FileLayer[]
+---@param data boolean
+---@return gmm.Image
+---@return gmm.LayerDrawing
+local function draw_all(file, roots, data)
+  local drawing = new_drawing(file, data, choose(tree.list(roots), {}))
+  return drawing:whole(roots), drawing
+end
+
+--- Editors have more settings than any reader knows. The picture that one stored shows whether they count here.
+---@param file gmm.LayeredFile
+---@param roots gmm.FileLayer[]
+---@param data boolean
+local function verify(file, roots, data)
+  if not file.stored or file.doubted then
+    return
+  end
+  local picture, drawing = draw_all(file, roots, data)
+  local found = not drawing.lacks[1] and step.bytes(native.mismatch(picture, file.stored(data), TOLERANCE))
+  local share = found and string.unpack("d", found) or 0
+  if share > MOST_MISMATCH then
+    local format = "%s: drawn from its layers, %.1f%% of it is over %d levels from the picture that its editor stored"
+    outputs.warn(format:format(file.name, 100 * share, TOLERANCE))
+  end
+end
+
 --- The picture as its editor shows it: the one that it saved, or else the layers drawn.
 ---@param bytes gmm.Bytes
 ---@param name string
@@ -90,9 +122,7 @@ function layered.picture(bytes, name, data)
   if not file or file.stored and not file.doubted then
     return file and file.stored(data)
   end
-  local roots = file.read_layers()
-  local drawing = new_drawing(file, data, choose(tree.list(roots), {}))
-  local picture = drawing:whole(roots)
+  local picture, drawing = draw_all(file, file.read_layers(), data)
   if not drawing.lacks[1] then
     return picture
   elseif file.stored then
@@ -114,6 +144,9 @@ function layered.flatten(source, options)
   local drawing = new_drawing(file, how.data, choose(tree.list(roots), how))
   local picture = drawing:whole(roots)
   own_up(drawing, how.approximate)
+  if how.verify then
+    verify(file, roots, how.data)
+  end
   return picture
 end
 
@@ -129,6 +162,9 @@ function layered.split(file, options, is_whole)
     return merged[group] or depth == how.depth or is_whole ~= nil and is_whole(group)
   end)
   own_up(drawing, how.approximate)
+  if how.verify then
+    verify(file, roots, how.data)
+  end
   return set.names[1] and set or check.fail("%s: no layer shows anything", file.name)
 end
 

@@ -3,7 +3,6 @@
 local modes = require("ops.import.layered.krita_modes")
 local native = require("native.layered")
 local overlay = require("engine.overlay")
-local picture = require("native.picture")
 local tree = require("ops.import.layered.tree")
 
 ---@class gmm.KritaFormat
@@ -23,6 +22,8 @@ local FORMATS = {
   GRAYA = { space = "grey", sample = "u8", order = GREY, code = "B", most = 255 },
   GRAYAU16 = { space = "grey", sample = "u16", order = GREY, code = "<I2", most = 65535 },
 }
+FORMATS.GRAYAF16 = overlay(FORMATS.RGBAF16, { space = "grey", order = GREY })
+FORMATS.GRAYAF32 = overlay(FORMATS.RGBAF32, { space = "grey", order = GREY })
 FORMATS.GRAYA16 = FORMATS.GRAYAU16
 local MASK = { space = "grey", sample = "u8", order = { 0 }, code = "B", most = 255 }
 
@@ -161,6 +162,9 @@ local function read_layers(file, holder, depth)
           return read_content(file, element)
         end,
       }
+    if through and element.tag == "layer" then
+      tree.pass_opacity_down(layers[#layers])
+    end
   end
   return layers
 end
@@ -211,8 +215,6 @@ return function(zip)
       local layers, background = read_layers(file, image, 0), read_background(file, image)
       return background and table.move(layers, 1, #layers, 2, { background }) or layers
     end,
-    stored = zip:has("mergedimage.png") and function(data)
-      return picture.decode(zip:open("mergedimage.png"), data)
-    end or nil,
+    stored = zip:merged(),
   }
 end

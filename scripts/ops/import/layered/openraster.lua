@@ -72,8 +72,6 @@ return function(zip)
     read_layers = function()
       return read_stack(tree.child(root, "stack") or {}, 0)
     end,
-    stored = zip:has("mergedimage.png") and function(data)
-      return picture.decode(zip:open("mergedimage.png"), data)
-    end or nil,
+    stored = zip:merged(),
   }
 end

@@ -216,6 +216,17 @@ function tree.flat(color)
   return planes
 end
 
+--- Krita fades each layer of a pass-through group, and not their result.
+---@param layer gmm.FileLayer changed
+---@param by? number
+function tree.pass_opacity_down(layer, by)
+  layer.opacity = layer.opacity * (by or 1)
+  for _, child in ipairs(layer.through and layer.children or {}) do
+    tree.pass_opacity_down(child, layer.opacity)
+  end
+  layer.opacity = layer.through and 1 or layer.opacity
+end
+
 --- Pairs each layer that is not clipped with those that are clipped to it.
 ---@param layers gmm.FileLayer[] bottom first
 ---@return { base: gmm.FileLayer, clipped: gmm.FileLayer[] }[]

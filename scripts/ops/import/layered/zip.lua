@@ -1,6 +1,7 @@
 --- The entries of a ZIP file, as Krita and OpenRaster files are. Nothing is ever written under an entry's name.
 
 local native = require("native.layered")
+local picture = require("native.picture")
 local step = require("native.step")
 local tiled = require("native.tiled")
 
@@ -65,6 +66,16 @@ end
 function Zip:xml(name)
   local root, line, problem = tiled.xml(self:read(name))
   return root or self.cursor:fail("%s:%d: %s", name, line, problem)
+end
+
+--- The function that gives the finished picture, if there is one. Some versions of Krita saved it clear.
+---@return (fun(data: boolean): gmm.Image)?
+function Zip:merged()
+  local bytes = self:has("mergedimage.png") and self:open("mergedimage.png")
+  local function decode(data)
+    return picture.decode(bytes --[[@as gmm.Bytes]], data)
+  end
+  return bytes and native.rect(native.bounds(decode(false))).width > 0 and decode or nil
 end
 
 --- An attribute that must be a number.
