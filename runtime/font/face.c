@@ -44,6 +44,7 @@ static bool set_size(gmm_face *face) {
     FT_Face font = face->face;
     FT_F26Dot6 size = lround(face->desc.size * 64);
     face->scale = face->desc.size / (double)GMM_MAX(font->units_per_EM, 1);
+    face->design_scale = FT_IS_TRICKY(font) ? 1.0 / 64 : face->scale;
     if (face->desc.mode != GMM_FACE_STRIKE)
         return size == 0 ||
                (FT_IS_SCALABLE(font) && !face->ft.FT_Set_Char_Size(font, 0, size, 0, 0));
@@ -96,19 +97,21 @@ unsigned gmm_face_glyph(const gmm_face *face, uint32_t code) {
 }
 
 static bool load(const gmm_face *face, uint32_t code, FT_Int32 flags, gmm_error *err) {
-    flags |= FT_LOAD_NO_AUTOHINT;
     return !face->ft.FT_Load_Glyph(face->face, gmm_face_glyph(face, code), flags) ||
            gmm_fail(err, "the glyph of U+%04X is damaged", code);
 }
 
+/* Some old Chinese fonts, which FreeType calls tricky, put their strokes in place by hinting. */
 bool gmm_face_load_design(const gmm_face *face, uint32_t code, gmm_error *err) {
-    return load(face, code, FT_LOAD_NO_SCALE, err);
+    return load(
+        face, code,
+        FT_IS_TRICKY(face->face) ? FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP : FT_LOAD_NO_SCALE, err);
 }
 
 bool gmm_face_load_sized(const gmm_face *face, uint32_t code, gmm_error *err) {
     int mode = face->desc.mode;
     bool hinted = mode == GMM_FACE_HINTED || mode == GMM_FACE_STRIKE;
-    FT_Int32 flags = hinted ? FT_LOAD_TARGET_MONO : FT_LOAD_NO_HINTING;
+    FT_Int32 flags = hinted ? FT_LOAD_TARGET_MONO | FT_LOAD_NO_AUTOHINT : FT_LOAD_NO_HINTING;
     return load(face, code, flags | (mode == GMM_FACE_STRIKE ? 0 : FT_LOAD_NO_BITMAP), err);
 }
 
@@ -116,7 +119,7 @@ bool gmm_face_advance(const gmm_face *face, uint32_t code, double *advance, gmm_
     bool fitted = face->desc.mode == GMM_FACE_HINTED || face->desc.mode == GMM_FACE_STRIKE;
     if (!(fitted ? gmm_face_load_sized : gmm_face_load_design)(face, code, err))
         return false;
-    *advance = (double)face->face->glyph->advance.x * (fitted ? 1.0 / 64 : face->scale);
+    *advance = (double)face->face->glyph->advance.x * (fitted ? 1.0 / 64 : face->design_scale);
     return true;
 }
 

@@ -48,7 +48,8 @@ typedef struct {
     FT_Library library;
     FT_Face face;
     gmm_face_desc desc;
-    double scale; /* pixels to a unit of the font */
+    double scale;        /* pixels to a unit of the font */
+    double design_scale; /* pixels to a unit of what gmm_face_load_design gives */
 } gmm_face;
 
 /* The file must outlast the face. NULL on failure. */
@@ -57,7 +58,7 @@ void gmm_face_close(gmm_face *face);
 
 /* 0 if the face lacks the character. */
 unsigned gmm_face_glyph(const gmm_face *face, uint32_t code);
-/* Each loads a character into face->face->glyph: in the font's units, or at the size and mode. */
+/* Each loads a character into face->face->glyph: as designed, or at the size and mode. */
 bool gmm_face_load_design(const gmm_face *face, uint32_t code, gmm_error *err);
 bool gmm_face_load_sized(const gmm_face *face, uint32_t code, gmm_error *err);
 /* How far the character moves the pen, in pixels. */

@@ -5,7 +5,7 @@
 
 #include "font/field.h"
 
-enum { MAX_AREA = 1 << 26, MAX_FIELD_WORK = 1 << 29 };
+enum { MAX_AREA = 1 << 26, MAX_EDGES = 1 << 21, MAX_FIELD_WORK = 1 << 29 };
 
 /* What FreeType gave for a character, so that the rest needs no face and can run on any thread. */
 typedef struct {
@@ -78,7 +78,7 @@ static bool load_shape(glyph *g, const gmm_face *face, uint32_t code, double rea
                        gmm_error *err) {
     FT_BBox box;
     if (!gmm_shape_load(&g->shape, face, code, err) ||
-        !check_outline(face, face->scale, code, &box, err))
+        !check_outline(face, face->design_scale, code, &box, err))
         return false;
     double work = 0;
     for (size_t i = 0; i < g->shape.count; i++) {
@@ -88,10 +88,10 @@ static bool load_shape(glyph *g, const gmm_face *face, uint32_t code, double rea
     if (work > MAX_FIELD_WORK)
         return gmm_fail(err, "the glyph of U+%04X is too intricate for this size", code);
     if (!g->coverage && g->shape.count) {
-        int left = (int)floor((double)box.xMin * face->scale),
-            top = (int)floor((double)-box.yMax * face->scale);
-        g->ink = (gmm_rect){left, top, (int)ceil((double)box.xMax * face->scale) - left,
-                            (int)ceil((double)-box.yMin * face->scale) - top};
+        int left = (int)floor((double)box.xMin * face->design_scale),
+            top = (int)floor((double)-box.yMax * face->design_scale);
+        g->ink = (gmm_rect){left, top, (int)ceil((double)box.xMax * face->design_scale) - left,
+                            (int)ceil((double)-box.yMin * face->design_scale) - top};
     }
     return true;
 }
@@ -227,12 +227,12 @@ bool gmm_glyphs_draw(gmm_sprite *sprites, const gmm_face *face, const uint32_t *
                      const gmm_glyph_style *style, gmm_pool *pool, gmm_error *err) {
     batch b = {style, face->desc.mode == GMM_FACE_SMOOTH, GMM_NEW(glyph, count), sprites};
     bool ok = true;
-    for (size_t i = 0, area = 0; ok && i < count; i++) {
+    for (size_t i = 0, area = 0, edges = 0; ok && i < count; i++) {
         ok = load(&b, i, face, codes[i], err);
         area += (size_t)sprites[i].info.width * sprites[i].info.height;
-        if (ok && area > MAX_AREA)
-            ok = gmm_fail(err, "the glyphs up to U+%04X are far larger than the font's size",
-                          codes[i]);
+        edges += b.glyphs[i].shape.count;
+        if (ok && (area > MAX_AREA || edges > MAX_EDGES))
+            ok = gmm_fail(err, "the glyphs up to U+%04X are too large or too intricate", codes[i]);
     }
     if (ok)
         gmm_pool_for(pool, count, paint, &b);

@@ -94,7 +94,7 @@ static int cubic_to(const FT_Vector *b, const FT_Vector *c, const FT_Vector *to,
 bool gmm_shape_load(gmm_shape *shape, const gmm_face *face, uint32_t code, gmm_error *err) {
     /* Doubled, so that the points which TrueType implies halfway between two others are exact. */
     static const FT_Outline_Funcs TRACE = {move_to, line_to, conic_to, cubic_to, 1, 0};
-    tracer t = {.shape = shape, .scale = face->scale / 2};
+    tracer t = {.shape = shape, .scale = face->design_scale / 2};
     if (!gmm_face_load_design(face, code, err))
         return false;
     return !face->ft.FT_Outline_Decompose(&face->face->glyph->outline, &TRACE, &t) ||
@@ -280,4 +280,22 @@ bool gmm_shape_merge(gmm_shape *shape) {
     free(shape->items);
     *shape = border;
     return within_limits(&m);
+}
+
+bool gmm_shape_stroke_width(const gmm_face *face, const uint32_t *codes, size_t count,
+                            double *width, gmm_error *err) {
+    double twice_area = 0, perimeter = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        gmm_shape shape = {0};
+        ok = gmm_shape_load(&shape, face, codes[i], err);
+        size_t edges = ok && gmm_shape_merge(&shape) ? shape.count : 0;
+        for (size_t k = 0; k < edges; k++) {
+            twice_area += gmm_shape_cross(shape.items[k].from, shape.items[k].to);
+            perimeter += length(gmm_shape_minus(shape.items[k].to, shape.items[k].from));
+        }
+        free(shape.items);
+    }
+    *width = perimeter > 0 ? twice_area / perimeter : 0;
+    return ok;
 }

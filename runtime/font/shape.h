@@ -26,6 +26,10 @@ bool gmm_shape_load(gmm_shape *shape, const gmm_face *face, uint32_t code, gmm_e
    the contours cross too often. */
 bool gmm_shape_merge(gmm_shape *shape);
 
+/* The mean width of the strokes of these characters, in pixels; 0 if they have none. */
+bool gmm_shape_stroke_width(const gmm_face *face, const uint32_t *codes, size_t count,
+                            double *width, gmm_error *err);
+
 static inline double gmm_shape_cross(gmm_shape_point a, gmm_shape_point b) {
     return a.x * b.y - a.y * b.x;
 }

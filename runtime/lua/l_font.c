@@ -3,6 +3,7 @@
 
 #include "font/describe.h"
 #include "font/glyphs.h"
+#include "font/shape.h"
 #include "font/spacing.h"
 #include "lua/api.h"
 #include "lua/modules.h"
@@ -103,6 +104,22 @@ static int l_spacing(lua_State *L) {
     return push_font_step(L, &SPACING);
 }
 
+static bool run_stroke_width(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const font_options *options = call->options;
+    gmm_face *face = open_face(call, err);
+    double width = 0;
+    bool ok = face && gmm_shape_stroke_width(face, options->codes, code_count(call), &width, err);
+    gmm_buffer_add(&out->bytes, &width, sizeof width);
+    gmm_face_close(face);
+    return ok;
+}
+
+static int l_stroke_width(lua_State *L) {
+    static const gmm_kernel STROKES = {"font strokes", run_stroke_width, .keep = GMM_KEEP_VALUE,
+                                       .bytes = true};
+    return push_font_step(L, &STROKES);
+}
+
 /* A batch's bytes are one of these for each glyph, and then their pixels. */
 typedef struct {
     gmm_sprite_info info;
@@ -161,11 +178,9 @@ static int l_draw(lua_State *L) {
 }
 
 int gmm_open_font(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"faces", l_faces},
-                                         {"describe", l_describe},
-                                         {"spacing", l_spacing},
-                                         {"draw", l_draw},
-                                         {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"faces", l_faces},     {"describe", l_describe},
+                                         {"spacing", l_spacing}, {"stroke_width", l_stroke_width},
+                                         {"draw", l_draw},       {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

@@ -42,6 +42,13 @@ function font.describe(file, face) end
 ---@return gmm.Bytes
 function font.spacing(file, face, codes, options) end
 
+--- A double: the mean width of those characters' strokes, in pixels.
+---@param file gmm.Bytes
+---@param face gmm.FaceDesc
+---@param codes integer[]
+---@return gmm.Bytes
+function font.stroke_width(file, face, codes) end
+
 --- A glyph for each character, with its pivot at the pen. They are drawn together, in one step.
 ---@param file gmm.Bytes
 ---@param face gmm.FaceDesc

@@ -160,6 +160,19 @@ describe("gmm font", function()
     assert.matches("takes no color, outline", refusal("a.ttf", "--size", "9", "--field", "sdf", "--outline", "000000"))
   end)
 
+  it("warns when strokes are too thin for a field", function()
+    -- The cross's area is 179,200 and its border 2,560, so its mean stroke is 0.14 em.
+    local warning = build("a.ttf", "--size", "10", "--chars", "+", "--field", "sdf").warnings[1]
+    assert.matches("strokes of 1.4 pixels at size 10, .* try size 18", warning)
+    assert.same({}, build("a.ttf", "--size", "12", "--chars", "+", "--field", "sdf").warnings)
+  end)
+
+  it("keeps the size of a font that FreeType must hint", function()
+    project:write("kai.ttf", fonts.ttf(fonts.sample({ family = "DFKai-SB" })))
+    local a = build("kai.ttf", "--size", "40", "--field", "msdf").chars.A
+    assert.same({ 24 + 4, 28 + 4, 25 }, { a.width, a.height, a.xadvance })
+  end)
+
   it("takes the characters of text files as people save them", function()
     for name, content in pairs({
       ["a.TXT"] = "\u{feff}金\r\n\\u4e2d\u{200d}",

@@ -5,8 +5,10 @@ local json = require("native.json")
 local native = require("native.font")
 local outputs = require("engine.outputs")
 local sources = require("engine.sources")
+local step = require("native.step")
 
 local REGULAR_WEIGHT = 400
+local STROKE_SAMPLES, THIN_STROKE, GOOD_STROKE = 24, 1.6, 2.5
 
 --- Internal.
 ---@class gmm.Face
@@ -176,6 +178,20 @@ function Face:fit(size, smooth, as_field)
   end
   desc.size, desc.mode = crisp or size, smooth and "smooth" or facts.native and "blocks" or "hinted"
   return facts.ascent * desc.size, facts.descent * desc.size, math.max(facts.gap, 0) * desc.size
+end
+
+--- A distance field cannot hold a stroke that is hardly wider than its pixels.
+---@param codes integer[]
+function Face:warn_of_thin_strokes(codes)
+  local sample = {}
+  for i = 1, #codes, #codes // STROKE_SAMPLES + 1 do
+    table.insert(sample, codes[i])
+  end
+  local width = sample[1] and string.unpack("<d", step.bytes(native.stroke_width(self.file, self.desc, sample))) or 0
+  if width > 0 and width < THIN_STROKE then
+    local format = "%s has strokes of %.1f pixels at size %g, which a distance field draws ragged; try size %.0f"
+    outputs.warn(format:format(self.name, width, self.desc.size, self.desc.size * GOOD_STROKE / width))
+  end
 end
 
 return Face

@@ -145,6 +145,9 @@ local function make_glyphs(self)
   self.missing = missing
   local images = self:draw(codes, options)
   local advances, kerning = self:spacing(codes, options)
+  for i, face in ipairs(options.field and self.faces or {}) do
+    face:warn_of_thin_strokes(codes[i])
+  end
   for code, image in pairs(images) do
     set:add(
       tostring(code),
