@@ -72,10 +72,10 @@ static void erase_rules(lines l, float share) {
     for (int line = 0; line < l.count; line++) {
         uint8_t *depths = l.depths + line * l.across;
         int gaps = 0;
-        for (int i = 0; i < l.length && gaps <= l.length / 12; i++)
+        for (int i = 0; i < l.length && gaps <= l.length / 24; i++)
             gaps += !depths[i * l.along];
         size_t before = ruled.count;
-        for (int i = 0; i < l.length && gaps <= l.length / 12; i++)
+        for (int i = 0; i < l.length && gaps <= l.length / 24; i++)
             if (depths[i * l.along] && is_thin(&l, line, i))
                 GMM_PUSH(ruled, depths + i * l.along);
         if ((float)(ruled.count - before) < share * (float)l.length)

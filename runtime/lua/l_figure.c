@@ -3,6 +3,7 @@
 #include "key/figure.h"
 #include "key/islands.h"
 #include "key/match.h"
+#include "key/rules.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "lua/record.h"
@@ -20,12 +21,17 @@ static bool copy_color(const gmm_call *call, gmm_value *out, gmm_image *copy, gm
     return true;
 }
 
-static bool run_drop_specks(const gmm_call *call, gmm_value *out, gmm_error *err) {
+static bool change_copy(const gmm_call *call, gmm_value *out, void (*change)(const gmm_image *),
+                        gmm_error *err) {
     gmm_image image;
     if (!copy_color(call, out, &image, err))
         return false;
-    gmm_islands_drop_specks(&image);
+    change(&image);
     return true;
+}
+
+static bool run_drop_specks(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    return change_copy(call, out, gmm_islands_drop_specks, err);
 }
 
 static int l_drop_specks(lua_State *L) {
@@ -34,16 +40,21 @@ static int l_drop_specks(lua_State *L) {
 }
 
 static bool run_harden(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    gmm_image image;
-    if (!copy_color(call, out, &image, err))
-        return false;
-    gmm_figure_harden(&image);
-    return true;
+    return change_copy(call, out, gmm_figure_harden, err);
 }
 
 static int l_harden(lua_State *L) {
     static const gmm_kernel HARDEN = {"harden", run_harden, .keep = GMM_KEEP_SUMMARY};
     return gmm_push_unary(L, &HARDEN, NULL, 0);
+}
+
+static bool run_unrule(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    return change_copy(call, out, gmm_rules_paint_out, err);
+}
+
+static int l_unrule(lua_State *L) {
+    static const gmm_kernel UNRULE = {"unrule", run_unrule, .keep = GMM_KEEP_SUMMARY};
+    return gmm_push_unary(L, &UNRULE, NULL, 0);
 }
 
 static bool run_repaint(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -234,12 +245,19 @@ static int l_compare(lua_State *L) {
 
 int gmm_open_figure(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"drop_specks", l_drop_specks},   {"harden", l_harden},
-        {"repaint", l_repaint},           {"measure", l_measure},
-        {"islands", l_islands},           {"cut", l_cut},
-        {"profile", l_profile},           {"match", l_match},
-        {"read_match", l_read_match},     {"compare", l_compare},
-        {"read_measure", l_read_measure}, {NULL, NULL},
+        {"drop_specks", l_drop_specks},
+        {"harden", l_harden},
+        {"unrule", l_unrule},
+        {"repaint", l_repaint},
+        {"measure", l_measure},
+        {"islands", l_islands},
+        {"cut", l_cut},
+        {"profile", l_profile},
+        {"match", l_match},
+        {"read_match", l_read_match},
+        {"compare", l_compare},
+        {"read_measure", l_read_measure},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

@@ -12,6 +12,11 @@ function figure.drop_specks(source) end
 ---@return gmm.Image
 function figure.harden(source) end
 
+--- Paints the backdrop over lines that run from edge to edge of a picture that is not yet keyed.
+---@param source gmm.Image
+---@return gmm.Image
+function figure.unrule(source) end
+
 --- The part's outline, with the colours of a picture of its size. A blank picture is an error.
 ---@param part gmm.Image
 ---@param paint gmm.Image

@@ -129,16 +129,21 @@ describe("a sheet", function()
   end)
 
   it("leaves out ruled lines, panels and captions, and warns of a pose that is cut off", function()
-    local made = eval(
-      [[
+    local made = eval([[
       local ruled = block(block(grid(2, 2), "#000", 60, 0, 1, 140), "#000", 0, 70, 120, 1)
       local panels, captioned = gmm.image.new(188, 78, "#123"), grid(3, 1)
       for i = 0, 2 do
         panels = figure(block(panels, "#0e0", 4 + 61 * i, 4, 58, 70), 33 + 61 * i, 64)
         captioned = block(captioned, "#000", 24 + 60 * i, 62, 12, 5)
       end
-      return { cut(ruled), cut(panels), cut(captioned), cut(drawn(126, 64, { { 20, 58 }, { 70, 58 }, { 121, 58 } })) }]]
-    )
+      local walled = gmm.image.new(180, 210, "#fff")
+      for i = 0, 8 do
+        walled = figure(walled, 30 + i % 3 * 60, 58 + i // 3 * 70)
+        walled = block(block(walled, "#000", i % 4 * 59, 0, 3, 210), "#000", 0, i % 4 * 69, 180, 3)
+      end
+      return { cut(ruled), cut(panels), cut(captioned), cut(drawn(126, 64, { { 20, 58 }, { 70, 58 }, { 121, 58 } })),
+        cut(walled, { rows = { "a" } }) }]])
+    assert.same({ { 58, 58, 58, 128, 128, 128, 198, 198, 198 }, "" }, { made[5].y, made[5].said })
     assert.same({ { 1, 1, 1, 1 }, "" }, { made[1].pieces, made[1].said })
     assert.same({ { 33, 94, 155 }, { 64, 64, 64 } }, { made[2].x, made[2].y })
     assert.same({ 1, 1, 1 }, made[3].pieces)

@@ -3,7 +3,6 @@
 local check = require("engine.check")
 local figure = require("native.figure")
 local footing = require("ops.sheet.footing")
-local image = require("ops.image")
 local islands = require("ops.sheet.islands")
 local key = require("ops.key")
 local outputs = require("engine.outputs")
@@ -15,36 +14,6 @@ local picture = {}
 
 local MOST_FRAMES, SKETCH = 64, 64
 local DISTINCT, SIMILAR = 1.6, 1.35 -- how much more lines differ from each other than the poses in one
-
---- Some pictures have each pose on a panel of its own, in a frame that the keyer took for the screen.
----@param found gmm.Islands
----@param options gmm.SpriteSheetOptions
----@return gmm.Image? keyed once more
-local function without_panels(found, options)
-  local whole, items, covered = found.picture, {}, 0
-  for _, island in ipairs(found.list) do
-    local box = islands.box({ island })
-    local rim = 2 + math.min(box.width, box.height) // 50
-    if
-      island.area > 0.8 * found.typical.area
-      and island.area > 0.95 * box.width * box.height
-      and box.width > 8 * rim
-      and box.height > 8 * rim
-    then
-      local x, y = box.x + rim, box.y + rim
-      table.insert(items, { whole:crop(x, y, box.width - 2 * rim, box.height - 2 * rim), x, y })
-      covered = covered + island.area
-    end
-  end
-  if #items < 2 or covered < 0.5 * whole.width * whole.height then
-    return nil
-  end
-  for _, item in ipairs(items) do
-    item[1] = key.frames({ item[1] }, { holes = (options.key or {}).holes })[1]
-  end
-  local keyed = image.compose(image.new(whole.width, whole.height), items)
-  return select(2, figure.read_measure(figure.measure(keyed))).width > 0 and keyed or nil
-end
 
 ---@param found gmm.Islands
 ---@param count? integer
@@ -233,11 +202,9 @@ function picture.rows(source, options)
   local function doubt(message)
     doubts[message] = true
   end
-  local keyed = key(source, options.key)
+  local keyed = key(figure.unrule(source), options.key)
   local found = islands.find(keyed, count, grid)
   local screened = found.typical and key.report(keyed).color
-  local cleared = screened and without_panels(found, options)
-  found = cleared and islands.find(cleared, count, grid) or found
   local drawn, lines, all = lines_in(found, count, grid, doubt, label), {}, {}
   if not (count or grid) then
     review(drawn, found, doubt)
