@@ -4,9 +4,7 @@
 #include "core/maths.h"
 #include "rig/solve/solver.h"
 
-static const float WEIGHTS[GMM_SIGN_COUNT] = {
 #include "rig/solve/verdict.inc"
-};
 
 typedef struct {
     const gmm_solver *solver;
@@ -112,8 +110,11 @@ gmm_evidence gmm_evidence_of(const gmm_solver *solver, int index) {
     weigh_belonging(solver, index, &evidence.showing, evidence.signs);
     weigh_place(solver, index, &evidence.showing, evidence.signs);
     evidence.signs[GMM_SIGN_NO_MIX_UP] = 1;
-    evidence.signs[is_redrawn(solver) ? GMM_SIGN_REDRAWN_MARGIN : GMM_SIGN_EXACT_MARGIN] =
-        twin_margin(solver, index, &evidence.twin);
+    float margin = twin_margin(solver, index, &evidence.twin);
+    if (is_redrawn(solver))
+        evidence.signs[GMM_SIGN_REDRAWN_MARGIN] = GMM_MAX(margin, 0);
+    else
+        evidence.signs[GMM_SIGN_EXACT_MARGIN] = GMM_CLAMP(margin, 0, 0.2F);
     return evidence;
 }
 
@@ -174,7 +175,7 @@ void gmm_judge(gmm_solver *solver, gmm_part_result *results) {
             float signs[GMM_SIGN_COUNT];
             weigh_belonging(solver, i, &showing, signs);
             /* By its own signs only: a poor match of the whole is reported as that. */
-            if (chance(signs, GMM_SIGN_BELONGS, GMM_SIGN_LIKENESS) < 0.01F)
+            if (chance(signs, GMM_SIGN_BELONGS, GMM_SIGN_LIKENESS) < LEAST_CHANCE)
                 part->chosen = -1;
         }
     }

@@ -21,6 +21,7 @@ import characters  # noqa: E402
 
 CHARACTERS, REDRAWING_SEEDS = 60, (1, 2)
 RIDGE = 1e-3  # keeps a weight finite where its sign parts the examples perfectly
+LOST = 0.002  # the share of rightly placed parts that may be thrown out as strangers
 SIGNS = re.findall(r"^    GMM_SIGN_(\w+),", (ROOT / "runtime/rig/solve/solver.h").read_text(), re.M)
 GROUPS = [SIGNS.index(first) for first in ("BELONGS", "ONE_PLACE", "NO_MIX_UP")] + [len(SIGNS)]
 
@@ -87,11 +88,18 @@ def weights_of(rows):
         yield from regress(answered[:, first:end], answered[:, len(SIGNS) + group])
 
 
+def source_of(rows):
+    weights, own = np.round(list(weights_of(rows)), 1), SIGNS.index("LIKENESS")
+    least = 1 / (1 + math.exp(-np.quantile(rows[rows[:, -1] == 1, :own] @ weights[:own], LOST)))
+    lines = "".join(f"    [GMM_SIGN_{name}] = {weight + 0:.1f}F,\n" for name, weight in zip(SIGNS, weights))
+    return (f"/* Written by tests/training/verdict/fit.py, from {len(rows)} placements. */\n"
+            f"static const float WEIGHTS[GMM_SIGN_COUNT] = {{\n{lines}}};\n"
+            f"/* A part whose own signs give it less chance of belonging is taken out. */\n"
+            f"static const float LEAST_CHANCE = {least:.2f}F;\n")
+
+
 if __name__ == "__main__":
     subprocess.run(["cmake", "--build", ROOT / "build", "--target", "verdict_signs"], check=True)
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
         rows = np.array([row for found in pool.map(examples, puzzles()) for row in found], float)
-    np.save(WORK / "rows.npy", rows)
-    lines = [f"[GMM_SIGN_{name}] = {weight:.1f}F,\n" for name, weight in zip(SIGNS, weights_of(rows))]
-    heading = f"/* Written by tests/training/verdict/fit.py, from {len(rows)} placements. */\n"
-    (ROOT / "runtime/rig/solve/verdict.inc").write_text(heading + "".join(lines))
+    (ROOT / "runtime/rig/solve/verdict.inc").write_text(source_of(rows))
