@@ -153,6 +153,55 @@ describe("a rig's skeleton", function()
     )
   end)
 
+  it("chains a limb by its names, however near to the trunk its pieces lie", function()
+    local found = eval([[
+      local names = { upper_arm_r = "shouder_r", forearm_r = "arm_r" }
+      local numbered = { thigh_l = "thigh1", shin_l = "shin1", foot_l = "foot1",
+        thigh_r = "thigh2", shin_r = "shin2", foot_r = "foot2" }
+      local toes = { { "toe_r1", 108, 280, 12, 6 }, { "toe_r2", 110, 284, 12, 6 } }
+      return { tree(rig({ names = names })), tree(rig({ names = numbered })), tree(rig({}, { extra = toes })) }]])
+    assert.same({ HUMANOID, HUMANOID }, { found[1], found[2] })
+    assert.same({ "foot on foot_r", "foot on foot_r" }, { found[3].toe_r1, found[3].toe_r2 })
+  end)
+
+  it("gives a held thing to the hand that holds it, and says where it is unsure", function()
+    local found = eval([[
+      local function parent(box, z)
+        local made = rig({ placements = { [box[1] ] = { z = z } } }, { extra = { box } })
+        local finding = made:findings()[1]
+        return tree(made)[box[1] ] .. (finding and ", " .. finding.check .. " " .. finding.parts[1] or "")
+      end
+      return {
+        parent({ "sword", 30, 165, 82, 8 }, 14), -- it crosses the hip and a thigh, and grazes the other hand
+        parent({ "b2", 20, 164, 72, 10 }, 14),
+        parent({ "sword", 96, 60, 8, 90 }, 0),
+        parent({ "shadow", 60, 286, 90, 12 }, 0),
+        parent({ "signature", 2, 2, 30, 8 }, 0),
+      }]])
+    assert.same({
+      "weapon on hand_r",
+      "weapon on hand_r, parent b2",
+      "weapon on torso, parent sword",
+      "accessory on root",
+      "accessory on root, parent signature",
+    }, found)
+  end)
+
+  it("seats a rider on a mount, and walks only the mount's legs", function()
+    local found = eval([[
+      local made = rig({}, { boxes = {
+        { "horse_leg1", 140, 200, 14, 90 }, { "horse_leg2", 50, 200, 14, 90 }, { "horse_body", 30, 170, 130, 50 },
+        { "horse_head", 145, 140, 50, 44 }, { "body", 80, 110, 30, 70 }, { "head", 80, 85, 30, 30 },
+        { "leg", 88, 168, 14, 60 },
+      } })
+      return { tree = tree(made), walk = by_name(made:state().animations).walk.bones }]])
+    assert.same(
+      { "torso on root", "torso on horse_body", "head on body", "head on horse_body", "upper_leg on body" },
+      { found.tree.horse_body, found.tree.body, found.tree.head, found.tree.horse_head, found.tree.leg }
+    )
+    assert.is_true(found.walk.horse_leg1 ~= nil and found.walk.leg == nil)
+  end)
+
   it("names what is wrong", function()
     local cases = {
       {
@@ -197,6 +246,10 @@ describe("the presets", function()
         { "front_leg_l", 140, 200, 14, 90 }, { "hind_leg_l", 50, 200, 14, 90 }, { "body", 30, 170, 130, 50 },
         { "front_leg_r", 130, 200, 14, 90 }, { "hind_leg_r", 38, 200, 14, 90 }, { "head", 145, 140, 50, 44 },
       } },
+      bat = { boxes = {
+        { "wing_l", 110, 150, 80, 24 }, { "wing_r", 10, 150, 80, 24 }, { "body", 80, 140, 40, 80 },
+        { "head", 84, 110, 36, 36 },
+      } },
     }
     local matrix, results = library("ops.rig.matrix"), {}
     for kind, shape in pairs(SHAPES) do
@@ -235,7 +288,10 @@ describe("the presets", function()
       for _, name in ipairs(NAMES) do
         local what = ("%s %s: sunk %g, risen %g"):format(kind, name, result[name].sunk, result[name].risen)
         assert.is_true(result[name].sunk < 0.25, what)
-        assert.is_true(name == "jump" or name == "run" or kind == "blob" or result[name].risen < 1, what)
+        assert.is_true(
+          name == "jump" or name == "run" or kind == "blob" or kind == "bat" or result[name].risen < 1,
+          what
+        )
       end
       assert.is_true(result.jump.risen > 15, kind)
     end
@@ -264,8 +320,92 @@ describe("the presets", function()
     assert.is_true(poses[1].hand_r[5] < poses[13].hand_r[5] - 30)
     assert.near(found.humanoid.speed, (poses[5].foot_r[5] - poses[8].foot_r[5]) * 10, 2)
     assert.near(-found.humanoid.speed, found.mirrored.speed, 3)
-    local dog = found.dog.walk.poses[1]
-    assert.is_true(dog.front_leg_r[1] * dog.hind_leg_l[1] > 0 and dog.front_leg_r[1] * dog.hind_leg_r[1] < 0)
+  end)
+
+  it("walk four legs in four beats, gallop them in pairs, and wave and attack with no arms", function()
+    -- The share of the cycle at which a leg points furthest forward.
+    local function lands(animation, leg)
+      local poses, latest = found.dog[animation].poses, 1
+      for frame = 1, #poses - 1 do
+        latest = poses[frame][leg][1] > poses[latest][leg][1] and frame or latest
+      end
+      return (latest - 1) / (#poses - 1)
+    end
+    local function after(animation, leg)
+      return (lands(animation, leg) - lands(animation, "hind_leg_r")) % 1
+    end
+    for i, leg in ipairs({ "front_leg_r", "hind_leg_l", "front_leg_l" }) do
+      assert.near(i / 4, after("walk", leg), 0.05, leg)
+    end
+    assert.near(0.11, after("run", "hind_leg_l"), 0.07)
+    assert.near(0.42, after("run", "front_leg_r"), 0.07)
+    assert.is_true(found.dog.wave.poses[19].front_leg_l[1] > 0.4)
+    assert.is_true(found.dog.attack.poses[11].head[5] > found.dog.attack.poses[1].head[5] + 20)
+  end)
+
+  it("fly what has wings, and leave alone a fly that people keyed", function()
+    assert.same({ true, false }, { found.bat.fly ~= nil, found.dog.fly ~= nil })
+    for _, name in ipairs({ "idle", "fly" }) do
+      local lowest, highest = math.huge, -math.huge
+      for _, pose in ipairs(found.bat[name].poses) do
+        assert.near(pose.wing_l[2], pose.wing_r[2], 0.3)
+        lowest, highest = math.min(lowest, pose.wing_l[2]), math.max(highest, pose.wing_l[2])
+      end
+      assert.is_true(highest - lowest > 0.9 and found.bat[name].risen > 8, name)
+    end
+    local own = eval([[
+      local fly = { bones = { head = { rotate = { { time = 0 }, { time = 2, angle = 5 } } } }, loop = false }
+      local made = rig({ animations = { fly = fly } }, { extra = { { "wing", 30, 90, 60, 20 } } })
+      return by_name(made:state().animations).fly]])
+    assert.same({ 2, false, false }, { own.duration, own.preset ~= nil, own.bones.wing ~= nil })
+  end)
+end)
+
+describe("a limb that the pose covers", function()
+  -- The near forearm and hand are behind a shield. A spare hand and a stranger's hat are in the folder too.
+  local found = eval([[
+    local plain, layout = require("puppet")({ extra = { { "shield", 52, 122, 44, 64 }, { "hand_l_open", 0, 0, 12, 18 },
+      { "hat", 0, 0, 30, 14 } } })
+    local parts = gmm.sprites.new()
+    for i, name in ipairs(plain.names) do
+      local image = layout.parts[name].cy < 20 and gmm.image.new(14, 18, "#fff") or plain:get(name)
+      parts:add(name, image:blit(gmm.image.new(5, 5, { 16 * i % 256, 0, 255 - 70 * i % 256 }), 5, 3 + i % 5))
+    end
+    layout.parts.hand_l_open, layout.parts.hat = nil, nil
+    local reference, kept = gmm.rig.compose(parts, layout), {}
+    for name, placement in pairs(layout.parts) do
+      kept[name] = name ~= "forearm_r" and name ~= "hand_r" and placement or nil
+    end
+    local function made(name, forearm)
+      kept.forearm_r = forearm
+      kept.hat, kept.hand_l_open = name == "first" and "auto", name == "first" and "auto"
+      local rig = gmm.rig({ name = name, parts = parts, reference = reference, placements = kept })
+      local checks = {}
+      for _, finding in ipairs(rig:findings()) do checks[finding.check] = finding.parts end
+      return { tree = tree(rig), parts = rig:layout().parts, checks = checks,
+        differs = gmm.rig.compose(parts, rig:layout()):compare(reference).mean }
+    end
+    local first = made("first")
+    return { first = first, kept = made("kept", first.parts.forearm_r), out = made("out", "missing"),
+      moved = made("moved", { cx = 81, cy = 149, scale = 1 }), truth = layout.parts }]])
+
+  it("is guessed between its neighbours and out of sight, and carries what it holds", function()
+    local first = found.first
+    assert.same(
+      { "lower_arm on upper_arm_r", "hand on forearm_r", "weapon on hand_r" },
+      { first.tree.forearm_r, first.tree.hand_r, first.tree.shield }
+    )
+    assert.same({ { "forearm_r", "hand_r" }, { "hand_l_open", "hat" } }, { first.checks.guessed, first.checks.missing })
+    assert.same({ true, false }, { first.parts.forearm_r.guessed, first.parts.forearm_r.sure })
+    assert.near(found.truth.forearm_r.cx, first.parts.forearm_r.cx, 5)
+    assert.near(found.truth.forearm_r.cy, first.parts.forearm_r.cy, 5)
+    assert.is_true(first.differs < 0.1)
+  end)
+
+  it("stays a guess when it is kept, stays out when it was stored as missing, and yields to a hand", function()
+    assert.same({ "forearm_r", "hand_r" }, found.kept.checks.guessed)
+    assert.is_nil(found.out.parts.forearm_r)
+    assert.same({ { "hand_r" }, true }, { found.moved.checks.guessed, found.moved.parts.forearm_r.sure })
   end)
 end)
 

@@ -11,7 +11,9 @@ local function describe(rig)
     local placement = rig:layout().parts[bone.name]
     if placement then
       placed = placed + 1
-      local doubt = placement.sure and "" or ("; doubtful (%.2f)"):format(placement.confidence)
+      local doubt = placement.sure and ""
+        or placement.guessed and "; hidden, so a guess"
+        or ("; doubtful (%.2f)"):format(placement.confidence)
       lines[placed] = ("%s: %s on %s%s\n"):format(bone.name, bone.role, bone.parent, doubt)
     end
   end

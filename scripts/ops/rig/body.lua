@@ -4,7 +4,7 @@ local matrix = require("ops.rig.matrix")
 local pose = require("ops.rig.pose")
 local shapes = require("ops.rig.shapes")
 
-local best = shapes.best
+local best, those = shapes.best, shapes.those
 
 local STRAIGHT = 20 -- a knee that is drawn straighter than this bends the usual way
 local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
@@ -18,11 +18,13 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field middle gmm.Point
 ---@field finish gmm.Point
 ---@field phase number where it is in a gait, in turns
+---@field far boolean whether it is behind its twin
 
 ---@class gmm.RigLeg: gmm.RigLimb
 ---@field floor number
 ---@field inward number how far its hip is from the middle of the pair
 ---@field clockwise boolean how its knee bends
+---@field fore boolean whether it is of the front pair
 
 ---@class gmm.RigArm: gmm.RigLimb
 ---@field hangs number degrees forward of straight down
@@ -31,6 +33,12 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field outward number 1 if away from the body is forward, else -1
 ---@field armed boolean
 ---@field chops boolean whether its weapon lies across the forearm, like a sword, and not along it, like a gun
+
+---@class gmm.RigWing
+---@field bone gmm.Bone
+---@field depth integer 1 at the body
+---@field raises number the sign of a turn that lifts its tip
+---@field raised number degrees above level, as it is drawn
 
 ---@class gmm.RigBody
 ---@field forward number 1 when facing right, else -1
@@ -41,6 +49,10 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field trunks gmm.Bone[] the root's parts
 ---@field torso? gmm.Bone
 ---@field head? gmm.Bone
+---@field necks gmm.Bone[]
+---@field jaw? gmm.Bone
+---@field span number from the hind legs to the fore legs
+---@field wings gmm.RigWing[]
 ---@field legs gmm.RigLeg[]
 ---@field arms gmm.RigArm[]
 ---@field loose { bone: gmm.Bone, weight: number, depth: integer, lifts: number }[]
@@ -115,9 +127,16 @@ local function limbs_of(skeleton, setup, roles)
   local limbs, taken = {}, {}
   for _, bone in ipairs(skeleton.bones) do
     local role = bone.shape and not taken[bone] and bone.parent.shape and bone.shape.role
-    if role == roles[1] or role == roles[2] or role == roles[3] then
+    local pad = role and bone.shape.detail == "shoulder" and first(bone.children, role)
+    if not pad and (role == roles[1] or role == roles[2] or role == roles[3]) then
       local bones = descend(bone, {})
-      local rest = table.move(bones, 2, #bones, 1, {})
+      local digits = those(bones, function(other)
+        return other.shape.detail == "digit"
+      end)
+      -- Several toes are no foot: they go with the leg.
+      local rest = those(bones, function(other)
+        return other ~= bone and not (digits[2] and other.shape.detail == "digit")
+      end)
       local limb = { upper = bone, bones = bones, lower = role == roles[1] and first(rest, roles[2]) or nil }
       limb.last = role ~= roles[3] and first(limb.lower and descend(limb.lower, {}) or rest, roles[3]) or nil
       if limb.last and not limb.lower and role == "upper_arm" and limb.last.length > 0.7 * bone.length then
@@ -140,13 +159,17 @@ end
 ---@param limbs gmm.RigLimb[]
 ---@param forward number
 local function set_phases(limbs, forward)
+  local function ahead(limb) -- with a side in the name too, "front" is not the near side
+    local shape = limb.upper.shape
+    return limb.start[1] * forward + (limbs[3] and shape.side and shape.group == "front" and 1e6 or 0)
+  end
   table.sort(limbs, function(a, b)
-    return a.start[1] * forward > b.start[1] * forward
+    return ahead(a) > ahead(b)
   end)
   for i, limb in ipairs(limbs) do
     local twin = limbs[i % 2 == 1 and i + 1 or i - 1]
-    local far = twin and twin.upper.shape.z > limb.upper.shape.z
-    limb.phase = ((i - 1) // 2 + (far and 1 or 0)) % 2 / 2
+    limb.far = twin ~= nil and twin.upper.shape.z > limb.upper.shape.z
+    limb.phase = ((i - 1) // 2 + (limb.far and 1 or 0)) % 2 / 2
   end
 end
 
@@ -188,7 +211,7 @@ end
 ---@param forward number
 ---@return table[]
 local function loose_ends(skeleton, forward)
-  local list, depths = {}, {}
+  local list, depths, bases, longest = {}, {}, {}, {}
   for _, bone in ipairs(skeleton.bones) do
     local shape = bone.shape
     if shape and shape.parent and LOOSE[shape.role] then
@@ -197,48 +220,120 @@ local function loose_ends(skeleton, forward)
       -- Sticking out sideways it is lifted; hanging or upright, it is blown back.
       local lifts = math.abs(run) > 0.5 and (run > 0 and -1 or 1) or forward * (drop > 0 and 1 or -1)
       depths[bone] = (depths[bone.parent] or 0) + 1
+      bases[bone] = bases[bone.parent] or bone
+      longest[bases[bone]] = math.max(longest[bases[bone]] or 0, depths[bone])
       list[#list + 1] = { bone = bone, weight = LOOSE[shape.role] * free, depth = depths[bone], lifts = lifts }
     end
   end
+  for _, loose in ipairs(list) do -- turns add up along a chain, and a long tail would curl into a ring
+    loose.weight = loose.weight * math.min(1, 2.5 / longest[bases[loose.bone]])
+  end
   return list
+end
+
+---@param parts gmm.Bone[]
+---@param forward number
+---@param in_profile boolean whether both beat towards the tail, however they are drawn
+---@return gmm.RigWing[]
+local function wings_of(parts, forward, in_profile)
+  local wings, by_bone = {}, {}
+  for _, bone in ipairs(parts) do
+    if bone.shape.role == "wing" then
+      local inner, run =
+        by_bone[bone.parent], not in_profile and math.abs(bone.bind[1]) > 0.4 and bone.bind[1] or -forward
+      local raises = inner and inner.raises or run > 0 and -1 or 1
+      local raised = math.deg(math.atan(-bone.bind[2], -raises * bone.bind[1]))
+      by_bone[bone] = { bone = bone, depth = inner and inner.depth + 1 or 1, raises = raises, raised = raised }
+      wings[#wings + 1] = by_bone[bone]
+    end
+  end
+  return wings
+end
+
+--- A rider's legs do not walk. On a body that is longer than it is tall, arms that reach the ground do.
+---@param made gmm.RigBody changed
+---@param own gmm.Bone[] the parts of the creature that stands
+---@param setup table<string, gmm.Matrix>
+local function find_standing(made, own, setup)
+  local family, trunk = own[1].shape.family, {}
+  for _, bone in ipairs(own) do
+    trunk[#trunk + 1] = (bone.shape.role == "torso" or bone.shape.role == "hip") and bone.shape or nil
+  end
+  made.legs = those(made.legs, function(leg)
+    return leg.upper.shape.family == family
+  end)
+  local box, leg = shapes.bounds(trunk), made.legs[1]
+  if not leg or box.right - box.left < 1.15 * (box.bottom - box.top) then
+    return
+  end
+  local ground = body.lowest(leg.bones, setup) - 0.2 * shapes.distance(leg.start, leg.finish)
+  made.arms = those(made.arms, function(arm)
+    local stands = not first(arm.bones, "weapon") and body.lowest(arm.bones, setup) > ground
+    made.legs[#made.legs + 1] = stands and arm --[[@as gmm.RigLeg]] or nil
+    return not stands
+  end)
+end
+
+---@param made gmm.RigBody changed
+---@param setup table<string, gmm.Matrix>
+local function measure_legs(made, setup)
+  local legs, forward, total = made.legs, made.forward, 0
+  set_phases(legs, forward)
+  for i, leg in ipairs(legs) do
+    local bend = bend_of(leg)
+    leg.floor, leg.fore = body.lowest(leg.bones, setup), i <= 2
+    leg.inward = #legs == 2 and (legs[1].start[1] + legs[2].start[1]) / 2 - leg.start[1] or 0
+    leg.clockwise = (math.abs(bend) > STRAIGHT and bend or leg.fore and forward or -forward) > 0 -- a hock points back
+    total = total + shapes.distance(leg.start, leg.finish)
+  end
+  made.unit = total > 0 and total / #legs or 0.35 * made.height
+  made.span = math.max(legs[3] and math.abs(legs[1].start[1] - legs[#legs].start[1]) or 0, made.unit)
+  made.leading = legs[2] and best(legs, function(leg)
+    return leg.finish[1] * forward
+  end)
 end
 
 ---@param skeleton gmm.Skeleton
 ---@return gmm.RigBody
 function body.of(skeleton)
-  local setup, box = pose.forward(skeleton.bones, {}, {}), shapes.bounds(skeleton.shapes)
-  local function has_part(bone)
-    return bone.shape
+  local setup, forward = pose.forward(skeleton.bones, {}, {}), skeleton.facing == "right" and 1 or -1
+  local trunks, parts, outlines = {}, {}, {}
+  for _, bone in ipairs(skeleton.bones[1].children) do
+    if bone.shape and not bone.shape.apart then
+      trunks[#trunks + 1] = bone
+      descend(bone, parts)
+    end
   end
-  local forward = skeleton.facing == "right" and 1 or -1
-  local parts = shapes.those(skeleton.bones, has_part)
+  for i, bone in ipairs(parts) do
+    outlines[i] = bone.shape
+  end
+  local box = shapes.bounds(outlines)
+  local own = those(parts, function(bone)
+    return bone.shape.family == parts[1].shape.family
+  end)
   local made = {
     parts = parts,
     forward = forward,
     height = box.bottom - box.top,
     floor = body.lowest(parts, setup),
-    trunks = shapes.those(skeleton.bones[1].children, has_part),
-    torso = first(skeleton.bones, "torso"),
-    head = first(skeleton.bones, "head"),
+    trunks = trunks,
+    torso = first(own, "torso"),
+    head = first(own, "head"),
+    necks = those(own, function(bone)
+      return bone.shape.role == "neck"
+    end),
+    jaw = best(own, function(bone)
+      return bone.shape.detail == "jaw" and bone.shape.area
+    end),
     legs = limbs_of(skeleton, setup, { "upper_leg", "lower_leg", "foot" }),
     arms = limbs_of(skeleton, setup, { "upper_arm", "lower_arm", "hand" }),
     loose = loose_ends(skeleton, forward),
-  }
-  local total = 0
-  for _, leg in ipairs(made.legs) do
-    local bend = bend_of(leg)
-    leg.floor = body.lowest(leg.bones, setup)
-    leg.inward = #made.legs == 2 and (made.legs[1].start[1] + made.legs[2].start[1]) / 2 - leg.start[1] or 0
-    leg.clockwise = (math.abs(bend) > STRAIGHT and bend or forward) > 0
-    total = total + shapes.distance(leg.start, leg.finish)
-  end
-  made.unit = total > 0 and total / #made.legs or 0.35 * made.height
-  made.leading = made.legs[2] and best(made.legs, function(leg)
-    return leg.finish[1] * forward
-  end)
-  set_phases(made.legs, forward)
+  } --[[@as gmm.RigBody]]
+  find_standing(made, own, setup)
+  measure_legs(made, setup)
+  made.wings = wings_of(parts, forward, #made.legs > 2)
   set_phases(made.arms, forward)
-  measure_arms(made --[[@as gmm.RigBody]])
+  measure_arms(made)
   return made
 end
 

@@ -8,6 +8,7 @@ local mesh = require("ops.rig.mesh")
 local motion = require("ops.rig.motion")
 local outputs = require("engine.outputs")
 local pose = require("ops.rig.pose")
+local preset_for = require("ops.rig.creatures")
 local presets = require("ops.rig.presets")
 
 local LONGEST_PRESET = 10
@@ -99,8 +100,10 @@ end
 ---@return gmm.RigClip
 local function clip_of(name, given, model, body)
   given = CHOICES.ANIMATION:read(given)
-  local kind = given.preset == nil and name or given.preset
-  local preset = kind ~= "NAMES" and presets[kind] or nil
+  -- Only wings have a stock "fly", and one that people keyed with no preset is all their own.
+  local stock = name ~= "fly" or body.wings[1] ~= nil and not next(given.bones)
+  local kind = given.preset == nil and stock and name or given.preset
+  local preset = kind and preset_for(kind, body) or nil
   local latest = latest_key(given)
   local duration = given.duration or preset and preset.duration or latest > 0 and latest or 1
   -- An even count puts the two legs exactly half a cycle apart.
@@ -134,6 +137,7 @@ return function(model, animations)
   for _, names in ipairs({ presets.NAMES, check.keys(animations) }) do
     for _, name in ipairs(names) do
       local given = not done[name] and animations[name]
+      given = given == nil and name == "fly" and body.wings[1] and {} or given
       clips[#clips + 1], done[name] = given and clip_of(name, given, model, body) or nil, true
     end
   end

@@ -5,6 +5,7 @@ local shapes = require("ops.rig.shapes")
 local best, those, distance = shapes.best, shapes.those, shapes.distance
 
 local LEGS = { { "upper_leg" }, { "upper_leg", "lower_leg" }, { "upper_leg", "lower_leg", "foot" } }
+local SPRINGS_FROM_TRUNK = { neck = true, head = true, upper_arm = true, upper_leg = true, wing = true, tail = true }
 local ARMS = { "upper_arm", "lower_arm", "hand" }
 
 ---@param shape gmm.RigShape
@@ -129,11 +130,9 @@ local function find_arms(list, torso)
 end
 
 ---@param list gmm.RigShape[]
-return function(list)
+---@param free gmm.RigShape[]
+local function find_body(list, free)
   local box = shapes.bounds(list)
-  local free = those(list, function(shape)
-    return not shape.role
-  end)
   ---@param role string
   ---@param score fun(shape: gmm.RigShape): number|false|nil
   ---@return gmm.RigShape?
@@ -181,5 +180,47 @@ return function(list)
   end
   if not with_role(list, "upper_arm") then
     find_arms(list, torso)
+  end
+end
+
+--- Where limbs are named but no trunk is, it is the unnamed part that most of them touch.
+---@param list gmm.RigShape[]
+---@param free gmm.RigShape[]
+local function find_trunk(list, free)
+  local trunk = best(free, function(shape)
+    local held = those(list, function(other)
+      return SPRINGS_FROM_TRUNK[other.role] and shapes.contact(other, shape)[1]
+    end)
+    return held[2] and #held * math.sqrt(shape.area)
+  end)
+  if trunk and not with_role(list, "torso") then
+    trunk.role = "torso"
+  end
+end
+
+--- A large unnamed thing that a hand lies on, next to it in depth, and that sticks out of the body, is held.
+---@param shape gmm.RigShape
+---@param list gmm.RigShape[]
+---@return boolean
+local function is_held(shape, list)
+  local on_body = best(list, function(other)
+    return (other.role == "torso" or other.role == "hip" or other.role == "head") and shapes.share(shape, other)
+  end)
+  local hand = best(list, function(other)
+    local gripped = other.role == "hand" and not other.detail and shapes.share(other, shape) > 0.3
+    return gripped and shape.length > 2 * other.length and shapes.between(shape, other, list) == 0 and 1
+  end)
+  return hand ~= nil and not (on_body and shapes.share(shape, on_body) > 0.7)
+end
+
+---@param list gmm.RigShape[]
+return function(list)
+  local free = those(list, function(shape)
+    return not shape.role
+  end)
+  local find = 2 * #free > #list and find_body or find_trunk
+  find(list, free)
+  for _, shape in ipairs(free) do
+    shape.role = shape.role or is_held(shape, list) and "weapon" or "accessory"
   end
 end

@@ -100,7 +100,7 @@ local function model_if_any(rig)
       local settings = rig:settings()
       local model = { name = rig.name, fps = settings.fps, pack = rig.source.pack or {} }
       model.skeleton = skeleton_of(rig:parts(), rig:layout(), settings)
-      report(rig, structure(model.skeleton.shapes))
+      report(rig, structure(model.skeleton))
       model.slots, model.skins = slots_of(model.skeleton, settings)
       model.clips = clips_of(model --[[@as gmm.RigModel]], settings.animations)
       return model
@@ -128,7 +128,7 @@ end
 ---@return gmm.RigFinding[]
 function Rig:findings()
   local model, found = model_if_any(self), self:layout().findings
-  local more = model and structure(model.skeleton.shapes) or {}
+  local more = model and structure(model.skeleton) or {}
   return table.move(more, 1, #more, #found + 1, table.move(found, 1, #found, 1, json.array({})))
 end
 

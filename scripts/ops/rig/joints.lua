@@ -94,6 +94,37 @@ local function trunk_joint(shape, list)
   return mean(hips[1] and hips or shapes.cap(shape, 0, 1, (shape.bottom - shape.top) / 2))
 end
 
+--- Much of a wing may lie on the body; it turns where it is deepest in.
+---@param shape gmm.RigShape
+---@param parent gmm.RigShape
+---@return gmm.Point
+local function wing_root(shape, parent)
+  local contact, middle = shapes.contact(shape, parent), meeting(shape, parent)
+  local dx, dy = direction(shape.centre, middle)
+  local inner = those(contact, function(point)
+    return (point[1] - middle[1]) * dx + (point[2] - middle[2]) * dy >= 0
+  end)
+  return inner[1] and mean(inner) or middle
+end
+
+--- Two parts that turn about a point which both cover can never come apart, so a joint is drawn in to one. A limb's
+--- round end leaves it some play.
+---@param joint gmm.Point
+---@param shape gmm.RigShape
+---@return gmm.Point
+local function closed(joint, shape)
+  local contact = shape.parent and shapes.contact(shape, shape.parent) or {}
+  local shared, apart = best(contact, function(point)
+    return -distance(point, joint)
+  end)
+  local play = math.max(shape.cell, LIMBS[shape.role] and 0.15 * shape.width or 0)
+  if not shared or -apart <= play then
+    return joint
+  end
+  local dx, dy = direction(shared, joint)
+  return { shared[1] + dx * play, shared[2] + dy * play }
+end
+
 ---@param shape gmm.RigShape
 ---@param list gmm.RigShape[]
 ---@return gmm.Point
@@ -103,6 +134,8 @@ local function find_joint(shape, list)
     return trunk_joint(shape, list)
   elseif LIMBS[shape.role] then
     return limb_joint(shape, parent, successor(shape, list))
+  elseif shape.role == "wing" and parent.role ~= "wing" then
+    return wing_root(shape, parent)
   elseif shape.role == "cloth" then
     local contact = shapes.contact(shape, parent)
     local _, height = best(contact, function(point)
@@ -152,7 +185,7 @@ function joints.assign(list, given)
   for _, trunks in ipairs({ false, true }) do
     for _, shape in ipairs(list) do
       if (shape.parent == nil) == trunks then
-        shape.joint = placed(shape, (given[shape.name] or {}).joint) or find_joint(shape, list)
+        shape.joint = placed(shape, (given[shape.name] or {}).joint) or closed(find_joint(shape, list), shape)
       end
     end
   end
@@ -167,22 +200,33 @@ local FORWARD = { face = 1, head = 0.7, weapon = 0.3, hair = -0.3, cloth = -0.3,
 --- Toes and faces point forward and tails back; in a three-quarter view the nearer limbs are further back.
 ---@param list gmm.RigShape[]
 ---@return "left"|"right"
+---@return boolean doubtful whether the signs are few, or disagree
 function joints.facing(list)
-  local votes = 0
+  local votes, cast = 0, 0
   ---@param weight number
   ---@param ahead number pixels to the right
   ---@param full number how many make a whole vote
   local function vote(weight, ahead, full)
-    votes = votes + weight * math.max(-1, math.min(1, ahead / full))
+    local value = weight * math.max(-1, math.min(1, ahead / full))
+    votes, cast = votes + value, cast + math.abs(value)
   end
   for _, shape in ipairs(list) do
     local parent, role, height = shape.parent, shape.role, shape.bottom - shape.top
-    if role == "foot" then
+    if role == "head" and parent then -- a beast carries its head far ahead of its body
+      local trunk = parent
+      while trunk.parent and trunk.parent.family == shape.family do
+        trunk = trunk.parent
+      end
+      vote(3, (shape.centre[1] - trunk.centre[1]) * math.abs(shape.centre[1] - trunk.centre[1]), trunk.length ^ 2 / 2)
+    end
+    if role == "foot" and parent and not shapes.contact(shape, parent)[1] then
+      vote(1, shape.centre[1] - mean(shapes.cap(shape, 0, -1, 0.3 * height))[1], 0.15 * shape.length)
+    elseif role == "foot" then
       vote(1.5, shape.centre[1] - shape.joint[1], 0.15 * shape.length)
     elseif role:find("leg$") and not successor(shape, list) then
       local sole, ankle = mean(shapes.cap(shape, 0, 1, 0.12 * height)), mean(shapes.cap(shape, 0, 1, 0.45 * height))
       vote(1, sole[1] - ankle[1], 0.15 * shape.width)
-    elseif FORWARD[role] and parent and parent.role ~= role then
+    elseif FORWARD[role] and parent and parent.role ~= role and shape.detail ~= "headwear" then
       vote(FORWARD[role], shape.centre[1] - parent.centre[1], 0.3 * (parent.right - parent.left))
     end
     for _, other in ipairs(role:find("^upper_") and list or {}) do
@@ -191,7 +235,7 @@ function joints.facing(list)
       end
     end
   end
-  return votes < 0 and "left" or "right"
+  return votes < 0 and "left" or "right", math.abs(votes) < math.max(0.3, 0.3 * cast)
 end
 
 return joints

@@ -86,10 +86,12 @@ end
 local function changes_of(skeleton, body, preset, posture, amplitude, setup)
   local changes, reach, forward = {}, body.unit * amplitude, body.forward * amplitude
   local rise, stiff = posture.y or 0, body.legs[1] and not body.legs[1].lower
+  local grounded = not body.legs[1] and not posture.aloft
   for _, trunk in ipairs(body.trunks) do
     changes[trunk.name] =
       { x = (posture.x or 0) * body.unit * forward, y = -reach * (stiff and math.max(rise, 0.3 * rise - 0.06) or rise) }
-    if not body.legs[1] then -- it squashes instead of crouching, and hops instead of stepping
+    turn(changes, trunk, math.deg(math.atan(2 * (posture.pitch or 0) * body.unit, body.span)) * forward)
+    if grounded then -- it squashes instead of crouching, and hops instead of stepping
       local upright = math.abs(trunk.bind[2]) > 0.7
       local squash = math.max(0.5, 1 + math.min(rise, 0) * amplitude * (upright and 0.8 or 0))
       changes[trunk.name].scale_x, changes[trunk.name].scale_y = squash, 1 / math.sqrt(squash)
@@ -99,12 +101,19 @@ local function changes_of(skeleton, body, preset, posture, amplitude, setup)
   local chest = body.torso or body.trunks[1]
   turn(changes, chest, (posture.lean or 0) * forward * (body.legs[3] and 0.25 or 1))
   turn(changes, body.head ~= chest and body.head or nil, (posture.nod or 0) * forward)
+  for _, neck in ipairs(body.necks) do
+    turn(changes, neck, (posture.crane or 0) * forward / #body.necks)
+  end
+  turn(changes, not body.necks[1] and body.head ~= chest and body.head or nil, (posture.crane or 0) * forward / 2)
+  turn(changes, body.jaw, (posture.gape or 0) * forward)
   if chest.parent.shape then
     changes[chest.name].y = -(posture.rise or 0) * reach
   end
   for _, arm in ipairs(body.arms) do
     local shoulder, elbow, wrist = posture.arm(arm)
-    if arm.armed and arm ~= posture.acting then -- a weapon is carried steadily
+    if arm.upper.shape.family ~= chest.shape.family and arm ~= posture.acting then -- a rider holds on
+      shoulder, elbow, wrist = 0.15 * shoulder, 0.15 * elbow, 0
+    elseif arm.armed and arm ~= posture.acting then -- a weapon is carried steadily
       shoulder, elbow = 0.6 * shoulder, 0.6 * elbow
       wrist = -0.55 * (shoulder + (arm.lower and elbow or 0))
     end
@@ -116,28 +125,40 @@ local function changes_of(skeleton, body, preset, posture, amplitude, setup)
     local swing = posture.flutter * math.sin(2 * math.pi * (posture.sway - 0.14 * loose.depth)) + (posture.trail or 0)
     turn(changes, loose.bone, swing * loose.lifts * loose.weight * amplitude)
   end
+  for _, wing in ipairs(posture.wing and body.wings or {}) do
+    local raised, spread = posture.wing(wing)
+    changes[wing.bone.name] = { angle = raised * wing.raises * amplitude, scale_x = wing.depth == 1 and spread or nil }
+  end
   -- Hips drawn side by side turn towards profile in a gait, or every other step would be crossed.
   local narrowing = preset.pace and 0.55 or 0
   for _, leg in ipairs(body.legs) do
     changes[leg.upper.name] = { x = narrowing * leg.inward, y = 0 }
   end
   local matrices = pose.forward(skeleton.bones, changes, {})
+  local _, ground = shapes.best(body.legs, function(leg)
+    return leg.floor
+  end)
   for _, leg in ipairs(body.legs) do
     local stride, lift, toes = 0, 0, 0
     if posture.leg then
       stride, lift, toes = posture.leg(leg)
     end
-    local gathered = preset.pace and leg.lower and 0.85 * (leg.start[1] - leg.finish[1]) or 0
+    local gathered = (preset.pace or posture.aloft)
+        and leg.lower
+        and (body.legs[3] and 0.5 or 0.85) * (leg.start[1] - leg.finish[1])
+      or 0
     local under = leg.finish[1] + gathered + narrowing * leg.inward
     local foot = leg.last or leg.upper
+    -- A foot that is drawn in mid-step comes down to walk; one that is only further away stays a little higher.
+    local floor = math.max(leg.floor, preset.pace and leg.lower and ground - 0.15 * body.unit or leg.floor)
     plant(leg, {
       x = under + stride * body.unit * forward,
-      y = leg.finish[2] - lift * reach,
-      sole = leg.floor - (stiff and math.max(rise, 0) + 0.5 * math.max(lift - math.max(rise, 0), 0) or lift) * reach,
-      foot = angle_of(setup[foot.name]) + toes * forward,
+      y = leg.finish[2] + floor - leg.floor - lift * reach,
+      sole = floor - (stiff and math.max(rise, 0) + 0.5 * math.max(lift - math.max(rise, 0), 0) or lift) * reach,
+      foot = angle_of(setup[foot.name]) + toes * forward * (leg.last and not leg.lower and body.legs[3] and 0.4 or 1),
     }, changes, matrices)
   end
-  if not body.legs[1] then
+  if grounded then
     local sunk = bodies.lowest(body.parts, matrices) - body.floor
     for _, trunk in ipairs(body.trunks) do
       local change = changes[trunk.name]

@@ -1,41 +1,54 @@
 --- What a part's name says of its role and side. Whole words count, so a beard is no ear.
 
---- Besides the roles, a name can mean a whole "arm" or "leg", or a "visage": the head, unless another part is.
+local roles = require("ops.rig.roles")
+
+--- Besides the roles, a name can mean what depends on the other parts: a whole "arm" or "leg", a "visage" (the head,
+--- unless another part is), and a "top" or "bottom" to wear (likewise the torso or the hip).
 ---@class gmm.RigMeaning
 ---@field role? string
 ---@field side? "left"|"right"
 ---@field group string its words of place, such as "front"; the parts of one limb share them
+---@field detail? string what its word says beyond the role: a key of DETAILS
+---@field host? string the meaning of a second word, as the thigh in "thigh_pad"
+---@field words table<string, boolean> its other words, known or not, but for those of side and place
+---@field family? string the creature that it belongs to, where a rider and a mount are named apart
 
 -- Where a name has several of these, the first wins: "weapon_hand_l" is a weapon.
 local VOCABULARY = {
   {
     "weapon",
     "weapon sword blade axe gun rifle pistol bow spear staff wand knife dagger hammer club mace cannon shield "
+      .. "lance scythe katana sabre saber crossbow shotgun blaster launcher buckler torch "
       .. "武器 剑 劍 刀 枪 槍 弓 斧 杖 锤 錘 盾 矛",
   },
   {
     "accessory",
-    "accessory armor armour pad sleeve cuff belt bag backpack necklace shadow pants shorts "
-      .. "饰 飾 袖 腰带 腰帶 背包 项链 項鏈 影 裤 褲 肩甲 护 護",
+    "accessory armor armour pad sleeve cuff belt bag backpack necklace shadow strap saddle stirrup "
+      .. "pauldron sheath scabbard quiver holster "
+      .. "饰 飾 袖 腰带 腰帶 背包 项链 項鏈 影 肩甲 护 護 鞍",
   },
   {
     "hair",
-    "hair ponytail pigtail braid bang fringe mane beard whisker moustache mustache 发 髮 辫 辮 马尾 馬尾 刘海 瀏海 胡 鬍 须 鬚",
+    "hair ponytail pony pigtail braid bang fringe mane beard whisker moustache mustache 发 髮 辫 辮 马尾 馬尾 刘海 瀏海 胡 鬍 须 鬚",
   },
   { "ear", "ear antenna 耳" },
   {
     "face",
     "eye eyeball eyelid eyebrow brow pupil iris mouth lip nose jaw chin teeth tongue cheek snout muzzle beak horn hat "
-      .. "cap helmet glasses goggles 眼 眉 瞳 嘴 口 鼻 下巴 牙 舌 角 帽 盔",
+      .. "cap helmet glasses goggles "
+      .. "eyelash lash sclera nostril tooth fang tusk antler visor mask hood crown crest comb wattle "
+      .. "眼 眉 瞳 嘴 口 鼻 下巴 牙 舌 角 帽 盔",
   },
   {
     "cloth",
     "cloth clothes clothing cape cloak skirt dress robe coat scarf apron 裙 披风 披風 斗篷 衣 袍 围巾 圍巾",
   },
+  { "top", "vest shirt jacket tunic" },
+  { "bottom", "pants shorts trousers 裤 褲" },
   { "tail", "tail 尾" },
   { "wing", "wing fin 翅 翼" },
-  { "hand", "hand fist palm glove finger thumb 手 手掌 拳 手指" },
-  { "foot", "foot feet shoe boot toe paw hoof 脚 腳 足 鞋 靴 爪 蹄" },
+  { "hand", "hand fist palm glove finger thumb pinky wrist 手 手掌 拳 手指" },
+  { "foot", "foot feet shoe boot toe paw hoof claw talon ankle 脚 腳 足 鞋 靴 爪 蹄" },
   { "lower_arm", "forearm elbow bracer 前臂 小臂 下臂 小手臂 下手臂 肘" },
   { "upper_arm", "bicep 上臂 大臂 大手臂 上手臂" },
   { "lower_leg", "calf shin knee 小腿 下腿 胫 脛 膝" },
@@ -45,8 +58,22 @@ local VOCABULARY = {
   { "neck", "neck 脖 颈 頸" },
   { "head", "head skull 头 頭" },
   { "visage", "face 脸 臉 面" },
-  { "hip", "hip pelvis waist 臀 胯 髋 髖 盆 腰 屁股 下身 下半身" },
-  { "torso", "torso body chest trunk spine belly abdomen 身 躯 軀 胸 腹 肚" },
+  { "hip", "hip pelvis waist groin crotch butt rump 臀 胯 髋 髖 盆 腰 屁股 下身 下半身" },
+  { "torso", "torso body chest trunk spine belly abdomen thorax chassis hull 身 躯 軀 胸 腹 肚" },
+}
+
+local DETAILS = {
+  shoulder = "shoulder 肩",
+  hinge = "elbow knee 肘 膝",
+  cuff = "wrist ankle",
+  digit = "finger thumb pinky toe claw talon 手指",
+  jaw = "jaw chin 下巴",
+  eye = "eye eyeball sclera 眼",
+  pupil = "pupil iris 瞳",
+  tooth = "teeth tooth tongue fang 牙 舌",
+  headwear = "hat cap helmet hood crown crest comb horn antler 帽 盔 角",
+  shadow = "shadow 影",
+  sleeve = "sleeve 袖",
 }
 
 local QUALIFIERS = {
@@ -54,15 +81,23 @@ local QUALIFIERS = {
   right = "right r rt rgt 右",
   upper = "upper up top 上",
   lower = "lower low lo bot bottom down 下",
-  front = "front fore near 前 前面",
-  back = "back rear hind far 后 後 后面 後面",
+  front = "front fore near outer outside 前 前面",
+  back = "back rear hind far inner inside 后 後 后面 後面",
   middle = "middle mid 中",
 }
 
-local RANKS, MEANINGS = {}, {}
+local PLACES = { front = true, back = true, middle = true }
+
+local RANKS, MEANINGS, DETAIL_OF, LONG_WORDS = {}, {}, {}, {}
 for rank, entry in ipairs(VOCABULARY) do
   for word in entry[2]:gmatch("[^ ]+") do
     RANKS[word], MEANINGS[word] = rank, entry[1]
+    LONG_WORDS[#LONG_WORDS + 1] = word:match("^%l%l%l%l%l+$")
+  end
+end
+for detail, words in pairs(DETAILS) do
+  for word in words:gmatch("[^ ]+") do
+    DETAIL_OF[word] = detail
   end
 end
 for meaning, words in pairs(QUALIFIERS) do
@@ -70,6 +105,9 @@ for meaning, words in pairs(QUALIFIERS) do
     MEANINGS[word] = meaning
   end
 end
+
+--- These count only by themselves, or "bear" would be a back ear.
+local INITIALS = { f = "front", b = "back", fl = "frontleft", fr = "frontright", bl = "backleft", br = "backright" }
 
 local LONGEST_WORD = 12
 
@@ -81,7 +119,7 @@ local function split_known(letters)
   for from = #letters, 1, -1 do
     for to = math.min(#letters, from + LONGEST_WORD), from, -1 do
       local word, rest = letters:sub(from, to), tails[to + 1]
-      word = MEANINGS[word] and word or #word > 3 and word:match("^(.*)s$") or ""
+      word = MEANINGS[word] and word or #word > 3 and (word:match("^(.*sh)es$") or word:match("^(.*)s$")) or ""
       if rest and MEANINGS[word] and (#word > 1 or from == 1 or to == #letters) then
         tails[from] = { word, table.unpack(rest) }
         break
@@ -91,12 +129,29 @@ local function split_known(letters)
   return tails[1]
 end
 
+--- A long word inside an unknown one, as in "underskirt", or with a letter left out, as in "shouder".
+---@param letters string
+---@return string?
+local function resembled(letters)
+  for _, word in ipairs(LONG_WORDS) do
+    if letters:sub(-#word) == word or letters:sub(1, #word) == word then
+      return word
+    end
+    for i = 2, #word >= 7 and #letters == #word - 1 and #word or 0 do
+      if letters == word:sub(1, i - 1) .. word:sub(i + 1) then
+        return word
+      end
+    end
+  end
+end
+
 ---@param name string
----@return string[] the known words in it
+---@return string[]
 local function words_of(name)
   local words = {}
   for letters in name:gsub("(%l)(%u)", "%1 %2"):gsub("(%u)(%u%l)", "%1 %2"):lower():gmatch("%l+") do
-    local known = #letters <= 4 * LONGEST_WORD and split_known(letters) or {}
+    local known = #letters <= 4 * LONGEST_WORD and split_known(INITIALS[letters] or letters)
+      or { resembled(letters) or letters }
     table.move(known, 1, #known, #words + 1, words)
   end
   for run in name:gmatch("[\128-\255]+") do
@@ -117,14 +172,21 @@ end
 ---@param ignored table<string, boolean>
 ---@return gmm.RigMeaning
 local function meaning_of(words, ignored)
-  local said, best = {}, nil
+  local said, own, ranked, places = {}, {}, {}, {}
   for _, word in ipairs(words) do
-    said[MEANINGS[word]] = true
-    if RANKS[word] and not ignored[word] and (not best or RANKS[word] < RANKS[best]) then
-      best = word
-    end
+    local meaning = MEANINGS[word] or ""
+    places[#places + 1] = PLACES[meaning] and not said[meaning] and meaning or nil
+    said[meaning] = true
+    own[word] = not ignored[word] and #word > 2 and (RANKS[word] or not MEANINGS[word]) and true or nil
+    ranked[#ranked + 1] = not ignored[word] and RANKS[word] and word or nil
   end
-  local role = MEANINGS[best]
+  table.sort(ranked, function(a, b) -- of one rank, the more telling: "foot_toe" is a toe
+    return RANKS[a] - (DETAIL_OF[a] and 0.5 or 0) < RANKS[b] - (DETAIL_OF[b] and 0.5 or 0)
+  end)
+  local role, host, detail = MEANINGS[ranked[1]], MEANINGS[ranked[#ranked]], DETAIL_OF[ranked[1]]
+  if detail == "digit" and (host == "hand" or host == "arm" or said.hand) then
+    role = "hand"
+  end
   if (role == "arm" or role == "leg") and (said.upper or said.lower) then
     role = (said.upper and "upper_" or "lower_") .. role
   elseif role == "torso" and said.lower then
@@ -133,8 +195,54 @@ local function meaning_of(words, ignored)
   return {
     role = role,
     side = said.left ~= said.right and (said.left and "left" or "right") or nil,
-    group = said.front and "front" or said.back and "back" or said.middle and "middle" or "",
+    group = table.concat(places, " "),
+    detail = detail,
+    host = host ~= MEANINGS[ranked[1]] and host or detail == "sleeve" and "arm" or nil,
+    words = own,
   }
+end
+
+--- An unknown word names a creature if one of several trunks has it, and so does a head or a leg: "horse_body".
+---@param meanings gmm.RigMeaning[]
+local function find_families(meanings)
+  local roles_with, trunks = {}, 0
+  for _, meaning in ipairs(meanings) do
+    trunks = trunks + (meaning.role == "torso" and 1 or 0)
+    for word in pairs(meaning.words) do
+      roles_with[word] = roles_with[word] or {}
+      roles_with[word][(meaning.role or ""):match("leg$") or meaning.role or ""] = true
+    end
+  end
+  for _, meaning in ipairs(trunks > 1 and meanings or {}) do
+    for word in pairs(meaning.words) do
+      local has = roles_with[word]
+      meaning.family = not MEANINGS[word] and has.torso and (has.leg or has.head) and word or meaning.family
+    end
+  end
+end
+
+--- Numbers tell limbs apart where each is shared by several pieces, as in "thigh1", "shin1", "thigh2" and "shin2".
+---@param list string[]
+---@param meanings gmm.RigMeaning[]
+local function number_limbs(list, meanings)
+  local kinds, numbers, first_role, counts, shared = {}, {}, {}, {}, {}
+  for i, meaning in ipairs(meanings) do
+    local limb = meaning.detail ~= "digit"
+      and (roles.LIMB[meaning.role] or (meaning.role or ""):match("^arm$") or (meaning.role or ""):match("^leg$"))
+    numbers[i] = limb and list[i]:match("%d+")
+    kinds[i] = numbers[i] and limb .. (meaning.side or "") .. meaning.group
+    local key = kinds[i] and kinds[i] .. numbers[i]
+    if key and not shared[key] then
+      first_role[key] = first_role[key] or meaning.role
+      shared[key] = first_role[key] ~= meaning.role
+      counts[kinds[i]] = (counts[kinds[i]] or 0) + (shared[key] and 1 or 0)
+    end
+  end
+  for i, meaning in ipairs(meanings) do
+    if kinds[i] and counts[kinds[i]] > 1 and shared[kinds[i] .. numbers[i]] then
+      meaning.group = meaning.group .. numbers[i]
+    end
+  end
 end
 
 --- The meaning of each name. A word that all of them have, as in "sword_maiden_head", is the character's.
@@ -150,8 +258,11 @@ return function(list)
       ignored[word] = counts[word] == #list and #list > 2
     end
   end
-  for i in ipairs(list) do
+  for i, name in ipairs(list) do
     meanings[i] = meaning_of(words[i], ignored)
+    meanings[i].role = name:lower() == "back" and "torso" or meanings[i].role
   end
+  number_limbs(list, meanings)
+  find_families(meanings)
   return meanings
 end

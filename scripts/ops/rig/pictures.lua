@@ -72,6 +72,7 @@ function pictures.compare(reference, parts, layout)
     local part = layout.parts[name]
     local color = not part and UNPLACED or part.sure == false and DOUBTFUL or SURE
     local verdict = part and ("%d%%"):format(math.floor(100 * (part.confidence or 1) + 0.5)) or "not placed"
+    verdict = part and part.guessed and "a guess" or verdict
     local line, style = ("%d %s  %s"):format(i, name, verdict), { color = color, scale = 2 }
     left = (i - 1) % rows == 0 and right + MARGIN or left
     right = math.max(right, left + font.measure(line, style))

@@ -2,16 +2,20 @@
 
 local CHOICES = require("ops.rig.choices.options")
 local check = require("engine.check")
+local guess_covered = require("ops.rig.covered")
 local json = require("native.json")
+local key = require("ops.key")
 local overlay = require("engine.overlay")
 local qa = require("ops.rig.qa")
 local renumber = require("ops.rig.renumber")
 local shapes = require("ops.rig.shapes")
 local solve_layout = require("ops.rig.solve")
+local step = require("native.step")
 
 local AS_DRAWN = CHOICES.PLACEMENT:read()
 local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
-local CERTAIN = { confidence = 1, sure = true }
+local WEAK = 0.25 -- a match that may be mere chance
+local CERTAIN = { confidence = 1, sure = true, guessed = false }
 
 --- What is known before solving: the given layout's placements, under those of people who gave a position.
 ---@param parts gmm.Set
@@ -61,7 +65,34 @@ local function solve(parts, source, settings, fixed)
   return solve_layout(source.reference --[[@as gmm.Image]], parts, options)
 end
 
---- Results that were kept from an earlier solve are judged as they were then, so that keeping them clears no finding.
+--- The reference with its background clear, if the keyer can tell the two apart.
+---@param source gmm.RigOptions
+---@return gmm.Image?
+local function figure_of(source)
+  local keyed = key(source.reference --[[@as gmm.Image]], source.key)
+  return pcall(step.hash, keyed) and keyed or nil
+end
+
+--- Gives a place to what the solver missed, or mistook, because the pose covers it. Another character's parts get none.
+---@param parts gmm.Set
+---@param layout gmm.SolvedLayout changed
+---@param source gmm.RigOptions
+---@param settings gmm.RigSettings
+local function add_guesses(parts, layout, source, settings)
+  local open, trust = qa.parts_with(layout.findings, "missing"), 0
+  open = table.move(open, 1, #open, 1, {})
+  for _, name in ipairs(parts.names) do
+    local confidence = layout.parts[name] and (layout.parts[name].confidence or 1)
+    local weak = confidence and confidence < WEAK and not settings.hints[name] and not settings.placements[name]
+    trust, open[#open + 1] = trust + (confidence or 0), weak and name or nil
+  end
+  if open[1] and trust > 0.4 * #parts.names then
+    guess_covered(parts, layout, open, settings, figure_of(source))
+  end
+end
+
+--- Guesses are named as such. Results that were kept from an earlier solve are judged as they were then, so that
+--- keeping them clears no finding.
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout changed
 ---@param settings gmm.RigSettings
@@ -69,18 +100,19 @@ end
 ---@param count? integer
 local function review_kept(parts, layout, settings, fixed, count)
   local results, twins, earlier, any = {}, {}, layout.findings, false
-  for _, finding in ipairs(earlier) do
-    for _, name in ipairs(finding.check == "twin" and finding.parts or {}) do
-      twins[name] = true
-    end
+  for _, name in ipairs(qa.parts_with(earlier, "twin")) do
+    twins[name] = true
   end
   local judged = parts:filter(function(name)
     local own, placement = settings.placements[name], layout.parts[name]
     local kept = own == "missing" or type(own) == "table" and own.confidence ~= nil
     local twin = twins[name] or kept and own ~= "missing" and own.twin
-    local problem = not placement and "missing" or not placement.sure and (twin and "twin" or "doubtful") or nil
+    local problem = not placement and "missing"
+      or placement.guessed and "guessed"
+      or not placement.sure and (twin and "twin" or "doubtful")
+      or nil
     results[name] = { confidence = placement and placement.confidence or 0, problem = problem }
-    results[name].fixed, any = fixed[name] and not kept, any or kept
+    results[name].fixed, any = fixed[name] and not kept, any or kept or problem == "guessed"
     return own ~= false and shapes.outline((parts:get(name)))[1] ~= nil
   end)
   if not any or not judged.names[1] then
@@ -107,6 +139,9 @@ return function(parts, source, settings)
   local layout = solved or { parts = fixed, unplaced = {}, findings = {}, confidence = 1 }
   layout.width = check.integer(size.width, "the layout's width", 1, 16384)
   layout.height = check.integer(size.height, "the layout's height", 1, 16384)
+  if solved then
+    add_guesses(parts, layout, source, settings)
+  end
   local pinned = {}
   for z, name in ipairs(parts.names) do
     local own = type(settings.placements[name]) == "table" and settings.placements[name] or nil --[[@as table?]]
@@ -116,7 +151,7 @@ return function(parts, source, settings)
     if placement and not shapes.outline((parts:get(name)))[1] then
       placement, unplaced[name] = nil, "the part is empty"
     elseif placement then
-      placement.twin = nil
+      placement.twin, placement.guessed = nil, placement.guessed or nil
       pinned[name], placement.z = own and own.z ~= nil, own and own.z or found.z or z
     end
     if unplaced[name] and settings.placements[name] ~= false and settings.placements[name] ~= "missing" then

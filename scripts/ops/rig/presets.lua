@@ -1,11 +1,20 @@
---- The six stock motions, as postures of any body. t runs from 0 to 1. Angles are degrees and distances are leg
+--- The stock motions, as postures of an upright body. t runs from 0 to 1. Angles are degrees and distances are leg
 --- lengths; positive is forward or up, so nothing here knows which way the character faces.
+
+local curves = require("ops.rig.curves")
+
+local cos, sin, step, through = curves.cos, curves.sin, curves.step, curves.through
 
 ---@class gmm.Posture
 ---@field x? number of the hips
 ---@field y? number
 ---@field lean? number of the torso
 ---@field nod? number of the head, against the torso
+---@field pitch? number how far the whole body's front is below level, and its rear above
+---@field crane? number of the neck
+---@field gape? number of the jaw
+---@field aloft? boolean whether a body with no legs is clear of the ground
+---@field wing? fun(wing: gmm.RigWing): number, number? how far it is raised, and the share of its length that shows
 ---@field rise? number how far the chest lifts
 ---@field sway number the phase of what hangs loose, in turns
 ---@field flutter number how far it swings
@@ -19,46 +28,7 @@
 ---@field pace? number leg lengths covered in a cycle; with one, feet come in under the hips
 ---@field at fun(t: number, body: gmm.RigBody): gmm.Posture
 
----@param turns number
----@return number
-local function cos(turns)
-  return math.cos(2 * math.pi * turns)
-end
-
----@param turns number
----@return number
-local function sin(turns)
-  return math.sin(2 * math.pi * turns)
-end
-
---- Eases through pairs of a time and a value.
----@param t number
----@param keys number[]
----@return number
-local function through(t, keys)
-  for i = 3, #keys, 2 do
-    if t < keys[i] then
-      local share = math.max(t - keys[i - 2], 0) / (keys[i] - keys[i - 2])
-      return keys[i - 1] + (keys[i + 1] - keys[i - 1]) * share * share * (3 - 2 * share)
-    end
-  end
-  return keys[#keys]
-end
-
---- A foot slides back at an even speed while it bears weight, then swings forward on an arc.
----@param phase number from its touching down
----@param stance number the share of the cycle on the ground
----@return number stride from -1 to 1
----@return number lift from 0 to 1
-local function step(phase, stance)
-  if phase < stance then
-    return 1 - 2 * phase / stance, 0
-  end
-  local swing = (phase - stance) / (1 - stance)
-  return -cos(swing / 2) - 0.3 * sin(swing), sin(swing * (1.45 - 0.45 * swing) / 2)
-end
-
-local presets = { NAMES = { "idle", "walk", "run", "wave", "jump", "attack" } }
+local presets = { NAMES = { "idle", "walk", "run", "wave", "jump", "attack", "fly" } }
 
 ---@type gmm.Preset
 presets.idle = {
@@ -177,6 +147,11 @@ presets.jump = {
       sway = 2 * t,
       flutter = 3,
       trail = through(t, { 0, 0, 0.2, 6, 0.38, -12, 0.72, 20, 0.88, -6, 1, 0 }),
+      wing = function(wing)
+        local raised, spread = curves.beat(through(t, { 0.2, 0, 0.45, 0.5, 0.75, 1 }), wing)
+        local open = through(t, { 0, 0, 0.2, 1, 0.8, 1, 1, 0 })
+        return raised * open, spread
+      end,
       leg = function(leg)
         local front = 1 - 4 * leg.phase
         local toes = through(flight, { 0, 0, 0.2, 35, 0.6, 25, 1, 0 })
@@ -223,6 +198,33 @@ presets.attack = {
         return (blow[1] - arm.hangs) * drawn + (blow[4] - arm.hangs) * struck + 10 * struck,
           (blow[2] - arm.bent) * drawn + (blow[5] - arm.bent) * struck,
           blow[3] * drawn + blow[6] * struck
+      end,
+    }
+  end,
+}
+
+---@type gmm.Preset
+presets.fly = {
+  duration = 0.6,
+  at = function(t, body)
+    local height = (0.12 - 0.025 * cos(t - 0.08)) * body.height / body.unit -- each downstroke lifts it
+    return {
+      aloft = true,
+      y = height,
+      lean = 6 + 2 * sin(t),
+      nod = -4 + 3 * cos(t - 0.25),
+      sway = t,
+      flutter = 5,
+      trail = 4,
+      wing = function(wing)
+        return curves.beat(t, wing)
+      end,
+      leg = function(leg)
+        local trailing = (leg.far and -0.14 or -0.24) + 0.05 * sin(t - 0.15)
+        return trailing, height + 0.14 + 0.03 * cos(t - 0.3), 35 + 8 * sin(t - 0.25)
+      end,
+      arm = function(arm)
+        return 8 * arm.outward - 8 + 4 * cos(t - 0.25), 12 + 6 * cos(t - 0.35)
       end,
     }
   end,

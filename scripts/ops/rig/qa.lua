@@ -19,6 +19,19 @@ local function finding(level, check, parts, message)
   return { level = level, check = check, parts = parts, message = message:format(table.concat(parts, ", ")) }
 end
 
+--- The parts that the first finding of a check names.
+---@param findings gmm.RigFinding[]
+---@param check string
+---@return string[]
+function qa.parts_with(findings, check)
+  for _, found in ipairs(findings) do
+    if found.check == check then
+      return found.parts
+    end
+  end
+  return {}
+end
+
 --- Groups of parts that are one drawing. A group is symmetric if mirroring fits them as well.
 ---@param parts gmm.Set
 ---@return { names: string[], symmetric: boolean }[]
@@ -89,13 +102,13 @@ end
 ---@return gmm.RigFinding[]
 ---@return number confidence
 function qa.review(parts, results, explained, expected)
-  local findings, shown, by_problem = {}, {}, { empty = {}, missing = {}, doubtful = {}, twin = {} }
+  local findings, shown, by_problem = {}, {}, { empty = {}, missing = {}, guessed = {}, doubtful = {}, twin = {} }
   local solved, sum = {}, 0
   for _, name in ipairs(parts.names) do
     local result = results[name]
     shown[name] = not result.problem or result.problem == "twin"
     table.insert(by_problem[result.problem] or {}, name)
-    if not result.fixed and result.problem ~= "empty" then
+    if not result.fixed and result.problem ~= "empty" and result.problem ~= "guessed" then
       solved[#solved + 1], sum = name, sum + (result.problem == "twin" and 0.9 or result.confidence)
     end
   end
@@ -104,6 +117,7 @@ function qa.review(parts, results, explained, expected)
   for _, kind in ipairs({
     { "error", "empty", "%s: empty" },
     { "warning", "missing", "%s: not found in the reference; hidden, or of another character" },
+    { "warning", "guessed", "%s: hidden in the reference, so placed by a guess; check the animations, then adjust" },
     { "warning", "doubtful", "%s: placed, but in doubt; check the picture, then give a hint or place by hand" },
     { "warning", "twin", "%s: each fits as well in another's place; a hint for one settles it" },
   }) do

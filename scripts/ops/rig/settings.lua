@@ -151,7 +151,7 @@ return function(name, parts, script)
   local settings = CHOICES.ALL:given(CHOICES.ALL:read()) -- a copy of the defaults
   settings.root = known.root.name
   for _, preset in ipairs(presets.NAMES) do
-    settings.animations[preset] = {}
+    settings.animations[preset] = preset ~= "fly" and {} or nil -- which waits to see if there are wings
   end
   for ik, given in pairs(script.ik or {}) do
     if given and not given.bone then

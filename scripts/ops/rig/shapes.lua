@@ -14,7 +14,7 @@ local CELLS, STRIDE = 160, 1024
 ---@field right number
 ---@field bottom number
 
----@class gmm.RigShape: gmm.RigBox
+---@class gmm.RigShape: gmm.RigBox, gmm.RigMeaning
 ---@field name string the part's own name, by which options and edits know it
 ---@field label string its name in exports
 ---@field image gmm.Image
@@ -31,9 +31,9 @@ local CELLS, STRIDE = 160, 1024
 ---@field width number
 ---@field contacts table<string, gmm.Point[]>
 ---@field role string
----@field side? string
----@field group string
 ---@field parent? gmm.RigShape
+---@field apart? boolean whether it is no part of the body, like a shadow, and so stays still
+---@field doubtful? boolean whether another parent would do nearly as well
 ---@field joint gmm.Point
 ---@field tip gmm.Point
 
@@ -154,6 +154,33 @@ function shapes.share(a, b)
   return #shapes.contact(a, b) / #a.points
 end
 
+--- How many parts are drawn between two, where they touch.
+---@param a gmm.RigShape
+---@param b gmm.RigShape
+---@param list gmm.RigShape[]
+---@return number
+function shapes.between(a, b, list)
+  local contact, count = shapes.contact(a, b), 0
+  for _, other in ipairs(contact[1] and list or {}) do
+    if (other.z - a.z) * (other.z - b.z) < 0 and shapes.contact(a, other)[1] then
+      local covered = shapes.those(contact, function(point)
+        return other.filled[point.key]
+      end)
+      count = count + (2 * #covered > #contact and 1 or 0)
+    end
+  end
+  return count
+end
+
+--- How far apart two shapes are; 0 if they touch.
+---@param a gmm.RigShape
+---@param b gmm.RigShape
+---@return number
+function shapes.gap(a, b)
+  local near = not shapes.contact(a, b)[1] and shapes.nearest(a, (shapes.nearest(b, a.centre)))
+  return near and select(2, shapes.nearest(b, near)) or 0
+end
+
 --- The points within some depth of the shape's far end in a direction.
 ---@param shape gmm.RigShape
 ---@param dx number with dy, a unit direction
@@ -167,6 +194,14 @@ function shapes.cap(shape, dx, dy, depth)
   return shapes.those(shape.points, function(point)
     return point[1] * dx + point[2] * dy >= far - depth
   end)
+end
+
+--- The middles of a shape's two ends, along its axis.
+---@param shape gmm.RigShape
+---@return gmm.Point[]
+function shapes.ends(shape)
+  local dx, dy, depth = shape.axis[1], shape.axis[2], math.min(shape.width, 0.45 * shape.length)
+  return { shapes.mean(shapes.cap(shape, dx, dy, depth)), shapes.mean(shapes.cap(shape, -dx, -dy, depth)) }
 end
 
 ---@param shape gmm.RigShape
@@ -215,36 +250,59 @@ function shapes.outline(picture)
   return hull[1] and hull or native.hull(picture, 1)
 end
 
+---@param name string
+---@param picture gmm.Image
+---@param placement gmm.SolvedPart
+---@return gmm.RigShape with no points yet
+local function outlined(name, picture, placement)
+  local m, hull = matrix.placing(placement, picture.width, picture.height), shapes.outline(picture)
+  for i = 1, #hull, 2 do
+    hull[i], hull[i + 1] = matrix.apply(m, hull[i], hull[i + 1])
+  end
+  local shape = shapes.enclose(nil, hull) --[[@as gmm.RigShape]]
+  shape.name, shape.label, shape.image, shape.matrix = name, name, picture, m
+  shape.z, shape.hull, shape.points, shape.filled, shape.contacts = placement.z, hull, {}, {}, {}
+  return shape
+end
+
+--- The points on which a character's shapes lie. All of them share it, so that equal keys are one place.
+---@class gmm.RigGrid
+---@field shape fun(name: string, picture: gmm.Image, placement: gmm.SolvedPart): gmm.RigShape one more on it
+---@field key fun(x: number, y: number): integer
+
 --- The placed parts, from the back.
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout
 ---@param labels table<string, string>
 ---@return gmm.RigShape[]
+---@return gmm.RigGrid
 function shapes.of(parts, layout, labels)
   local list = {}
   for _, name in ipairs(parts.names) do
-    local placement, picture = layout.parts[name], parts:get(name)
-    if placement then
-      local m, hull = matrix.placing(placement, picture.width, picture.height), shapes.outline(picture)
-      for i = 1, #hull, 2 do
-        hull[i], hull[i + 1] = matrix.apply(m, hull[i], hull[i + 1])
-      end
-      local shape = shapes.enclose(nil, hull) --[[@as gmm.RigShape]]
-      shape.name, shape.label, shape.image, shape.matrix = name, labels[name] or name, picture, m
-      shape.z, shape.hull, shape.points, shape.filled, shape.contacts = placement.z, hull, {}, {}, {}
-      list[#list + 1] = shape
-    end
+    list[#list + 1] = layout.parts[name] and outlined(name, parts:get(name), layout.parts[name])
   end
   table.sort(list, function(a, b)
     return a.z < b.z
   end)
   local whole = shapes.bounds(list)
-  for _, shape in ipairs(list) do
-    shape.cell = math.max(whole.right - whole.left, whole.bottom - whole.top) / CELLS
+  local cell = math.max(whole.right - whole.left, whole.bottom - whole.top) / CELLS
+  local function fill(shape)
+    shape.cell, shape.label = cell, labels[shape.name] or shape.name
     sample(shape, whole)
     measure(shape)
+    return shape
   end
-  return list
+  for _, shape in ipairs(list) do
+    fill(shape)
+  end
+  local grid = {}
+  function grid.shape(name, picture, placement)
+    return fill(outlined(name, picture, placement))
+  end
+  function grid.key(x, y)
+    return math.floor((y - whole.top) / cell) * STRIDE + math.floor((x - (whole.left + whole.right) / 2) / cell)
+  end
+  return list, grid
 end
 
 return shapes

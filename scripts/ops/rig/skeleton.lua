@@ -39,6 +39,7 @@ local shapes = require("ops.rig.shapes")
 ---@field constraints gmm.RigConstraint[]
 ---@field shapes gmm.RigShape[] from the back
 ---@field facing "left"|"right"
+---@field facing_doubtful boolean
 
 ---@param skeleton gmm.Skeleton
 ---@param name string
@@ -131,10 +132,11 @@ end
 ---@return gmm.Skeleton
 return function(parts, layout, settings)
   local list = shapes.of(parts, layout, settings.names)
-  parents.assign(list, settings.bones)
+  parents.assign(list, parents.meanings(parts.names, settings), settings.bones)
   joints.assign(list, settings.bones)
   local skeleton = { bones = {}, by_name = {}, constraints = {}, shapes = list }
-  skeleton.facing = settings.facing or joints.facing(list)
+  local facing, doubtful = joints.facing(list)
+  skeleton.facing, skeleton.facing_doubtful = settings.facing or facing, doubtful and not settings.facing
   local origin = settings.origin or { layout.width / 2, layout.height }
   add_children(skeleton, add_bone(skeleton, settings.root, nil, origin, origin, matrix.new(0, 0)))
   local setup = apply_offsets(skeleton, settings.bones)

@@ -29,6 +29,7 @@ local REASONS = {
 ---@field visible number the share of it that nothing covers
 ---@field confidence number from 0 to 1
 ---@field sure boolean
+---@field guessed? boolean the pose covers it, so a rig inferred its place from the parts round it
 
 ---@class gmm.SolvedLayout
 ---@field width integer
@@ -43,7 +44,7 @@ local REASONS = {
 ---@field confidence number
 ---@field fixed boolean
 ---@field twin? string
----@field problem? "empty"|"missing"|"doubtful"|"twin"
+---@field problem? "empty"|"missing"|"guessed"|"doubtful"|"twin"
 
 ---@param name string
 ---@param hint? table

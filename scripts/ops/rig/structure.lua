@@ -1,15 +1,17 @@
 --- Checks that a skeleton could be a body.
 
-local LIMBS = { upper_arm = true, lower_arm = true, hand = true, upper_leg = true, lower_leg = true, foot = true }
+local json = require("native.json")
+
+local LIMBS = require("ops.rig.roles").LIMB
 
 --- Findings in the form that the layout's have.
----@param list gmm.RigShape[]
+---@param skeleton gmm.Skeleton
 ---@return gmm.RigFinding[]
-return function(list)
-  local findings, sides = {}, {}
+return function(skeleton)
+  local list, findings, sides = skeleton.shapes, {}, {}
   local function note(level, kind, parts, format)
     local message = format:format(table.unpack(parts))
-    findings[#findings + 1] = { level = level, check = kind, parts = parts, message = message }
+    findings[#findings + 1] = { level = level, check = kind, parts = json.array(parts), message = message }
   end
   for _, shape in ipairs(list) do
     sides[shape.role .. (shape.side or "")] = true
@@ -40,6 +42,25 @@ return function(list)
     if shape.joint[1] == shape.tip[1] and shape.joint[2] == shape.tip[2] then
       note("warning", "anchors", { shape.name }, 'the joint and the tip of "%s" are one point')
     end
+  end
+  local doubtful, choices = {}, {}
+  for _, shape in ipairs(list) do
+    if shape.doubtful then
+      doubtful[#doubtful + 1] = shape.name
+      choices[#doubtful] = ("%s on %s"):format(shape.name, shape.parent and shape.parent.name or "the root")
+    end
+  end
+  if doubtful[1] then
+    local message = table.concat(choices, ", ") .. ": the parent is a guess; if it is wrong, name the right one"
+    findings[#findings + 1] = { level = "warning", check = "parent", parts = doubtful, message = message }
+  end
+  if skeleton.facing_doubtful and list[2] then
+    note(
+      "warning",
+      "facing",
+      {},
+      "it is taken to face " .. skeleton.facing .. ", but little shows that; set the facing"
+    )
   end
   return findings
 end

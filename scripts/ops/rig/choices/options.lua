@@ -73,6 +73,7 @@ choices.PLACEMENT = schema.new({
   visible = option.number(nil, { min = 0, max = 1, help = "kept from a solve: the share that nothing covers" }),
   confidence = option.number(1, { min = 0, max = 1, help = "kept from a solve: the chance that it is right" }),
   sure = option.boolean(true, "kept from a solve: that chance is high"),
+  guessed = option.boolean(nil, "kept from a solve: the pose covers it, so its place is a guess"),
   twin = option.boolean(nil, "kept from a solve: it fits as well in another's place"),
 }, "gmm.RigPlacement")
 
@@ -207,10 +208,7 @@ choices.ALL = schema.new({
   bones = by_name(option.sparse(choices.BONE), "by part"),
   ik = by_name(option.or_false(option.sparse(choices.IK)), "chains of two bones that reach for a target"),
   meshes = by_name(switch_or(choices.MESH), "parts that bend"),
-  animations = by_name(
-    option.or_false(option.sparse(choices.ANIMATION)),
-    "added to the six presets; false removes one"
-  ),
+  animations = by_name(option.or_false(option.sparse(choices.ANIMATION)), "added to the presets; false removes one"),
   variants = by_name(option.or_false(option.sparse(choices.VARIANT)), "each is exported as a skin"),
   textures = by_name(NAME, 'the variant that a part, role, side or "*" shows by default, or "original"'),
 }, "gmm.RigChoices")

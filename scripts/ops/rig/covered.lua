@@ -1,0 +1,306 @@
+--- Guesses where a piece of the body lies that the pose covers: between its neighbours, turned like its twin, and out
+--- of sight. Without it, what hangs from that piece would float.
+
+local chains = require("ops.rig.chains")
+local matrix = require("ops.rig.matrix")
+local overlay = require("engine.overlay")
+local parents = require("ops.rig.parents")
+local pose = require("ops.rig.pose")
+local roles = require("ops.rig.roles")
+local shapes = require("ops.rig.shapes")
+
+local best, those, distance = shapes.best, shapes.those, shapes.distance
+
+local PROBES, TURN, SHIFTS = 48, 10, 3
+--- A guess that puts more of the part than this outside the figure is refused.
+local MOST_EXPOSED = 0.25
+--- In the order they are guessed, which is from the trunk outward.
+local BODY =
+  { "hip", "torso", "neck", "upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg", "foot", "tail", "wing" }
+
+--- Where an end of the part should be, give or take `slack`.
+---@alias gmm.RigAim { at: gmm.Point, slack: number, weight: number }
+
+---@class gmm.RigScene
+---@field list gmm.RigShape[] placed, with their meanings
+---@field grid gmm.RigGrid
+---@field figure? gmm.RigShape the reference's outline, if it is known
+---@field waiting gmm.RigShape[] not placed yet, as they are drawn
+
+---@param list gmm.RigShape[]
+---@param ... string roles, best first
+---@return gmm.RigShape?
+local function largest(list, ...)
+  for _, role in ipairs({ ... }) do
+    local found = best(list, function(shape)
+      return shape.role == role and shape.area
+    end)
+    if found then
+      return found
+    end
+  end
+end
+
+---@param shape gmm.RigShape
+---@param point gmm.Point
+---@param sign number 1 for the end that is nearer to the point, -1 for the other
+---@return gmm.Point
+local function end_by(shape, point, sign)
+  if shape.length < 1.4 * shape.width then
+    local length = math.max(distance(point, shape.centre), 1e-6) * sign
+    local dx, dy = (point[1] - shape.centre[1]) / length, (point[2] - shape.centre[2]) / length
+    return shapes.mean(shapes.cap(shape, dx, dy, shape.width / 2))
+  end
+  return best(shapes.ends(shape), function(tip)
+    return -sign * distance(tip, point)
+  end) --[[@as gmm.Point]]
+end
+
+---@param part gmm.RigShape
+---@param list gmm.RigShape[]
+---@return gmm.RigShape[] the pieces of its limb, from the body outward
+local function limb_of(part, list)
+  local pieces = those(list, function(other)
+    return other ~= part and roles.LIMB[other.role] == roles.LIMB[part.role] and roles.same_limb(part, other)
+  end)
+  table.sort(pieces, function(a, b)
+    return roles.step(a) < roles.step(b)
+  end)
+  return pieces
+end
+
+---@param part gmm.RigShape
+---@param list gmm.RigShape[]
+---@return gmm.RigShape?
+local function twin_of(part, list)
+  return (
+    best(list, function(other)
+      local alike = other.role == part.role and other.detail == part.detail and other.family == part.family
+      local unlike = math.abs(math.log(other.area / part.area))
+      return alike and not roles.same_limb(part, other) and (other.group == part.group and 1 or 0) - unlike
+    end)
+  )
+end
+
+--- Where a limb leaves the trunk: across the trunk from where its twin does.
+---@param part gmm.RigShape
+---@param trunk gmm.RigShape
+---@param twin gmm.RigShape?
+---@return gmm.RigAim
+local function socket(part, trunk, twin)
+  local at = chains.anchor(part.role, trunk)
+  if twin then
+    local other = end_by(twin, at, 1)
+    local upright = trunk.bottom - trunk.top > 0.7 * (trunk.right - trunk.left) and not (part.side and part.group ~= "")
+    at = { upright and 2 * trunk.centre[1] - other[1] or other[1], other[2] }
+  end
+  return { at = shapes.nearest(trunk, at), slack = 0.15 * trunk.width, weight = twin and 0.5 or 0.2 }
+end
+
+--- For a piece of a limb: the end of the piece before it, and the start of the next that has a place.
+---@param part gmm.RigShape
+---@param scene gmm.RigScene
+---@param trunk gmm.RigShape
+---@param twin gmm.RigShape?
+---@return gmm.RigAim? inner nil if it has no place in the limb
+---@return gmm.RigAim? outer
+---@return gmm.RigShape? neighbour
+local function limb_aims(part, scene, trunk, twin)
+  local step, pieces, before, after, beyond = roles.step(part), limb_of(part, scene.list), nil, nil, nil
+  for _, piece in ipairs(pieces) do
+    if roles.step(piece) == step and part.detail ~= "digit" and (step > 4 or not (part.side or part.group ~= "")) then
+      if
+        part.side
+        or part.group ~= ""
+        or #those(pieces, function(other)
+          return roles.step(other) == step
+        end) > 1
+      then
+        return nil -- another drawing of a piece that the pose shows, such as an open hand beside a fist
+      end
+    elseif roles.step(piece) < step or roles.step(piece) == step and part.detail ~= "digit" then
+      before = piece
+    elseif roles.step(piece) > step then
+      after, beyond = after or piece, after and piece.detail ~= "digit" and piece or beyond
+    end
+  end
+  local inner = socket(part, trunk, twin)
+  if before then
+    local root = pieces[1] ~= before and pieces[1].centre or chains.anchor(part.role, trunk)
+    inner = { at = end_by(before, root, -1), slack = 0, weight = 1 }
+  end
+  local slack = 0
+  for _, other in ipairs(after and limb_of(part, scene.waiting) or {}) do
+    local inside = roles.step(other) > step and roles.step(other) < roles.step(after --[[@as gmm.RigShape]])
+    slack = slack + (inside and 0.9 * distance(table.unpack(shapes.ends(other))) or 0)
+  end
+  local start = after and (beyond and end_by(after, beyond.centre, -1) or end_by(after, inner.at, 1))
+  return inner, start and { at = start, slack = slack, weight = 3 }, after or before
+end
+
+---@param part gmm.RigShape
+---@param scene gmm.RigScene
+---@param twin gmm.RigShape?
+---@return gmm.RigAim? inner nil if nothing says where it goes
+---@return gmm.RigAim? outer
+---@return gmm.RigShape? neighbour
+local function aims_of(part, scene, twin)
+  local list = those(scene.list, function(shape)
+    return shape.family == part.family
+  end)
+  local low = roles.LIMB[part.role] == "leg" and part.group ~= "front" or part.role == "tail"
+  local trunk, head = largest(list, low and "hip" or "torso", "torso", "hip"), largest(list, "head")
+  trunk = best(twin and list or {}, function(shape)
+    return (shape.role == "torso" or shape.role == "hip")
+      and trunk
+      and shape.role == trunk.role
+      and shapes.share(twin --[[@as gmm.RigShape]], shape)
+  end) or trunk
+  local function aim(shape, towards)
+    return shape and { at = shapes.nearest(shape, towards), slack = 0.3 * part.width, weight = 1 }
+  end
+  if not trunk then
+    return nil
+  elseif roles.LIMB[part.role] then
+    return limb_aims(part, scene, trunk, twin)
+  elseif part.role == "wing" then
+    return twin and socket(part, trunk, twin), nil, twin
+  elseif largest(list, part.role) then
+    return nil
+  elseif part.role == "neck" or part.role == "torso" then
+    return head and aim(trunk, head.centre), aim(head, trunk.centre), trunk
+  end
+  local legs = {}
+  for _, shape in ipairs(list) do
+    legs[#legs + 1] = shape.role == "upper_leg" and end_by(shape, trunk.centre, 1) or nil
+  end
+  local seat = part.role == "hip" and legs[1] and { at = shapes.mean(legs), slack = part.length / 3, weight = 1 } or nil
+  return seat, seat, trunk
+end
+
+--- Tries every turn, either way round, near its aims.
+---@param part gmm.RigShape as it is drawn, at its scale, round (0, 0)
+---@param scene gmm.RigScene
+---@param inner gmm.RigAim
+---@param outer gmm.RigAim?
+---@param usual number the turn that it most likely has
+---@return { cx: number, cy: number, rotation: number, exposed: number }
+local function search(part, scene, inner, outer, usual)
+  local costs, probes, ends = {}, {}, shapes.ends(part)
+  for key in pairs(scene.figure and scene.figure.filled or {}) do
+    costs[key] = -0.5 -- a bit of the figure that no part accounts for may be this one's
+  end
+  for _, shape in ipairs(scene.list) do
+    for key in pairs(shape.filled) do
+      costs[key] = 0
+    end
+  end
+  for i = 1, math.min(PROBES, #part.points) do
+    probes[i] = part.points[math.floor((i * 0.618034) % 1 * #part.points) + 1]
+  end
+  local function miss(aim, x, y)
+    return aim and aim.weight * (math.max(distance(aim.at, { x, y }) - aim.slack, 0) / part.length) ^ 2 * 4 or 0
+  end
+  local found, least, pitch = nil, math.huge, (0.25 * part.length + inner.slack) / SHIFTS
+  for rotation = usual - 180, usual + 180 - TURN, TURN do
+    local m = matrix.new(0, 0, rotation)
+    for first = 1, 2 do
+      local ax, ay = matrix.turn(m, table.unpack(ends[first]))
+      local bx, by = matrix.turn(m, table.unpack(ends[3 - first]))
+      -- Limbs are mostly drawn hanging or pointing right, and a free one hangs.
+      local backwards = ends[first][1] + 2 * ends[first][2] > ends[3 - first][1] + 2 * ends[3 - first][2]
+      local odd = 0.15 * math.abs(pose.shortest(rotation - usual)) / 180
+        + (backwards and 0.1 or 0)
+        + (outer and 0 or 0.1 * (ay - by) / part.length)
+      for shift = 0, (2 * SHIFTS + 1) ^ 2 - 1 do
+        local x = inner.at[1] - ax + (shift % (2 * SHIFTS + 1) - SHIFTS) * pitch
+        local y = inner.at[2] - ay + (shift // (2 * SHIFTS + 1) - SHIFTS) * pitch
+        local cost, exposed = odd + miss(inner, x + ax, y + ay) + miss(outer, x + bx, y + by), 0
+        for _, probe in ipairs(cost - 1.5 < least and probes or {}) do
+          local px, py = matrix.turn(m, probe[1], probe[2])
+          local here = costs[scene.grid.key(x + px, y + py)]
+          cost, exposed = cost + 3 * (here or 1) / #probes, exposed + (here and 0 or 1 / #probes)
+        end
+        if cost < least then
+          least, found = cost, { cx = x, cy = y, rotation = pose.shortest(rotation), exposed = exposed }
+        end
+      end
+    end
+  end
+  return found --[[@as table]]
+end
+
+--- As near to its neighbour in depth as it can be, while it stays covered.
+---@param shape gmm.RigShape
+---@param list gmm.RigShape[]
+---@param neighbour gmm.RigShape?
+---@return number z
+local function depth_of(shape, list, neighbour)
+  local tops = {}
+  for _, point in ipairs(shape.points) do
+    local _, top = best(list, function(other)
+      return other.filled[point.key] and other.z
+    end)
+    tops[#tops + 1] = top > -math.huge and top or nil
+  end
+  table.sort(tops)
+  return math.min(tops[#tops // 50 + 1] or math.huge, neighbour and neighbour.z or #list) - 0.01
+end
+
+---@param value number
+---@return number
+local function round(value)
+  return math.floor(value * 100 + 0.5) / 100
+end
+
+--- Gives a guess to each of the open parts that is a piece of the body and can be hidden in it. One that was weakly
+--- matched keeps its place unless that is away from the piece before it.
+---@param parts gmm.Set
+---@param layout gmm.SolvedLayout changed
+---@param open string[] not found, or weakly matched
+---@param settings gmm.RigSettings
+---@param figure? gmm.Image the reference, with its background clear
+return function(parts, layout, open, settings, figure)
+  local meanings, scales = parents.meanings(parts.names, settings), {}
+  local list, grid = shapes.of(parts, layout, settings.names)
+  for i, shape in ipairs(list) do
+    list[i], scales[i] = overlay(shape, meanings[shape.name]), layout.parts[shape.name].scale
+  end
+  table.sort(scales)
+  local drawn = { cx = 0, cy = 0, scale = scales[(#scales + 1) // 2], rotation = 0, mirrored = false }
+  local scene, weak = { list = list, grid = grid, waiting = {} }, {}
+  for _, role in ipairs(BODY) do
+    for _, name in ipairs(open) do
+      local movable = meanings[name].role == role
+        and (not layout.parts[name] or roles.LIMB[role] and not role:find("^upper"))
+      scene.waiting[#scene.waiting + 1] = movable and overlay(grid.shape(name, parts:get(name), drawn), meanings[name])
+        or nil
+      for i, shape in ipairs(movable and list or {}) do
+        weak[name] = shape.name == name and table.remove(list, i) or weak[name]
+      end
+    end
+  end
+  scene.figure = figure
+    and scene.waiting[1]
+    and grid.shape("", figure, { cx = figure.width / 2, cy = figure.height / 2, scale = 1, rotation = 0 })
+  while scene.waiting[1] do
+    local part = table.remove(scene.waiting, 1)
+    local twin = twin_of(part, list)
+    local inner, outer, neighbour = aims_of(part, scene, twin)
+    local matched = weak[part.name]
+    local stays = matched
+      and (not inner or inner.slack > 0 or select(2, shapes.nearest(matched, inner.at)) < part.length / 2)
+    local found = inner
+      and not stays
+      and search(part, scene, inner, outer, twin and layout.parts[twin.name].rotation or 0)
+    if found and found.exposed <= MOST_EXPOSED then
+      local placement = overlay(drawn, { visible = 0, confidence = 0, sure = false, guessed = true })
+      placement.cx, placement.cy, placement.rotation = round(found.cx), round(found.cy), round(found.rotation)
+      local shape = overlay(grid.shape(part.name, part.image, placement), meanings[part.name])
+      shape.z = depth_of(shape, list, neighbour)
+      placement.z, layout.parts[part.name], layout.unplaced[part.name] = shape.z, placement, nil
+      matched = shape
+    end
+    list[#list + 1] = matched
+  end
+end
