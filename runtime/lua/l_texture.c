@@ -189,6 +189,7 @@ static gmm_texture_desc check_desc(lua_State *L, int index) {
                                        GMM_BOUNDED_FIELD(D, mipmaps, 0, GMM_TEXTURE_MAX_MIPMAPS),
                                        GMM_FIELD(D, color),
                                        GMM_FIELD(D, premultiply),
+                                       GMM_FIELD(D, marked_srgb),
                                        {0}};
     gmm_texture_desc desc = {.block = 4};
     gmm_fill(L, index, &desc, FIELDS);
@@ -210,6 +211,7 @@ static gmm_step *record_band(lua_State *L, const gmm_step *page, texture_options
     size_t size = sizeof band + gmm_step_describe(inputs[0]).input_count * sizeof(gmm_rect);
     texture_options *options = gmm_scratch(L, 1, size);
     *options = band;
+    options->desc.marked_srgb = false;
     options->above = top ? texel : 0;
     gmm_rows_cells(options->cells, inputs[0]);
     gmm_step *step = record(

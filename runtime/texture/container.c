@@ -15,11 +15,12 @@ typedef struct {
 } texture;
 
 static void write_ktx(gmm_buffer *file, const texture *t) {
-    enum { ASTC_4X4 = 0x93b0, RGBA = 0x1908 };
+    enum { ASTC_4X4 = 0x93b0, SRGB_ASTC_4X4 = 0x93d0, RGBA = 0x1908 };
     static const uint32_t FORMAT_OF[GMM_TEXTURE_MAX_BLOCK + 1] = {
         [5] = 2, [6] = 4, [8] = 7, [10] = 11, [12] = 13};
     gmm_buffer_add(file, "\xabKTX 11\xbb\r\n\x1a\n", 12);
-    ADD_WORDS(file, 0x04030201, 0, 1, 0, ASTC_4X4 + FORMAT_OF[t->desc->block], RGBA);
+    ADD_WORDS(file, 0x04030201, 0, 1, 0,
+              (t->desc->marked_srgb ? SRGB_ASTC_4X4 : ASTC_4X4) + FORMAT_OF[t->desc->block], RGBA);
     ADD_WORDS(file, t->width, t->height, 0, 0, 1, t->count, 0);
     for (uint32_t i = 0; i < t->count; i++) {
         ADD_WORDS(file, (uint32_t)t->levels[i].size);
@@ -62,6 +63,7 @@ typedef struct {
     uint64_t at, size, plain_size;
 } ktx2_level;
 
+/* It is marked as linear, since Godot darkens one that is marked as sRGB. */
 static bool write_ktx2(gmm_buffer *file, const texture *t, gmm_error *err) {
 #define FUNCTIONS(X) X(ZSTD_compress) X(ZSTD_compressBound)
     struct {

@@ -1,5 +1,4 @@
-/* The files that hold textures: KTX for ASTC, DDS for BC3 and KTX2 for Basis. None is marked as
-   sRGB, since 2D engines would then darken it or refuse it. */
+/* The files that hold textures: KTX for ASTC, DDS for BC3 and KTX2 for Basis. */
 #pragma once
 
 #include "core/memory.h"

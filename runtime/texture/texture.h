@@ -15,6 +15,7 @@ typedef struct {
     int mipmaps; /* how many halvings keep sprites apart; with any, a file has every level */
     int color;   /* sRGB, and not data such as normals */
     int premultiply;
+    int marked_srgb; /* in the header of ASTC's file, and nowhere else */
 } gmm_texture_desc;
 
 typedef struct {

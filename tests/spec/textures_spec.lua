@@ -6,7 +6,7 @@ local atlas = require("support.atlas")
 local BLOCKS = { [0x93b0] = 4, [0x93b2] = 5, [0x93b4] = 6, [0x93b7] = 8, [0x93bb] = 10, [0x93bd] = 12 }
 
 local function new_project()
-  local project, file <close> = atlas.project(), assert(io.open("tests/support/texture_sprites.lua"))
+  local project, file <close> = atlas.project(), assert(io.open("tests/support/textures/discs.lua"))
   project:write("discs.lua", file:read("a"))
   return project
 end
@@ -229,6 +229,7 @@ describe("image formats", function()
         { formats = { "phaser" }, image_format = { "png", "bc3" } },
         { formats = { "phaser" }, image_format = "astc", mipmaps = 1 },
         { formats = { "phaser", "json" }, image_format = "astc" },
+        { formats = { "godot", "json" }, image_format = "astc" },
         { formats = { "godot" }, image_format = "astc", astc_block = 6 },
         { formats = { "json", "tiled" }, image_format = "bc3" },
         { image_format = "astc", astc_block = 7 },
@@ -243,6 +244,7 @@ describe("image formats", function()
       "the phaser format cannot have bc3 pages",
       "pack with power_of_two",
       "only one takes to be premultiplied",
+      "only one needs marked as sRGB",
       "Godot reads ASTC only in blocks of 4 or 8 pixels, not 6",
       "the tiled format cannot have bc3 pages",
       "ASTC has no blocks of 7 pixels",

@@ -22,10 +22,9 @@ return schema.new({
     help = "those that its engine reads",
     auto = "any",
   }),
-  accepts = option.callback(nil, {
+  adapt = option.callback(nil, {
     type = "fun(settings: gmm.PackSettings)",
-    help = "raises an error if its engine cannot draw pages with these settings",
+    help = "for each image format, may set `premultiply` or `marked_srgb` of GPU textures, or raise an error",
   }),
-  premultiplied_textures = option.boolean(false, "its engine takes GPU textures to be premultiplied"),
   separator = option.text(".", "between the atlas's name and an image format's, where it writes several"),
 }, "gmm.Exporter")

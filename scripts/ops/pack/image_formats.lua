@@ -28,6 +28,7 @@ local function texture(ending, block)
       mipmaps = settings.mipmaps,
       color = kind == "color",
       premultiply = kind == "color" and settings.premultiply,
+      marked_srgb = settings.marked_srgb,
     })
   end
   return { ending = ending, block = block, lossless = "png", encode = encode }

@@ -1,6 +1,5 @@
 --- Which exporter writes a manifest for which image format.
 
-local IMAGE_FORMATS = require("ops.pack.image_formats")
 local check = require("engine.check")
 local overlay = require("engine.overlay")
 
@@ -31,6 +30,29 @@ local function refuse(exporter, format)
   check.fail("the %s format cannot have %s pages; what loads it reads %s", exporter.name, format, known)
 end
 
+local DIFFERENCES = {
+  premultiply = "which only one takes to be premultiplied; pack them apart, or with premultiply",
+  marked_srgb = "which only one needs marked as sRGB; pack them apart",
+}
+
+--- Two plans of one image format write the same pages.
+---@param first gmm.pack.Plan
+---@param second gmm.pack.Plan
+local function check_shared(first, second)
+  for setting, cause in pairs(DIFFERENCES) do
+    if first.settings[setting] ~= second.settings[setting] then
+      local format = first.settings.image_format
+      check.fail(
+        "the formats %s and %s would share %s pages, %s",
+        first.exporter.name,
+        second.exporter.name,
+        format,
+        cause
+      )
+    end
+  end
+end
+
 ---@param settings gmm.PackSettings
 ---@return gmm.pack.Plan[]
 return function(settings)
@@ -41,17 +63,13 @@ return function(settings)
       refuse(exporter, settings.image_format)
     end
     for _, format in ipairs(read) do
-      local wanted = IMAGE_FORMATS[format].block ~= nil and exporter.premultiplied_textures
-      local own = overlay(settings, { image_format = format, premultiply = settings.premultiply or wanted })
+      local own = overlay(settings, { image_format = format })
+      if exporter.adapt then
+        exporter.adapt(own)
+      end
       local plan = { exporter = exporter, settings = own, mark = read[2] and exporter.separator .. format or "" }
       plans[#plans + 1], first[format] = plan, first[format] or plan
-      if first[format].settings.premultiply ~= own.premultiply then
-        local message = "the formats %s and %s would share %s pages, which only one takes to be premultiplied; "
-          .. "pack them apart, or with premultiply"
-        check.fail(message, first[format].exporter.name, exporter.name, format)
-      elseif exporter.accepts then
-        exporter.accepts(own)
-      end
+      check_shared(first[format], plan)
     end
   end
   for _, format in ipairs(settings.image_formats) do

@@ -15,6 +15,7 @@ local sides = require("ops.image.options").sides
 ---@field turn integer quarter turns clockwise of a rotated sprite
 ---@field image_format string that of the layout at hand
 ---@field image_formats string[] all that were asked for
+---@field marked_srgb? boolean an ASTC page says that it is sRGB
 ---@field align integer a sprite's cell has sides that are multiples of this; 0 if sprites have no cells
 
 --- The smallest square that is whole blocks of every format, at every mip level that is kept clean.

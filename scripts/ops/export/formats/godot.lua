@@ -152,14 +152,21 @@ local function atlas_info(layout, name)
   return table.concat(lines)
 end
 
+--- Godot takes ASTC that is not marked as sRGB to be HDR, which most phones must unpack to eight times the size.
+---@param settings gmm.PackSettings
+local function adapt(settings)
+  if settings.image_format == "astc" then
+    settings.marked_srgb = true
+    if settings.astc_block ~= 4 and settings.astc_block ~= 8 then
+      check.fail("Godot reads ASTC only in blocks of 4 or 8 pixels, not %d", settings.astc_block)
+    end
+  end
+end
+
 ---@type gmm.Exporter
 return {
   name = "godot",
-  accepts = function(settings)
-    if settings.image_format == "astc" and settings.astc_block ~= 4 and settings.astc_block ~= 8 then
-      check.fail("Godot reads ASTC only in blocks of 4 or 8 pixels, not %d", settings.astc_block)
-    end
-  end,
+  adapt = adapt,
   files = function(layout, base)
     local files = { [base .. ".tres"] = next(layout.animations) and sprite_frames(layout, base) }
     files[base .. ".info.tres"] = layout.info.camera and atlas_info(layout, path.base(base))

@@ -95,7 +95,7 @@ end
 ---@type gmm.Exporter
 return {
   name = "json",
-  accepts = warn_of_blocks,
+  adapt = warn_of_blocks,
   rotation = "clockwise",
   files = function(layout, base)
     local files, animations = {}, {}

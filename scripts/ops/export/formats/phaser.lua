@@ -53,16 +53,22 @@ local function animations(layout, key)
   return { anims = anims, globalTimeScale = 1 }
 end
 
+--- Phaser premultiplies pictures as it uploads them, which cannot be done to a GPU texture.
+---@param settings gmm.PackSettings
+local function adapt(settings)
+  if settings.image_format == "astc" then
+    settings.premultiply = true
+    if settings.mipmaps > 0 and not settings.power_of_two then
+      check.fail("Phaser reads mipmaps only on pages whose sides are powers of two; pack with power_of_two")
+    end
+  end
+end
+
 ---@type gmm.Exporter
 return {
   name = "phaser",
   image_formats = { "png", "webp", "astc" },
-  premultiplied_textures = true,
-  accepts = function(settings)
-    if settings.image_format == "astc" and settings.mipmaps > 0 and not settings.power_of_two then
-      check.fail("Phaser reads mipmaps only on pages whose sides are powers of two; pack with power_of_two")
-    end
-  end,
+  adapt = adapt,
   files = function(layout, base)
     return {
       [base .. ".phaser.json"] = multiatlas(layout, base),

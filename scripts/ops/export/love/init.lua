@@ -55,11 +55,11 @@ return function(scenes, options)
   local function files(layout, base)
     return files_of(layout, base, scenes)
   end
-  local function accepts(settings)
+  local function adapt(settings)
     if IMAGE_FORMATS[settings.image_format].block then
       check.fail("a lit world copies its pages into one array, which LÖVE cannot do with %s", settings.image_format)
     end
   end
-  local formats = { overlay(require("ops.export.formats.love"), { files = files, accepts = accepts }) }
+  local formats = { overlay(require("ops.export.formats.love"), { files = files, adapt = adapt }) }
   return pack(sprites_of(scenes), overlay(options, { formats = formats }))
 end
