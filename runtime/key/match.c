@@ -1,9 +1,12 @@
 #include "key/match.h"
 
+#include <math.h>
+
 #include "core/memory.h"
 #include "key/figure.h"
 
 enum { COARSEST = 40, NEAR = 2, ALIKE = 128 };
+enum { PULL = 2 }; /* toward the centres of mass, which decide between poses that agree nowhere */
 
 static gmm_image halved(const gmm_image *image) {
     gmm_image half = {(image->width + 1) / 2, (image->height + 1) / 2, NULL};
@@ -41,7 +44,7 @@ static int64_t agreement(const gmm_image *model, const gmm_image *pose, gmm_matc
 
 gmm_match gmm_match_pose(const gmm_image *model, const gmm_image *pose) {
     gmm_match guess;
-    int reach = NEAR;
+    int reach = NEAR, pull = 0;
     int side = GMM_MAX(GMM_MAX(model->width, model->height), GMM_MAX(pose->width, pose->height));
     if (side > COARSEST) {
         gmm_image small_model = halved(model), small_pose = halved(pose);
@@ -51,15 +54,16 @@ gmm_match gmm_match_pose(const gmm_image *model, const gmm_image *pose) {
         free(small_pose.pixels);
     } else {
         gmm_figure a = gmm_figure_measure(model), b = gmm_figure_measure(pose);
-        guess = (gmm_match){(int)(a.x - b.x), (int)(a.y - b.y)};
-        reach = side / 2;
+        guess = (gmm_match){(int)floorf(a.x - b.x + 0.5F), (int)(a.y - b.y)};
+        reach = side / 2, pull = PULL;
     }
     gmm_match best = guess;
     int64_t most = agreement(model, pose, guess);
     for (int y = guess.y - reach; y <= guess.y + reach; y++)
         for (int x = guess.x - reach; x <= guess.x + reach; x++) {
-            int64_t score = agreement(model, pose, (gmm_match){x, y});
-            if (score > most || (score == most && abs(x - guess.x) < abs(best.x - guess.x)))
+            int64_t score =
+                agreement(model, pose, (gmm_match){x, y}) * side / (side + pull * abs(x - guess.x));
+            if (score > most)
                 most = score, best = (gmm_match){x, y};
         }
     return best;

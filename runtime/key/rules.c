@@ -15,16 +15,18 @@ static int apart(gmm_pixel a, gmm_pixel b) {
     return abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b) + abs(a.a - b.a);
 }
 
-/* The sample that most others are like, and their share. */
+/* The mean of the largest group of like samples, and their share. */
 static float commonest(const gmm_pixel *samples, int count, int tries, gmm_pixel *color) {
     int most = 0;
     for (int i = 0; i < tries; i++) {
         gmm_pixel tried = samples[(2 * i + 1) * count / (2 * tries)];
-        int alike = 0;
-        for (int j = 0; j < count; j++)
-            alike += apart(tried, samples[j]) < ALIKE;
-        if (alike > most)
-            most = alike, *color = tried;
+        int n = 0, r = 0, g = 0, b = 0;
+        for (const gmm_pixel *p = samples; p < samples + count; p++)
+            if (apart(tried, *p) < ALIKE)
+                n++, r += p->r, g += p->g, b += p->b;
+        if (n > most)
+            most = n,
+            *color = (gmm_pixel){(r + n / 2) / n, (g + n / 2) / n, (b + n / 2) / n, tried.a};
     }
     return (float)most / (float)count;
 }

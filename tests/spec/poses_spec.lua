@@ -107,6 +107,24 @@ describe("a sheet", function()
     assert.same({ { 1, 1, 2, 1 }, { 20, 120, 220, 320 } }, { made[2].pieces, made[2].x })
   end)
 
+  it("finds the plain pose among those whose beams outweigh them, and holds their bodies still", function()
+    local made = eval([[
+      local strip = drawn(400, 64, { { 20, 58 }, { 110, 58 }, { 240, 58 }, { 370, 58 } })
+      strip = block(block(strip, "#40e0f0", 27, 14, 50, 30), "#40e0f0", 117, 14, 90, 30)
+      return cut(block(strip, "#40e0f0", 247, 10, 110, 36))]])
+    assert.same({ 20, 110, 240, 370 }, made.x)
+  end)
+
+  it("keeps a floating head with its body", function()
+    local made = eval([[
+      local strip = gmm.image.new(180, 80, "#f0f")
+      for x = 15, 135, 60 do
+        strip = block(block(strip, "#f0c8aa", x, 8, 30, 30), "#3070a0", x, 40, 30, 34)
+      end
+      return cut(strip)]])
+    assert.same({ { 2, 2, 2 }, { 74, 74, 74 }, "" }, { made.pieces, made.y, made.said })
+  end)
+
   it("takes the small first frame of a burst for a frame, and keeps its centre", function()
     local made = eval([[
       local burst = gmm.image.new(120, 120, "#f0f")

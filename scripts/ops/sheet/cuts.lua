@@ -35,6 +35,7 @@ return function(names, rows)
       origins[at], cuts[at] = row.origin, cuts[at] or describe(row.origin)
       cuts[at].loop = row.loop
       for x, pose in ipairs(row.mirrored and {} or row.poses) do
+        ---@cast pose gmm.CutPose
         table.insert(cuts[at].frames, {
           name = ("%s/%d"):format(names[y], x - 1),
           index = row.indexes and row.indexes[x],

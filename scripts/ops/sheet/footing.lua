@@ -7,8 +7,8 @@ local step = require("native.step")
 local WOBBLE = 0.03 -- of the figure's height; feet that are nearer the ground were meant to be on it
 local AIRBORNE = 0.15
 
----@param lines gmm.Silhouette[][]
----@return gmm.Silhouette[]
+---@param lines gmm.CutPose[][]
+---@return gmm.CutPose[]
 local function flat(lines)
   local all = {}
   for _, line in ipairs(lines) do
@@ -17,30 +17,47 @@ local function flat(lines)
   return all
 end
 
---- Lays each pose over the most usual one. A limb that reaches out then leaves the body where it was.
----@param poses gmm.Silhouette[]
----@param distance fun(a: gmm.Silhouette, b: gmm.Silhouette): number
-local function line_up(poses, distance)
-  local model, matches =
-    stats.least(poses, function(pose)
-      return stats.sum(poses, function(other)
-        return distance(pose, other)
-      end)
-    end), {}
-  for i, pose in ipairs(poses) do
-    matches[i] = figure.match(model.image, pose.image)
-    step.start(matches[i])
-  end
-  local middle = stats.median(poses, function(pose, i)
-    return figure.read_match(matches[i]).x + pose.x
+--- The upright poses with the least added to them: no beam, blade or outstretched wing.
+---@param poses gmm.CutPose[]
+---@return gmm.CutPose[]
+local function plainest(poses)
+  local plain, tall = {}, stats.median(poses, function(pose)
+    return pose.bottom
   end)
-  for i, pose in ipairs(poses) do
-    pose.x = middle - figure.read_match(matches[i]).x
+  for _, pose in
+    ipairs(stats.sorted(poses, function(it)
+      return it.area
+    end))
+  do
+    plain[#plain + 1] = pose.bottom >= 0.75 * tall and pose.area < 1.3 * (plain[1] or pose).area and pose or nil
+  end
+  return plain
+end
+
+--- Lays each pose over the most usual plain one. A limb that reaches out then leaves the body where it was.
+---@param poses gmm.CutPose[]
+---@param distance fun(a: gmm.CutPose, b: gmm.CutPose): number
+local function line_up(poses, distance)
+  local plain, matches = plainest(poses), {}
+  local model = stats.least(plain, function(pose)
+    return stats.sum(poses, function(other)
+      return distance(pose, other)
+    end)
+  end)
+  for _, pose in ipairs(poses) do
+    matches[pose] = figure.match(model.image, pose.image)
+    step.start(matches[pose])
+  end
+  local middle = stats.median(plain, function(pose)
+    return figure.read_match(matches[pose]).x + pose.x
+  end)
+  for _, pose in ipairs(poses) do
+    pose.x = middle - figure.read_match(matches[pose]).x
   end
 end
 
 --- Where most poses stand at one place in even cells, the picture is exact, and the others were moved on purpose.
----@param lines gmm.Silhouette[][]
+---@param lines gmm.CutPose[][]
 ---@param width integer the picture's
 ---@return boolean exact
 local function keep_even_cells(lines, width)
@@ -61,21 +78,21 @@ local function keep_even_cells(lines, width)
   return exact
 end
 
----@param pose gmm.Silhouette
+---@param pose gmm.CutPose
 ---@return number
 local function feet(pose)
   return pose.box.y + pose.y
 end
 
----@param pose gmm.Silhouette
+---@param pose gmm.CutPose
 ---@return number
 local function centre(pose)
   return pose.box.y + pose.mass_y
 end
 
 --- How much a level wavers along the lines.
----@param lines gmm.Silhouette[][]
----@param level fun(pose: gmm.Silhouette): number
+---@param lines gmm.CutPose[][]
+---@param level fun(pose: gmm.CutPose): number
 ---@return number
 local function wavering(lines, level)
   return stats.sum(lines, function(line)
@@ -87,7 +104,7 @@ local function wavering(lines, level)
 end
 
 --- The ground under each line: its lowest feet, unless the whole line is in the air between two that are not.
----@param lines gmm.Silhouette[][]
+---@param lines gmm.CutPose[][]
 ---@param tall number
 ---@return number[]
 local function grounds(lines, tall)
@@ -106,7 +123,7 @@ end
 
 --- Poses keep the heights that they were drawn at. Lines are joined by their ground or, if what they show floats or
 --- bursts, by its centre.
----@param lines gmm.Silhouette[][]
+---@param lines gmm.CutPose[][]
 ---@param exact boolean
 local function level(lines, exact)
   local poses = flat(lines)
@@ -126,11 +143,11 @@ local function level(lines, exact)
 end
 
 --- Moves x and y of each pose of one action, which start at its body's centre of mass and its lowest point.
----@param lines gmm.Silhouette[][]
+---@param lines gmm.CutPose[][]
 ---@param width integer the picture's
----@param distance fun(a: gmm.Silhouette, b: gmm.Silhouette): number
+---@param distance fun(a: gmm.CutPose, b: gmm.CutPose): number
 ---@param grounded? boolean
----@return gmm.Silhouette[] poses in reading order
+---@return gmm.CutPose[] poses in reading order
 return function(lines, width, distance, grounded)
   local poses = flat(lines)
   if poses[2] then

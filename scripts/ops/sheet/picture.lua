@@ -10,10 +10,23 @@ local poses = require("ops.sheet.poses")
 local stats = require("ops.sheet.stats")
 local step = require("native.step")
 
+---@class gmm.CutPose: gmm.Silhouette
+---@field box gmm.PoseBox where it was in the picture
+---@field pieces gmm.PoseBox[] its body, and what is loose
+---@field area number
+---@field number? integer in reading order
+
 local picture = {}
 
 local MOST_FRAMES, SKETCH = 64, 64
 local DISTINCT, SIMILAR = 1.6, 1.35 -- how much more lines differ from each other than the poses in one
+
+---@param source gmm.Image
+---@return string
+local function label_of(source)
+  local label = step.label(source)
+  return label ~= "" and label or "the picture"
+end
 
 ---@param found gmm.Islands
 ---@param count? integer
@@ -90,7 +103,7 @@ end
 --- In its own box. It stands under its body or, if it is all in pieces, under those.
 ---@param found gmm.Islands
 ---@param pose gmm.DrawnPose
----@return gmm.Silhouette
+---@return gmm.CutPose
 local function silhouette(found, pose)
   local box, pieces = islands.box(pose.pieces), {}
   local cut = islands.cut(found, pose.pieces)
@@ -106,6 +119,7 @@ local function silhouette(found, pose)
   return {
     image = cut,
     box = box,
+    area = area,
     pieces = pieces,
     left = 0,
     top = 0,
@@ -117,8 +131,8 @@ local function silhouette(found, pose)
   }
 end
 
----@param all gmm.Silhouette[]
----@return fun(a: gmm.Silhouette, b: gmm.Silhouette): number
+---@param all gmm.CutPose[]
+---@return fun(a: gmm.CutPose, b: gmm.CutPose): number
 local function distances(all)
   local side, sketches = 1, {}
   for _, pose in ipairs(all) do
@@ -135,8 +149,8 @@ local function distances(all)
 end
 
 --- How much more each line differs from the next than its poses do from each other.
----@param lines gmm.Silhouette[][]
----@param distance fun(a: gmm.Silhouette, b: gmm.Silhouette): number
+---@param lines gmm.CutPose[][]
+---@param distance fun(a: gmm.CutPose, b: gmm.CutPose): number
 ---@return number
 local function distinctness(lines, distance)
   local function mean(first, second)
@@ -155,9 +169,9 @@ local function distinctness(lines, distance)
 end
 
 --- Whether each line is an action or a direction of its own, and not the next part of one.
----@param lines gmm.Silhouette[][]
+---@param lines gmm.CutPose[][]
 ---@param total integer
----@param distance fun(a: gmm.Silhouette, b: gmm.Silhouette): number
+---@param distance fun(a: gmm.CutPose, b: gmm.CutPose): number
 ---@param options gmm.SpriteSheetOptions
 ---@param doubt gmm.Doubt
 ---@return boolean
@@ -184,7 +198,7 @@ end
 function picture.split(strip, count)
   count = count and check.integer(count, "count", 1)
   local found, images = islands.find(check.image(strip, "the strip"), count), {}
-  for _, line in ipairs(lines_in(found, count, nil, function() end, step.label(strip))) do
+  for _, line in ipairs(lines_in(found, count, nil, function() end, label_of(strip))) do
     for _, pose in ipairs(line) do
       local box = islands.box(pose.pieces)
       table.insert(images, islands.cut(found, pose.pieces):crop(-box.x, -box.y, strip.width, strip.height))
@@ -198,7 +212,7 @@ end
 ---@param options gmm.SpriteSheetOptions
 ---@return gmm.Row[]
 function picture.rows(source, options)
-  local label, doubts, count, grid = step.label(source), {}, options.frames, options.grid
+  local label, doubts, count, grid = label_of(source), {}, options.frames, options.grid
   local function doubt(message)
     doubts[message] = true
   end

@@ -177,6 +177,27 @@ local function cloud_cores(found)
   return #clouds > 1 and #list > 4 * #clouds and scattered and even and cores or nil
 end
 
+--- The share of an island that every body has too, by colour. A beam can outweigh the figure that casts it, but is
+--- not in every pose.
+---@param island gmm.Island
+---@param bodies gmm.DrawnPose[]
+---@return number
+local function share_in_all(island, bodies)
+  return stats.sum(island.colors, function(area, i)
+    for _, body in ipairs(bodies) do
+      area = math.min(area, body.colors[i])
+    end
+    return area / island.area
+  end)
+end
+
+---@param island gmm.Island
+---@param typical gmm.Island
+---@return boolean
+local function has_full_height(island, typical)
+  return height(island) > 0.75 * height(typical) and island.area > 0.1 * typical.area
+end
+
 --- Islands that resemble the typical one are bodies. Any other is one only if it has a place of its own among them.
 ---@param found gmm.Islands
 ---@param doubt gmm.Doubt
@@ -192,8 +213,9 @@ local function find_bodies(found, doubt)
   end
   local cores = cloud_cores(found)
   for _, island in ipairs(found.list) do
-    local like = not cores and island.area >= SURE * typical.area and islands.likeness(island, typical) >= ALIKE
-    if cores and cores[island] or like and room(island, bodies, width(typical), height(typical)) > 0.4 then
+    local like = island.area >= SURE * typical.area and islands.likeness(island, typical) >= ALIKE
+      or bodies[1] and has_full_height(island, typical) and share_in_all(island, bodies) > 0.75
+    if cores and cores[island] or not cores and like and room(island, bodies, width(island), height(typical)) > 0.4 then
       add(island)
     else
       table.insert(others, island)
@@ -202,7 +224,11 @@ local function find_bodies(found, doubt)
   local x, y = pitch_of(bodies, typical)
   for _, island in ipairs(others) do
     local share, like = island.area / typical.area, islands.likeness(island, typical) >= ALIKE
-    if cores or room(island, bodies, x, y) < ((like or share >= SURE) and 0.7 or 0.85) then
+    local _, clearance = stats.least(bodies, function(body)
+      return stacked(body, island) and select(2, gaps(body, island)) or math.huge
+    end)
+    local detached = not like and clearance < 0.1 * height(typical) -- as a head that floats over its shoulders
+    if cores or detached or room(island, bodies, x, y) < ((like or share >= SURE) and 0.7 or 0.85) then
       table.insert(loose, island)
     elseif
       may_be_writing(island, typical) or share < 0.25 and (share < 0.01 or room(island, bodies, math.huge, y) > 0.4)
@@ -243,8 +269,8 @@ local function join_down_to(lines, count)
   end
 end
 
---- The pose whose cell holds a loose piece. Poses that throw are drawn to one side of their cells, which shows in
---- the picture's margins; so the border between two cells need not be halfway between the bodies.
+--- The pose whose cell holds a loose piece. Poses that throw are drawn to one side of their cells, so a border need
+--- not be halfway between two bodies. Where the cells are not even, the picture's margins show which side it is.
 ---@param piece gmm.Island
 ---@param line gmm.DrawnPose[]
 ---@param picture_width integer
@@ -252,11 +278,15 @@ end
 ---@return boolean sure
 local function owner_in(piece, line, picture_width)
   local lean = (picture_width - line[#line].right - line[1].left) / 2
+  local pitch, even = picture_width / #line, true
+  for i, pose in ipairs(line) do
+    even = even and pose.left >= (i - 1) * pitch and pose.right <= i * pitch
+  end
   for i = 1, #line - 1 do
     local from, to = line[i].right, line[i + 1].left
     local half = math.abs(to - from) / 2
     -- A margin that could hold a pose is an empty cell.
-    local border = (from + to) / 2 + (math.abs(lean) < half and lean or 0)
+    local border = even and i * pitch or (from + to) / 2 + (math.abs(lean) < half and lean or 0)
     if piece.x < math.max(from, to) then
       return line[piece.x < border and i or i + 1], math.abs(piece.x - border) > 0.15 * half
     end
@@ -284,7 +314,9 @@ local function attach(loose, lines, found, doubt)
       table.insert(outside, { piece = piece, pose = pose, band = band })
     elseif piece.area >= SPECK * typical.area or math.max(gaps(piece, pose)) < 0.15 * height(typical) then
       table.insert(pose.pieces, piece)
-      if not sure and piece.area > 0.02 * typical.area then
+      if has_full_height(piece, typical) and not stacked(piece, pose) then
+        doubt("a shape as tall as a pose was taken for a loose part of one")
+      elseif not sure and piece.area > 0.02 * typical.area then
         doubt("a loose shape lies midway between two poses, and may have gone to the wrong one")
       end
     end

@@ -18,9 +18,6 @@ local turn = require("ops.sheet.turn")
 ---@field x number where it stands
 ---@field y number
 ---@field mass_y number
----@field box? gmm.PoseBox where it was cut from a picture
----@field pieces? gmm.PoseBox[] there: its body, and what is loose
----@field number? integer in that picture
 
 --- What a row was cut from.
 ---@class gmm.RowOrigin
