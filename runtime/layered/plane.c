@@ -220,6 +220,8 @@ bool gmm_plane_read(const gmm_plane_reader *reader, int x, int y, int count, flo
     } else {
         convert(reader, reader->bytes + line * reader->row_size, first, to - from, out + from);
     }
+    for (int i = from; plane->inverted && i < to; i++)
+        out[i] = GMM_MAX(1 - out[i], 0);
     for (int i = 0; plane->floor > 0 && i < count; i++)
         out[i] += (1 - out[i]) * plane->floor;
     return true;

@@ -35,6 +35,7 @@ typedef struct {
     int input, packing, sample, index, count;
     int large; /* a PSB, whose rows have lengths of four bytes */
     int x, y, width, height;
+    int inverted, unused;  /* within its rectangle, 0 and 1 change places */
     int table;             /* from 1, if its bytes are looked up in one */
     float inside, outside; /* a flat plane's value, and any plane's beyond its rectangle */
     float floor;           /* what 0 is raised to, as by a mask's density */

@@ -7,6 +7,7 @@
 #include "layered/composite.h"
 #include "layered/krita_tiles.h"
 #include "layered/paths.h"
+#include "layered/ramp.h"
 #include "layered/spread.h"
 #include "lua/api.h"
 #include "lua/modules.h"
@@ -131,6 +132,7 @@ static int l_draw(lua_State *L) {
         GMM_BOUNDED_FIELD(gmm_plane, index, 0, 64),
         GMM_BOUNDED_FIELD(gmm_plane, count, 0, 64),
         GMM_FIELD(gmm_plane, large),
+        GMM_FIELD(gmm_plane, inverted),
         RECT_FIELDS(gmm_plane, 0, GMM_FAR),
         GMM_BOUNDED_FIELD(gmm_plane, table, 0, MOST_TABLES),
         GMM_BOUNDED_FIELD(gmm_plane, inside, 0, UINT16_MAX),
@@ -323,12 +325,38 @@ static int l_spread(lua_State *L) {
     return gmm_push_unary(L, &SPREAD, &desc, sizeof desc);
 }
 
+static bool run_ramp(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_ramp_desc *desc = call->options;
+    size_t size = (size_t)desc->width * desc->height;
+    out->bytes = (gmm_buffer){GMM_NEW(uint8_t, size + 1), size, size};
+    gmm_ramp(out->bytes.data, desc);
+    return true;
+}
+
+static int l_ramp(lua_State *L) {
+    static const gmm_kernel RAMP = {"gradient", run_ramp, GMM_KEEP_SUMMARY, .bytes = true};
+    static const char *const STYLES[] = {GMM_RAMP_NAMES, NULL};
+    static const gmm_field FIELDS[] = {
+        GMM_CHOICE_FIELD(gmm_ramp_desc, style, STYLES),
+        GMM_BOUNDED_FIELD(gmm_ramp_desc, width, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_BOUNDED_FIELD(gmm_ramp_desc, height, 0, GMM_IMAGE_MAX_SIDE),
+        GMM_FIELD(gmm_ramp_desc, x),
+        GMM_FIELD(gmm_ramp_desc, y),
+        GMM_FIELD(gmm_ramp_desc, across),
+        GMM_FIELD(gmm_ramp_desc, down),
+        {0},
+    };
+    gmm_ramp_desc desc = {0};
+    gmm_fill(L, 1, &desc, FIELDS);
+    return gmm_push_step(L, (gmm_step_desc){&RAMP, &desc, sizeof desc, .label = "a gradient"});
+}
+
 int gmm_open_layered(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"part", l_part},   {"draw", l_draw},     {"bounds", l_bounds},
-        {"rect", l_rect},   {"tiles", l_tiles},   {"tile_bounds", l_tile_bounds},
-        {"paths", l_paths}, {"spread", l_spread}, {"mismatch", l_mismatch},
-        {NULL, NULL},
+        {"part", l_part},         {"draw", l_draw},     {"bounds", l_bounds},
+        {"rect", l_rect},         {"tiles", l_tiles},   {"tile_bounds", l_tile_bounds},
+        {"paths", l_paths},       {"spread", l_spread}, {"ramp", l_ramp},
+        {"mismatch", l_mismatch}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

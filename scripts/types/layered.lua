@@ -64,4 +64,9 @@ function layered.paths(area, edges, full) end
 ---@return gmm.Bytes
 function layered.spread(shape, how) end
 
+--- A byte for each pixel: how far along a gradient it is.
+---@param how table
+---@return gmm.Bytes
+function layered.ramp(how) end
+
 return layered

@@ -145,13 +145,18 @@ describe("layered files", function()
     })
   end)
 
-  it("draws effects of one colour", function()
+  it("draws overlays, strokes and shadows", function()
     local function styled(style, more)
       local layer = more or {}
       layer[1], layer.x, layer.blocks = R, 2, effects(style)
       return psd({ layer, width = 6 })
     end
     local blue = color(0, 0, 255)
+    local function stop(at, level)
+      return { class = "null", Lctn = at, ["Clr "] = color(level, level, level) }
+    end
+    local ramp =
+      { class = "Grdn", GrdF = "CstS", Intr = 0, Clrs = { stop(0, 0), stop(4096, 255) }, Trns = { stop(0, 0) } }
     local function stroke(more)
       return { ["Clr "] = blue, PntT = "SClr", Styl = "OutF", ["Sz  "] = 2, enab = more }
     end
@@ -160,6 +165,10 @@ describe("layered files", function()
       unfilled = { styled({ SoFi = { ["Clr "] = blue } }, { fill = 0 }), "..b..." },
       stroke = { styled({ FrFX = stroke() }), "bbrbb." },
       hollow = { styled({ FrFX = stroke() }, { fill = 0 }), "bb.bb." },
+      gradient = {
+        psd({ { R:rep(4), blocks = effects({ GrFl = { Grad = ramp } }) }, width = 4 }),
+        "k(64 64 64 255)(128 128 128 255)(191 191 191 255)",
+      },
       off = { styled({ FrFX = stroke(false) }), "..r..." },
       shadow = { styled({ DrSh = { ["Clr "] = blue, uglg = false, lagl = 180, Dstn = 3 } }), "..r..b" },
     })

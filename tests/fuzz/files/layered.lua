@@ -6,10 +6,16 @@ return function(fuzz, gmm)
   local function read(name)
     return { gmm.image.load(name), gmm.image.layered(name, { approximate = true, hidden = true }) }
   end
+  local stop = { class = "null", Lctn = 2048, Mdpn = 30, ["Clr "] = blue }
   local style = layered.effects({
     FrFX = { ["Clr "] = blue, PntT = "SClr", Styl = "CtrF", ["Sz  "] = 2 },
     DrSh = { ["Clr "] = blue, Dstn = 2, blur = 3, Ckmt = 30 },
     IrGl = { ["Clr "] = blue, GlwT = "SfBL", blur = 2, Inpr = 50 },
+    GrFl = {
+      Type = "Rdl ",
+      Angl = 30,
+      Grad = { class = "Grdn", GrdF = "CstS", Clrs = { stop, stop }, Trns = { stop } },
+    },
     SoFi = { ["Clr "] = blue, Opct = 50 },
   })
   local shape =

@@ -37,13 +37,11 @@ end
 --- Where an effect lies.
 ---@param drawing gmm.LayerDrawing
 ---@param shaped gmm.DrawNode
----@param effect gmm.LayerEffect
----@return gmm.Plane?
-local function spread_of(drawing, shaped, effect)
-  local how, x, y = effect.spread, effect.x or 0, effect.y or 0
-  if not how then
-    return nil
-  end
+---@param how gmm.Spread
+---@param x integer
+---@param y integer
+---@return gmm.Plane
+local function spread_of(drawing, shaped, how, x, y)
   local margin = math.ceil(how.grow + 3 * (how.deviation or 0)) + 1
   local shape = shape_of(drawing, shaped, margin, margin + math.max(math.abs(x), math.abs(y)))
   if not shape.source then
@@ -52,6 +50,43 @@ local function spread_of(drawing, shaped, effect)
   local area = { x = shape.x + x, y = shape.y + y, width = shape.width, height = shape.height }
   local plane = { source = native.spread(shape.source, how), size = area.width * area.height }
   return tree.planes(overlay(area, plane, { outside = how.inward and 1 or 0 }), { 0 })[1]
+end
+
+--- The masks, each blurred if it is feathered.
+---@param drawing gmm.LayerDrawing
+---@param masks? gmm.Plane[]
+---@return gmm.Plane[]
+local function feathered(drawing, masks)
+  local soft = {}
+  for i, mask in ipairs(masks or {}) do
+    soft[i] = mask
+    if mask.feather then
+      -- What is blurred is where it differs from its surroundings.
+      local is_hole, sharp = mask.outside == 1, overlay(mask, { floor = 0 })
+      local node = nodes.pixels(tree.flat({ table.unpack({ 0, 0, 0, 0 }, 1, tree.COLORS[drawing.file.space]) }))
+      nodes.mask(node, { is_hole and tree.inverted(sharp) or sharp })
+      local blurred = spread_of(drawing, node, { grow = 0, deviation = mask.feather, gain = 1 }, 0, 0)
+      soft[i] = overlay(is_hole and tree.inverted(blurred) or blurred, { floor = mask.floor })
+    end
+  end
+  return soft
+end
+
+--- An effect's colour or gradient, before it is cut to its place.
+---@param drawing gmm.LayerDrawing
+---@param shaped gmm.DrawNode
+---@param effect gmm.LayerEffect
+---@return gmm.Plane[]
+local function paint_of(drawing, shaped, effect)
+  if not effect.paint then
+    return tree.flat(effect.color --[[@as number[] ]])
+  end
+  local canvas = drawing:canvas()
+  return effect.paint(nodes.common(shaped.area, canvas), function()
+    local shape = shape_of(drawing, shaped, 0, math.max(canvas.width, canvas.height))
+    local box = shape.source and native.rect(native.bounds(shape.source --[[@as gmm.Image]])) or shape
+    return overlay(box, { x = shape.x + box.x, y = shape.y + box.y })
+  end)
 end
 
 --- The layer with those that are clipped to it, which take its mode and fill unless it says otherwise.
@@ -103,7 +138,7 @@ end
 ---@param clipped gmm.DrawNode[]
 ---@return gmm.DrawNode with its masks
 return function(drawing, layer, node, content, clipped)
-  local effects, masks = content.effects or {}, content.masks
+  local effects, masks = content.effects or {}, feathered(drawing, content.masks)
   if node.tables then
     if effects[1] then
       drawing:note(layer, "an effect on an adjustment")
@@ -115,21 +150,27 @@ return function(drawing, layer, node, content, clipped)
   end
   local shaped = nodes.mask(plain(node), masks)
   local placed, shape = { under = {}, within = {}, round = {} }, nil
+  local covered = clipped[1] ~= nil
   local is_open = node.kind == "through" and nodes.any(node.members, nodes.blends)
   local is_solid = node.mode == "normal" and node.fill == 1 and not is_open
   node = node.kind == "through" and not is_open and overlay(plain(node), { mode = "normal", fill = node.fill }) or node
   for _, effect in ipairs(effects) do
-    local coat = nodes.pixels(tree.flat(effect.color))
+    local coat = nodes.pixels(paint_of(drawing, shaped, effect))
     coat.mode, coat.opacity = drawing:mode(layer, effect.mode), effect.opacity
     local knocks_out = effect.knocks_out and (coat.mode ~= "normal" or coat.opacity < 1)
     if knocks_out then
       drawing:note(layer, "an inside stroke that is see-through")
     end
+    covered = covered or effect.place == "within" and effect.knocks_out == nil
     if effect.place ~= "within" and not effect.shows_through and not is_solid then
       shape = shape or shape_of(drawing, shaped, 0, 0)
       nodes.mask(coat, { tree.inverted(shape) })
     end
-    table.insert(placed[effect.place], nodes.mask(coat, { spread_of(drawing, shaped, effect) }))
+    local place = effect.spread and spread_of(drawing, shaped, effect.spread, effect.x or 0, effect.y or 0)
+    table.insert(placed[effect.place], nodes.mask(coat, { place }))
+  end
+  if covered and content.outlined then
+    drawing:note(layer, "a shape's outline over an overlay or a clipped layer")
   end
   local body
   if is_open then

@@ -97,6 +97,15 @@ function READERS.curv(file, cursor)
   return by_curves(file, curves)
 end
 
+--- Photoshop takes a power of 2.2 for the way to light and back, in profiles like sRGB.
+function READERS.expA(file, cursor)
+  local stops, offset, gamma = cursor:read(">xxfff")
+  local function curve(value)
+    return unit(value ^ 2.2 * 2 ^ stops + offset) ^ (1 / (2.2 * gamma))
+  end
+  return file.space == "rgb" and by_curves(file, { [0] = curve }) or nil
+end
+
 function READERS.post(file, cursor)
   local levels = math.max(cursor:read(">I2"), 2)
   return not file.deep

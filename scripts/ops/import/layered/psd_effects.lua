@@ -1,5 +1,6 @@
---- A PSD layer's effects. Those of one flat colour are drawn, and the rest are named.
+--- A PSD layer's effects. Strokes, shadows, glows and overlays are drawn, and the rest are named.
 
+local read_gradient = require("ops.import.layered.psd_gradient")
 local tree = require("ops.import.layered.tree")
 local values = require("ops.import.layered.psd_values")
 
@@ -52,7 +53,7 @@ local function soft(given, place)
   end
   local size = amount(given, "blur", WIDEST)
   local grow = math.floor(size * amount(given, "Ckmt", 100) / 100 + 0.5)
-  local deviation = size > grow and (size - grow + 0.5) * DEVIATION or 0
+  local deviation = size > grow and (size - grow) * DEVIATION or 0
   return { place = place, spread = { inward = place == "within", grow = grow, deviation = deviation, gain = 1 } }
 end
 
@@ -112,7 +113,7 @@ local function parts_of(key, given, light)
   if key == "FrFX" then
     return stroke(given)
   end
-  local fields, lack = key == "SoFi" and { place = "within" } or nil, nil
+  local fields, lack = (key == "SoFi" or key == "GrFl") and { place = "within" } or nil, nil
   if key == "DrSh" or key == "IrSh" then
     fields, lack = shadow(given, key == "DrSh" and "under" or "within", light)
   elseif key == "OrGl" or key == "IrGl" then
@@ -128,14 +129,18 @@ end
 local function add_effect(file, kind, given, content)
   local parts, lack = parts_of(kind[1], given, file.light)
   local color = values.color(given["Clr "], file)
-  if parts and not (color and not file.gamma) then
+  local paint
+  if kind[1] == "GrFl" then
+    paint, lack = read_gradient(file, given)
+    parts = paint and parts
+  elseif parts and not (color and not file.gamma) then
     parts, lack = nil, given["Clr "] and "in a colour of another mode" or "of a gradient"
   end
   if not parts then
     return tree.lack(content, kind[3] .. (lack and " " .. lack or ""))
   end
   for _, part in ipairs(parts) do
-    part.color, part.mode = color, values.mode(given["Md  "])
+    part.color, part.paint, part.mode = color, paint, values.mode(given["Md  "])
     part.opacity = math.min(values.number(given, "Opct", 100) / 100, 1)
     table.insert(content.effects, part)
   end

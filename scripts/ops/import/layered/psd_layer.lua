@@ -4,6 +4,7 @@ local add_effects = require("ops.import.layered.psd_effects")
 local add_masks = require("ops.import.layered.psd_masks")
 local find_adjustment = require("ops.import.layered.psd_adjustments")
 local overlay = require("engine.overlay")
+local read_gradient = require("ops.import.layered.psd_gradient")
 local tree = require("ops.import.layered.tree")
 local values = require("ops.import.layered.psd_values")
 
@@ -48,16 +49,28 @@ end
 ---@param content gmm.LayerContent
 local function add_fill(file, blocks, content)
   local kind = blocks.SoCo and "SoCo" or blocks.GdFl and "GdFl" or blocks.PtFl and "PtFl" or blocks.vscg:from(0):take(4)
-  local color = kind == "SoCo" and values.color(values.descriptor(blocks.SoCo or blocks.vscg:from(4))["Clr "], file)
   local stroke = blocks.vstk and values.descriptor(blocks.vstk) or {}
   if stroke.strokeEnabled then
     tree.lack(content, "a shape's outline that was saved without its pixels")
   end
-  if stroke.fillEnabled ~= false and not color then
-    local noun = kind == "GdFl" and "a gradient" or kind == "PtFl" and "a pattern" or "a colour of another mode"
-    tree.lack(content, noun .. " that was saved without its pixels")
+  if stroke.fillEnabled == false then
+    return
   end
-  content.planes = stroke.fillEnabled ~= false and color and tree.flat(color) or nil
+  local given = kind ~= "PtFl" and values.descriptor(blocks[kind] or blocks.vscg:from(4)) or {}
+  local color, lack = values.color(given["Clr "], file), kind == "PtFl" and "a pattern" or "a colour of another mode"
+  content.planes = color and tree.flat(color)
+  if kind == "GdFl" then
+    local paint, why = read_gradient(file, given)
+    local canvas = { x = 0, y = 0, width = file.width, height = file.height }
+    local is_shape = blocks.vmsk or blocks.vsms or content.masks[1] and content.masks[1].width > 0
+    lack = "a gradient " .. (why or "in a shape")
+    content.planes = paint and not is_shape and paint(canvas, function()
+      return canvas
+    end) or nil
+  end
+  if not content.planes then
+    tree.lack(content, lack .. ", saved without its pixels")
+  end
 end
 
 ---@param file gmm.PsdFile
@@ -70,7 +83,7 @@ local function add_artboard(file, block, content)
   end
   local area =
     tree.area(file.name, edge("Left"), edge("Top "), edge("Rght") - edge("Left"), edge("Btom") - edge("Top "))
-  content.masks = { overlay(area, { inside = 1 }) }
+  table.insert(content.masks, overlay(area, { inside = 1 }))
   local kind = values.number(board, "artboardBackgroundType", 1)
   local color = kind == 4 and values.color(board["Clr "], file)
   if file.space == "rgb" and (kind == 1 or kind == 2) then
@@ -96,22 +109,22 @@ local function read_content(file, record, is_group, add_adjustment)
     local plane = { source = stored.file, packing = "channel", offset = stored.at, size = stored:left(), count = 1 }
     return overlay(area, plane, { sample = file.sample, large = file.large })
   end
-  local is_fill, drawn = blocks.SoCo or blocks.GdFl or blocks.PtFl or blocks.vscg, record.area.width > 0
+  local is_fill = blocks.SoCo or blocks.GdFl or blocks.PtFl or blocks.vscg
   local artboard = blocks.artb or blocks.artd or blocks.abdd
+  local shaped = add_masks(file, record, content, plane_of, is_fill ~= nil and record.area.width > 0)
   if is_group then
     local _ = artboard and add_artboard(file, artboard, content)
   elseif add_adjustment then
     add_adjustment(content)
-  elseif is_fill and not drawn then
+  elseif is_fill and not shaped then
     add_fill(file, blocks, content)
   else
-    content.planes = {}
+    content.planes, content.outlined = {}, blocks.vstk and values.descriptor(blocks.vstk).strokeEnabled
     for channel = 0, tree.COLORS[file.space] - 1 do
       table.insert(content.planes, plane_of(channel, record.area))
     end
     table.insert(content.planes, plane_of(ALPHA, record.area))
   end
-  add_masks(file, record, content, plane_of, is_fill ~= nil and drawn)
   add_effects(file, blocks, content)
   name_blending_options(record, content)
   return content

@@ -8,7 +8,7 @@ local MASK, PAINTED_MASK = -2, -3
 local DISABLED, RENDERED, HAS_PARAMETERS = 2, 8, 16
 local INVERTED, VECTOR_DISABLED = 1, 4
 local SUBTRACT, INTERSECT, SAME_SHAPE, NONZERO = 2, 3, -1, 2
-local MOST_EDGES, FLATNESS = 1 << 16, 0.05
+local MOST_EDGES, FLATNESS, MOST_FEATHER = 1 << 16, 0.05, 1000
 
 --- Adds a cubic curve as straight edges.
 ---@param edges table[]
@@ -96,7 +96,8 @@ end
 ---@param record gmm.PsdRecord
 ---@param content gmm.LayerContent
 ---@param plane_of fun(channel: integer, area: gmm.Area): gmm.Plane
----@param shaped boolean whether its pixels already have the vector mask's shape
+---@param shaped boolean whether its pixels have the vector mask's shape
+---@return boolean shaped and that is all that the vector mask does
 return function(file, record, content, plane_of, shaped)
   local cursor, painted, rendered = record.mask:from(0), nil, nil
   local function read_mask(channel, flags, outside, top, left, bottom, right)
@@ -121,6 +122,7 @@ return function(file, record, content, plane_of, shaped)
     end
   end
   local path, vector = record.blocks.vmsk or record.blocks.vsms, nil
+  shaped = shaped and density[2] == 255 and feather[2] == 0
   local flags = path and path:from(4):read(">I4")
   if path and flags & VECTOR_DISABLED == 0 and not shaped then
     vector = rendered or fill_path(file, path:from(8), flags & INVERTED ~= 0)
@@ -129,9 +131,8 @@ return function(file, record, content, plane_of, shaped)
   end
   content.masks = content.masks or {}
   for i, mask in pairs({ painted, vector }) do
-    table.insert(content.masks, overlay(mask, { floor = 1 - density[i] / 255 }))
-    if feather[i] > 0 then
-      tree.lack(content, "a feathered mask")
-    end
+    local blur = feather[i] > 0 and math.min(feather[i], MOST_FEATHER) or nil
+    table.insert(content.masks, overlay(mask, { floor = 1 - density[i] / 255, feather = blur }))
   end
+  return shaped
 end

@@ -14,12 +14,13 @@ local MOST_NAMED = 40
 ---@field height integer
 
 --- One channel of a layer or a mask: runtime/layered/plane.h has the other fields.
----@class gmm.Plane: gmm.Area
+---@class ---@field floor? number: gmm.Area
 ---@field source? gmm.Bytes|gmm.Image
 ---@field lookup? number[]
 ---@field inside? number
 ---@field outside? number
 ---@field floor? number
+---@field feather? number the deviation of a mask's blur
 
 ---@class gmm.Adjustment
 ---@field kind "tables"|"map"|"hsl"|"colorize"
@@ -32,10 +33,14 @@ local MOST_NAMED = 40
 ---@field deviation? number of a blur
 ---@field gain? number
 
---- A flat colour that is drawn with a layer.
+--- Gives the planes that cover an area. It may ask for the box round its layer's pixels.
+---@alias gmm.Paint fun(area: gmm.Area, find_box: fun(): gmm.Area): ---@field floor? number[]
+
+--- A colour or a gradient that is drawn with a layer.
 ---@class gmm.LayerEffect
 ---@field place "under"|"round"|"within" the layer's shape
----@field color number[]
+---@field color? number[]
+---@field paint? gmm.Paint
 ---@field mode string
 ---@field opacity number
 ---@field spread? gmm.Spread without one, it is everywhere
@@ -46,10 +51,11 @@ local MOST_NAMED = 40
 
 --- What only a layer that is drawn needs.
 ---@class gmm.LayerContent
----@field planes? gmm.Plane[] one for each colour, and alpha
+---@field planes? ---@field floor? number[] one for each colour, and alpha
 ---@field matted? boolean the colours were blended with white
+---@field outlined? boolean its pixels include a shape's outline, which belongs over what is drawn on them
 ---@field adjustment? gmm.Adjustment
----@field masks? gmm.Plane[]
+---@field masks? ---@field floor? number[]
 ---@field effects? gmm.LayerEffect[] bottom first
 ---@field lacks? string[] what it has that cannot be drawn, each to follow "has"
 
@@ -172,9 +178,9 @@ function tree.modifies(layer)
 end
 
 --- The planes of pixels whose samples lie side by side.
----@param common gmm.Plane|table what they share
+---@param common ---@field floor? number|table what they share
 ---@param order integer[] the place of each in a pixel, from 0
----@return gmm.Plane[]
+---@return ---@field floor? number[]
 function tree.planes(common, order)
   local planes = {}
   for i, index in ipairs(order) do
@@ -187,27 +193,22 @@ end
 ---@param image gmm.Image
 ---@param x integer
 ---@param y integer
----@return gmm.Plane[]
+---@return ---@field floor? number[]
 function tree.image_planes(name, image, x, y)
   local size = native.info(image)
   local plane = { source = image, size = 4 * size.width * size.height }
   return tree.planes(overlay(tree.area(name, x, y, size.width, size.height), plane), { 0, 1, 2, 3 })
 end
 
-local FALLING = {}
-for level = 0, 255 do
-  FALLING[level + 1] = 1 - level / 255
-end
-
----@param plane gmm.Plane of bytes
----@return gmm.Plane
+---@field floor? number of bytes---@param plane ---@field floor? number of bytes
+---@return ---@field floor? number
 function tree.inverted(plane)
-  return overlay(plane, { lookup = FALLING, outside = 1 - (plane.outside or 0) })
+  return overlay(plane, { inverted = not plane.inverted, outside = 1 - (plane.outside or 0) })
 end
 
 --- The planes of a flat colour.
 ---@param color number[]
----@return gmm.Plane[]
+---@return ---@field floor? number[]
 function tree.flat(color)
   local planes = {}
   for i = 1, #color + 1 do
