@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_FACES = 1024, LAST_CODE = 0x10ffff, SAMPLES = 48, MIN_GRID = 4, MAX_GRID = 64 };
+enum { MAX_FACES = 1024, LAST_CODE = 0x10ffff };
+enum { SAMPLES = 48, MAX_LENGTHS = 1 << 14, MIN_GRID = 4, MAX_GRID = 64 };
 
 static void finish(gmm_buffer *json, cJSON *root) {
     char *text = cJSON_PrintUnformatted(root);
@@ -93,9 +94,10 @@ static void add_axes(cJSON *axes, const gmm_face *face) {
         return;
     for (int i = 0; i < count; i++) {
         const FT_Var_Axis *axis = &variations->axis[i];
-        uint32_t tag[2] = {gmm_big_endian((uint32_t)axis->tag), 0};
+        char tag[5] = "";
+        memcpy(tag, &(uint32_t){gmm_big_endian((uint32_t)axis->tag)}, 4);
         cJSON *item = add_object(axes);
-        add_name(item, "tag", (const char *)tag);
+        add_name(item, "tag", tag);
         cJSON_AddNumberToObject(item, "min", (double)axis->minimum / 65536);
         cJSON_AddNumberToObject(item, "max", (double)axis->maximum / 65536);
         cJSON_AddNumberToObject(item, "value", position[i]);
@@ -129,32 +131,44 @@ static bool add_blocks(lengths *found, const gmm_face *face) {
     return true;
 }
 
-/* Fonts round their pixels to whole units, and a few points may be astray. */
-static bool fits_grid(const lengths *found, double unit) {
+/* Fonts round their pixels to whole units, and a few points may be astray. Some make every block a
+   little larger or smaller than its pixel, which leaves one more remainder beside 0. */
+static bool fits_grid(const lengths *found, double unit, bool resized) {
     size_t astray = 0;
-    for (size_t i = 0; i < found->count; i++)
-        astray += fabs(found->items[i] / unit - round(found->items[i] / unit)) > 0.06;
+    double excess = 0, slack = resized ? 0.04 : 0.06;
+    for (size_t i = 0; i < found->count; i++) {
+        double rest = found->items[i] / unit - round(found->items[i] / unit);
+        if (resized && !excess && fabs(rest) > slack && fabs(rest) < 0.25)
+            excess = rest;
+        astray += fabs(rest) > slack && fabs(rest - excess) > slack;
+    }
     return astray * 50 <= found->count;
+}
+
+/* The coarsest grid that fits, as pixels to the em, or 0. That need not be a whole number. */
+static double find_grid(const lengths *found, int units, bool resized) {
+    double size = 0;
+    for (int unit = units / MIN_GRID; !size && unit * MAX_GRID >= units && unit > 1; unit--)
+        size = fits_grid(found, unit, resized) ? (double)units / unit : 0;
+    for (int whole = MIN_GRID; whole <= (size ? lround(size) : MAX_GRID); whole++)
+        if (fits_grid(found, (double)units / whole, resized))
+            return whole;
+    return size;
 }
 
 /* The size at which the blocks of a pixel font are pixels, or 0 for any other font. */
 static double native_size(const gmm_face *face) {
     lengths found = {0};
     gmm_error ignored;
-    int tried = 0, blocky = 0, units = face->face->units_per_EM;
+    int tried = 0, blocky = 0;
     uint32_t code = next_code(face, gmm_face_glyph(face, 'A') ? 'A' - 1 : ' ');
-    for (; code && tried < SAMPLES; code = next_code(face, code), tried++)
+    for (; code && tried < SAMPLES && found.count < MAX_LENGTHS;
+         code = next_code(face, code), tried++)
         blocky += gmm_face_load_design(face, code, &ignored) && add_blocks(&found, face);
     double size = 0;
-    if (found.count && blocky * 10 >= tried * 9) {
-        /* The em need not be a whole number of the font's pixels. */
-        for (int unit = units / MIN_GRID; !size && unit * MAX_GRID >= units && unit > 1; unit--)
-            size = fits_grid(&found, unit) ? (double)units / unit : 0;
-        int nearest = (int)lround(size), whole = MIN_GRID;
-        while (whole <= MAX_GRID && !fits_grid(&found, (double)units / whole))
-            whole++;
-        size = whole <= MAX_GRID && (!size || whole <= nearest) ? whole : size;
-    }
+    for (int resized = 0; resized < 2 && !size && found.count && blocky * 10 >= tried * 9;
+         resized++)
+        size = find_grid(&found, face->face->units_per_EM, resized);
     free(found.items);
     return size;
 }

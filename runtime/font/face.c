@@ -42,7 +42,7 @@ static bool set_axes(const gmm_face *face) {
 
 static bool set_size(gmm_face *face) {
     FT_Face font = face->face;
-    FT_F26Dot6 size = lround(face->desc.size * 64);
+    FT_F26Dot6 size = lroundf(face->desc.size * 64);
     face->scale = face->desc.size / (double)GMM_MAX(font->units_per_EM, 1);
     face->design_scale = FT_IS_TRICKY(font) ? 1.0 / 64 : face->scale;
     if (face->desc.mode != GMM_FACE_STRIKE)

@@ -216,6 +216,11 @@ static texel mended(texel t, int way) {
     return t;
 }
 
+static bool is_same(texel a, texel b) {
+    return a.channel[0] == b.channel[0] && a.channel[1] == b.channel[1] &&
+           a.channel[2] == b.channel[2];
+}
+
 /* Makes the one change to a texel of the cell that draws best. False if none draws better. */
 static bool mend_cell(const field *f, int x, int y) {
     texel *chosen = NULL, best = flat(0);
@@ -226,7 +231,7 @@ static bool mend_cell(const field *f, int x, int y) {
         float before = error_round(f, column, row);
         for (int way = 0; way < MENDS; way++) {
             *own = mended(kept, way);
-            float gain = memcmp(own, &kept, sizeof kept) ? before - error_round(f, column, row) : 0;
+            float gain = !is_same(*own, kept) ? before - error_round(f, column, row) : 0;
             if (gain > most) {
                 most = gain;
                 chosen = own;

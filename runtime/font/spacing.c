@@ -78,8 +78,7 @@ static int shape_pair(const shaper *s, hb_buffer_t *buffer, const uint32_t pair[
     unsigned count;
     const hb_glyph_info_t *glyphs = s->hb.hb_buffer_get_glyph_infos(buffer, &count);
     const hb_glyph_position_t *places = s->hb.hb_buffer_get_glyph_positions(buffer, NULL);
-    /* HarfBuzz takes the advance from what is invisible, such as a soft hyphen. */
-    if (count != 2 || places[0].x_advance == 0 || places[1].x_advance == 0)
+    if (count != 2)
         return 0;
     return places[0].x_advance - places[0].x_offset + places[1].x_offset -
            s->hb.hb_font_get_glyph_h_advance(s->font, glyphs[0].codepoint);

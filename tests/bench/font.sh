@@ -1,5 +1,6 @@
 # gmm font beside msdf-bmfont-xml: 3,000 Chinese glyphs as multi-channel distance fields, 32 pixels to the em, with a
-# range of 4. The peer takes minutes, so it runs once, and PEER_GLYPHS=300 gives both tools fewer.
+# range of 4. The peer is slow, so it runs once. It is 2.7.0 because the msdfgen in 2.8.0 needs a newer glibc than
+# Debian 12 has, and two of its libraries are pinned because it fails with their latest versions.
 
 peers=$root/tests/bench/font
 need_packages fonts-droid-fallback
@@ -9,7 +10,7 @@ command -v npm >/dev/null || need_packages nodejs npm ca-certificates
 cp /usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf font.ttf
 # The commonest characters are the first level of GB 2312.
 node -e 'const codes = Array.from({ length: process.argv[1] }, (_, i) => [0xb0 + Math.floor(i / 94), 0xa1 + (i % 94)]);
-  process.stdout.write(new TextDecoder("gbk").decode(Uint8Array.from(codes.flat())))' "${PEER_GLYPHS:-3000}" >text.txt
+  process.stdout.write(new TextDecoder("gbk").decode(Uint8Array.from(codes.flat())))' 3000 >text.txt
 
 cold() { rm -rf out cache; }
 ours=("$gmm" font font.ttf --chars " " --text text.txt --cache cache)

@@ -4,8 +4,9 @@ local fonts = require("support.fonts")
 
 local PIXEL_ROWS = { ".#.", "#.#", "###", "#.#" }
 
-local function pixel_font(units, unit)
-  return fonts.ttf({ units = units, glyphs = { A = fonts.blocks(PIXEL_ROWS, unit), [" "] = { advance = 200 } } })
+local function pixel_font(units, unit, excess)
+  local glyphs = { A = fonts.blocks(PIXEL_ROWS, unit, excess), [" "] = { advance = 200 } }
+  return fonts.ttf({ units = units, glyphs = glyphs })
 end
 
 local function boxes(text, more)
@@ -76,10 +77,10 @@ describe("gmm font", function()
 
   it("kerns by GPOS's pairs and classes or by the kern table, so that each step is rounded once", function()
     project:write("gpos.ttf", fonts.ttf(fonts.sample({ gpos = { { "A", "V", -110 }, { "O", "V", "A", -200 } } })))
-    project:write("KERN.TTF", fonts.ttf(fonts.sample({ kern = { { "A", "V", -110 }, { "V", " ", 100 } } })))
+    project:write("KERN.TTF", fonts.ttf(fonts.sample({ kern = { { "A", "V", -110 }, { "V", " ", -500 } } })))
     -- A is 24.8 wide and its step to V is 20.4, so 25 - 5, though the kerning alone would round to -4.
     assert.same({ AV = -5, OA = -8, VA = -8 }, build("gpos.ttf", "--size", "40").kerning)
-    assert.same({ AV = -5, ["V "] = 4 }, build("KERN.TTF", "--size", "40").kerning)
+    assert.same({ AV = -5, ["V "] = -20 }, build("KERN.TTF", "--size", "40").kerning)
     assert.same({ OA = -8 }, build("gpos.ttf", "--size", "40", "--chars", "AO").kerning)
     assert.same({}, build("gpos.ttf", "--size", "40", "--no-kerning").kerning)
   end)
@@ -113,6 +114,8 @@ describe("gmm font", function()
     assert.matches("size 16, so it is blurred at 20; take 16 or 32", build("pixel.ttf", "--size", "20").warnings[1])
     project:write("odd.ttf", pixel_font(1024, 100))
     assert.same(PIXEL_ROWS, rows_of(build("odd.ttf", "--size", "10").chars.A))
+    project:write("bold.ttf", pixel_font(1000, 62.5, 11))
+    assert.same(PIXEL_ROWS, rows_of(build("bold.ttf").chars.A))
     assert.not_matches("?", table.concat(rows_of(build("a.ttf", "--size", "20", "--no-smooth").chars.O)), 1, true)
     assert.matches("not a pixel font, so it needs a size", refusal("a.ttf"))
   end)

@@ -28,15 +28,15 @@ function fonts.box(left, bottom, right, top)
   return { { left, bottom }, { left, top }, { right, top }, { right, bottom } }
 end
 
--- A square for each "#". The last row stands on the baseline.
-function fonts.blocks(rows, unit)
+-- A square for each "#". The last row stands on the baseline. Each is `excess` larger than its place.
+function fonts.blocks(rows, unit, excess)
   local glyph = { advance = math.floor((#rows[1] + 1) * unit + 0.5) }
   local function at(count)
     return math.floor(count * unit + 0.5)
   end
   for y, row in ipairs(rows) do
     for x in row:gmatch("()#") do
-      table.insert(glyph, fonts.box(at(x - 1), at(#rows - y), at(x), at(#rows - y + 1)))
+      table.insert(glyph, fonts.box(at(x - 1), at(#rows - y), at(x) + (excess or 0), at(#rows - y + 1) + (excess or 0)))
     end
   end
   return glyph
