@@ -111,6 +111,14 @@ void gmm_watch_refresh(gmm_watch *watch) {
     gmm_changes_wake(watch->changes);
 }
 
+void gmm_watch_force(gmm_watch *watch) {
+    pthread_mutex_lock(&watch->lock);
+    watch->changed = true;
+    pthread_cond_broadcast(&watch->found);
+    watch->on_change(watch->context);
+    pthread_mutex_unlock(&watch->lock);
+}
+
 atomic_bool *gmm_watch_changed(gmm_watch *watch) {
     return &watch->changed;
 }

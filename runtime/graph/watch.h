@@ -23,3 +23,5 @@ void gmm_watch_refresh(gmm_watch *watch);
 atomic_bool *gmm_watch_changed(gmm_watch *watch);
 /* Waits for a change, and says what it was. */
 void gmm_watch_wait(gmm_watch *watch, gmm_error *why);
+/* Acts as if something had changed. Any thread may call it. */
+void gmm_watch_force(gmm_watch *watch);

@@ -8,7 +8,7 @@
 #include "platform/thread.h"
 
 static void post_request(gmm_request *request) {
-    gmm_inbox_post("request", NULL, request);
+    gmm_inbox_post(GMM_INBOX_MAIN, "request", NULL, request);
 }
 
 static int l_listen(lua_State *L) {
@@ -22,9 +22,13 @@ static int l_listen(lua_State *L) {
     return 1;
 }
 
+static gmm_inbox opt_inbox(lua_State *L, int index) {
+    return luaL_checkoption(L, index, "main", GMM_NAMES("main", "viewer"));
+}
+
 static int l_take(lua_State *L) {
     gmm_message message;
-    if (!gmm_inbox_take(&message, gmm_check_int(L, 1, "the wait", 0, 3600)))
+    if (!gmm_inbox_take(opt_inbox(L, 2), &message, gmm_check_int(L, 1, "the wait", 0, 3600)))
         return 0;
     lua_pushstring(L, message.kind);
     gmm_request *request = message.request;
@@ -46,15 +50,30 @@ static int l_take(lua_State *L) {
 }
 
 /* The request gives up its connection, so that it cannot be answered twice. */
+static gmm_request *take_connection(lua_State *L) {
+    luaL_argcheck(L, lua_getfield(L, 1, "connection") == LUA_TLIGHTUSERDATA, 1, "it is answered");
+    gmm_request *request = lua_touserdata(L, -1);
+    lua_pushnil(L);
+    lua_setfield(L, 1, "connection");
+    return request;
+}
+
+static int l_hand_over(lua_State *L) {
+    size_t size;
+    lua_getfield(L, 1, "body");
+    const char *body = luaL_checklstring(L, -1, &size);
+    gmm_request *request = take_connection(L);
+    request->body = (gmm_buffer){gmm_copy(body, size), size, size};
+    gmm_inbox_post(GMM_INBOX_VIEWER, "request", NULL, request);
+    return 0;
+}
+
 static int l_respond(lua_State *L) {
     size_t size;
     unsigned status = gmm_check_int(L, 2, "the status", 200, 599);
     size_t count = gmm_check_list(L, 3, "the headers", 0, 64);
     const char *body = luaL_checklstring(L, 4, &size);
-    luaL_argcheck(L, lua_getfield(L, 1, "connection") == LUA_TLIGHTUSERDATA, 1, "it is answered");
-    gmm_request *request = lua_touserdata(L, -1);
-    lua_pushnil(L);
-    lua_setfield(L, 1, "connection");
+    gmm_request *request = take_connection(L);
     for (size_t i = 0; i < count - count % 2; i++) {
         lua_rawgeti(L, 3, (lua_Integer)i + 1);
         const char *word = luaL_checkstring(L, -1);
@@ -68,7 +87,8 @@ static int l_respond(lua_State *L) {
 }
 
 static int l_post(lua_State *L) {
-    gmm_inbox_post("note", gmm_format("%s", luaL_checkstring(L, 1)), NULL);
+    gmm_inbox inbox = opt_inbox(L, 2);
+    gmm_inbox_post(inbox, "note", gmm_format("%s", luaL_checkstring(L, 1)), NULL);
     return 0;
 }
 
@@ -92,7 +112,8 @@ static void *run_in_background(void *module_and_text) {
     lua_pushcfunction(L, call_module);
     lua_pushlightuserdata(L, module_and_text);
     if (lua_pcall(L, 1, 0, 0) != LUA_OK)
-        gmm_inbox_post("failure", gmm_format("%s", luaL_tolstring(L, -1, NULL)), NULL);
+        gmm_inbox_post(GMM_INBOX_MAIN, "failure", gmm_format("%s", luaL_tolstring(L, -1, NULL)),
+                       NULL);
     lua_close(L);
     free(module_and_text);
     return NULL;
@@ -131,9 +152,11 @@ static int l_announced(lua_State *L) {
 
 int gmm_open_live(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"listen", l_listen},       {"take", l_take},         {"respond", l_respond},
-        {"post", l_post},           {"spawn", l_spawn},       {"announce", l_announce},
-        {"announced", l_announced}, {"give_way", l_give_way}, {NULL, NULL},
+        {"listen", l_listen},       {"take", l_take},
+        {"respond", l_respond},     {"post", l_post},
+        {"spawn", l_spawn},         {"announce", l_announce},
+        {"announced", l_announced}, {"give_way", l_give_way},
+        {"hand_over", l_hand_over}, {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

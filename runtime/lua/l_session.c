@@ -91,7 +91,8 @@ static void on_progress(void *host, size_t done, size_t total, const char *label
         gmm_progress_draw(&session->progress, done, total, label);
     } else if (gmm_seconds() >= session->progress.next_draw) {
         session->progress.next_draw = gmm_seconds() + POST_EVERY;
-        gmm_inbox_post("progress", gmm_format("%zu %zu %s", done, total, label), NULL);
+        gmm_inbox_post(GMM_INBOX_MAIN, "progress", gmm_format("%zu %zu %s", done, total, label),
+                       NULL);
     }
 }
 

@@ -23,16 +23,16 @@ static void *read_lines(void *unused) {
             if (line.size <= MAX_LINE)
                 gmm_buffer_add(&line, &(uint8_t){c ? c : 0x7f}, 1);
         } else if (line.size > MAX_LINE) {
-            gmm_inbox_post("overlong", NULL, NULL);
+            gmm_inbox_post(GMM_INBOX_MAIN, "overlong", NULL, NULL);
             free(line.data);
             line = (gmm_buffer){0};
         } else {
             gmm_buffer_add(&line, "", 1);
-            gmm_inbox_post("line", (char *)line.data, NULL);
+            gmm_inbox_post(GMM_INBOX_MAIN, "line", (char *)line.data, NULL);
             line = (gmm_buffer){0};
         }
     }
-    gmm_inbox_post("end", NULL, NULL);
+    gmm_inbox_post(GMM_INBOX_MAIN, "end", NULL, NULL);
     return unused;
 }
 

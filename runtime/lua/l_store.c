@@ -5,11 +5,14 @@
 #include "lua/inbox.h"
 #include "lua/modules.h"
 
+/* The studio's viewer has the one store that posts, and keeps it until the process ends. */
+static gmm_watch *_Atomic viewers_watch;
+
 static void on_change(void *context) {
     const gmm_store *store = context;
     gmm_ticker_rouse(store->thread);
     if (store->posts)
-        gmm_inbox_post("change", NULL, NULL);
+        gmm_inbox_post(GMM_INBOX_VIEWER, "change", NULL, NULL);
 }
 
 static int l_open(lua_State *L) {
@@ -22,10 +25,19 @@ static int l_open(lua_State *L) {
     store->watch = gmm_watch_create(events, on_change, store);
     if (!store->watch)
         gmm_raise(L, "cannot watch for changes: too many files are open");
+    if (posts)
+        viewers_watch = store->watch;
     /* It stays until the state closes, and is then finalised after the sessions that use it. */
     lua_pushvalue(L, -1);
     luaL_ref(L, LUA_REGISTRYINDEX);
     return 1;
+}
+
+static int l_interrupt(lua_State *L) {
+    gmm_watch *watch = viewers_watch;
+    if (watch)
+        gmm_watch_force(watch);
+    return 0;
 }
 
 static gmm_store *check_store(lua_State *L) {
@@ -34,6 +46,8 @@ static gmm_store *check_store(lua_State *L) {
 
 static int l_close(lua_State *L) {
     gmm_store *store = check_store(L);
+    if (store->posts)
+        viewers_watch = NULL;
     gmm_watch_destroy(store->watch);
     gmm_shared_close(store->shared);
     gmm_cache_close(store->cache);
@@ -71,7 +85,8 @@ int gmm_open_store(lua_State *L) {
         {"publish", l_publish}, {"changed", l_changed}, {"refresh", l_refresh},
         {"wait", l_wait},       {"__gc", l_close},      {NULL, NULL},
     };
-    static const luaL_Reg FUNCTIONS[] = {{"open", l_open}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"open", l_open}, {"interrupt", l_interrupt}, {NULL, NULL}};
     luaL_newmetatable(L, GMM_STORE);
     luaL_setfuncs(L, METHODS, 0);
     lua_pushvalue(L, -1);

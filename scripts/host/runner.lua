@@ -33,6 +33,7 @@ local text = require("native.text")
 ---@class gmm.Repeating
 ---@field store? gmm.Store it watches what the build reads
 ---@field posts? boolean progress goes to the studio, not the terminal
+---@field blamed? fun(culprits: gmm.Suspect[]) hears of the stored edits that make the build fail
 
 ---@class gmm.BuildResult
 ---@field out string
@@ -112,6 +113,25 @@ local function conclude(session, args, result, started)
   return result
 end
 
+--- Raises a build's error, with the stored edits that cause it, if any do.
+---@param session gmm.Session
+---@param args table<string, any>
+---@param plan gmm.Plan
+---@param repeating? gmm.Repeating
+---@param problem any
+---@param writing boolean
+local function fail(session, args, plan, repeating, problem, writing)
+  local store, culprits = repeating and repeating.store, nil
+  if plan.edits and plan.command == "build" and type(problem) == "string" and not args.publish then
+    (store and session.stop or session.__close)(session)
+    problem, culprits = require("host.blame")(args, plan, store, problem, writing)
+  end
+  if culprits and repeating and repeating.blamed then
+    repeating.blamed(culprits)
+  end
+  error(problem, 0)
+end
+
 --- Returns nothing if there are calls to make first.
 ---@param args table<string, any>
 ---@param command gmm.Command
@@ -153,14 +173,17 @@ local function attempt(args, command, plan, repeating, paying, shown)
     session:__close()
     return attempt(args, command, plan, repeating, paying, shown)
   elseif not ran then
-    error(job, 0)
+    fail(session, args, plan, repeating, job, false)
   elseif store and store:changed() then
     check.fail("interrupted") -- the script may have caught the first such error
   end
   local depfile = args.depfile and require("host.depfile")
-  local written, removed = folder.commit(hiding, job.files, depfile and function()
+  local committed, written, removed = pcall(folder.commit, hiding, job.files, depfile and function()
     depfile.check(args, session, plan, names)
   end)
+  if not committed then
+    fail(session, args, plan, repeating, written, true)
+  end
   job.warnings = session:call("jobs", "finish")
   if depfile then
     depfile.write(args, session, plan, names)

@@ -7,14 +7,14 @@ local stores = require("native.store")
 --- What a watching loop tells its owner.
 ---@class gmm.Watcher
 ---@field built fun(result: gmm.BuildResult)
----@field failed fun(problem: string)
+---@field failed fun(problem: string, culprits?: gmm.Suspect[])
 ---@field changed fun(why: string) called before each build but the first
 ---@field posts? boolean progress goes to the studio, not the terminal
 
 ---@class gmm.watch
 local watch = {}
 
----@param posts? boolean whether a change is also a message for the studio's loop
+---@param posts? boolean whether a change is also a message for the studio's viewer
 ---@return gmm.Store
 function watch.store(posts)
   return stores.open({ events = os.getenv("GMM_WATCH") ~= "poll", posts = posts })
@@ -28,10 +28,15 @@ end
 function watch.loop(args, command, plan, watcher)
   local store = watch.store()
   while true do
-    local ok, result = pcall(runner.build, args, command, plan, { store = store, posts = watcher.posts })
+    local culprits
+    local function blamed(found)
+      culprits = found
+    end
+    local repeating = { store = store, posts = watcher.posts, blamed = blamed }
+    local ok, result = pcall(runner.build, args, command, plan, repeating)
     if ok or not store:changed() then
       store:publish();
-      (ok and watcher.built or watcher.failed)(result --[[@as any]])
+      (ok and watcher.built or watcher.failed)(result --[[@as any]], culprits)
     end
     collectgarbage()
     watcher.changed(store:wait())

@@ -17,6 +17,7 @@ local waiting = require("engine.waiting")
 ---@field command string
 ---@field args table<string, any>
 ---@field edits? string the edits file
+---@field trying? string edits to use in place of that file's
 ---@field pins? integer the format in which `gmm verify` wants pins
 ---@field shown? table<string, boolean> warnings not to print again
 
@@ -30,12 +31,20 @@ local waiting = require("engine.waiting")
 ---@class gmm.job
 local job = {}
 
+--- A trial prints no warning.
+local EVERYTHING = setmetatable({}, {
+  __index = function()
+    return true
+  end,
+})
+
 --- Applies the edits file and -D.
 ---@param request gmm.JobRequest
 function job.configure(request)
   local file = request.edits
   local name = file and native_files.name(file)
-  edits.use(edits.parse(file and files.exists(file) and files.read_text(file) or nil, name), name or "")
+  local text = request.trying or file and files.exists(file) and files.read_text(file) or nil
+  edits.use(edits.parse(text, name), name or "")
   params.configure(request.args.define or {})
 end
 
@@ -44,7 +53,7 @@ end
 function job.run(request)
   job.configure(request)
   local only = request.args.only
-  outputs.shown, pins.wanted = request.shown or {}, request.pins ~= nil
+  outputs.shown, pins.wanted = request.trying and EVERYTHING or request.shown or {}, request.pins ~= nil
   local report = waiting.attempt(require("jobs.commands." .. request.command), request.args)
   if waiting.is(report) then
     outputs.warn(

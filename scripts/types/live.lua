@@ -17,9 +17,14 @@ function live.listen(port) end
 --- The next message: a request; a note; "DONE TOTAL LABEL" of progress; a change; or a background thread's failure.
 --- After stdio.open, also a line of input, word of one that is too long, or its end.
 ---@param seconds integer how long to wait
+---@param inbox? "main"|"viewer"
 ---@return "request"|"note"|"progress"|"change"|"failure"|"line"|"overlong"|"end"|nil kind
 ---@return any
-function live.take(seconds) end
+function live.take(seconds, inbox) end
+
+--- Puts the request at the end of the viewer's inbox.
+---@param request gmm.HttpRequest
+function live.hand_over(request) end
 
 ---@param request gmm.HttpRequest
 ---@param status integer
@@ -29,7 +34,8 @@ function live.respond(request, status, headers, body) end
 
 --- Sends a note, from any thread.
 ---@param text string
-function live.post(text) end
+---@param inbox? "main"|"viewer"
+function live.post(text, inbox) end
 
 --- Calls require(module)(text) in a privileged state of its own, on a new thread.
 ---@param module string

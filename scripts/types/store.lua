@@ -21,8 +21,11 @@ function Store:wait() end
 ---@class gmm.native.store
 local store = {}
 
----@param options { events?: boolean, posts?: boolean } posts: a change is also a message for gmm.native.live
+---@param options { events?: boolean, posts?: boolean } posts: a change is also a message in the viewer's inbox
 ---@return gmm.Store
 function store.open(options) end
+
+--- Has the store that posts act as if a file had changed. Any thread may call it.
+function store.interrupt() end
 
 return store

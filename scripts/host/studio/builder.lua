@@ -12,7 +12,7 @@ local HEAD_START = 0.3
 
 ---@param status table
 local function post(status)
-  live.post(json.encode(status))
+  live.post(json.encode({ build = status }))
 end
 
 ---@param request string JSON of the arguments and the plan
@@ -39,9 +39,9 @@ return function(request)
         seconds = result.seconds,
       })
     end,
-    failed = function(problem)
+    failed = function(problem, culprits)
       console.failure(tostring(problem))
-      post({ status = "failed", error = tostring(problem) })
+      post({ status = "failed", error = tostring(problem), culprits = culprits })
     end,
     changed = function()
       post({ status = "queued" })

@@ -5,7 +5,6 @@ local edits = require("engine.edits")
 local host = require("native.host")
 local json = require("native.json")
 local path = require("engine.path")
-local project = require("host.project")
 local text = require("native.text")
 
 --- Swapping `from` and `to` undoes it.
@@ -59,17 +58,18 @@ local function apply_at(holder, change, depth)
   holder[key] = next(inner) and inner or nil
 end
 
---- All of the changes, or none.
----@param file string
+--- Makes the changes to the content, or raises.
+---@param content gmm.Edits
 ---@param list gmm.EditChange[]
-function changes.apply(file, list)
-  project.update_edits(file, function(content)
-    for _, change in ipairs(check.list(list, "the changes", 1, 100000)) do
-      check.list(check.options(change, { "path", "from", "to" }).path, "a change's path", 2, MAX_DEPTH)
-      apply_at(content, change, 1)
-    end
-    edits.parse(json.encode(content), "the edit")
-  end)
+---@return string text of the changed content
+function changes.apply(content, list)
+  for _, change in ipairs(check.list(list, "the changes", 1, 100000)) do
+    check.list(check.options(change, { "path", "from", "to" }).path, "a change's path", 2, MAX_DEPTH)
+    apply_at(content, json.decode(json.encode(change)), 1) -- a copy, since later changes may reach into it
+  end
+  local changed = json.encode(content)
+  edits.parse(changed, "the edit")
+  return changed
 end
 
 --- Keeps a picture or a clip in the project's uploads/. If the name is taken by other bytes, it gets another.

@@ -1,70 +1,38 @@
---- `gmm studio`. One loop answers the page from a session that makes only what is being looked at, while a background
---- thread builds the outputs. Both start afresh whenever something that they read changes.
+--- `gmm studio`. This loop serves the page and its news, and never waits for the project's code. One thread, the
+--- viewer, makes what is being looked at, and another builds the outputs. Both start afresh whenever something that
+--- they read changes.
 
-local changes = require("host.studio.changes")
 local console = require("host.console")
-local edits = require("engine.edits")
 local host = require("native.host")
+local http = require("host.studio.http")
 local json = require("native.json")
 local links = require("host.studio.links")
 local live = require("native.live")
 local path = require("engine.path")
 local routes = require("host.studio.routes")
 local runner = require("host.runner")
-local sessions = require("host.session")
 local views = require("host.studio.views")
 local wallet = require("host.studio.wallet")
-local watch = require("host.watch")
 
 --- A request for news is answered after this long even if there is none, which frees those of closed tabs.
 local HOLD_SECONDS = 20
-local CONTEXT_LINES = 2
-
----@class gmm.StudioProblem
----@field message string
----@field file? string
----@field line? integer
----@field lines? { number: integer, text: string }[] around that line
 
 ---@class gmm.Studio
 ---@field args table<string, any>
 ---@field plan gmm.Plan
 ---@field url string
----@field cache? string
 ---@field wallet gmm.Wallet
----@field store gmm.Store
----@field session? gmm.Session
----@field untweaked? gmm.Session for "before" pictures
 ---@field run integer counts the sessions
 ---@field serial integer counts the news
 ---@field loading? boolean
+---@field trying? boolean whether the viewer is trying an edit
 ---@field failure? gmm.StudioProblem why the pipeline did not load
 ---@field edits? gmm.Edits nil while the file is damaged
 ---@field build table<string, any> how the background build stands
 ---@field outputs table<string, boolean> of the last build that finished
----@field unpublished? boolean whether that build has results that the store has not taken up
 ---@field held { request: gmm.HttpRequest, run?: integer, since: number }[]
 local Studio = {}
 Studio.__index = Studio
-
---- An error, with the lines around it if it names a file that the pipeline read.
----@param message string
----@return gmm.StudioProblem
-function Studio:problem(message)
-  local name, line = message:match("^([^\n]-):(%d+):")
-  local file = name and path.join(self.plan.root, name)
-  local problem = { message = message, file = name, line = line and math.tointeger(tonumber(line)) }
-  local ok, content = pcall(host.read, file and self.session and self.session:was_read(file) and file or "")
-  local number = 0
-  for text in (ok and problem.line and content .. "\n" or ""):gmatch("([^\n]*)\n") do
-    number = number + 1
-    if math.abs(number - problem.line) <= CONTEXT_LINES then
-      problem.lines = problem.lines or {}
-      table.insert(problem.lines, { number = number, text = (text:sub(1, 200):gsub("\r$", "")) })
-    end
-  end
-  return problem
-end
 
 --- What a page needs to know. One that has seen this run is spared the edits.
 ---@param run? integer
@@ -92,7 +60,7 @@ end
 function Studio:tell()
   self.serial = self.serial + 1
   for _, waiter in ipairs(self.held) do
-    routes.reply(waiter.request, json.encode(self:state(waiter.run)))
+    http.reply(waiter.request, json.encode(self:state(waiter.run)))
   end
   self.held = {}
 end
@@ -102,85 +70,9 @@ end
 ---@param seen { serial?: integer, run?: integer }
 function Studio:await(request, seen)
   if seen.serial ~= self.serial then
-    return routes.reply(request, json.encode(self:state(seen.run)))
+    return http.reply(request, json.encode(self:state(seen.run)))
   end
   table.insert(self.held, { request = request, run = seen.run, since = host.seconds() })
-end
-
----@param field "session"|"untweaked"
-function Studio:open(field)
-  local session = sessions.open(self.args, self.plan, self.cache, { store = self.store, progress = false })
-  self[field] = session
-  local args = { file = self.args.file, define = self.args.define }
-  local request = { command = "studio", args = args, edits = self.plan.edits, untweaked = field == "untweaked" }
-  session:call("jobs.studio.preview", "open", request)
-end
-
----@param field "session"|"untweaked"
-function Studio:close(field)
-  local _ <close> = self[field]
-  self[field] = nil
-end
-
---- Runs the pipeline again, in a fresh state.
-function Studio:reload()
-  self.loading = true
-  self:tell()
-  local ok, failure
-  repeat
-    self:close("untweaked")
-    self:close("session")
-    if self.unpublished then
-      self.unpublished = self.store:publish()
-    end
-    ok, failure = pcall(self.open, self, "session")
-  until ok or not self.store:changed()
-  self.store:refresh()
-  local file = self.plan.edits --[[@as string]]
-  local readable, content = pcall(function()
-    return edits.parse(host.kind(file) and host.read(file), file)
-  end)
-  self.edits, self.failure = readable and content or nil, not ok and self:problem(tostring(failure)) or nil
-  self.run, self.loading = self.run + 1, nil
-  self:tell()
-  collectgarbage()
-end
-
---- Runs one of a view's calls on the pipeline as it is on disk now.
----@param view string
----@param name string
----@param args string JSON
----@param manner { untweaked?: boolean, run?: integer, unfinished?: boolean } see `call` in the page's types.d.ts
----@return { json: string, pixels: string }
-function Studio:call(view, name, args, manner)
-  local untweaked = manner.untweaked
-  if self.store:changed() then
-    self:reload()
-  end
-  if manner.run and manner.run ~= self.run then
-    return { json = "null", pixels = "" }
-  end
-  local ok, reply = pcall(function()
-    if untweaked and not self.untweaked then
-      self:open("untweaked")
-    elseif self.failure and not (untweaked or manner.unfinished) then
-      error(self.failure.message, 0)
-    end
-    local session = untweaked and self.untweaked or self.session --[[@as gmm.Session]]
-    return session:call("jobs.studio.preview", "call", { view = view, name = name, args = args })
-  end)
-  if self.store:changed() then
-    return self:call(view, name, args, manner)
-  end
-  self.store:refresh()
-  return ok and reply or error(reply, 0)
-end
-
---- Changes the edits file, unless it is damaged or someone else has changed the same entries.
----@param list gmm.EditChange[]
-function Studio:edit(list)
-  changes.apply(self.plan.edits, list)
-  self:reload()
 end
 
 --- Where an output of the last build lies, unless a link there leads out of the folder.
@@ -194,28 +86,47 @@ end
 ---@type table<string, fun(studio: gmm.Studio, content: any)>
 local MESSAGES = { request = routes.serve }
 
-function MESSAGES.change(studio)
-  if studio.store:changed() then
-    studio:reload()
-  end
+--- What the other threads post, by the note's one key.
+---@type table<string, fun(studio: gmm.Studio, content: any)>
+local NOTES = {}
+
+function NOTES.receipt(studio, receipt)
+  studio.wallet:settle(receipt)
 end
 
-function MESSAGES.note(studio, note)
-  local build = json.decode(note)
-  if build.receipt then
-    studio.wallet:settle(build.receipt)
-    return studio:tell()
-  end
+function NOTES.loading(studio, why)
+  studio.loading, studio.trying = true, why == "trial"
+end
+
+function NOTES.loaded(studio, run)
+  studio.run, studio.edits, studio.failure, studio.loading, studio.trying = run.number, run.edits, run.failure, nil, nil
+end
+
+function NOTES.build(studio, build)
   if build.names then
-    studio.outputs, studio.unpublished = {}, true
+    studio.outputs = {}
     for _, name in ipairs(build.names) do
       studio.outputs[name] = true
     end
     build.files, build.names = #build.names, nil
+    live.post(json.encode({ built = true }), "viewer")
   end
-  build.failure, build.error = build.error and studio:problem(build.error), nil
+  if build.error then
+    build.failure, build.error = { message = build.error }, nil
+    live.post(json.encode({ explain = build.failure.message }), "viewer")
+  end
   build.count = (studio.build.count or 0) + (build.files and 1 or 0)
   studio.build = build
+end
+
+function NOTES.explained(studio, problem)
+  local failure = studio.build.failure
+  studio.build.failure = failure and failure.message == problem.message and problem or failure
+end
+
+function MESSAGES.note(studio, note)
+  local kind, content = next(json.decode(note))
+  NOTES[kind](studio, content)
   studio:tell()
 end
 
@@ -236,7 +147,7 @@ local function main(args, command)
   local plan = runner.plan(args, command)
   local self = setmetatable({ args = args, plan = plan, run = 0, serial = 0, held = {}, outputs = {} }, Studio)
   self.url, self.build = live.listen(args.port or 0), { status = "queued" }
-  self.cache, self.store = sessions.cache_folder(args, plan), watch.store(true)
+  self.loading = true
   if not links.announce(args.file, self.url) then
     local other = links.find(args.file, "gallery")
     local why = other and "another has the pipeline open, at " .. other or "the user's cache folder is read-only"
@@ -247,8 +158,9 @@ local function main(args, command)
   io.stdout:write(args.json and "" or self.url .. "\n"):flush()
   console.wants_json, args.port, args.json = false, nil, nil
   self.wallet, args.spend = wallet.new(args.spend), nil -- a change rebuilds, but only a request pays
-  live.spawn("host.studio.builder", json.encode({ args = args, plan = plan }))
-  self:reload()
+  for _, thread in ipairs({ "viewer", "builder" }) do
+    live.spawn("host.studio." .. thread, json.encode({ args = args, plan = plan }))
+  end
   while true do
     local kind, content = live.take(HOLD_SECONDS)
     if kind then

@@ -7,6 +7,7 @@ local controls = require("jobs.studio.controls")
 local json = require("native.json")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
+local preview = require("jobs.studio.preview")
 local sprites = require("engine.set")
 local step = require("native.step")
 local waiting = require("engine.waiting")
@@ -80,12 +81,8 @@ end
 ---@param args { effort?: integer, only_if_whole?: boolean }
 ---@return table
 function gallery.list(args)
-  local tried, effort = 0, check.integer(args.effort or 0, "effort", 0, 1 << 30)
-  catalog.discover(function()
-    tried = tried + 1
-    return tried > effort
-  end)
-  if args.only_if_whole and tried > effort then
+  local more = preview.work(check.integer(args.effort or 0, "effort", 0, 1 << 30)).more
+  if args.only_if_whole and more then
     return { more = true }
   end
   local groups, by_title = json.array({}), {}
@@ -108,7 +105,7 @@ function gallery.list(args)
     end
   end
   local own, materials = controls.loose()
-  return { groups = groups, parameters = own, materials = materials, more = tried > effort }
+  return { groups = groups, parameters = own, materials = materials, more = more }
 end
 
 --- The frames that a tile stands for.

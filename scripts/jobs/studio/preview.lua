@@ -1,5 +1,6 @@
 --- The sandbox's side of the studio: runs the pipeline, makes nothing, and then answers the views' calls.
 
+local catalog = require("engine.catalog")
 local edits = require("engine.edits")
 local job = require("jobs")
 local json = require("native.json")
@@ -46,8 +47,9 @@ end
 --- An image that fails is an error of its own, and the rest still arrive.
 ---@param found { image: gmm.Image, note: table }[]
 ---@return string pixels
+---@return string? failure the first
 local function pictures(found)
-  local blocks, offset = {}, 0
+  local blocks, offset, failure = {}, 0, nil
   for _, entry in ipairs(found) do
     local image, note = entry.image, entry.note
     local ok, pixels = xpcall(function()
@@ -58,21 +60,33 @@ local function pictures(found)
       note.pivot = image.pivot_x and { image.pivot_x, image.pivot_y }
       blocks[#blocks + 1], offset = pixels, offset + #pixels
     else
-      note.error = pixels
+      note.error, failure = pixels, failure or pixels
     end
   end
-  return table.concat(blocks)
+  return table.concat(blocks), failure
 end
 
 --- Arguments and reply cross as JSON, so that empty lists stay lists.
 ---@param request { view: string, name: string, args: string }
----@return { json: string, pixels: string }
+---@return { json: string, pixels: string, failure?: string }
 function preview.call(request)
   local found = {}
   local reply = require("jobs.studio." .. request.view)[request.name](json.decode(request.args))
   reply = without_images(reply, found)
-  local pixels = pictures(found)
-  return { json = json.encode(reply), pixels = pixels }
+  local pixels, failure = pictures(found)
+  return { json = json.encode(reply), pixels = pixels, failure = failure }
+end
+
+--- Does the first so many pieces of the pipeline's put-off work.
+---@param effort integer
+---@return { problems: string[], more: boolean }
+function preview.work(effort)
+  local tried = 0
+  local problems = catalog.discover(function()
+    tried = tried + 1
+    return tried > effort
+  end)
+  return { problems = problems, more = tried > effort }
 end
 
 return preview

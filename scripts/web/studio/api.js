@@ -1,11 +1,20 @@
 // Calls to the server. A body and a reply are each a 32-bit length, that much JSON, and then any bytes.
 
 export class Failure extends Error {
-  /** @param {import("./types.js").Problem} problem */
-  constructor(problem) {
+  /**
+   * @param {import("./types.js").Problem} problem
+   * @param {number} [status]
+   */
+  constructor(problem, status) {
     super(problem.message);
     this.problem = problem;
+    this.status = status;
   }
+}
+
+/** No studio answers, or another that does not know this page's token. */
+export class Unreachable extends Error {
+  message = "The studio has stopped";
 }
 
 /**
@@ -19,10 +28,13 @@ export async function call(name, args = {}, { file, signal } = {}) {
   const head = new Uint8Array(4 + text.length);
   new DataView(head.buffer).setUint32(0, text.length, true);
   head.set(text, 4);
-  const response = await fetch(`api/${name}`, { method: "POST", body: file ? new Blob([head, file]) : head, signal });
+  const body = file ? new Blob([head, file]) : head;
+  const unreachable = () => Promise.reject(new Unreachable());
+  const response = await fetch(`api/${name}`, { method: "POST", body, signal }).catch(unreachable);
+  if (response.status === 403) throw new Unreachable();
   if (response.headers.get("Content-Type") !== "application/octet-stream")
     throw new Failure({ message: await response.text() });
-  const bytes = await response.arrayBuffer();
+  const bytes = await response.arrayBuffer().catch(unreachable);
   const end = 4 + new DataView(bytes).getUint32(0, true);
   const json = new TextDecoder().decode(new Uint8Array(bytes, 4, end - 4));
   /** @type {(key: string, value: any) => unknown} */
@@ -32,7 +44,7 @@ export async function call(name, args = {}, { file, signal } = {}) {
     return { ...value, rgba: new ImageData(pixels, value.width, value.height) };
   };
   const reply = JSON.parse(json, end < bytes.byteLength ? withPixels : undefined);
-  if (!response.ok) throw new Failure(reply);
+  if (!response.ok) throw new Failure(reply, response.status);
   return reply;
 }
 

@@ -1,12 +1,22 @@
 // The edits file as this page sees it, with undo and redo. Each change says what it replaces, and the server refuses
-// it if the file holds something else there.
-import { call, latest } from "./api.js";
+// it if the file holds something else there, or if it breaks the pipeline.
+import { Failure, Unreachable, call, latest, pause } from "./api.js";
 
 /** @typedef {import("./types.js").Change} Change */
-/** @typedef {{ changes: Change[], label: string, gesture?: unknown }} Step */
+/** @typedef {{ changes: Change[], label: string, gesture?: unknown, proven?: boolean }} Step */
+/** @typedef {{ changes: Change[], step: Step, restores: boolean }} Batch What is saved or refused as one. */
 
-/** @type {(a: string[], b: string[]) => boolean} */
-const samePath = (a, b) => a.length === b.length && a.every((key, i) => key === b[i]);
+const [REFUSED, WITHDRAWN] = [422, 410];
+const [PATIENCE_MS, RETRY_MS] = [700, 500];
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** @type {(a: string[], b: string[]) => boolean} Whether one lies within the other. */
+const overlap = (a, b) => a.every((key, i) => i >= b.length || key === b[i]);
+
+/** @type {(changes: Change[]) => Change[]} */
+const inverse = (changes) => changes.map(({ path, from, to }) => ({ path, from: to, to: from })).reverse();
 
 /** @type {(holder: any, key: string) => any} */
 const own = (holder, key) =>
@@ -20,29 +30,50 @@ function replaced(holder, [key, ...rest], value) {
   return Object.keys(twin).length ? twin : undefined;
 }
 
+/** @type {(content: object, changes: Change[]) => object} */
+const changed = (content, changes) => changes.reduce((it, { path, to }) => replaced(it, path, to) ?? {}, content);
+
 /**
  * Appends changes to a list. One that continues the last of its path takes its place, unless others lie between.
  * @type {(list: Change[], more: Change[]) => Change[]}
  */
 function joined(list, more) {
   const start = list.length - more.length;
-  const continues = start >= 0 && more.every((change, i) => samePath(change.path, list[start + i].path));
+  const continues = start >= 0 && more.every((change, i) => same(change.path, list[start + i].path));
   if (!continues) return [...list, ...more];
   return [...list.slice(0, start), ...more.map((change, i) => ({ ...change, from: list[start + i].from }))];
 }
+
+/**
+ * Where the first change of a path starts from a value that was refused, has it start from what is there instead.
+ * @type {(changes: Change[], refused: Change[]) => void}
+ */
+function rebase(changes, refused) {
+  for (const { path, from, to } of refused) {
+    const next = changes.find((change) => same(change.path, path));
+    if (next && same(next.from, to)) next.from = from;
+  }
+}
+
+/**
+ * @typedef {object} Owner
+ * @property {() => object | undefined} trial the call that makes what the page shows
+ * @property {() => Promise<void>} answered takes up the news that an edit brought, or rejects
+ * @property {(message: string) => void} refused
+ */
 
 /** Sends "change" whenever what `get` gives, or the history, may have changed. */
 export class Edits extends EventTarget {
   /** @type {Step[]} */ done = [];
   /** @type {Step[]} */ undone = [];
-  /** @type {Change[]} */ #sent = [];
-  /** @type {Change[]} */ #queued = [];
-  /** @type {Set<Step>} */ #unsaved = new Set();
+  /** @type {Batch[]} Still to be saved. The first may be on its way. */ #queue = [];
+  /** @type {Batch | undefined} */ #sent;
+  /** @type {Change[]} A drag goes on from a value that was refused, as if it had been saved. */ #refused = [];
   /** @type {object} */ #saved = {};
-  /** @type {object | undefined} */ #shown = {};
+  /** @type {object} */ #shown = {};
   #owner;
 
-  /** @param {{ saved(state: import("./types.js").State): void, refused(error: unknown): void }} owner */
+  /** @param {Owner} owner */
   constructor(owner) {
     super();
     this.#owner = owner;
@@ -50,7 +81,12 @@ export class Edits extends EventTarget {
 
   /** Whether a change has yet to reach the file. */
   get saving() {
-    return this.#sent.length + this.#queued.length > 0;
+    return this.#queue.length > 0;
+  }
+
+  /** How many steps have. */
+  get unsaved() {
+    return new Set(this.#queue.map(({ step }) => step)).size;
   }
 
   /** Resolves once every change so far has been saved or refused. */
@@ -73,14 +109,16 @@ export class Edits extends EventTarget {
    * @param {string} label
    * @param {Change[]} changes
    * @param {unknown} [gesture]
+   * @param {boolean} [restores] it only takes away what is known to fail, so it needs no trial
    */
-  change(label, changes, gesture) {
+  change(label, changes, gesture, restores = false) {
     changes = changes.map((change) => ({ from: this.get(change.path), ...change }));
+    rebase(changes, this.#refused.splice(0));
     let step = this.done.at(-1);
     if (gesture === undefined || step?.gesture !== gesture) this.done.push((step = { label, gesture, changes: [] }));
-    step.changes = joined(step.changes, changes);
+    Object.assign(step, { changes: joined(step.changes, changes), proven: restores });
     this.undone = [];
-    this.#send(step, changes);
+    this.#send({ step, changes, restores });
   }
 
   undo() {
@@ -88,14 +126,34 @@ export class Edits extends EventTarget {
     if (!step) return;
     step.gesture = undefined;
     this.undone.push(step);
-    this.#send(step, step.changes.map(({ path, from, to }) => ({ path, from: to, to: from })).reverse());
+    this.#send({ step, changes: inverse(step.changes), restores: true });
   }
 
   redo() {
     const step = this.undone.pop();
     if (!step) return;
     this.done.push(step);
-    this.#send(step, step.changes);
+    this.#send({ step, changes: step.changes, restores: false });
+  }
+
+  /** Notes that the outputs were built with all that has been saved. */
+  prove() {
+    for (const step of this.saving ? [] : this.done) step.proven = true;
+  }
+
+  /**
+   * Takes back, and forgets, the latest step that has never been built and that touches one of these entries.
+   * @param {string[][]} paths
+   * @returns {string | undefined} its label
+   */
+  retract(paths) {
+    const touches = (/** @type {Step} */ { changes }) =>
+      changes.some((change) => paths.some((path) => overlap(path, change.path)));
+    const step = this.done.filter(touches).at(-1);
+    if (!step || step.proven) return undefined;
+    this.done = this.done.filter((other) => other !== step);
+    this.#send({ step, changes: inverse(step.changes), restores: true });
+    return step.label;
   }
 
   /** @param {object} content the file's, as the server last read it */
@@ -104,36 +162,97 @@ export class Edits extends EventTarget {
     this.#show();
   }
 
+  /** The history and all that is unsaved, for `resume` in another page. */
+  toJSON() {
+    const steps = [...new Set([...this.done, ...this.undone, ...this.#queue.map(({ step }) => step)])];
+    return {
+      steps: steps.map(({ label, changes, proven }) => ({ label, changes, proven })),
+      done: this.done.length,
+      undone: this.undone.length,
+      queue: this.#queue.map((batch) => ({ ...batch, step: steps.indexOf(batch.step) })),
+    };
+  }
+
+  /** @param {ReturnType<Edits["toJSON"]>} kept */
+  resume({ steps, done, undone, queue }) {
+    [this.done, this.undone] = [steps.slice(0, done), steps.slice(done, done + undone)];
+    for (const batch of queue) this.#send({ ...batch, step: steps[batch.step] });
+  }
+
   #show() {
-    const pending = [...this.#sent, ...this.#queued];
-    this.#shown = pending.reduce((shown, { path, to }) => replaced(shown, path, to), this.#saved);
+    this.#shown = this.#queue.reduce((shown, { changes }) => changed(shown, changes), this.#saved);
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @type {(step: Step, changes: Change[]) => void} */
-  #send(step, changes) {
-    this.#unsaved.add(step);
-    this.#queued = joined(this.#queued, changes);
+  /** @param {Batch} batch */
+  #send(batch) {
+    this.#queue.push(batch);
+    this.#merge();
     this.#show();
     this.#flush();
   }
 
-  #flush = latest(async () => {
-    if (!this.#queued.length) return;
-    [this.#sent, this.#queued] = [this.#queued, []];
-    try {
-      const state = await call("edit", { changes: this.#sent });
-      if (!this.#queued.length) this.#unsaved.clear();
-      this.#owner.saved(state);
-    } catch (error) {
-      // What was queued builds on what was refused.
-      this.#queued = [];
-      this.done = this.done.filter((step) => !this.#unsaved.has(step));
-      this.undone = this.undone.filter((step) => !this.#unsaved.has(step));
-      this.#unsaved.clear();
-      this.#owner.refused(error);
+  /** Joins the batches of one step that wait side by side. */
+  #merge() {
+    this.#queue = this.#queue.reduce((/** @type {Batch[]} */ queue, batch) => {
+      const last = queue.at(-1);
+      if (last === this.#sent || last?.step !== batch.step) return [...queue, batch];
+      return [...queue.slice(0, -1), { ...batch, changes: joined(last.changes, batch.changes) }];
+    }, []);
+  }
+
+  /** Makes the history and the queue say that the batch never was. @type {(batch: Batch, tried: boolean) => void} */
+  #forget(batch, tried) {
+    const { step, changes } = batch;
+    const later = this.done.includes(step) ? this.done.slice(this.done.indexOf(step) + 1) : [];
+    const goesOn = this.#queue.some((other) => other.step === step);
+    const drop = (/** @type {Step[]} */ steps) => steps.filter((other) => other !== step);
+    if (!tried) {
+      // What was queued for this step builds on an entry that someone else has changed.
+      this.#queue = this.#queue.filter((other) => other.step !== step);
+      [this.done, this.undone] = [drop(this.done), drop(this.undone)];
+      return;
     }
-    this.#sent = [];
-    this.#show();
+    for (const followers of [this.#queue, later])
+      rebase(
+        followers.flatMap((follower) => follower.changes),
+        changes,
+      );
+    this.#refused = changes;
+    if (goesOn) return;
+    const kept = joined(step.changes, inverse(changes).reverse());
+    step.changes = kept.filter(({ from, to }) => !same(from, to));
+    if (!step.changes.length) this.done = drop(this.done);
+  }
+
+  /** @param {Batch} batch */
+  async #save({ changes, step, restores }) {
+    const id = crypto.randomUUID();
+    const hurry = () => {
+      const withdraw = this.#queue[1]?.step === step;
+      call("hurry", { id, withdraw }).catch(() => {});
+    };
+    const timer = setInterval(hurry, PATIENCE_MS);
+    const trial = { ...this.#owner.trial(), quick: step.gesture !== undefined };
+    await call("edit", { id, changes, trial, untried: restores }).finally(() => clearInterval(timer));
+  }
+
+  #flush = latest(async () => {
+    while (this.saving) {
+      const batch = (this.#sent = this.#queue[0]);
+      const error = await this.#save(batch).catch((problem) => problem);
+      const status = error instanceof Failure ? error.status : undefined;
+      if (error instanceof Unreachable) await pause(RETRY_MS);
+      else await this.#owner.answered().catch(() => error || (this.#saved = changed(this.#saved, batch.changes)));
+      this.#sent = undefined;
+      if (error instanceof Unreachable || status === WITHDRAWN) {
+        this.#merge();
+        continue;
+      }
+      this.#queue.shift();
+      if (error) this.#forget(batch, status === REFUSED);
+      if (error) this.#owner.refused(status === REFUSED ? `Not saved: ${error.message}` : error.message);
+      this.#show();
+    }
   });
 }

@@ -1,12 +1,13 @@
 // The shell: follows the server's news, and shows one view at a time.
-import { Failure, call, pause } from "./api.js";
+import { Failure, Unreachable, call, pause } from "./api.js";
 import { Edits } from "./edits.js";
 import { button, h } from "./kit/dom.js";
-import { counted, describe, problemCard, warningCard } from "./status.js";
+import { resume, stoppedCard } from "./restart.js";
+import { counted, culpritCard, describe, problemCard, warningCard } from "./status.js";
 
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./types.js").Problem} Problem */
-/** @typedef {{ root: HTMLElement, view: import("./types.js").View, run: number, problem?: Problem }} Mounted */
+/** @typedef {{ name: string, root: HTMLElement, view: import("./types.js").View, run: number, problem?: Problem }} Mounted */
 
 const find = (/** @type {string} */ query) => /** @type {HTMLElement} */ (document.querySelector(query));
 const help = /** @type {HTMLDialogElement} */ (find("#help"));
@@ -15,12 +16,17 @@ const help = /** @type {HTMLDialogElement} */ (find("#help"));
 /** @type {Map<string, Promise<Mounted>>} */ const mounted = new Map();
 /** @type {Mounted | undefined} */ let current;
 /** @type {Set<{ label: string }>} */ const work = new Set();
-let [connected, warningsOpen, toastTimer, shownProblems] = [true, false, 0, ""];
+let [connected, leaving, warningsOpen, toastTimer, shownProblems] = [true, false, false, 0, ""];
 
 /** @type {(error: unknown) => Problem} */
 const problemOf = (error) => (error instanceof Failure ? error.problem : { message: String(error) });
 
-const edits = new Edits({ saved: adopt, refused: (error) => toast(problemOf(error).message) });
+const edits = new Edits({
+  trial: () => current?.view.trial && { view: current.name, ...current.view.trial() },
+  answered: () => call("state", { run: state.run }).then(adopt),
+  refused: toast,
+});
+const stopped = stoppedCard(edits, state.pipeline, () => (leaving = true));
 
 /** @param {string} message */
 function toast(message) {
@@ -35,6 +41,10 @@ const warnings = button("", () => {
   warningsOpen = !warningsOpen;
   draw();
 });
+
+/** The stored edits that make the build fail, while they are as the build found them. @param {State["build"]} build */
+const culpritsOf = ({ culprits = [] }) =>
+  culprits.filter(({ path, value }) => JSON.stringify(edits.get(path)) === JSON.stringify(value));
 
 function draw() {
   const { build } = state;
@@ -54,17 +64,26 @@ function draw() {
   warnings.ariaPressed = String(warningsOpen);
 
   const problem = state.failure ?? current?.problem ?? build.failure;
-  const shown = JSON.stringify([problem, warningsOpen && notes]);
+  const culprits = culpritsOf(build);
+  const shown = JSON.stringify(connected && [problem, culprits, warningsOpen && notes]);
   if (shown === shownProblems) return;
   shownProblems = shown;
-  const cards = [...(problem ? [problemCard(problem)] : []), ...(warningsOpen ? notes.map(warningCard) : [])];
+  const takeBack = (/** @type {string[]} */ path) =>
+    edits.change(`taking back ${path.at(-1)}`, [{ path }], undefined, true);
+  const cards = connected
+    ? [
+        ...(culprits.length ? [culpritCard(culprits, takeBack)] : []),
+        ...(problem ? [problemCard(problem)] : []),
+        ...(warningsOpen ? notes.map(warningCard) : []),
+      ]
+    : [stopped];
   find("#problems").replaceChildren(...cards);
   find("#problems").hidden = !cards.length;
 }
 
 /** @param {State} news */
 function adopt(news) {
-  if (news.serial < state.serial) return;
+  if (news.serial <= state.serial) return;
   const before = state;
   state = news;
   if (news.run !== before.run) edits.adopt(news.edits ?? {});
@@ -73,6 +92,10 @@ function adopt(news) {
     current.view.update(edits.saving);
   }
   if (news.build.count !== before.build.count) current?.view.built?.();
+  if (news.build.count !== before.build.count && !news.loading) edits.prove();
+  // A trial sees only some of the pipeline, so the build may still fail for an edit that was just made.
+  const retracted = !edits.saving && edits.retract(culpritsOf(news.build).map(({ path }) => path));
+  if (retracted) toast(`The change to ${retracted} was taken back. ${news.build.failure?.message}`);
   current?.view.news?.();
   draw();
 }
@@ -86,7 +109,7 @@ async function mount(name) {
   const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
   document.head.append(sheet);
   const [module] = await Promise.all([import(`./views/${name}.js`), styled]);
-  const entry = /** @type {Mounted} */ ({ run: 0 });
+  const entry = /** @type {Mounted} */ ({ name, run: 0 });
   entry.root = find("main").appendChild(h("div", { className: `view ${name}`, hidden: true }));
   /** @type {import("./types.js").Studio} */
   const studio = {
@@ -104,7 +127,7 @@ async function mount(name) {
       if (current === entry) history.replaceState(null, "", hash);
     },
     report(error) {
-      entry.problem = error === undefined || !connected ? undefined : problemOf(error);
+      entry.problem = error === undefined || error instanceof Unreachable ? undefined : problemOf(error);
       draw();
     },
     busy(label, promise) {
@@ -194,7 +217,7 @@ addEventListener("keydown", (event) => {
   entry[1][1](event);
 });
 addEventListener("hashchange", route);
-addEventListener("beforeunload", (event) => edits.saving && event.preventDefault());
+addEventListener("beforeunload", (event) => edits.saving && !leaving && event.preventDefault());
 // A file dropped beside its target would replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
 help.onclick = () => help.close();
@@ -206,6 +229,8 @@ find("#views").append(...links);
 warnings.className = "warnings";
 find("#tools").append(warnings, undo, redo, button("?", showHelp, "Keys (?)"));
 edits.adopt(state.edits ?? {});
+if (!resume(edits, state.pipeline))
+  toast("That tab's edits are for another pipeline. Go back, and paste its studio's link.");
 route();
 
 // A browser has six connections for all of a server's tabs, so a hidden tab gives up the one that waits for news.
@@ -215,11 +240,11 @@ for (;;) {
   if (document.hidden)
     await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
   waiting = new AbortController();
-  const news = await call("state", { serial: state.serial, run: state.run }, waiting).catch(() => undefined);
+  const news = await call("state", { serial: connected ? state.serial : undefined, run: state.run }, waiting).catch(
+    () => undefined,
+  );
   connected = Boolean(news) || waiting.signal.aborted;
   if (news) adopt(news);
-  if (!connected) {
-    draw();
-    await pause(2000);
-  }
+  draw();
+  if (!connected) await pause(2000);
 }

@@ -1,5 +1,5 @@
 // The shell's status line, progress bar and problems.
-import { h } from "./kit/dom.js";
+import { button, h } from "./kit/dom.js";
 
 /** @typedef {import("./types.js").Problem} Problem */
 
@@ -29,6 +29,24 @@ export function problemCard({ message, line, lines }) {
     h("div", { className: number === line ? "culprit" : "" }, h("span", {}, String(number)), text),
   );
   return h("div", { className: "problem" }, h("p", {}, message), rows && h("pre", {}, ...rows));
+}
+
+/**
+ * @param {NonNullable<import("./types.js").Build["culprits"]>} culprits
+ * @param {(path: string[]) => void} takeBack
+ */
+export function culpritCard(culprits, takeBack) {
+  const rows = culprits.map(({ path, value }) => {
+    const shown = JSON.stringify(path[0] === "tweaks" ? value.value : value).replace(/^(.{80}).+$/s, "$1…");
+    const said = `The stored edit ${path.slice(1).join("/")} = ${shown} makes the build fail. `;
+    return h(
+      "p",
+      {},
+      said,
+      button("Take it back", () => takeBack(path)),
+    );
+  });
+  return h("div", { className: "problem" }, ...rows);
 }
 
 /** @param {string} message */

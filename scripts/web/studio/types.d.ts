@@ -27,6 +27,8 @@ export interface Build {
   seconds?: number;
   warnings?: string[];
   failure?: Problem;
+  /** The entries of the edits file without which it would not fail. */
+  culprits?: { path: string[]; value: any }[];
   /** As in the result of `gmm build --json`. */
   waiting?: any;
 }
@@ -114,6 +116,8 @@ export interface View {
   open(place: Place): void;
   /** The pipeline has been run again. `ours` if that was for this page's own edit. */
   update(ours: boolean): void;
+  /** The call that makes what it shows. An edit that makes this fail is not saved. */
+  trial?(): { name: string; args: object } | { view: undefined };
   /** A background build has finished. */
   built?(): void;
   /** `studio.state` has been renewed. */

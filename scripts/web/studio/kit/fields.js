@@ -66,6 +66,7 @@ export function slider({ label, default: base, min = -Infinity, max = Infinity, 
   const wording = (/** @type {number} */ number) => (number === automatic ? "auto" : String(tidy(number)));
   const range = h("input", { type: "range", ariaLabel: label, step: String(step) });
   /** @type {object | undefined} */ let gesture;
+  /** @type {number | undefined} What it was last told to show, even in a drag. */ let latest;
   let dragging = false;
   const box = textBox(`${label}, exactly`, (text) => {
     const number = text.trim() === "auto" ? Number(automatic) : Number(text.replace(",", "."));
@@ -76,7 +77,14 @@ export function slider({ label, default: base, min = -Infinity, max = Infinity, 
     range.style.setProperty("--fill", `${100 * share}%`);
   };
   range.onpointerdown = () => ([dragging, gesture] = [true, {}]);
-  range.onpointerup = range.onpointercancel = range.onblur = () => ([dragging, gesture] = [false, undefined]);
+  range.onpointerup =
+    range.onpointercancel =
+    range.onblur =
+      () => {
+        const refused = dragging && latest !== undefined && latest !== allowed(tidy(range.valueAsNumber));
+        [dragging, gesture] = [false, undefined];
+        if (refused) show(/** @type {number} */ (latest));
+      };
   range.oninput = () => {
     fill();
     const number = allowed(tidy(range.valueAsNumber));
@@ -84,17 +92,17 @@ export function slider({ label, default: base, min = -Infinity, max = Infinity, 
     change(number, (gesture ??= {}));
   };
   box.input.className = "number";
-  return {
-    element: row(label, range, box.input),
-    show(value) {
-      if (dragging) return false;
-      range.min = Math.min(first, value === automatic ? first : Math.floor(value / step) * step).toPrecision(12);
-      range.max = String(Math.max(high, value));
-      range.value = String(value);
-      fill();
-      return box.show(wording(value));
-    },
-  };
+  /** @param {number} value */
+  function show(value) {
+    latest = value;
+    if (dragging) return false;
+    range.min = Math.min(first, value === automatic ? first : Math.floor(value / step) * step).toPrecision(12);
+    range.max = String(Math.max(high, value));
+    range.value = String(value);
+    fill();
+    return box.show(wording(value));
+  }
+  return { element: row(label, range, box.input), show };
 }
 
 /** @type {(label: string, change: OnChange) => Field} */

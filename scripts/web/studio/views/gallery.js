@@ -90,6 +90,7 @@ export function mount(root, studio) {
       wanted++;
       list();
     },
+    trial: () => (viewer.subject ? { name: "look", args: viewer.question } : { view: undefined }),
     built: () => viewer.showFiles(),
     keys: {
       "/": ["Search", () => browser.search.select()],

@@ -135,6 +135,7 @@ export function mount(root, studio) {
       if (rig !== bench.rig) bench.look = undefined;
       bench.set({ shown: true, rig, mode: wanted, chosen: part, animation, skin: variant });
     },
+    trial: () => ({ name: "look", args: bench.question() }),
     close: () => bench.set({ shown: false, playing: false }),
     async update() {
       const first = !bench.rigs;

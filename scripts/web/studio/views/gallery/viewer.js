@@ -130,6 +130,11 @@ export class Viewer {
     select.value = weathers.includes(this.way.weather) ? this.way.weather : weather;
   }
 
+  /** What it would ask for first. */
+  get question() {
+    return { ...this.#request, first: this.#frame, draft: true };
+  }
+
   get #request() {
     const { layer, time, weather, clip } = this.way;
     const day = this.subject?.kind === "scene" ? { time, weather } : {};

@@ -166,12 +166,12 @@ export class Bench extends EventTarget {
 
   /** Looks for rigs in the work that the pipeline puts off. */
   async search() {
-    const reply = await this.studio.call("look", this.#question({ thorough: true, yields: true })).catch(() => null);
+    const reply = await this.studio.call("look", this.question({ thorough: true, yields: true })).catch(() => null);
     if (reply) this.set({ rigs: reply.rigs.sort() });
   }
 
   /** @param {object} [more] */
-  #question(more) {
+  question(more) {
     const animation = this.mode === "Animate" ? this.animation : undefined;
     return { rig: this.rig || undefined, animation, known: [...this.#pictures.keys()], ...more };
   }
@@ -183,7 +183,7 @@ export class Bench extends EventTarget {
     if (studio.state.failure) return this.#fail();
     // The page shows a layout's edits by itself. Other modes follow a slider with looks that may be behind.
     if (studio.edits.saving && this.mode === "Layout") return;
-    const [version, question] = [studio.edits.saving ? -1 : this.#version, this.#question()];
+    const [version, question] = [studio.edits.saving ? -1 : this.#version, this.question()];
     let reply;
     try {
       reply = await studio.busy(this.solving.size || !this.look ? "Solving" : "Rigging", studio.call("look", question));
