@@ -1,16 +1,18 @@
-/* How far along a gradient each pixel is. */
+/* How far along a linear gradient each pixel is. */
 #pragma once
 
 #include "image/image.h"
 
-#define GMM_RAMP_NAMES "linear", "radial", "reflected", "diamond", "angle"
-enum { GMM_RAMP_LINEAR, GMM_RAMP_RADIAL, GMM_RAMP_REFLECTED, GMM_RAMP_DIAMOND, GMM_RAMP_ANGLE };
-
 typedef struct {
-    int style, width, height;
-    float x, y;         /* its middle */
-    float across, down; /* its direction, over the distance from its middle to its end */
+    int width, height;
+    float x, y;         /* where it starts */
+    float across, down; /* its rise for each pixel */
 } gmm_ramp_desc;
 
 /* Sets a byte for each pixel. */
-void gmm_ramp(uint8_t *out, const gmm_ramp_desc *desc);
+static inline void gmm_ramp(uint8_t *out, const gmm_ramp_desc *desc) {
+    for (int y = 0; y < desc->height; y++)
+        for (int x = 0; x < desc->width; x++)
+            *out++ =
+                gmm_byte(((float)x - desc->x) * desc->across + ((float)y - desc->y) * desc->down);
+}

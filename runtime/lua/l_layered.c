@@ -335,9 +335,7 @@ static bool run_ramp(const gmm_call *call, gmm_value *out, gmm_error *err) {
 
 static int l_ramp(lua_State *L) {
     static const gmm_kernel RAMP = {"gradient", run_ramp, GMM_KEEP_SUMMARY, .bytes = true};
-    static const char *const STYLES[] = {GMM_RAMP_NAMES, NULL};
     static const gmm_field FIELDS[] = {
-        GMM_CHOICE_FIELD(gmm_ramp_desc, style, STYLES),
         GMM_BOUNDED_FIELD(gmm_ramp_desc, width, 0, GMM_IMAGE_MAX_SIDE),
         GMM_BOUNDED_FIELD(gmm_ramp_desc, height, 0, GMM_IMAGE_MAX_SIDE),
         GMM_FIELD(gmm_ramp_desc, x),

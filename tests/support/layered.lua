@@ -243,17 +243,17 @@ function layered.kra(given)
     table.insert(entries, { "art/layers/" .. name .. ending, tiles(pixels, size) })
     return name
   end
-  local function list(layers)
+  local function list(layers, masks)
     local text = ""
     for _, layer in ipairs(layers) do
       local kind = layer.kind or layer.layers and "grouplayer" or "paintlayer"
       local file = layer[1] and add(layer[1]:gsub("(.)(.)(.)(.)", "%3%2%1%4"), 4, "") or ""
-      local mask = '<masks><mask nodetype="transparencymask" filename="%s"/></masks>'
-      local inner = (layer.layers and list(layer.layers) or "")
-        .. (layer.mask and mask:format(add(layer.mask, 1, ".pixelselection")) or "")
+      local mask = '<mask nodetype="transparencymask" filename="%s"/>'
+      mask = layer.mask and mask:format(add(layer.mask, 1, ".pixelselection")) or ""
+      local inner = layer.layers and list(layer.layers, mask) or "<masks>" .. mask .. "</masks>"
       text = ('<layer nodetype="%s" filename="%s" %s>%s</layer>'):format(kind, file, attributes(layer), inner) .. text
     end
-    return "<layers>" .. text .. "</layers>"
+    return "<layers>" .. (masks or "") .. text .. "</layers>"
   end
   entries[2][2] = ('<DOC><IMAGE width="%d" height="1" colorspacename="RGBA">%s</IMAGE></DOC>'):format(
     given.width,

@@ -12,7 +12,7 @@ return function(fuzz, gmm)
     DrSh = { ["Clr "] = blue, Dstn = 2, blur = 3, Ckmt = 30 },
     IrGl = { ["Clr "] = blue, GlwT = "SfBL", blur = 2, Inpr = 50 },
     GrFl = {
-      Type = "Rdl ",
+
       Angl = 30,
       Grad = { class = "Grdn", GrdF = "CstS", Clrs = { stop, stop }, Trns = { stop } },
     },

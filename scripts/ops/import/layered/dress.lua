@@ -123,12 +123,12 @@ local function dress_open_group(drawing, layer, node, on_it)
   if nodes.any(node.members, function(member)
     return member.tables
   end) then
-    drawing:note(layer, "an adjustment inside, and also a fill, an effect or a clipped layer")
+    drawing:note(layer, "an adjustment inside, and also an effect or a clipped layer")
   end
   local inside = nodes.mask(nodes.through(atop(on_it)), {
     on_it[1] and shape_of(drawing, plain(node), 0, 0),
   })
-  return overlay(nodes.through(nodes.joined(node.members, { inside })), { fill = node.fill })
+  return nodes.through(nodes.joined(node.members, { inside }))
 end
 
 ---@param drawing gmm.LayerDrawing
@@ -145,7 +145,7 @@ return function(drawing, layer, node, content, clipped)
     end
     local members = atop(nodes.joined({ node }, clipped))
     return nodes.mask(clipped[1] and nodes.through(members) or node, masks)
-  elseif not (effects[1] or clipped[1] or node.kind == "through" and node.fill < 1) then
+  elseif not (effects[1] or clipped[1]) then
     return nodes.mask(node, masks)
   end
   local shaped = nodes.mask(plain(node), masks)
@@ -157,8 +157,8 @@ return function(drawing, layer, node, content, clipped)
   for _, effect in ipairs(effects) do
     local coat = nodes.pixels(paint_of(drawing, shaped, effect))
     coat.mode, coat.opacity = drawing:mode(layer, effect.mode), effect.opacity
-    local knocks_out = effect.knocks_out and (coat.mode ~= "normal" or coat.opacity < 1)
-    if knocks_out then
+    local see_through = coat.mode ~= "normal" or coat.opacity < 1
+    if effect.knocks_out and see_through then
       drawing:note(layer, "an inside stroke that is see-through")
     end
     covered = covered or effect.place == "within" and effect.knocks_out == nil
@@ -167,6 +167,9 @@ return function(drawing, layer, node, content, clipped)
       nodes.mask(coat, { tree.inverted(shape) })
     end
     local place = effect.spread and spread_of(drawing, shaped, effect.spread, effect.x or 0, effect.y or 0)
+    for _, lower in ipairs(place and effect.place == "round" and see_through and placed.round or {}) do
+      nodes.mask(lower, { tree.inverted(place) })
+    end
     table.insert(placed[effect.place], nodes.mask(coat, { place }))
   end
   if covered and content.outlined then

@@ -120,8 +120,8 @@ local function read_content(file, element)
   if (said.channelflags or ""):find("0.") then
     tree.lack(content, "a colour channel turned off")
   end
-  for _, mask in ipairs(tree.child(element, "masks") or {}) do
-    local kind = mask.attributes.visible ~= "0" and mask.attributes.nodetype
+  for _, mask in ipairs(tree.child(element, "masks") or tree.child(element, "layers") or {}) do -- a group's are there
+    local kind = mask.tag == "mask" and mask.attributes.visible ~= "0" and mask.attributes.nodetype
     if kind == "transparencymask" then
       local entry = ("%s%s.pixelselection"):format(file.folder, mask.attributes.filename)
       if file.zip:has(entry) and not mask.attributes.keyframes then

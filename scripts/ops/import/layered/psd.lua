@@ -169,9 +169,11 @@ return function(cursor)
   list = blocks.Lr16 or blocks.Lr32 or blocks.Layr or list
   local count = list:left() >= 2 and list:from(0):read(">i2") or 0
 
-  -- Without one of these marks, a channel after the colours is a saved selection.
+  -- Photoshop marks it if the channel after the colours is alpha, and not a saved selection. Other editors do not.
   local colors = tree.COLORS[file.space]
-  local clear = channels > colors and (count < 0 or blocks.Mtrn or blocks.Mt16 or blocks.Mt32)
+  local said = resources[VERSION]
+  file.doubted = not said and count ~= 0
+  local clear = channels > colors and (count < 0 or file.doubted or blocks.Mtrn or blocks.Mt16 or blocks.Mt32)
   local plane = { x = 0, y = 0, width = width, height = height, source = cursor.file, packing = "merged" }
   plane.offset, plane.size, plane.count, plane.sample, plane.large =
     cursor.at, cursor:left(), channels, file.sample, file.large
@@ -187,9 +189,7 @@ return function(cursor)
   function file.read_layers()
     return count == 0 and { merged } or read_layers(file, list:from(0))
   end
-  local said = resources[VERSION]
   if count == 0 or cursor:left() > 2 and (not said or said:read(">xxxxB") ~= 0) then
-    file.doubted = not said and count ~= 0
     function file.stored(data)
       return new_drawing(file, data, { [merged] = true }):whole({ merged })
     end

@@ -64,16 +64,41 @@ function READERS.nvrt(file)
   })
 end
 
+---@param low number the level that becomes `dark`
+---@param high number and that which becomes `light`
+---@param gamma number
+---@param dark number
+---@param light number
+---@return fun(value: number): number
+local function levels_curve(low, high, gamma, dark, light)
+  return function(value)
+    return (dark + (light - dark) * unit((value * 255 - low) / math.max(high - low, 1)) ^ (1 / gamma)) / 255
+  end
+end
+
 function READERS.levl(file, cursor)
   local curves, records = {}, cursor:from(2)
   for channel = 0, tree.COLORS[file.space] do
     local low, high, dark, light, gamma = records:read(">I2I2I2I2I2")
-    curves[channel] = function(value)
-      return (dark + (light - dark) * unit((value * 255 - low) / math.max(high - low, 1)) ^ (100 / math.max(gamma, 1)))
-        / 255
-    end
+    curves[channel] = levels_curve(low, high, math.max(gamma, 1) / 100, dark, light)
   end
   return by_curves(file, curves)
+end
+
+--- Color Balance is Levels for each channel.
+function READERS.blnc(file, cursor)
+  local shadows, middles, lights = { cursor:read(">i2i2i2") }, { cursor:read(">i2i2i2") }, { cursor:read(">i2i2i2") }
+  local keeps_luminosity, curves = cursor:read("B") ~= 0, {}
+  for i = 1, 3 do
+    local low, high = math.max(-shadows[i], 0), math.max(lights[i], 0)
+    local middle = middles[i] + (shadows[i] + lights[i]) / 2
+    if keeps_luminosity then
+      low, high = math.max(table.unpack(shadows)) - shadows[i], lights[i] - math.min(table.unpack(lights))
+      middle = middles[i] - (math.max(table.unpack(middles)) + math.min(table.unpack(middles))) / 2
+    end
+    curves[i] = levels_curve(low, 255 - high, 2 ^ (middle / 100), 0, 255)
+  end
+  return file.space == "rgb" and by_curves(file, curves) or nil
 end
 
 function READERS.curv(file, cursor)

@@ -1,11 +1,10 @@
---- Photoshop's gradients, in the classic method: their colours, and how they lie over a box.
+--- Photoshop's linear gradients, in the classic method: their colours, and how they lie over a box.
 
 local native = require("native.layered")
 local overlay = require("engine.overlay")
 local tree = require("ops.import.layered.tree")
 local values = require("ops.import.layered.psd_values")
 
-local STYLES = { ["Lnr "] = "linear", ["Rdl "] = "radial", Rflc = "reflected", Dmnd = "diamond", Angl = "angle" }
 local FULL, MOST_STOPS = 4096, 1024
 
 ---@class gmm.GradientStop
@@ -61,18 +60,14 @@ local function read_stops(list, value_of)
   return stops[1] and stops
 end
 
---- Photoshop puts a gradient's start and end on whole pixels. This gives its middle and half its length on one axis.
+--- Photoshop puts a gradient's start and end on whole pixels. This gives its start and length on one axis.
 ---@param middle number
 ---@param half number
----@param style string
----@return number
----@return number
-local function ends(middle, half, style)
-  local first, last = math.floor(middle - (style == "linear" and half or 0) + 1e-6), math.floor(middle + half + 1e-6)
-  if style == "linear" then
-    return (first + last) / 2, (last - first) / 2
-  end
-  return first, last - first
+---@return integer
+---@return integer
+local function ends(middle, half)
+  local first = math.floor(middle - half + 1e-6)
+  return first, math.floor(middle + half + 1e-6) - first
 end
 
 ---@param given table
@@ -84,11 +79,10 @@ local function ramp_of(given, box, area)
   local across, down = math.cos(angle), -math.sin(angle)
   local length = math.min(box.width / math.max(math.abs(across), 1e-9), box.height / math.max(math.abs(down), 1e-9))
   local half = length * values.number(given, "Scl ", 100) / 200
-  local style = STYLES[given.Type or "Lnr "]
-  local x, run = ends(box.x + box.width * (0.5 + values.number(given.Ofst, "Hrzn", 0) / 100), across * half, style)
-  local y, fall = ends(box.y + box.height * (0.5 + values.number(given.Ofst, "Vrtc", 0) / 100), down * half, style)
-  local squared = math.max(run * run + fall * fall, 0.25)
-  local how = { style = style, x = x - area.x, y = y - area.y, across = run / squared, down = fall / squared }
+  local x, run = ends(box.x + box.width * (0.5 + values.number(given.Ofst, "Hrzn", 0) / 100), across * half)
+  local y, fall = ends(box.y + box.height * (0.5 + values.number(given.Ofst, "Vrtc", 0) / 100), down * half)
+  local squared = math.max(run * run + fall * fall, 1)
+  local how = { x = x - area.x, y = y - area.y, across = run / squared, down = fall / squared }
   return native.ramp(overlay(how, { width = area.width, height = area.height }))
 end
 
@@ -98,8 +92,8 @@ end
 ---@return string? lack
 return function(file, given)
   local gradient, method = given.Grad, given.gs99 or given.gradientsInterpolationMethod or "Gcls"
-  if type(gradient) ~= "table" or gradient.GrdF ~= "CstS" or not STYLES[given.Type or "Lnr "] then
-    return nil, "of noise, or that follows its shape"
+  if type(gradient) ~= "table" or gradient.GrdF ~= "CstS" or (given.Type or "Lnr ") ~= "Lnr " then
+    return nil, "that is not linear, or is of noise"
   elseif method ~= "Gcls" then
     return nil, 'whose method is not "Classic"'
   end

@@ -137,19 +137,26 @@ end
 return function(file, record, children)
   local blocks = record.blocks
   local add_adjustment = not children and find_adjustment(file, blocks) or nil
+  local fill = first_byte(blocks.iOpa, 255) / 255
   return {
     name = blocks.luni and values.text(blocks.luni) or tree.text(record.name),
     visible = record.flags & HIDDEN == 0,
     mode = values.mode(record.mode),
     operation = add_adjustment and "atop",
     opacity = record.opacity / 255,
-    fill = first_byte(blocks.iOpa, 255) / 255,
-    through = children and record.mode == "pass" and not blocks.artb,
+    fill = fill,
+    through = children and record.mode == "pass" and not blocks.artb and fill == 1,
     clipped = record.clipped,
     clips_apart = first_byte(blocks.clbl, 1) == 0,
     children = children,
     read = function()
-      return read_content(file, record, children ~= nil, add_adjustment)
+      local content = read_content(file, record, children ~= nil, add_adjustment)
+      for _, child in ipairs(record.mode == "pass" and fill < 1 and children or {}) do
+        if child.visible and child.mode ~= "normal" and not child.clipped then
+          tree.lack(content, "a fill under 100% and blend modes that pass through it")
+        end
+      end
+      return content
     end,
   }
 end

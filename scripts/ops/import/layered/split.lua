@@ -28,9 +28,7 @@ local function modifiers_of(run, shown)
   if tree.modifies(base) then
     return shown[base] and { base, table.unpack(run.clipped) } or {}
   end
-  for _, member in
-    ipairs(base.through and (base.fill or 1) == 1 and not run.clipped[1] and tree.runs(base.children) or {})
-  do
+  for _, member in ipairs(base.through and not run.clipped[1] and tree.runs(base.children) or {}) do
     local found = modifiers_of(member, shown)
     table.move(found, 1, #found, #inner + 1, inner)
   end
