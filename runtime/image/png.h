@@ -17,9 +17,12 @@ bool gmm_png_decode(gmm_sprite *out, uint8_t **deep, const uint8_t *bytes, size_
    image is unpinned, the bytes may depend on the processor, and come sooner. */
 void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool);
 
-/* The same in parts. Each is a band of whole rows, which is packed without a look at the others:
-   survey every part, plan the file, pack every part by the plan, and join them. Surveys and plans
-   are stored as bytes, so they have no padding. */
+/* The same pixels, those under clear ones too, in as few bytes as a reasonable search finds. */
+void gmm_png_encode_tightly(gmm_buffer *out, const gmm_image *image, gmm_pool *pool);
+
+/* gmm_png_encode in parts. Each is a band of whole rows, which is packed without a look at the
+   others: survey every part, plan the file, pack every part by the plan, and join them. Surveys and
+   plans are stored as bytes, so they have no padding. */
 typedef struct {
     int width, height;
     int few_colors, opaque;
@@ -29,6 +32,7 @@ typedef struct {
 typedef struct {
     int width, height;
     int type;
+    int whole_bytes; /* an index takes a byte, however few the colours */
     gmm_palette palette;
 } gmm_png_plan;
 

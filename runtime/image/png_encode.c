@@ -4,13 +4,12 @@
 #include "image/png.h"
 
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
 #include <string.h>
 
 #include "image/deflate.h"
 #include "image/png_filter.h"
+#include "image/png_form.h"
 
-enum { TRUE_COLOR = 2, INDEXED, TRUE_ALPHA = 6 };
 enum {
     STRIPE_BYTES = 256 << 10,
     TRIAL_ROWS = 4,
@@ -42,83 +41,15 @@ typedef struct {
     uint8_t *rows;
 } encoder;
 
-static size_t depth_of(const gmm_png_plan *plan) {
-    size_t depth = 8;
-    while (plan->type == INDEXED && depth > 1 && plan->palette.count <= 1 << depth / 2)
-        depth /= 2;
-    return depth;
-}
-
-static size_t unit_of(const gmm_png_plan *plan) {
-    return plan->type == INDEXED ? 1 : plan->type == TRUE_COLOR ? 3 : 4;
-}
-
-/* It counts the filter byte. */
-static size_t stride_of(const gmm_png_plan *plan) {
-    return (plan->width * unit_of(plan) * depth_of(plan) + 7) / 8 + 1;
-}
-
-static void add_word(gmm_buffer *out, uint32_t value) {
-    value = gmm_big_endian(value);
-    gmm_buffer_add(out, &value, sizeof value);
-}
-
-static size_t open_chunk(gmm_buffer *out, const char *type) {
-    add_word(out, 0);
-    gmm_buffer_add(out, type, 4);
-    return out->size;
-}
-
-static void close_chunk(gmm_buffer *out, size_t start) {
-    uint32_t size = gmm_big_endian((uint32_t)(out->size - start));
-    memcpy(out->data + start - 8, &size, sizeof size);
-    add_word(out, libdeflate_crc32(0, out->data + start - 4, out->size - start + 4));
-}
-
-static void add_chunk(gmm_buffer *out, const char *type, const void *bytes, size_t size) {
-    size_t start = open_chunk(out, type);
-    gmm_buffer_add(out, bytes, size);
-    close_chunk(out, start);
-}
-
-static bool is_opaque(const gmm_image *image) {
-    uint32_t all = UINT32_MAX;
-    for (int y = 0; y < image->height && all >> 24 == 255; y++) {
-        const gmm_pixel *row = gmm_image_at(image, 0, y);
-        for (int x = 0; x < image->width; x++)
-            all &= gmm_pixel_word(row[x]);
-    }
-    return all >> 24 == 255;
-}
-
 static int type_for(bool few_colors, bool opaque) {
-    return few_colors ? INDEXED : opaque ? TRUE_COLOR : TRUE_ALPHA;
-}
-
-static void store_row(const encoder *job, uint8_t *to, size_t y) {
-    size_t width = job->image->width, depth = depth_of(&job->plan);
-    size_t size = stride_of(&job->plan) - 1;
-    const gmm_pixel *pixels = gmm_image_at(job->image, 0, (int)y);
-    const uint8_t *indices = job->indices + y * width;
-    if (job->plan.type == TRUE_COLOR) {
-        for (size_t x = 0; x + 1 < width;
-             x++) /* whole words are faster, and the next covers alpha */
-            memcpy(to + 3 * x, &pixels[x], 4);
-        memcpy(to + 3 * (width - 1), &pixels[width - 1], 3);
-    } else if (depth == 8) {
-        memcpy(to, job->plan.type == INDEXED ? indices : (const void *)pixels, size);
-    } else {
-        memset(to, 0, size);
-        for (size_t x = 0; x < width; x++)
-            to[x * depth / 8] |= indices[x] << (8 - depth - x * depth % 8);
-    }
+    return few_colors ? GMM_PNG_INDEXED : opaque ? GMM_PNG_RGB : GMM_PNG_RGBA;
 }
 
 /* Runs need no zeros before a row, so they can read RGBA where it lies. */
 static const uint8_t *row_in(const encoder *job, strategy how, uint8_t *room, size_t y) {
-    if (how == RUNS && job->plan.type == TRUE_ALPHA)
+    if (how == RUNS && job->plan.type == GMM_PNG_RGBA)
         return (const uint8_t *)gmm_image_at(job->image, 0, (int)y);
-    store_row(job, room, y);
+    gmm_png_store_row(room, &job->plan, job->image, job->indices, y);
     return room;
 }
 
@@ -126,7 +57,7 @@ static const uint8_t *row_in(const encoder *job, strategy how, uint8_t *room, si
    suggests. */
 static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const uint8_t *row,
                        const uint8_t *above, int end) {
-    size_t size = stride_of(&job->plan) - 1, unit = unit_of(&job->plan);
+    size_t size = gmm_png_stride(&job->plan) - 1, unit = gmm_png_unit(&job->plan);
     uint32_t least = GMM_SIMD_CALL(gmm_png_filter)(to + 1, row, above, size, unit, GMM_PNG_SUB);
     to[0] = GMM_PNG_SUB;
     for (int filter = GMM_PNG_UP; least && filter < end; filter++) {
@@ -140,7 +71,8 @@ static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const ui
 }
 
 static void filter_rows(const encoder *job, strategy how, uint8_t *to, size_t first, size_t count) {
-    size_t stride = stride_of(&job->plan), unit = unit_of(&job->plan), room = stride + unit;
+    size_t stride = gmm_png_stride(&job->plan), unit = gmm_png_unit(&job->plan),
+           room = stride + unit;
     uint8_t *lines = gmm_alloc(3, room), *both[] = {lines + unit, lines + room + unit};
     const uint8_t *above =
         first && how != UNFILTERED ? row_in(job, how, both[0], first - 1) : both[0];
@@ -196,7 +128,8 @@ static void add_quickly(gmm_buffer *out, quick_deflater *z, uint8_t *bytes, size
 static void run_trial(void *context, size_t how) {
     encoder *job = context;
     size_t height = job->image->height, rows = GMM_MIN(height, TRIAL_ROWS);
-    size_t least = job->inside ? PART_TRIALS : LEAST_TRIALS, size = rows * stride_of(&job->plan);
+    size_t least = job->inside ? PART_TRIALS : LEAST_TRIALS,
+           size = rows * gmm_png_stride(&job->plan);
     size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, least), height / rows);
     uint8_t *bytes = gmm_realloc(NULL, bands, size);
     for (size_t i = 0; i < bands; i++)
@@ -217,20 +150,20 @@ static void run_trial(void *context, size_t how) {
 static void filter_stripe(void *context, size_t index) {
     const encoder *job = context;
     size_t first = index * job->stripe_rows;
-    filter_rows(job, job->chosen, job->rows + first * stride_of(&job->plan), first,
+    filter_rows(job, job->chosen, job->rows + first * gmm_png_stride(&job->plan), first,
                 GMM_MIN(job->stripe_rows, job->image->height - first));
 }
 
 static bool is_large(const gmm_png_plan *plan) {
-    return plan->height * stride_of(plan) >= FRAME_BYTES;
+    return plan->height * gmm_png_stride(plan) >= FRAME_BYTES;
 }
 
 static bool is_frame(const encoder *job) {
-    return job->plan.type == TRUE_COLOR && job->chosen == ADAPTIVE && is_large(&job->plan);
+    return job->plan.type == GMM_PNG_RGB && job->chosen == ADAPTIVE && is_large(&job->plan);
 }
 
 static void choose_strategy(encoder *job, gmm_pool *pool) {
-    size_t tried = job->plan.type == INDEXED ? 0 : job->quick ? STRATEGIES : RUNS;
+    size_t tried = job->plan.type == GMM_PNG_INDEXED ? 0 : job->quick ? STRATEGIES : RUNS;
     gmm_pool_for(pool, tried, run_trial, job);
     for (strategy how = ADAPTIVE; how < tried; how++)
         if (job->trial_sizes[how] < job->trial_sizes[job->chosen])
@@ -238,7 +171,7 @@ static void choose_strategy(encoder *job, gmm_pool *pool) {
 }
 
 static void add_bands(gmm_buffer *out, const encoder *job) {
-    size_t stride = stride_of(&job->plan);
+    size_t stride = gmm_png_stride(&job->plan);
     size_t height = job->image->height, rows = BAND_BYTES / stride + 1;
     uint8_t *bytes = gmm_realloc(NULL, rows, stride);
     quick_deflater *z = open_quick(job->chosen);
@@ -251,56 +184,13 @@ static void add_bands(gmm_buffer *out, const encoder *job) {
     free(bytes);
 }
 
-/* The deflater needed room for the worst case, and many results may wait to be written. */
-static void shrink(gmm_buffer *out) {
-    out->data = gmm_realloc(out->data, out->capacity = out->size + 1, 1);
-}
-
 static void add_piece(gmm_buffer *out, encoder *job, bool last, gmm_pool *pool) {
-    size_t height = job->image->height, stride = stride_of(&job->plan);
+    size_t height = job->image->height, stride = gmm_png_stride(&job->plan);
     job->stripe_rows = STRIPE_BYTES / stride + 1;
     job->rows = gmm_realloc(NULL, height, stride);
     gmm_pool_for(pool, (height + job->stripe_rows - 1) / job->stripe_rows, filter_stripe, job);
     gmm_deflate_piece(out, job->rows, height * stride, is_frame(job) ? FRAME_LEVEL : LEVEL, last);
     free(job->rows);
-}
-
-static void add_palette(gmm_buffer *out, const gmm_palette *palette) {
-    uint8_t colors[3 * GMM_PALETTE_MAX] = {0}, alphas[GMM_PALETTE_MAX];
-    size_t alpha_count = 0;
-    for (int i = 0; i < palette->count; i++) {
-        memcpy(colors + 3 * i, &palette->colors[i], 3);
-        alphas[i] = palette->colors[i].a;
-        alpha_count = alphas[i] < 255 ? (size_t)i + 1 : alpha_count;
-    }
-    add_chunk(out, "PLTE", colors, 3 * (size_t)palette->count);
-    if (alpha_count)
-        add_chunk(out, "tRNS", alphas, alpha_count);
-}
-
-/* Writes all that comes before the deflated rows. Returns where they start. */
-static size_t open_file(gmm_buffer *out, const gmm_png_plan *plan) {
-    struct {
-        uint32_t width, height;
-        uint8_t depth, type, compression, filter, interlace;
-    } header = {gmm_big_endian(plan->width),
-                gmm_big_endian(plan->height),
-                depth_of(plan),
-                plan->type,
-                0,
-                0,
-                0};
-    gmm_buffer_add(out, GMM_PNG_SIGNATURE, 8);
-    add_chunk(out, "IHDR", &header, 13);
-    if (plan->type == INDEXED)
-        add_palette(out, &plan->palette);
-    return open_chunk(out, "IDAT");
-}
-
-static void close_file(gmm_buffer *out, size_t start) {
-    close_chunk(out, start);
-    add_chunk(out, "IEND", NULL, 0);
-    shrink(out);
 }
 
 void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool) {
@@ -309,13 +199,13 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
                    .indices = gmm_realloc(NULL, gmm_image_area(image), 1)};
     gmm_png_plan *plan = &job.plan;
     bool few_colors = gmm_palette_collect(&plan->palette, image, GMM_PALETTE_MAX, job.indices);
-    plan->type = type_for(few_colors, !few_colors && is_opaque(image));
+    plan->type = type_for(few_colors, !few_colors && gmm_png_is_opaque(image));
     job.quick = unpinned && is_large(plan);
     choose_strategy(&job, pool);
     if (job.chosen == RUNS || (job.quick && is_frame(&job))) {
-        size_t start = open_file(out, plan);
+        size_t start = gmm_png_open_file(out, plan);
         add_bands(out, &job);
-        close_file(out, start);
+        gmm_png_close_file(out, start);
     } else {
         gmm_buffer piece = {0};
         add_piece(&piece, &job, true, pool);
@@ -326,8 +216,8 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
 }
 
 void gmm_png_survey_part(gmm_png_survey *survey, const gmm_image *part) {
-    *survey =
-        (gmm_png_survey){.width = part->width, .height = part->height, .opaque = is_opaque(part)};
+    *survey = (gmm_png_survey){
+        .width = part->width, .height = part->height, .opaque = gmm_png_is_opaque(part)};
     survey->few_colors = gmm_palette_collect(&survey->palette, part, GMM_PALETTE_MAX, NULL);
 }
 
@@ -351,17 +241,17 @@ void gmm_png_pack_part(gmm_buffer *out, const gmm_image *part, const gmm_png_pla
                        bool last) {
     encoder job = {.image = part, .plan = *plan, .inside = true};
     job.indices = gmm_realloc(NULL, gmm_image_area(part), 1);
-    if (plan->type == INDEXED)
+    if (plan->type == GMM_PNG_INDEXED)
         gmm_palette_collect(&job.plan.palette, part, GMM_PALETTE_MAX, job.indices);
     choose_strategy(&job, NULL);
     add_piece(out, &job, last, NULL);
-    shrink(out);
+    gmm_png_shrink(out);
     free(job.indices);
 }
 
 void gmm_png_join_parts(gmm_buffer *out, const gmm_png_plan *plan, const gmm_buffer *packed,
                         size_t count) {
-    size_t start = open_file(out, plan);
+    size_t start = gmm_png_open_file(out, plan);
     gmm_deflate_join(out, packed, count);
-    close_file(out, start);
+    gmm_png_close_file(out, start);
 }

@@ -54,6 +54,43 @@ static void every_image_comes_back_and_threads_change_nothing(void **state) {
     gmm_pool_destroy(pool);
 }
 
+static void turn_grey(const gmm_image *image) {
+    for (gmm_pixel *p = image->pixels; p < image->pixels + gmm_image_area(image); p++)
+        p->r = p->b = p->g;
+}
+
+static void every_image_comes_back_from_a_tight_file(void **state) {
+    static const int COLORS[] = {0, 0, 0, 0, 1, 2, 16, 17, 256, 257};
+    static const int SIZES[][2] = {{1, 1}, {1, 300}, {3, 5}, {67, 41}, {16384, 2}, {333, 320}};
+    uint64_t seed = 4;
+    unsigned types = 0;
+    gmm_pool *pool = gmm_pool_create(3);
+    for (size_t i = 0; i < GMM_COUNT(COLORS) * (GMM_COUNT(SIZES) - 1) + 2; i++) {
+        const int *size = SIZES[i / GMM_COUNT(COLORS)];
+        gmm_image image = {size[0], size[1], GMM_NEW(gmm_pixel, (size_t)size[0] * size[1])};
+        paint(&image, &seed, COLORS[i % GMM_COUNT(COLORS)], i % 2 == 1);
+        if (i % GMM_COUNT(COLORS) / 2 == 1)
+            turn_grey(&image);
+        gmm_buffer tight = {0}, plain = {0};
+        gmm_png_encode_tightly(&tight, &image, pool);
+        gmm_png_encode(&plain, &image, false, NULL);
+        assert_in_range(tight.size, 1, plain.size);
+        types |= 1U << tight.data[25];
+
+        gmm_sprite back;
+        gmm_error err;
+        if (!gmm_png_decode(&back, NULL, tight.data, tight.size, &err))
+            fail_msg("image %zu: %s", i, err.message);
+        assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
+        gmm_sprite_free(&back);
+        free(tight.data);
+        free(plain.data);
+        free(image.pixels);
+    }
+    assert_int_equal(types, 1 << 0 | 1 << 2 | 1 << 3 | 1 << 4 | 1 << 6);
+    gmm_pool_destroy(pool);
+}
+
 enum { MOST_PARTS = 40 };
 
 static gmm_buffer encode_in_parts(const gmm_image *image, int count) {
@@ -171,6 +208,7 @@ static void a_cut_out_photograph_comes_back(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_image_comes_back_and_threads_change_nothing),
+        cmocka_unit_test(every_image_comes_back_from_a_tight_file),
         cmocka_unit_test(an_image_in_parts_comes_back),
         cmocka_unit_test(pieces_join_into_one_stream),
         cmocka_unit_test(one_piece_is_what_libdeflate_writes),

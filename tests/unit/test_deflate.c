@@ -1,0 +1,96 @@
+#include <libdeflate.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "deflate/block.h"
+#include "deflate/tight.h"
+#include "unit.h"
+
+/* zlib is the stricter reader: it refuses a code that is not whole. */
+static void assert_inflates(const gmm_buffer *stream, const uint8_t *bytes, size_t size) {
+    uint8_t *back = gmm_realloc(NULL, size, 1);
+    uLongf made = size;
+    uLong read = stream->size;
+    assert_int_equal(uncompress2(back, &made, stream->data, &read), Z_OK);
+    assert_int_equal(made, size);
+    assert_int_equal(read, stream->size);
+    assert_memory_equal(back, bytes, size);
+    free(back);
+}
+
+/* Noise, runs of a byte and of a pixel, and repeats from as far as just past the window. */
+static uint8_t *make_bytes(size_t size, uint64_t *seed) {
+    uint8_t *bytes = gmm_realloc(NULL, size, 1);
+    double alphabet = 2 + unit_random(seed) * 254;
+    for (size_t at = 0; at < size;) {
+        double kind = unit_random(seed), reach = unit_random(seed);
+        size_t far = GMM_DEFLATE_WINDOW - 1 + (size_t)(unit_random(seed) * 3);
+        size_t back = kind < 0.1   ? 1
+                      : kind < 0.2 ? 4
+                      : kind < 0.3 ? far
+                                   : 1 + (size_t)(kind * reach * 900);
+        for (size_t end = GMM_MIN(size, at + 1 + (size_t)(reach * reach * reach * 900)); at < end;
+             at++)
+            bytes[at] = kind < 0.7 && back <= at
+                            ? bytes[at - back]
+                            : (uint8_t)(unit_random(seed) * unit_random(seed) * alphabet);
+    }
+    return bytes;
+}
+
+static void any_bytes_come_back(void **state) {
+    uint64_t seed = 1;
+    for (size_t size = 1; size < 100000; size += 1 + size / 8) {
+        uint8_t *bytes = make_bytes(size, &seed);
+        gmm_buffer stream = {0};
+        gmm_deflate_tightly(&stream, bytes, size, NULL);
+        assert_inflates(&stream, bytes, size);
+        free(stream.data);
+        free(bytes);
+    }
+}
+
+static void pieces_are_as_tight_as_libdeflate_on_any_threads(void **state) {
+    enum { SIZE = 800000 };
+    uint64_t seed = 2;
+    uint8_t *bytes = make_bytes(SIZE, &seed), *theirs = GMM_NEW(uint8_t, SIZE);
+    gmm_pool *pool = gmm_pool_create(3);
+    gmm_buffer alone = {0}, threaded = {0};
+    gmm_deflate_tightly(&alone, bytes, SIZE, NULL);
+    gmm_deflate_tightly(&threaded, bytes, SIZE, pool);
+    assert_inflates(&alone, bytes, SIZE);
+    assert_int_equal(alone.size, threaded.size);
+    assert_memory_equal(alone.data, threaded.data, alone.size);
+    struct libdeflate_compressor *writer = libdeflate_alloc_compressor(10);
+    assert_in_range(alone.size, 1, libdeflate_zlib_compress(writer, bytes, SIZE, theirs, SIZE));
+    libdeflate_free_compressor(writer);
+    gmm_pool_destroy(pool);
+    free(alone.data);
+    free(threaded.data);
+    free(theirs);
+    free(bytes);
+}
+
+/* Fibonacci's numbers make the deepest tree. */
+static void deep_codes_are_cut_to_a_whole_tree(void **state) {
+    gmm_symbol_counts counts = {{1, 2}};
+    for (int i = 2; i < 40; i++)
+        counts.of[i] = counts.of[i - 1] + counts.of[i - 2];
+    uint8_t lengths[GMM_SYMBOLS];
+    gmm_block_code_lengths(lengths, &counts);
+    uint32_t filled = 0;
+    for (int i = 0; i < GMM_FIRST_DISTANCE; i++) {
+        assert_in_range(lengths[i], counts.of[i] > 0, 15);
+        filled += lengths[i] ? 1U << (15 - lengths[i]) : 0;
+    }
+    assert_int_equal(filled, 1U << 15);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_bytes_come_back),
+        cmocka_unit_test(pieces_are_as_tight_as_libdeflate_on_any_threads),
+        cmocka_unit_test(deep_codes_are_cut_to_a_whole_tree),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
