@@ -6,8 +6,6 @@
 /* MaxRects takes about count squared steps. At effort 1, a layout gets this many. */
 enum { MAXRECTS_STEPS = 3000000, MAXRECTS_TRIALS = 96, SHELF_STEPS = 40000, SHELF_TRIALS = 256 };
 
-typedef enum { TALLEST, TALLEST_LYING, LARGEST, WIDEST, ORDER_COUNT } order;
-
 static int compare(int64_t a, int64_t b, const gmm_cell *first, const gmm_cell *second) {
     return a != b ? (a < b ? 1 : -1) : first->item - second->item;
 }
@@ -28,19 +26,20 @@ static int larger(const void *a, const void *b) {
                    first, second);
 }
 
-static gmm_cell *sorted(const gmm_arrangement *page, const gmm_layout_desc *desc, order by) {
+gmm_cell *gmm_arrange_sorted(const gmm_arrangement *page, const gmm_layout_desc *desc,
+                             gmm_order by) {
     int width = gmm_arrange_room(desc, desc->max_width);
     int height = gmm_arrange_room(desc, desc->max_height);
     gmm_cell *cells = gmm_copy(page->cells, page->count * sizeof *cells);
     for (gmm_cell *cell = cells; desc->rotate && cell < cells + page->count; cell++) {
-        bool wanted = by == TALLEST_LYING ? cell->height > cell->width : cell->turned;
+        bool wanted = by == GMM_TALLEST_LYING ? cell->height > cell->width : cell->turned;
         if (wanted && cell->height <= width && cell->width <= height)
             gmm_cell_turn(cell);
     }
     qsort(cells, page->count, sizeof *cells,
-          by == LARGEST  ? larger
-          : by == WIDEST ? wider
-                         : taller);
+          by == GMM_LARGEST  ? larger
+          : by == GMM_WIDEST ? wider
+                             : taller);
     return cells;
 }
 
@@ -66,7 +65,7 @@ static size_t maxrects_trials(size_t count, const gmm_layout_desc *desc, size_t 
 }
 
 bool gmm_arrange_fit(gmm_arrangement *page, const gmm_layout_desc *desc) {
-    gmm_cell *cells = sorted(page, desc, TALLEST);
+    gmm_cell *cells = gmm_arrange_sorted(page, desc, GMM_TALLEST);
     free(page->cells);
     page->cells = cells;
     int width = gmm_arrange_room(desc, desc->max_width);
@@ -74,67 +73,66 @@ bool gmm_arrange_fit(gmm_arrangement *page, const gmm_layout_desc *desc) {
            (maxrects_trials(page->count, desc, 1) && place(cells, page->count, desc, false, width));
 }
 
-static int page_side(const gmm_layout_desc *desc, int extent) {
+int gmm_arrange_side(const gmm_layout_desc *desc, int extent) {
     int side = extent - desc->gap + 2 * desc->border, power = 1;
     while (power < side)
         power *= 2;
     return desc->power_of_two ? power : side;
 }
 
-static void measure(gmm_arrangement *page, const gmm_layout_desc *desc) {
+void gmm_arrange_measure(gmm_arrangement *page, const gmm_layout_desc *desc) {
     int right = 0, bottom = 0;
     for (const gmm_cell *cell = page->cells; cell < page->cells + page->count; cell++) {
         right = GMM_MAX(right, cell->x + cell->width);
         bottom = GMM_MAX(bottom, cell->y + cell->height);
     }
-    page->width = page_side(desc, right);
-    page->height = page_side(desc, bottom);
+    page->width = gmm_arrange_side(desc, right);
+    page->height = gmm_arrange_side(desc, bottom);
 }
 
-static bool is_smaller(const gmm_arrangement *a, const gmm_arrangement *b) {
+bool gmm_arrange_is_smaller(const gmm_arrangement *a, const gmm_arrangement *b) {
     int64_t saved = (int64_t)b->width * b->height - (int64_t)a->width * a->height;
     return saved ? saved > 0 : a->width + a->height < b->width + b->height;
 }
 
 typedef struct {
     const gmm_layout_desc *desc;
-    gmm_cell *orders[ORDER_COUNT];
+    gmm_cell *orders[GMM_ORDERS];
     size_t count, shelf_trials;
-    int narrowest, widest;
+    gmm_widths widths;
     gmm_arrangement *results; /* without cells where a trial failed */
 } search;
 
-/* Steps of the golden ratio spread any number of trials evenly, starting from the widest. */
-static int trial_width(const search *job, size_t index) {
-    double spread = fmod((double)index * 0.6180339887498949, 1);
-    int width = job->widest - (int)(spread * (job->widest - job->narrowest));
-    const gmm_layout_desc *desc = job->desc;
-    return gmm_arrange_room(desc, page_side(desc, width));
+/* Steps of the golden ratio spread any number of trials evenly. */
+int gmm_arrange_width(const gmm_layout_desc *desc, gmm_widths widths, size_t trial) {
+    double spread = fmod((double)trial * 0.6180339887498949, 1);
+    int width = widths.widest - (int)(spread * (widths.widest - widths.narrowest));
+    return gmm_arrange_room(desc, gmm_arrange_side(desc, width));
 }
 
-static order trial_order(const search *job, size_t trial) {
-    static const order MAXRECTS[] = {TALLEST, TALLEST_LYING, TALLEST, LARGEST, TALLEST, WIDEST};
-    order by = trial < job->shelf_trials ? (trial % 2 ? TALLEST_LYING : TALLEST)
-                                         : MAXRECTS[(trial - job->shelf_trials) % 6];
-    return by == TALLEST_LYING && !job->desc->rotate ? TALLEST : by;
+static gmm_order trial_order(const search *job, size_t trial) {
+    static const gmm_order MAXRECTS[] = {GMM_TALLEST, GMM_TALLEST_LYING, GMM_TALLEST,
+                                         GMM_LARGEST, GMM_TALLEST,       GMM_WIDEST};
+    gmm_order by = trial < job->shelf_trials ? (trial % 2 ? GMM_TALLEST_LYING : GMM_TALLEST)
+                                             : MAXRECTS[(trial - job->shelf_trials) % 6];
+    return by == GMM_TALLEST_LYING && !job->desc->rotate ? GMM_TALLEST : by;
 }
 
 static void run_trial(void *context, size_t trial) {
     const search *job = context;
     bool shelf = trial < job->shelf_trials;
-    int width = trial_width(job, shelf ? trial : trial - job->shelf_trials);
+    int width =
+        gmm_arrange_width(job->desc, job->widths, shelf ? trial : trial - job->shelf_trials);
     gmm_cell *cells = gmm_copy(job->orders[trial_order(job, trial)], job->count * sizeof *cells);
     if (!place(cells, job->count, job->desc, shelf, width)) {
         free(cells);
         return;
     }
     job->results[trial] = (gmm_arrangement){cells, .count = job->count};
-    measure(&job->results[trial], job->desc);
+    gmm_arrange_measure(&job->results[trial], job->desc);
 }
 
-/* Widths from half to one and a half times the side of a square that would hold the cells. */
-static void choose_widths(search *job, const gmm_arrangement *page) {
-    const gmm_layout_desc *desc = job->desc;
+gmm_widths gmm_arrange_widths(const gmm_arrangement *page, const gmm_layout_desc *desc) {
     int64_t area = 0;
     int widest_cell = 0, limit = gmm_arrange_room(desc, desc->max_width);
     for (size_t i = 0; i < page->count; i++) {
@@ -143,8 +141,8 @@ static void choose_widths(search *job, const gmm_arrangement *page) {
     }
     int side = (int)sqrt((double)area);
     int needed = (int)((double)area * 1.02 / gmm_arrange_room(desc, desc->max_height));
-    job->narrowest = GMM_MIN(GMM_MAX(GMM_MAX(side / 2, needed), widest_cell), limit);
-    job->widest = GMM_MIN(GMM_MAX(side, job->narrowest) * 3 / 2, limit);
+    int narrowest = GMM_MIN(GMM_MAX(GMM_MAX(side / 2, needed), widest_cell), limit);
+    return (gmm_widths){narrowest, GMM_MIN(GMM_MAX(side, narrowest) * 3 / 2, limit)};
 }
 
 void gmm_arrange_shrink(gmm_arrangement *page, const gmm_layout_desc *desc, size_t share,
@@ -155,14 +153,14 @@ void gmm_arrange_shrink(gmm_arrangement *page, const gmm_layout_desc *desc, size
     size_t trials = job.shelf_trials + maxrects_trials(page->count, desc, share);
     for (size_t i = 0; i < trials; i++)
         if (!job.orders[trial_order(&job, i)])
-            job.orders[trial_order(&job, i)] = sorted(page, desc, trial_order(&job, i));
-    choose_widths(&job, page);
+            job.orders[trial_order(&job, i)] = gmm_arrange_sorted(page, desc, trial_order(&job, i));
+    job.widths = gmm_arrange_widths(page, desc);
     job.results = GMM_NEW(gmm_arrangement, trials);
     gmm_pool_for(pool, trials, run_trial, &job);
 
-    measure(page, desc);
+    gmm_arrange_measure(page, desc);
     for (gmm_arrangement *result = job.results; result < job.results + trials; result++) {
-        if (result->cells && is_smaller(result, page)) {
+        if (result->cells && gmm_arrange_is_smaller(result, page)) {
             memcpy(page->cells, result->cells, page->count * sizeof(gmm_cell));
             page->width = result->width;
             page->height = result->height;
@@ -170,6 +168,6 @@ void gmm_arrange_shrink(gmm_arrangement *page, const gmm_layout_desc *desc, size
         free(result->cells);
     }
     free(job.results);
-    for (int i = 0; i < ORDER_COUNT; i++)
+    for (int i = 0; i < GMM_ORDERS; i++)
         free(job.orders[i]);
 }

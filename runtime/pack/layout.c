@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "pack/arrange.h"
+#include "pack/tighten.h"
 
 /* Holes are filled on pages that are emptier than this, from a bounded stretch of the queue. */
 enum { FULL_PERCENT = 90, TOP_UP_GROUPS = 2048, TOP_UP_CELLS = 2048 };
@@ -23,6 +23,7 @@ typedef struct {
     GMM_LIST(group) groups;
     size_t done; /* groups before this one have their page */
     GMM_LIST(gmm_arrangement) pages;
+    bool crams; /* what does not fit on a page at once is searched for a way */
 } planner;
 
 static void append_cells(gmm_arrangement *page, const gmm_cell *cells, size_t count) {
@@ -40,7 +41,8 @@ static bool try_groups(const planner *plan, const group *groups, size_t count,
     gmm_arrangement trial = {.cells = GMM_NEW(gmm_cell, cells)};
     for (const group *at = groups; at < groups + count; trial.count += at++->count)
         memcpy(trial.cells + trial.count, plan->cells + at->first, at->count * sizeof(gmm_cell));
-    bool fits = gmm_arrange_fit(&trial, plan->desc);
+    bool fits = gmm_arrange_fit(&trial, plan->desc) ||
+                (plan->crams && gmm_tighten_to_fit(&trial, plan->desc, plan->pool));
     free(fits ? page->cells : trial.cells);
     if (fits)
         *page = trial;
@@ -113,11 +115,13 @@ static void top_up(planner *plan, gmm_arrangement *page) {
 
 /* The steps are coarse so that a small edit seldom moves a sprite to another page. */
 static void fill_page(planner *plan) {
-    static const int PERCENTS[] = {100, 96, 93, 90, 85, 80, 70, 60, 45, 30, 0};
+    static const int COARSE[] = {100, 96, 93, 90, 85, 80, 70, 60, 45, 30, 0};
+    static const int FINE[] = {100, 99, 98, 97, 96, 93, 90, 85, 80, 70, 60, 45, 30, 0};
+    const int *percents = plan->crams ? FINE : COARSE;
     gmm_arrangement page = {0};
     size_t taken = 0, step = 0, waiting = plan->groups.count - plan->done;
     for (; !page.cells; step++) {
-        size_t count = groups_within(plan, PERCENTS[step]);
+        size_t count = groups_within(plan, percents[step]);
         if (count == taken || (step == 0 && count < waiting))
             continue;
         taken = count;
@@ -137,8 +141,13 @@ static void shrink_page(void *context, size_t index) {
     gmm_arrange_shrink(&plan->pages.items[index], plan->desc, plan->pages.count, plan->pool);
 }
 
-void gmm_layout(gmm_layout_spot *spots, const gmm_layout_item *items, size_t count,
-                const gmm_layout_desc *desc, gmm_pool *pool) {
+static void tighten_page(void *context, size_t index) {
+    planner *plan = context;
+    gmm_tighten(&plan->pages.items[index], plan->desc, plan->pool);
+}
+
+static planner plan_pages(const gmm_layout_item *items, size_t count, const gmm_layout_desc *desc,
+                          bool crams, gmm_pool *pool) {
     planner plan = {desc, pool, gmm_arrange_room(desc, desc->max_width),
                     gmm_arrange_room(desc, desc->max_height), .cells = GMM_NEW(gmm_cell, count)};
     for (size_t i = 0, first = 0; i < count; i++) {
@@ -155,10 +164,49 @@ void gmm_layout(gmm_layout_spot *spots, const gmm_layout_item *items, size_t cou
     }
     if (plan.groups.count)
         qsort(plan.groups.items, plan.groups.count, sizeof(group), bulkier);
+    plan.crams = crams;
     while (plan.done < plan.groups.count)
         fill_page(&plan);
     gmm_pool_for(pool, plan.pages.count, shrink_page, &plan);
+    if (desc->optimize)
+        gmm_pool_for(pool, plan.pages.count, tighten_page, &plan);
+    return plan;
+}
 
+static void free_plan(planner *plan) {
+    for (size_t i = 0; i < plan->pages.count; i++)
+        free(plan->pages.items[i].cells);
+    free(plan->pages.items);
+    free(plan->groups.items);
+    free(plan->cells);
+}
+
+static int64_t area_of(const planner *plan) {
+    int64_t area = 0;
+    for (size_t i = 0; i < plan->pages.count; i++)
+        area += (int64_t)plan->pages.items[i].width * plan->pages.items[i].height;
+    return area;
+}
+
+/* Pages shrink to what they hold, so fuller ones gain only by saving a page, or by letting the last
+   drop to a lower power of two. */
+static bool may_gain_by_cramming(const planner *plan) {
+    int64_t area = 0, others = (int64_t)plan->pages.count - 1;
+    for (size_t i = 0; i < plan->groups.count; i++)
+        area += plan->groups.items[i].area;
+    return others > 0 && (plan->desc->power_of_two || area <= others * plan->width * plan->height);
+}
+
+void gmm_layout(gmm_layout_spot *spots, const gmm_layout_item *items, size_t count,
+                const gmm_layout_desc *desc, gmm_pool *pool) {
+    planner plan = plan_pages(items, count, desc, false, pool);
+    if (desc->optimize && may_gain_by_cramming(&plan)) {
+        planner crammed = plan_pages(items, count, desc, true, pool);
+        bool better =
+            crammed.pages.count <= plan.pages.count && area_of(&crammed) <= area_of(&plan);
+        free_plan(better ? &plan : &crammed);
+        plan = better ? crammed : plan;
+    }
     for (size_t i = 0; i < plan.pages.count; i++) {
         const gmm_arrangement *page = &plan.pages.items[i];
         for (const gmm_cell *cell = page->cells; cell < page->cells + page->count; cell++)
@@ -168,9 +216,6 @@ void gmm_layout(gmm_layout_spot *spots, const gmm_layout_item *items, size_t cou
                                                   .turned = cell->turned,
                                                   .page_width = page->width,
                                                   .page_height = page->height};
-        free(page->cells);
     }
-    free(plan.pages.items);
-    free(plan.groups.items);
-    free(plan.cells);
+    free_plan(&plan);
 }

@@ -14,8 +14,9 @@ typedef struct {
     int max_width, max_height; /* powers of two themselves, if power_of_two */
     int gap, border;           /* pixels between rectangles, and round the page */
     int rotate, power_of_two;
-    int method; /* a gmm_pack_method */
-    int effort; /* from 1; the number of arrangements tried grows with it */
+    int method;   /* a gmm_pack_method */
+    int effort;   /* from 1; the number of arrangements tried grows with it */
+    int optimize; /* search for tighter pages, and fewer */
 } gmm_layout_desc;
 
 /* Neighbours with the same group share a page, unless no page can hold them all. */

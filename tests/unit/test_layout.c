@@ -47,6 +47,20 @@ static gmm_layout_desc random_desc(uint64_t *seed) {
     return desc;
 }
 
+static int fill_randomly(gmm_layout_item *items, int most, const gmm_layout_desc *desc,
+                         uint64_t *seed) {
+    int count = between(seed, 1, most), group = 0;
+    for (int i = 0; i < count; i++) {
+        int part = between(seed, 0, 9) ? 4 : 1;
+        int width = between(seed, 1, (desc->max_width - 2 * desc->border) / part);
+        int height = between(seed, 1, (desc->max_height - 2 * desc->border) / part);
+        group += between(seed, 0, 1);
+        items[i] = desc->rotate && between(seed, 0, 1) ? (gmm_layout_item){height, width, group}
+                                                       : (gmm_layout_item){width, height, group};
+    }
+    return count;
+}
+
 static void any_layout_is_valid_and_the_same_on_any_threads(void **state) {
     gmm_pool *pool = gmm_pool_create(3);
     uint64_t seed = 1;
@@ -54,22 +68,65 @@ static void any_layout_is_valid_and_the_same_on_any_threads(void **state) {
         gmm_layout_desc desc = random_desc(&seed);
         gmm_layout_item items[MOST];
         gmm_layout_spot spots[MOST], again[MOST];
-        int count = between(&seed, 1, round % 10 ? 40 : MOST), group = 0;
-        for (int i = 0; i < count; i++) {
-            int part = between(&seed, 0, 9) ? 4 : 1;
-            int width = between(&seed, 1, (desc.max_width - 2 * desc.border) / part);
-            int height = between(&seed, 1, (desc.max_height - 2 * desc.border) / part);
-            group += between(&seed, 0, 1);
-            items[i] = desc.rotate && between(&seed, 0, 1)
-                           ? (gmm_layout_item){height, width, group}
-                           : (gmm_layout_item){width, height, group};
-        }
+        int count = fill_randomly(items, round % 10 ? 40 : MOST, &desc, &seed);
         gmm_layout(spots, items, count, &desc, pool);
         assert_valid(items, spots, count, &desc);
         gmm_layout(again, items, count, &desc, NULL);
         assert_memory_equal(spots, again, count * sizeof *spots);
     }
     gmm_pool_destroy(pool);
+}
+
+static int area_of_pages(const gmm_layout_spot *spots, int count) {
+    int areas[MOST] = {0}, sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += areas[spots[i].page] ? 0 : spots[i].page_width * spots[i].page_height;
+        areas[spots[i].page] = 1;
+    }
+    return sum;
+}
+
+static void an_optimized_layout_is_valid_and_never_larger(void **state) {
+    enum { ROUNDS = 30 };
+    gmm_pool *pool = gmm_pool_create(3);
+    uint64_t seed = 3;
+    int smaller = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        gmm_layout_desc desc = random_desc(&seed);
+        gmm_layout_item items[MOST];
+        gmm_layout_spot usual[MOST], spots[MOST], again[MOST];
+        int count = fill_randomly(items, round % 10 ? 14 : 40, &desc, &seed);
+        gmm_layout(usual, items, count, &desc, NULL);
+        desc.optimize = true;
+        gmm_layout(spots, items, count, &desc, pool);
+        assert_valid(items, spots, count, &desc);
+        gmm_layout(again, items, count, &desc, NULL);
+        assert_memory_equal(spots, again, count * sizeof *spots);
+        assert_in_range(area_of_pages(spots, count), 1, area_of_pages(usual, count));
+        smaller += area_of_pages(spots, count) < area_of_pages(usual, count);
+    }
+    assert_true(smaller > ROUNDS / 4);
+    gmm_pool_destroy(pool);
+}
+
+static void optimizing_saves_a_page(void **state) {
+    enum { SIDE = 256, FULL = SIDE * SIDE * 97 / 100 };
+    uint64_t seed = 4;
+    gmm_layout_desc desc = {SIDE, SIDE, .power_of_two = true, .effort = 1};
+    gmm_layout_item items[MOST];
+    gmm_layout_spot spots[MOST];
+    int count = 0;
+    for (int area = 0; area < FULL; count++) {
+        items[count] = (gmm_layout_item){between(&seed, 8, 40), between(&seed, 8, 40), count};
+        area += items[count].width * items[count].height;
+    }
+    count--;
+    gmm_layout(spots, items, count, &desc, NULL);
+    assert_true(area_of_pages(spots, count) > SIDE * SIDE);
+    desc.optimize = true;
+    gmm_layout(spots, items, count, &desc, NULL);
+    assert_valid(items, spots, count, &desc);
+    assert_int_equal(area_of_pages(spots, count), SIDE * SIDE);
 }
 
 static void a_group_that_fits_stays_on_one_page(void **state) {
@@ -118,6 +175,8 @@ static void a_mixed_set_covers_most_of_its_page(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_layout_is_valid_and_the_same_on_any_threads),
+        cmocka_unit_test(an_optimized_layout_is_valid_and_never_larger),
+        cmocka_unit_test(optimizing_saves_a_page),
         cmocka_unit_test(a_group_that_fits_stays_on_one_page),
         cmocka_unit_test(small_items_fill_the_holes_beside_large_ones),
         cmocka_unit_test(a_mixed_set_covers_most_of_its_page),
