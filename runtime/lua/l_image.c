@@ -20,11 +20,25 @@ static bool run_png(const gmm_call *call, gmm_value *out, gmm_error *err) {
     return true;
 }
 
+static bool run_tight_png(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_acquire_sprite(call, 0, err);
+    if (!src)
+        return false;
+    gmm_image image = gmm_sprite_layer(src, 0);
+    gmm_png_encode_tightly(&out->bytes, &image, call->pool);
+    gmm_step_discard(call->input_steps[0]);
+    return true;
+}
+
 static int l_png(lua_State *L) {
+    static const gmm_kernel TIGHT = {"optimized png", run_tight_png, .bytes = true, .streams = true,
+                                     .costly = true};
     static const gmm_kernel PNG = {"png", run_png, .bytes = true, .streams = true};
     static const gmm_kernel FRAME = {"png", run_png, .bytes = true, .streams = true,
                                      .fleeting = true};
     bool unpinned = gmm_step_unpinned(gmm_check_image(L, 1));
+    if (lua_toboolean(L, 2))
+        return gmm_push_unary(L, &TIGHT, NULL, 0);
     if (!unpinned && gmm_push_page_png(L, gmm_check_step(L, 1)))
         return 1;
     return gmm_push_unary(L, unpinned ? &FRAME : &PNG, &unpinned, sizeof unpinned);

@@ -64,14 +64,15 @@ static int l_sixel(lua_State *L) {
 static bool run_webp(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_image image;
     return gmm_call_image(call, 0, &image, err) &&
-           gmm_webp_encode(&out->bytes, &image, *(const int *)call->options, err);
+           gmm_webp_encode(&out->bytes, &image, *(const gmm_webp_desc *)call->options, err);
 }
 
 static int l_webp(lua_State *L) {
     static const gmm_kernel WEBP = {"webp",           run_webp,        .bytes = true,
                                     .unpinned = true, .travels = true, .costly = true};
-    int quality = (int)luaL_optinteger(L, 2, GMM_WEBP_LOSSLESS);
-    return gmm_push_unary(L, &WEBP, &quality, sizeof quality);
+    gmm_webp_desc desc = {(int)luaL_optinteger(L, 2, GMM_WEBP_LOSSLESS), lua_toboolean(L, 3),
+                          lua_toboolean(L, 4)};
+    return gmm_push_unary(L, &WEBP, &desc, sizeof desc);
 }
 
 typedef struct {

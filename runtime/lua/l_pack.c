@@ -150,6 +150,7 @@ static int l_layout(lua_State *L) {
                                        GMM_FIELD(D, power_of_two),
                                        GMM_CHOICE_FIELD(D, method, METHODS),
                                        GMM_BOUNDED_FIELD(D, effort, 1, 100),
+                                       GMM_FIELD(D, optimize),
                                        {0}};
     enum { FRAMES = 1, GROUPS, OPTIONS };
     size_t count = gmm_check_list(L, FRAMES, "the frames", 0, SIZE_MAX);

@@ -5,6 +5,13 @@
 
 enum { GMM_WEBP_LOSSLESS = -1 };
 
-/* Appends a WebP of a quality from 0 to 100, or GMM_WEBP_LOSSLESS. Alpha is always exact, and the
-   colour under clear pixels is kept. */
-bool gmm_webp_encode(gmm_buffer *out, const gmm_image *image, int quality, gmm_error *err);
+/* Hashed as bytes, so it has no padding. */
+typedef struct {
+    int quality;  /* from 0 to 100, or GMM_WEBP_LOSSLESS */
+    int optimize; /* take several times as long, for a few percent */
+    int spread;   /* clear pixels take their colour from the visible ones; see image/spread.h */
+} gmm_webp_desc;
+
+/* Appends a WebP. Alpha is always exact, and unless spread, the colour under clear pixels is kept.
+ */
+bool gmm_webp_encode(gmm_buffer *out, const gmm_image *image, gmm_webp_desc desc, gmm_error *err);

@@ -29,6 +29,7 @@ local waiting = require("engine.waiting")
 ---@field step gmm.Bytes the file's bytes
 ---@field made? boolean gmm composed its bytes, so it is no copy of a source
 ---@field page? boolean it is a picture of an atlas or a like bundle
+---@field bundle? string the name of the nearest bundle round it that is written whole
 
 ---@alias gmm.Declaration { path: string, content: gmm.Content, origin: string }
 
@@ -38,6 +39,7 @@ local declared = {} ---@type gmm.Declaration[]
 local outputs = {
   declared = declared,
   deferred = {}, ---@type function[] what `once` has put off
+  budgets = {}, ---@type gmm.Budget[]
   warnings = {}, ---@type string[]
   shown = {}, ---@type table<string, boolean> warnings that an earlier run of this command printed
   waiting = {}, ---@type string[] the outputs that wait
@@ -45,8 +47,9 @@ local outputs = {
   --- Called once the files are made, to warn of what only their steps could find.
   afterwards = {}, ---@type function[]
   --- How an image becomes a file, by the file's ending.
-  ---@type table<string, fun(image: gmm.Image): gmm.Bytes>
-  encoders = { png = native_image.png, webp = media.webp },
+  encoders = {}, ---@type table<string, fun(image: gmm.Image): gmm.Bytes>
+  --- Whether the build was given --optimize.
+  optimize = false,
   --- And how a set does.
   films = {}, ---@type table<string, fun(set: gmm.Set): gmm.Content>
   --- False where another run gives the warnings, so that checks which only warn may be left out.
@@ -54,6 +57,30 @@ local outputs = {
   --- True once the pipeline's script has ended. What runs after that depends on which outputs are wanted.
   all_declared = false,
 }
+
+local chosen = setmetatable({}, { __mode = "k" }) ---@type table<gmm.Image, boolean>
+
+--- A setting of `optimize`, or without one, the build's.
+---@param own? boolean
+---@return boolean
+function outputs.optimizes(own)
+  return own or own == nil and outputs.optimize
+end
+
+--- Says whether an image's files are optimized, whatever the build was given.
+---@param image gmm.Image
+---@param optimize boolean
+function outputs.set_optimize(image, optimize)
+  chosen[image] = optimize
+end
+
+function outputs.encoders.png(image)
+  return native_image.png(image, outputs.optimizes(chosen[image]))
+end
+
+function outputs.encoders.webp(image)
+  return media.webp(image, nil, outputs.optimizes(chosen[image]))
+end
 
 --- Shows a warning now, and again whenever a build finds nothing changed.
 ---@param message string
@@ -253,7 +280,7 @@ local function expand_all(declarations, globs, pinning)
   ---@param origin string
   ---@param only string[]?
   ---@param pinned any the bundle round it that has pins of its own
-  ---@param bound boolean? whether a bundle round it is written whole
+  ---@param bound string? the nearest bundle round it that is written whole
   local function expand(node, origin, only, pinned, bound)
     if only and not is_picked(node, only) then
       return
@@ -265,7 +292,7 @@ local function expand_all(declarations, globs, pinning)
         content:prepare()
       end
       for _, member in ipairs(node.members) do
-        expand(member, origin, not whole and only or nil, pinned or content.pins and content, bound or whole)
+        expand(member, origin, not whole and only or nil, pinned or content.pins and content, whole and name or bound)
       end
       for i = whole and #outputs.waiting > waited and #files or 0, first, -1 do
         files[i] = nil
@@ -287,8 +314,8 @@ local function expand_all(declarations, globs, pinning)
       local source, file = outputs.encode(name, content)
       step.start(file)
       local page = bound and outputs.encoders[path.ending(name)] and true or nil
-      files[#files + 1] = { path = name, origin = origin, source = source, step = file, page = page }
-      files[#files].made = bound or bytes.of(source) ~= file
+      files[#files + 1] = { path = name, origin = origin, source = source, step = file, page = page, bundle = bound }
+      files[#files].made = bound ~= nil or bytes.of(source) ~= file
       taken[name:lower()] = files[#files]
       pins[name] = { source = source, content = content, bundle = pinned or nil }
     end
@@ -324,7 +351,7 @@ end
 --- Drops all declarations, for a pipeline that is about to run again.
 function outputs.forget()
   declared = {}
-  outputs.declared, outputs.deferred, outputs.afterwards = declared, {}, {}
+  outputs.declared, outputs.deferred, outputs.afterwards, outputs.budgets = declared, {}, {}, {}
   outputs.all_declared = false
 end
 

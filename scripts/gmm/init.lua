@@ -13,6 +13,7 @@ local step = require("native.step")
 local waiting = require("engine.waiting")
 
 ---@class gmm
+---@field budget fun(options: gmm.BudgetOptions)
 ---@field contact_sheet fun(set: gmm.Set|table, options?: gmm.SheetOptions): gmm.Image
 ---@field font gmm.font
 ---@field gen gmm.gen

@@ -86,6 +86,18 @@ local function shard(text, flag)
   return { index = check.integer(tonumber(index), "the shard", 1, count), count = count }
 end
 
+--- Parses "8MB" or "ui=8MB".
+---@param text string
+---@param flag string
+---@param earlier? gmm.Budget[]
+---@return gmm.Budget[]
+local function budget(text, flag, earlier)
+  local list, name, size = earlier or {}, text:match("^(.+)=([^=]*)$")
+  local kind = flag == "--budget" and "bytes" or "gpu"
+  table.insert(list, { of = name, kind = kind, limit = require("engine.sizes").parse(size or text, flag) })
+  return list
+end
+
 ---@type gmm.Flag[]
 arguments.BUILDING = {
   { "-j --jobs", "threads to use (default: one a core)", value = "N", parse = arguments.integer(1, 256) },
@@ -97,6 +109,15 @@ arguments.BUILDING = {
   { "--spend", "allow the network, and up to so many paid calls", value = "N", parse = arguments.integer(0, 100000) },
   arguments.ALLOW_READ,
   { "--allow-run", "let the pipeline run other programs, with gmm.run" },
+  { "--optimize", "take longer, for smaller pictures and tighter atlases" },
+  { "--report", "list the bytes and GPU memory that each atlas and folder costs" },
+  {
+    "--budget",
+    "fail if the outputs, or those of NAME, are larger; may be repeated",
+    value = "[NAME=]SIZE",
+    parse = budget,
+  },
+  { "--gpu-budget", "the same for GPU memory", value = "[NAME=]SIZE", parse = budget },
   { "--explain", "say why each step ran" },
   { "--json", "print the result as one JSON object" },
 }

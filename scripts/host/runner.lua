@@ -177,6 +177,9 @@ local function attempt(args, command, plan, repeating, paying, shown)
   elseif store and store:changed() then
     check.fail("interrupted") -- the script may have caught the first such error
   end
+  if job.costs then
+    job.report = require("host.costs").settle(job.report, job.costs, args.report)
+  end
   local depfile = args.depfile and require("host.depfile")
   local committed, written, removed = pcall(folder.commit, hiding, job.files, depfile and function()
     depfile.check(args, session, plan, names)

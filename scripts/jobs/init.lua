@@ -27,6 +27,7 @@ local waiting = require("engine.waiting")
 ---@field report? table<string, any> what the command's run returned
 ---@field pending? gmm.Pending
 ---@field pins? table<string, gmm.Pin>
+---@field costs? gmm.Costs if there is a budget, or --report
 
 ---@class gmm.job
 local job = {}
@@ -46,6 +47,20 @@ function job.configure(request)
   local text = request.trying or file and files.exists(file) and files.read_text(file) or nil
   edits.use(edits.parse(text, name), name or "")
   params.configure(request.args.define or {})
+  outputs.optimize = request.args.optimize or false
+end
+
+---@param args table<string, any>
+---@param produced gmm.OutputFile[]
+---@param partial boolean
+---@return gmm.Costs?
+local function costs_of(args, produced, partial)
+  local budgets = {}
+  for _, list in ipairs({ outputs.budgets, args.budget or {}, args.gpu_budget or {} }) do
+    table.move(list, 1, #list, #budgets + 1, budgets)
+  end
+  local wanted = (budgets[1] or args.report) and not args.shard
+  return wanted and require("ops.costs").count(produced, budgets, partial) or nil
 end
 
 ---@param request gmm.JobRequest
@@ -73,7 +88,15 @@ function job.run(request)
     outputs.warn(('%s: no rig is called "%s" any more; its edits are kept'):format(edits.file, name))
   end
   local made = request.pins and pins.of(pinned, request.pins) or {}
-  return { files = produced, warnings = outputs.warnings, report = report, pins = made, pending = pending }
+  local costs = not request.pins and costs_of(request.args, produced, (only or pending) ~= nil) or nil
+  return {
+    files = produced,
+    warnings = outputs.warnings,
+    report = report,
+    pins = made,
+    pending = pending,
+    costs = costs,
+  }
 end
 
 --- The run's warnings, now that its files are made.

@@ -5,8 +5,9 @@ local image = {}
 
 --- The bytes of a PNG of the first layer.
 ---@param source gmm.Image
+---@param optimize? boolean
 ---@return gmm.Bytes
-function image.png(source) end
+function image.png(source, optimize) end
 
 ---@param width integer
 ---@param height integer

@@ -15,8 +15,10 @@ function media.sixel(source) end
 
 ---@param source gmm.Image
 ---@param quality? integer lossless without one
+---@param optimize? boolean
+---@param spread? boolean recolour clear pixels, so that a lossy encoder mixes no other colour into an edge
 ---@return gmm.Bytes
-function media.webp(source, quality) end
+function media.webp(source, quality, optimize, spread) end
 
 ---@param frames gmm.Image[]
 ---@param delays integer[] in hundredths of a second

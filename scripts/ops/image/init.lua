@@ -348,7 +348,16 @@ end
 ---@param options? gmm.WebpOptions
 ---@return gmm.Bytes
 function image.webp(subject, options)
-  return media.webp(subject, OPTIONS.webp:read(options).quality)
+  local how = OPTIONS.webp:read(options)
+  return media.webp(subject, how.quality, outputs.optimizes(how.optimize))
+end
+
+--- The bytes of a PNG of the first layer.
+---@param subject gmm.Image
+---@param options? gmm.PngOptions
+---@return gmm.Bytes
+function image.png(subject, options)
+  return native.png(subject, outputs.optimizes(OPTIONS.png:read(options).optimize))
 end
 
 --- A hash of the pixels of every layer.
@@ -369,6 +378,7 @@ Image.index_colors = image.index_colors
 Image.layer = image.layer
 Image.outline = image.outline
 Image.pad = image.pad
+Image.png = image.png
 Image.quantize = image.quantize
 Image.resize = image.resize
 Image.slice = image.slice

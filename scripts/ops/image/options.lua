@@ -89,8 +89,20 @@ options.quantize = schema.new({
   dither = options.dither("true, or a strength from 0 to 1"),
 }, "gmm.QuantizeOptions")
 
+--- Without a default, it follows the build's --optimize, and so needs no flag of its own.
+---@param help string
+---@return gmm.Option
+function options.optimize(help)
+  return option.boolean(nil, { help = help, auto = "with --optimize", flag = false })
+end
+
+options.png = schema.new({
+  optimize = options.optimize("take longer, for a smaller file"),
+}, "gmm.PngOptions")
+
 options.webp = schema.new({
   quality = option.integer(nil, { min = 0, max = 100, help = "makes the colours lossy", auto = "lossless" }),
+  optimize = options.optimize("take longer, for a smaller file"),
 }, "gmm.WebpOptions")
 
 options.tint = schema.new({

@@ -2,6 +2,8 @@
 
 local IMAGE_FORMATS = require("ops.pack.image_formats")
 local Layout = require("ops.pack.layout")
+local costs = require("ops.costs")
+local gpu_bytes = require("ops.pack.gpu_bytes")
 local native = require("native.texture")
 local overlay = require("engine.overlay")
 
@@ -64,6 +66,9 @@ function Edition:add_pages(base, files)
     files[file] = files[file]
       or format.encode and format.encode(page, layer, self.settings, self:kind_of(named))
       or page.images[layer]
+    local held_as = format.block and self.settings.image_format or "png"
+    local mipmaps = named ~= "stamp" and self.settings.mipmaps
+    costs.note_gpu(files[file], gpu_bytes(held_as, page.width, page.height, mipmaps, self.settings.astc_block))
   end
   for i, page in ipairs(self.pages) do
     for layer in pairs(page.images) do

@@ -5,10 +5,12 @@ local Layout = require("ops.pack.layout")
 local check = require("engine.check")
 local export = require("ops.export")
 local names = require("ops.pack.names")
+local outputs = require("engine.outputs")
 local pivot = require("ops.image.pivot")
 local plans_of = require("ops.pack.plans")
 local read_options = require("ops.pack.settings")
 local sprites = require("engine.set")
+local step = require("native.step")
 local varies = require("ops.pins").varies
 
 ---@class gmm.Atlas: gmm.Bundle
@@ -59,6 +61,11 @@ function Atlas:files(base)
       end
     end
   end
+  for _, content in pairs(files) do
+    if step.is_image(content) then
+      outputs.set_optimize(content --[[@as gmm.Image]], self.settings.optimize)
+    end
+  end
   return files
 end
 
@@ -102,6 +109,7 @@ end
 return function(parts, options)
   local settings = read_options(options)
   settings.pivot = settings.pivot and pivot.fractions(settings.pivot)
+  settings.optimize = outputs.optimizes(settings.optimize)
   settings.exporters = export.find(settings.formats)
   settings.turn = settings.rotate and export.turn(settings.exporters) or 0
   local plans = plans_of(settings)

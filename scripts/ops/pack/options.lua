@@ -64,6 +64,11 @@ local options = schema.new({
     help = "the pages' format, or several for one layout: " .. table.concat(image_format.choices, ", "),
     value = "F,...",
   }),
+  webp_quality = option.integer(
+    nil,
+    { min = 0, max = 100, help = "makes webp pages' colours lossy", auto = "lossless" }
+  ),
+  optimize = IMAGE.optimize("take longer, for a tighter layout and smaller pages"),
   astc_block = option.integer(4, { min = 4, max = 12, unit = "pixels", help = "a block's side: 4, 5, 6, 8, 10 or 12" }),
   texture_quality = option.choice("medium", {
     choices = { "fast", "medium", "thorough" },

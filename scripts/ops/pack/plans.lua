@@ -57,6 +57,7 @@ end
 ---@return gmm.pack.Plan[]
 return function(settings)
   local plans, first = {}, {} ---@type gmm.pack.Plan[], table<string, gmm.pack.Plan>
+  local has_webp_pages = false
   for _, exporter in ipairs(settings.exporters) do
     local read = formats_read(exporter, settings.image_formats)
     if not read[1] then
@@ -70,7 +71,11 @@ return function(settings)
       local plan = { exporter = exporter, settings = own, mark = read[2] and exporter.separator .. format or "" }
       plans[#plans + 1], first[format] = plan, first[format] or plan
       check_shared(first[format], plan)
+      has_webp_pages = has_webp_pages or format == "webp" and exporter.pages ~= false
     end
+  end
+  if settings.webp_quality and first.webp and not has_webp_pages then
+    check.fail("the %s format writes no atlas pages, and only those take webp_quality", first.webp.exporter.name)
   end
   for _, format in ipairs(settings.image_formats) do
     if not first[format] then

@@ -57,6 +57,19 @@ local function read_image_formats(settings)
   settings.image_format, settings.align = settings.image_formats[1], alignment(settings)
 end
 
+--- Lossy WebP shares colour among 2x2 pixels, and smooths across its blocks. This much keeps neighbours apart.
+local LOSSY_PADDING = 6
+
+---@param settings gmm.PackSettings
+local function allow_for_loss(settings)
+  if not table.concat(settings.image_formats, " "):find("webp") then
+    check.fail("webp_quality needs webp pages; set the image format to webp")
+  elseif settings.premultiply then
+    check.fail("lossy webp pages cannot be premultiplied: their clear pixels would glow")
+  end
+  settings.padding = math.max(settings.padding, LOSSY_PADDING)
+end
+
 ---@param given? gmm.PackOptions
 ---@return gmm.PackSettings
 return function(given)
@@ -78,5 +91,8 @@ return function(given)
     check.fail("dither needs colors, the size of the palette")
   end
   read_image_formats(settings)
+  if settings.webp_quality then
+    allow_for_loss(settings)
+  end
   return settings
 end

@@ -34,6 +34,7 @@ return function(fuzz, gmm)
   call("pixels", a.pixels, layered, "normal")
   call("compare", image.compare, a, a:flip(), { tolerance = 2 })
   call("webp", image.webp, a, { quality = 50 })
+  call("png", image.png, a, { optimize = true })
   call("compose", image.compose, a, { { b, 1, 1 }, { b, -1, 6 } }, "label")
   local gif = call("gif", image.gif, { a, a:flip() }, { delay = { 50, 70 }, dither = true, tolerance = 2 })
   call("gif", image.gif, set, { animation = "walk", fps = 8 })
@@ -79,6 +80,9 @@ return function(fuzz, gmm)
     local options = { formats = { format }, max_size = { 64, 64 }, padding = 1, pivot = { 0.5, 1 }, scales = { 1, 2 } }
     library("engine.outputs").expand_one("a", call("pack", gmm.pack, flat, options))
   end
+  local small = { optimize = true, image_format = { "png", "webp" }, webp_quality = 50 }
+  library("engine.outputs").expand_one("a", call("pack", gmm.pack, { a = a, b = b }, small))
+  call("budget", gmm.budget, { bytes = "1.5 GiB", gpu = 1e9, of = "**" })
   call("pack", gmm.pack, { set, b = b }, { rotate = true, extrude = 1, borders = { b = { 0, 0, 1, 1 } }, colors = 8 })
 
   picture.is_film(gif)
