@@ -149,6 +149,18 @@ function catalog.discover(enough)
   return problems
 end
 
+--- Does the first so many pieces of the pipeline's put-off work.
+---@param effort integer
+---@return { problems: string[], more: boolean }
+function catalog.work(effort)
+  local tried = 0
+  local problems = catalog.discover(function()
+    tried = tried + 1
+    return tried > effort
+  end)
+  return { problems = problems, more = tried > effort }
+end
+
 --- The items so far, in the order they were made. Call `discover` first for all of them.
 ---@param kind? string
 ---@return gmm.CatalogItem[]

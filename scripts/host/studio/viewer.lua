@@ -162,7 +162,7 @@ function Viewer:examine(trial, effort)
   local deadline, more = host.seconds() + TRIAL_SECONDS, not trial.quick
   while more and (effort and done < effort or not effort and not problems[1] and host.seconds() < deadline) do
     done = done + 1
-    local found = session:call("jobs.studio.preview", "work", done)
+    local found = session:call("engine.catalog", "work", done)
     more = found.more
     table.move(found.problems, 1, #found.problems, #problems + 1, problems)
   end

@@ -7,7 +7,6 @@ local controls = require("jobs.studio.controls")
 local json = require("native.json")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
-local preview = require("jobs.studio.preview")
 local sprites = require("engine.set")
 local step = require("native.step")
 local waiting = require("engine.waiting")
@@ -81,7 +80,7 @@ end
 ---@param args { effort?: integer, only_if_whole?: boolean }
 ---@return table
 function gallery.list(args)
-  local more = preview.work(check.integer(args.effort or 0, "effort", 0, 1 << 30)).more
+  local more = catalog.work(check.integer(args.effort or 0, "effort", 0, 1 << 30)).more
   if args.only_if_whole and more then
     return { more = true }
   end

@@ -1,6 +1,5 @@
 --- The sandbox's side of the studio: runs the pipeline, makes nothing, and then answers the views' calls.
 
-local catalog = require("engine.catalog")
 local edits = require("engine.edits")
 local job = require("jobs")
 local json = require("native.json")
@@ -75,18 +74,6 @@ function preview.call(request)
   reply = without_images(reply, found)
   local pixels, failure = pictures(found)
   return { json = json.encode(reply), pixels = pixels, failure = failure }
-end
-
---- Does the first so many pieces of the pipeline's put-off work.
----@param effort integer
----@return { problems: string[], more: boolean }
-function preview.work(effort)
-  local tried = 0
-  local problems = catalog.discover(function()
-    tried = tried + 1
-    return tried > effort
-  end)
-  return { problems = problems, more = tried > effort }
 end
 
 return preview
