@@ -18,6 +18,12 @@ local ART = [[
   done
 ]]
 
+local LAYERED = { width = 16, height = 24 }
+for i, name in ipairs({ "sketch", "torso", "head", "logo" }) do
+  LAYERED[i] = { ("\200\90\60\255"):rep(64), name = name, width = 8, x = 4, y = 20 - 5 * i }
+end
+LAYERED = require("support.layered").psd(LAYERED)
+
 -- An example of generated art is given no --spend, so it must wait for some call.
 local function builds(project, pipeline, ...)
   local result = project:gmm("build", pipeline, "--json", ...)
@@ -39,6 +45,8 @@ describe("the manual", function()
       it("builds " .. pipeline .. " of " .. page, function()
         local project = Project.new()
         assert.equal(0, project:sh("cp -r " .. Project.quote(Project.checkout .. "/models") .. " .\n" .. ART).status)
+        project:write("art/menu.psd", LAYERED)
+        project:write("art/knight.psd", LAYERED)
         for name, code in pairs(files) do
           project:write(name, code)
         end

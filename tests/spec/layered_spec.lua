@@ -109,6 +109,7 @@ describe("layered files", function()
     local red = layered.descriptor({ ["Clr "] = color(255, 0, 0) })
     expect("flatten", ".psd", {
       multiply = { on_grey({ top, mode = "mul " }), "(78 20 0 255)" },
+      backward = { on_grey({ top, mode = "mron" }), "(200 50 0 255)" },
       burn = { on_grey({ top, mode = "lbrn" }), "(45 0 0 255)" },
       pin = { on_grey({ top, mode = "pLit" }), "(145 100 0 255)" },
       darker = { on_grey({ top, mode = "dkCl" }), "(200 50 0 255)" },
@@ -228,6 +229,12 @@ describe("layered files", function()
       expect("load", ending, { art = { file, "(128 128 128 255)g.." } })
       assert.same({ "纸 0,0 wg", "shade/layer 0,0 (128 128 128 255) multiply" }, split("art" .. ending, file))
     end
+    local groups = {
+      { layers = { { R .. R } }, mask = "\0\255" },
+      { layers = { { B } }, mask = "\0", more = 'passthrough="1"' },
+      width = 2,
+    }
+    expect("load", ".kra", { masked = { layered.zip(layered.kra(groups)), "br" } })
     local cels = { ase.layer("a"), ase.layer("b"), ase.cel(0, { R }), ase.cel(1, { G, x = 2 }) }
     assert.same({ "a 0,0 r", "b 2,0 g" }, split("art.aseprite", ase.file({ width = 4, cels })))
   end)
@@ -293,6 +300,30 @@ describe("layered files", function()
     for cause, file in pairs(cases) do
       assert.matches("bad.psd: .*" .. cause, refusal("bad.psd", file))
     end
+  end)
+
+  it("writes layers and their places, or one picture, from the command line", function()
+    project:write("hero.psd", HERO)
+    project:ok("layers", "hero.psd", "-o", "hero", "--depth", "1")
+    local listed = { name = "臂 💪", file = "臂 💪.png", x = 2, y = 0, width = 2, height = 1, order = 1 }
+    assert.same(listed, project:json("hero/layers.json").layers[1])
+    assert.equal(G .. B, project:image("hero/臂 💪.png").bytes)
+    project:ok("layers", "hero.psd", "-o", "flat/paper.png", "--layers", "paper")
+    assert.equal(W:rep(6), project:image("flat/paper.png").bytes)
+  end)
+
+  it("textures a model", function()
+    project:write("skin.psd", psd({ { G }, width = 1 }))
+    project:write("skin.png", pictures.png({ G, width = 1 }))
+    for _, ending in ipairs({ "psd", "png" }) do
+      project:write(ending .. ".mtl", "newmtl a\nKd 1 1 1\nmap_Kd skin." .. ending)
+      project:write(
+        ending .. ".obj",
+        ("mtllib %s.mtl\nusemtl a\nv 0 0 0\nv 0 0 1\nv 1 0 0\nvt 0 0\nf 1/1 2/1 3/1"):format(ending)
+      )
+      project:ok("bake", ending .. ".obj", "-o", ending)
+    end
+    assert.equal(project:image("png/sprites.png").bytes, project:image("psd/sprites.png").bytes)
   end)
 
   it("packs with other pictures, where an exported picture stands for its source", function()

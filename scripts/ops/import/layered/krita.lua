@@ -122,6 +122,7 @@ local function read_content(file, element)
   end
   for _, mask in ipairs(tree.child(element, "masks") or tree.child(element, "layers") or {}) do -- a group's are there
     local kind = mask.tag == "mask" and mask.attributes.visible ~= "0" and mask.attributes.nodetype
+    kind = said.passthrough ~= "1" and kind -- Krita ignores those of a pass-through group
     if kind == "transparencymask" then
       local entry = ("%s%s.pixelselection"):format(file.folder, mask.attributes.filename)
       if file.zip:has(entry) and not mask.attributes.keyframes then

@@ -27,7 +27,7 @@ end
 ---@return string
 function values.mode(key)
   local word = type(key) == "string" and key:gsub("%W", "") or ""
-  return MODES[word] or word
+  return MODES[word] or MODES[word:reverse()] or word -- ImageMagick 6 writes them backward
 end
 
 --- UTF-16, after its length, as UTF-8.
