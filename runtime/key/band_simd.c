@@ -47,6 +47,19 @@ static inline i32xn is_tinted(i32xn pixels, tint_test test) {
     return (a > c) & (a > d) & (b > c) & (b > d);
 }
 
+void GMM_SIMD_NAME(gmm_key_collect_tinted)(const gmm_keying *k, int y, int least,
+                                           gmm_mark_list *list) {
+    tint_test test = tint_test_for(k);
+    test.least_spill = least - 1;
+    for (int x = k->spans[y].from, end = k->spans[y].to; x < end; x += GMM_LANES) {
+        int at = y * k->stride + x;
+        i32xn kept = (i32xn_load_u8(k->marks + at) & GMM_MARK_CLEAR) == 0;
+        i32xn tinted = is_tinted(pixels_at(k->src, x, y), test) & (GMM_LANE_INDEX < end - x);
+        for (unsigned bits = i32xn_bits(kept & tinted); bits; bits &= bits - 1)
+            GMM_PUSH(*list, at + __builtin_ctz(bits));
+    }
+}
+
 static inline uint64_t shadow_bits(const uint8_t *marks) {
     uint64_t eight, bits = 0;
     memcpy(&eight, marks, sizeof eight);

@@ -13,9 +13,9 @@ static int side_length(const gmm_image *image, int side) {
     return side & 2 ? image->height : image->width;
 }
 
-static int grey_on_side(const gmm_image *image, int side, int i) {
+static gmm_pixel on_side(const gmm_image *image, int side, int i) {
     int in = side & 1 ? side_length(image, side ^ 2) - 1 - INSET : INSET;
-    return grey_of(*gmm_image_at(image, side & 2 ? in : i, side & 2 ? i : in));
+    return *gmm_image_at(image, side & 2 ? in : i, side & 2 ? i : in);
 }
 
 static int percentile(const int counts[256], int percent) {
@@ -30,7 +30,8 @@ static int percentile(const int counts[256], int percent) {
 
 int gmm_board_tone(const gmm_board *board, gmm_pixel pixel) {
     int grey = grey_of(pixel), slack = (board->light - board->dark) / 3;
-    if (grey < 0 || grey < board->dark - 12 || grey > board->light + 12)
+    if (grey < 0 || gmm_key_chroma(gmm_key_rgb(pixel)) > (float)board->chroma ||
+        grey < board->dark - 12 || grey > board->light + 12)
         return 0;
     return grey <= board->dark + slack    ? GMM_TONE_DARK
            : grey >= board->light - slack ? GMM_TONE_LIGHT
@@ -43,7 +44,7 @@ static int measure_squares(const gmm_image *image, const gmm_board *board, int s
     int middle = (board->dark + board->light) / 2, slack = (board->light - board->dark) / 6;
     bool light = false;
     for (int i = 0; i < length; i++) {
-        int grey = grey_on_side(image, side, i);
+        int grey = grey_of(on_side(image, side, i));
         if (light ? grey < middle - slack : grey > middle + slack)
             runs[GMM_MIN(i - start, LARGEST_SQUARE)]++, start = i, light = !light;
     }
@@ -54,15 +55,18 @@ static int measure_squares(const gmm_image *image, const gmm_board *board, int s
 }
 
 gmm_board gmm_board_find(const gmm_image *image) {
-    int greys[256] = {0};
+    int greys[256] = {0}, chromas[256] = {0};
     if (GMM_MIN(image->width, image->height) < 3 * FEWEST_SQUARES)
         return (gmm_board){0};
     for (int side = 0; side < 4; side++)
         for (int i = 0; i < side_length(image, side); i += 1 + side_length(image, side) / 100) {
-            int grey = grey_on_side(image, side, i);
+            int grey = grey_of(on_side(image, side, i));
             greys[GMM_MAX(grey, 0)] += grey >= 0;
+            chromas[(int)gmm_key_chroma(gmm_key_rgb(on_side(image, side, i)))] += grey >= 0;
         }
-    gmm_board board = {.dark = percentile(greys, 25), .light = percentile(greys, 75)};
+    gmm_board board = {.dark = percentile(greys, 25),
+                       .light = percentile(greys, 75),
+                       .chroma = percentile(chromas, 95) + 10};
     if (board.light - board.dark < LEAST_CONTRAST)
         return (gmm_board){0};
     int across = measure_squares(image, &board, 0), down = measure_squares(image, &board, 2);
@@ -70,6 +74,15 @@ gmm_board gmm_board_find(const gmm_image *image) {
     down = down ? down : measure_squares(image, &board, 3);
     board.square = abs(across - down) * 3 < across ? GMM_MAX(across, down) : 0;
     return board;
+}
+
+/* Compression overshoots at the squares' corners. */
+static bool is_speck(const gmm_keying *k, int at) {
+    for (int side = 0; side < 4; side++)
+        if (gmm_mark_is_kept(k, at + 3 * gmm_mark_beside(k, 0, side)))
+            return false;
+    gmm_vec3 off = vec3_sub(gmm_marked_color(k, at), k->screen.key);
+    return vec3_length(off) < (float)(k->board.light - k->board.dark) + 60;
 }
 
 void gmm_board_mark(const gmm_keying *k) {
@@ -82,6 +95,9 @@ void gmm_board_mark(const gmm_keying *k) {
             *gmm_image_at(k->dst, x, y) = clear ? (gmm_pixel){0} : pixel;
         }
     }
+    for (int at = 0; at < k->src->height * k->stride; at++)
+        if (!k->marks[at] && is_speck(k, at))
+            gmm_key_clear(k, at);
 }
 
 int gmm_board_solid_tone(const gmm_keying *k, int x, int y) {

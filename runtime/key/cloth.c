@@ -29,14 +29,10 @@ static gmm_mark_list find_shade(const gmm_keying *k) {
     return shade;
 }
 
-static float lift_at(const gmm_keying *k, int at) {
-    return gmm_key_distance(gmm_marked_color(k, at), gmm_marked_screen(k, at));
-}
-
 /* The edge passes take a shaded pixel for plain screen, which would hide ringing from them. */
 static void clear_shade(const gmm_keying *k, int at) {
     k->marks[at] &= ~GMM_MARK_SHADED;
-    k->marks[at] |= lift_at(k, at) > 3 * k->tolerance ? GMM_MARK_SHADED : 0;
+    k->marks[at] |= gmm_marked_lift(k, at) > 3 * k->tolerance ? GMM_MARK_SHADED : 0;
     gmm_key_clear(k, at);
 }
 
@@ -65,10 +61,10 @@ static void spare_edges(const gmm_keying *k, const gmm_mark_list *shade) {
     for (int ring = 1; from < edge.count; ring++)
         for (size_t end = edge.count; from < end; from++) {
             int at = edge.items[from];
-            float most = ring < RIM ? INFINITY : 0.96F * lift_at(k, at) - 0.5F;
+            float most = ring < RIM ? INFINITY : 0.96F * gmm_marked_lift(k, at) - 0.5F;
             for (int side = 0; side < 4; side++) {
                 int next = gmm_mark_beside(k, at, side);
-                if (k->marks[next] & SHADE && lift_at(k, next) < most) {
+                if (k->marks[next] & SHADE && gmm_marked_lift(k, next) < most) {
                     k->marks[next] &= ~SHADE;
                     GMM_PUSH(edge, next);
                 }

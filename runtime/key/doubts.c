@@ -47,7 +47,8 @@ static int doubt_border(const gmm_keying *k) {
 
 /* A flat colour that is not the screen's, but was near enough to be taken for a gap. */
 static bool is_faded_patch(const gmm_keying *k, int at) {
-    bool faded = k->desc->holes == GMM_KEY_AUTO && !k->screen.uneven && gmm_mark_is_kept(k, at);
+    bool faded = k->desc->holes == GMM_KEY_AUTO && !k->screen.uneven && !k->softened &&
+                 gmm_mark_is_kept(k, at);
     for (int side = 0; faded && side < 4; side++) {
         int other = at + 4 * gmm_mark_beside(k, 0, side);
         faded = gmm_mark_is_kept(k, other) &&
@@ -68,7 +69,7 @@ static int doubt_subject(const gmm_keying *k) {
         float spill = gmm_screen_spill(&k->screen, gmm_key_rgb(pixel));
         seen += pixel.a > 32;
         faded += pixel.a < 128 && is_faded_patch(k, y * k->stride + x);
-        tinted += !k->screen.neutral && pixel.a > 127 && spill > 16 &&
+        tinted += k->screen.one_hue && pixel.a > 127 && spill > 16 &&
                   spill > 0.6F * gmm_screen_spill(&k->screen, gmm_screen_at(&k->screen, x, y));
     }
     return (seen * 4 > GRID * GRID * 3 ? GMM_DOUBT_BACKDROP : 0) |
@@ -76,10 +77,30 @@ static int doubt_subject(const gmm_keying *k) {
            (faded > 3 && faded * 25 > seen ? GMM_DOUBT_HOLE : 0);
 }
 
+/* On white, grey or black, a pale edge is a sign that the screen has run on into the subject. */
+static int doubt_outline(const gmm_keying *k) {
+    int total = 0, faint = 0;
+    float least = k->tolerance + 16 + 0.87F * (float)(k->board.light - k->board.dark);
+    for (size_t i = 0; i < k->outline.count; i += 1 + k->outline.count / 256) {
+        int at = k->outline.items[i];
+        float most = 0;
+        bool thick = false; /* ringing is faint too, but comes in specks */
+        for (int side = 0; side < 4; side++) {
+            int step = gmm_mark_beside(k, 0, side), reach = 1;
+            for (; reach <= 4 && gmm_mark_is_kept(k, at + reach * step); reach++)
+                most = GMM_MAX(most, gmm_marked_lift(k, at + reach * step));
+            thick |= reach > 4;
+        }
+        total++, faint += thick && most < least;
+    }
+    return faint * 10 > total ? GMM_DOUBT_FAINT : 0;
+}
+
 int gmm_key_doubt(const gmm_keying *k) {
-    int doubts = doubt_border(k) | doubt_subject(k);
+    int doubts = doubt_border(k) | doubt_subject(k) |
+                 (k->screen.neutral && !k->softened ? doubt_outline(k) : 0);
     /* These options ask for what is near the screen's colour to stay. */
     if (k->desc->tolerance > 0 || !k->desc->shadows)
-        doubts &= ~GMM_DOUBT_TINTED;
+        doubts &= ~(GMM_DOUBT_TINTED | GMM_DOUBT_FAINT);
     return doubts;
 }

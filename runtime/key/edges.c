@@ -38,14 +38,11 @@ static gmm_pixel unmix(const edge_job *job, int x, int y) {
         return (gmm_pixel){0};
     if (alpha > 0.95F)
         alpha = 1;
-    gmm_vec3 pure = vec3_mix(screen, color, 1 / alpha);
-    pure = vec3_min(vec3_max(pure, vec3(0, 0, 0)), vec3(255, 255, 255));
+    gmm_vec3 pure = gmm_key_pure(color, screen, alpha);
     if (alpha < 0.75F) /* dividing by a small alpha magnifies noise */
         pure = vec3_mix(found.alpha == 1 && found.has_inner ? found.inner : found.color, pure,
                         alpha / 0.75F);
-    pure = vec3_scale(gmm_key_despill(k, pure, allowed), 1.0F / 255);
-    return (gmm_pixel){gmm_byte(pure.x), gmm_byte(pure.y), gmm_byte(pure.z),
-                       gmm_byte(alpha * pixel.a / 255)};
+    return gmm_key_pixel(gmm_key_despill(k, pure, allowed), alpha * pixel.a / 255);
 }
 
 static void unmix_batch(void *context, size_t batch) {

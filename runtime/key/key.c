@@ -81,7 +81,7 @@ bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {
     if (desc->holes == GMM_KEY_NO || (desc->holes == GMM_KEY_AUTO && k->screen.neutral))
         gmm_key_restore_holes(k);
     if (k->board.square && gmm_board_restore_plain(k))
-        k->doubts |= GMM_DOUBT_BOARD;
+        k->doubts |= GMM_DOUBT_FAINT;
     if (desc->shadows && k->screen.uneven)
         gmm_key_clear_cloth(k);
     if (desc->shadows)
@@ -111,8 +111,8 @@ static bool key_whole(gmm_keying k, gmm_key_report *report, gmm_pool *pool, gmm_
     }
     if (gmm_key_is_degraded(&k))
         gmm_key_refine(&k, pool);
-    if (desc->soft == GMM_KEY_AUTO && !k.screen.neutral)
-        gmm_key_unmix_soft(&k, pool);
+    k.softened = desc->soft == GMM_KEY_AUTO &&
+                 ((k.screen.one_hue && gmm_key_unmix_by_hue(&k, pool)) || gmm_key_unmix_blur(&k));
     k.doubts |= gmm_key_doubt(&k);
     for (int i = 0; i < desc->shrink; i++)
         shrink(dst);

@@ -31,7 +31,7 @@ enum {
     GMM_DOUBT_HOLE = 4,
     GMM_DOUBT_TINTED = 8, /* what is left has nearly the screen's colour */
     GMM_DOUBT_SHEER = 16, /* much of the subject became translucent */
-    GMM_DOUBT_BOARD = 32, /* the subject runs into a checkerboard of its own tone */
+    GMM_DOUBT_FAINT = 32, /* the subject runs into a backdrop of its own tone */
 };
 
 typedef struct {

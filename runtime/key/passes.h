@@ -13,6 +13,7 @@ enum {
     GMM_MARK_QUEUED = 16,  /* for unmixing */
     GMM_MARK_OUTSIDE = 32, /* the margin */
     GMM_MARK_CRACK = 64,   /* a narrow inlet of the screen, its colour smeared away */
+    GMM_MARK_BLURRED = 128,
 };
 
 enum { GMM_MARK_MARGIN = 8 }; /* round the marks, so that neighbours need no bounds checks */
@@ -27,6 +28,7 @@ typedef struct {
 /* A painted checkerboard: its two greys, and the side of a square, which is 0 if there is none. */
 typedef struct {
     int dark, light, square;
+    int chroma; /* the most that its pixels have */
 } gmm_board;
 
 enum { GMM_TONE_DARK = 1, GMM_TONE_LIGHT = 2, GMM_TONE_BETWEEN = 4 };
@@ -43,6 +45,7 @@ typedef struct {
     gmm_mark_list outline; /* the pixels that touch the screen */
     bool smeared;          /* colour has half the resolution of luma */
     float grain;           /* how rough the screen is beside the subject, from noise or ringing */
+    bool softened;         /* it was unmixed further in than an edge reaches */
     int doubts;
 } gmm_keying;
 
@@ -55,12 +58,28 @@ static inline gmm_pixel *gmm_marked_pixel(const gmm_keying *k, const gmm_image *
     return gmm_image_at(image, at % k->stride, at / k->stride);
 }
 
+/* An outline's pixels lie too far apart for the processor to see them coming. */
+static inline void gmm_marked_prefetch(const gmm_keying *k, const gmm_mark_list *list, size_t i) {
+    int at = list->items[GMM_MIN(i + 24, list->count - 1)], x = at % k->stride, y = at / k->stride;
+    for (int row = y - 4; row <= y + 4; row += 4)
+        __builtin_prefetch(gmm_image_at(k->src, x, GMM_CLAMP(row, 0, k->src->height - 1)));
+}
+
 static inline gmm_vec3 gmm_marked_color(const gmm_keying *k, int at) {
     return gmm_key_rgb(*gmm_marked_pixel(k, k->src, at));
 }
 
 static inline gmm_vec3 gmm_marked_screen(const gmm_keying *k, int at) {
     return gmm_screen_at(&k->screen, at % k->stride, at / k->stride);
+}
+
+/* How far a pixel is from the screen's colour. */
+static inline float gmm_marked_lift(const gmm_keying *k, int at) {
+    return gmm_key_distance(gmm_marked_color(k, at), gmm_marked_screen(k, at));
+}
+
+static inline float gmm_marked_spill(const gmm_keying *k, int at) {
+    return gmm_screen_spill(&k->screen, gmm_marked_color(k, at));
 }
 
 static inline bool gmm_mark_is_kept(const gmm_keying *k, int at) {
@@ -91,6 +110,18 @@ static inline gmm_vec3 gmm_key_despill(const gmm_keying *k, gmm_vec3 color, floa
     return vec3_sub(color, vec3_scale((gmm_vec3){strong[0], strong[1], strong[2]}, excess));
 }
 
+/* What, laid over the screen with this alpha, gives the colour. */
+static inline gmm_vec3 gmm_key_pure(gmm_vec3 color, gmm_vec3 screen, float alpha) {
+    return vec3_min(vec3_max(vec3_mix(screen, color, 1 / alpha), vec3(0, 0, 0)),
+                    vec3(255, 255, 255));
+}
+
+/* alpha is 0..1. */
+static inline gmm_pixel gmm_key_pixel(gmm_vec3 color, float alpha) {
+    color = vec3_scale(color, 1.0F / 255);
+    return (gmm_pixel){gmm_byte(color.x), gmm_byte(color.y), gmm_byte(color.z), gmm_byte(alpha)};
+}
+
 #define GMM_KEY_LUMA ((gmm_vec3){0.299F, 0.587F, 0.114F})
 
 static inline gmm_vec3 gmm_key_to_yuv(gmm_vec3 c) {
@@ -119,6 +150,9 @@ GMM_SIMD_DECLARE(void, gmm_key_unsmear, const gmm_keying *k, const int *tiles, s
 GMM_SIMD_DECLARE(void, gmm_key_mark_row, const gmm_keying *k, int y);
 /* Appends the row's pixels that have any of the flags. */
 void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list);
+/* And those, not clear, that have at least so much of the screen's hue. */
+GMM_SIMD_DECLARE(void, gmm_key_collect_tinted, const gmm_keying *k, int y, int least,
+                 gmm_mark_list *list);
 /* Marks the cracks that lead in from the outline, and appends them to it. */
 void gmm_key_follow_cracks(const gmm_keying *k, gmm_mark_list *outline);
 /* Makes part of a row subject again. */
@@ -131,8 +165,10 @@ void gmm_key_clear_shadows(const gmm_keying *k);
 void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool);
 /* Clears creases, shadows and specks on an uneven screen. */
 void gmm_key_clear_cloth(const gmm_keying *k);
-/* Finds where the screen shows through further in than an edge reaches, and unmixes it. */
-void gmm_key_unmix_soft(gmm_keying *k, gmm_pool *pool);
+/* These two unmix where the screen shows through further in than an edge reaches, and return
+   whether there was any such place. */
+bool gmm_key_unmix_by_hue(gmm_keying *k, gmm_pool *pool);
+bool gmm_key_unmix_blur(const gmm_keying *k);
 /* The doubts that the finished picture raises. */
 int gmm_key_doubt(const gmm_keying *k);
 

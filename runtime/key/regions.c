@@ -104,12 +104,9 @@ void gmm_key_clear_shadows(const gmm_keying *k) {
     free(region.items);
 }
 
-static float spill_at(const gmm_keying *k, int at) {
-    return gmm_screen_spill(&k->screen, gmm_key_rgb(*gmm_marked_pixel(k, k->src, at)));
-}
-
 static bool is_wall(const gmm_keying *k, int at, float most_spill) {
-    return !(k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE)) && spill_at(k, at) < most_spill;
+    return !(k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE)) &&
+           gmm_marked_spill(k, at) < most_spill;
 }
 
 /* It has the screen's luma and some of its hue, between walls that have none. */
@@ -118,7 +115,7 @@ static bool is_crack(const gmm_keying *k, int at) {
         return false;
     const int ways[] = {1, k->stride, k->stride + 1, k->stride - 1};
     float full = gmm_screen_spill(&k->screen, k->screen.key);
-    if (spill_at(k, at) < 0.2F * full)
+    if (gmm_marked_spill(k, at) < 0.2F * full)
         return false;
     bool walled = false;
     for (size_t i = 0; !walled && i < GMM_COUNT(ways); i++) {
@@ -145,6 +142,7 @@ void gmm_key_follow_cracks(const gmm_keying *k, gmm_mark_list *outline) {
     /* A crack's mouth can be wide, so the search also starts a little way in. */
     for (size_t i = 0; i < given; i++) {
         int at = outline->items[i];
+        gmm_marked_prefetch(k, outline, i);
         enter_crack(k, at, outline);
         for (int side = 0; side < 4; side++)
             if (k->marks[gmm_mark_beside(k, at, side)] & GMM_MARK_CLEAR)

@@ -80,7 +80,8 @@ static void describe(survey *s, int winner) {
     gmm_screen *screen = s->screen;
     gmm_vec3 key = screen->key = s->grid->colors[winner];
     /* A green that leans to blue still tints hair green, and not cyan. */
-    float high = vec3_largest(key) - 0.28F * gmm_key_chroma(key);
+    float high =
+        vec3_largest(key) - (key.y == vec3_largest(key) ? 0.28F : 0.5F) * gmm_key_chroma(key);
     screen->strong[0] = key.x > high;
     screen->strong[1] = key.y > high;
     screen->strong[2] = key.z > high;
@@ -110,7 +111,7 @@ static bool is_smooth(const survey *s, int cell) {
 static bool has_strayed(const survey *s, gmm_vec3 color, gmm_vec3 trail) {
     const gmm_screen *screen = s->screen;
     if (screen->neutral)
-        return gmm_key_distance(color, trail) > 3 * step_of(screen);
+        return gmm_key_distance(color, trail) > 6 * step_of(screen);
     float light = vec3_largest(color);
     return light < 0.75F * vec3_largest(trail) || gmm_key_chroma(color) < 16 ||
            gmm_key_off_shade(color, trail) > 3 + 0.1F * light;
@@ -149,17 +150,38 @@ static void flood_from_border(survey *s) {
     flood(s, 0);
 }
 
-/* The border tells, since a soft subject makes the middle uneven too. */
+static bool is_crease(const survey *s, int column) {
+    return column >= 2 && column + 2 < s->grid->columns && !s->known[column] &&
+           s->known[column - 2] && s->known[column + 2] &&
+           gmm_screen_is_shade(s->screen, s->grid->colors[column], s->screen->key);
+}
+
+/* Image models draw the cells of a sheet as panels of a slightly different shade. */
+static bool has_panels(const survey *s) {
+    int count = gmm_grid_count(s->grid), alike = 0;
+    for (int cell = 0; cell < count; cell++)
+        alike += !s->known[cell] && is_smooth(s, cell) &&
+                 gmm_key_distance(s->grid->colors[cell], s->screen->key) < 64 &&
+                 gmm_screen_is_shade(s->screen, s->grid->colors[cell], s->screen->key);
+    return alike * 5 > count;
+}
+
+/* The top and the sides tell. A soft subject makes the middle uneven too, and a shadow the bottom.
+ */
 static bool is_uneven(const survey *s) {
     const gmm_screen *screen = s->screen;
-    size_t alike = 0, unlike = 0;
-    for (size_t i = 0; !screen->neutral && i < s->border.count; i++) {
+    int alike = 0, unlike = 0, bottom = s->grid->columns * (s->grid->rows - 1);
+    bool creased = false;
+    for (size_t i = 0; i < s->border.count && s->border.items[i] < bottom; i++) {
         int cell = s->border.items[i];
         gmm_vec3 color = s->grid->colors[cell];
+        bool differs = fabsf(vec3_largest(color) - vec3_largest(screen->key)) > 6 ||
+                       gmm_key_distance(color, screen->key) > ALIKE;
         if (s->known[cell] || gmm_screen_is_shade(screen, color, screen->key))
-            ++*(gmm_key_distance(color, screen->key) > 8 ? &unlike : &alike);
+            unlike += differs, alike += !differs;
+        creased |= is_crease(s, cell);
     }
-    return unlike * 8 > alike;
+    return !screen->neutral && (creased || unlike * 10 > alike || has_panels(s));
 }
 
 static void fill_field(const survey *s) {
@@ -192,20 +214,38 @@ static void flood_other_shades(survey *s) {
     flood(s, first);
 }
 
-/* Gives back the faint start of a soft edge, which the flood entered before it was stopped. */
+static float drift_of(const survey *s, int cell) {
+    gmm_vec3 color = s->grid->colors[cell];
+    return (s->screen->uneven ? gmm_key_off_shade : gmm_key_distance)(color, s->trail[cell]);
+}
+
+/* Gives back the faint start of a soft edge, which the flood entered before it was stopped. There
+   the colour drifts faster than it does over most of the screen. */
 static void retreat(const survey *s) {
-    const gmm_screen *screen = s->screen;
+    float usual = 0;
+    for (size_t i = 0; i < s->queue.count; i += 8)
+        usual += drift_of(s, s->queue.items[i]) * 8 / (float)s->queue.count;
     for (size_t i = s->queue.count; i--;) {
         int cell = s->queue.items[i];
-        gmm_vec3 color = s->grid->colors[cell], trail = s->trail[cell];
-        float drift = (screen->uneven ? gmm_key_off_shade : gmm_key_distance)(color, trail) -
-                      0.025F * vec3_largest(color);
-        for (int side = 0; drift > 1 + 0.5F * screen->noise && side < 4; side++) {
+        bool at_edge = false;
+        for (int side = 0; side < 4; side++) {
             int other = gmm_grid_beside(s->grid, cell, side);
-            if (other >= 0 && !s->known[other])
-                s->known[cell] = false;
+            at_edge |= other >= 0 && !s->known[other];
         }
+        if (at_edge &&
+            drift_of(s, cell) > 1 + 2 * usual + 0.025F * vec3_largest(s->grid->colors[cell]))
+            s->known[cell] = false;
     }
+}
+
+static bool has_one_hue(const survey *s) {
+    size_t others = 0;
+    for (size_t i = 0; i < s->queue.count; i++) {
+        gmm_vec3 color = s->grid->colors[s->queue.items[i]];
+        others += gmm_screen_spill(s->screen, color) < 0.12F * gmm_key_chroma(color);
+    }
+    bool like_skin = s->screen->strong[0] && !s->screen->strong[1] && !s->screen->strong[2];
+    return !s->screen->neutral && !like_skin && others * 10 < s->queue.count;
 }
 
 gmm_screen gmm_screen_of_grey(const gmm_image *image, float grey) {
@@ -242,7 +282,9 @@ bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint,
     bool found =
         s.queue.count && (hint.a || screen->border_dropped * 4 < screen->border_samples * 3);
     if (found) {
-        retreat(&s);
+        screen->one_hue = has_one_hue(&s);
+        if (!screen->neutral)
+            retreat(&s);
         fill_field(&s);
     } else {
         free(screen->field.colors);

@@ -9,6 +9,7 @@ typedef struct {
     gmm_vec3 key;   /* its typical colour */
     bool strong[3]; /* the channels that give it its hue */
     bool neutral;   /* white, grey or black: it has no hue to spill */
+    bool one_hue;   /* it has those channels all over, so they say how much of it shows */
     bool uneven;    /* cloth or paint under real light, so it may have creases and shadows */
     float noise;    /* how far a typical pixel of it strays */
     int border_samples, border_dropped;

@@ -14,7 +14,7 @@ local MESSAGES = {
   "a large hole may have been cut in clothes of the screen's colour; turn holes off to keep it, or on if it is a gap",
   "part of what is left has nearly the screen's colour; if it is screen, raise tolerance",
   "a large part with the screen's hue was made translucent; if that is its own colour, set soft to 4",
-  "the subject runs into the painted checkerboard with no outline, so its edge there is a guess",
+  "the subject runs into a backdrop of nearly its own colour, so its edge there is a guess; a green screen is safer",
 }
 
 ---@param keyed gmm.Image
