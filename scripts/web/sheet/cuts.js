@@ -28,7 +28,7 @@ function shape(parent, tag, attributes, text = "") {
 function showPicture(parent, { picture, size: [width, height], frames }) {
   const unit = Math.max(width, 1.5 * height) / WIDTH;
   const svg = shape(parent, "svg", { viewBox: `0 0 ${width} ${height}`, width: width / unit, "font-size": 13 * unit });
-  shape(svg, "image", { href: picture, width, height, preserveAspectRatio: "none" });
+  shape(svg, "image", { href: picture, width, height, opacity: 0.55, preserveAspectRatio: "none" });
   frames.forEach(({ name, pieces, stands: [x, y] }, i) => {
     const group = shape(svg, "g", { class: "pose", color: COLORS[i % COLORS.length] });
     pieces.forEach((box, piece) => shape(group, "rect", { ...box, class: piece ? "loose" : "body" }));
@@ -52,7 +52,7 @@ function showClip(parent, { count, loop, frames }) {
   shape(svg, "rect", { ...band(0, count), class: "clip" });
   if (loop) shape(svg, "rect", { ...band(loop.start, loop.period), class: "loop" });
   let free = 0;
-  for (const { name, index } of frames.toSorted((a, b) => a.index - b.index)) {
+  for (const { name, index } of frames.sort((a, b) => a.index - b.index)) {
     const mark = band(index, 1);
     shape(shape(svg, "rect", { ...mark, class: "taken" }), "title", {}, name);
     if (mark.x < free) continue;
