@@ -74,50 +74,36 @@ static gmm_block pack(gmm_shaped block, const gmm_shaper *shaper) {
     return bits.block;
 }
 
-/* One pass of the library over a stack. */
 typedef struct {
     gmm_astcenc *encoder;
     gmm_block *blocks;
     const gmm_block_stack *stack;
-} pass;
+} astc_job;
 
-static void join_pass(void *context, size_t thread) {
-    pass *job = context;
+static void join_in(void *context, size_t thread) {
+    astc_job *job = context;
     gmm_astcenc_encode(job->encoder, job->blocks, job->stack, (int)thread);
-}
-
-static bool run_pass(pass *job, const gmm_texture_desc *desc, float alpha_weight, gmm_pool *pool,
-                     gmm_error *err) {
-    int threads = pool ? gmm_pool_threads(pool) : 1;
-    job->encoder = gmm_astcenc_open(desc, alpha_weight, threads, err);
-    if (job->encoder)
-        gmm_pool_for(pool, threads, join_pass, job);
-    return job->encoder;
-}
-
-static bool has_clear(const gmm_pixel *pixels, int count) {
-    for (int i = 0; i < count; i++)
-        if (!pixels[i].a)
-            return true;
-    return false;
 }
 
 bool gmm_astc_encode(gmm_block *blocks, const gmm_block_stack *stack, const gmm_texture_desc *desc,
                      gmm_pool *pool, gmm_error *err) {
-    pass first = {.blocks = blocks, .stack = stack};
-    if (!run_pass(&first, desc, desc->block > 4 ? LARGE_BLOCK_ALPHA_WEIGHT : 1, pool, err))
+    int threads = pool ? gmm_pool_threads(pool) : 1;
+    gmm_astcenc *encoder =
+        gmm_astcenc_open(desc, desc->block > 4 ? LARGE_BLOCK_ALPHA_WEIGHT : 1, threads, err);
+    if (!encoder)
         return false;
+    gmm_pool_for(pool, threads, join_in, &(astc_job){encoder, blocks, stack});
     gmm_shaper shaper;
     gmm_shaper_init(&shaper, desc->premultiply);
     for (size_t i = 0; desc->block == 4 && i < gmm_stack_count(stack); i++) {
         const gmm_pixel *wanted = gmm_stack_at(stack, i);
         gmm_pixel decoded[16];
-        if (!has_clear(wanted, 16))
+        if (!gmm_has_clear(wanted, 16))
             continue;
-        gmm_astcenc_decode(first.encoder, &(gmm_block_stack){4, 4, decoded}, &blocks[i]);
+        gmm_astcenc_decode(encoder, &(gmm_block_stack){4, 4, decoded}, &blocks[i]);
         if (gmm_clear_shows(wanted, decoded, 16, desc->premultiply))
             blocks[i] = pack(gmm_shape_block(&shaper, wanted), &shaper);
     }
-    gmm_astcenc_close(first.encoder);
+    gmm_astcenc_close(encoder);
     return true;
 }

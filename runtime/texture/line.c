@@ -51,6 +51,13 @@ void gmm_target_init(gmm_target *target, const gmm_pixel pixels[16], bool premul
     }
 }
 
+bool gmm_has_clear(const gmm_pixel *pixels, int count) {
+    for (int i = 0; i < count; i++)
+        if (!pixels[i].a)
+            return true;
+    return false;
+}
+
 bool gmm_clear_shows(const gmm_pixel *wanted, const gmm_pixel *decoded, int count,
                      bool premultiplied) {
     for (int i = 0; i < count; i++) {

@@ -40,6 +40,7 @@ typedef struct {
 float gmm_line_fit(uint8_t ends[4][2], uint8_t steps[16], const gmm_line *line,
                    const gmm_target *target);
 
+bool gmm_has_clear(const gmm_pixel *pixels, int count);
 /* Whether any pixel that is clear would show after decoding. */
 bool gmm_clear_shows(const gmm_pixel *wanted, const gmm_pixel *decoded, int count,
                      bool premultiplied);

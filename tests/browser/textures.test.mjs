@@ -121,6 +121,6 @@ for (const [engine, format, block, mipmaps, premultiplied] of [
       fs.writeFileSync(path.join(folder, `shot-${ATLASES[i]}.png`), shot.split(",")[1], "base64"),
     );
     assert.deepEqual(complaints, []);
-    t.diagnostic(run("/usr/bin/python3", "tests/support/textures/judge.py", folder, mipmaps).trim());
+    t.diagnostic(run("/usr/bin/python3", "tests/support/textures/judge.py", folder, block, mipmaps).trim());
   });
 }

@@ -23,7 +23,7 @@ end
 
 -- GMM_FIGURES=1 prints the figures.
 local function judge(project, case)
-  local figures = succeed(project, "/usr/bin/python3 %s/judge.py %s 2", SUPPORT, case).stdout
+  local figures = succeed(project, "/usr/bin/python3 %s/judge.py %s %s 2", SUPPORT, case, case:match("-(%d+)")).stdout
   io.write(os.getenv("GMM_FIGURES") and case .. ": " .. figures or "")
 end
 

@@ -1,4 +1,4 @@
-"""judge.py FOLDER MIPMAPS: checks what an engine drew of the atlases of pipeline.lua, and prints the figures.
+"""judge.py FOLDER BLOCK MIPMAPS: checks what an engine drew of the atlases of pipeline.lua, and prints the figures.
 
 Each is in shot-NAME.png, over an opaque ground: sprite i in column i - 1, and a row for each of the scales 1, 1/2, 1/4
 and 0.3. A cell is 48 pixels, and the sprite's middle is near its middle.
@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 CELL = 48
-folder, mipmaps = sys.argv[1], int(sys.argv[2])
+folder, block, mipmaps = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 shots = {
     name: np.asarray(Image.open(f"{folder}/shot-{name}.png").convert("RGB"), dtype=np.float64)
     for name in ("plain", "ours", "theirs", "mipped", "others")
@@ -33,6 +33,7 @@ def psnr(name):
 ours, theirs, mipped = psnr("ours"), psnr("theirs"), psnr("mipped")
 strays = np.abs(shots["ours"][:CELL] - plain)[~covered].max()
 print(f"{ours:.2f} dB, and {theirs:.2f} from the encoder's program; clear pixels are off by up to {strays:.0f}")
+assert block > 4 or strays == 0, "clear pixels show"
 assert ours > theirs - 0.5, "it is worse than the encoder's program"
 assert min(ours, mipped) > 24, f"it is not the picture; with mipmaps, {mipped:.2f} dB"
 
