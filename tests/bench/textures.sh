@@ -7,12 +7,12 @@ need_packages astcenc imagemagick python3-numpy python3-pil
 need_basisu
 PATH=$root/build/tools/basisu:$PATH
 
-# Changes a pixel in the middle of one sprite, to a colour that it has not had.
-edit() { convert "$edited" -fill "rgb($((++edits)),0,0)" -draw 'point 30,30' "$edited"; }
+# Changes one sprite's colours and not its outline, so that the layout stays.
+edit() { convert "$edited" -channel R -evaluate multiply 0.9 "PNG32:$edited"; }
 
 # compare NAME FOLDER
 compare() {
-  local format ending cold_cpu edit_cpu edits=0 edited
+  local format ending cold_cpu edit_cpu edited
   rm -rf art && cp -r "$2" art
   edited=$(find art -name '*.png' | sort | sed -n 1p)
   for format in astc:ktx bc3:dds basis:ktx2; do
