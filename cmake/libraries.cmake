@@ -81,6 +81,9 @@ find_path(ASTCENC_INCLUDE_DIRS astcenc.h REQUIRED)
 find_library(ASTCENC_LINK_LIBRARIES astcenc REQUIRED)
 include_directories(SYSTEM ${ASTCENC_INCLUDE_DIRS})
 open_or_link(ASTCENC ${ASTCENC_LINK_LIBRARIES})
+file(SHA1 ${ASTCENC_INCLUDE_DIRS}/astcenc.h ASTCENC_VERSION) # it states none, but its header changes with each
+set_property(SOURCE runtime/lua/state.c APPEND PROPERTY COMPILE_DEFINITIONS
+             GMM_TEXTURE_VERSIONS="${ASTCENC_VERSION}/${SQUISH_VERSION}/${ZSTD_VERSION}")
 find_path(MESHOPT_INCLUDE_DIRS meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LINK_LIBRARIES meshoptimizer REQUIRED)
 include_directories(SYSTEM ${MESHOPT_INCLUDE_DIRS})

@@ -13,9 +13,12 @@ enum { GC_PAUSE_PERCENT = 400 };
 
 gmm_hash gmm_program_hash(void) {
     const char *parts[] = {
-        gmm_source_hash,          LUA_RELEASE,          LIBDEFLATE_VERSION_STRING, GMM_ISAL_VERSION,
-        png_get_libpng_ver(NULL), GMM_ASSIMP_VERSION,   GMM_LCMS_VERSION,          GMM_JPEG_VERSION,
-        GMM_DRACO_VERSION,        GMM_FREETYPE_VERSION, GMM_HARFBUZZ_VERSION,
+        gmm_source_hash,           LUA_RELEASE,
+        LIBDEFLATE_VERSION_STRING, GMM_ISAL_VERSION,
+        png_get_libpng_ver(NULL),  GMM_ASSIMP_VERSION,
+        GMM_LCMS_VERSION,          GMM_JPEG_VERSION,
+        GMM_DRACO_VERSION,         GMM_TEXTURE_VERSIONS,
+        GMM_FREETYPE_VERSION,      GMM_HARFBUZZ_VERSION,
     };
     gmm_hash hash = {(uint64_t)WebPGetEncoderVersion(), 0};
     for (size_t i = 0; i < GMM_COUNT(parts); i++)
