@@ -6,6 +6,7 @@
 #include "lua/record.h"
 #include "pack/layout.h"
 #include "pack/page.h"
+#include "pack/repeats.h"
 
 enum { MAX_SPRITES = 1 << 20 };
 
@@ -182,10 +183,27 @@ static int l_layout(lua_State *L) {
     return 1;
 }
 
+static bool run_estimate(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *src = gmm_call_acquire_sprite(call, 0, err);
+    if (!src)
+        return false;
+    gmm_image page = gmm_sprite_layer(src, 0);
+    uint64_t bytes = gmm_page_estimate(&page);
+    gmm_buffer_add(&out->bytes, &bytes, sizeof bytes);
+    gmm_step_discard(call->input_steps[0]);
+    return true;
+}
+
+static int l_estimate(lua_State *L) {
+    static const gmm_kernel ESTIMATE = {"estimate", run_estimate, .bytes = true, .streams = true};
+    return gmm_push_unary(L, &ESTIMATE, NULL, 0);
+}
+
 int gmm_open_pack(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"trim", l_trim},     {"measure", l_measure}, {"with_normals", l_with_normals},
-        {"layout", l_layout}, {"as_flat", l_as_flat}, {NULL, NULL},
+        {"layout", l_layout}, {"as_flat", l_as_flat}, {"estimate", l_estimate},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

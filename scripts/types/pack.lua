@@ -43,4 +43,9 @@ function pack.as_flat(image) end
 ---@return { width: integer, height: integer }[] pages
 function pack.layout(frames, groups, options) end
 
+--- About how many bytes a PNG of the page takes, as a number of eight bytes.
+---@param page gmm.Image
+---@return gmm.Bytes
+function pack.estimate(page) end
+
 return pack

@@ -69,6 +69,29 @@ describe("optimize", function()
   end)
 end)
 
+describe("an optimized layout", function()
+  it("does not part frames that compress well side by side, to save a little room", function()
+    local measured = Project.new():eval([[
+      local parts = {}
+      for unit = 1, 9 do
+        local body = gmm.image.new(30, 12 + 3 * unit, function()
+          return math.random(0, 255), math.random(0, 255), math.random(0, 255), 255
+        end)
+        for frame = 1, 7 do
+          parts[("unit%d_%d"):format(unit, frame)] = body:crop(0, 0, 30 - frame, body.height)
+        end
+      end
+      local function measure(options)
+        local page = gmm.pack(parts, options):layout().pages[1]
+        return { area = page.width * page.height, bytes = page.images.color:png({ optimize = true }).size }
+      end
+      return { measure({}), measure({ optimize = true }) }
+    ]])
+    local usual, optimized = table.unpack(measured)
+    assert.is_true(optimized.area <= usual.area and optimized.bytes <= usual.bytes)
+  end)
+end)
+
 describe("lossy WebP pages", function()
   it("keep alpha, and every layer that is not colour, exact", function()
     local project = atlas.project()

@@ -6,6 +6,7 @@ local make_slots = require("ops.pack.slots")
 local native = require("native.pack")
 local native_page = require("native.page")
 local overlay = require("engine.overlay")
+local tightest = require("ops.pack.tightest")
 
 ---@class gmm.Page
 ---@field width integer
@@ -58,14 +59,12 @@ local function images_for(list, layer)
   return images
 end
 
---- Sets the page, x, y and rotated of each frame.
 ---@param list gmm.Frame[]
----@param animations table<string, gmm.Animation>
+---@param slots gmm.pack.Slots
 ---@param layers string[]
 ---@param settings gmm.PackSettings
 ---@return gmm.Page[]
-return function(list, animations, layers, settings)
-  local slots = make_slots(list, animations, settings)
+local function make_pages(list, slots, layers, settings)
   local sizes = (settings.align > 0 and cells.lay_out or lay_out)(slots, settings)
   local margin = settings.align > 0 and cells.margin(settings) or settings.padding // 2
 
@@ -94,4 +93,18 @@ return function(list, animations, layers, settings)
     page.drawn = overlay(page.images)
   end
   return pages
+end
+
+--- Sets the page, x, y and rotated of each frame.
+---@param list gmm.Frame[]
+---@param animations table<string, gmm.Animation>
+---@param layers string[]
+---@param settings gmm.PackSettings
+---@return gmm.Page[]
+return function(list, animations, layers, settings)
+  local slots = make_slots(list, animations, settings)
+  local function make(changes)
+    return make_pages(list, slots, layers, overlay(settings, changes))
+  end
+  return settings.optimize and tightest(list, settings, make) or make({})
 end
