@@ -14,11 +14,12 @@ local MOST_NAMED = 40
 ---@field height integer
 
 --- One channel of a layer or a mask: runtime/layered/plane.h has the other fields.
----@class ---@field floor? number: gmm.Area
+---@class gmm.Plane: gmm.Area
 ---@field source? gmm.Bytes|gmm.Image
 ---@field lookup? number[]
 ---@field inside? number
 ---@field outside? number
+---@field inverted? boolean within its rectangle
 ---@field floor? number
 ---@field feather? number the deviation of a mask's blur
 
@@ -34,7 +35,7 @@ local MOST_NAMED = 40
 ---@field gain? number
 
 --- Gives the planes that cover an area. It may ask for the box round its layer's pixels.
----@alias gmm.Paint fun(area: gmm.Area, find_box: fun(): gmm.Area): ---@field floor? number[]
+---@alias gmm.Paint fun(area: gmm.Area, find_box: fun(): gmm.Area): gmm.Plane[]
 
 --- A colour or a gradient that is drawn with a layer.
 ---@class gmm.LayerEffect
@@ -51,11 +52,11 @@ local MOST_NAMED = 40
 
 --- What only a layer that is drawn needs.
 ---@class gmm.LayerContent
----@field planes? ---@field floor? number[] one for each colour, and alpha
+---@field planes? gmm.Plane[] one for each colour, and alpha
 ---@field matted? boolean the colours were blended with white
 ---@field outlined? boolean its pixels include a shape's outline, which belongs over what is drawn on them
 ---@field adjustment? gmm.Adjustment
----@field masks? ---@field floor? number[]
+---@field masks? gmm.Plane[]
 ---@field effects? gmm.LayerEffect[] bottom first
 ---@field lacks? string[] what it has that cannot be drawn, each to follow "has"
 
@@ -178,9 +179,9 @@ function tree.modifies(layer)
 end
 
 --- The planes of pixels whose samples lie side by side.
----@param common ---@field floor? number|table what they share
+---@param common gmm.Plane|table what they share
 ---@param order integer[] the place of each in a pixel, from 0
----@return ---@field floor? number[]
+---@return gmm.Plane[]
 function tree.planes(common, order)
   local planes = {}
   for i, index in ipairs(order) do
@@ -193,22 +194,22 @@ end
 ---@param image gmm.Image
 ---@param x integer
 ---@param y integer
----@return ---@field floor? number[]
+---@return gmm.Plane[]
 function tree.image_planes(name, image, x, y)
   local size = native.info(image)
   local plane = { source = image, size = 4 * size.width * size.height }
   return tree.planes(overlay(tree.area(name, x, y, size.width, size.height), plane), { 0, 1, 2, 3 })
 end
 
----@field floor? number of bytes---@param plane ---@field floor? number of bytes
----@return ---@field floor? number
+---@param plane gmm.Plane
+---@return gmm.Plane
 function tree.inverted(plane)
   return overlay(plane, { inverted = not plane.inverted, outside = 1 - (plane.outside or 0) })
 end
 
 --- The planes of a flat colour.
 ---@param color number[]
----@return ---@field floor? number[]
+---@return gmm.Plane[]
 function tree.flat(color)
   local planes = {}
   for i = 1, #color + 1 do
