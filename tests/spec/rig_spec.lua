@@ -159,8 +159,9 @@ describe("a rig's skeleton", function()
       local numbered = { thigh_l = "thigh1", shin_l = "shin1", foot_l = "foot1",
         thigh_r = "thigh2", shin_r = "shin2", foot_r = "foot2" }
       local toes = { { "toe_r1", 108, 280, 12, 6 }, { "toe_r2", 110, 284, 12, 6 } }
-      return { tree(rig({ names = names })), tree(rig({ names = numbered })), tree(rig({}, { extra = toes })) }]])
-    assert.same({ HUMANOID, HUMANOID }, { found[1], found[2] })
+      return { tree(rig({ names = names })), tree(rig({ names = numbered })), tree(rig({}, { extra = toes })),
+        library("ops.rig.names")({ "thigh_r_0", "thigh_1_r", "calf_r_0", "foot_r_1" })[2].group }]])
+    assert.same({ HUMANOID, HUMANOID, "" }, { found[1], found[2], found[4] })
     assert.same({ "foot on foot_r", "foot on foot_r" }, { found[3].toe_r1, found[3].toe_r2 })
   end)
 
@@ -177,6 +178,7 @@ describe("a rig's skeleton", function()
         parent({ "sword", 96, 60, 8, 90 }, 0),
         parent({ "shadow", 60, 286, 90, 12 }, 0),
         parent({ "signature", 2, 2, 30, 8 }, 0),
+        parent({ "branch", 10, 290, 180, 10 }, 0),
       }]])
     assert.same({
       "weapon on hand_r",
@@ -184,6 +186,7 @@ describe("a rig's skeleton", function()
       "weapon on torso, parent sword",
       "accessory on root",
       "accessory on root, parent signature",
+      "accessory on root, parent branch",
     }, found)
   end)
 
@@ -192,13 +195,14 @@ describe("a rig's skeleton", function()
       local made = rig({}, { boxes = {
         { "horse_leg1", 140, 200, 14, 90 }, { "horse_leg2", 50, 200, 14, 90 }, { "horse_body", 30, 170, 130, 50 },
         { "horse_head", 145, 140, 50, 44 }, { "body", 80, 110, 30, 70 }, { "head", 80, 85, 30, 30 },
-        { "leg", 88, 168, 14, 60 },
+        { "leg", 88, 168, 14, 60 }, { "horse_horn", 106, 100, 50, 44 },
       } })
       return { tree = tree(made), walk = by_name(made:state().animations).walk.bones }]])
     assert.same(
       { "torso on root", "torso on horse_body", "head on body", "head on horse_body", "upper_leg on body" },
       { found.tree.horse_body, found.tree.body, found.tree.head, found.tree.horse_head, found.tree.leg }
     )
+    assert.equal("face on horse_head", found.tree.horse_horn)
     assert.is_true(found.walk.horse_leg1 ~= nil and found.walk.leg == nil)
   end)
 

@@ -7,6 +7,7 @@ local shapes = require("ops.rig.shapes")
 local best, those = shapes.best, shapes.those
 
 local STRAIGHT = 20 -- a knee that is drawn straighter than this bends the usual way
+local AHEAD = { front = 1e6, back = -1e6 }
 local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 
 ---@class gmm.RigLimb
@@ -161,7 +162,7 @@ end
 local function set_phases(limbs, forward)
   local function ahead(limb) -- with a side in the name too, "front" is not the near side
     local shape = limb.upper.shape
-    return limb.start[1] * forward + (limbs[3] and shape.side and shape.group == "front" and 1e6 or 0)
+    return limb.start[1] * forward + (limbs[3] and shape.side and AHEAD[shape.group] or 0)
   end
   table.sort(limbs, function(a, b)
     return ahead(a) > ahead(b)
@@ -202,7 +203,8 @@ local function measure_arms(made)
     return arm.upper.shape.z - (arm.armed and 1000 or 0)
   end)
   made.striking = best(made.arms, function(arm)
-    return arm.upper.shape.z + 500 * arm.outward + (arm.armed and 2000 or 0)
+    local weapon = first(arm.bones, "weapon")
+    return arm.upper.shape.z + 500 * arm.outward + (weapon and (weapon.shape.detail == "shield" and -2000 or 2000) or 0)
   end)
 end
 
@@ -250,7 +252,7 @@ local function wings_of(parts, forward, in_profile)
   return wings
 end
 
---- A rider's legs do not walk. On a body that is longer than it is tall, arms that reach the ground do.
+--- A rider's legs do not walk. On a long body with two legs, arms that reach the ground do.
 ---@param made gmm.RigBody changed
 ---@param own gmm.Bone[] the parts of the creature that stands
 ---@param setup table<string, gmm.Matrix>
@@ -263,7 +265,7 @@ local function find_standing(made, own, setup)
     return leg.upper.shape.family == family
   end)
   local box, leg = shapes.bounds(trunk), made.legs[1]
-  if not leg or box.right - box.left < 1.15 * (box.bottom - box.top) then
+  if not leg or made.legs[3] or box.right - box.left < 1.15 * (box.bottom - box.top) then
     return
   end
   local ground = body.lowest(leg.bones, setup) - 0.2 * shapes.distance(leg.start, leg.finish)

@@ -123,9 +123,13 @@ local function on_head(shape, attached, list)
   end)
   local head = best(attached, function(other)
     local touches = other.role == "head" and (shapes.contact(shape, other)[1] and 1 or 0)
-    local kin = other.family == shape.family and 2 or 0
-    return touches and touches + kin + shapes.share(shape, other) - shapes.gap(shape, other) / other.length
+    local kin = other.family == shape.family and 2 or not shape.family and 0
+    return touches and kin and touches + kin + shapes.share(shape, other) - shapes.gap(shape, other) / other.length
   end)
+  head = head
+    or best(attached, function(other) -- the head is drawn with the body
+      return other.role == "torso" and other.family == shape.family and shapes.contact(shape, other)[1] and other.area
+    end)
   if seat or not head or shapes.gap(shape, head) < 0.15 * shape.length then
     return seat or head
   end
@@ -133,6 +137,20 @@ local function on_head(shape, attached, list)
     return OF_THE_HEAD[other.role] and support(shape, other, list)
   end)
   return through or shapes.gap(shape, head) < head.length / 2 and head or nil, true
+end
+
+--- Whether it is what the character stands on, such as a branch: under the feet, and far wider than they are.
+---@param shape gmm.RigShape
+---@param attached gmm.RigShape[]
+---@return boolean
+local function is_ground(shape, attached)
+  local feet = those(attached, function(other)
+    return roles.LIMB[other.role] == "leg" and shapes.contact(other, shape)[1]
+  end)
+  local box = shapes.bounds(those(attached, function(other)
+    return not carried.ROLES[other.role]
+  end))
+  return feet[1] ~= nil and shape.bottom > box.bottom and shape.right - shape.left > box.right - box.left
 end
 
 ---@param shape gmm.RigShape
@@ -145,6 +163,8 @@ function carried.choose(shape, rule, attached, list)
   local parent, doubtful
   if shape.detail == "shadow" and shape.z == list[1].z and not shape.host then
     return nil
+  elseif shape.role == "accessory" and is_ground(shape, attached) then
+    return nil, true
   elseif shape.role == "weapon" then
     parent, doubtful = holder(shape, attached, list)
   elseif OF_THE_HEAD[shape.role] then

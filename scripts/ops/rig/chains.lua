@@ -184,7 +184,7 @@ local function base_of(shape, rule, attached)
   local _, next_most = best(bases, function(other)
     return other ~= parent and score(other)
   end)
-  return parent, next_most > most - 0.1 or not bases[1] and #attached > 1
+  return parent, next_most > most - 0.1 or not bases[1] and (#attached > 1 or shape.family ~= attached[1].family)
 end
 
 ---@param shape gmm.RigShape

@@ -51,7 +51,7 @@ function curves.beat(phase, wing)
   if wing.depth > 1 then
     return 14 * curves.cos(phase - 0.12 * wing.depth), 1
   end
-  local top = math.min(math.max(wing.raised + 20, 45), 85, wing.raised + 75)
+  local top = math.min(math.max(wing.raised + 20, 45), 85, wing.raised + 125)
   local folded = math.max(-curves.sin(phase), 0)
   return top - wing.raised - 38 * (1 - curves.cos(phase)), 1 - 0.25 * folded * folded
 end

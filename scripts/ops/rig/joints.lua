@@ -94,11 +94,20 @@ local function trunk_joint(shape, list)
   return mean(hips[1] and hips or shapes.cap(shape, 0, 1, (shape.bottom - shape.top) / 2))
 end
 
---- Much of a wing may lie on the body; it turns where it is deepest in.
+--- Much of a wing may lie on the body; it turns where it is deepest in. A folded one turns at the end towards the head.
 ---@param shape gmm.RigShape
 ---@param parent gmm.RigShape
+---@param list gmm.RigShape[]
 ---@return gmm.Point
-local function wing_root(shape, parent)
+local function wing_root(shape, parent, list)
+  if shapes.share(shape, parent) > 0.6 then
+    local head = best(list, function(other)
+      return other.role == "head" and other.area
+    end)
+    return best(shapes.ends(shape), function(point)
+      return -distance(point, head and head.centre or { parent.centre[1], parent.top })
+    end) --[[@as gmm.Point]]
+  end
   local contact, middle = shapes.contact(shape, parent), meeting(shape, parent)
   local dx, dy = direction(shape.centre, middle)
   local inner = those(contact, function(point)
@@ -135,7 +144,7 @@ local function find_joint(shape, list)
   elseif LIMBS[shape.role] then
     return limb_joint(shape, parent, successor(shape, list))
   elseif shape.role == "wing" and parent.role ~= "wing" then
-    return wing_root(shape, parent)
+    return wing_root(shape, parent, list)
   elseif shape.role == "cloth" then
     local contact = shapes.contact(shape, parent)
     local _, height = best(contact, function(point)

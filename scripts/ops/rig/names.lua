@@ -72,6 +72,7 @@ local DETAILS = {
   pupil = "pupil iris 瞳",
   tooth = "teeth tooth tongue fang 牙 舌",
   headwear = "hat cap helmet hood crown crest comb horn antler 帽 盔 角",
+  shield = "shield buckler 盾",
   shadow = "shadow 影",
   sleeve = "sleeve 袖",
 }
@@ -107,7 +108,8 @@ for meaning, words in pairs(QUALIFIERS) do
 end
 
 --- These count only by themselves, or "bear" would be a back ear.
-local INITIALS = { f = "front", b = "back", fl = "frontleft", fr = "frontright", bl = "backleft", br = "backright" }
+local INITIALS =
+  { f = "front", b = "back", m = "middle", fl = "frontleft", fr = "frontright", bl = "backleft", br = "backright" }
 
 local LONGEST_WORD = 12
 
@@ -221,27 +223,31 @@ local function find_families(meanings)
   end
 end
 
---- Numbers tell limbs apart where each is shared by several pieces, as in "thigh1", "shin1", "thigh2" and "shin2".
+--- Numbers tell limbs apart where they go with the same pieces, as in "thigh1", "shin1", "thigh2" and "shin2".
 ---@param list string[]
 ---@param meanings gmm.RigMeaning[]
 local function number_limbs(list, meanings)
-  local kinds, numbers, first_role, counts, shared = {}, {}, {}, {}, {}
+  local kinds, numbered = {}, {}
   for i, meaning in ipairs(meanings) do
-    local limb = meaning.detail ~= "digit"
-      and (roles.LIMB[meaning.role] or (meaning.role or ""):match("^arm$") or (meaning.role or ""):match("^leg$"))
-    numbers[i] = limb and list[i]:match("%d+")
-    kinds[i] = numbers[i] and limb .. (meaning.side or "") .. meaning.group
-    local key = kinds[i] and kinds[i] .. numbers[i]
-    if key and not shared[key] then
-      first_role[key] = first_role[key] or meaning.role
-      shared[key] = first_role[key] ~= meaning.role
-      counts[kinds[i]] = (counts[kinds[i]] or 0) + (shared[key] and 1 or 0)
+    local limb = roles.LIMB[meaning.role] or (meaning.role == "arm" or meaning.role == "leg") and meaning.role
+    local number = limb and meaning.detail ~= "digit" and list[i]:match("%d+")
+    if number then
+      local kind = limb .. (meaning.side or "") .. meaning.group
+      kinds[kind] = kinds[kind] or {}
+      kinds[kind][number] = kinds[kind][number] or {}
+      kinds[kind][number][meaning.role], numbered[i] = true, { number = number, limbs = kinds[kind] }
     end
   end
-  for i, meaning in ipairs(meanings) do
-    if kinds[i] and counts[kinds[i]] > 1 and shared[kinds[i] .. numbers[i]] then
-      meaning.group = meaning.group .. numbers[i]
+  for i, own in pairs(numbered) do
+    local most = 0
+    for number, pieces in pairs(own.limbs) do
+      local common = 0
+      for role in pairs(number ~= own.number and pieces or {}) do
+        common = common + (own.limbs[own.number][role] and 1 or 0)
+      end
+      most = math.max(most, common)
     end
+    meanings[i].group = meanings[i].group .. (most > 1 and own.number or "")
   end
 end
 
