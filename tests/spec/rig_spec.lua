@@ -190,6 +190,18 @@ describe("a rig's skeleton", function()
     }, found)
   end)
 
+  it("hangs claws and feathers from the limb that they lie on, and loose wings from what is between them", function()
+    local found = eval([[
+      local extra = { { "claw", 76, 174, 4, 10 }, { "wing", 20, 90, 62, 8 }, { "wing_feather1", 24, 94, 16, 40 },
+        { "wing_feather2", 36, 94, 16, 40 } }
+      local token = { { "wing_l", 10, 100, 60, 40 }, { "token", 85, 120, 30, 30 }, { "wing_r", 130, 100, 60, 40 } }
+      return { tree(rig({}, { extra = extra })), tree(rig({}, { boxes = token })) }]])
+    assert.same(
+      { "hand on hand_r", "wing on wing", "wing on wing", "wing on token", "wing on token" },
+      { found[1].claw, found[1].wing_feather1, found[1].wing_feather2, found[2].wing_l, found[2].wing_r }
+    )
+  end)
+
   it("seats a rider on a mount, and walks only the mount's legs", function()
     local found = eval([[
       local made = rig({}, { boxes = {

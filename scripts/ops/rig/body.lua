@@ -129,7 +129,8 @@ local function limbs_of(skeleton, setup, roles)
   for _, bone in ipairs(skeleton.bones) do
     local role = bone.shape and not taken[bone] and bone.parent.shape and bone.shape.role
     local pad = role and bone.shape.detail == "shoulder" and first(bone.children, role)
-    if not pad and (role == roles[1] or role == roles[2] or role == roles[3]) then
+    local stray = role and bone.shape.detail == "digit" and bone.parent.shape.role == "accessory"
+    if not pad and not stray and (role == roles[1] or role == roles[2] or role == roles[3]) then
       local bones = descend(bone, {})
       local digits = those(bones, function(other)
         return other.shape.detail == "digit"
@@ -216,7 +217,7 @@ local function loose_ends(skeleton, forward)
   local list, depths, bases, longest = {}, {}, {}, {}
   for _, bone in ipairs(skeleton.bones) do
     local shape = bone.shape
-    if shape and shape.parent and LOOSE[shape.role] then
+    if shape and shape.parent and LOOSE[shape.role] and shape.detail ~= "digit" then
       local free = math.max(0, math.min(1, 2 - 3 * shapes.share(shape, shape.parent)))
       local run, drop = bone.bind[1], bone.bind[2]
       -- Sticking out sideways it is lifted; hanging or upright, it is blown back.
@@ -240,7 +241,7 @@ end
 local function wings_of(parts, forward, in_profile)
   local wings, by_bone = {}, {}
   for _, bone in ipairs(parts) do
-    if bone.shape.role == "wing" then
+    if bone.shape.role == "wing" and bone.shape.detail ~= "digit" and bone.parent.shape then
       local inner, run =
         by_bone[bone.parent], not in_profile and math.abs(bone.bind[1]) > 0.4 and bone.bind[1] or -forward
       local raises = inner and inner.raises or run > 0 and -1 or 1

@@ -123,15 +123,14 @@ end
 ---@return gmm.RigShape? parent
 ---@return boolean? doubtful
 local function own_limb(shape, attached, list)
-  local ends, digit = limb_ends(shape, attached), shape.detail == "digit"
+  local ends = limb_ends(shape, attached)
   local function is_peer(other)
     return other ~= shape and other.role == shape.role and other.detail == shape.detail
   end
   local function taken(other)
-    return not digit
-      and best(attached, function(peer)
-        return peer.parent == other and is_peer(peer) and 1
-      end)
+    return best(attached, function(peer)
+      return peer.parent == other and is_peer(peer) and 1
+    end)
   end
   local named = best(ends, function(other)
     local exact = other.side == shape.side and other.group == shape.group
@@ -143,10 +142,9 @@ local function own_limb(shape, attached, list)
   if not lain_on then
     return named
   end
-  local twin = not digit
-    and best(list, function(other)
-      return is_peer(other) and same_limb(other, lain_on) and fit(other, lain_on)
-    end)
+  local twin = best(list, function(other)
+    return is_peer(other) and same_limb(other, lain_on) and fit(other, lain_on)
+  end)
   if named and twin then
     local crossed, straight = fit(shape, lain_on) + fit(twin, named), fit(shape, named) + fit(twin, lain_on)
     return 0.75 * crossed > straight and fit(twin, named) > 0 and lain_on or named
@@ -200,12 +198,16 @@ function chains.choose(shape, rule, attached, list)
     parent, doubtful = base_of(shape, rule, attached)
   end
   local earlier = earlier_piece(shape, attached)
-  if not earlier or not parent then
+  if parent and not earlier and (shape.role == "wing" or shape.role == "tail") then -- a piece between may be lost
+    local piece = best(attached, function(other)
+      local gap = other.role == shape.role and other.side == shape.side and shapes.gap(shape, other)
+      return gap and gap < shapes.gap(shape, parent) and -gap
+    end)
+    return piece or parent, doubtful or piece ~= nil
+  elseif not earlier or not parent then
     return parent, doubtful
   elseif not shapes.contact(shape, parent)[1] then
     return earlier
-  elseif shape.detail == "digit" then
-    return parent, doubtful
   elseif is_trunk(shape) or shape.role == "head" or shape.role == "wing" and shape.side then
     return shapes.share(shape, earlier) > shapes.share(shape, parent) and earlier or parent, true
   end
@@ -215,7 +217,7 @@ function chains.choose(shape, rule, attached, list)
   if not stands and (follows(shape, earlier) or one_of_a_kind and shape.role ~= "wing") then
     return earlier, not one_of_a_kind
   end
-  return parent, doubtful
+  return parent, doubtful or not stands
 end
 
 return chains

@@ -15,8 +15,7 @@ local PROBES, TURN, SHIFTS = 48, 10, 3
 --- A guess that puts more of the part than this outside the figure is refused.
 local MOST_EXPOSED = 0.25
 --- In the order they are guessed, which is from the trunk outward.
-local BODY =
-  { "hip", "torso", "neck", "upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg", "foot", "tail", "wing" }
+local BODY = { "hip", "torso", "neck", "upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg", "foot", "wing" }
 
 --- Where an end of the part should be, give or take `slack`.
 ---@alias gmm.RigAim { at: gmm.Point, slack: number, weight: number }
@@ -138,6 +137,18 @@ local function limb_aims(part, scene, trunk, twin)
   return inner, start and { at = start, slack = slack, weight = 3 }, after or before
 end
 
+--- The middle of where the legs start.
+---@param list gmm.RigShape[]
+---@param above gmm.RigShape
+---@return gmm.Point?
+local function hips_of(list, above)
+  local starts = {}
+  for _, shape in ipairs(list) do
+    starts[#starts + 1] = shape.role == "upper_leg" and end_by(shape, above.centre, 1) or nil
+  end
+  return starts[1] and shapes.mean(starts)
+end
+
 ---@param part gmm.RigShape
 ---@param scene gmm.RigScene
 ---@param twin gmm.RigShape?
@@ -148,7 +159,7 @@ local function aims_of(part, scene, twin)
   local list = those(scene.list, function(shape)
     return shape.family == part.family
   end)
-  local low = roles.LIMB[part.role] == "leg" and part.group ~= "front" or part.role == "tail"
+  local low = roles.LIMB[part.role] == "leg" and part.group ~= "front"
   local trunk, head = largest(list, low and "hip" or "torso", "torso", "hip"), largest(list, "head")
   trunk = best(twin and list or {}, function(shape)
     return (shape.role == "torso" or shape.role == "hip")
@@ -159,8 +170,9 @@ local function aims_of(part, scene, twin)
   local function aim(shape, towards)
     return shape and { at = shapes.nearest(shape, towards), slack = 0.3 * part.width, weight = 1 }
   end
-  if not trunk then
-    return nil
+  if not trunk then -- a torso under a dress reaches from the legs to the head
+    local legs = part.role == "torso" and head and hips_of(list, head)
+    return legs and { at = legs, slack = 0.2 * part.length, weight = 1 } or nil, legs and aim(head, legs) or nil, head
   elseif roles.LIMB[part.role] then
     return limb_aims(part, scene, trunk, twin)
   elseif part.role == "wing" then
@@ -170,11 +182,8 @@ local function aims_of(part, scene, twin)
   elseif part.role == "neck" or part.role == "torso" then
     return head and aim(trunk, head.centre), aim(head, trunk.centre), trunk
   end
-  local legs = {}
-  for _, shape in ipairs(list) do
-    legs[#legs + 1] = shape.role == "upper_leg" and end_by(shape, trunk.centre, 1) or nil
-  end
-  local seat = part.role == "hip" and legs[1] and { at = shapes.mean(legs), slack = part.length / 3, weight = 1 } or nil
+  local legs = part.role == "hip" and hips_of(list, trunk)
+  local seat = legs and { at = legs, slack = part.length / 3, weight = 1 } or nil
   return seat, seat, trunk
 end
 

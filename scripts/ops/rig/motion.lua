@@ -111,7 +111,8 @@ local function changes_of(skeleton, body, preset, posture, amplitude, setup)
   end
   for _, arm in ipairs(body.arms) do
     local shoulder, elbow, wrist = posture.arm(arm)
-    if arm.upper.shape.family ~= chest.shape.family and arm ~= posture.acting then -- a rider holds on
+    local rides = arm.upper.shape.family ~= chest.shape.family
+    if (rides or body.legs[3] and preset.pace) and arm ~= posture.acting then -- only walking upright swings the arms
       shoulder, elbow, wrist = 0.15 * shoulder, 0.15 * elbow, 0
     elseif arm.armed and arm ~= posture.acting then -- a weapon is carried steadily
       shoulder, elbow = 0.6 * shoulder, 0.6 * elbow

@@ -186,7 +186,8 @@ local function meaning_of(words, ignored)
     return RANKS[a] - (DETAIL_OF[a] and 0.5 or 0) < RANKS[b] - (DETAIL_OF[b] and 0.5 or 0)
   end)
   local role, host, detail = MEANINGS[ranked[1]], MEANINGS[ranked[#ranked]], DETAIL_OF[ranked[1]]
-  if detail == "digit" and (host == "hand" or host == "arm" or said.hand) then
+  detail = role == "wing" and (own.feather or own.feathers or own.membrane) and "digit" or detail
+  if detail == "digit" and role ~= "wing" and (host == "hand" or host == "arm" or said.hand) then
     role = "hand"
   end
   if (role == "arm" or role == "leg") and (said.upper or said.lower) then

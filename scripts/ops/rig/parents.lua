@@ -3,6 +3,7 @@
 local carried = require("ops.rig.carried")
 local chains = require("ops.rig.chains")
 local check = require("engine.check")
+local digits = require("ops.rig.digits")
 local guess = require("ops.rig.guess")
 local meanings_of = require("ops.rig.names")
 local roles = require("ops.rig.roles")
@@ -93,10 +94,11 @@ local function trunk_of(list)
   return (
     best(list, function(shape)
       local rank = shape.role == "hip" and 3 or shape.role == "torso" and 2 or shape.role == "head" and 1 or 0
+      rank = rank == 0 and shape.role == "accessory" and not shape.detail and 0.5 or rank -- not a wing, say
       local rider = best(list, function(other)
         return bulk[other.family or ""] > bulk[shape.family or ""] and 1
       end)
-      return not shape.parent and rank - (rider and 4 or 0) - 1 / (1 + shape.area)
+      return not shape.parent and rank - (rider and 4 or 0) - 0.4 / (1 + shape.area)
     end)
   ) --[[@as gmm.RigShape]]
 end
@@ -115,10 +117,9 @@ function parents.assign(list, meanings, given)
   local decided = obey(list, given)
   local trunk = trunk_of(list)
   local attached = { trunk }
-  for _, rule in ipairs(roles.HANGS_FROM) do
-    local kind = carried.ROLES[rule[1]] and carried or chains
+  local function attach(kind, rule, test)
     local waiting = those(list, function(shape)
-      return shape.role == rule[1] and shape ~= trunk
+      return shape ~= trunk and test(shape)
     end)
     while waiting[1] do
       local shape = best(waiting, function(one)
@@ -139,6 +140,14 @@ function parents.assign(list, meanings, given)
       end)
     end
   end
+  for _, rule in ipairs(roles.HANGS_FROM) do
+    attach(carried.ROLES[rule[1]] and carried or chains, rule, function(shape)
+      return shape.role == rule[1] and shape.detail ~= "digit"
+    end)
+  end
+  attach(digits, {}, function(shape)
+    return shape.detail == "digit"
+  end)
   name_lower_segments(list, given)
 end
 
