@@ -54,6 +54,7 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field jaw? gmm.Bone
 ---@field span number from the hind legs to the fore legs
 ---@field wings gmm.RigWing[]
+---@field clearance number how high it flies, so that its wings miss the ground
 ---@field legs gmm.RigLeg[]
 ---@field arms gmm.RigArm[]
 ---@field loose { bone: gmm.Bone, weight: number, depth: integer, lifts: number }[]
@@ -145,7 +146,8 @@ local function limbs_of(skeleton, setup, roles)
         limb.lower, limb.last = limb.last, nil -- a hand drawn with its forearm
       end
       limb.start, limb.middle, limb.finish = body.joints(limb, setup)
-      if math.min(shapes.distance(limb.start, limb.middle), shapes.distance(limb.middle, limb.finish)) < 0.5 then
+      local cap = limb.lower and bone.shape.detail == "shoulder" and shapes.share(bone.shape, limb.lower.shape) > 0.6
+      if cap or math.min(shapes.distance(limb.start, limb.middle), shapes.distance(limb.middle, limb.finish)) < 0.5 then
         limb.lower, limb.middle = nil, limb.finish
       end
       limbs[#limbs + 1] = limb
@@ -335,6 +337,11 @@ function body.of(skeleton)
   find_standing(made, own, setup)
   measure_legs(made, setup)
   made.wings = wings_of(parts, forward, #made.legs > 2)
+  made.clearance = 0.12 * made.height
+  for _, wing in ipairs(made.wings) do
+    local dip = wing.bone.bind[6] + 0.6 * wing.bone.length + wing.bone.shape.width / 2 - made.floor
+    made.clearance = math.max(made.clearance, wing.depth == 1 and dip or 0)
+  end
   set_phases(made.arms, forward)
   measure_arms(made)
   return made

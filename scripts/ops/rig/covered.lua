@@ -2,6 +2,7 @@
 --- of sight. Without it, what hangs from that piece would float.
 
 local chains = require("ops.rig.chains")
+local check = require("engine.check")
 local matrix = require("ops.rig.matrix")
 local overlay = require("engine.overlay")
 local parents = require("ops.rig.parents")
@@ -60,12 +61,37 @@ end
 ---@return gmm.RigShape[] the pieces of its limb, from the body outward
 local function limb_of(part, list)
   local pieces = those(list, function(other)
-    return other ~= part and roles.LIMB[other.role] == roles.LIMB[part.role] and roles.same_limb(part, other)
+    local kin = roles.LIMB[other.role] == roles.LIMB[part.role] and roles.same_limb(part, other)
+    return kin and other.detail ~= "digit"
   end)
   table.sort(pieces, function(a, b)
     return roles.step(a) < roles.step(b)
   end)
   return pieces
+end
+
+--- The placed pieces of the limb that a part completes. There is none for a spare drawing of a piece that the pose
+--- shows, such as an open hand beside a fist; but "thigh_2" is a second piece of thigh.
+---@param part gmm.RigShape
+---@param list gmm.RigShape[]
+---@return gmm.RigShape[]?
+local function own_pieces(part, list)
+  local pieces = limb_of(part, list)
+  local peers = those(pieces, function(other)
+    return roles.step(other) == roles.step(part)
+  end)
+  if not peers[1] then
+    return pieces
+  elseif part.side or part.group ~= "" then
+    local same_words = table.concat(check.keys(part.words)) == table.concat(check.keys(peers[1].words))
+    return same_words and part.role ~= "hand" and part.role ~= "foot" and pieces or nil
+  end
+  -- The name says nothing of its side, so it is of the limb that its one peer is not.
+  return not peers[2]
+      and those(pieces, function(other)
+        return other ~= peers[1] and shapes.gap(other, peers[1]) > 0
+      end)
+    or nil
 end
 
 ---@param part gmm.RigShape
@@ -105,22 +131,15 @@ end
 ---@return gmm.RigAim? outer
 ---@return gmm.RigShape? neighbour
 local function limb_aims(part, scene, trunk, twin)
-  local step, pieces, before, after, beyond = roles.step(part), limb_of(part, scene.list), nil, nil, nil
+  local step, pieces, before, after, beyond = roles.step(part), own_pieces(part, scene.list), nil, nil, nil
+  if not pieces then
+    return nil
+  end
   for _, piece in ipairs(pieces) do
-    if roles.step(piece) == step and part.detail ~= "digit" and (step > 4 or not (part.side or part.group ~= "")) then
-      if
-        part.side
-        or part.group ~= ""
-        or #those(pieces, function(other)
-          return roles.step(other) == step
-        end) > 1
-      then
-        return nil -- another drawing of a piece that the pose shows, such as an open hand beside a fist
-      end
-    elseif roles.step(piece) < step or roles.step(piece) == step and part.detail ~= "digit" then
+    if roles.step(piece) <= step then
       before = piece
-    elseif roles.step(piece) > step then
-      after, beyond = after or piece, after and piece.detail ~= "digit" and piece or beyond
+    else
+      after, beyond = after or piece, after and piece or beyond
     end
   end
   local inner = socket(part, trunk, twin)
@@ -168,7 +187,7 @@ local function aims_of(part, scene, twin)
       and shapes.share(twin --[[@as gmm.RigShape]], shape)
   end) or trunk
   local function aim(shape, towards)
-    return shape and { at = shapes.nearest(shape, towards), slack = 0.3 * part.width, weight = 1 }
+    return shape and { at = shapes.nearest(shape, towards), slack = 0.1 * part.width, weight = 1 }
   end
   if not trunk then -- a torso under a dress reaches from the legs to the head
     local legs = part.role == "torso" and head and hips_of(list, head)
@@ -281,6 +300,7 @@ return function(parts, layout, open, settings, figure)
   for _, role in ipairs(BODY) do
     for _, name in ipairs(open) do
       local movable = meanings[name].role == role
+        and meanings[name].detail ~= "digit"
         and (not layout.parts[name] or roles.LIMB[role] and not role:find("^upper"))
       scene.waiting[#scene.waiting + 1] = movable and overlay(grid.shape(name, parts:get(name), drawn), meanings[name])
         or nil

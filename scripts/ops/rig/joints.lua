@@ -74,6 +74,7 @@ local function limb_joint(shape, parent, child)
   local cap = best({ shapes.cap(shape, dx, dy, depth), shapes.cap(shape, -dx, -dy, depth) }, function(points)
     local middle = mean(points)
     local from_child = child and select(2, shapes.nearest(child, middle)) or 0
+    from_child = from_child + (child and shapes.share(shape, child) > 0.5 and distance(middle, child.centre) or 0)
     return from_child - select(2, shapes.nearest(parent, middle)) - 0.5 * distance(middle, anchor)
   end) --[[@as table[] ]]
   -- A shoulder or hip is in the middle of the limb's end, however little of it the body covers.

@@ -24,7 +24,7 @@ local VOCABULARY = {
   {
     "accessory",
     "accessory armor armour pad sleeve cuff belt bag backpack necklace shadow strap saddle stirrup "
-      .. "pauldron sheath scabbard quiver holster "
+      .. "decoration ornament bracelet pauldron sheath scabbard quiver holster "
       .. "饰 飾 袖 腰带 腰帶 背包 项链 項鏈 影 肩甲 护 護 鞍",
   },
   {

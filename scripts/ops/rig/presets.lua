@@ -207,7 +207,7 @@ presets.attack = {
 presets.fly = {
   duration = 0.6,
   at = function(t, body)
-    local height = (0.12 - 0.025 * cos(t - 0.08)) * body.height / body.unit -- each downstroke lifts it
+    local height = (body.clearance - 0.025 * cos(t - 0.08) * body.height) / body.unit -- each downstroke lifts it
     return {
       aloft = true,
       y = height,
