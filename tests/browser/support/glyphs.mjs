@@ -64,7 +64,8 @@ function inkOfRows([canvas, baseline], { rows, width, pitch, margin }) {
       const added = data[at] - (row ? data[at - 4 * width * pitch] : 0);
       [ink, x, y] = [ink + added, x + added * (i % width), y + added * Math.floor(i / width)];
     }
-    return { ink: ink / 255, x: x / ink - margin, y: y / ink - margin - baseline };
+    const advances = [...rows[row]].length - [...(rows[row - 1] ?? "")].length; // 2 after a space, which has no ink
+    return { advances, ink: ink / 255, x: x / ink - margin, y: y / ink - margin - baseline };
   });
   return { baseline, glyphs };
 }
@@ -103,7 +104,7 @@ export async function openEngines(browser, folder) {
 export function disagreement({ glyphs: ours }, { glyphs: theirs }) {
   const worst = (measure) => Math.max(...ours.map((glyph, i) => Math.abs(measure(glyph, theirs[i], i))));
   return {
-    step: worst((a, b, i) => a.x - (ours[i - 1]?.x ?? 0) - (b.x - (theirs[i - 1]?.x ?? 0))),
+    step: worst((a, b, i) => (a.x - (ours[i - 1]?.x ?? 0) - (b.x - (theirs[i - 1]?.x ?? 0))) / a.advances),
     height: worst((a, b) => a.y - b.y),
     drift: worst((a, b) => a.x - b.x),
     ink: worst((a, b) => a.ink / b.ink - 1),
