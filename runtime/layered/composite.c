@@ -95,13 +95,17 @@ static float neutral_of(int mode) {
 
 static void mix_by_fill(const strip *s, const gmm_node *node, const gmm_row *top,
                         gmm_stretch part) {
-    float neutral = neutral_of(node->mode), fill = node->fill;
-    for (int c = 0; c < part.colors; c++) {
-        for (int x = part.from; x < part.to; x++) {
+    float neutral = neutral_of(node->mode);
+    for (int x = part.from; x < part.to; x++) {
+        float share = node->glows && top->alpha[x] > 1e-6F ? GMM_MIN(top->alpha[x], 1) : 1;
+        float fill = node->fill * share;
+        for (int c = 0; c < part.colors; c++) {
             float *under = &s->mixed.color[c][x], own = top->color[c][x];
-            *under = node->mode == GMM_BLEND_HARD_MIX
-                         ? GMM_CLAMP((*under + (own - 1) * fill) / (1 - fill), 0, 1)
-                         : gmm_blend_channel(node->mode, *under, neutral + (own - neutral) * fill);
+            float mixed =
+                node->mode == GMM_BLEND_HARD_MIX && fill < 1
+                    ? GMM_CLAMP((*under + (own - 1) * fill) / (1 - fill), 0, 1)
+                    : gmm_blend_channel(node->mode, *under, neutral + (own - neutral) * fill);
+            *under += (mixed - *under) / share; /* since drawing multiplies by alpha again */
         }
     }
 }
@@ -109,7 +113,7 @@ static void mix_by_fill(const strip *s, const gmm_node *node, const gmm_row *top
 static void blend(const strip *s, const gmm_node *node, const gmm_row *under, const gmm_row *top,
                   gmm_stretch part) {
     const gmm_row *mixed = node->mode == GMM_BLEND_NORMAL ? top : &s->mixed;
-    bool by_fill = node->fill < 1 && neutral_of(node->mode) >= 0;
+    bool by_fill = (node->fill < 1 || node->glows) && neutral_of(node->mode) >= 0;
     if (mixed != top)
         GMM_SIMD_CALL(gmm_row_straighten)(mixed, under, part);
     if (by_fill)

@@ -31,6 +31,7 @@ typedef struct {
     int x, y, width, height; /* it changes nothing outside */
     int plane, masks;        /* its first plane, from 0, and how many more follow its own */
     int table;               /* its first, from 0 */
+    int glows;               /* its alpha counts as fill does */
     float opacity, fill;
 } gmm_node;
 

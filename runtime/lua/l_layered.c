@@ -149,6 +149,7 @@ static int l_draw(lua_State *L) {
         GMM_BOUNDED_FIELD(gmm_node, plane, 0, MOST_PLANES),
         GMM_BOUNDED_FIELD(gmm_node, masks, 0, MOST_PLANES),
         GMM_BOUNDED_FIELD(gmm_node, table, 0, MOST_TABLES),
+        GMM_FIELD(gmm_node, glows),
         GMM_BOUNDED_FIELD(gmm_node, opacity, 0, 1),
         GMM_BOUNDED_FIELD(gmm_node, fill, 0, 1),
         {0},

@@ -115,6 +115,7 @@ describe("layered files", function()
       darker = { on_grey({ top, mode = "dkCl" }), "(200 50 0 255)" },
       opacity = { on_grey({ W, mode = "lddg", opacity = 51 }), "(131 131 131 255)" },
       fill = { on_grey({ W, mode = "lddg", fill = 51 }), "(151 151 151 255)" },
+      glow = { on_grey({ "\255\255\255\51", mode = "lddg", blocks = { tsly = "\0" } }), "(151 151 151 255)" },
       through = { on_grey({ layers = { shade } }), "(50 50 50 255)" },
       faded = { on_grey({ layers = { shade }, opacity = 51 }), "(90 90 90 255)" },
       apart = { on_grey({ layers = { shade }, mode = "norm" }), "(128 128 128 255)" },
@@ -310,6 +311,45 @@ describe("layered files", function()
     assert.equal(G .. B, project:image("hero/臂 💪.png").bytes)
     project:ok("layers", "hero.psd", "-o", "flat/paper.png", "--layers", "paper")
     assert.equal(W:rep(6), project:image("flat/paper.png").bytes)
+  end)
+
+  it("rigs a character from its layers, with nothing to solve", function()
+    local function block(name, x, y, width, height)
+      return { string.char(x * 9, y * 6, 90, 255):rep(width * height), name = name, x = x, y = y, width = width }
+    end
+    project:write(
+      "knight.psd",
+      psd({
+        { W:rep(24 * 32), name = "Background", width = 24 },
+        { name = "left", layers = { block("arm", 2, 10, 8, 3) } },
+        { name = "body", layers = { block("torso", 8, 8, 8, 16), block("sketch", 0, 0, 2, 2) } },
+        { name = "head", layers = { block("colour", 8, 2, 8, 8), block("ink", 9, 1, 6, 2) } },
+        { name = "right", layers = { block("arm", 14, 10, 8, 3) } },
+        width = 24,
+        height = 32,
+      })
+    )
+    local _, said = project:ok("rig", "--layered", "knight.psd", "--hide", "sketch", "-o", "knight")
+    assert.matches('"Background" fills the canvas', said)
+    local places, parents = {}, {}
+    for name, part in pairs(project:json("knight/layout.json").parts) do
+      places[name] = { part.cx, part.cy, part.z }
+    end
+    assert.same(
+      { left_arm = { 6, 11.5, 0 }, torso = { 12, 16, 1 }, head = { 12, 5.5, 2 }, right_arm = { 18, 11.5, 3 } },
+      places
+    )
+    for _, bone in ipairs(project:json("knight/spine/rig.json").bones) do
+      parents[bone.name] = bone.parent
+    end
+    assert.same({ "torso", "torso", "torso" }, { parents.head, parents.left_arm, parents.right_arm })
+    assert.equal(
+      0,
+      project:eval([[
+      local rig = gmm.rig({ layered = "knight.psd", layers = { hide = { "sketch" } } })
+      local drawn = gmm.image.flatten("knight.psd", { hide = { "sketch", "Background" } })
+      return drawn:compare(gmm.rig.compose(rig:parts(), rig:layout())).pixels]])
+    )
   end)
 
   it("textures a model", function()

@@ -1,4 +1,5 @@
 local CHOICES = require("ops.rig.choices.options")
+local LAYERS = require("ops.import.options").layered
 local RIGGING = require("ops.rig.options")
 local arguments = require("host.arguments")
 local check = require("engine.check")
@@ -15,15 +16,17 @@ local function by_part(each, value, help)
 end
 
 local FLAGS = {
-  { "--reference", "a picture of the whole character", value = "FILE", required = true },
+  { "--reference", "a picture of the whole character", value = "FILE" },
   { "--parts", "a folder with an image of each part", value = "DIR" },
   { "--sheet", "or one picture with the parts in a grid", value = "FILE" },
+  { "--layered", "or, in place of all three, a Photoshop, Krita, OpenRaster or Aseprite file", value = "FILE" },
   { "-o --out", "the output folder", value = "DIR", required = true },
   { "--layout", "use this layout.json instead of solving", value = "FILE" },
   { "--edits", "placements, keys and variants (default: REFERENCE.edits.json)", value = "FILE" },
   { "--frames", "also pack the animations as sprites this tall", value = "HEIGHT", parse = arguments.integer(8, 2048) },
 }
 flags.add(FLAGS, RIGGING.SEGMENT, "segment")
+flags.add(FLAGS, LAYERS:only("hide", "merge", "depth", "approximate"), "layers")
 flags.add(FLAGS, RIGGING.RIG:only("name", "facing", "spine"), "rig")
 flags.add(
   FLAGS,
@@ -42,18 +45,24 @@ return {
   options = FLAGS,
   plan = function(args)
     local host = require("native.host")
-    if (args.parts == nil) == (args.sheet == nil) then
+    if args.layered and (args.reference or args.parts or args.sheet or args.layout) then
+      arguments.refuse("--layered takes the place of --reference, --parts, --sheet and --layout")
+    elseif not (args.layered or args.reference) then
+      arguments.refuse("give --reference or --layered")
+    elseif not args.layered and (args.parts == nil) == (args.sheet == nil) then
       arguments.refuse("give --parts or --sheet")
-    elseif args.parts and next(args.segment) then
+    elseif not args.layered and next(args.layers) then
+      arguments.refuse("--hide, --merge, --depth and --approximate need --layered")
+    elseif not args.sheet and next(args.segment) then
       arguments.refuse("--grid, --names and --holes need --sheet")
     elseif args.edits and host.kind(args.edits) ~= "file" then
       check.fail("%s: no such file", args.edits)
     end
-    local edits = args.edits or require("host.project").beside(args.reference, "edits")
+    local edits = args.edits or require("host.project").beside(args.reference or args.layered, "edits")
     return {
       out = host.resolve(args.out),
       command = "rig",
-      sources = { args.reference, args.parts or args.sheet },
+      sources = { args.reference or args.layered, args.parts or args.sheet },
       name = args.rig.name,
       edits = host.resolve(edits),
       reads = { edits, args.layout },

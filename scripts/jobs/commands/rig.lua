@@ -33,7 +33,9 @@ return function(args)
   end
   local rig = gmm.rig({
     name = args.rig.name,
-    reference = gmm.image.load(args.reference),
+    reference = args.reference and gmm.image.load(args.reference),
+    layered = args.layered,
+    layers = args.layers,
     parts = args.parts and gmm.image.load_folder(args.parts),
     sheet = args.sheet and gmm.image.load(args.sheet),
     segment = args.segment,

@@ -276,18 +276,24 @@ local module = {
   solve = require("ops.rig.solve"),
 }
 
---- Rigs a character from its parts and a reference picture or a layout.
+--- Rigs a character from its parts and a reference picture or a layout, or from a layered file.
 ---@param options gmm.RigOptions
 ---@return gmm.Rig
 local function call(_, options)
   local source = OPTIONS.RIG:given(check.type(options, "the options", "table"))
   local choices, name = CHOICES.ALL:pick(source), source.name or OPTIONS.RIG.options.name.default
   check.either(source, "parts", "sheet")
+  if source.layered then
+    for _, field in ipairs({ "parts", "sheet", "layout" }) do
+      check.either(source, "layered", field)
+    end
+    source.parts, source.layout = require("ops.rig.layered")(source.layered, source.layers)
+  end
   for field, load in pairs({ parts = image.load_all, sheet = image.load, reference = image.load }) do
     source[field] = type(source[field]) == "string" and load(source[field]) or source[field]
   end
   if not (source.parts or source.sheet) or not (source.reference or source.layout) then
-    check.fail("a rig needs parts or a sheet, and a reference or a layout")
+    check.fail("a rig needs parts or a sheet, and a reference or a layout; or a layered file")
   elseif not path.is_plain(name) or name:find("[/:]") then
     check.fail('"%s" cannot name a rig, since it names files too', name)
   elseif not edits.claim("rigs", name) then

@@ -2,6 +2,7 @@
 
 local CHOICES = require("ops.rig.choices.options")
 local KEYING = require("ops.key.options")
+local LAYERS = require("ops.import.options").layered
 local PACKING = require("ops.pack.options")
 local check = require("engine.check")
 local option = require("engine.option")
@@ -52,6 +53,11 @@ options.RIG = CHOICES.ALL:with({
     help = "an image of each, or their folder or glob",
   }),
   sheet = picture("all the parts on one picture, instead"),
+  layered = option.any(nil, {
+    type = "gmm.FileSource",
+    help = "or a Photoshop, Krita, OpenRaster or Aseprite file, whose layers are the parts in their places",
+  }),
+  layers = option.sparse(LAYERS:only("layers", "hide", "merge", "depth", "approximate", "verify"), "which of them"),
   segment = option.record(nil, { of = options.SEGMENT, help = "how the sheet is cut" }),
   reference = picture("the whole character, in which the parts are found"),
   layout = option.map(

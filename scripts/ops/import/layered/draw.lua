@@ -89,7 +89,7 @@ function Drawing:layer(layer, clipped_layers)
     clipped[#clipped + 1] = self:layer(other, {})
   end
   node = dress(self, layer, node, original.content, clipped)
-  node.opacity = layer.opacity
+  node.opacity, node.glows = layer.opacity, layer.glows
   if layer.operation then
     node = nodes.operating(node, layer.operation)
   end
@@ -131,7 +131,7 @@ function Drawing:record(roots, area)
         flat[first] = overlay(part, { kind = node.kind, mode = node.mode, operation = node.operation })
         local out = flat[first]
         out.opacity, out.fill, out.masks = node.opacity or 1, node.fill or 1, #(node.masks or {})
-        out.plane, out.table = #planes, #tables
+        out.plane, out.table, out.glows = #planes, #tables, node.glows
         table.move(node.tables or {}, 1, #(node.tables or {}), #tables + 1, tables)
         add_planes(node.planes)
         add_planes(node.masks)

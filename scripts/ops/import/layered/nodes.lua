@@ -10,6 +10,7 @@ local tree = require("ops.import.layered.tree")
 ---@field operation? string
 ---@field opacity? number
 ---@field fill? number
+---@field glows? boolean
 ---@field planes? gmm.Plane[]
 ---@field masks? gmm.Plane[]
 ---@field tables? number[][]

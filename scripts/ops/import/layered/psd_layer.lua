@@ -38,8 +38,8 @@ local function name_blending_options(record, content)
   if content.effects[1] and first_byte(blocks.infx, 0) ~= 0 and (record.mode ~= "norm" or blocks.iOpa) then
     tree.lack(content, '"Blend Interior Effects as Group"')
   end
-  if first_byte(blocks.tsly, 1) == 0 and (content.effects[1] or record.mode ~= "norm" and record.mode ~= "pass") then
-    tree.lack(content, '"Transparency Shapes Layer" turned off')
+  if first_byte(blocks.tsly, 1) == 0 and content.effects[1] then
+    tree.lack(content, 'effects with "Transparency Shapes Layer" turned off')
   end
 end
 
@@ -147,6 +147,7 @@ return function(file, record, children)
     fill = fill,
     through = children and record.mode == "pass" and not blocks.artb and fill == 1,
     clipped = record.clipped,
+    glows = first_byte(blocks.tsly, 1) == 0,
     clips_apart = first_byte(blocks.clbl, 1) == 0,
     children = children,
     read = function()

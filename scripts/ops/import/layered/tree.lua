@@ -74,6 +74,7 @@ local MOST_NAMED = 40
 ---@field operation? "atop"|"keep"|"erase"|"plus"
 ---@field opacity number
 ---@field fill? number
+---@field glows? boolean its alpha counts as fill does, as in Clip Studio's "Add (Glow)"
 ---@field through? boolean a group whose layers blend with what is under it
 ---@field clipped? boolean it shows only on the nearest layer below that is not
 ---@field clips_apart? boolean the layers clipped to it do not take its blend mode
