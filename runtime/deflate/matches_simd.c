@@ -130,6 +130,12 @@ gmm_matches GMM_SIMD_NAME(gmm_find_matches)(const uint8_t *bytes, size_t size, s
                          GMM_NEW(uint32_t, size - known + 1)};
     size_t used = 0, later_length = 0, later_distance = 0; /* the next byte's longest match */
     for (size_t at = size; at-- > known;) {
+        if (later_length == GMM_LONGEST_MATCH && later_distance == guessed.distances[at] &&
+            bytes[at] == bytes[at - later_distance]) { /* no match is nearer, or longer */
+            found.items[used++] = (gmm_match){GMM_LONGEST_MATCH, later_distance};
+            found.starts[at - known] = (uint32_t)used;
+            continue;
+        }
         size_t best = GMM_SHORTEST_MATCH - 1, best_distance = 0;
         for (unsigned rungs = guessed.rungs[at]; rungs; rungs &= rungs - 1) {
             size_t distance = guessed.distances[__builtin_ctz(rungs) * size + at];

@@ -62,7 +62,13 @@ size_t GMM_SIMD_NAME(gmm_parse)(gmm_match *out, const gmm_parser *parser, size_t
     memset(work + end, 0, GMM_PARSE_MARGIN * sizeof *work);
     for (size_t at = end; at-- > first;) {
         int32_t best = prices[bytes[at]] << CHOICE_BITS;
-        if (starts[at + 1] < starts[at]) {
+        const gmm_match *own_first = items + starts[at + 1];
+        if (starts[at + 1] + 1 == starts[at] && own_first->length == GMM_LONGEST_MATCH &&
+            end - at >= GMM_LONGEST_MATCH) { /* most of an empty page, and not worth cutting */
+            best = (int32_t)((work[at + GMM_LONGEST_MATCH] & ~CHOICE) - rest) +
+                   lengths[GMM_LONGEST_MATCH][GMM_GROUP - 1] + (1 << LANE_BITS) +
+                   price_of(prices, gmm_code_distance(own_first->distance));
+        } else if (starts[at + 1] < starts[at]) {
             /* Prices are compared against one that is near, and was known some time ago. */
             uint32_t base = work[at + GMM_GROUP] & ~CHOICE, number = 0;
             i32xn cheapest = i32xn_all(NEVER);
