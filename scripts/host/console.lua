@@ -5,7 +5,11 @@ local json = require("native.json")
 local path = require("engine.path")
 
 ---@class gmm.console
-local console = { wants_json = false }
+local console = {
+  wants_json = false,
+  --- What --json gives beside the next failure's message.
+  details = {}, ---@type table<string, any>
+}
 
 ---@param code string
 ---@param text string
@@ -43,7 +47,9 @@ end
 ---@param message string
 function console.failure(message)
   io.stderr:write(styled("1;31", "gmm:"), " ", message, "\n")
-  console.result({ error = message })
+  console.details.error = message
+  console.result(console.details)
+  console.details = {}
 end
 
 return console

@@ -1,5 +1,6 @@
 --- Words what a build's files cost, and fails a build that is over its budget.
 
+local console = require("host.console")
 local json = require("native.json")
 local sizes = require("engine.sizes")
 
@@ -74,15 +75,16 @@ function costs.settle(report, counted, wanted)
     lines[#lines + 1] = wanted and budget.used <= budget.limit and describe(budget) or nil
     budget.largest = nil
   end
+  for _, list in ipairs({ "atlases", "folders", "files", "budgets" }) do
+    json.array(counted[list])
+  end
   if over[1] then
+    console.details.costs = counted
     error(table.concat(table.move(lines, 1, #lines, #over + 1, over), "\n"), 0)
   elseif not wanted then
     return report
   end
   report = report or {}
-  for _, list in ipairs({ "atlases", "folders", "files", "budgets" }) do
-    json.array(counted[list])
-  end
   report.costs, report.text = counted, (report.text or "") .. table.concat(lines, "\n") .. "\n"
   return report
 end

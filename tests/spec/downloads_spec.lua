@@ -210,6 +210,8 @@ describe("costs", function()
       )
     end
     assert.not_equal(0, project:sh("test -e assets/game/notes.txt").status)
+    local failure = require("dkjson").decode(project:gmm("build", "game.lua", "--json").stdout)
+    assert.same({ 20000, 26288 }, { failure.costs.budgets[2].limit, failure.costs.budgets[2].used })
     project:ok("build", "game.lua", "--only", "ui*")
 
     project:write("game.lua", GAME)
