@@ -2,17 +2,7 @@
 # sprites, trimmed and rotated.
 
 source "$root/tests/bench/support/game_art.sh"
-peers=$root/tests/bench/pack
-need_packages imagemagick
-command -v npm >/dev/null || need_packages nodejs npm ca-certificates
-[[ -d $peers/node_modules ]] || (cd "$peers" && npm install --no-package-lock --no-audit --no-fund --loglevel=error >&2)
-
-# Prints the pages in out/, and leaves their totals in $area and $bytes.
-pages() {
-  area=$(identify -ping -format '%w %h\n' out/*.png | awk '{ sum += $1 * $2 } END { print sum }')
-  bytes=$(cat out/*.png | wc -c)
-  echo "  $area px of pages, $bytes bytes of PNG"
-}
+need_peers
 
 # compare NAME RUNS: RUNS is how often each peer runs.
 compare() {

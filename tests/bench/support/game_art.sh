@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # For the packing benchmarks: two games' art from Debian.
 
 # fetch_package NAME PACKAGE FOLDER: the PNGs of a package's folder, in NAME/art{tps}/ as AssetPack wants them.
@@ -21,3 +21,18 @@ fetch() {
 }
 
 cold() { rm -rf out cache; }
+
+# Installs the other packers in $peers.
+need_peers() {
+  peers=${root:?}/tests/bench/pack
+  need_packages imagemagick
+  need_node
+  [[ -d $peers/node_modules ]] || (cd "$peers" && npm install --no-package-lock --no-audit --no-fund --loglevel=error >&2)
+}
+
+# Prints the pages in out/, and leaves their totals in $area and $bytes.
+pages() {
+  area=$(identify -ping -format '%w %h\n' out/*.png | awk '{ sum += $1 * $2 } END { print sum }')
+  bytes=$(cat out/*.png | wc -c)
+  echo "  $area px of pages, $bytes bytes of PNG"
+}
