@@ -205,7 +205,7 @@ local function name_of(source)
   return file and path.stem((file:gsub("/+$", ""))) or "row"
 end
 
---- A sheet with a looping row for each clip, strip or set.
+--- A sheet with a row for each clip, set or picture of poses.
 ---@param sources gmm.SheetSource|table<string, gmm.SheetSource>
 ---@param options? gmm.SpriteSheetOptions
 ---@return gmm.SpriteSheet

@@ -9,7 +9,7 @@ local frame = option.integer(nil, { min = 0, max = 1 << 24, required = true })
 local cycle = schema.new({ start = frame, period = option.integer(nil, { min = 1, max = 1 << 24, required = true }) })
 
 local options = schema.new({
-  frames = option.integer(nil, { min = 1, max = 64, help = "in a row", auto = "8, or a strip's poses" }),
+  frames = option.integer(nil, { min = 1, max = 64, help = "in a row", auto = "8, or a picture's poses" }),
   cell = IMAGE.size(nil, 8, 2048, { help = "a frame's size", auto = "256, or 64 for pixel art" }),
   height = IMAGE.pixels(nil, 4, 1024, "the figure's; the cell is made to fit"),
   margin = IMAGE.pixels(2, 0, 1024, "under the feet"),

@@ -16,6 +16,7 @@ local step = require("native.step")
 ---@field area number
 ---@field number? integer in reading order
 
+---@class gmm.sheet.picture
 local picture = {}
 
 local MOST_FRAMES, SKETCH = 64, 64
