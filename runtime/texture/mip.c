@@ -28,7 +28,7 @@ static gmm_pixel average(const gmm_image *dst, const gmm_image *src, int x, int 
     sum = vec3_scale(sum, (float)((double)area / (double)alpha));
     sum = color ? vec3_srgb_of(sum) : vec3_scale(sum, 1.0F / 255);
     return (gmm_pixel){gmm_byte(sum.x), gmm_byte(sum.y), gmm_byte(sum.z),
-                       (uint8_t)((2 * alpha + area) / (2 * area))};
+                       (uint8_t)floor((double)alpha / (double)area + 0.5)};
 }
 
 void gmm_mip_shrink(const gmm_image *dst, const gmm_image *src, bool color) {

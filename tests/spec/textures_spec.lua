@@ -1,4 +1,4 @@
--- GPU textures, as astcenc and ImageMagick decode them. tests/engines has Basis, which needs its program.
+-- GPU textures, as astcenc and ImageMagick decode them. tests/browser and tests/engines have Basis.
 
 local Project = require("support.project")
 local atlas = require("support.atlas")
@@ -166,6 +166,18 @@ describe("a GPU texture", function()
     assert.equal(1, bands("-D", "color=#00ff00", "-j", "3"))
     bands("-D", "color=#00ff00", "-j", "1", "--no-cache", "-o", "clean")
     assert.same(project:snapshot("clean"), project:snapshot("assets/main"))
+    -- Level 1 is joined from the bands, and level 3 is made from that.
+    project:sh("mv clean assets/eval")
+    local frames, levels = project:json("assets/eval/a.json").frames, levels_of(project, "a.dds")
+    for _, level in ipairs({ 1, 3 }) do
+      local image = levels[level]()
+      for i = 1, 3 do
+        local rect = frames["slab" .. i].frame
+        for y = rect.y + 40, rect.y + rect.h - 40, 2 do
+          assert.near(80 * i, image.at(500 >> level, y >> level)[1], 2)
+        end
+      end
+    end
   end)
 
   it("has the bytes that it has on other machines", function()
