@@ -7,12 +7,13 @@ enum { SAMPLES = 48, STRAYS = 2, EVEN = 20, HAIRLINE = 3, BLUR = 4 };
 typedef struct {
     const gmm_image *image;
     bool upright, reversed;
-    int count, length;
+    int count;
+    int start, length; /* the stretch of each that counts */
 } lines;
 
 static gmm_vec3 sample(const lines *l, int line, int i) {
     int in = l->reversed ? l->count - 1 - line : line,
-        along = (2 * i + 1) * l->length / (2 * SAMPLES);
+        along = l->start + (2 * i + 1) * l->length / (2 * SAMPLES);
     return gmm_key_rgb(*gmm_image_at(l->image, l->upright ? in : along, l->upright ? along : in));
 }
 
@@ -48,14 +49,20 @@ static int bar_depth(const lines *l) {
 }
 
 gmm_rect gmm_key_inside_bars(const gmm_image *image) {
-    int width = image->width, height = image->height, depths[4];
-    for (int side = 0; side < 4; side++) {
-        bool upright = side < 2;
-        depths[side] = bar_depth(
-            &(lines){image, upright, side & 1, upright ? width : height, upright ? height : width});
+    int width = image->width, height = image->height;
+    gmm_rect inside = {0, 0, width, height};
+    /* Bars one way shorten the lines the other way, so the first pair gets a second look. */
+    for (int pass = 0; pass < 3; pass++) {
+        lines l = pass == 1 ? (lines){image, false, false, height, inside.x, inside.width}
+                            : (lines){image, true, false, width, inside.y, inside.height};
+        int before = bar_depth(&l);
+        l.reversed = true;
+        int between = l.count - before - bar_depth(&l);
+        if (l.upright)
+            inside.x = before, inside.width = between;
+        else
+            inside.y = before, inside.height = between;
     }
-    gmm_rect inside = {depths[0], depths[2], width - depths[0] - depths[1],
-                       height - depths[2] - depths[3]};
     /* With a wide margin both ways, it is a square subject on a plain backdrop. */
     bool is_subject = inside.width * 5 < width * 4 && inside.height * 5 < height * 4;
     return is_subject ? (gmm_rect){0, 0, width, height} : inside;

@@ -58,13 +58,16 @@ static void spare_edges(const gmm_keying *k, const gmm_mark_list *shade) {
     for (size_t i = 0; i < edge.count; i++)
         k->marks[edge.items[i]] &= ~SHADE;
     size_t from = 0;
+    /* Black things mirror the screen along their sides. */
+    int sheen = GMM_MAX(k->src->width, k->src->height) / 128;
     for (int ring = 1; from < edge.count; ring++)
         for (size_t end = edge.count; from < end; from++) {
             int at = edge.items[from];
             float most = ring < RIM ? INFINITY : 0.96F * gmm_marked_lift(k, at) - 0.5F;
             for (int side = 0; side < 4; side++) {
                 int next = gmm_mark_beside(k, at, side);
-                if (k->marks[next] & SHADE && gmm_marked_lift(k, next) < most) {
+                if (k->marks[next] & SHADE && (gmm_marked_lift(k, next) < most ||
+                                               (ring < sheen && gmm_marked_is_dark(k, next)))) {
                     k->marks[next] &= ~SHADE;
                     GMM_PUSH(edge, next);
                 }

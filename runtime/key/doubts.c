@@ -96,11 +96,40 @@ static int doubt_outline(const gmm_keying *k) {
     return faint * 10 > total ? GMM_DOUBT_FAINT : 0;
 }
 
+/* Short dips in alpha along a row, well inside the subject. */
+static int count_pinholes(const gmm_keying *k, int y, int margin) {
+    const gmm_pixel *row = gmm_image_at(k->dst, 0, y);
+    int count = 0, dip = 0, inside = 0, pending = 0, since = 0;
+    for (int x = k->spans[y].from; x < k->spans[y].to; x++) {
+        bool open = row[x].a < 128;
+        if (!open && dip && inside > margin)
+            pending++, since = 0;
+        dip = open ? dip + 1 : 0, inside++, since++;
+        if (dip * 4 > margin)
+            inside = pending = 0;
+        if (since > margin)
+            count += pending, pending = 0;
+    }
+    return count;
+}
+
+/* A print or embroidery with the screen's colour in it. In drawings such dips are true gaps. */
+static int doubt_pinholes(const gmm_keying *k) {
+    if (!k->screen.uneven || k->screen.noise < 1 || k->desc->holes != GMM_KEY_AUTO)
+        return 0;
+    int margin = GMM_MAX(GMM_MAX(k->src->width, k->src->height) / 32, 16), count = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        int y = (2 * i + 1) * k->src->height / (2 * SAMPLES);
+        count += count_pinholes(k, y, margin);
+    }
+    return count >= 12 ? GMM_DOUBT_HOLE : 0;
+}
+
 int gmm_key_doubt(const gmm_keying *k) {
-    int doubts = doubt_border(k) | doubt_subject(k) |
+    int doubts = doubt_border(k) | doubt_pinholes(k) | doubt_subject(k) |
                  (k->screen.neutral && !k->softened ? doubt_outline(k) : 0);
     /* These options ask for what is near the screen's colour to stay. */
-    if (k->desc->tolerance > 0 || !k->desc->shadows)
+    if (k->desc->tolerance > 0 || !k->desc->shadows || k->desc->holes == GMM_KEY_NO)
         doubts &= ~(GMM_DOUBT_TINTED | GMM_DOUBT_FAINT);
     return doubts;
 }

@@ -98,7 +98,7 @@ void gmm_key_restore(const gmm_keying *k, int y, gmm_key_span span) {
     k->spans[y] = (gmm_key_span){0, k->src->width};
 }
 
-void gmm_key_restore_holes(const gmm_keying *k) {
+void gmm_key_restore_holes(gmm_keying *k) {
     layout l = find_holes(k);
     bool spares_board = k->board.square && k->desc->holes != GMM_KEY_NO;
     EACH_RUN_OF_A_HOLE(r, l) {
@@ -110,8 +110,12 @@ void gmm_key_restore_holes(const gmm_keying *k) {
     }
     EACH_RUN_OF_A_HOLE(r, l) {
         const hole *h = &l.holes.items[r->hole];
-        if (GMM_MIN(h->dark, h->light) * 6 < h->area)
-            gmm_key_restore(k, r->y, r->span);
+        if (GMM_MIN(h->dark, h->light) * 8 >= h->area)
+            continue;
+        gmm_key_restore(k, r->y, r->span);
+        if (spares_board && (h->dark + h->light) * 20 > k->board.square * k->board.square &&
+            h->area < 4 * k->board.square * k->board.square)
+            k->doubts |= GMM_DOUBT_GAP;
     }
     free(l.runs.items);
     free(l.holes.items);

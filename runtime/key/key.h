@@ -32,6 +32,7 @@ enum {
     GMM_DOUBT_TINTED = 8, /* what is left has nearly the screen's colour */
     GMM_DOUBT_SHEER = 16, /* much of the subject became translucent */
     GMM_DOUBT_FAINT = 32, /* the subject runs into a backdrop of its own tone */
+    GMM_DOUBT_GAP = 64,   /* a hole too small to show two squares of a checkerboard was kept */
 };
 
 typedef struct {

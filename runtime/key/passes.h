@@ -78,6 +78,10 @@ static inline float gmm_marked_lift(const gmm_keying *k, int at) {
     return gmm_key_distance(gmm_marked_color(k, at), gmm_marked_screen(k, at));
 }
 
+static inline bool gmm_marked_is_dark(const gmm_keying *k, int at) {
+    return vec3_largest(gmm_marked_color(k, at)) < 0.5F * vec3_largest(gmm_marked_screen(k, at));
+}
+
 static inline float gmm_marked_spill(const gmm_keying *k, int at) {
     return gmm_screen_spill(&k->screen, gmm_marked_color(k, at));
 }
@@ -158,7 +162,7 @@ void gmm_key_follow_cracks(const gmm_keying *k, gmm_mark_list *outline);
 /* Makes part of a row subject again. */
 void gmm_key_restore(const gmm_keying *k, int y, gmm_key_span span);
 /* All of them, but for those that show a checkerboard. */
-void gmm_key_restore_holes(const gmm_keying *k);
+void gmm_key_restore_holes(gmm_keying *k);
 /* Whether a hole seems to have been cut in clothes. */
 bool gmm_key_has_odd_hole(const gmm_keying *k);
 void gmm_key_clear_shadows(const gmm_keying *k);

@@ -14,6 +14,7 @@ typedef struct {
     int by_tint[BINS]; /* the last counts only colours near the screen's */
     int outer, inner;  /* pixels towards the screen, and towards the rest of the subject */
     float tint, outer_tint, inner_tint; /* sums */
+    int dark;
     bool mixed;
 } patch;
 
@@ -74,8 +75,8 @@ static bool is_mixture(const gmm_keying *k, const patch *p) {
     bool fades_inward = fewest * (is_streak(p) ? 16 : 7) >= area && p->inner * 2 > p->outer &&
                         inner < 0.24F && outer > inner + 0.18F;
     /* Thin smoke never loses the hue, but it starts from the screen's colour, with no edge. */
-    bool is_haze = area >= LARGE && outer > 0.8F && p->tint < (outer - 0.1F) * area &&
-                   p->by_tint[BINS - 1] * 4 > area;
+    bool is_haze = area >= LARGE && outer > 0.75F && p->tint > 0.45F * area &&
+                   p->tint < (outer - 0.1F) * area && p->by_tint[BINS - 1] * 10 > area;
     return area >= 16 && (is_cloth(k, p) || is_haze ||
                           (most * 10 < area * 7 && (reaches_screen || fades_inward)));
 }
@@ -92,6 +93,7 @@ static void survey_patch(search *s, int start) {
         int at = s->pixels.items[i];
         float full = full_at(k, at), tint = tint_at(k, at, full);
         p.by_tint[bin_of(k, at, tint)]++, p.tint += tint;
+        p.dark += k->screen.uneven && gmm_marked_is_dark(k, at);
         for (int side = 0; side < 4; side++) {
             int next = gmm_mark_beside(k, at, side);
             if (s->out->state[next] || !gmm_mark_is_kept(k, next))
@@ -188,8 +190,10 @@ static void adopt_neighbours(search *s) {
 /* A real screen throws its light on the subject's sides, where it fades towards the front. */
 static bool is_spilt(const gmm_keying *k, const patch *p) {
     float area = (float)area_of(p), deepest = 2 + 0.01F * GMM_MAX(k->src->width, k->src->height);
-    return k->screen.uneven && p->outer && p->inner * 2 > p->outer && p->tint < 0.4F * area &&
-           p->inner_tint < 0.18F * p->inner && area < deepest * p->inner;
+    bool fades = p->tint < 0.4F * area && p->inner_tint < 0.18F * p->inner;
+    bool is_sheen = p->dark > 0.8F * area && area < deepest * p->outer;
+    return k->screen.uneven && p->outer && p->inner * 2 > p->outer && area < deepest * p->inner &&
+           (fades || is_sheen);
 }
 
 typedef struct {
@@ -230,7 +234,9 @@ void gmm_soft_find_patches(gmm_softening *out) {
     if (out->mixed.count)
         adopt_neighbours(&s);
     EACH_PATCH(p, &s) {
-        bool spilt = is_spilt(s.k, p) || (sum.mixed > sum.painted && is_mixture(s.k, p));
+        bool spilt = is_spilt(s.k, p) ||
+                     (sum.mixed > sum.painted &&
+                      (is_mixture(s.k, p) || (out->mixed.count && p->outer && is_streak(p))));
         for (size_t i = p->from; spilt && !p->mixed && i < p->to; i++)
             GMM_PUSH(out->spilt, s.pixels.items[i]);
     }

@@ -296,5 +296,6 @@ bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint,
     if (!found && hint.a)
         return gmm_fail(err, "found no screen near #%02x%02x%02x on the border", hint.r, hint.g,
                         hint.b);
-    return found || gmm_fail(err, "found no screen: the border has no even colour");
+    return found || gmm_fail(err, "found no screen: the border has no even colour; if a screen "
+                                  "shows on a little of it, give its color");
 }

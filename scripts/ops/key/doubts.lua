@@ -11,10 +11,11 @@ local doubts = {}
 local MESSAGES = {
   "much is left that may be backdrop, since it is not the screen's colour; crop it, or give a drop mask",
   "the backdrop seems to be a pattern, and only part of it is cleared",
-  "a large hole may have been cut in clothes of the screen's colour; turn holes off to keep it, or on if it is a gap",
+  "holes may have been cut in clothes of the screen's colour; turn holes off to keep them, or on if they are gaps",
   "part of what is left has nearly the screen's colour; if it is screen, raise tolerance",
   "a large part with the screen's hue was made translucent; if that is its own colour, set soft to 4",
   "the subject runs into a backdrop of nearly its own colour, so its edge there is a guess; a green screen is safer",
+  "small patches of the checkerboard's tone are kept inside the subject; turn holes on if they are gaps",
 }
 
 ---@param keyed gmm.Image

@@ -1,0 +1,142 @@
+-- The keyer on what cameras and image models give: soft subjects, cloth, bars and patterns.
+local Project = require("support.project")
+
+describe("gmm key, on footage", function()
+  local project = Project.new()
+  local FIGURE =
+    [[-stroke none -fill '#c03828' -draw 'rectangle 70,50 110,110' -fill '#e8b890' -draw 'circle 90,36 90,22']]
+
+  local function draw(name, recipe)
+    local line = ("convert -seed 1 -size 180x140 %s -alpha off -depth 8 %s"):format(recipe:gsub("\n", " "), name)
+    assert.equal(0, project:sh(line).status)
+  end
+
+  local function keyed(name, ...)
+    local report = project:ok("key", name, "-o", "out/keyed.png", "--force", ...)
+    return project:image("out/keyed.png"), table.concat(report.warnings, "\n")
+  end
+
+  local function count(image, test)
+    local found = 0
+    for y = 0, image.height - 1 do
+      for x = 0, image.width - 1 do
+        found = found + (test(image.at(x, y), x, y) and 1 or 0)
+      end
+    end
+    return found
+  end
+
+  local function assert_only_figure(name)
+    local image, warnings = keyed(name)
+    local left = count(image, function(pixel, x, y)
+      return pixel[4] > 64 and (x < 66 or x > 114 or y < 18 or y > 114)
+    end)
+    assert.same({ 0, 255, "" }, { left, image.at(90, 80)[4], warnings }, name)
+  end
+
+  -- The mean error of alpha where the mask is grey, and how many pixels are green and solid.
+  local function over(screen, color, mask, ending)
+    draw("PNG24:mask.png", "xc:black " .. mask)
+    draw("soft." .. ending, ("'xc:%s' 'xc:%s' mask.png -composite -quality 92"):format(screen, color))
+    local truth, image, wrong = project:image("mask.png"), keyed("soft." .. ending), 0
+    local soft = count(image, function(pixel, x, y)
+      local want = truth.at(x, y)[1]
+      wrong = wrong + (want > 8 and want < 247 and math.abs(want - pixel[4]) or 0)
+      return want > 8 and want < 247
+    end)
+    return wrong / soft / 255,
+      count(image, function(pixel)
+        return pixel[4] > 128 and pixel[2] > math.max(pixel[1], pixel[3]) + 10
+      end)
+  end
+
+  it("unmixes a soft edge of any width, on a dim screen or a white one", function()
+    for _, case in ipairs({ { "#0b5806", 4 }, { "#0b5806", 10 }, { "white", 4 } }) do
+      local miss, green = over(case[1], "#502a14", "-fill white -draw 'circle 90,70 90,36' -blur 0x" .. case[2], "png")
+      assert.near(0, miss, 0.1, case[1] .. " " .. case[2] .. ": " .. miss)
+      assert.equal(0, green)
+    end
+  end)
+
+  it("leaves no green in loose hair, or in smoke", function()
+    local strands = {}
+    for i = 1, 150 do
+      local turn, length = i * 2.4, 38 + i * 7 % 26
+      strands[i] = ("line %.1f,%.1f %.1f,%.1f"):format(
+        90 + 28 * math.cos(turn),
+        70 + 28 * math.sin(turn),
+        90 + length * math.cos(turn + 0.3),
+        70 + length * math.sin(turn + 0.3)
+      )
+    end
+    local hair = "-fill white -draw 'circle 90,70 90,40' -stroke '#fff9' -fill none -draw '%s' -blur 0x0.9"
+    local miss, green = over("#0b5806", "#783e1c", hair:format(table.concat(strands, " ")), "jpg")
+    assert.is_true(miss < 0.2 and green < 20, miss .. " " .. green)
+    miss, green = over("#14c828", "#e6e6e6", "-fill '#aaa' -draw 'circle 90,70 90,44' -blur 0x9", "png")
+    assert.is_true(miss < 0.1 and green == 0, miss .. " " .. green)
+  end)
+
+  it("clears cloth beyond a fold, in a shadow, and in panels of another shade", function()
+    draw("cloth.jpg", [[gradient:#08b81e-#045a0e \( xc:white -fill '#777' -draw 'rectangle 30,0 33,140'
+      -fill '#999' -draw 'ellipse 135,60 16,30 0,360' -blur 0x1.5 \) -compose multiply -composite
+      -attenuate 0.1 +noise Gaussian ]] .. FIGURE .. " -quality 88")
+    assert_only_figure("cloth.jpg")
+    draw("panel.png", "'xc:#e205a9' -fill '#e804cd' -draw 'rectangle 10,10 170,130' " .. FIGURE)
+    assert_only_figure("panel.png")
+  end)
+
+  it("follows a screen whose hue drifts", function()
+    draw("warm.png", "gradient:#1edc28-#c8b428 " .. FIGURE)
+    assert_only_figure("warm.png")
+  end)
+
+  it("clears bars of any width, but not a square subject on black", function()
+    for _, inside in ipairs({ "2,0 177,139", "40,0 139,139", "0,15 179,124" }) do
+      draw("bars.jpg", ("xc:black -fill '#00c828' -draw 'rectangle %s' %s -quality 85"):format(inside, FIGURE))
+      assert_only_figure("bars.jpg")
+    end
+    draw("card.png", "xc:black -fill '#00c828' -draw 'rectangle 50,18 130,120' " .. FIGURE)
+    assert.equal(255, keyed("card.png").at(55, 70)[4])
+  end)
+
+  it("clears a painted checkerboard and its gaps, and keeps white clothes", function()
+    for _, dark in ipairs({ 0.8, 0.92 }) do
+      local board = ("xc: -fx '(floor(i/7.4)+floor(j/7))%%2 ? %g : 1'"):format(dark)
+      draw("PNG24:board.png", board .. [[ -stroke '#302020' -strokewidth 3 -fill white -draw 'rectangle 40,40 80,100'
+        -fill none -draw 'rectangle 80,40 130,100']])
+      local image, warnings = keyed("board.png")
+      local left = count(image, function(pixel, x, y)
+        return pixel[4] > 0 and (x < 36 or x > 84 and x < 126 and y > 44 and y < 96)
+      end)
+      assert.same({ 0, 255, "" }, { left, image.at(60, 70)[4], warnings })
+    end
+  end)
+
+  it("refuses a pattern, and warns of a second backdrop", function()
+    draw("stripes.png", [[xc: -fx 'floor(i/16)%2' +level-colors '#28c83c,#e6dc5a' ]] .. FIGURE)
+    assert.matches("the backdrop is a pattern", project:fails("key", "stripes.png", "-o", "out/stripes.png"))
+    draw("floor.png", "'xc:#28c83c' -fill '#96785a' -draw 'rectangle 0,105 180,140' " .. FIGURE)
+    assert.matches("floor: much is left that may be backdrop", select(2, keyed("floor.png")))
+  end)
+
+  it("warns of a hole in clothes of the screen's colour, until it is told", function()
+    for _, shirt in ipairs({ "#00ff00", "#14e11e" }) do
+      draw("shirt.png", ("xc:lime %s -fill '%s' -draw 'rectangle 75,56 105,96'"):format(FIGURE, shirt))
+      assert.matches("cut in clothes", select(2, keyed("shirt.png")))
+      local image, warnings = keyed("shirt.png", "--no-holes")
+      assert.same({ 255, "" }, { image.at(90, 80)[4], warnings })
+    end
+  end)
+
+  it("warns in a pipeline too, also when the picture is cached", function()
+    draw("shirt.png", "xc:lime " .. FIGURE .. " -fill lime -draw 'rectangle 75,56 105,96'")
+    for run = 1, 2 do
+      project:write(
+        "pipelines/cut.lua",
+        ([[local gmm = require("gmm") -- %d
+        gmm.output("cut.png", gmm.key(gmm.image.load("shirt.png")))]]):format(run)
+      )
+      assert.matches("cut.lua:2: warning: shirt: holes", project:ok("build", "pipelines/cut.lua").warnings[1])
+    end
+  end)
+end)
