@@ -8,16 +8,17 @@
 #include "image/png_form.h"
 
 enum { STRIP_BYTES = 128 << 10, PAIR_BITS = 16 };
-/* Only a small picture has time for a good trial. On a large one, the quickest underrates
-   unfiltered rows, which gain most from a good parse. */
+/* Only a small picture has time for a good trial. */
 enum { SMALL_PIXELS = 32 << 10, SMALL_TRIAL_LEVEL = 5, TRIAL_LEVEL = 1 };
-enum { LARGE_PIXELS = 256 << 10, UNFILTERED_PERCENT = 92, HOPELESS_PERCENT = 125 };
+/* As percentages of the other choice's bytes. */
+enum { HOPELESS = 125, DOUBTFUL = 115 };
+enum { STRIPS_TO_A_RUNOFF = 32 };
 /* A way is one filter for all rows, or this: for each row, the one that leaves least variety. */
 enum { BY_ROW = GMM_PNG_FILTERS };
 
 typedef struct {
-    int way;
-    size_t bytes; /* estimated */
+    int way;                     /* the best with filters, and in the end the best of all */
+    size_t unfiltered, filtered; /* the bytes that each took in its trial */
 } strip;
 
 typedef struct {
@@ -89,32 +90,84 @@ static size_t first_row(const form *job, size_t index) {
     return job->image->height * index / job->strip_count;
 }
 
-static void try_strip(void *context, size_t index) {
-    static const int TRIED[] = {GMM_PNG_NONE, GMM_PNG_SUB, GMM_PNG_UP, GMM_PNG_PAETH, BY_ROW};
-    const form *job = context;
+/* Returns the strip's rows, which the caller frees. */
+static gmm_buffer filtered_strip(const form *job, size_t index, int way) {
     size_t first = first_row(job, index), rows = first_row(job, index + 1) - first;
-    size_t area = gmm_image_area(job->image);
-    struct libdeflate_compressor *compressor =
-        libdeflate_alloc_compressor(area <= SMALL_PIXELS ? SMALL_TRIAL_LEVEL : TRIAL_LEVEL);
     size_t size = rows * gmm_png_stride(&job->plan);
-    size_t room = libdeflate_deflate_compress_bound(compressor, size);
-    uint8_t *filtered = gmm_realloc(NULL, size + room, 1);
-    strip best = {.bytes = SIZE_MAX};
-    for (const int *way = TRIED; way < TRIED + GMM_COUNT(TRIED); way++) {
-        filter_rows(job, *way, filtered, first, rows);
-        size_t bytes =
-            libdeflate_deflate_compress(compressor, filtered, size, filtered + size, room);
-        if (*way == GMM_PNG_NONE && area > LARGE_PIXELS)
-            bytes = bytes * UNFILTERED_PERCENT / 100;
-        best = bytes < best.bytes ? (strip){*way, bytes} : best;
-        /* Art that repeats itself so exactly packs worse with any filter. */
-        if (*way == GMM_PNG_SUB && best.way == GMM_PNG_NONE &&
-            bytes * 100 > best.bytes * HOPELESS_PERCENT)
-            break;
+    gmm_buffer bytes = {gmm_realloc(NULL, size, 1), size, size};
+    filter_rows(job, way, bytes.data, first, rows);
+    return bytes;
+}
+
+static size_t try_way(const form *job, size_t index, int way,
+                      struct libdeflate_compressor *compressor) {
+    gmm_buffer rows = filtered_strip(job, index, way);
+    size_t room = libdeflate_deflate_compress_bound(compressor, rows.size);
+    uint8_t *packed = gmm_realloc(NULL, room, 1);
+    size_t bytes = libdeflate_deflate_compress(compressor, rows.data, rows.size, packed, room);
+    free(packed);
+    free(rows.data);
+    return bytes;
+}
+
+static void try_strip(void *context, size_t index) {
+    static const int WAYS[] = {GMM_PNG_SUB, GMM_PNG_UP, GMM_PNG_PAETH, BY_ROW};
+    const form *job = context;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(
+        gmm_image_area(job->image) <= SMALL_PIXELS ? SMALL_TRIAL_LEVEL : TRIAL_LEVEL);
+    strip own = {.unfiltered = try_way(job, index, GMM_PNG_NONE, compressor), .filtered = SIZE_MAX};
+    for (const int *way = WAYS; way < WAYS + GMM_COUNT(WAYS); way++) {
+        size_t bytes = try_way(job, index, *way, compressor);
+        own = bytes < own.filtered ? (strip){*way, own.unfiltered, bytes} : own;
+        if (own.filtered * 100 > own.unfiltered * HOPELESS)
+            break; /* art that repeats itself so exactly packs worse with any filter */
     }
-    job->strips[index] = best;
-    free(filtered);
+    job->strips[index] = own;
     libdeflate_free_compressor(compressor);
+}
+
+/* A trial misjudges unfiltered rows against the others, by a share that depends on the art. */
+static bool is_doubtful(const strip *own) {
+    return own->filtered < own->unfiltered && own->unfiltered * 100 < own->filtered * DOUBTFUL;
+}
+
+/* A strip that is deflated in earnest, one way. */
+typedef struct {
+    const form *job;
+    size_t index, tried, bytes;
+    int way;
+} runoff;
+
+static void run_off(void *context, size_t index) {
+    runoff *own = (runoff *)context + index;
+    gmm_buffer rows = filtered_strip(own->job, own->index, own->way), packed = {0};
+    gmm_deflate_tightly(&packed, rows.data, rows.size, NULL);
+    own->bytes = packed.size;
+    free(packed.data);
+    free(rows.data);
+}
+
+/* What the trials of unfiltered rows must be multiplied by, as a few doubtful strips show. */
+static double find_correction(const form *job, gmm_pool *pool) {
+    GMM_LIST(size_t) doubtful = {0};
+    for (size_t i = 0; i < job->strip_count; i++)
+        if (is_doubtful(&job->strips[i]))
+            GMM_PUSH(doubtful, i);
+    size_t count = doubtful.count > 1 ? doubtful.count / STRIPS_TO_A_RUNOFF + 1 : 0;
+    runoff *runs = GMM_NEW(runoff, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        size_t index = doubtful.items[(2 * i + 1) * doubtful.count / (2 * count)];
+        const strip *own = &job->strips[index];
+        runs[2 * i] = (runoff){job, index, own->unfiltered, .way = GMM_PNG_NONE};
+        runs[2 * i + 1] = (runoff){job, index, own->filtered, .way = own->way};
+    }
+    gmm_pool_for(pool, 2 * count, run_off, runs);
+    double gains[2] = {0};
+    for (size_t i = 0; i < 2 * count; i++)
+        gains[i % 2] += (double)runs[i].bytes / (double)runs[i].tried;
+    free(runs);
+    free(doubtful.items);
+    return count ? gains[0] / gains[1] : 1;
 }
 
 static void try_form(form *job, gmm_pool *pool) {
@@ -125,8 +178,15 @@ static void try_form(form *job, gmm_pool *pool) {
     gmm_buffer head = {0};
     job->bytes = gmm_png_open_file(&head, &job->plan);
     free(head.data);
-    for (size_t i = 0; i < job->strip_count; i++)
-        job->bytes += job->strips[i].bytes;
+    for (const strip *own = job->strips; own < job->strips + job->strip_count; own++)
+        job->bytes += GMM_MIN(own->unfiltered, own->filtered);
+}
+
+static void settle_ways(const form *job, gmm_pool *pool) {
+    double correction = find_correction(job, pool);
+    for (strip *own = job->strips; own < job->strips + job->strip_count; own++)
+        if ((double)own->unfiltered * correction <= (double)own->filtered)
+            own->way = GMM_PNG_NONE;
 }
 
 static void filter_strip(void *context, size_t index) {
@@ -188,6 +248,7 @@ static void encode_best_form(gmm_buffer *out, const gmm_image *image, gmm_pool *
         try_form(tried, pool);
         best = tried->bytes < best->bytes ? tried : best;
     }
+    settle_ways(best, pool);
     size_t size = image->height * gmm_png_stride(&best->plan);
     best->rows = gmm_realloc(NULL, size, 1);
     gmm_pool_for(pool, best->strip_count, filter_strip, best);
