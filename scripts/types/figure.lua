@@ -28,7 +28,7 @@ function figure.repaint(part, paint) end
 function figure.measure(source) end
 
 --- Waits for what `measure` found.
----@param measure gmm.Image
+---@param measure gmm.Bytes
 ---@return { x: number, y: number } centre of mass
 ---@return { x: integer, y: integer, width: integer, height: integer } box
 function figure.read_measure(measure) end

@@ -109,7 +109,7 @@ end
 ---@param island gmm.Island
 ---@return gmm.DrawnPose
 local function pose_of(island)
-  return setmetatable({ pieces = { island } }, { __index = island })
+  return setmetatable({ pieces = { island } }, { __index = island }) --[[@as gmm.DrawnPose]]
 end
 
 --- How far the nearest body is, in steps of x and y.
