@@ -14,6 +14,7 @@ end
 return {
   name = "css",
   image_formats = { "png", "webp" },
+  ---@param layout gmm.pack.Edition
   files = function(layout, base)
     local lines, add = common.lines()
     local name, scale = path.base(base), layout.scale

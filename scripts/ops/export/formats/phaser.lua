@@ -69,6 +69,7 @@ return {
   name = "phaser",
   image_formats = { "png", "webp", "astc" },
   adapt = adapt,
+  ---@param layout gmm.pack.Edition
   files = function(layout, base)
     return {
       [base .. ".phaser.json"] = multiatlas(layout, base),
