@@ -202,6 +202,10 @@ describe("layered files", function()
       { W, name = "b" },
       width = 1,
     })
+    local edges = { class = "null", Left = 1, Rght = 3, ["Top "] = 0, Btom = 1 }
+    local board =
+      { name = "menu", layers = { { R .. R } }, blocks = { artb = layered.descriptor({ artboardRect = edges }) } }
+    assert.same({ "menu/background 1,0 ww", "menu/layer 1,0 r" }, split("board.psd", psd({ board, width = 4 })))
     assert.same({ "g/a 0,0 k", "b 0,0 w" }, split("adjusted.psd", adjusted))
     expect("flatten", ".psd", { hero = { HERO, "wwgwww", '{ layers = { "paper", "臂 💪/ink" } }' } })
     assert.matches(

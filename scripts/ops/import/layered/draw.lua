@@ -60,12 +60,10 @@ local function bare(layer, content, members)
   if content.adjustment then
     return overlay(content.adjustment, { area = tree.EVERYWHERE })
   end
-  local own = content.planes and nodes.pixels(content.planes)
-  if not members then
-    return own and overlay(own, { kind = content.matted and "matted" or nil })
+  if members then
+    return layer.through and nodes.through(members) or nodes.group(members)
   end
-  members = own and not layer.bare and nodes.joined({ own }, members) or members -- an artboard's background
-  return layer.through and nodes.through(members) or nodes.group(members)
+  return content.planes and overlay(nodes.pixels(content.planes), { kind = content.matted and "matted" or nil })
 end
 
 ---@param layer gmm.FileLayer

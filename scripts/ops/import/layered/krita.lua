@@ -184,10 +184,8 @@ local function read_background(file, image)
     color[i] = sample_of(format, pixel, index)
   end
   local opacity = table.remove(color)
-  local function read()
-    return { planes = tree.flat(color) }
-  end
-  return opacity > 0 and { name = "canvas", visible = true, opacity = opacity, mode = "normal", read = read } or nil
+  return opacity > 0 and overlay(tree.plain_layer("canvas", { planes = tree.flat(color) }), { opacity = opacity })
+    or nil
 end
 
 ---@param zip gmm.Zip

@@ -181,10 +181,7 @@ return function(cursor)
   for i = #planes + 1, colors + 1 do
     planes[i] = (i <= colors or clear) and overlay(plane, { index = i - 1 }) or tree.flat({})[1]
   end
-  local merged = { name = "Background", path = "Background", visible = true, mode = "normal", opacity = 1 }
-  function merged.read()
-    return { planes = planes, matted = clear and true or false }
-  end
+  local merged = tree.plain_layer("Background", { planes = planes, matted = clear and true or false })
 
   function file.read_layers()
     return count == 0 and { merged } or read_layers(file, list:from(0))

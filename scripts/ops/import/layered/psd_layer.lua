@@ -9,6 +9,7 @@ local tree = require("ops.import.layered.tree")
 local values = require("ops.import.layered.psd_values")
 
 local HIDDEN, ALPHA = 2, -1
+local WHITE, BLACK, CLEAR, CUSTOM = 1, 2, 3, 4
 
 ---@param block? gmm.Cursor
 ---@param fallback integer
@@ -73,25 +74,33 @@ local function add_fill(file, blocks, content)
   end
 end
 
+--- What cuts an artboard's layers to its rectangle.
 ---@param file gmm.PsdFile
----@param block gmm.Cursor
----@param content gmm.LayerContent
-local function add_artboard(file, block, content)
-  local board = values.descriptor(block)
+---@param board table
+---@return gmm.Plane
+local function artboard_mask(file, board)
   local function edge(key)
     return math.floor(values.number(board.artboardRect, key, 0) + 0.5)
   end
-  local area =
-    tree.area(file.name, edge("Left"), edge("Top "), edge("Rght") - edge("Left"), edge("Btom") - edge("Top "))
-  table.insert(content.masks, overlay(area, { inside = 1 }))
-  local kind = values.number(board, "artboardBackgroundType", 1)
-  local color = kind == 4 and values.color(board["Clr "], file)
-  if file.space == "rgb" and (kind == 1 or kind == 2) then
-    color = { 2 - kind, 2 - kind, 2 - kind }
-  elseif not color and kind ~= 3 then
-    tree.lack(content, "an artboard's background in another colour mode")
+  local x, y = edge("Left"), edge("Top ")
+  return overlay(tree.area(file.name, x, y, edge("Rght") - x, edge("Btom") - y), { inside = 1 })
+end
+
+--- An artboard's colour, as a layer to go under its own.
+---@param file gmm.PsdFile
+---@param board table
+---@return gmm.FileLayer
+local function artboard_background(file, board)
+  local kind = values.number(board, "artboardBackgroundType", WHITE)
+  local color = kind == CUSTOM and values.color(board["Clr "], file)
+  if file.space == "rgb" and (kind == WHITE or kind == BLACK) then
+    color = kind == WHITE and { 1, 1, 1 } or { 0, 0, 0 }
   end
-  content.planes = color and tree.flat(color) or nil
+  local content = { planes = color and tree.flat(color) or nil }
+  if not color and kind ~= CLEAR then
+    tree.lack(content, "a colour of another mode")
+  end
+  return tree.plain_layer("background", content)
 end
 
 ---@param file gmm.PsdFile
@@ -110,15 +119,12 @@ local function read_content(file, record, is_group, add_adjustment)
     return overlay(area, plane, { sample = file.sample, large = file.large })
   end
   local is_fill = blocks.SoCo or blocks.GdFl or blocks.PtFl or blocks.vscg
-  local artboard = blocks.artb or blocks.artd or blocks.abdd
   local shaped = add_masks(file, record, content, plane_of, is_fill ~= nil and record.area.width > 0)
-  if is_group then
-    local _ = artboard and add_artboard(file, artboard, content)
-  elseif add_adjustment then
+  if add_adjustment then
     add_adjustment(content)
   elseif is_fill and not shaped then
     add_fill(file, blocks, content)
-  else
+  elseif not is_group then
     content.planes, content.outlined = {}, blocks.vstk and values.descriptor(blocks.vstk).strokeEnabled
     for channel = 0, tree.COLORS[file.space] - 1 do
       table.insert(content.planes, plane_of(channel, record.area))
@@ -138,6 +144,11 @@ return function(file, record, children)
   local blocks = record.blocks
   local add_adjustment = not children and find_adjustment(file, blocks) or nil
   local fill = first_byte(blocks.iOpa, 255) / 255
+  local artboard = children and (blocks.artb or blocks.artd or blocks.abdd)
+  local board = artboard and values.descriptor(artboard)
+  if children and board then
+    table.insert(children, 1, artboard_background(file, board))
+  end
   return {
     name = blocks.luni and values.text(blocks.luni) or tree.text(record.name),
     visible = record.flags & HIDDEN == 0,
@@ -145,13 +156,14 @@ return function(file, record, children)
     operation = add_adjustment and "atop",
     opacity = record.opacity / 255,
     fill = fill,
-    through = children and record.mode == "pass" and not blocks.artb and fill == 1,
+    through = children and record.mode == "pass" and not board and fill == 1,
     clipped = record.clipped,
     glows = first_byte(blocks.tsly, 1) == 0,
     clips_apart = first_byte(blocks.clbl, 1) == 0,
     children = children,
     read = function()
       local content = read_content(file, record, children ~= nil, add_adjustment)
+      content.masks[#content.masks + 1] = board and artboard_mask(file, board)
       for _, child in ipairs(record.mode == "pass" and fill < 1 and children or {}) do
         if child.visible and child.mode ~= "normal" and not child.clipped then
           tree.lack(content, "a fill under 100% and blend modes that pass through it")

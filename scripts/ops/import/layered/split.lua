@@ -51,7 +51,7 @@ local function cut(layers, shown, is_whole, depth)
       or opened and cut(base.children, shown, is_whole, depth + 1)
       or { { layer = base } }
     for _, cutout in ipairs(inner) do
-      local own = changed(base, { mode = "normal", operation = false, children = cutout.alone, bare = opened })
+      local own = changed(base, { mode = "normal", operation = false, children = cutout.alone })
       local alone = { own, table.unpack(runs[i].clipped) }
       table.insert(found, { layer = cutout.layer, alone = table.move(above, 1, #above, #alone + 1, alone) })
     end

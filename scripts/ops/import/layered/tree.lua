@@ -82,7 +82,6 @@ local MOST_NAMED = 40
 ---@field content? gmm.LayerContent once read
 ---@field path? string what its sprite is called
 ---@field original? gmm.FileLayer if this is a changed copy
----@field bare? boolean a copy of a group that leaves out its own background
 
 ---@class gmm.LayeredFile
 ---@field name string
@@ -162,6 +161,17 @@ end
 function tree.some(items, separator)
   local more = #items > MOST_NAMED and ("%sand %d more"):format(separator, #items - MOST_NAMED) or ""
   return table.concat(items, separator, 1, math.min(#items, MOST_NAMED)) .. more
+end
+
+--- A layer that the file does not list, such as its background.
+---@param name string
+---@param content gmm.LayerContent
+---@return gmm.FileLayer
+function tree.plain_layer(name, content)
+  local function read()
+    return content
+  end
+  return { name = name, path = name, visible = true, mode = "normal", opacity = 1, read = read }
 end
 
 --- Adds to the list of what a layer has that cannot be drawn.
