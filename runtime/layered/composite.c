@@ -180,8 +180,8 @@ static void draw_nodes(const strip *s, const gmm_node *node, int count, const gm
 
 static gmm_row take_row(float **memory, const drawing *job) {
     gmm_row row = {.alpha = *memory};
-    for (int c = 0; c < job->colors; c++)
-        row.color[c] = *memory += job->padded;
+    for (int c = 0; c < GMM_MOST_COLORS; c++)
+        row.color[c] = *memory += c < job->colors ? job->padded : 0;
     *memory += job->padded;
     return row;
 }
@@ -190,7 +190,7 @@ static void draw_strip(void *context, size_t index) {
     drawing *job = context;
     size_t row_floats = (size_t)job->padded * (job->colors + 1);
     float *memory = gmm_realloc(NULL, row_floats * (job->depth + 3), sizeof(float)), *next = memory;
-    gmm_row stack[GMM_MOST_NESTED + 1];
+    gmm_row *stack = GMM_NEW(gmm_row, job->depth + 1);
     size_t spare_size = GMM_MAX(job->longest_row, GMM_FINISH_SPARE * (size_t)job->padded);
     strip s = {job, .spare = gmm_realloc(NULL, spare_size, 1)};
     s.top = take_row(&next, job);
@@ -207,6 +207,7 @@ static void draw_strip(void *context, size_t index) {
         gmm_row_finish(&(gmm_image){job->out->width, 1, gmm_image_at(job->out, 0, y)}, stack,
                        job->tree, job->conversion, s.spare);
     }
+    free(stack);
     free(s.spare);
     free(memory);
 }

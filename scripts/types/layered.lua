@@ -34,25 +34,25 @@ function layered.mismatch(a, b, tolerance) end
 
 --- Waits for the result of `bounds` or `tile_bounds`.
 ---@param found gmm.Bytes
----@return gmm.Area
+---@return gmm.LayerArea
 function layered.rect(found) end
 
 --- Finds the part of an area in which a Krita layer has tiles.
 ---@param tiles gmm.Bytes
----@param area gmm.Area
+---@param area gmm.LayerArea
 ---@param blank string the pixel where there is no tile
 ---@return gmm.Bytes
 function layered.tile_bounds(tiles, area, blank) end
 
 --- The pixels of that area.
 ---@param tiles gmm.Bytes
----@param area gmm.Area
+---@param area gmm.LayerArea
 ---@param blank string
 ---@return gmm.Bytes
 function layered.tiles(tiles, area, blank) end
 
 --- A byte for each pixel of the area: how much of it the shapes cover.
----@param area gmm.Area
+---@param area gmm.LayerArea
 ---@param edges table[]
 ---@param full boolean whether it starts covered
 ---@return gmm.Bytes

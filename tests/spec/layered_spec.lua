@@ -143,6 +143,11 @@ describe("layered files", function()
         on_grey({ blocks = { curv = string.pack(">BI2I4I2I2I2I2I2I2I2", 0, 1, 2, 3, 0, 0, 30, 100, 255, 255) } }),
         "(30 100 100 255)",
       },
+      bright = {
+        on_grey({ blocks = { brit = "", CgEd = layered.descriptor({ Brgh = 20, useLegacy = false }) } }),
+        "(113 113 113 255)",
+      },
+      balance = { on_grey({ blocks = { blnc = string.pack(">c12i2c6", "", 55, "") } }), "(144 100 100 255)" },
       hue = { psd({ { R }, { blocks = { hue2 = string.pack(">I2c8i2c88", 2, "", 120, "") } }, width = 1 }), "g" },
     })
   end)

@@ -48,7 +48,7 @@ local function add_frames(set, file, name, images)
 end
 
 ---@param source string|gmm.Bytes
----@param options gmm.AsepriteOptions
+---@param options gmm.AsepriteOptionsRead
 ---@return gmm.Set
 local function load(source, options)
   local file = parse(sources.read(source), sources.name(source))

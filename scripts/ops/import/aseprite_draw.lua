@@ -120,7 +120,7 @@ end
 --- This rounds as Aseprite does, which the drawing of other layered files does not.
 ---@param file gmm.AseFile
 ---@param frame gmm.AseFrame
----@param shown table<gmm.AseLayer, boolean>
+---@param shown table<gmm.TreeLayer, boolean>
 ---@param layers? gmm.AseLayer[]
 ---@return gmm.Image
 function draw.frame(file, frame, shown, layers)

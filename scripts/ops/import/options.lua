@@ -17,7 +17,7 @@ end
 local chosen = load:with({
   layers = layer_names("only these, or groups, even if hidden"),
   hide = layer_names("leave out these layers or groups"),
-}, "gmm.LayerChoice")
+}, "gmm.LayerChoiceOptions")
 
 local flatten = chosen:with({
   approximate = option.boolean(false, "leave out what cannot be drawn, such as a layer effect, with a warning"),
@@ -26,6 +26,7 @@ local flatten = chosen:with({
 
 return {
   load = load,
+  chosen = chosen,
   flatten = flatten,
   layered = flatten:with({
     merge = layer_names("groups that make one sprite each"),

@@ -35,13 +35,13 @@ local function read(source)
     check.fail("%s:1: the file is UTF-16; save it as UTF-8", name)
   end
   local parts, at = {}, 1
-  repeat -- comments
+  while at <= #text do -- comments
     local first = text:find("<!--", at, true)
     local last = first and select(2, text:find("-->", first + 4, true))
     parts[#parts + 1] = text:sub(at, last and first - 1 or -1)
-    parts[#parts + 1] = last and text:sub(first, last):gsub("[^\n]+", "") or nil
-    at = last and last + 1
-  until not at
+    parts[#parts + 1] = first and last and text:sub(first, last):gsub("[^\n]+", "") or nil
+    at = (last or #text) + 1
+  end
   return table.concat(parts)
 end
 

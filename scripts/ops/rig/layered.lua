@@ -70,7 +70,7 @@ local function is_backdrop(image, file)
 end
 
 ---@param source gmm.FileSource
----@param options? gmm.LayeredOptions
+---@param options? table as for gmm.image.layered
 ---@return gmm.Set parts
 ---@return table layout
 return function(source, options)

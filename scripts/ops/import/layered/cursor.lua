@@ -17,8 +17,9 @@ Cursor.__index = Cursor
 
 ---@param format string
 ---@param ... any
+---@return any never
 function Cursor:fail(format, ...)
-  check.fail("%s: " .. format, self.name, ...)
+  return check.fail("%s: " .. format, self.name, ...)
 end
 
 ---@return integer

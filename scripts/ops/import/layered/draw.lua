@@ -23,7 +23,7 @@ MODES.darker_color, MODES.lighter_color = true, true
 ---@class gmm.LayerDrawing
 ---@field file gmm.LayeredFile
 ---@field data boolean
----@field shown table<gmm.FileLayer, boolean>
+---@field shown table<gmm.TreeLayer, boolean>
 ---@field lacks string[] a clause for each thing that was left out
 ---@field noted table<string, boolean>
 ---@field pixels integer
@@ -106,7 +106,7 @@ end
 
 --- Records the step that draws the nodes.
 ---@param roots gmm.DrawNode[]
----@param area gmm.Area
+---@param area gmm.LayerArea
 ---@return gmm.Image
 function Drawing:record(roots, area)
   local file = self.file
@@ -148,7 +148,7 @@ function Drawing:record(roots, area)
   return native.draw(canvas, inputs, planes, flat, tables, file.name)
 end
 
----@return gmm.Area
+---@return gmm.LayerArea
 function Drawing:canvas()
   return { x = 0, y = 0, width = self.file.width, height = self.file.height }
 end
@@ -163,7 +163,7 @@ end
 --- Only the part of the canvas that the layers may cover, if there is one.
 ---@param layers gmm.FileLayer[]
 ---@return gmm.Image?
----@return gmm.Area
+---@return gmm.LayerArea
 function Drawing:part(layers)
   local list = self:stack(layers)
   local area = nodes.common(nodes.cover(list), self:canvas())
@@ -172,7 +172,7 @@ end
 
 ---@param file gmm.LayeredFile
 ---@param data boolean
----@param shown table<gmm.FileLayer, boolean>
+---@param shown table<gmm.TreeLayer, boolean>
 ---@return gmm.LayerDrawing
 return function(file, data, shown)
   return setmetatable(

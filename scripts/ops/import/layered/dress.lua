@@ -48,7 +48,10 @@ local function spread_of(drawing, shaped, how, x, y)
     return shape
   end
   local area = { x = shape.x + x, y = shape.y + y, width = shape.width, height = shape.height }
-  local plane = { source = native.spread(shape.source, how), size = area.width * area.height }
+  local plane = {
+    source = native.spread(shape.source --[[@as gmm.Image]], how),
+    size = area.width * area.height,
+  }
   return tree.planes(overlay(area, plane, { outside = how.inward and 1 or 0 }), { 0 })[1]
 end
 
@@ -168,7 +171,9 @@ return function(drawing, layer, node, content, clipped)
     end
     local place = effect.spread and spread_of(drawing, shaped, effect.spread, effect.x or 0, effect.y or 0)
     for _, lower in ipairs(place and effect.place == "round" and see_through and placed.round or {}) do
-      nodes.mask(lower, { tree.inverted(place) })
+      nodes.mask(lower, {
+        tree.inverted(place --[[@as gmm.Plane]]),
+      })
     end
     table.insert(placed[effect.place], nodes.mask(coat, { place }))
   end

@@ -47,8 +47,8 @@ end
 
 --- What only changes other layers goes along with them, whether or not it was asked for.
 ---@param layers gmm.FileLayer[]
----@param options gmm.FlattenOptionsRead|gmm.LayeredOptionsRead|table
----@return table<gmm.FileLayer, boolean>
+---@param options { layers?: string[], hide?: string[], hidden?: boolean }
+---@return table<gmm.TreeLayer, boolean>
 local function choose(layers, options)
   local shown = tree.shown(layers, options, function(layer)
     return options.hidden and not tree.modifies(layer)

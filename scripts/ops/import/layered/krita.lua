@@ -41,7 +41,7 @@ local UNDRAWN = {
 ---@class gmm.KritaFile
 ---@field zip gmm.Zip
 ---@field folder string of the layers' entries
----@field canvas gmm.Area
+---@field canvas gmm.LayerArea
 ---@field space string Krita's name for it
 ---@field profile? gmm.ZipEntry
 ---@field count integer

@@ -5,7 +5,7 @@ local tree = require("ops.import.layered.tree")
 
 ---@class gmm.DrawNode
 ---@field kind string
----@field area gmm.Area
+---@field area gmm.LayerArea
 ---@field mode? string
 ---@field operation? string
 ---@field opacity? number
@@ -21,26 +21,26 @@ local nodes = {}
 
 local NOWHERE = { x = 0, y = 0, width = 0, height = 0 }
 
----@param a gmm.Area
----@param b gmm.Area
----@return gmm.Area
+---@param a gmm.LayerArea
+---@param b gmm.LayerArea
+---@return gmm.LayerArea
 function nodes.common(a, b)
   local x, y = math.max(a.x, b.x), math.max(a.y, b.y)
   local width, height = math.min(a.x + a.width, b.x + b.width) - x, math.min(a.y + a.height, b.y + b.height) - y
   return width > 0 and height > 0 and { x = x, y = y, width = width, height = height } or NOWHERE
 end
 
----@param area gmm.Area
+---@param area gmm.LayerArea
 ---@param margin integer
----@return gmm.Area
+---@return gmm.LayerArea
 function nodes.widened(area, margin)
   local width, height = area.width + 2 * margin, area.height + 2 * margin
   return { x = area.x - margin, y = area.y - margin, width = width, height = height }
 end
 
----@param a gmm.Area
----@param b gmm.Area
----@return gmm.Area
+---@param a gmm.LayerArea
+---@param b gmm.LayerArea
+---@return gmm.LayerArea
 local function round_both(a, b)
   if a.width == 0 or b.width == 0 then
     return a.width == 0 and b or a
@@ -52,14 +52,14 @@ end
 
 --- Where it may be more than 0.
 ---@param plane gmm.Plane
----@return gmm.Area
+---@return gmm.LayerArea
 function nodes.reach(plane)
   return (plane.outside or 0) + (plane.floor or 0) > 0 and tree.EVERYWHERE or plane
 end
 
 --- Where the nodes may add alpha.
 ---@param list gmm.DrawNode[]
----@return gmm.Area
+---@return gmm.LayerArea
 function nodes.cover(list)
   local area = NOWHERE
   for _, node in ipairs(list) do

@@ -30,7 +30,7 @@ end
 ---@field light number the angle that effects share
 
 ---@class gmm.PsdRecord
----@field area gmm.Area
+---@field area gmm.LayerArea
 ---@field channels table<integer, gmm.Cursor> by their numbers
 ---@field mode string
 ---@field opacity integer
@@ -61,7 +61,7 @@ end
 local function read_blocks(file, cursor)
   local blocks = {}
   while cursor:left() >= 12 do
-    local padding = cursor:from(0):take(7):find("8B[I6][M4]")
+    local padding = cursor:from(0):take(7):find("8[BE][I6L][M4E]") -- 8BIM, 8B64, or Elements' 8ELE
     if not padding then
       break
     end

@@ -1,6 +1,7 @@
 --- Photoshop's adjustment layers. Those whose sums are known are drawn, and the rest are named.
 
 local tree = require("ops.import.layered.tree")
+local values = require("ops.import.layered.psd_values")
 
 ---@param value number
 ---@return number
@@ -53,7 +54,7 @@ local function spline(xs, ys)
   end
 end
 
----@type table<string, fun(file: gmm.PsdFile, cursor: gmm.Cursor): gmm.Adjustment?>
+---@type table<string, fun(file: gmm.PsdFile, cursor: gmm.Cursor, blocks: table<string, gmm.Cursor>): gmm.Adjustment?>
 local READERS = {}
 
 function READERS.nvrt(file)
@@ -131,6 +132,45 @@ function READERS.expA(file, cursor)
   return file.space == "rgb" and by_curves(file, { [0] = curve }) or nil
 end
 
+--- A straight gain as far as mid-grey, and then a cubic curve that ends at white.
+---@param value number
+---@param by number from 0 to 150
+---@return number
+local function brighten(value, by)
+  if by > 100 then
+    return brighten(brighten(value, 100), by - 100)
+  end
+  local gain = 2 ^ (by / 110)
+  local knee, last = 0.5 / gain, math.max(1 / (1 + 12 * (gain - 1)), 0.1)
+  local t = (value - knee) / (1 - knee)
+  local s = 1 - t
+  return t < 0 and value * gain or unit(0.5 + 0.5 * t * t * (3 - 2 * t) + (1 - knee) * t * s * (gain * s - last * t))
+end
+
+--- Darkening undoes brightening.
+---@param value number
+---@param by number
+---@return number
+local function darken(value, by)
+  local low, high = 0.0, 1.0
+  for _ = 1, 16 do
+    local middle = (low + high) / 2
+    low, high = table.unpack(brighten(middle, by) < value and { middle, high } or { low, middle })
+  end
+  return value < 1 and low or 1
+end
+
+function READERS.brit(file, _, blocks)
+  local given = blocks.CgEd and values.descriptor(blocks.CgEd)
+  local brightness = math.max(math.min(values.number(given, "Brgh", 0), 150), -150)
+  local bend = 0.0076 * values.number(given, "Cntr", 0)
+  local function curve(value)
+    value = brightness < 0 and darken(value, -brightness) or brighten(value, brightness)
+    return value + bend * (2 * value - 1) * math.min(value, 1 - value)
+  end
+  return given and given.useLegacy == false and by_curves(file, { [0] = curve }) or nil
+end
+
 function READERS.post(file, cursor)
   local levels = math.max(cursor:read(">I2"), 2)
   return not file.deep
@@ -196,7 +236,7 @@ return function(file, blocks)
     if name then
       return function(content)
         local known = READERS[key] and file.space ~= "lab" and not file.gamma
-        content.adjustment = known and READERS[key](file, block:from(0)) or nil
+        content.adjustment = known and READERS[key](file, block:from(0), blocks) or nil
         if not content.adjustment then
           tree.lack(
             content,

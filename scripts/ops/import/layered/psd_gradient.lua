@@ -71,8 +71,8 @@ local function ends(middle, half)
 end
 
 ---@param given table
----@param box gmm.Area
----@param area gmm.Area
+---@param box gmm.LayerArea
+---@param area gmm.LayerArea
 ---@return gmm.Bytes
 local function ramp_of(given, box, area)
   local angle = math.rad(values.number(given, "Angl", 0))

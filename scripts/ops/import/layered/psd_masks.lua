@@ -95,7 +95,7 @@ end
 ---@param file gmm.PsdFile
 ---@param record gmm.PsdRecord
 ---@param content gmm.LayerContent
----@param plane_of fun(channel: integer, area: gmm.Area): gmm.Plane
+---@param plane_of fun(channel: integer, area: gmm.LayerArea): gmm.Plane
 ---@param shaped boolean whether its pixels have the vector mask's shape
 ---@return boolean shaped and that is all that the vector mask does
 return function(file, record, content, plane_of, shaped)

@@ -21,7 +21,7 @@ end
 
 --- What a layer, with those clipped to it, does to the layers under it, besides covering them.
 ---@param run { base: gmm.FileLayer, clipped: gmm.FileLayer[] }
----@param shown table<gmm.FileLayer, boolean>
+---@param shown table<gmm.TreeLayer, boolean>
 ---@return gmm.FileLayer[]
 local function modifiers_of(run, shown)
   local base, inner = run.base, {}
@@ -38,7 +38,7 @@ end
 --- The sprites among some layers, top first. Each keeps what is clipped to it, the adjustments above it, and the masks
 --- and opacity of its groups.
 ---@param layers gmm.FileLayer[]
----@param shown table<gmm.FileLayer, boolean>
+---@param shown table<gmm.TreeLayer, boolean>
 ---@param is_whole fun(group: gmm.FileLayer, depth: integer): boolean
 ---@param depth integer
 ---@return gmm.Cutout[]

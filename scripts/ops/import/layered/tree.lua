@@ -7,14 +7,14 @@ local overlay = require("engine.overlay")
 local MOST_LAYERS, MOST_NESTED, MOST_SIDE, FAR = 8000, 24, 16384, 1 << 19
 local MOST_NAMED = 40
 
----@class gmm.Area
+---@class gmm.LayerArea
 ---@field x integer
 ---@field y integer
 ---@field width integer
 ---@field height integer
 
 --- One channel of a layer or a mask: runtime/layered/plane.h has the other fields.
----@class gmm.Plane: gmm.Area
+---@class gmm.Plane: gmm.LayerArea
 ---@field source? gmm.Bytes|gmm.Image
 ---@field lookup? number[]
 ---@field inside? number
@@ -35,7 +35,7 @@ local MOST_NAMED = 40
 ---@field gain? number
 
 --- Gives the planes that cover an area. It may ask for the box round its layer's pixels.
----@alias gmm.Paint fun(area: gmm.Area, find_box: fun(): gmm.Area): gmm.Plane[]
+---@alias gmm.Paint fun(area: gmm.LayerArea, find_box: fun(): gmm.LayerArea): gmm.Plane[]
 
 --- A colour or a gradient that is drawn with a layer.
 ---@class gmm.LayerEffect
@@ -125,7 +125,7 @@ end
 ---@param y integer
 ---@param width integer
 ---@param height integer
----@return gmm.Area
+---@return gmm.LayerArea
 function tree.area(name, x, y, width, height)
   if width <= 0 or height <= 0 then
     return { x = 0, y = 0, width = 0, height = 0 }

@@ -113,7 +113,7 @@ local function find_directory(cursor)
   if count > MOST_ENTRIES then
     cursor:fail("it has over %d entries, which is the limit", MOST_ENTRIES)
   end
-  return cursor:from(offset), count
+  return cursor:from(offset --[[@as integer]]), count
 end
 
 ---@param entry gmm.ZipEntry
