@@ -6,6 +6,7 @@ local compose = require("ops.rig.compose")
 local inline = require("ops.web.inline")
 local json = require("native.json")
 local key = require("ops.key")
+local parents = require("ops.rig.parents")
 local presets = require("ops.rig.presets")
 local roles = require("ops.rig.roles")
 local waiting = require("engine.waiting")
@@ -30,8 +31,12 @@ local function scripted(rig)
       found[field][name] = value and true or nil
     end
   end
+  local winged
+  for _, meaning in pairs(parents.meanings(rig:parts().names, rig:settings())) do
+    winged = winged or meaning.role == "wing" or nil
+  end
   for _, name in ipairs(presets.NAMES) do
-    found.animations[name] = true
+    found.animations[name] = name ~= "fly" or winged or found.animations[name]
   end
   for _, name in ipairs(rig:parts().names) do
     local own = (choices.placements or {})[name]

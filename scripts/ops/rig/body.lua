@@ -316,6 +316,7 @@ function body.of(skeleton)
   local own = those(parts, function(bone)
     return bone.shape.family == parts[1].shape.family
   end)
+  ---@type table
   local made = {
     parts = parts,
     forward = forward,
@@ -333,7 +334,7 @@ function body.of(skeleton)
     legs = limbs_of(skeleton, setup, { "upper_leg", "lower_leg", "foot" }),
     arms = limbs_of(skeleton, setup, { "upper_arm", "lower_arm", "hand" }),
     loose = loose_ends(skeleton, forward),
-  } --[[@as gmm.RigBody]]
+  }
   find_standing(made, own, setup)
   measure_legs(made, setup)
   made.wings = wings_of(parts, forward, #made.legs > 2)

@@ -193,7 +193,7 @@ end
 ---@return boolean? doubtful
 function chains.choose(shape, rule, attached, list)
   local limb = roles.LIMB[shape.role] and own_limb(shape, attached, list)
-  local parent, doubtful = limb, false
+  local parent, doubtful = limb, nil
   if not limb then
     parent, doubtful = base_of(shape, rule, attached)
   end

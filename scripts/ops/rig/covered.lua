@@ -51,9 +51,7 @@ local function end_by(shape, point, sign)
     local dx, dy = (point[1] - shape.centre[1]) / length, (point[2] - shape.centre[2]) / length
     return shapes.mean(shapes.cap(shape, dx, dy, shape.width / 2))
   end
-  return best(shapes.ends(shape), function(tip)
-    return -sign * distance(tip, point)
-  end) --[[@as gmm.Point]]
+  return shapes.end_near(shape, point, sign)
 end
 
 ---@param part gmm.RigShape
@@ -311,7 +309,7 @@ return function(parts, layout, open, settings, figure)
   end
   scene.figure = figure
     and scene.waiting[1]
-    and grid.shape("", figure, { cx = figure.width / 2, cy = figure.height / 2, scale = 1, rotation = 0 })
+    and grid.shape("", figure, overlay(drawn, { cx = figure.width / 2, cy = figure.height / 2, scale = 1 }))
   while scene.waiting[1] do
     local part = table.remove(scene.waiting, 1)
     local twin = twin_of(part, list)

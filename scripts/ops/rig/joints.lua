@@ -105,9 +105,7 @@ local function wing_root(shape, parent, list)
     local head = best(list, function(other)
       return other.role == "head" and other.area
     end)
-    return best(shapes.ends(shape), function(point)
-      return -distance(point, head and head.centre or { parent.centre[1], parent.top })
-    end) --[[@as gmm.Point]]
+    return shapes.end_near(shape, head and head.centre or { parent.centre[1], parent.top }, 1)
   end
   local contact, middle = shapes.contact(shape, parent), meeting(shape, parent)
   local dx, dy = direction(shape.centre, middle)
@@ -223,9 +221,9 @@ function joints.facing(list)
   for _, shape in ipairs(list) do
     local parent, role, height = shape.parent, shape.role, shape.bottom - shape.top
     if role == "head" and parent then -- a beast carries its head far ahead of its body
-      local trunk = parent
+      local trunk = parent --[[@as gmm.RigShape]]
       while trunk.parent and trunk.parent.family == shape.family do
-        trunk = trunk.parent
+        trunk = trunk.parent --[[@as gmm.RigShape]]
       end
       vote(3, (shape.centre[1] - trunk.centre[1]) * math.abs(shape.centre[1] - trunk.centre[1]), trunk.length ^ 2 / 2)
     end

@@ -160,7 +160,9 @@ end
 ---@param list gmm.RigShape[]
 ---@return number
 function shapes.between(a, b, list)
-  local contact, count = shapes.contact(a, b), 0
+  local contact, count =
+    shapes.contact(a, b), --[[@as table[] ]]
+    0
   for _, other in ipairs(contact[1] and list or {}) do
     if (other.z - a.z) * (other.z - b.z) < 0 and shapes.contact(a, other)[1] then
       local covered = shapes.those(contact, function(point)
@@ -202,6 +204,15 @@ end
 function shapes.ends(shape)
   local dx, dy, depth = shape.axis[1], shape.axis[2], math.min(shape.width, 0.45 * shape.length)
   return { shapes.mean(shapes.cap(shape, dx, dy, depth)), shapes.mean(shapes.cap(shape, -dx, -dy, depth)) }
+end
+
+---@param shape gmm.RigShape
+---@param point gmm.Point
+---@param sign number 1 for the end that is nearer to the point, -1 for the other
+---@return gmm.Point
+function shapes.end_near(shape, point, sign)
+  local a, b = table.unpack(shapes.ends(shape))
+  return sign * (shapes.distance(a, point) - shapes.distance(b, point)) <= 0 and a or b
 end
 
 ---@param shape gmm.RigShape

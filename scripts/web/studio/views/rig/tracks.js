@@ -96,6 +96,8 @@ function writeKeys(bench, kind, keys, label, gesture) {
   // With no length of its own, an animation would end at its last key.
   if (!clip.preset && at(look.written.animations, [clip.name, "duration"]) === undefined)
     writes.unshift([["animations", clip.name, "duration"], clip.duration]);
+  // Once it has keys, an animation called "fly" keeps the preset only by naming it.
+  if (clip.name === "fly" && clip.preset) writes.unshift([["animations", clip.name, "preset"], clip.preset]);
   bench.write(`${label} of ${bench.bone.label}`, writes, gesture);
 }
 
