@@ -60,8 +60,9 @@ recipe_assimp() {
   notices LICENSE utfcpp
 }
 
+# The definition only gives its functions C's linkage.
 recipe_astcenc() {
-  objects -std=gnu++14 -- Source/astcenc_*.cpp
+  objects -std=gnu++14 -DASTCENC_DYNAMIC_LIBRARY -- Source/astcenc_*.cpp
   archive astcenc
   headers . Source/astcenc.h
   notices LICENSE.txt

@@ -79,19 +79,17 @@ function drawInPhaser([atlases, places, size]) {
 const PIXI = { name: "Pixi", manifest: "json", script: "pixi.js/dist/pixi.min.js", draw: drawInPixi };
 const PHASER = { name: "Phaser", manifest: "phaser", script: "phaser/dist/phaser.min.js", draw: drawInPhaser };
 
-const USUAL = [
+const CASES = [
   [PIXI, "astc", 4, 2, false],
   [PIXI, "bc3", 4, 2, false],
   [PIXI, "basis", 4, 2, false],
   [PHASER, "astc", 4, 2, true],
-];
-const RARER = [
   [PIXI, "astc", 8, 0, false],
   [PIXI, "bc3", 4, 2, true],
   [PHASER, "astc", 6, 2, true],
 ];
 
-for (const [engine, format, block, mipmaps, premultiplied] of process.env.CI ? [...USUAL, ...RARER] : USUAL) {
+for (const [engine, format, block, mipmaps, premultiplied] of CASES) {
   test(`${engine.name} draws ${premultiplied ? "premultiplied " : ""}${format} in blocks of ${block}`, async (t) => {
     const folder = path.join(scratch(), "out");
     const run = (...words) => execFileSync(words[0], words.slice(1).map(String), { encoding: "utf8", stdio: "pipe" });
