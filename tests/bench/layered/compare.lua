@@ -2,6 +2,7 @@
 -- mean difference is at most 1 level.
 local gmm = require("gmm")
 local layered = library("ops.import.layered")
+local warnings = library("engine.outputs").warnings
 
 local TOLERANCE, MOST_SHARE, MOST_MEAN = 8, 0.01, 1
 local folder, show = gmm.param("folder", ""), gmm.param("show", 0) == 1
@@ -17,7 +18,8 @@ local function difference(a, b)
 end
 
 local function judge(name)
-  local file, drawn = layered.open(folder .. "/" .. name), gmm.image.flatten(folder .. "/" .. name, { verify = false })
+  local warned = #warnings
+  local file, drawn = layered.open(folder .. "/" .. name), gmm.image.flatten(folder .. "/" .. name)
   if not file.stored then
     return "drawn, with no stored picture", ("%dx%d"):format(drawn.width, drawn.height)
   end
@@ -31,7 +33,11 @@ local function judge(name)
     local both = gmm.image.new(2 * drawn.width, drawn.height):blit(drawn):blit(stored, drawn.width, 0)
     gmm.output(name:gsub("/", "_") .. ".png", both)
   end
-  return matches and "match" or "DIFFER", ("%.2f%% of pixels, mean %.2f"):format(100 * share, mean)
+  local verdict = matches and "match"
+    or #warnings > warned and "differ, with a warning"
+    or file.doubted and "differ from a stored picture that gmm does not trust"
+    or "DIFFER IN SILENCE"
+  return verdict, ("%.2f%% of pixels, mean %.2f"):format(100 * share, mean)
 end
 
 local counts, causes, loaded, total = {}, {}, 0, 0
@@ -53,7 +59,7 @@ for _, name in ipairs(select(2, library("engine.files").find(folder .. "/**.{psd
   loaded = loaded + (pcall(function()
     return gmm.image.load(folder .. "/" .. name).width
   end) and 1 or 0)
-  if show or verdict == "DIFFER" or verdict == "FAILED" then
+  if show or verdict:lower():find("^differ") or verdict == "FAILED" then
     print(("%s  %s: %s"):format(verdict, name, detail:sub(1, 200)))
   end
 end
