@@ -1,7 +1,6 @@
 --- The options of the built-in font, and of font files.
 
 local IMAGE = require("ops.image.options")
-local PACKING = require("ops.pack.options")
 local check = require("engine.check")
 local option = require("engine.option")
 local schema = require("engine.schema")
@@ -44,19 +43,25 @@ local range = option.any(nil, {
   end,
 })
 
-local face = schema.new({
-  face = option.name(
-    nil,
-    { help = "a member of a collection, or a variable font's style, such as Bold", auto = "the first" }
-  ),
-  axes = option.map(
+--- Made afresh for each use, since options are listed in the order that they were made.
+---@return gmm.Option
+local function face()
+  local help = "a member of a collection, or a variable font's style, such as Bold"
+  return option.name(nil, { help = help, auto = "the first" })
+end
+
+---@return gmm.Option
+local function axes()
+  return option.map(
     nil,
     { of = option.number(), help = "a variable font's settings, such as wght=650", value = "TAG=N" }
-  ),
-})
+  )
+end
 
-local fallback = face:with({
+local fallback = schema.new({
   file = option.any(nil, { type = "gmm.FileSource", required = true, help = "the font" }),
+  face = face(),
+  axes = axes(),
 }, "gmm.FontFallback")
 
 local load = schema.new({
@@ -80,8 +85,8 @@ local load = schema.new({
     help = "fonts for the characters that it lacks, in order",
   }),
   missing = option.choice("warn", { choices = { "warn", "error" }, help = "when no font has a character" }),
-  face = face.options.face,
-  axes = face.options.axes,
+  face = face(),
+  axes = axes(),
   kerning = option.boolean(true, "set pairs such as AV closer"),
   spacing = option.integer(
     nil,
@@ -102,8 +107,8 @@ local load = schema.new({
   field = option.choice(nil, { choices = { "msdf", "sdf" }, help = "store distances, to draw sharply at any size" }),
   range = IMAGE.pixels(4, 2, 64, "the span of those distances"),
   max_size = IMAGE.size(nil, 1, 16384, { help = "the largest page", auto = "4096" }),
-  padding = PACKING.options.padding,
-  power_of_two = PACKING.options.power_of_two,
+  padding = IMAGE.pixels(2, 0, 256, "between glyphs"),
+  power_of_two = option.boolean(false, "make each side of a page a power of two"),
 }, "gmm.FontOptions")
 
 return { font = font, text = text:lax(), load = load, bounds = bounds }

@@ -85,13 +85,17 @@ end
 ---@return string
 local function as_utf8(content)
   local unit = content:find("^\xff\xfe") and "<I2" or content:find("^\xfe\xff") and ">I2"
+  if not unit then
+    return content
+  end
   local high
-  return not unit and content
-    or content:gsub("..", function(bytes)
-      local code, earlier = unit:unpack(bytes), high
+  return (
+    content:gsub("..", function(bytes)
+      local code, earlier = string.unpack(unit, bytes), high
       high = code >= 0xd800 and code < 0xdc00 and code or nil
       return character(earlier and code >= 0xdc00 and code <= 0xdfff and from_surrogates(earlier, code) or code) or ""
     end)
+  )
 end
 
 ---@param file string
