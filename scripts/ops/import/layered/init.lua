@@ -47,11 +47,11 @@ end
 
 --- What only changes other layers goes along with them, whether or not it was asked for.
 ---@param layers gmm.FileLayer[]
----@param options { layers?: string[], hide?: string[], hidden?: boolean }
+---@param options table with `layers`, `hide` and `hidden`
 ---@return table<gmm.TreeLayer, boolean>
 local function choose(layers, options)
   local shown = tree.shown(layers, options, function(layer)
-    return options.hidden and not tree.modifies(layer)
+    return options.hidden == true and not tree.modifies(layer)
   end)
   local hidden, open, carried = tree.named(layers, options.hide), {}, {}
   for i = #layers, 1, -1 do
