@@ -5,7 +5,8 @@ source "$root/tests/bench/support/game_art.sh"
 need_peers
 oxipng=${OXIPNG:-$(command -v oxipng || true)}
 
-cat >again.lua <<'LUA'
+mkdir -p pipelines
+cat >pipelines/again.lua <<'LUA'
 local gmm = require("gmm")
 for _, file in ipairs(gmm.glob("usual/*.png")) do
   gmm.output(file:match("[^/]+$"), gmm.image.load(file))
@@ -21,7 +22,7 @@ compare() {
   usual_area=$area
   mkdir usual && mv out/*.png usual
 
-  measure "  its pages again, with --optimize" 3 cold "$gmm" build again.lua -o out --optimize --no-cache
+  measure "  its pages again, with --optimize" 3 cold "$gmm" build pipelines/again.lua -o out --optimize --no-cache
   pages
   ours_bytes=$bytes ours_wall=$wall ours_cpu=$cpu
   if [[ $oxipng ]]; then
