@@ -20,7 +20,7 @@ compare() {
   measure "$1: gmm pack" 1 cold "$gmm" pack "$2" -o out/atlas --rotate --no-cache
   pages
   usual_area=$area
-  mkdir usual && mv out/*.png usual
+  mkdir usual && mv out/* usual
 
   measure "  its pages again, with --optimize" 3 cold "$gmm" build pipelines/again.lua -o out --optimize --no-cache
   pages
@@ -35,7 +35,7 @@ compare() {
 
   measure "  gmm pack --optimize" 1 cold "$gmm" pack "$2" -o out/atlas --rotate --optimize --no-cache
   pages
-  node "$peers/check.mjs" "$2" out/atlas.json
+  "$gmm" diff usual/atlas.json out/atlas.json --check --no-cache 2>.log
   ours_area=$area
   ratio "  the usual area over this, in percent" $((100 * usual_area)) "$ours_area"
   measure "  free-tex-packer-core" 1 cold node "$peers/peer.mjs" ftp "$2" out

@@ -82,7 +82,13 @@ return function(fuzz, gmm)
   end
   local small = { optimize = true, image_format = { "png", "webp" }, webp_quality = 50 }
   library("engine.outputs").expand_one("a", call("pack", gmm.pack, { a = a, b = b }, small))
-  call("budget", gmm.budget, { bytes = "1.5 GiB", gpu = 1e9, of = "**" })
+  call("budget", function(options)
+    local outputs = library("engine.outputs")
+    gmm.budget(options)
+    local budgets = outputs.budgets
+    outputs.budgets = {} -- or they would judge the harness's own build
+    return library("ops.costs").count(outputs.expand_one("a.png", a), budgets, false)
+  end, { bytes = "1.5 GiB", gpu = 1e9, of = "**" })
   call("pack", gmm.pack, { set, b = b }, { rotate = true, extrude = 1, borders = { b = { 0, 0, 1, 1 } }, colors = 8 })
 
   picture.is_film(gif)
