@@ -79,7 +79,7 @@ static guesses guess(const uint8_t *bytes, size_t size) {
         const uint16_t *own = distances + rung * size, *above = own + size;
         uint16_t bit = (uint16_t)(1 << rung);
         for (size_t i = 0; i < size; i++)
-            rungs[i] |= (own[i] != 0) & (rung + 1 == RUNGS || own[i] != above[i]) ? bit : 0;
+            rungs[i] |= ((own[i] != 0) & (rung + 1 == RUNGS || own[i] != above[i])) ? bit : 0;
     }
     free(searched.items);
     free(table);
