@@ -3,6 +3,7 @@
    that leaves out no more. After each round the worse half of the runners drop out. */
 #include "pack/tighten.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "pack/skyline.h"
@@ -128,6 +129,7 @@ static runner enter(const race *job, const gmm_arrangement *page, size_t index) 
 
 /* A few cells have few orders worth trying. */
 static size_t tries_for(uint64_t count, const gmm_layout_desc *desc) {
+    assert(count > 0);
     uint64_t useful = GMM_MIN(MOST_TRIES, 64 * count * count) * desc->effort;
     return GMM_MIN((uint64_t)STEPS * desc->effort / (count * (count + PLACING_STEPS)), useful);
 }
