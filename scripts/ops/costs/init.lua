@@ -39,10 +39,10 @@ local PICTURES = { png = true, webp = true, jpg = true, jpeg = true, bmp = true,
 local UPLOADED_AS_THEY_ARE = { ktx = true, ktx2 = true, dds = true, astc = true }
 local LARGEST_NAMED = 3
 
-local noted = setmetatable({}, { __mode = "k" }) ---@type table<gmm.Image|gmm.Bytes, integer>
+local noted = setmetatable({}, { __mode = "k" }) ---@type table<gmm.Content, integer>
 
 --- Says what a page takes on the GPU, which only its atlas knows.
----@param content gmm.Image|gmm.Bytes
+---@param content gmm.Content an image or bytes
 ---@param bytes integer
 function costs.note_gpu(content, bytes)
   noted[content] = bytes
@@ -137,8 +137,10 @@ function costs.count(files, budgets, partial)
     if file.bundle then
       add(bundles, file.bundle, cost)
     end
-    for slash in file.path:gmatch("()/") do
-      add(folders, file.path:sub(1, slash), cost)
+    local folder = ""
+    for part in file.path:gmatch("[^/]*/") do
+      folder = folder .. part
+      add(folders, folder, cost)
     end
   end
   for name, bundle in pairs(bundles) do
