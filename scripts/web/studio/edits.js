@@ -3,7 +3,7 @@
 import { Failure, Unreachable, call, latest, pause } from "./api.js";
 
 /** @typedef {import("./types.js").Change} Change */
-/** @typedef {{ changes: Change[], label: string, gesture?: unknown, proven?: boolean }} Step */
+/** @typedef {{ changes: Change[], label: string, gesture?: unknown, old?: boolean }} Step */
 /** @typedef {{ changes: Change[], step: Step, restores: boolean }} Batch What is saved or refused as one. */
 
 const [REFUSED, WITHDRAWN] = [422, 410];
@@ -116,7 +116,7 @@ export class Edits extends EventTarget {
     rebase(changes, this.#refused.splice(0));
     let step = this.done.at(-1);
     if (gesture === undefined || step?.gesture !== gesture) this.done.push((step = { label, gesture, changes: [] }));
-    Object.assign(step, { changes: joined(step.changes, changes), proven: restores });
+    Object.assign(step, { changes: joined(step.changes, changes), old: restores });
     this.undone = [];
     this.#send({ step, changes, restores });
   }
@@ -136,13 +136,13 @@ export class Edits extends EventTarget {
     this.#send({ step, changes: step.changes, restores: false });
   }
 
-  /** Notes that the outputs were built with all that has been saved. */
-  prove() {
-    for (const step of this.saving ? [] : this.done) step.proven = true;
+  /** Notes that something else has changed the project, so a failure may no longer be the fault of any step so far. */
+  age() {
+    for (const step of this.done) step.old = true;
   }
 
   /**
-   * Takes back, and forgets, the latest step that has never been built and that touches one of these entries.
+   * Takes back, and forgets, the latest step that touches one of these entries, unless it is old.
    * @param {string[][]} paths
    * @returns {string | undefined} its label
    */
@@ -150,7 +150,7 @@ export class Edits extends EventTarget {
     const touches = (/** @type {Step} */ { changes }) =>
       changes.some((change) => paths.some((path) => overlap(path, change.path)));
     const step = this.done.filter(touches).at(-1);
-    if (!step || step.proven) return undefined;
+    if (!step || step.old) return undefined;
     this.done = this.done.filter((other) => other !== step);
     this.#send({ step, changes: inverse(step.changes), restores: true });
     return step.label;
@@ -166,7 +166,7 @@ export class Edits extends EventTarget {
   toJSON() {
     const steps = [...new Set([...this.done, ...this.undone, ...this.#queue.map(({ step }) => step)])];
     return {
-      steps: steps.map(({ label, changes, proven }) => ({ label, changes, proven })),
+      steps: steps.map(({ label, changes, old }) => ({ label, changes, old })),
       done: this.done.length,
       undone: this.undone.length,
       queue: this.#queue.map((batch) => ({ ...batch, step: steps.indexOf(batch.step) })),

@@ -87,12 +87,12 @@ function adopt(news) {
   const before = state;
   state = news;
   if (news.run !== before.run) edits.adopt(news.edits ?? {});
+  if (news.run !== before.run && !edits.saving) edits.age();
   if (current && news.run !== current.run) {
     current.run = news.run;
     current.view.update(edits.saving);
   }
   if (news.build.count !== before.build.count) current?.view.built?.();
-  if (news.build.count !== before.build.count && !news.loading) edits.prove();
   // A trial sees only some of the pipeline, so the build may still fail for an edit that was just made.
   const retracted = !edits.saving && edits.retract(culpritsOf(news.build).map(({ path }) => path));
   if (retracted) toast(`The change to ${retracted} was taken back. ${news.build.failure?.message}`);
