@@ -126,6 +126,12 @@ static void assign_codes(uint16_t *codes, const uint8_t *lengths, int symbols) {
     }
 }
 
+void gmm_block_fit_code(uint16_t *codes, uint8_t *lengths, const uint32_t *counts, int symbols,
+                        int longest) {
+    find_lengths(lengths, counts, symbols, longest);
+    assign_codes(codes, lengths, symbols);
+}
+
 typedef struct {
     uint8_t lengths[GMM_SYMBOLS];
     int first_count, distance_count, head_count; /* how many of each alphabet the head lists */

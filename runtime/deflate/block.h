@@ -25,6 +25,9 @@ typedef struct {
 void gmm_block_count(gmm_symbol_counts *counts, const gmm_match *parse, size_t count);
 /* The length of each symbol's code, or 0 if it has none. */
 void gmm_block_code_lengths(uint8_t lengths[GMM_SYMBOLS], const gmm_symbol_counts *counts);
+/* One whole code of at most longest bits, for a writer that has a head of its own. */
+void gmm_block_fit_code(uint16_t *codes, uint8_t *lengths, const uint32_t *counts, int symbols,
+                        int longest);
 /* About the size of a block in bits, less the extra bits of its matches. */
 size_t gmm_block_estimate(const gmm_symbol_counts *counts);
 void gmm_block_write(gmm_bits *out, const gmm_match *parse, size_t count, bool last);

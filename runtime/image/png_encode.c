@@ -6,6 +6,7 @@
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
+#include "deflate/runs.h"
 #include "image/deflate.h"
 #include "image/png_filter.h"
 #include "image/png_form.h"
@@ -22,8 +23,8 @@ enum { LEVEL = 4, TRIAL_LEVEL = 2 };
 /* In a large opaque picture that needs filters, such as a film's frame, a longer search for repeats
    takes two or three times as long and saves 3 to 11%. */
 enum { FRAME_BYTES = 512 << 10, FRAME_LEVEL = 1 };
-/* ISA-L is fed bands that stay in the processor's cache. For runs it looks 8 bytes back. */
-enum { BAND_BYTES = 128 << 10, RUN_WINDOW_BITS = 3 };
+/* The quick deflaters are fed bands that stay in the processor's cache. */
+enum { BAND_BYTES = 128 << 10 };
 
 /* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row.
    Footage and gradients repeat nothing but runs, and chance matches only cost bits. */
@@ -36,6 +37,7 @@ typedef struct {
     bool quick;  /* ISA-L may pack it */
     bool inside; /* it is a part, and so the row above its first is unknown */
     size_t trial_sizes[STRATEGIES];
+    gmm_run_code code; /* fitted in the trial of runs */
     strategy chosen;
     size_t stripe_rows;
     uint8_t *rows;
@@ -99,14 +101,13 @@ typedef struct {
     uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
 } quick_deflater;
 
-static quick_deflater *open_quick(strategy how) {
+static quick_deflater *open_quick(void) {
     quick_deflater *z = gmm_realloc(NULL, 1, sizeof *z);
     isal_deflate_init(&z->stream);
     z->stream.level = 1;
     z->stream.level_buf = z->tables;
     z->stream.level_buf_size = sizeof z->tables;
     z->stream.gzip_flag = IGZIP_ZLIB;
-    z->stream.hist_bits = how == RUNS ? RUN_WINDOW_BITS : 0;
     return z;
 }
 
@@ -135,8 +136,12 @@ static void run_trial(void *context, size_t how) {
     for (size_t i = 0; i < bands; i++)
         filter_rows(job, how, bytes + i * size, (2 * i + 1) * (height - rows) / (2 * bands), rows);
     gmm_buffer packed = {0};
-    if (job->quick) {
-        quick_deflater *z = open_quick(how);
+    if (how == RUNS) {
+        gmm_runs_fit(&job->code, bytes, bands * size);
+        gmm_run_deflater z = gmm_runs_open(&packed, &job->code);
+        gmm_runs_add(&z, bytes, bands * size, true);
+    } else if (job->quick) {
+        quick_deflater *z = open_quick();
         add_quickly(&packed, z, bytes, bands * size, true);
         free(z);
     } else {
@@ -174,11 +179,15 @@ static void add_bands(gmm_buffer *out, const encoder *job) {
     size_t stride = gmm_png_stride(&job->plan);
     size_t height = job->image->height, rows = BAND_BYTES / stride + 1;
     uint8_t *bytes = gmm_realloc(NULL, rows, stride);
-    quick_deflater *z = open_quick(job->chosen);
+    quick_deflater *z = job->chosen == RUNS ? NULL : open_quick();
+    gmm_run_deflater runs = z ? (gmm_run_deflater){0} : gmm_runs_open(out, &job->code);
     for (size_t y = 0; y < height; y += rows) {
         size_t count = GMM_MIN(rows, height - y);
         filter_rows(job, job->chosen, bytes, y, count);
-        add_quickly(out, z, bytes, count * stride, y + count == height);
+        if (z)
+            add_quickly(out, z, bytes, count * stride, y + count == height);
+        else
+            gmm_runs_add(&runs, bytes, count * stride, y + count == height);
     }
     free(z);
     free(bytes);

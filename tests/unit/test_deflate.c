@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "deflate/block.h"
+#include "deflate/runs.h"
 #include "deflate/tight.h"
 #include "unit.h"
 
@@ -50,6 +51,23 @@ static void any_bytes_come_back(void **state) {
     }
 }
 
+static void runs_come_back_whatever_the_sample_was(void **state) {
+    uint64_t seed = 3;
+    for (size_t size = 1; size < 100000; size += 1 + size / 8) {
+        uint8_t *bytes = make_bytes(size, &seed);
+        size_t first = (size_t)(unit_random(&seed) * (double)size);
+        gmm_run_code code;
+        gmm_runs_fit(&code, bytes, first);
+        gmm_buffer stream = {0};
+        gmm_run_deflater z = gmm_runs_open(&stream, &code);
+        gmm_runs_add(&z, bytes, first, false);
+        gmm_runs_add(&z, bytes + first, size - first, true);
+        assert_inflates(&stream, bytes, size);
+        free(stream.data);
+        free(bytes);
+    }
+}
+
 static void pieces_are_as_tight_as_libdeflate_on_any_threads(void **state) {
     enum { SIZE = 800000 };
     uint64_t seed = 2;
@@ -89,6 +107,7 @@ static void deep_codes_are_cut_to_a_whole_tree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_bytes_come_back),
+        cmocka_unit_test(runs_come_back_whatever_the_sample_was),
         cmocka_unit_test(pieces_are_as_tight_as_libdeflate_on_any_threads),
         cmocka_unit_test(deep_codes_are_cut_to_a_whole_tree),
     };
