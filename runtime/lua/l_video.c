@@ -85,8 +85,11 @@ static bool run_scan(const gmm_call *call, gmm_value *out, gmm_error *err) {
 static int l_scan(lua_State *L) {
     static const gmm_kernel SCAN = {"scan clip", run_scan, .bytes = true, .waits = true,
                                     .unpinned = true};
-    push_reading(L, (gmm_step_desc){&SCAN, luaL_checkudata(L, 1, SOURCE), sizeof(gmm_video_source),
-                                    .label = luaL_checkstring(L, 2)});
+    const gmm_video_source *source = luaL_checkudata(L, 1, SOURCE);
+    const char *label = luaL_checkstring(L, 2);
+    if (lua_toboolean(L, 3) && !content_step(L))
+        gmm_video_expect(gmm_session_of(L)->video, source);
+    push_reading(L, (gmm_step_desc){&SCAN, source, sizeof *source, .label = label});
     const gmm_buffer *scan = &gmm_hold(L, gmm_check_step(L, -1))->bytes;
     gmm_video_info info;
     memcpy(&info, scan->data + scan->size - sizeof info, sizeof info);

@@ -25,6 +25,9 @@ struct gmm_video_reader {
     int recent_count;
     gmm_map by_stream;
     GMM_LIST(pipeline *) pipelines; /* in the order they were first wanted */
+    gmm_ffmpeg expected;            /* started before any stream asked for it, if is_expecting */
+    gmm_video_source expected_source;
+    bool is_expecting;
     pthread_mutex_t places_lock;
     gmm_map places;
     GMM_LIST(char *) texts;
@@ -67,13 +70,17 @@ static void stop_spilling(pipeline *line) {
     line->spill = -1;
 }
 
-static void stop(pipeline *line) {
+static void end_process(gmm_ffmpeg *ffmpeg, bool *running) {
     gmm_error killed;
-    if (line->running) {
-        gmm_process_kill(line->ffmpeg.process);
-        gmm_ffmpeg_finish(&line->ffmpeg, NULL, &killed);
+    if (*running) {
+        gmm_process_kill(ffmpeg->process);
+        gmm_ffmpeg_finish(ffmpeg, NULL, &killed);
     }
-    line->running = false;
+    *running = false;
+}
+
+static void stop(pipeline *line) {
+    end_process(&line->ffmpeg, &line->running);
     stop_spilling(line);
     free(line->recent);
     line->recent = NULL;
@@ -82,6 +89,7 @@ static void stop(pipeline *line) {
 void gmm_video_reader_destroy(gmm_video_reader *reader) {
     if (!reader)
         return;
+    end_process(&reader->expected, &reader->is_expecting);
     for (size_t i = 0; i < reader->pipelines.count; i++) {
         stop(reader->pipelines.items[i]);
         free(reader->pipelines.items[i]->transform);
@@ -117,6 +125,9 @@ static char *filters(const gmm_video_stream *stream) {
     for (int i = 0, length = 0; i < stream->pick_count; i++)
         length += snprintf(chosen + length, sizeof chosen - length, "+eq(n,%d)", stream->picks[i]);
     const char *whole = stream->info.interlaced ? "bwdif=mode=send_frame:deint=interlaced," : "";
+    if (is_planar(stream) && stream->info.stretched)
+        return gmm_format("%sselect='%s',scale=%d:%d", whole, chosen, stream->width,
+                          stream->height);
     if (is_planar(stream))
         return gmm_format("%sselect='%s'", whole, chosen);
     const gmm_video_color *color = &stream->info.color;
@@ -138,20 +149,47 @@ static void stop_others(const gmm_video_reader *reader) {
     }
 }
 
+/* Direct output writes a frame at once, and not in pieces that each wake the reader. */
+static bool launch(gmm_ffmpeg *ffmpeg, gmm_video_reader *reader, const gmm_video_stream *stream,
+                   const gmm_buffer *content, gmm_error *err) {
+    gmm_video_input input = gmm_video_locate(reader, &stream->source, content);
+    char *filter = filters(stream);
+    const char *decoder = stream->info.decoder == GMM_VIDEO_VP9_ALPHA ? "libvpx-vp9" : "libvpx";
+    const char *const arguments[] = {"-c:v",   decoder, GMM_VIDEO_PICTURES(&input),
+                                     "-vf",    filter,  "-avioflags",
+                                     "direct", "-f",    "rawvideo",
+                                     "pipe:1", NULL};
+    bool ok = gmm_ffmpeg_start(ffmpeg, input.program, arguments + (stream->info.decoder ? 0 : 2),
+                               content, GMM_FFMPEG_TO_PIPE, err);
+    free(filter);
+    return ok;
+}
+
+void gmm_video_expect(gmm_video_reader *reader, const gmm_video_source *source) {
+    gmm_error ignored; /* the scan will meet it too */
+    gmm_video_stream as_stored = {*source, .info.planar = true};
+    pthread_mutex_lock(&reader->lock);
+    end_process(&reader->expected, &reader->is_expecting);
+    reader->is_expecting = launch(&reader->expected, reader, &as_stored, NULL, &ignored);
+    reader->expected_source = *source;
+    pthread_mutex_unlock(&reader->lock);
+}
+
+static bool was_expected(const gmm_video_reader *reader, const gmm_video_stream *stream) {
+    return reader->is_expecting && is_planar(stream) && !stream->pick_count &&
+           !stream->info.stretched && !stream->info.interlaced &&
+           memcmp(&reader->expected_source, &stream->source, sizeof stream->source) == 0;
+}
+
 static bool start(gmm_video_reader *reader, pipeline *line, const gmm_video_stream *stream,
                   const gmm_buffer *content, gmm_error *err) {
     stop(line);
     stop_others(reader);
-    gmm_video_input input = gmm_video_locate(reader, &stream->source, content);
-    char *filter = filters(stream);
-    const char *decoder = stream->info.decoder == GMM_VIDEO_VP9_ALPHA ? "libvpx-vp9" : "libvpx";
-    const char *const arguments[] = {"-c:v",     decoder,  GMM_VIDEO_PICTURES(&input),
-                                     "-vf",      filter,   "-f",
-                                     "rawvideo", "pipe:1", NULL};
-    line->running =
-        gmm_ffmpeg_start(&line->ffmpeg, input.program, arguments + (stream->info.decoder ? 0 : 2),
-                         content, GMM_FFMPEG_TO_PIPE, err);
-    free(filter);
+    line->running = was_expected(reader, stream);
+    if (line->running)
+        line->ffmpeg = reader->expected, reader->is_expecting = false;
+    end_process(&reader->expected, &reader->is_expecting);
+    line->running = line->running || launch(&line->ffmpeg, reader, stream, content, err);
     if (!line->running)
         return false;
     line->next = 0;

@@ -15,9 +15,9 @@ typedef struct {
     int width, height, frames; /* as shown: turned, and in square pixels */
     gmm_video_color color;
     gmm_video_decoder decoder;
-    bool planar;  /* it is stored at that size, as 8-bit 4:2:0 */
+    bool planar;  /* it is stored as 8-bit 4:2:0 */
     bool changes; /* its size or format does, which makes ffmpeg lose count: it takes no picks */
-    bool interlaced, has_sound;
+    bool stretched, interlaced, has_sound;
 } gmm_video_info;
 
 /* Files go by their content, so that no key holds a path. */
@@ -68,6 +68,9 @@ const char *gmm_video_place(gmm_video_reader *reader, gmm_hash content);
 /* content is NULL unless the clip is in memory. */
 gmm_video_input gmm_video_locate(gmm_video_reader *reader, const gmm_video_source *source,
                                  const gmm_buffer *content);
+/* Starts to decode a file that will probably be read whole, as it is stored. ffmpeg takes a tenth
+   of a second to load, which then passes while the clip is scanned. */
+void gmm_video_expect(gmm_video_reader *reader, const gmm_video_source *source);
 /* position counts the stream's picks. frame has the stream's size. */
 bool gmm_video_read(gmm_video_reader *reader, const gmm_video_stream *stream,
                     const gmm_buffer *content, int position, const gmm_image *frame,

@@ -24,7 +24,7 @@ static double number_after(const char *text, const char *label) {
 static void make_square(gmm_video_info *info, double aspect) {
     int width = (int)fmin(info->width * fmax(aspect, 1) + 0.5, INT32_MAX);
     int height = (int)fmin(info->height / (aspect > 0 ? fmin(aspect, 1) : 1) + 0.5, INT32_MAX);
-    info->planar &= width == info->width && height == info->height;
+    info->stretched = width != info->width || height != info->height;
     info->width = width, info->height = height;
 }
 

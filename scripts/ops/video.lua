@@ -59,8 +59,9 @@ end
 --- Internal: what calling gmm.video runs.
 ---@param file gmm.FileSource|gmm.Folder|gmm.Set
 ---@param options? gmm.VideoOptions
+---@param whole? boolean every frame will be read at its own size, so decoding can start at once
 ---@return gmm.Clip
-function video.open(file, options)
+function video.open(file, options, whole)
   options = OPTIONS.clip:read(options)
   file = folders.is(file) and import.under(file --[[@as gmm.Folder]]) or file
   local stills = sprites.is_set(file) and file or nil ---@type any
@@ -85,7 +86,7 @@ function video.open(file, options)
     clip.durations, clip.sound = animation and animation.durations, animation and animation.sound
   else
     clip.source = native.open(file --[[@as string]])
-    clip.scan = native.scan(clip.source, clip.name)
+    clip.scan = native.scan(clip.source, clip.name, whole)
     clip.width, clip.height, clip.count = clip.scan.width, clip.scan.height, #clip.scan.times - 1
     clip.fps, clip.durations = timing.rate(clip.scan.times)
     if clip.scan.has_sound then
@@ -165,7 +166,8 @@ function Clip:images(options)
   local width, height = self.width - 2 * x, self.height - 2 * y
   local scale = math.min((options.size or 16384) / math.max(width, height), 1)
   local size = { width = math.max(math.floor(width * scale), 1), height = math.max(math.floor(height * scale), 1) }
-  local picks, positions = as_picks(indexes, self.scan and self.scan.changes and 0 or MAX_PICKS)
+  local picks, positions =
+    as_picks(indexes, self.scan and self.scan.changes and 0 or math.min(MAX_PICKS, self.count - 1))
   local stream = { width = size.width, height = size.height, inset = math.floor(inset * 1000), picks = picks }
   stream.info = self.scan and self.scan.info
   stream.cached = #indexes * size.width * size.height <= MAX_CACHED_PIXELS

@@ -20,8 +20,9 @@ function video.open(file) end
 --- Waits until the whole clip has been decoded once.
 ---@param source userdata
 ---@param label string
+---@param whole? boolean also start the decoder that will read every frame
 ---@return gmm.VideoScan
-function video.scan(source, label) end
+function video.scan(source, label, whole) end
 
 ---@param source userdata
 ---@param stream { info: string, width: integer, height: integer, inset: integer, picks?: integer[], cached: boolean }

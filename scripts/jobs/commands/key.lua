@@ -27,7 +27,8 @@ end
 ---@param args table<string, any>
 ---@return table? report
 return function(args)
-  local clip = (video.is_clip(args.source) or import.is_animated(args.source)) and video.open(args.source)
+  local clip = (video.is_clip(args.source) or import.is_animated(args.source))
+    and video.open(args.source, nil, not next(args.frames))
   if not clip and next(args.frames) then
     check.fail("--frames and --size are for clips, and %s is not one", args.source)
   end
