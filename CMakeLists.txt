@@ -111,7 +111,7 @@ include(cmake/install.cmake)
 # Fits the keyer's network: see tests/training/train.sh.
 file(GLOB training_sources CONFIGURE_DEPENDS tests/training/*.c)
 add_executable(train_keyer EXCLUDE_FROM_ALL ${training_sources})
-target_compile_options(train_keyer PRIVATE -O3 -march=native -ffp-contract=fast)
+target_compile_options(train_keyer PRIVATE -O3 -march=native -mprefer-vector-width=512 -fno-trapping-math -fwrapv)
 target_link_libraries(train_keyer PRIVATE gmm_kernels)
 
 # Gathers what the layout solver's weights are fitted to: see tests/training/verdict/fit.py.

@@ -7,6 +7,8 @@
 
 /* False on other CPUs and when GMM_SIMD=off is in the environment. */
 bool gmm_simd_avx2(void);
+/* AVX-512 with its dot products, which only key/net_vnni.c uses. GMM_SIMD=avx2 turns it off. */
+bool gmm_simd_vnni(void);
 
 #define GMM_SIMD_DECLARE(result, name, ...)                                                        \
     result name##_portable(__VA_ARGS__);                                                           \

@@ -1,14 +1,17 @@
 /* Finds the band along the outline, with a bit for each pixel of the subject's bounding box. */
+#include "key/band.h"
 #include "key/lanes.h"
-#include "key/refine.h"
 
-enum { SOLID_ALPHA = 200, REACH = 2 };
+enum { RINGING = 6 }; /* how far from clear screen a coder may have pushed it out of tolerance */
 
 /* An empty word ends each row, and empty rows lie above and below. */
 typedef struct {
     gmm_rect box;
     int pitch, words;
-    uint64_t *inside, *seen, *solid, *tinted, *shadow, *work, *spare;
+    uint64_t *inside, *kept;  /* in the box; and not marked clear */
+    uint64_t *open;           /* screen, or a gap too narrow to show it pure */
+    uint64_t *tinted, *faint; /* with some of the screen's hue, and with most of it */
+    uint64_t *work, *spare;
 } masks;
 
 static gmm_rect subject_box(const gmm_keying *k) {
@@ -19,7 +22,7 @@ static gmm_rect subject_box(const gmm_keying *k) {
             left = GMM_MIN(left, k->spans[y].from), right = GMM_MAX(right, k->spans[y].to);
             top = GMM_MIN(top, y), bottom = y + 1;
         }
-    left = GMM_MAX(left - GMM_GROUP, 0), top = GMM_MAX(top - 1, 0);
+    left = GMM_MAX((left - 1) & -GMM_GROUP, 0), top = GMM_MAX(top - 1, 0);
     return (gmm_rect){left, top, GMM_MAX(GMM_MIN(right + 1, width) - left, 0),
                       GMM_MAX(GMM_MIN(bottom + 1, height) - top, 0)};
 }
@@ -27,133 +30,188 @@ static gmm_rect subject_box(const gmm_keying *k) {
 /* Where in a pixel the channels are that give the screen its hue, and the others. There are one or
    two of each, so one may be named twice. */
 typedef struct {
-    int strong[2], weak[2], least_spill;
+    int strong[2], weak[2];
+    int tinted, faint; /* the least spill of each */
+    int open;          /* marks */
 } tint_test;
 
 static tint_test tint_test_for(const gmm_keying *k) {
-    tint_test test = {.least_spill = 255};
+    tint_test test = {.tinted = 255, .faint = 255, .open = GMM_MARK_CLEAR};
     for (int c = 0; c < 3; c++) {
         (k->screen.strong[c] ? test.strong : test.weak)[0] = 8 * c;
         (k->screen.strong[2 - c] ? test.strong : test.weak)[1] = 8 * (2 - c);
     }
-    if (!k->screen.neutral && k->desc->holes != GMM_KEY_NO)
-        test.least_spill = (int)(0.25F * gmm_screen_spill(&k->screen, k->screen.key));
+    if (k->screen.neutral)
+        return test;
+    int full = (int)gmm_screen_spill(&k->screen, k->screen.key);
+    test.faint = full * 2 / 3;
+    if (k->desc->holes != GMM_KEY_NO)
+        test.tinted = full / 4, test.open |= GMM_MARK_TINGED;
     return test;
 }
 
-static inline i32xn is_tinted(i32xn pixels, tint_test test) {
-    i32xn a = (pixels >> test.strong[0] & 255) - test.least_spill, c = pixels >> test.weak[0] & 255;
-    i32xn b = (pixels >> test.strong[1] & 255) - test.least_spill, d = pixels >> test.weak[1] & 255;
-    return (a > c) & (a > d) & (b > c) & (b > d);
+static inline i32xn spill_of(i32xn pixels, const tint_test *test) {
+    u8xn strong = u8xn_min((u8xn)(pixels >> test->strong[0]), (u8xn)(pixels >> test->strong[1]));
+    u8xn weak = u8xn_min(~(u8xn)(pixels >> test->weak[0]), ~(u8xn)(pixels >> test->weak[1]));
+    return ((i32xn)strong & 255) - (~(i32xn)weak & 255);
 }
 
 void GMM_SIMD_NAME(gmm_key_collect_tinted)(const gmm_keying *k, int y, int least,
                                            gmm_mark_list *list) {
     tint_test test = tint_test_for(k);
-    test.least_spill = least - 1;
     for (int x = k->spans[y].from, end = k->spans[y].to; x < end; x += GMM_LANES) {
         int at = y * k->stride + x;
         i32xn kept = (i32xn_load_u8(k->marks + at) & GMM_MARK_CLEAR) == 0;
-        i32xn tinted = is_tinted(pixels_at(k->src, x, y), test) & (GMM_LANE_INDEX < end - x);
+        i32xn tinted =
+            (spill_of(pixels_at(k->src, x, y), &test) >= least) & (GMM_LANE_INDEX < end - x);
         for (unsigned bits = i32xn_bits(kept & tinted); bits; bits &= bits - 1)
             GMM_PUSH(*list, at + __builtin_ctz(bits));
     }
 }
 
-static inline uint64_t shadow_bits(const uint8_t *marks) {
-    uint64_t eight, bits = 0;
+/* A bit for each of eight marks that has any of the flags, which must be below 128. */
+static inline uint64_t flagged(const uint8_t *marks, int flags) {
+    const uint64_t EACH = 0x0101010101010101U;
+    uint64_t eight;
     memcpy(&eight, marks, sizeof eight);
-    for (int i = 0; eight & GMM_MARK_SHADED * 0x0101010101010101U && i < GMM_GROUP; i++)
-        bits |= (uint64_t)(marks[i] & GMM_MARK_CLEAR && marks[i] & GMM_MARK_SHADED) << i;
-    return bits;
+    return (((eight & flags * EACH) + 127 * EACH) >> 7 & EACH) * 0x0102040810204080U >> 56;
 }
 
 static void read_row(const masks *m, const gmm_keying *k, int y, tint_test test) {
     gmm_key_span span = k->spans[y];
-    gmm_image dst = *k->dst;
+    gmm_image src = *k->src;
+    const uint8_t *marks = k->marks + (size_t)y * k->stride;
     for (int column = 0; column < m->box.width; column += 64) {
         int word = (y - m->box.y) * m->pitch + column / 64, left = m->box.x + column;
-        uint64_t solid = 0, seen = 0, tinted = 0, shadow = 0;
-        for (int x = GMM_MAX(left, span.from); x < GMM_MIN(left + 64, span.to); x += GMM_GROUP) {
-            __builtin_prefetch(gmm_image_at(&dst, x, GMM_MIN(y + 2, dst.height - 1)));
+        uint64_t kept = 0, closed = 0, tinted = 0, faint = 0;
+        for (int x = GMM_MAX(left, span.from & -GMM_GROUP); x < GMM_MIN(left + 64, span.to);
+             x += GMM_GROUP) {
+            uint64_t own = flagged(marks + x, GMM_MARK_CLEAR | GMM_MARK_OUTSIDE) ^ 255;
+            if (!own)
+                continue;
+            kept |= own << (x - left);
+            closed |= (flagged(marks + x, test.open) ^ 255) << (x - left);
+            __builtin_prefetch(gmm_image_at(&src, x, GMM_MIN(y + 2, src.height - 1)));
             GMM_EACH_VECTOR_OF_GROUP(i) {
-                i32xn pixels = pixels_at(&dst, x + i, y), alpha = pixels >> 24 & 255;
-                solid |= (uint64_t)i32xn_bits(alpha >= SOLID_ALPHA) << i << (x - left);
-                seen |= (uint64_t)i32xn_bits(alpha > 0) << i << (x - left);
-                tinted |= (uint64_t)i32xn_bits(is_tinted(pixels, test)) << i << (x - left);
+                i32xn spill = spill_of(pixels_at(&src, x + i, y), &test);
+                tinted |= (uint64_t)i32xn_bits(spill > test.tinted) << i << (x - left);
+                faint |= (uint64_t)i32xn_bits(spill > test.faint) << i << (x - left);
             }
-            shadow |= shadow_bits(k->marks + (size_t)y * k->stride + x) << (x - left);
         }
         m->inside[word] = UINT64_MAX >> GMM_MAX(column + 64 - m->box.width, 0);
-        m->solid[word] = solid, m->seen[word] = seen;
-        m->tinted[word] = tinted, m->shadow[word] = shadow;
+        m->kept[word] = kept, m->open[word] = ~closed & m->inside[word];
+        m->tinted[word] = tinted & kept, m->faint[word] = (faint | ~closed) & m->inside[word];
     }
 }
 
-static void dilate(const masks *m, uint64_t *bits, int reach) {
-    uint64_t *wide = m->spare;
+static inline uint64_t widened(const uint64_t *bits) {
+    return bits[0] | bits[0] << 1 | bits[0] >> 1 | bits[-1] >> 63 | bits[1] << 63;
+}
+
+/* Steps along the axes alternate with those that take in the corners, so that a dot grows round. */
+static void dilate(const masks *m, uint64_t *bits, int reach, const uint64_t *within) {
+    uint64_t *restrict old = m->spare;
     for (int pass = 0, words = m->words, pitch = m->pitch; pass < reach; pass++) {
+        bool corners = pass % 2;
         for (int i = 0; i < words; i++)
-            wide[i] = bits[i] | bits[i] << 1 | bits[i] >> 1 | bits[i - 1] >> 63 | bits[i + 1] << 63;
+            old[i] = corners ? widened(bits + i) : bits[i];
         for (int i = 0; i < words; i++)
-            bits[i] = (wide[i - pitch] | wide[i] | wide[i + pitch]) & m->inside[i];
+            bits[i] = (old[i - pitch] | (corners ? old[i] : widened(old + i)) | old[i + pitch]) &
+                      within[i];
     }
 }
 
 /* Leaves the band in work. A speck or streak of the screen's hue may be a gap; a patch is cloth. */
 static void select_band(const masks *m) {
+    dilate(m, m->open, RINGING, m->faint);
     for (int i = 0; i < m->words; i++)
-        m->work[i] = ~m->tinted[i] & m->inside[i];
-    dilate(m, m->work, 2);
+        m->work[i] = (m->open[i] | ~m->tinted[i]) & m->inside[i];
+    dilate(m, m->work, 2, m->inside);
     for (int i = 0; i < m->words; i++)
         m->work[i] = ~m->work[i] & m->inside[i];
-    dilate(m, m->work, 4);
+    dilate(m, m->work, 5, m->inside);
+    dilate(m, m->open, 1, m->inside);
     for (int i = 0; i < m->words; i++)
-        m->work[i] = (~m->solid[i] | (m->tinted[i] & ~m->work[i])) & m->inside[i];
-    dilate(m, m->work, REACH);
-    dilate(m, m->seen, 1);
-    dilate(m, m->shadow, REACH + 1);
+        m->work[i] = m->open[i] | (m->tinted[i] & ~m->work[i]);
+    dilate(m, m->work, 2, m->inside);
+    dilate(m, m->kept, 1, m->inside);
     for (int i = 0; i < m->words; i++)
-        m->work[i] &= m->seen[i] & ~m->shadow[i];
-}
-
-static inline int reading_order(gmm_band_place place) {
-    return place.y * 2 * GMM_IMAGE_MAX_SIDE + place.x;
-}
-
-static void link_neighbours(const gmm_band *band) {
-    for (int row = 0; row < 3; row++)
-        for (int i = 1, first = 1; i <= band->count; i++) {
-            gmm_band_place own = band->places[i];
-            int left = reading_order((gmm_band_place){own.x - 1, own.y + row - 1});
-            while (first <= band->count && reading_order(band->places[first]) < left)
-                first++;
-            for (int j = first; j <= band->count && reading_order(band->places[j]) < left + 3; j++)
-                band->around[i][3 * row + reading_order(band->places[j]) - left] = j;
-        }
+        m->work[i] &= m->kept[i];
 }
 
 static gmm_band list_band(const masks *m) {
     gmm_band band = {0};
     for (int i = 0; i < m->words; i++)
         band.count += m->work[i] ? __builtin_popcountll(m->work[i]) : 0;
-    size_t room = gmm_band_room(&band);
-    band.places = GMM_NEW(gmm_band_place, room);
-    band.around = gmm_alloc(room, sizeof *band.around);
-    band.features = GMM_NEW(gmm_net_values, room);
-    band.rough = GMM_NEW(gmm_pixel, room);
+    band.places = GMM_NEW(gmm_band_place, gmm_band_room(&band));
     for (int i = 0, next = 1; i < m->words; i++)
         for (uint64_t bits = m->work[i]; bits; bits &= bits - 1)
             band.places[next++] = (gmm_band_place){
                 m->box.x + i % m->pitch * 64 + __builtin_ctzll(bits), m->box.y + i / m->pitch};
-    link_neighbours(&band);
     return band;
+}
+
+static void gather(gmm_pixel *to, const gmm_band *band, const gmm_image *image) {
+    for (int i = 1; i <= band->count; i++) {
+        gmm_band_prefetch(band, i, image);
+        to[i] = *gmm_image_at(image, band->places[i].x, band->places[i].y);
+    }
+}
+
+/* Where three frames differ by no more than noise, their mean; elsewhere the middle one. */
+static void steady_band(const gmm_band *band, const gmm_image around[2]) {
+    size_t room = gmm_band_room(band);
+    gmm_pixel *before = GMM_NEW(gmm_pixel, 2 * room), *after = before + room;
+    gather(before, band, &around[0]);
+    gather(after, band, &around[1]);
+    for (int i = 1; i <= band->count; i += GMM_LANES) {
+        i32xn pixels = i32xn_load(band->seen + i);
+        f32xn rgb[3];
+        unpack_rgb(pixels, rgb);
+        steady(rgb, i32xn_load(before + i), i32xn_load(after + i));
+        pixels &= ~0xffffff;
+        for (int c = 0; c < 3; c++)
+            pixels |= i32xn_from(rgb[c] + 0.5F) << 8 * c;
+        i32xn_store(band->seen + i, pixels);
+    }
+    free(before);
+}
+
+/* A shadow, a crease or a square that was cleared. A thin line of shade between the subject and
+   plain screen is rather the start of a dark edge. */
+static bool is_other_shade(const gmm_keying *k, int at) {
+    const int SHADOW = GMM_MARK_CLEAR | GMM_MARK_SHADED;
+    if ((k->marks[at] & SHADOW) != SHADOW)
+        return k->board.square && k->marks[at] & GMM_MARK_CLEAR;
+    bool touches_subject = false, near_plain = false;
+    for (int side = 0; side < 4; side++) {
+        int step = gmm_mark_beside(k, 0, side);
+        touches_subject |= gmm_mark_is_kept(k, at + step);
+        near_plain |= (k->marks[at + 2 * step] & SHADOW) == GMM_MARK_CLEAR;
+    }
+    return !touches_subject || !near_plain;
+}
+
+/* The screen is looked up once for each short run of neighbours. Its other shades count as plain.
+ */
+static void look_behind(const gmm_band *band, const gmm_keying *k) {
+    gmm_band_place start = {0, -1};
+    for (int i = 1; i <= band->count; i++) {
+        gmm_band_place at = band->places[i];
+        band->behind[i] = band->behind[i - 1];
+        if (at.y != start.y || at.x >= start.x + GMM_GROUP) {
+            band->behind[i] = gmm_key_pixel(gmm_screen_at(&k->screen, at.x + 3, at.y), 1);
+            start = at;
+        }
+        if (is_other_shade(k, at.y * k->stride + at.x))
+            band->seen[i] = band->behind[i];
+    }
 }
 
 gmm_band GMM_SIMD_NAME(gmm_band_find)(const gmm_keying *k) {
     masks m = {.box = subject_box(k)};
     m.pitch = m.box.width / 64 + 2, m.words = m.pitch * m.box.height;
-    uint64_t **planes[] = {&m.inside, &m.seen, &m.solid, &m.tinted, &m.shadow, &m.work, &m.spare};
+    uint64_t **planes[] = {&m.inside, &m.kept, &m.open, &m.tinted, &m.faint, &m.work, &m.spare};
     size_t size = m.words + 2 * m.pitch;
     uint64_t *memory = GMM_NEW(uint64_t, GMM_COUNT(planes) * size);
     for (size_t i = 0; i < GMM_COUNT(planes); i++)
@@ -164,5 +222,13 @@ gmm_band GMM_SIMD_NAME(gmm_band_find)(const gmm_keying *k) {
     select_band(&m);
     gmm_band band = list_band(&m);
     free(memory);
+    gmm_vec3 key = gmm_key_to_yuv(k->screen.key);
+    band.hue = k->screen.neutral ? vec3(0, 1, 0) : vec3_unit(vec3(0, key.y, key.z));
+    band.seen = GMM_NEW(gmm_pixel, gmm_band_room(&band));
+    band.behind = GMM_NEW(gmm_pixel, gmm_band_room(&band));
+    gather(band.seen, &band, k->src);
+    if (k->around)
+        steady_band(&band, k->around);
+    look_behind(&band, k);
     return band;
 }

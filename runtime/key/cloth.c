@@ -3,7 +3,7 @@
    away from the subject and back to the screen's colour, and a crease does not. */
 #include "key/passes.h"
 
-enum { RIM = 2 };    /* pixels beside the subject that are left to the edge passes */
+enum { RIM = 3 };    /* pixels beside the subject that are left to the edge passes */
 enum { SPECK = 24 }; /* pixels */
 enum { SHADE = GMM_MARK_VISITED };
 

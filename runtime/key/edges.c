@@ -3,13 +3,13 @@
    "Shared Sampling for Real-Time Alpha Matting" (2010). */
 #include <string.h>
 
-#include "key/passes.h"
+#include "key/refine.h"
 
-enum { BATCH = 256, TILE_BATCH = 16, RINGING_REACH = 4, STRIP = 8 };
+enum { BATCH = 256 };
 
 typedef struct {
     const gmm_keying *k;
-    gmm_mark_list ring, tiles;
+    gmm_mark_list ring;
 } edge_job;
 
 static gmm_vec3 chroma(gmm_vec3 c) {
@@ -123,7 +123,12 @@ static float measure_grain(const gmm_keying *k, const gmm_mark_list *outline) {
 
 static void unmix_rings(edge_job *job, gmm_pool *pool) {
     const gmm_keying *k = job->k;
-    gmm_mark_list next = {0};
+    gmm_mark_list next = {0}, gaps = {0};
+    for (int y = 0; k->desc->holes != GMM_KEY_NO && y < k->src->height; y++)
+        gmm_key_collect(k, y, GMM_MARK_TINGED, &gaps);
+    for (size_t i = 0; i < gaps.count; i++)
+        enqueue(k, gaps.items[i], &job->ring);
+    free(gaps.items);
     int deepest = k->desc->soft == GMM_KEY_AUTO ? GMM_KEY_FITTED_SOFT : k->desc->soft;
     for (int depth = 0; depth < deepest; depth++) {
         gmm_pool_for(pool, (job->ring.count + BATCH - 1) / BATCH, unmix_batch, job);
@@ -139,39 +144,6 @@ static void unmix_rings(edge_job *job, gmm_pool *pool) {
     free(next.items);
 }
 
-static void unsmear_batch(void *context, size_t batch) {
-    const edge_job *job = context;
-    size_t first = batch * TILE_BATCH, count = GMM_MIN(TILE_BATCH, job->tiles.count - first);
-    GMM_SIMD_CALL(gmm_key_unsmear)(job->k, job->tiles.items + first, count);
-}
-
-static void unmix_tiles(edge_job *job, gmm_pool *pool) {
-    const gmm_keying *k = job->k;
-    gmm_key_follow_cracks(k, &job->ring);
-    int width = k->src->width, height = k->src->height, columns = width / STRIP + 1;
-    int count = columns * (height / GMM_KEY_TILE + 1);
-    bool *wanted = GMM_NEW(bool, count);
-    for (size_t i = 0; i < job->ring.count; i++) {
-        int x = job->ring.items[i] % k->stride, y = job->ring.items[i] / k->stride;
-        for (int corner = 0; corner < 4; corner++) {
-            int u = GMM_CLAMP(x + (corner & 1 ? RINGING_REACH : -RINGING_REACH), 0, width - 1);
-            int v = GMM_CLAMP(y + (corner & 2 ? RINGING_REACH : -RINGING_REACH), 0, height - 1);
-            wanted[v / GMM_KEY_TILE * columns + u / STRIP] = true;
-        }
-    }
-    /* A tile starts at the first strip that needs one, or just before it, to take in ringing. */
-    for (int row = 0; row * columns < count; row++)
-        for (int column = 0, covered = 0; column < columns; column++)
-            if (wanted[row * columns + column] && column * STRIP >= covered) {
-                int left = GMM_MAX((column - 1) * STRIP, covered);
-                GMM_PUSH(job->tiles, row * GMM_KEY_TILE * k->stride + left);
-                covered = left + GMM_KEY_TILE;
-            }
-    gmm_pool_for(pool, (job->tiles.count + TILE_BATCH - 1) / TILE_BATCH, unsmear_batch, job);
-    free(job->tiles.items);
-    free(wanted);
-}
-
 void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {
     edge_job job = {.k = k};
     find_outline(k, &job.ring);
@@ -179,13 +151,9 @@ void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {
         GMM_PUSH(k->outline, job.ring.items[i]);
     k->smeared = is_smeared(k, &job.ring);
     k->grain = measure_grain(k, &job.ring);
-    gmm_mark_list gaps = {0};
-    for (int y = 0; k->desc->holes != GMM_KEY_NO && y < k->src->height; y++)
-        gmm_key_collect(k, y, GMM_MARK_TINGED, &gaps);
-    for (size_t i = 0; i < gaps.count; i++)
-        enqueue(k, gaps.items[i], &job.ring);
-    free(gaps.items);
-    /* Beside an edge as wide as smoke's, the smear is nothing. */
-    (k->smeared && k->desc->soft <= GMM_KEY_FITTED_SOFT ? unmix_tiles : unmix_rings)(&job, pool);
+    if (gmm_key_is_degraded(k))
+        gmm_key_refine(k, pool);
+    else
+        unmix_rings(&job, pool);
     free(job.ring.items);
 }

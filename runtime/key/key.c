@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "key/refine.h"
+#include "key/passes.h"
 
 enum { BAND = 32 }; /* rows to a task */
 
@@ -109,8 +109,6 @@ static bool key_whole(gmm_keying k, gmm_key_report *report, gmm_pool *pool, gmm_
                                    .border_dropped = k.screen.border_samples};
         return desc->in_clip && desc->color.a;
     }
-    if (gmm_key_is_degraded(&k))
-        gmm_key_refine(&k, pool);
     k.softened = desc->soft == GMM_KEY_AUTO &&
                  ((k.screen.one_hue && gmm_key_unmix_by_hue(&k, pool)) || gmm_key_unmix_blur(&k));
     k.doubts |= gmm_key_doubt(&k);

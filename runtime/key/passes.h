@@ -12,8 +12,7 @@ enum {
     GMM_MARK_VISITED = 8,  /* by a flood */
     GMM_MARK_QUEUED = 16,  /* for unmixing */
     GMM_MARK_OUTSIDE = 32, /* the margin */
-    GMM_MARK_CRACK = 64,   /* a narrow inlet of the screen, its colour smeared away */
-    GMM_MARK_BLURRED = 128,
+    GMM_MARK_BLURRED = 64,
 };
 
 enum { GMM_MARK_MARGIN = 8 }; /* round the marks, so that neighbours need no bounds checks */
@@ -49,7 +48,7 @@ typedef struct {
     int doubts;
 } gmm_keying;
 
-/* Every pass up to the refinement. Given the pictures and desc, it fills in the rest of k, which on
+/* Every pass up to the edges. Given the pictures and desc, it fills in the rest of k, which on
    success is the caller's to free. */
 bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err);
 void gmm_keying_free(const gmm_keying *k);
@@ -146,10 +145,6 @@ typedef struct {
 
 GMM_SIMD_DECLARE(gmm_explanation, gmm_key_explain, const gmm_keying *k, int x, int y,
                  gmm_vec3 screen);
-enum { GMM_KEY_TILE = 48 };
-
-/* Unmixes the edges in the tiles that have these top left corners, where colour is smeared. */
-GMM_SIMD_DECLARE(void, gmm_key_unsmear, const gmm_keying *k, const int *tiles, size_t count);
 /* Marks a row, and copies to dst what is not screen. */
 GMM_SIMD_DECLARE(void, gmm_key_mark_row, const gmm_keying *k, int y);
 /* Appends the row's pixels that have any of the flags. */
@@ -157,8 +152,6 @@ void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list)
 /* And those, not clear, that have at least so much of the screen's hue. */
 GMM_SIMD_DECLARE(void, gmm_key_collect_tinted, const gmm_keying *k, int y, int least,
                  gmm_mark_list *list);
-/* Marks the cracks that lead in from the outline, and appends them to it. */
-void gmm_key_follow_cracks(const gmm_keying *k, gmm_mark_list *outline);
 /* Makes part of a row subject again. */
 void gmm_key_restore(const gmm_keying *k, int y, gmm_key_span span);
 /* All of them, but for those that show a checkerboard. */

@@ -1,158 +1,176 @@
 #include "key/refine.h"
 
-#include <string.h>
+#include "key/net.h"
 
-enum { BATCH = 2048 }; /* pixels to a task; a whole number of vectors */
-enum { VIEWS = 4 };
-enum { FAINT_CHANGE = 4 * GMM_NET_ONE / GMM_NET_COLOR_UNIT }; /* four levels */
-
-static const gmm_net FOR_SHARP = {
-#include "key/sharp.inc"
+static const int16_t FOR_STILLS[] __attribute__((aligned(64))) = {
+#include "key/still.inc"
 };
 
-static const gmm_net FOR_SMEARED = {
-#include "key/smeared.inc"
+static const int16_t FOR_CLIPS[] __attribute__((aligned(64))) = {
+#include "key/clip.inc"
 };
+
+enum { BATCH = 4096 };     /* pixels to a task */
+enum { DEPTH = 4 };        /* from an edge to the pure subject */
+enum { STILL_VIEWS = 4 };  /* all eight gain next to nothing */
+enum { BLEMISH = 32 };     /* levels */
+enum { FAINT_CHANGE = 4 }; /* levels; an opaque pixel that would change less is left as it is */
 
 typedef struct {
     const gmm_keying *k;
     gmm_band band;
-    size_t batches;
-    gmm_net_layer layer;
-    gmm_net_values *work[2], pooled_bias;
-    int16_t (*changes)[GMM_NET_OUTPUTS];
+    gmm_band_description description;
+    int views; /* mirror images, whose mistakes partly cancel */
+    int32_t (*sums)[GMM_NET_OUTPUTS];
+    float contrast; /* of alpha */
 } refining;
 
-static int batch_start(const refining *job, size_t batch) {
-    return 1 + GMM_MIN((int)batch * BATCH, job->band.count);
+static gmm_vec3 in_rgb(gmm_lift lift, gmm_vec3 hue) {
+    lift *= (float)GMM_LIFT_UNIT;
+    return gmm_key_to_rgb(
+        vec3(lift[0], lift[1] * hue.y - lift[2] * hue.z, lift[1] * hue.z + lift[2] * hue.y));
 }
 
-static void describe_batch(void *context, size_t batch) {
-    const refining *job = context;
-    int from = batch_start(job, batch), to = batch_start(job, batch + 1);
-    GMM_SIMD_CALL(gmm_band_describe)(job->k, &job->band, from, to);
-}
-
-static void convolve_batch(void *context, size_t batch) {
-    const refining *job = context;
-    int from = batch_start(job, batch), to = batch_start(job, batch + 1);
-    GMM_SIMD_CALL(gmm_net_convolve)(&job->layer, &job->band, from, to);
-}
-
-/* Whether edges are hard or soft, and how damaged, shows better in the whole than in any part. */
-static void pool_into_bias(refining *job, const gmm_net *net) {
-    int64_t means[GMM_NET_CHANNELS] = {0};
-    for (int i = 1; i <= job->band.count; i++)
-        for (int c = 0; c < GMM_NET_CHANNELS; c++)
-            means[c] += job->layer.in[i][c];
-    for (int out = 0; out < GMM_NET_CHANNELS; out++) {
-        int64_t sum = 0;
-        for (int c = 0; c < GMM_NET_CHANNELS; c++)
-            sum += means[c] / job->band.count * net->pooled[gmm_net_index(c, out)];
-        sum = net->biases[GMM_NET_POOLED][out] + sum / GMM_NET_ONE;
-        job->pooled_bias[out] = (int16_t)GMM_CLAMP(sum, INT16_MIN, INT16_MAX);
-    }
-    job->layer.bias = job->pooled_bias;
-}
-
-static gmm_pixel corrected(const gmm_keying *k, gmm_pixel rough, const int16_t *change,
-                           gmm_vec3 hue) {
-    float alpha = rough.a * (1.0F / 255) + change[0] * (1.0F / GMM_NET_ONE);
-    if (alpha < 0.03F)
-        return (gmm_pixel){0};
-    if (alpha > 0.97F && abs(change[1]) + abs(change[2]) + abs(change[3]) < FAINT_CHANGE)
-        return (gmm_pixel){rough.r, rough.g, rough.b, 255};
-    /* Never towards the screen's hue: a wrong guess that way is a fringe. */
-    float along = k->screen.neutral ? change[2] : GMM_MIN(change[2], 0);
-    gmm_vec3 shift =
-        vec3(change[1], along * hue.y - change[3] * hue.z, along * hue.z + change[3] * hue.y);
-    gmm_vec3 color = gmm_key_rgb(rough);
-    float allowed = k->screen.neutral ? 255 : GMM_MAX(gmm_screen_spill(&k->screen, color), 0);
-    color = vec3_step(color, gmm_key_to_rgb(shift),
-                      k->desc->despill * GMM_NET_COLOR_UNIT / GMM_NET_ONE);
-    color = vec3_scale(gmm_key_despill(k, color, allowed), 1.0F / 255);
-    return (gmm_pixel){gmm_byte(color.x), gmm_byte(color.y), gmm_byte(color.z),
-                       alpha > 0.97F ? 255 : gmm_byte(alpha)};
-}
-
-static void correct_batch(void *context, size_t batch) {
-    const refining *job = context;
+/* The networks have seen no real cloth. In a crease or a speck, even the strongest colour nearby is
+   hardly off the screen's; and a pixel of the screen's very hue is mostly screen. */
+static float most_alpha(const refining *job, int i) {
     const gmm_keying *k = job->k;
-    gmm_vec3 hue = gmm_net_hue(&k->screen);
-    for (int i = batch_start(job, batch); i < batch_start(job, batch + 1); i++) {
-        gmm_band_place at = job->band.places[i];
-        gmm_band_prefetch(&job->band, i, k->src);
-        gmm_band_prefetch(&job->band, i, k->dst);
-        if (gmm_image_at(k->src, at.x, at.y)->a == 255)
-            *gmm_image_at(k->dst, at.x, at.y) =
-                corrected(k, job->band.rough[i], job->changes[i], hue);
+    gmm_lift inner = job->description.inner[i] * (float)GMM_LIFT_UNIT;
+    if (!k->screen.neutral &&
+        inner[0] * inner[0] + inner[1] * inner[1] + inner[2] * inner[2] < BLEMISH * BLEMISH)
+        return 0;
+    gmm_band_place at = job->band.places[i];
+    if (!(k->marks[at.y * k->stride + at.x] & GMM_MARK_TINGED) || k->desc->holes == GMM_KEY_NO)
+        return 1;
+    gmm_vec3 behind = gmm_key_rgb(job->band.behind[i]);
+    float apart = gmm_key_distance(gmm_key_rgb(job->band.seen[i]), behind);
+    return GMM_MIN(4 * apart / (vec3_length(behind) + 1), 1);
+}
+
+/* What the subject is like just inside the band, or all through a part too thin to have an inside.
+ */
+typedef struct {
+    gmm_vec3 color;
+    float spill; /* any more than this came from the screen */
+} interior;
+
+static interior look_inside(const refining *job, int i) {
+    const gmm_keying *k = job->k;
+    gmm_band_place at = job->band.places[i];
+    interior found = {0};
+    float count = 0;
+#pragma GCC unroll 9
+    for (int tap = 0; tap < GMM_BAND_TAPS; tap++) {
+        int x = at.x + DEPTH * (tap % 3 - 1), y = at.y + DEPTH * (tap / 3 - 1);
+        if (k->marks[y * k->stride + x] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | GMM_MARK_QUEUED))
+            continue;
+        gmm_vec3 color = gmm_key_rgb(*gmm_image_at(k->src, x, y));
+        float spill = gmm_screen_spill(&k->screen, color);
+        found = (interior){vec3_add(found.color, color), GMM_MAX(found.spill, spill)};
+        count++;
+    }
+    gmm_vec3 inner = in_rgb(job->description.inner[i], job->band.hue);
+    inner = vec3_add(inner, gmm_key_rgb(job->band.behind[i]));
+    /* A real screen tints thin parts itself. */
+    float spill = k->screen.uneven ? 0 : gmm_screen_spill(&k->screen, inner);
+    return (interior){count > 0 ? vec3_scale(found.color, 1 / count) : inner,
+                      GMM_MAX(found.spill, spill)};
+}
+
+/* Whether a pixel is within two of one that is mostly screen. */
+static bool is_exposed(const refining *job, int i) {
+    int32_t least = job->sums[i][0];
+    for (int tap = 0; tap < GMM_BAND_TAPS; tap++)
+        least = GMM_MIN(least, job->sums[job->description.around[i][GMM_BAND_TAPS + tap]][0]);
+    return least < 0;
+}
+
+/* A wrong guess towards the screen's hue shows as a fringe. So a colour that has more of it than
+   the inner one would have, in the same light, moves towards that. */
+static gmm_vec3 without_fringe(const gmm_keying *k, gmm_vec3 color, gmm_vec3 inner) {
+    float luma = vec3_dot(color, GMM_KEY_LUMA), usual = vec3_dot(inner, GMM_KEY_LUMA);
+    inner = luma < usual ? vec3_scale(inner, GMM_MAX(luma, 0) / GMM_MAX(usual, 1))
+                         : vec3_step(inner, vec3(1, 1, 1), luma - usual);
+    float excess = gmm_screen_spill(&k->screen, color) - gmm_screen_spill(&k->screen, inner);
+    return vec3_mix(color, inner, 0.7F * GMM_CLAMP(excess / 16, 0, 1) * k->desc->despill);
+}
+
+/* What is seen is alpha of the subject and the rest of the screen, so the subject's colour lies
+   that rest of its lift further on. The network says what to add to that. */
+static void unmix(const refining *job, int i, gmm_pixel *pixel) {
+    const gmm_keying *k = job->k;
+    const int32_t *sums = job->sums[i];
+    gmm_lift out = (gmm_lift){(float)sums[1], (float)sums[2], (float)sums[3], (float)sums[0]} *
+                   (1 / (float)(job->views * GMM_NET_ONE));
+    float alpha = job->contrast * out[3] + 0.5F, most = alpha < 0.03F ? 0 : most_alpha(job, i);
+    alpha = GMM_MIN(alpha, most);
+    if (alpha < 0.03F) {
+        *pixel = (gmm_pixel){0};
+        return;
+    }
+    gmm_vec3 change = in_rgb(out + (1 - alpha) * job->description.inner[i], job->band.hue);
+    gmm_pixel seen = job->band.seen[i];
+    bool exposed = k->smeared && is_exposed(job, i);
+    if (!exposed && alpha > 0.97F && pixel->a &&
+        vec3_dot(change, change) < FAINT_CHANGE * FAINT_CHANGE)
+        return;
+    gmm_vec3 color = vec3_add(gmm_key_rgb(seen), change);
+    if (exposed || (!k->screen.neutral && gmm_screen_spill(&k->screen, color) > 0)) {
+        interior inside = look_inside(job, i);
+        color = gmm_key_despill(k, exposed ? without_fringe(k, color, inside.color) : color,
+                                inside.spill);
+    }
+    *pixel = gmm_key_pixel(color, (alpha > 0.97F ? 1 : alpha) * seen.a / 255);
+}
+
+static void unmix_batch(void *context, size_t batch) {
+    const refining *job = context;
+    for (int i = 1 + (int)batch * BATCH; i <= GMM_MIN(((int)batch + 1) * BATCH, job->band.count);
+         i++) {
+        gmm_band_prefetch(&job->band, i, job->k->dst);
+        unmix(job, i, gmm_image_at(job->k->dst, job->band.places[i].x, job->band.places[i].y));
     }
 }
 
-/* The network for a picture that is flipped across (bit 0 of view) and down (bit 1). */
-static void mirror(gmm_net *to, const gmm_net *net, int view) {
-    *to = *net;
-    for (int tap = 0; tap < GMM_NET_TAPS; tap++) {
-        int column = view & 1 ? 2 - tap % 3 : tap % 3, row = view & 2 ? 2 - tap / 3 : tap / 3;
-        for (int i = 0; i < GMM_NET_LAYERS; i++)
-            memcpy(to->layers[i][tap], net->layers[i][3 * row + column], sizeof(gmm_net_matrix));
-        for (int axis = 0; axis < 2; axis++)
-            for (int out = 0; view >> axis & 1 && out < GMM_NET_CHANNELS; out++)
-                to->layers[0][tap][gmm_net_index(GMM_NET_PARITY + axis, out)] *= -1;
-    }
+static bool lies_across(const refining *job, int i, int tap) {
+    int other = job->description.around[i][tap];
+    return other && (job->sums[other][0] > 0) != (job->sums[i][0] > 0);
 }
 
-/* Leaves the result in the layer's output. */
-static void run(refining *job, const gmm_net *net, gmm_pool *pool) {
-    gmm_net_values *in = job->band.features;
-    for (int i = 0; i <= GMM_NET_LAYERS; i++) {
-        bool is_head = i == GMM_NET_LAYERS;
-        job->layer = (gmm_net_layer){is_head ? &net->head : net->layers[i], is_head, net->biases[i],
-                                     in, job->work[i % 2]};
-        if (i == GMM_NET_POOLED)
-            pool_into_bias(job, net);
-        gmm_pool_for(pool, job->batches, convolve_batch, job);
-        in = job->layer.out;
+/* Where an outline steps, a smooth one is about half covered. If the network finds the steps far
+   crisper than that, the whole subject has hard edges, and the alpha left between is only doubt. */
+static float judge_contrast(const refining *job) {
+    float softness = 4, steps = 4, outside = 0, length = 1; /* a few steps prove nothing */
+    for (int i = 1; i <= job->band.count; i++) {
+        bool up = lies_across(job, i, 1), left = lies_across(job, i, 3);
+        outside += (float)(job->sums[i][0] < 0), length += (float)(up || left);
+        if ((up || lies_across(job, i, 7)) && (left || lies_across(job, i, 5))) {
+            float sure = 2 * (float)job->sums[i][0] / (float)(job->views * GMM_NET_ONE);
+            softness += GMM_MAX(1 - sure * sure, 0), steps++;
+        }
     }
-}
-
-/* The mean of mirrored views, whose mistakes partly cancel. */
-static void find_changes(refining *job, gmm_pool *pool) {
-    gmm_net *net = GMM_NEW(gmm_net, 1);
-    for (int i = 0; i < 2; i++)
-        job->work[i] = GMM_NEW(gmm_net_values, gmm_band_room(&job->band));
-    for (int view = 0; view < VIEWS; view++) {
-        mirror(net, job->k->smeared ? &FOR_SMEARED : &FOR_SHARP, view);
-        run(job, net, pool);
-        for (int i = 1; i <= job->band.count; i++)
-            for (int c = 0; c < GMM_NET_OUTPUTS; c++)
-                job->changes[i][c] += job->layer.out[i][c] / VIEWS;
-    }
-    free(job->work[0]);
-    free(job->work[1]);
-    free(net);
+    /* The further ringing reaches into the screen, the more doubt a hard edge leaves. */
+    float limit = 0.3F + 0.175F * GMM_CLAMP((outside / length - 2.5F) / 0.7F, 0, 1);
+    return 1 + 4 * GMM_CLAMP((limit - softness / steps) / 0.06F, 0, 1);
 }
 
 void gmm_key_refine(const gmm_keying *k, gmm_pool *pool) {
-    refining job = {k, .band = GMM_SIMD_CALL(gmm_band_find)(k)};
-    job.batches = (job.band.count + BATCH - 1) / BATCH;
-    job.changes = gmm_alloc(gmm_band_room(&job.band), sizeof *job.changes);
-    gmm_pool_for(pool, job.batches, describe_batch, &job);
-    if (job.band.count)
-        find_changes(&job, pool);
-    gmm_pool_for(pool, job.batches, correct_batch, &job);
+    bool clip = k->desc->in_clip;
+    refining job = {k, GMM_SIMD_CALL(gmm_band_find)(k), .views = clip ? 1 : STILL_VIEWS};
+    job.description = GMM_SIMD_CALL(gmm_band_describe)(&job.band);
+    job.sums = gmm_alloc(gmm_band_room(&job.band), sizeof *job.sums);
+    for (int view = 0; job.band.count && view < job.views; view++)
+        gmm_net_run(clip ? GMM_CLIP_SHAPE : GMM_STILL_SHAPE, clip ? FOR_CLIPS : FOR_STILLS,
+                    &job.band, &job.description, view, job.sums, pool);
     for (int i = 1; i <= job.band.count; i++) {
         gmm_band_place at = job.band.places[i];
         gmm_key_span *span = &k->spans[at.y];
         *span = (gmm_key_span){GMM_MIN(span->from, at.x), GMM_MAX(span->to, at.x + 1)};
+        k->marks[at.y * k->stride + at.x] |= GMM_MARK_QUEUED;
     }
-    free(job.changes);
+    job.contrast = clip ? 1 : judge_contrast(&job); /* frames judged apart would flicker */
+    gmm_pool_for(pool, (job.band.count + BATCH - 1) / BATCH, unmix_batch, &job);
+    free(job.sums);
+    gmm_band_description_free(&job.description);
     gmm_band_free(&job.band);
-}
-
-void gmm_band_free(const gmm_band *band) {
-    free(band->places);
-    free(band->around);
-    free(band->features);
-    free(band->rough);
 }

@@ -1,4 +1,4 @@
-/* Decisions about whole regions: cast shadows and cracks. */
+/* Clears the shadows that are cast on the ground. */
 #include <string.h>
 
 #include "key/passes.h"
@@ -102,53 +102,4 @@ void gmm_key_clear_shadows(const gmm_keying *k) {
             clear_shadow(k, &region);
     free(starts.items);
     free(region.items);
-}
-
-static bool is_wall(const gmm_keying *k, int at, float most_spill) {
-    return !(k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE)) &&
-           gmm_marked_spill(k, at) < most_spill;
-}
-
-/* It has the screen's luma and some of its hue, between walls that have none. */
-static bool is_crack(const gmm_keying *k, int at) {
-    if (k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | GMM_MARK_CRACK))
-        return false;
-    const int ways[] = {1, k->stride, k->stride + 1, k->stride - 1};
-    float full = gmm_screen_spill(&k->screen, k->screen.key);
-    if (gmm_marked_spill(k, at) < 0.2F * full)
-        return false;
-    bool walled = false;
-    for (size_t i = 0; !walled && i < GMM_COUNT(ways); i++) {
-        int reach = (i < 2 ? 4 : 3) * ways[i];
-        walled = !((k->marks[at - reach] | k->marks[at + reach]) & GMM_MARK_CLEAR) &&
-                 is_wall(k, at - reach, 0.1F * full) && is_wall(k, at + reach, 0.1F * full);
-    }
-    if (!walled)
-        return false;
-    gmm_vec3 screen = gmm_screen_at(&k->screen, at % k->stride, at / k->stride);
-    gmm_vec3 lift = vec3_sub(gmm_key_rgb(*gmm_marked_pixel(k, k->src, at)), screen);
-    return fabsf(vec3_dot(lift, GMM_KEY_LUMA)) < 25;
-}
-
-static void enter_crack(const gmm_keying *k, int at, gmm_mark_list *found) {
-    if (is_crack(k, at)) {
-        k->marks[at] |= GMM_MARK_CRACK;
-        GMM_PUSH(*found, at);
-    }
-}
-
-void gmm_key_follow_cracks(const gmm_keying *k, gmm_mark_list *outline) {
-    size_t given = outline->count;
-    /* A crack's mouth can be wide, so the search also starts a little way in. */
-    for (size_t i = 0; i < given; i++) {
-        int at = outline->items[i];
-        gmm_marked_prefetch(k, outline, i);
-        enter_crack(k, at, outline);
-        for (int side = 0; side < 4; side++)
-            if (k->marks[gmm_mark_beside(k, at, side)] & GMM_MARK_CLEAR)
-                enter_crack(k, at - 3 * gmm_mark_beside(k, 0, side), outline);
-    }
-    for (size_t i = given; i < outline->count; i++)
-        for (int side = 0; side < 4; side++)
-            enter_crack(k, gmm_mark_beside(k, outline->items[i], side), outline);
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "image/palette.h"
+
 enum {
     CELLS_ACROSS = 64,
     MIN_CELL = 4,
@@ -22,22 +24,28 @@ typedef struct {
     GMM_LIST(int) border, queue;
 } survey;
 
+static int tap_place(int cell, int side, int tap, int end) {
+    return GMM_MIN(cell * side + (2 * tap + 1) * side / (2 * TAPS), end - 1);
+}
+
+/* Red and blue are summed in the halves of one word. */
 static void sample_cells(survey *s, const gmm_image *image) {
     const gmm_color_grid *grid = s->grid;
     for (int i = 0; i < gmm_grid_count(grid); i++) {
         int column = i % grid->columns, row = i / grid->columns;
-        gmm_vec3 sum = {0};
-        float squares = 0;
+        uint32_t taps[TAPS * TAPS], red_blue = 0, green = 0, squares = 0;
+        for (int tap = 0; tap < TAPS * TAPS; tap++)
+            taps[tap] = gmm_pixel_word(
+                *gmm_image_at(image, tap_place(column, grid->cell, tap % TAPS, image->width),
+                              tap_place(row, grid->cell, tap / TAPS, image->height)));
+#pragma GCC unroll 1
         for (int tap = 0; tap < TAPS * TAPS; tap++) {
-            int x = column * grid->cell + (2 * (tap % TAPS) + 1) * grid->cell / (2 * TAPS);
-            int y = row * grid->cell + (2 * (tap / TAPS) + 1) * grid->cell / (2 * TAPS);
-            gmm_vec3 color = gmm_key_rgb(
-                *gmm_image_at(image, GMM_MIN(x, image->width - 1), GMM_MIN(y, image->height - 1)));
-            sum = vec3_add(sum, color);
-            squares += vec3_dot(color, color);
+            uint8_t r = taps[tap], g = taps[tap] >> 8, b = taps[tap] >> 16;
+            red_blue += taps[tap] & 0xff00ff, green += g, squares += r * r + g * g + b * b;
         }
+        gmm_vec3 sum = vec3((float)(red_blue & 0xffff), (float)green, (float)(red_blue >> 16));
         gmm_vec3 mean = grid->colors[i] = vec3_scale(sum, 1.0F / (TAPS * TAPS));
-        s->roughness[i] = sqrtf(GMM_MAX(squares / (TAPS * TAPS) - vec3_dot(mean, mean), 0));
+        s->roughness[i] = sqrtf(GMM_MAX((float)squares / (TAPS * TAPS) - vec3_dot(mean, mean), 0));
         if (!column || !row || column == grid->columns - 1 || row == grid->rows - 1)
             GMM_PUSH(s->border, i);
     }

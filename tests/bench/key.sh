@@ -1,4 +1,4 @@
-# Keying a 1080p clip, against ffmpeg's faster keyer. Both use one thread for the cost a frame.
+# Keying clips of 1080p and one of 768x768, against ffmpeg's faster keyer. Both use one thread for the cost a frame.
 mkdir -p pipelines
 clip() {
   [[ -f $1 ]] || ffmpeg -v error -f lavfi -i color=0x30e828:s=1920x1080:r=30 -i figure.png -frames:v "$2" \
@@ -34,13 +34,16 @@ ratio "CPU time to key, ffmpeg over gmm" "$(difference "$cpu" "$plain")" "$ours"
 clip long.mp4 300
 lion=$root/../shared/data/greenscreen/lion_green.mp4
 [[ ! -f $lion ]] || cp --no-preserve=mode "$lion" lion.mp4
-for name in short long lion; do
+[[ -f square.mp4 ]] || ffmpeg -v error -f lavfi -i color=0x30e828:s=768x768:r=30 -i figure.png -frames:v 120 \
+  -filter_complex '[1]scale=-1:680[small];[0][small]overlay=x=170+100*sin(t):y=44' -pix_fmt yuv420p square.mp4
+for name in square short long lion; do
   [[ -f $name.mp4 ]] || { echo "skipped: there is no $lion" && continue; }
   [[ $name != lion ]] || keyer=${keyer/30e828/36ff1f}
   measure "gmm, $name clip to keyed PNGs" 3 fresh "$gmm" key $name.mp4 -o keyed --cache keyed/.cache
-  ours=$wall
+  ours=$wall our_cpu=$cpu
   measure "ffmpeg, $name clip to keyed PNGs" 1 fresh ffmpeg -i $name.mp4 -vf "$keyer" keyed/%04d.png
   ratio "wall time, ffmpeg over gmm" "$wall" "$ours"
+  ratio "CPU time, ffmpeg over gmm" "$cpu" "$our_cpu"
 done
 measure "gmm, a minute of 1080p to keyed PNGs" 1 fresh "$gmm" key minute.mp4 -o keyed --cache keyed/.cache
 fresh

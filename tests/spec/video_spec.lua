@@ -113,6 +113,11 @@ describe("gmm.video", function()
     )
   end)
 
+  it("keys frames to the same pixels however it is run", function()
+    project:sh('GMM_SIMD=off "$gmm" key ball.mp4 -o plain -j 1 --no-cache')
+    assert.same(project:snapshot("ball"), project:snapshot("plain"))
+  end)
+
   it("steadies the edges of a grainy clip", function()
     ffmpeg("-i ball.mp4 -vf trim=end_frame=1,loop=9:1,noise=alls=9:allf=t -fps_mode passthrough -crf 6 grain.mp4")
     local together, apart = table.unpack(project:eval([[

@@ -75,7 +75,23 @@ local function chromakey(project, file, color)
   return assert(least < 1 and least, "chromakey gave no result")
 end
 
--- Scores by case, such as "green_jpeg85". With options.peer, each also has chromakey's error.
+-- Films a still as it turns, so that no frame repeats another, and keys the frame in which it is upright.
+local function filmed(project, still, color, crf, truth)
+  local line = "ffmpeg -v error -y -loop 1 -i %s -vf 'rotate=(n-6)*0.02:c=%s,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=%s'"
+    .. " -frames:v 12 -threads 1 -pix_fmt yuv420p -crf %d clip.mp4"
+  project:sh(line:format(still, color, color, crf))
+  project:eval(
+    ([[
+    gmm.output("frame.png", gmm.key(gmm.video("clip.mp4")):images()[7]:crop(0, 0, %d, %d))]]):format(
+      truth.width,
+      truth.height
+    )
+  )
+  return keying.score(truth.bytes, project:image("assets/eval/frame.png").bytes)
+end
+
+-- Scores by case, such as "green_jpeg85". With options.peer, each still also has chromakey's error. options.crfs are
+-- the qualities of H.264 clips.
 function keying.scores(picture, options)
   local project, cases = Project.new(), {}
   project.program = Project.OPTIMISED
@@ -103,6 +119,11 @@ function keying.scores(picture, options)
     local case = file:match("^[^.]*")
     scores[case] = keying.score(truth.bytes, project:image("out/" .. case .. ".png").bytes)
     scores[case].peer = options.peer and chromakey(project, "in/" .. file, color)
+  end
+  for _, name in ipairs({ "green", "magenta" }) do
+    for _, crf in ipairs(options.crfs or {}) do
+      scores[name .. "_h264_crf" .. crf] = filmed(project, "in/" .. name .. "_flat.png", SCREENS[name][1], crf, truth)
+    end
   end
   return scores
 end

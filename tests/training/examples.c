@@ -1,21 +1,25 @@
-/* Puts subjects over screens, damages them as cameras and codecs do, and keys them roughly. */
+/* Puts subjects over screens, and damages them as cameras and codecs do. The screen is known here,
+   so no pass of the keyer runs but the one that finds the band. */
 #include "training.h"
 
-#include <jpeglib.h>
 #include <string.h>
 
-#include "image/sprite.h"
-#include "media/decode.h"
-
-enum { FRAMES = 4, KEYED_FRAME = 2 }; /* of each subject in a clip */
+enum { SHOT = 3 }; /* frames of each subject in a clip; the middle one is the example */
 
 static gmm_vec3 any_screen(void) {
-    float off = chance(0.5F) ? between(0, 6) : between(0, 70), full = 255 - off * between(0, 1);
-    float low = off * between(0, 1), other = off * between(0, 1);
-    if (chance(0.08F))
-        return chance(0.6F) ? vec3(low, other + between(0, 60), full)
-                            : vec3(between(0, 200), between(170, 230), between(10, 90));
-    return chance(0.55F) ? vec3(low, full, other) : vec3(full, low, full - other / 2);
+    float off = chance(0.55F) ? (chance(0.5F) ? 0 : between(0, 6)) : between(0, 70);
+    float full = 255 - off * between(0, 1), low = off * between(0, 1), other = off * between(0, 1);
+    float kind = between(0, 1), third = between(0, 1);
+    if (kind < 0.12F)
+        return vec3(low, other + 60 * third, full);
+    if (kind < 0.26F) { /* cloth or paint */
+        gmm_vec3 cloth = {between(0, 0.55F), 1, between(0.1F, 0.6F)};
+        cloth = third < 0.25F  ? vec3(cloth.x * 0.7F, cloth.z, 1)
+                : third < 0.4F ? vec3(0.4F + cloth.x, 1, cloth.z / 2)
+                               : cloth;
+        return vec3_scale(cloth, between(120, 240));
+    }
+    return kind < 0.66F ? vec3(low, full, other) : vec3(full, low, full - other / 2);
 }
 
 typedef struct {
@@ -24,145 +28,159 @@ typedef struct {
     bool grey_noise;
 } setting;
 
-static setting any_setting(float noisy, bool white) {
-    gmm_vec3 top =
-        white ? vec3_scale(vec3(255, 255, 255), GMM_MIN(between(0.9F, 1.1F), 1)) : any_screen();
-    float dimmest = white ? 0.88F : 0.65F;
-    return (setting){top, vec3_scale(top, chance(0.55F) ? 1 : between(dimmest, 1)),
-                     chance(noisy) ? between(1, 3) * between(1, 3.5F) : 0,
-                     chance(0.08F) ? between(0.2F, 1) : 0, chance(0.25F)};
+static setting any_setting(float noisy, float sharpened, bool white) {
+    float light = between(230, 280);
+    light = GMM_MIN(light, 255);
+    setting s = {.top = white ? vec3(light, light, light) : any_screen()};
+    s.bottom = vec3_scale(s.top, chance(0.6F) ? 1 : between(white ? 0.88F : 0.65F, 1));
+    s.noise = chance(noisy) ? between(1, 3) : 0;
+    s.noise *= between(1, 3.5F);
+    s.sharpening = chance(sharpened) ? between(0.2F, 1.2F) : 0;
+    s.grey_noise = chance(0.25F);
+    return s;
 }
 
 static float bell(void) {
-    return between(-1, 1) + between(-1, 1) + between(-1, 1);
+    float draws[] = {between(-1, 1), between(-1, 1), between(-1, 1)};
+    return draws[0] + draws[1] + draws[2];
 }
 
-static void composite(const gmm_image *to, const gmm_image *subject, const setting *s, int shift) {
+static gmm_vec3 screen_in_row(const setting *s, int y) {
+    return vec3_mix(s->top, s->bottom, (float)y / (CANVAS - 1));
+}
+
+/* How a subject has moved: pixels, and a turn and a stretch about the middle. */
+typedef struct {
+    float x, y, turn, stretch;
+} motion;
+
+static gmm_vec3 moved_over(gmm_vec3 screen, const gmm_image *subject, motion m, int x, int y) {
+    float across = (float)x - CANVAS / 2.0F, down = (float)y - CANVAS / 2.0F;
+    float u = (float)x + m.x + m.turn * down + m.stretch * across,
+          v = (float)y + m.y - m.turn * across;
+    u = GMM_CLAMP(u, 0, CANVAS - 1), v = GMM_CLAMP(v, 0, CANVAS - 1);
+    gmm_vec3 color = screen;
+    for (int corner = 0; corner < 4; corner++) {
+        int column = (int)u + corner % 2, row = (int)v + corner / 2;
+        float weight = (1 - fabsf((float)column - u)) * (1 - fabsf((float)row - v));
+        gmm_pixel p = weight > 0 ? *gmm_image_at(subject, column, row) : (gmm_pixel){0};
+        if (p.a)
+            color = vec3_step(color, vec3_sub(gmm_key_rgb(p), screen), weight * p.a / 255);
+    }
+    return color;
+}
+
+static void composite(const gmm_image *to, const gmm_image *subject, const setting *s, motion m) {
     for (int i = 0; i < CANVAS_AREA; i++) {
-        gmm_pixel p = subject->pixels[GMM_CLAMP(i + shift, 0, CANVAS_AREA - 1)];
-        gmm_vec3 c = vec3_mix(s->top, s->bottom, (float)i / CANVAS_AREA);
-        c = vec3_mix(c, gmm_key_rgb(p), p.a / 255.0F);
+        gmm_vec3 c = moved_over(screen_in_row(s, i / CANVAS), subject, m, i % CANVAS, i / CANVAS);
         if (s->noise > 0) {
             float grey = bell();
-            c = vec3_step(c, s->grey_noise ? vec3(grey, grey, grey) : vec3(grey, bell(), bell()),
+            c = vec3_step(c,
+                          s->grey_noise ? vec3(grey, grey, grey) : (gmm_vec3){grey, bell(), bell()},
                           s->noise);
         }
-        to->pixels[i] =
-            (gmm_pixel){gmm_byte(c.x / 255), gmm_byte(c.y / 255), gmm_byte(c.z / 255), 255};
+        to->pixels[i] = gmm_key_pixel(c, 1);
     }
     if (s->sharpening > 0)
         soften(to, -s->sharpening);
 }
 
-static void compress(const gmm_image *image, int quality, int across, int down) {
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    unsigned char *bytes = NULL;
-    unsigned long size = 0;
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &bytes, &size);
-    jpeg.image_width = image->width, jpeg.image_height = image->height;
-    jpeg.input_components = 4, jpeg.in_color_space = JCS_EXT_RGBX;
-    jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, quality, TRUE);
-    jpeg.comp_info[0].h_samp_factor = across, jpeg.comp_info[0].v_samp_factor = down;
-    jpeg_start_compress(&jpeg, TRUE);
-    for (int y = 0; y < image->height; y++)
-        jpeg_write_scanlines(&jpeg, &(JSAMPROW){(JSAMPROW)gmm_image_at(image, 0, y)}, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
-    gmm_sprite decoded = {0};
-    if (!gmm_jpeg_decode(&decoded, &(gmm_picture_file){bytes, size, NULL}, &(gmm_error){0}))
-        abort();
-    gmm_image layer = gmm_sprite_layer(&decoded, 0);
-    gmm_image_blit(image, &layer, 0, 0, GMM_BLIT_COPY);
-    gmm_sprite_free(&decoded);
-    free(bytes);
-}
-
-static void photograph(const gmm_image *to, const gmm_image *subject, bool smeared) {
-    bool lossless = !smeared && chance(0.45F), full_color = !smeared && chance(0.8F);
-    setting s = any_setting(lossless ? 1 : 0.15F, !smeared && chance(full_color ? 0.08F : 0.6F));
-    composite(to, subject, &s, 0);
+static setting photograph(const gmm_image *to, const gmm_image *subject) {
+    bool lossless = chance(0.13F), full_color = chance(0.17F), white = chance(0.08F);
+    setting s = any_setting(lossless ? 1 : 0.12F, 0.06F, white);
+    if (white && chance(0.25F)) /* grey or black */
+        s.top = s.bottom = vec3_scale(s.top, chance(0.4F) ? 0 : between(0, 1));
+    composite(to, subject, &s, (motion){0});
+    int quality = (int)(chance(0.55F)   ? between(70, 82)
+                        : chance(0.88F) ? between(82, 96)
+                                        : between(50, 70));
     if (!lossless)
-        compress(to, (int)(chance(0.85F) ? between(73, 96) : between(55, 75)), 2 - full_color,
-                 full_color || chance(0.04F) ? 1 : 2);
+        through_jpeg(to, quality, 2 - full_color, full_color || chance(0.03F) ? 1 : 2);
+    return s;
 }
 
-/* Through H.264 and back, in place. */
-static void film(gmm_pixel *frames, size_t count) {
-    const char *matrix = chance(0.6F) ? "bt601" : "bt709";
-    char *command = gmm_format(
-        "ffmpeg -v error -f rawvideo -pix_fmt rgba -s %dx%d -i clip.rgba -threads 1 -vf "
-        "scale=out_color_matrix=%s,format=yuv420p -preset %s -crf %d -f h264 - | ffmpeg -v error "
-        "-threads 1 -f h264 -i - -vf scale=in_color_matrix=%s:flags=%s,format=rgba -f rawvideo -",
-        CANVAS, CANVAS, matrix, chance(0.7F) ? "faster" : "ultrafast", (int)between(15, 26), matrix,
-        chance(0.25F) ? "bicubic" : "bicubic+accurate_rnd+full_chroma_int");
-    FILE *file = fopen("clip.rgba", "wb");
-    if (!file || fwrite(frames, sizeof *frames, count, file) != count || fclose(file))
-        abort();
-    FILE *pipe = popen(command, "r");
-    if (!pipe || fread(frames, sizeof *frames, count, pipe) != count || pclose(pipe))
-        abort();
-    free(command);
-}
-
-static bool make_example(example *e, const gmm_image *seen, const gmm_image *truth) {
-    static gmm_pixel keyed[CANVAS_AREA];
-    gmm_key_desc desc = {.despill = 1, .soft = GMM_KEY_FITTED_SOFT, .holes = GMM_KEY_YES};
-    gmm_keying k = {seen, &(gmm_image){CANVAS, CANVAS, keyed}, .desc = &desc};
-    if (!gmm_key_roughly(&k, NULL, &(gmm_error){0}))
-        return false;
-    gmm_band band = GMM_SIMD_CALL(gmm_band_find)(&k);
-    bool usable = gmm_key_is_degraded(&k) && band.count > 100;
-    if (usable) {
-        GMM_SIMD_CALL(gmm_band_describe)(&k, &band, 1, band.count + 1);
-        *e = (example){band, gmm_alloc(band.count + 1, sizeof *e->wanted)};
-        gmm_vec3 hue = gmm_net_hue(&k.screen);
-        for (int i = 1; i <= band.count; i++) {
-            gmm_pixel p = *gmm_image_at(truth, band.places[i].x, band.places[i].y);
-            gmm_vec3 miss = gmm_key_to_yuv(vec3_sub(gmm_key_rgb(p), gmm_key_rgb(band.rough[i])));
-            miss = vec3_scale(miss, 1.0F / GMM_NET_COLOR_UNIT);
-            float wanted[] = {p.a / 255.0F, miss.x, miss.y * hue.y + miss.z * hue.z,
-                              miss.z * hue.y - miss.y * hue.z};
-            memcpy(e->wanted[i], wanted, sizeof wanted);
-        }
-    } else {
-        gmm_band_free(&band);
+static setting film(const gmm_image frames[SHOT], const gmm_image *subject) {
+    setting s = any_setting(0.12F, 0.12F, chance(0.03F));
+    motion m = {between(-4, 4), between(-3, 3), between(-0.04F, 0.04F), between(-0.03F, 0.03F)};
+    if (chance(0.45F))
+        m = chance(0.4F) ? (motion){0} : (motion){roundf(m.x), roundf(m.y), 0, 0};
+    for (int i = 0; i < SHOT; i++) {
+        float time = (float)(i - 1);
+        composite(&frames[i], subject, &s,
+                  (motion){time * m.x, time * m.y, time * m.turn, time * m.stretch});
     }
-    gmm_keying_free(&k);
-    return usable;
+    return s;
+}
+
+static uint8_t mark_of(gmm_vec3 color, gmm_vec3 screen, float tolerance, bool neutral) {
+    float power = vec3_dot(screen, screen) + 1, along = vec3_dot(color, screen);
+    if (gmm_key_distance(color, screen) <= tolerance)
+        return GMM_MARK_CLEAR;
+    bool same_hue = vec3_dot(color, color) * power < 1.04F * along * along;
+    return !neutral && same_hue && along > 0.55F * power ? GMM_MARK_TINGED : 0;
+}
+
+/* The keyer's idea of the screen is a little off, and so is this one. */
+static example make_example(const gmm_image *seen, const gmm_image *around, const gmm_image *truth,
+                            const setting *s) {
+    enum { STRIDE = CANVAS + 2 * GMM_MARK_MARGIN };
+    uint8_t marks[STRIDE * CANVAS];
+    gmm_key_span spans[CANVAS];
+    gmm_vec3 colors[CANVAS], key = s->top, slip = {bell(), bell(), bell()};
+    slip = vec3_scale(slip, chance(0.25F) ? 3 : 0.5F);
+    float middle =
+        (GMM_MAX(GMM_MAX(key.x, key.y), key.z) + GMM_MIN(GMM_MIN(key.x, key.y), key.z)) / 2;
+    gmm_screen screen = {.field = {.cell = 1, .columns = 1, .rows = CANVAS, .colors = colors},
+                         .key = screen_in_row(s, (int)between(0, CANVAS)),
+                         .strong = {key.x > middle, key.y > middle, key.z > middle},
+                         .neutral = key.x == key.y && key.y == key.z};
+    float tolerance = (screen.neutral ? 8 : 12) + s->noise * between(0.5F, 3);
+    memset(marks, GMM_MARK_OUTSIDE, sizeof marks);
+    for (int y = 0; y < CANVAS; y++) {
+        colors[y] = vec3_add(screen_in_row(s, y), slip);
+        spans[y] = (gmm_key_span){0, CANVAS};
+        for (int x = 0; x < CANVAS; x++)
+            marks[y * STRIDE + x] = mark_of(gmm_key_rgb(*gmm_image_at(seen, x, y)), colors[y],
+                                            tolerance, screen.neutral);
+    }
+    gmm_keying k = {.src = seen,
+                    .around = around,
+                    .desc = &(gmm_key_desc){.holes = GMM_KEY_YES},
+                    .screen = screen,
+                    .marks = marks,
+                    .stride = STRIDE,
+                    .spans = spans};
+    example e = {.band = GMM_SIMD_CALL(gmm_band_find)(&k)};
+    e.truth = GMM_NEW(gmm_pixel, e.band.count + 1);
+    for (int i = 1; i <= e.band.count; i++)
+        e.truth[i] = *gmm_image_at(truth, e.band.places[i].x, e.band.places[i].y);
+    return e;
 }
 
 static gmm_image canvas_at(gmm_pixel *pixels, int index) {
     return (gmm_image){CANVAS, CANVAS, pixels + (size_t)index * CANVAS_AREA};
 }
 
-int make_examples(example *examples, const sprite_list *sprites, damage_kind damage) {
-    static gmm_pixel subjects[EXAMPLES_AT_ONCE * CANVAS_AREA];
-    static gmm_pixel frames[EXAMPLES_AT_ONCE * FRAMES * CANVAS_AREA];
+void make_examples(example examples[EXAMPLES_AT_ONCE], const sprite_list *sprites, bool filmed,
+                   int lot) {
+    gmm_pixel *subjects = GMM_NEW(gmm_pixel, (size_t)EXAMPLES_AT_ONCE * CANVAS_AREA);
+    gmm_pixel *pixels = GMM_NEW(gmm_pixel, (size_t)EXAMPLES_AT_ONCE * SHOT * CANVAS_AREA);
+    gmm_image frames[EXAMPLES_AT_ONCE][SHOT];
+    setting settings[EXAMPLES_AT_ONCE];
+    seed(2 * (uint64_t)lot + filmed + 1);
     for (int i = 0; i < EXAMPLES_AT_ONCE; i++) {
-        gmm_image subject = canvas_at(subjects, i),
-                  still = canvas_at(frames, i * FRAMES + KEYED_FRAME);
-        paint_subject(&subject, sprites);
-        if (damage != FILMED) {
-            photograph(&still, &subject, damage == SMEARED);
-            continue;
-        }
-        setting s = any_setting(0.1F, false);
-        int motion = chance(0.3F) ? 0 : (int)between(-4, 4) + CANVAS * (int)between(-3, 3);
-        for (int j = 0; j < FRAMES; j++) {
-            gmm_image frame = canvas_at(frames, i * FRAMES + j);
-            composite(&frame, &subject, &s, (j - KEYED_FRAME) * motion);
-        }
+        gmm_image subject = canvas_at(subjects, i);
+        for (int j = 0; j < SHOT; j++)
+            frames[i][j] = canvas_at(pixels, i * SHOT + j);
+        paint_subject(&subject, sprites, filmed ? 0.25F : 0.1F);
+        settings[i] = filmed ? film(frames[i], &subject) : photograph(&frames[i][1], &subject);
     }
-    if (damage == FILMED)
-        film(frames, GMM_COUNT(frames));
-    int count = 0;
+    if (filmed)
+        through_h264(pixels, EXAMPLES_AT_ONCE * SHOT, SHOT, lot);
     for (int i = 0; i < EXAMPLES_AT_ONCE; i++) {
-        int at = i * FRAMES + KEYED_FRAME;
-        gmm_image subject = canvas_at(subjects, i), seen = canvas_at(frames, at);
-        count += make_example(examples + count, &seen, &subject);
+        gmm_image subject = canvas_at(subjects, i), around[] = {frames[i][0], frames[i][2]};
+        examples[i] = make_example(&frames[i][1], filmed ? around : NULL, &subject, &settings[i]);
     }
-    return count;
+    free(subjects);
+    free(pixels);
 }

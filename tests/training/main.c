@@ -1,118 +1,57 @@
-/* train_keyer sharp|smeared SECONDS SPRITE.png... prints the weights, and on stderr how it is
- * going. */
-#include <string.h>
-#include <time.h>
-
+/* train_keyer still|clip LOTS STEPS COOLING THREADS SPRITE.png... prints the weights, and on stderr
+   how it is going. A lot is a hundred examples. Over the last COOLING steps, the rate falls to 0.
+ */
 #include "core/file.h"
+#include "core/hash.h"
 #include "image/sprite.h"
 #include "media/decode.h"
 #include "training.h"
 
-enum { CHANNELS = GMM_NET_CHANNELS, ROWS = GMM_NET_TAPS * CHANNELS };
-enum { KEPT = 2500, BATCH = 2, STEPS_TO_REFILL = 500, STEPS_TO_REPORT = 2000 };
+enum { BATCH = 2, WARMING_STEPS = 200, STEPS_TO_REPORT = 2500, SMALLEST_BAND = 200 };
+
+static _Thread_local uint64_t state;
+
+void seed(uint64_t value) {
+    state = gmm_hash_bytes(&value, sizeof value).low;
+}
 
 float between(float low, float high) {
-    static uint64_t state = 1;
     state = state * 6364136223846793005U + 1442695040888963407U;
     return low + (high - low) * (float)(state >> 44) / (1 << 20);
 }
 
 /* Deeper layers start near the identity. */
-static void initialise(network *net) {
-    for (int l = 0; l < GMM_NET_LAYERS; l++)
-        for (int i = 0; i < ROWS * CHANNELS; i++) {
-            int tap = i / CHANNELS / CHANNELS, in = i / CHANNELS % CHANNELS, out = i % CHANNELS;
-            net->layers[l][tap][in][out] = between(-1, 1) * (l ? 0.04F : 0.12F) +
-                                           (float)(l && tap == GMM_NET_CENTRE && in == out);
-        }
+static network make_network(gmm_net_shape shape) {
+    network net = {shape, .depth = (int)strlen(shape.layers)};
+    net.count = gmm_net_layer_of(shape, net.depth - 1, 0).end;
+    net.numbers = in_blocks(net.count * sizeof(float));
+    net.whole = in_blocks(net.count * sizeof(int16_t));
+    net.turned = in_blocks(net.count * sizeof(int16_t));
+    for (int index = 0; index < net.depth - 1; index++) {
+        gmm_net_layer layer = gmm_net_layer_of(shape, index, 0);
+        int rows = layer.tap_count * layer.inputs, centre = layer.tap_count / 2 * layer.inputs;
+        float reach = (index ? 0.4F : 1.44F) / sqrtf((float)rows),
+              *to = net.numbers + layer.weights;
+        for (int row = 0; row < rows; row++)
+            for (int out = 0; out < layer.outputs; out++)
+                *to++ = between(-reach, reach) + (float)(index && row == centre + out);
+    }
+    return net;
 }
 
-/* Brings every singular value near 1, as in Jordan et al., "Muon" (2024). */
-static void orthogonalise(values rows[ROWS]) {
-    values squares = {0};
-    float total = 1e-20F;
-    for (int r = 0; r < ROWS; r++)
-        squares += rows[r] * rows[r];
-    for (int c = 0; c < CHANNELS; c++)
-        total += squares[c];
-    for (int r = 0; r < ROWS; r++)
-        rows[r] /= sqrtf(total);
-    for (int pass = 0; pass < 5; pass++) {
-        values gram[CHANNELS] = {0}, factor[CHANNELS];
-        for (int r = 0; r < ROWS; r++)
-            for (int c = 0; c < CHANNELS; c++)
-                gram[c] += rows[r] * rows[r][c];
-        for (int r = 0; r < CHANNELS; r++) {
-            factor[r] = -4.775F * gram[r];
-            for (int c = 0; c < CHANNELS; c++)
-                factor[r] += 2.0315F * gram[r][c] * gram[c];
-        }
-        for (int r = 0; r < ROWS; r++) {
-            values row = 3.4445F * rows[r];
-            for (int c = 0; c < CHANNELS; c++)
-                row += rows[r][c] * factor[c];
-            rows[r] = row;
-        }
+static void print_network(network *net) {
+    round_weights(net);
+    for (int index = 0; index < net->depth; index++) {
+        gmm_net_layer layer = gmm_net_layer_of(net->shape, index, 0);
+        for (size_t i = layer.pooled; i < layer.biases; i++)
+            net->numbers[layer.biases + (i - layer.pooled) % layer.outputs] -=
+                net->numbers[i] * net->usual[(i - layer.pooled) / layer.outputs];
+        for (size_t i = layer.biases; i < layer.end; i++)
+            net->whole[i] = rounded(net->numbers[i] * GMM_NET_ONE);
     }
-}
-
-/* Muon for the layers, and Adam for the rest. */
-static void descend(network *net, const network *gradient, float rate) {
-    static network momentum, power;
-    values *weights = (values *)net, *moving = (values *)&momentum, *squares = (values *)&power;
-    const values *slope = (const values *)gradient;
-    size_t count = &net->usual - weights, in_layers = net->head - weights;
-    for (size_t i = 0; i < count; i++)
-        moving[i] += 0.05F * (slope[i] - moving[i]);
-    for (size_t first = 0; first < in_layers; first += ROWS) {
-        values step[ROWS];
-        for (int r = 0; r < ROWS; r++)
-            step[r] = 0.95F * moving[first + r] + 0.05F * slope[first + r];
-        orthogonalise(step);
-        for (int r = 0; r < ROWS; r++)
-            weights[first + r] -= rate * (step[r] + 0.02F * weights[first + r]);
-    }
-    for (size_t i = in_layers; i < count; i++) {
-        squares[i] += 0.01F * (slope[i] * slope[i] - squares[i]) + 1e-16F;
-        float pace = weights + i < net->pooled ? 0.15F : 1.5F;
-        for (int c = 0; c < CHANNELS; c++)
-            weights[i][c] -= pace * rate * moving[i][c] / sqrtf(squares[i][c]);
-    }
-}
-
-static void print_numbers(const long *numbers, int count) {
-    printf("{");
-    for (int i = 0; i < count; i++)
-        printf("%ld%s", numbers[i], i + 1 == count ? "},\n" : i % 32 == 31 ? ",\n" : ",");
-}
-
-static void print_matrix(const values rows[CHANNELS]) {
-    long numbers[CHANNELS * CHANNELS];
-    for (int in = 0; in < CHANNELS; in++)
-        for (int out = 0; out < CHANNELS; out++)
-            numbers[gmm_net_index(in, out)] = lroundf(rows[in][out] * GMM_NET_ONE);
-    print_numbers(numbers, CHANNELS * CHANNELS);
-}
-
-static void print_network(const network *net) {
-    puts("/* A gmm_net, written by tests/training/train.sh. */\n{");
-    for (int l = 0; l < GMM_NET_LAYERS; l++) {
-        puts("{");
-        for (int tap = 0; tap < GMM_NET_TAPS; tap++)
-            print_matrix(net->layers[l][tap]);
-        puts("},");
-    }
-    puts("},");
-    print_matrix(net->pooled);
-    print_matrix(net->head);
-    puts("{");
-    for (int l = 0; l <= GMM_NET_LAYERS; l++) {
-        long numbers[CHANNELS];
-        for (int c = 0; c < CHANNELS; c++)
-            numbers[c] = lroundf(net->biases[l][c] * GMM_NET_ONE);
-        print_numbers(numbers, CHANNELS);
-    }
-    puts("},");
+    puts("/* A network's numbers, written by tests/training/train.sh. */");
+    for (size_t i = 0; i < net->count; i++)
+        printf("%d,%s", net->whole[i], i % 32 == 31 || i + 1 == net->count ? "\n" : "");
 }
 
 static gmm_image load(const char *path) {
@@ -128,48 +67,79 @@ static gmm_image load(const char *path) {
     return gmm_sprite_layer(&sprite, 0);
 }
 
-/* New examples push out the oldest. Returns how many there are. */
-static int refill(example *kept, const sprite_list *sprites, bool smeared) {
-    static int made, rounds;
-    example fresh[EXAMPLES_AT_ONCE];
-    damage_kind damage = !smeared ? SHARP : rounds++ % 5 == 2 ? FILMED : SMEARED;
-    for (int i = make_examples(fresh, sprites, damage); i > 0; i--) {
-        example *slot = kept + made++ % KEPT;
-        gmm_band_free(&slot->band);
-        free(slot->wanted);
-        *slot = fresh[i - 1];
+typedef struct {
+    bool filmed;
+    sprite_list sprites;
+    example *examples;
+    int count;
+    network net;
+    const example *chosen[BATCH];
+    int views[BATCH];
+    lesson lessons[BATCH];
+} training;
+
+static void make_lot(void *context, size_t lot) {
+    const training *t = context;
+    make_examples(t->examples + lot * EXAMPLES_AT_ONCE, &t->sprites, t->filmed, (int)lot);
+}
+
+static void learn_one(void *context, size_t i) {
+    training *t = context;
+    learn(&t->lessons[i], &t->net, t->chosen[i], t->views[i]);
+}
+
+static void take_step(training *t, float rate, gmm_pool *pool) {
+    for (int i = 0; i < BATCH; i++) {
+        do
+            t->chosen[i] = t->examples + (int)between(0, (float)t->count);
+        while (t->chosen[i]->band.count < SMALLEST_BAND);
+        t->views[i] = (int)between(0, GMM_NET_VIEWS);
     }
-    return GMM_MIN(made, KEPT);
+    round_weights(&t->net);
+    gmm_pool_for(pool, BATCH, learn_one, t);
+    float *gradient = t->lessons[0].gradient;
+    for (const lesson *l = t->lessons; l < t->lessons + BATCH; l++) {
+        for (size_t i = 0; l != t->lessons && i < t->net.count; i++)
+            gradient[i] += l->gradient[i];
+        for (int c = 0; c < GMM_NET_WIDE; c++)
+            t->net.usual[c] += 0.003F * l->mean[c];
+    }
+    descend(&t->net, gradient, rate);
+}
+
+static void report(training *t, int step) {
+    const score *s = &t->lessons[0].score;
+    fprintf(stderr,
+            "step %d: soft error %.4f; of the band, %.2f%% lost and %.2f%% left; colour %.2f\n",
+            step, s->soft_error / s->soft, 100 * s->lost / s->solid, 100 * s->left / s->clear,
+            GMM_LIFT_UNIT * s->color_error / s->color);
+    t->lessons[0].score = (score){0};
 }
 
 int main(int argc, char **argv) {
-    static example kept[KEPT];
-    static network net;
-    static sprite_list sprites;
-    if (argc < 4)
-        return 2;
-    time_t seconds = strtol(argv[2], NULL, 10), end = time(NULL) + seconds;
-    int count = 0;
-    sprites = (sprite_list){GMM_NEW(gmm_image, argc - 3), argc - 3};
-    for (int i = 0; i < sprites.count; i++)
-        sprites.images[i] = load(argv[i + 3]);
-    initialise(&net);
-    soft_error error = {0};
-    for (int step = 1; time(NULL) < end; step++) {
-        for (bool due = step % STEPS_TO_REFILL == 0; due || count < 300; due = false)
-            count = refill(kept, &sprites, strcmp(argv[1], "smeared") == 0);
-        network gradient = {0};
-        for (int i = 0; i < BATCH; i++)
-            add_gradient(&net, &kept[(int)between(0, (float)count)], &gradient, &error);
-        float schedule = GMM_MIN((float)step / 100, (float)(end - time(NULL)) / (float)seconds);
-        descend(&net, &gradient, 0.0045F * schedule);
-        if (step % STEPS_TO_REPORT == 0) {
-            fprintf(stderr, "step %d: soft error %.4f, refined %.4f\n", step,
-                    error.rough / error.pixels, error.refined / error.pixels);
-            error = (soft_error){0};
-        }
+    enum { KIND = 1, LOTS, STEPS, COOLING, THREADS, SPRITES };
+    static training t;
+    int given[SPRITES];
+    for (int i = LOTS; i < SPRITES; i++)
+        if (argc <= SPRITES || (given[i] = (int)strtol(argv[i], NULL, 10)) < 1)
+            return 2;
+    t.filmed = strcmp(argv[KIND], "clip") == 0;
+    t.sprites = (sprite_list){GMM_NEW(gmm_image, argc - SPRITES), argc - SPRITES};
+    for (int i = 0; i < t.sprites.count; i++)
+        t.sprites.images[i] = load(argv[SPRITES + i]);
+    t.count = given[LOTS] * EXAMPLES_AT_ONCE;
+    t.examples = GMM_NEW(example, t.count);
+    gmm_pool *pool = gmm_pool_create(given[THREADS]);
+    gmm_pool_for(pool, given[LOTS], make_lot, &t);
+    seed(0);
+    t.net = make_network(t.filmed ? GMM_CLIP_SHAPE : GMM_STILL_SHAPE);
+    for (int step = 1; step <= given[STEPS]; step++) {
+        float warmed = GMM_MIN((float)step / WARMING_STEPS, 1);
+        float left = (float)(given[STEPS] - step) / (float)given[COOLING];
+        take_step(&t, 0.0045F * GMM_MIN(warmed, left), pool);
+        if (step % STEPS_TO_REPORT == 0)
+            report(&t, step);
     }
-    for (int c = 0; c < CHANNELS; c++)
-        net.biases[GMM_NET_POOLED] -= net.pooled[c] * net.usual[c];
-    print_network(&net);
+    print_network(&t.net);
+    gmm_pool_destroy(pool);
 }

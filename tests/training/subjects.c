@@ -1,21 +1,16 @@
 /* Subjects with true alpha: baked sprites in new colours, and drawings of blobs and strands. */
 #include <string.h>
 
+#include "core/maths.h"
 #include "training.h"
 
 static gmm_vec3 any_color(void) {
     float light = chance(0.2F) ? between(215, 255) : between(10, 240);
     float vivid = chance(0.3F) ? between(60, 150) : between(0, 70);
-    gmm_vec3 color = vec3(light + vivid * between(-1, 1), light + vivid * between(-1, 0.8F),
-                          light + vivid * between(-1, 0.8F));
-    return chance(0.2F)
-               ? vec3_scale(vec3(250, between(150, 225), between(90, 190)), between(0.4F, 1))
-               : color;
-}
-
-static gmm_pixel to_pixel(gmm_vec3 color, float alpha) {
-    return (gmm_pixel){gmm_byte(color.x / 255), gmm_byte(color.y / 255), gmm_byte(color.z / 255),
-                       gmm_byte(alpha)};
+    gmm_vec3 hue = {between(-1, 1), between(-1, 0.8F), between(-1, 0.8F)};
+    gmm_vec3 skin = {250, between(150, 225), between(90, 190)};
+    return chance(0.2F) ? vec3_scale(skin, between(0.4F, 1))
+                        : vec3_step(vec3(light, light, light), hue, vivid);
 }
 
 static float coverage(float distance) {
@@ -30,10 +25,12 @@ typedef struct {
 
 /* A bent shape, pointed or blunt at its ends: a limb, a leaf or a hair. */
 static void draw_shape(const gmm_image *canvas, gmm_vec3 fill, float radius, const style *ink) {
-    float cx = between(55, CANVAS - 55), cy = between(55, CANVAS - 55), angle = between(0, 6.283F);
-    float length = between(GMM_MAX(radius, 6), 45), bend = between(-0.5F, 0.5F) / length;
-    angle = chance(0.3F) ? between(-0.15F, 0.15F) + (chance(0.7F) ? 1.571F : 0) : angle;
-    float dx = cosf(angle), dy = sinf(angle), taper = chance(0.6F) ? 1 : between(0, 0.5F);
+    float cx = between(20, CANVAS - 20), cy = between(20, CANVAS - 20), angle = between(0, 6.283F);
+    float length = between(GMM_MAX(radius, 6), 70), bend = between(-0.5F, 0.5F) / length;
+    if (chance(0.3F))
+        angle = angle / 21 - 0.15F + (chance(0.7F) ? 1.571F : 0);
+    float dx = (float)gmm_cos(angle), dy = (float)gmm_sin(angle);
+    float taper = chance(0.6F) ? 1 : between(0, 0.5F);
     float opacity = radius < 2 && chance(0.3F) ? between(0.4F, 1) : 1;
     float shade = between(-1, 1) * ink->shading / (radius + 2);
     for (int i = 0; i < CANVAS_AREA; i++) {
@@ -54,34 +51,28 @@ static void draw_shape(const gmm_image *canvas, gmm_vec3 fill, float radius, con
         color = vec3_mix(vec3_step(ink->color, fill, 0.15F), color, GMM_MIN(filled, 1));
         gmm_pixel *p = canvas->pixels + i;
         float total = alpha + (1 - alpha) * p->a / 255;
-        *p = to_pixel(vec3_mix(gmm_key_rgb(*p), color, alpha / total), total);
+        *p = gmm_key_pixel(vec3_mix(gmm_key_rgb(*p), color, alpha / total), total);
     }
 }
 
 static void draw(const gmm_image *canvas) {
     gmm_vec3 palette[] = {any_color(), any_color(), any_color(), any_color()};
-    style ink = {chance(0.65F) ? between(0.4F, 1.6F) * (chance(0.2F) ? 2.5F : 1) : 0,
-                 vec3_scale(any_color(), between(0, 1) * between(0, 0.7F)), between(0, 0.4F),
+    float draws[] = {between(0.4F, 1.6F), between(0, 1), between(0, 0.7F)};
+    style ink = {chance(0.65F) ? draws[0] * (chance(0.2F) ? 2.5F : 1) : 0,
+                 vec3_scale(any_color(), draws[1] * draws[2]), between(0, 0.4F),
                  chance(0.3F) ? between(0, 0.12F) : 0};
-    for (int i = (int)between(3, 9); i > 0; i--)
+    for (int i = (int)between(2, 7); i > 0; i--)
         draw_shape(canvas, palette[i % 4], between(4, 30), &ink);
-    for (int i = (int)between(-3, 9); i > 0; i--)
-        draw_shape(canvas, palette[i % 2], between(0.4F, 2) * between(1, 3), &ink);
+    for (int i = (int)between(-3, 7); i > 0; i--) {
+        float thin = between(0.4F, 2);
+        draw_shape(canvas, palette[i % 2], thin * between(1, 3), &ink);
+    }
 }
 
-static bool is_hard(const gmm_image *image) {
-    for (size_t i = 0; i < gmm_image_area(image); i++)
-        if (image->pixels[i].a % 255)
-            return false;
-    return true;
-}
-
-/* A disc is cut from a sprite that is too large. */
+/* A part is cut from a sprite that is too large. */
 static void place_sprite(const gmm_image *canvas, const gmm_image *sprite) {
-    int spare_x = sprite->width - CANVAS, spare_y = sprite->height - CANVAS;
-    bool large = GMM_MAX(spare_x, spare_y) > -24, hard = is_hard(sprite);
-    int left = (int)((float)spare_x * (large ? between(0, 1) : 0.5F) + between(-8, 8));
-    int top = (int)((float)spare_y * (large ? between(0, 1) : 0.5F) + between(-8, 8));
+    int left = (int)between(-6, (float)(sprite->width - CANVAS + 6));
+    int top = (int)between(-6, (float)(sprite->height - CANVAS + 6));
     bool flip = chance(0.5F), transpose = chance(0.2F);
     int first = chance(0.6F) ? 0 : (int)between(0, 3), step = chance(0.8F) ? 1 : 2;
     float gain = chance(0.5F) ? 1 : between(0.5F, 1.7F), vivid = between(0.6F, 1.5F);
@@ -93,10 +84,8 @@ static void place_sprite(const gmm_image *canvas, const gmm_image *sprite) {
         gmm_pixel p = *gmm_image_at(sprite, x, y);
         float rgb[] = {p.r, p.g, p.b}, grey = (rgb[0] + rgb[1] + rgb[2]) / 3;
         gmm_vec3 color = vec3(rgb[first], rgb[(first + step) % 3], rgb[(first + 2 * step) % 3]);
-        float disc = large ? coverage(vec3_length(vec3(u - 95.3F, v - 95.6F, 0)) - 80) : 1;
-        canvas->pixels[i] =
-            to_pixel(vec3_scale(vec3_mix(vec3(grey, grey, grey), color, vivid), gain),
-                     (hard ? roundf(disc) : disc) * p.a / 255);
+        canvas->pixels[i] = gmm_key_pixel(
+            vec3_scale(vec3_mix(vec3(grey, grey, grey), color, vivid), gain), p.a / 255.0F);
     }
 }
 
@@ -110,7 +99,7 @@ void soften(const gmm_image *image, float amount) {
             float weight = (tap == 4 ? 1 - amount * 0.75F : amount / (tap % 2 ? 8 : 16)) * p.a;
             sum = vec3_step(sum, gmm_key_rgb(p), weight), alpha += weight;
         }
-        image->pixels[i] = to_pixel(vec3_scale(sum, 1 / GMM_MAX(alpha, 1e-3F)), alpha / 255);
+        image->pixels[i] = gmm_key_pixel(vec3_scale(sum, 1 / GMM_MAX(alpha, 1e-3F)), alpha / 255);
     }
     free(old);
 }
@@ -123,8 +112,8 @@ static void pixelate(const gmm_image *canvas, int size) {
     }
 }
 
-void paint_subject(const gmm_image *canvas, const sprite_list *sprites) {
-    bool drawn = chance(0.28F);
+void paint_subject(const gmm_image *canvas, const sprite_list *sprites, float blurred) {
+    bool drawn = chance(0.22F);
     gmm_image_fill(canvas, (gmm_pixel){0});
     if (drawn)
         draw(canvas);
@@ -132,7 +121,7 @@ void paint_subject(const gmm_image *canvas, const sprite_list *sprites) {
         place_sprite(canvas, &sprites->images[(int)between(0, (float)sprites->count)]);
     if (chance(drawn ? 0.14F : 0.03F))
         pixelate(canvas, drawn && chance(0.6F) ? 1 : (int)between(2, 6));
-    else if (chance(drawn ? 0.5F : 0.08F))
-        for (int pass = chance(0.8F) ? 1 : (int)between(2, 7); pass > 0; pass--)
+    else if (chance(drawn ? 0.5F : blurred))
+        for (int pass = chance(0.7F) ? 1 : (int)between(2, 8); pass > 0; pass--)
             soften(canvas, between(0.1F, 1));
 }

@@ -8,7 +8,7 @@ local MODELS = {
   "props/{campfire,clothesline,fences,garden,posts,stores,trough}",
   "interior/furniture/{b,c,d,s,t}*",
 }
-local SIDES = { 48, 72, 110, 150, 160, 300 }
+local SIDES = { 64, 90, 120, 150, 200, 260 }
 
 local count = 0
 for _, pattern in ipairs(MODELS) do
@@ -19,10 +19,10 @@ for _, pattern in ipairs(MODELS) do
       return set:get(set.names[#set.names]):layer("color")
     end
     local small = bake({ tile = 32 })
-    for _ = 1, 4 do
+    for _ = 1, 15 do
       count = count + 1
       local tile = 16 * SIDES[math.random(#SIDES)] // math.max(small.width, small.height, 10) * 2
-      local look = { tile = tile, antialias = count % 4 > 0, outline = math.random() < 0.35 }
+      local look = { tile = tile, antialias = count % 4 > 0, outline = math.random() < 0.25 }
       if math.random() < 0.5 then
         look.yaw, look.pitch = math.random(0, 359), math.random(5, 45)
       end

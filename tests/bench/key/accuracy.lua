@@ -13,7 +13,8 @@ local MODELS = {
   { "crops/corn", 192 },
 }
 local GOALS = { soft = 0.1, lost = 0.01, left = 0.001 }
-local OPTIONS = { screens = { "green", "magenta", "blue", "white" }, qualities = { 75, 85, 95 }, peer = true }
+local OPTIONS =
+  { screens = { "green", "magenta", "blue", "white" }, qualities = { 75, 85, 95 }, crfs = { 18, 23 }, peer = true }
 
 local project, totals, cases, count, soft_count = Project.new(), {}, {}, 0, 0
 project.program = Project.OPTIMISED
@@ -24,7 +25,7 @@ local function add(picture, hard)
     if not totals[case] then
       totals[case], cases[#cases + 1] = { soft = { 0, 0 }, lost = { 0, 0 }, left = { 0, 0 }, peer = { 0, 0 } }, case
     end
-    score.peer = score.all / score.peer
+    score.peer = score.peer and score.all / score.peer or 0
     for name, total in pairs(totals[case]) do
       total[1], total[2] = total[1] + score[name], total[2] + (score[name] > (GOALS[name] or 1) and 1 or 0)
     end
@@ -43,7 +44,8 @@ table.sort(cases)
 print(("%d sprites, %d with soft edges; in brackets, how many miss the goal"):format(count, soft_count))
 for _, case in ipairs(cases) do
   local t = totals[case]
-  local line = "%-18s soft %.3f (%d)  lost %.2f%% (%d)  left %.3f%% (%d)  error over chromakey's %.2f (%d)"
+  local line = "%-18s soft %.3f (%d)  lost %.2f%% (%d)  left %.3f%% (%d)"
+    .. (t.peer[1] > 0 and "  error over chromakey's %.2f (%d)" or "")
   print(
     line:format(
       case,

@@ -14,7 +14,7 @@ import subprocess
 import sys
 
 SAMPLE_MS = 0.1
-SETTINGS = {"portable": "off", "avx2": "on"}
+SETTINGS = {"portable": "off", "avx2": "avx2"}
 
 
 def output_of(*command, **options):
