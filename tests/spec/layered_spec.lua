@@ -375,17 +375,23 @@ describe("layered files", function()
     assert.equal(project:image("png/sprites.png").bytes, project:image("psd/sprites.png").bytes)
   end)
 
-  it("packs with other pictures, where an exported picture stands for its source", function()
+  it("is taken among exported pictures only when asked for, and never in place of one", function()
     local own = Project.new({
       ["art/hero.psd"] = psd({ { R }, width = 1 }),
       ["art/hero.png"] = pictures.png({ G .. G, width = 2 }),
-      ["art/tree.KRA"] = layered.zip(layered.kra({ { B:rep(3) }, width = 3 })),
+      ["art/raw/tree.KRA"] = layered.zip(layered.kra({ { B:rep(3) }, width = 3 })),
+      ["art/broken.psb"] = "8BPS",
     })
     local _, said = own:ok("pack", "art", "-o", "out")
     assert.matches("art/hero.psd is left out; the picture of the same name is taken", said, 1, true)
+    assert.matches("art/broken.psb, art/raw/tree.KRA are left out; .*%-%-working%-files", said)
     assert.same(
-      { 2, 3 },
-      own:eval('local set = gmm.images("art") return { set:get("hero").width, set:get("tree").width }')
+      { { "hero" }, { "hero", "raw/tree" }, { "tree" } },
+      own:eval([[return { gmm.images("art/**").names, gmm.images("art/**.{png,KRA}").names,
+        gmm.images("art/raw").names }]])
     )
+    assert.matches("broken.psb: the file is cut short", own:eval_error('gmm.images("art", { working_files = true })'))
+    own:write("art/broken.psb", HERO)
+    assert.equal(3, own:ok("pack", "art", "-o", "out", "--working-files").sprites)
   end)
 end)

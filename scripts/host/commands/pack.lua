@@ -16,7 +16,7 @@ local formats = option.list({ "json" }, {
 
 local options = { { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true } }
 flags.add(options, PACKING:with({ formats = formats }), "packing")
-flags.add(options, IMPORT.load, "loading")
+flags.add(options, IMPORT.load_all, "loading")
 flags.add(options, IMPORT.slice, "slicing")
 table.insert(options, { "--folder-names", "start each name with that of its DIR" })
 

@@ -1,6 +1,6 @@
 --- Files to sets: which files count, and what their sprites are called.
 
-local LOAD = require("ops.import.options").load
+local OPTIONS = require("ops.import.options")
 local check = require("engine.check")
 local files = require("engine.files")
 local folders = require("engine.folder")
@@ -27,17 +27,18 @@ local STILL = { png = true, jpg = true, jpeg = true, jfif = true, webp = true, b
 import.STILL = STILL
 local PICTURES = overlay(STILL, { gif = true, apng = true })
 local ASEPRITE = { ase = true, aseprite = true }
---- What artists work in. A folder often has the exported picture too, which is then the one that is meant.
+--- What artists work in. A folder often has the exported pictures too, which are then the ones that are meant.
 local LAYERED, DRAWINGS = { psd = true, psb = true, kra = true, krz = true, ora = true }, { svg = true, svgz = true }
 import.LAYERED = overlay(LAYERED, ASEPRITE)
 local READABLE = "gmm reads PNG, JPEG, WebP, GIF, BMP, TGA, SVG, Aseprite, Photoshop, Krita and OpenRaster files"
 local MANIFESTS = { json = "ops.import.atlas_json", atlas = "ops.import.atlas_text", txt = "ops.import.atlas_text" }
 
----@param options? gmm.LoadOptions|integer
----@return boolean
-local function is_data(options)
+---@param schema gmm.Schema
+---@param options? table|integer
+---@return table
+local function read_options(schema, options)
   -- A name that gsub made brings its count along.
-  return LOAD:read(type(options) ~= "number" and options or nil --[[@as table?]]).data
+  return schema:read(type(options) ~= "number" and options or nil --[[@as table?]])
 end
 
 ---@param bytes gmm.Bytes
@@ -96,35 +97,42 @@ local function is_swatches(file, ending)
   return ending == "ase" and sources.read(file):find("^ASEF") ~= nil
 end
 
---- Leaves out the working files that have been exported, and drawings that nothing here can draw.
+--- Leaves out the working files that lie among exported pictures, unless they are asked for. No name tells that
+--- walk.psd is the source of walk_1.png, and not one more frame.
 ---@param found gmm.FoundPicture[]
 ---@param asked table<string, boolean> the endings that were asked for by name
+---@param all_asked boolean
 ---@return gmm.FoundPicture[]
-local function without_sources(found, asked)
-  local exported, kept, twins, undrawn = {}, {}, {}, {}
+local function without_sources(found, asked, all_asked)
+  local exported, kept, twins, unasked = {}, {}, {}, {}
   for _, item in ipairs(found) do
-    exported[item.name] = exported[item.name] or not item.source
+    exported[item.name] = not item.source or exported[item.name]
   end
   for _, item in ipairs(found) do
     if item.source and exported[item.name] then
       table.insert(twins, sources.name(item.file))
-    elseif DRAWINGS[item.source or ""] and not asked[item.source] and not require("ops.import.svg").has_renderer() then
-      table.insert(undrawn, sources.name(item.file))
+    elseif item.source and next(exported) and not (all_asked or asked[item.source]) then
+      table.insert(unasked, sources.name(item.file))
     else
       table.insert(kept, item)
     end
   end
   warn_unread(twins, "the picture of the same name is taken")
-  warn_unread(undrawn, "SVG needs rsvg-convert, which is not on PATH")
+  warn_unread(
+    unasked,
+    "among exported pictures, layered files and SVG are taken only by a glob that names their ending, "
+      .. "or by `working_files` (gmm pack --working-files)"
+  )
   return kept
 end
 
 --- The files that hold pictures. Only its content says whether a file is animated, so they are all read at once.
 ---@param folder string|gmm.Folder a path ends with "/", or is empty
 ---@param names string[]
+---@param working_files boolean
 ---@param pattern? string that matched them
 ---@return gmm.FoundPicture[]
-local function open_pictures(folder, names, pattern)
+local function open_pictures(folder, names, working_files, pattern)
   local found, passed_over, asked = {}, {}, {}
   for ending in (pattern and pattern:match("^.*/(.*)") or pattern or ""):lower():gmatch("[.{,](%w+)%f[},\0]") do
     asked[ending] = true
@@ -150,7 +158,7 @@ local function open_pictures(folder, names, pattern)
     end
   end
   warn_unread(passed_over, READABLE)
-  return without_sources(found, asked)
+  return without_sources(found, asked, working_files)
 end
 
 ---@param pictures gmm.FoundPicture[]
@@ -183,32 +191,33 @@ local function collect(pictures, where, data)
 end
 
 ---@param pattern string|gmm.Folder
----@param options? gmm.LoadOptions
+---@param options? gmm.LoadAllOptions
 ---@return gmm.Set
 function import.matching(pattern, options)
   ---@cast pattern string
   if folders.is(pattern) or native_files.kind(check.type(pattern, "the pattern", "string")) == "folder" then
     return import.under(pattern, options)
   end
-  local paths, names = files.find(pattern)
-  local pictures = step.here(open_pictures, paths[1]:sub(1, -#names[1] - 1), names, pattern)
-  return step.here(collect, pictures, ('among the files that match "%s"'):format(pattern), is_data(options))
+  local how, paths, names = read_options(OPTIONS.load_all, options), files.find(pattern)
+  local pictures = step.here(open_pictures, paths[1]:sub(1, -#names[1] - 1), names, how.working_files, pattern)
+  return step.here(collect, pictures, ('among the files that match "%s"'):format(pattern), how.data)
 end
 
 ---@param folder string|gmm.Folder a path is taken as it is, not as a glob
----@param options? gmm.LoadOptions
+---@param options? gmm.LoadAllOptions
 ---@return gmm.Set
 function import.under(folder, options)
+  local how = read_options(OPTIONS.load_all, options)
   if folders.is(folder) then
-    return collect(open_pictures(folder, folder.names), "in " .. folder.label, is_data(options))
+    return collect(open_pictures(folder, folder.names, how.working_files), "in " .. folder.label, how.data)
   end
   ---@cast folder string
   local kind = native_files.kind(check.type(folder, "the folder", "string"))
   if kind ~= "folder" then
     check.fail("%s: %s", native_files.name(folder), kind and "this is a file, not a folder" or "no such folder")
   end
-  local pictures = step.here(open_pictures, path.join(folder, ""), files.under(folder, "**"))
-  return step.here(collect, pictures, "in " .. native_files.name(folder), is_data(options))
+  local pictures = step.here(open_pictures, path.join(folder, ""), files.under(folder, "**"), how.working_files)
+  return step.here(collect, pictures, "in " .. native_files.name(folder), how.data)
 end
 
 ---@param manifest gmm.FileSource
@@ -225,7 +234,7 @@ end
 
 --- What a command line names: a folder, an image file or an atlas's manifest.
 ---@param source string
----@param options? gmm.LoadOptions for folders and images
+---@param options? gmm.LoadAllOptions for folders and images
 ---@return gmm.Set
 function import.operand(source, options)
   local kind = native_files.kind(source)
@@ -241,11 +250,12 @@ end
 ---@return gmm.Image
 function import.first(file, options)
   file = sources.check(file, "the file")
+  local data = read_options(OPTIONS.load, options).data
   if ASEPRITE[path.ending(sources.name(file))] then
-    local set = read_aseprite(file, "first", is_data(options))
+    local set = read_aseprite(file, "first", data)
     return (set:get(set.names[1]))
   end
-  return (import.still(file, is_data(options)))
+  return (import.still(file, data))
 end
 
 --- The set of a file's frames, if it has several. An Aseprite file with several tags plays from end to end.

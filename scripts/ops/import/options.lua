@@ -26,6 +26,9 @@ local flatten = chosen:with({
 
 return {
   load = load,
+  load_all = load:with({
+    working_files = option.boolean(false, "take layered files and SVG even where they lie among exported pictures"),
+  }, "gmm.LoadAllOptions"),
   chosen = chosen,
   flatten = flatten,
   layered = flatten:with({

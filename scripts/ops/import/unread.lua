@@ -10,7 +10,7 @@ for ending in
   ([[
   png apng jpg jpeg jpe jfif webp bmp dib tga gif ase aseprite
   tif tiff avif heic heif jxl jp2 exr hdr qoi pcx ppm pgm pbm pnm pam ico cur icns dng dds ktx ktx2 basis astc pvr
-  psd psb xcf kra ora clip sai sai2 mdp pdn afphoto afdesign procreate pxo pyxel piskel svg svgz ai eps pdf
+  psd psb xcf kra krz ora clip sai sai2 mdp pdn afphoto afdesign procreate pxo pyxel piskel svg svgz ai eps pdf
   mp4 m4v mov webm mkv avi ogv]]):gmatch("%S+")
 do
   ART[ending] = true
