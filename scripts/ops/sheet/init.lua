@@ -175,7 +175,7 @@ end
 function Sheet:page()
   check.self(self, Sheet)
   return inline.page("sheet/page", "Sheet preview", {
-    imports = inline.json({ imports = inline.imports(inline.embedded("web/sheet/*.js")) }),
+    imports = inline.json({ imports = inline.imports(inline.embedded("web/{sheet,preview}/*.js")) }),
     image = inline.data_url("image/png", native_image.png(self.image)),
     data = inline.json(self.data),
     cuts = inline.json(self.cuts()),

@@ -1,4 +1,5 @@
 // Plays each row of a sheet, and walks its figure about a stage.
+import { onPageKey } from "../preview/keys.js";
 import { showCuts } from "./cuts.js";
 import { Walker, drawGrid } from "./walker.js";
 
@@ -56,17 +57,8 @@ function tick(now) {
 }
 
 form.addEventListener("input", showControls);
-// Only a control that Tab led to keeps the arrows and Space. After a click they still go to the figure.
-let tabbed = false;
-addEventListener("keydown", (event) => (tabbed ||= event.code === "Tab"), { capture: true });
-addEventListener("pointerdown", () => (tabbed = false));
-form.addEventListener("keydown", (event) => tabbed && /^(Arrow|Space)/.test(event.code) && event.stopPropagation());
-addEventListener("keydown", (event) => {
-  if (event.code !== "Space") return;
-  event.preventDefault();
-  if (!event.repeat) paused = !paused;
-});
-addEventListener("keyup", (event) => event.code === "Space" && !tabbed && event.preventDefault());
+onPageKey(/^(Arrow|Key[WASD])/, (event) => walker.press(event));
+onPageKey(/^Space/, ({ repeat }) => repeat || (paused = !paused));
 showCuts(element("sources"), JSON.parse(element("cuts").textContent ?? ""));
 control("scale").valueAsNumber = Math.min(zoom, Math.floor((4 * 380) / cell[1]) / 4);
 showControls();

@@ -15,7 +15,7 @@ export class Walker {
    * @param {HTMLCanvasElement} canvas
    * @param {Layout} layout
    * @param {CanvasImageSource} sheet
-   * @param {GlobalEventHandlers} [keys] it takes the keys while this has the focus
+   * @param {GlobalEventHandlers} [keys] what sees the keys released, if others than the canvas pass them to `press`
    */
   constructor(canvas, layout, sheet, keys = canvas) {
     this.canvas = canvas;
@@ -24,7 +24,7 @@ export class Walker {
     const row = layout.rows.find(({ name }) => name === "S") ?? layout.rows[0];
     /** @type {Pose} */
     this.pose = { x: canvas.width >> 1, y: Math.round(0.73 * canvas.height), row, seconds: 0 };
-    keys.onkeydown = (event) => this.press(event);
+    canvas.onkeydown = (event) => this.press(event);
     keys.onkeyup = (event) => void this.#held.delete(event.code);
     keys.onblur = () => this.#held.clear();
   }
