@@ -2,6 +2,7 @@
 
 local CHOICES = require("ops.rig.choices.options")
 local check = require("engine.check")
+local fit_order = require("ops.rig.fit_order")
 local guess_covered = require("ops.rig.covered")
 local json = require("native.json")
 local key = require("ops.key")
@@ -45,7 +46,27 @@ local function decided(parts, given, settings)
       unplaced[name] = "the layout has no place for it"
     end
   end
+  -- A part that was taken out must leave no gap in the layers, or one that is solved again would fall into it.
+  for name, placement in pairs(fixed) do
+    local own = settings.placements[name]
+    local z = not (type(own) == "table" and own.z) and placement.z
+    for other in pairs(z and unplaced or {}) do
+      placement.z = placement.z - (laid[other] and (laid[other].z or z) < z and 1 or 0)
+    end
+  end
   return fixed, unplaced
+end
+
+--- The bench lists every part but those that it has asked the solver for, whose layers are then to be fitted in.
+---@param settings gmm.RigSettings
+---@param fixed table<string, table>
+---@return boolean
+local function awaits_solver(settings, fixed)
+  local unlisted = overlay(fixed)
+  for _, name in ipairs(settings.order) do
+    unlisted[name] = nil
+  end
+  return settings.restacked and next(fixed) ~= nil and next(unlisted) == nil
 end
 
 ---@param parts gmm.Set those with a chance of a place
@@ -162,7 +183,12 @@ return function(parts, source, settings)
     layout.confidence = math.min(layout.confidence, not solved and placement and placement.confidence or 1)
   end
   review_kept(parts, layout, settings, fixed, source.count)
-  renumber(layout.parts, pinned, settings.order)
+  local order = settings.order
+  if solved and awaits_solver(settings, fixed) then
+    renumber(layout.parts, pinned, {})
+    order, pinned = fit_order(order, layout.parts), {}
+  end
+  renumber(layout.parts, pinned, order)
   json.array(layout.findings)
   return layout
 end

@@ -10,6 +10,7 @@ local roles = require("ops.rig.roles")
 --- Internal.
 ---@class gmm.RigSettings: gmm.RigChoicesRead
 ---@field root string the root bone's name
+---@field restacked boolean whether the order comes from the edits
 
 --- Objects are merged; lists and plain values replace.
 ---@param under any
@@ -149,7 +150,7 @@ return function(name, parts, script)
     )
   end)
   local settings = CHOICES.ALL:given(CHOICES.ALL:read()) -- a copy of the defaults
-  settings.root = known.root.name
+  settings.root, settings.restacked = known.root.name, edited.order ~= nil
   for _, preset in ipairs(presets.NAMES) do
     settings.animations[preset] = preset ~= "fly" and {} or nil -- which waits to see if there are wings
   end
