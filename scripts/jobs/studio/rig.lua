@@ -6,7 +6,6 @@ local compose = require("ops.rig.compose")
 local inline = require("ops.web.inline")
 local json = require("native.json")
 local key = require("ops.key")
-local parents = require("ops.rig.parents")
 local presets = require("ops.rig.presets")
 local roles = require("ops.rig.roles")
 local waiting = require("engine.waiting")
@@ -20,23 +19,45 @@ local function rig_of(name)
   return catalog.find("rig", name).value
 end
 
---- What is there with no edits, and so takes `false` to remove. A part is in `placements` if it needs no solver.
----@param rig gmm.Rig
----@return table<string, table<string, boolean>>
-local function scripted(rig)
-  local found, choices = { placements = {} }, rig.choices --[[@as table]]
-  for _, field in ipairs({ "hints", "names", "hidden", "ik", "meshes", "animations", "variants", "textures" }) do
-    found[field] = {}
-    for name, value in pairs(choices[field] or {}) do
-      found[field][name] = value and true or nil
+---@param bones table[]
+---@return boolean
+local function has_wings(bones)
+  for _, bone in ipairs(bones) do
+    if bone.role == "wing" and bone.parent ~= bones[1].name then
+      return true
     end
   end
-  local winged
-  for _, meaning in pairs(parents.meanings(rig:parts().names, rig:settings())) do
-    winged = winged or meaning.role == "wing" or nil
+  return false
+end
+
+--- What is there with no edits, and so takes `false` to remove. A part is in `placements` if it needs no solver, and an
+--- IK gives the name of its bone.
+---@param rig gmm.Rig
+---@param stock string[] the presets that this body gets unasked
+---@return table<string, table<string, boolean|string>>
+local function scripted(rig, stock)
+  local choices, found, own_names =
+    rig.choices, --[[@as table]]
+    { placements = {}, waves = {} },
+    {}
+  for name, label in pairs(choices.names or {}) do
+    own_names[label] = not rig:parts():has(label) and name or nil
   end
-  for _, name in ipairs(presets.NAMES) do
-    found.animations[name] = name ~= "fly" or winged or found.animations[name]
+  for _, field in ipairs({ "hints", "names", "hidden", "ik", "meshes", "animations", "variants", "textures" }) do
+    local by_part = field ~= "ik" and field ~= "animations" and field ~= "variants"
+    found[field] = {}
+    for name, value in pairs(choices[field] or {}) do
+      found[field][by_part and own_names[name] or name] = value and true or nil
+    end
+  end
+  for name, ik in pairs(choices.ik or {}) do
+    found.ik[name] = ik and (own_names[ik.bone] or ik.bone) or nil
+  end
+  for name, mesh in pairs(choices.meshes or {}) do
+    found.waves[own_names[name] or name] = type(mesh) == "table" and mesh.wave and true or nil
+  end
+  for _, name in ipairs(stock) do
+    found.animations[name] = true
   end
   for _, name in ipairs(rig:parts().names) do
     local own = (choices.placements or {})[name]
@@ -57,8 +78,12 @@ local function describe(rig, args)
   local function unless_known(picture)
     return known[picture:hash()] and { hash = picture:hash() } or picture
   end
-  local reply = { state = state, scripted = scripted(rig), parts = {}, textures = {}, origin = rig.origin }
-  reply.roles, reply.presets, reply.shaders = roles.NAMES, presets.NAMES, inline.embedded("shaders/rig/*")
+  local stock = {}
+  for _, name in ipairs(presets.NAMES) do
+    stock[#stock + 1] = (name ~= "fly" or has_wings(state.bones)) and name or nil
+  end
+  local reply = { state = state, scripted = scripted(rig, stock), parts = {}, textures = {}, origin = rig.origin }
+  reply.roles, reply.presets, reply.shaders = roles.NAMES, stock, inline.embedded("shaders/rig/*")
   reply.written = { animations = settings.animations, meshes = settings.meshes }
   reply.reference = rig.source.reference and unless_known(key(rig.source.reference, rig.source.key))
   for _, part in ipairs(state.parts) do

@@ -13,7 +13,7 @@ const TIPS = {
   Layout: "Shift keeps to an axis, or to 15°",
   Bones: "Drag a joint, or a part to offset it",
   Animate: "Drag a part to turn it, a joint to move it",
-  Variants: "Choose a part to change it alone",
+  Variants: "Choose a part, or drop a picture on one",
 };
 
 /** @type {(select: HTMLSelectElement, choices: string[], chosen: string) => void} */
@@ -84,6 +84,11 @@ export function mount(root, studio) {
   // A clicked button would keep Space and Enter for itself.
   root.onclick = ({ target, detail }) => {
     if (detail && target instanceof HTMLButtonElement) stage.canvas.focus();
+  };
+  // A letter typed in a list finds an entry there.
+  root.onkeydown = (event) => {
+    const typed = event.key.length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (typed && event.target instanceof HTMLSelectElement) event.stopPropagation();
   };
   attachTools(bench, stage, (name) => {
     if (name === painter.hovered) return;

@@ -48,6 +48,8 @@ export class Form {
     const field = make((value, gesture) => {
       bench.basedOn(seen, () => set(value, gesture));
       seen = bench.edit();
+      // A choice that came to no edit must not stay in the field.
+      this.refresh();
     });
     const label = field.element.firstChild?.textContent;
     const reset = button("↺", () => path && bench.write(`resetting ${label}`, [[path, undefined]]), "Remove this edit");

@@ -28,7 +28,7 @@ export class Inspector {
     const { bones, skins, ik, name } = look.state;
     const shown = JSON.stringify([
       [name, mode, bench.chosen, part?.label, part && Boolean(placementOf(bench, part)), Boolean(look.reference)],
-      [clip?.name, clip?.preset, bench.skin, skins],
+      [clip?.name, clip?.preset, look.presets, bench.skin, skins],
       mode !== "Layout" && [bones.map((bone) => [bone.label, bone.parent, bone.role]), ik.map((it) => it.name)],
     ]);
     if (shown !== this.#shown) {

@@ -27,14 +27,18 @@ export const isHidden = (bench, part) => bench.edit("hidden", part.name) ?? part
 /** @type {(bench: Bench, part: Part) => number[] | undefined} */
 export const hintOf = (bench, part) => (bench.edit("hints", part.name) ?? part.hint) || undefined;
 
-/** @type {(bench: Bench, part: Part) => "unplaced" | "by hand" | "given" | "solved" | "doubtful"} */
+/** @type {(bench: Bench, part: Part) => "unplaced" | "by hand" | "given" | "solved" | "doubtful" | "guessed"} */
 export function standingOf(bench, part) {
   const [placement, edit] = [placementOf(bench, part), bench.edit("placements", part.name)];
   if (!placement) return "unplaced";
   if (edit?.cx !== undefined && edit.confidence === undefined) return "by hand";
+  if (placement.guessed) return "guessed";
   if (placement.sure === false) return "doubtful";
   return !edit && bench.look?.scripted.placements[part.name] === true ? "given" : "solved";
 }
+
+/** @type {(bench: Bench, part: Part) => boolean} Whether someone should look at its place. */
+export const isUnsure = (bench, part) => ["doubtful", "guessed"].includes(standingOf(bench, part));
 
 /** @type {(part: Part, placement: Placement) => DOMMatrix} From the part's pixels to the reference's. */
 export const placing = ({ width, height }, { cx, cy, rotation, scale, mirrored }) =>
@@ -119,6 +123,17 @@ export function startOf(bench, part) {
 /** @type {(bench: Bench, part: Part) => void} */
 export const unplace = (bench, part) =>
   bench.write(`unplacing ${part.label}`, [...keeping(bench, [part]), [["placements", part.name], false]]);
+
+/** @type {(bench: Bench, part: Part) => boolean} Whether an edit has it elsewhere than the script or the solver would. */
+export function isMoved(bench, part) {
+  const edit = bench.edit("placements", part.name);
+  if (bench.look?.scripted.placements[part.name]) return edit !== undefined;
+  return edit === false || standingOf(bench, part) === "by hand";
+}
+
+/** @type {(bench: Bench, part: Part) => void} Back to where the script or the solver puts it. It keeps its layer. */
+export const reset = (bench, part) =>
+  bench.write(`resetting ${part.label}`, [...keeping(bench, [part]), [["placements", part.name], undefined]]);
 
 /** @type {(bench: Bench, part: Part, depth: number) => void} 0 is the back. */
 export function restack(bench, part, depth) {

@@ -100,7 +100,7 @@ export class Outline {
   #part(part) {
     const bench = this.#bench;
     const standing = bench.solving.has(part.name) ? "solving" : standingOf(bench, part);
-    const notes = { solving: "solving…", "by hand": "by hand", given: "", unplaced: "" };
+    const notes = { solving: "solving…", "by hand": "by hand", guessed: "a guess", given: "", unplaced: "" };
     const note = at(notes, [standing]) ?? percent(part.placement?.confidence);
     return { name: part.name, label: part.label, note, tone: standing, hidden: isHidden(bench, part), depth: 0 };
   }
@@ -134,8 +134,7 @@ export class Outline {
       "div",
       { role: "option", id: `bench-${encodeURIComponent(name)}`, title: label, className: hidden ? "hidden" : "" },
       (picture && this.#thumbnails.get(name)?.canvas) ?? h("i"),
-      h("span", {}, label),
-      h("small", {}, note),
+      h("div", {}, h("span", {}, label), h("small", {}, note)),
       !tree && tone !== "unplaced" && eye,
     );
     Object.assign(row.dataset, { name, tone });

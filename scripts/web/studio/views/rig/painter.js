@@ -2,7 +2,7 @@
 import { canvasOf, h } from "../../kit/dom.js";
 import { drawBones, drawMeshes } from "../../rig/overlay.js";
 import { Parts } from "../../rig/parts.js";
-import { hintOf, isHidden, placementOf, placing, stackOf, standingOf } from "./layout.js";
+import { hintOf, isHidden, isUnsure, placementOf, placing, stackOf } from "./layout.js";
 import { handlesOf, matrixOf } from "./tools.js";
 
 /** @typedef {import("./types.js").Look} Look */
@@ -137,7 +137,7 @@ export class Painter {
   #paintGhost(context, look) {
     const bench = this.#bench;
     const { part } = bench;
-    const matrix = part && (bench.draft.placement || standingOf(bench, part) === "doubtful") && matrixOf(bench, part);
+    const matrix = part && (bench.draft.placement || isUnsure(bench, part)) && matrixOf(bench, part);
     if (!matrix) return;
     context.save();
     context.setTransform(context.getTransform().multiply(matrix));
@@ -187,7 +187,7 @@ export class Painter {
       if (!matrix) continue;
       const onScreen = view.multiply(matrix);
       if (color) outline(context, cornersOf(onScreen, [0, 0, other.width, other.height]), color);
-      if (mode === "Layout" && standingOf(bench, other) === "doubtful")
+      if (mode === "Layout" && isUnsure(bench, other))
         mark(context, onScreen.transformPoint({ x: other.width / 2, y: other.height / 2 }), "dot", DOUBT);
     }
     const hint = mode === "Layout" && part && (draft.hint ?? hintOf(bench, part));

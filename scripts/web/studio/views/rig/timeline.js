@@ -96,7 +96,7 @@ export class Timeline {
     this.#clips.show(names, bench.animation);
     this.#play.textContent = bench.playing ? "Pause" : "Play";
     this.#clock.textContent = `${frame} / ${last}   ${(frame / fps).toFixed(2)} s`;
-    this.#bone.textContent = bench.bone?.label ?? "No bone";
+    this.#bone.textContent = this.#bone.title = bench.bone?.label ?? "No bone";
     this.#names.forEach((name, i) => (name.ariaPressed = String(KIND_NAMES[i] === bench.kind)));
 
     const scale = devicePixelRatio;

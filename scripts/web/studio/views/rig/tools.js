@@ -1,6 +1,8 @@
 // The pointer on the stage. A drag is a draft until it is let go, and then one edit.
+import { onDrop } from "../../kit/dom.js";
 import { round } from "./bench.js";
 import { isHidden, place, placementOf, placing, solve, stackOf, usualScale } from "./layout.js";
+import { replacePicture } from "./panels/variants.js";
 import { setKey, valuesOf } from "./tracks.js";
 
 /** @typedef {import("./bench.js").Bench} Bench */
@@ -279,4 +281,18 @@ export function attachTools(bench, stage, hover) {
     hover(hit?.role === "body" ? hit.name : "");
   });
   canvas.onpointerleave = () => hover("");
+
+  // A dropped picture is for the part under it, or else for the chosen one.
+  let under = "";
+  for (const type of /** @type {const} */ (["dragover", "drop"]))
+    canvas.addEventListener(type, (event) => {
+      under = (bench.mode === "Variants" && pick(bench, pointOf(stage, event), stage.zoom)?.name) || "";
+      hover(under);
+    });
+  onDrop(stage.element, (file) => {
+    const part = under || bench.part?.name;
+    if (bench.mode !== "Variants") bench.studio.toast("To give a part another picture, drop it in Variants.");
+    else if (part) replacePicture(bench, part, file);
+    else bench.studio.toast("Drop the picture on the part that it replaces.");
+  });
 }

@@ -75,9 +75,16 @@ function editable(bench, kind) {
     : keys;
 }
 
-/** @type {(bench: Bench, keys: Key[], frame: number) => number} The end of a closed loop is its start. */
-const frameIn = (bench, keys, frame) =>
-  bench.clip?.loop && frame === bench.last && keys.at(-1)?.frame !== frame ? 0 : frame;
+/** @type {(bench: Bench, kind: Kind) => boolean} Whether the playhead is on a loop's end, which repeats frame 0. */
+export const isAtSeam = (bench, kind) =>
+  Boolean(bench.clip?.loop) && bench.frame === bench.last && editable(bench, kind).at(-1)?.frame !== bench.last;
+
+/** @type {(bench: Bench, kind: Kind) => void} A change at a loop's end is one to its start, so the playhead goes there. */
+function leaveSeam(bench, kind) {
+  if (!isAtSeam(bench, kind)) return;
+  bench.studio.toast("A loop ends as it starts, so this changed frame 0. Untick Loop for an end of its own.");
+  bench.seek(0);
+}
 
 /** @type {(bench: Bench, kind: Kind, keys: Key[], label: string, gesture?: unknown) => void} */
 function writeKeys(bench, kind, keys, label, gesture) {
@@ -103,8 +110,9 @@ function writeKeys(bench, kind, keys, label, gesture) {
 
 /** @type {(bench: Bench, kind: Kind, change?: Partial<Key>, gesture?: unknown) => void} Under the playhead. */
 export function setKey(bench, kind, change = {}, gesture) {
-  const keys = editable(bench, kind);
-  const frame = frameIn(bench, keys, bench.frame);
+  if (!bench.clip || !bench.bone) return;
+  leaveSeam(bench, kind);
+  const [keys, { frame }] = [editable(bench, kind), bench];
   // Between keys that a preset left, the way stays even; new ones ease.
   const curve = keys.length ? keys.filter((key) => key.frame <= frame).at(-1)?.curve : "smooth";
   if (!keys.length) keys.push({ frame: 0, values: KINDS[kind].rest, curve });
@@ -120,6 +128,7 @@ export function setKey(bench, kind, change = {}, gesture) {
 /** @type {(bench: Bench, kind: Kind) => void} */
 export function removeKey(bench, kind) {
   if (!keyOf(bench, kind)) return;
+  leaveSeam(bench, kind);
   const rest = editable(bench, kind).filter(({ frame }) => frame !== bench.frame);
   writeKeys(bench, kind, rest, "removing a key");
 }

@@ -16,6 +16,7 @@ export interface Placement {
   visible?: number;
   confidence?: number;
   sure?: boolean;
+  guessed?: boolean;
 }
 
 export interface Part {
@@ -96,9 +97,10 @@ export interface Look {
   state: State;
   origin: string;
   roles: string[];
+  /** Those that suit this body. */
   presets: string[];
   shaders: Record<string, string>;
-  scripted: Record<string, Record<string, boolean>>;
+  scripted: Record<string, Record<string, boolean | string>>;
   /** The script's choices with the edits over them. */
   written: { animations: Record<string, any>; meshes: Record<string, any> };
   reference?: Picture;

@@ -6,6 +6,7 @@ import {
   KINDS,
   KIND_NAMES,
   clearTrack,
+  isAtSeam,
   isBaked,
   keyOf,
   keysOf,
@@ -59,6 +60,7 @@ function keying(form) {
     const chain = (/** @type {string} */ lower) => [lower, bones.find(({ name }) => name === lower)?.parent];
     const led = ik.find(({ bone, mix }) => mix === 1 && chain(bone).includes(bench.chosen));
     if (led) return `IK turns this bone. Move "${led.target}" to pose it.`;
+    if (isAtSeam(bench, bench.kind)) return "A loop ends as it starts, so a change here goes to frame 0.";
     const baked = isBaked(bench, bench.kind) && keysOf(bench, bench.kind).length;
     return baked ? "These keys are the preset's. Changing one makes the track yours." : "";
   }
@@ -118,6 +120,7 @@ export function animatePanel(form, { presets }) {
   const seconds = numbers("Length", ["s"], { step: 0.1, min: 0.1, max: clip.preset ? LONGEST_PRESET : 60 });
   const amplitude = () => at(bench.look?.written, path("amplitude")) ?? 1;
   const speed = () => (bench.clip?.speed ? `Its feet hold at ${bench.clip.speed} pixels a second.` : "");
+  const offered = new Set([...presets, ...(clip.preset ? [clip.preset] : [])]);
   return [
     bone
       ? section(bone.label, "A change keys it at the playhead", ...keying(form))
@@ -129,7 +132,7 @@ export function animatePanel(form, { presets }) {
     section(
       clip.name,
       undefined,
-      form.row(choice("Preset", [["", "none"], ...presets]), () => bench.clip?.preset ?? "", usePreset, path("preset")),
+      form.row(choice("Preset", [["", "none"], ...offered]), () => bench.clip?.preset ?? "", usePreset, path("preset")),
       ...(clip.preset ? [form.entry(slider("Amplitude", 1, 0.1, 4), path("amplitude"), amplitude)] : []),
       form.row(
         seconds,

@@ -7,16 +7,27 @@ import { addOffset, offsetOf } from "../tools.js";
 /** @typedef {import("../form.js").Form} Form */
 /** @typedef {import("../types.js").Bone} Bone */
 /** @typedef {import("../types.js").Look} Look */
+/** @typedef {import("../types.js").Write} Write */
+
+/**
+ * Whether a bone can take that parent. It must close no loop, and each IK needs two parts that do not move its target.
+ * @type {(state: Look["state"], child: string, parent: string) => boolean}
+ */
+function canHang({ bones, ik }, child, parent) {
+  const parents = new Map(bones.map((bone) => [bone.name, bone.parent]));
+  /** @type {(name: string | undefined, top?: string) => boolean} */
+  const hangsFrom = (name, top) => name !== undefined && (name === top || hangsFrom(parents.get(name), top));
+  if (hangsFrom(parent, child)) return false;
+  parents.set(child, parent);
+  return ik.every(({ bone, target }) => parents.get(bone) !== bones[0].name && !hangsFrom(target, parents.get(bone)));
+}
 
 /** @type {(form: Form, look: Look, first: Bone) => HTMLElement[]} */
 function anatomy(form, { state, roles }, first) {
   const { bench } = form;
   const bone = () => bench.bone ?? first;
   const path = (/** @type {string} */ field) => ["bones", first.name, field];
-  // Parents come first, so one pass finds all that hang from it. Any of those would close a loop.
-  const below = new Set([first.name]);
-  for (const { name, parent } of state.bones) if (parent && below.has(parent)) below.add(name);
-  const parents = state.bones.filter(({ name, kind }) => kind !== "target" && !below.has(name));
+  const parents = state.bones.filter(({ name, kind }) => kind !== "target" && canHang(state, first.name, name));
   const ends = { step: 0.01, min: -10, max: 10 };
   return [
     form.entry(choice("Role", roles), path("role"), () => bone().role),
@@ -39,35 +50,59 @@ function anatomy(form, { state, roles }, first) {
   ];
 }
 
-/** @type {(form: Form, look: Look, bone: Bone) => HTMLElement[]} */
-function bending(form, { state }, { name, label, parent }) {
+/** @type {(form: Form, bone: Bone) => HTMLElement[]} Ticking a box again gives back what the script says. */
+function meshing(form, { name, label }) {
   const { bench } = form;
-  const mesh = () => bench.edit("meshes", name) ?? at(bench.look?.written.meshes, [name]);
-  const wave = () => Boolean(mesh() && (mesh().wave ?? at(bench.look?.written.meshes, [name, "wave"])));
+  const scripted = (/** @type {string} */ field) => Boolean(at(bench.look?.scripted, [field, name]));
+  const path = ["meshes", name];
+  const meshed = () => Boolean(bench.edit(...path) ?? scripted("meshes"));
+  /** @param {boolean} on */
+  const setMesh = (on) =>
+    bench.write(`the mesh of ${label}`, [[path, on === scripted("meshes") ? undefined : on && { wave: false }]]);
+  /** @param {boolean} on */
+  function setWave(on) {
+    const mesh = { ...bench.edit(...path), wave: on };
+    if (scripted("meshes") && on === scripted("waves")) delete mesh.wave;
+    bench.write(`the wave of ${label}`, [[path, Object.keys(mesh).length ? mesh : undefined]]);
+  }
+  return [
+    form.row(toggle("Mesh"), meshed, setMesh, path),
+    form.row(toggle("Wave"), () => meshed() && Boolean(bench.edit(...path, "wave") ?? scripted("waves")), setWave),
+  ];
+}
+
+/** @type {(form: Form, look: Look, bone: Bone) => HTMLElement[]} */
+function reaching(form, { state }, { name, label, parent }) {
+  const { bench } = form;
+  if (parent === state.bones[0].name) return [];
   const ik = state.ik.find(({ bone }) => bone === name);
-  let free = `${name}_ik`;
-  while (state.bones.some((bone) => bone.name === free)) free += "_";
+  const scripted = () => bench.look?.scripted.ik ?? {};
+  /** The IKs of this bone, those of the script that are switched off included. */
+  const own = () =>
+    Object.keys({ ...scripted(), ...bench.edit("ik") }).filter(
+      (it) => (bench.edit("ik", it, "bone") ?? at(scripted(), [it])) === name,
+    );
+  const active = () => own().filter((it) => bench.edit("ik", it) !== false);
+  /** @returns {Write} */
+  function adding() {
+    let free = `${name}_ik`;
+    while (state.parts.some((part) => [part.name, part.label].includes(free)) || at(scripted(), [free])) free += "_";
+    return own().length ? [["ik", own()[0]], undefined] : [["ik", free], { bone: name }];
+  }
+  /** @type {(it: string) => Write[]} The script's is only switched off. Any other takes its target's keys along. */
+  const removing = (it) => [
+    bench.removal("ik", it),
+    ...Object.keys((!at(scripted(), [it]) && bench.edit("animations")) || {}).map(
+      (animation) => /** @type {Write} */ ([["animations", animation, "bones", it], undefined]),
+    ),
+  ];
   return [
     form.row(
-      toggle("Mesh"),
-      () => Boolean(mesh()),
-      (on) =>
-        bench.write(`the mesh of ${label}`, [on ? [["meshes", name], { wave: false }] : bench.removal("meshes", name)]),
-      ["meshes", name],
+      toggle("IK"),
+      () => active().length > 0,
+      (on) => bench.write(`the IK of ${label}`, on ? [adding()] : active().flatMap(removing)),
     ),
-    form.row(toggle("Wave"), wave, (on) =>
-      bench.write(`the wave of ${label}`, [[["meshes", name], { ...bench.edit("meshes", name), wave: on }]]),
-    ),
-    ...(parent === state.bones[0].name
-      ? []
-      : [
-          form.row(
-            toggle("IK"),
-            () => Boolean(ik),
-            () =>
-              bench.write(`the IK of ${label}`, [ik ? bench.removal("ik", ik.name) : [["ik", free], { bone: name }]]),
-          ),
-        ]),
+    form.note(() => (own().length > active().length ? "Tick it to get the script's IK back, with its keys." : "")),
     ...(ik ? constraint(form, ik.name) : []),
   ];
 }
@@ -117,7 +152,7 @@ export function bonesPanel(form, look) {
         offset("rotation"),
       ),
     ),
-    isPart ? section("Bending", undefined, ...bending(form, look, bone)) : undefined,
+    isPart ? section("Bending", undefined, ...meshing(form, bone), ...reaching(form, look, bone)) : undefined,
     whole,
   ];
 }

@@ -18,6 +18,7 @@ function verdict(bench, part) {
     given: "Placed by the script.",
     solved: `Solved: ${found}.`,
     doubtful: `In doubt: ${found}. Accept it, move it, or draw a hint.`,
+    guessed: "A guess: the reference hides it. Play the animations to check it, then accept it or move it.",
   }[layout.standingOf(bench, part)];
 }
 
@@ -38,7 +39,16 @@ export function layoutPanel(form, { state, origin, reference }) {
       form.note(() => `Solved parts that are held in place: ${kept().length}.`),
       actions(afresh),
     );
-    return [section(state.name, origin, note), form.live(solver, () => (solver.hidden = !kept().length))];
+    const order = form.live(
+      form.button("Reset the layers", "Back to the order of the script or the solver", () =>
+        bench.write("resetting the layers", [[["order"], undefined]]),
+      ),
+      (it) => (it.hidden = !bench.edit("order")),
+    );
+    return [
+      section(state.name, origin, note, actions(order)),
+      form.live(solver, () => (solver.hidden = !kept().length)),
+    ];
   }
   const part = () => bench.part ?? first;
   const placement = () => layout.placementOf(bench, part()) ?? layout.startOf(bench, part());
@@ -79,7 +89,6 @@ export function layoutPanel(form, { state, origin, reference }) {
           (hidden) => layout.hide(bench, part(), hidden),
         ),
       ];
-  const doubtful = () => layout.standingOf(bench, part()) === "doubtful";
   const hint = form.button("Draw a hint", "Box it in, and solve (N)", () => bench.set({ hinting: !bench.hinting }));
   const box = () => layout.hintOf(bench, part());
   const hintRows = [
@@ -126,8 +135,12 @@ export function layoutPanel(form, { state, origin, reference }) {
               layout.place(bench, part(), {}, "placing"),
             ),
         form.live(
+          form.button("Reset", "Back to where the script or the solver put it", () => layout.reset(bench, part())),
+          (it) => (it.hidden = !layout.isMoved(bench, part())),
+        ),
+        form.live(
           form.button("Accept", "It is right where it is (P)", () => layout.place(bench, part(), {}, "accepting")),
-          (it) => (it.hidden = !doubtful()),
+          (it) => (it.hidden = !layout.isUnsure(bench, part())),
         ),
         form.live(
           form.button("Drop the hint", "", () => layout.dropHint(bench, part())),

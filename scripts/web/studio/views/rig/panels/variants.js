@@ -16,15 +16,29 @@ const RECOLOR = [
   ["Brightness", 0, -1, 1],
 ];
 
+/**
+ * Gives a part another picture in the variant that is shown, or else in a new one that is named after the file.
+ * @type {(bench: import("../bench.js").Bench, part: string, picture: File) => Promise<void>}
+ */
+export async function replacePicture(bench, part, picture) {
+  const { studio, rig, skin: shown } = bench;
+  const path = await studio.upload(picture).catch((error) => studio.toast(error.message));
+  if (!path || rig !== bench.rig) return;
+  let skin = shown;
+  if (shown === "default") {
+    const taken = ["original", ...(bench.look?.state.skins ?? []), ...Object.keys(bench.edit("variants") ?? {})];
+    for (skin = picture.name.replace(/\.\w+$/, "") || "variant"; taken.includes(skin);) skin += "_";
+  }
+  bench.write(`the picture of ${part}`, [[["variants", skin, "parts", part, "file"], path]]);
+  bench.set({ skin, chosen: part });
+}
+
 /** @type {(form: Form, skin: string, target: string) => HTMLElement[]} The target is a part, or "*". */
 function changes(form, skin, target) {
   const { bench } = form;
-  const { studio } = bench;
   const path = ["variants", skin, "parts", target];
   const now = (/** @type {string[]} */ ...rest) => at(bench.look?.state, [...path, ...rest]);
-  /** @type {(change: (path: string) => void) => import("../../../kit/fields.js").Field} */
-  const picture = (change) =>
-    file("Picture", (chosen) => studio.upload(chosen).then(change, (error) => studio.toast(error.message)));
+  const picture = () => file("Picture", (chosen) => replacePicture(bench, target, chosen));
   const sliders = RECOLOR.map(([label, rest, min, max]) => {
     const field = label.toLowerCase();
     // The kit sizes a wide slider by its default.
