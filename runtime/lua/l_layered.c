@@ -81,9 +81,9 @@ static bool run_draw(const gmm_call *call, gmm_value *out, gmm_error *err) {
     gmm_buffer *inputs = GMM_NEW(gmm_buffer, call->input_count);
     for (size_t i = 0; i < call->input_count; i++) {
         const gmm_sprite *sprite = &call->inputs[i]->sprite;
-        inputs[i] = sprite->pixels ? (gmm_buffer){(uint8_t *)sprite->pixels,
-                                                  gmm_sprite_bytes(&sprite->info), 0}
-                                   : call->inputs[i]->bytes;
+        inputs[i] = sprite->info.layer_count ? (gmm_buffer){(uint8_t *)sprite->pixels,
+                                                            gmm_sprite_bytes(&sprite->info), 0}
+                                             : call->inputs[i]->bytes;
     }
     gmm_layer_tree tree = {
         .space = how->space,
