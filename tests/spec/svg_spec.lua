@@ -32,6 +32,37 @@ describe("SVG", function()
     assert.same({ 0, 255, 0, 255 }, project:eval(code))
   end)
 
+  it("draws or refuses every picture that is embedded, of any kind or length", function()
+    project:eval('gmm.output("red.webp", gmm.image.new(1, 1, "#f00"))')
+    project:write("图.png", RED)
+    local function embedding(kind, file)
+      return linking(("data:%s;base64,%s"):format(kind, project:sh("base64 " .. file).stdout:gsub("\n", "&#10;")))
+    end
+    project:write("webp.svg", embedding("image/webp", "assets/eval/red.webp"))
+    project:write("illustrator.svg", embedding("img/png", "图.png"))
+    project:write("entity.svg", svg('<color-profile href="a.icc"/><image width="4" height="4" href="&#x56fe;.png"/>'))
+    project:write("long.svg", svg(('<rect width="4" height="2" fill="red" id="%s"/>'):format(("a"):rep(11000000))))
+    assert.same(
+      { 255, 255, 255, 255 },
+      project:eval([[local reds = {}
+        for i, name in ipairs({ "webp", "illustrator", "entity", "long" }) do
+          reds[i] = gmm.image.load(name .. ".svg"):pixel(2, 1)
+        end
+        return reds]])
+    )
+    project:write("a.svg", linking("data:image/png;base64,AAAA"))
+    assert.matches("a.svg, in a picture that it embeds", project:eval_error('gmm.image.load("a.svg")'))
+  end)
+
+  it("finds a size that is not stated, without drawing a huge one", function()
+    local function sized(attributes)
+      project:write("a.svg", (svg(""):gsub('width="4" height="2"', attributes)))
+      return 'return gmm.image.load("a.svg").height'
+    end
+    assert.equal(24, project:eval(sized('width="3em" height="24" viewBox="0 0 30000 20000"')))
+    assert.matches("a.svg: it is over 16384 pixels a side", project:eval_error(sized('width="2000em" height="2000em"')))
+  end)
+
   it("reads nothing that a script may not", function()
     local other = Project.new({ ["secret.png"] = RED })
     local function refusal(drawing)
@@ -43,7 +74,7 @@ describe("SVG", function()
     assert.matches('a.svg: the picture "gone.png" is missing', refusal(linking("gone.png")), 1, true)
     assert.matches("<use> refers to another file", refusal(svg('<use href="b.svg#c"/>')))
     assert.matches("linked over 4 deep", refusal(linking("a.svg")))
-    assert.matches("a.svg: its width is 20000 pixels", refusal((svg(""):gsub('"4"', '"20000"'))))
+    assert.matches("a.svg: it is 20000x2; the limit", refusal((svg(""):gsub('"4"', '"20000"'))))
     assert.matches("a.svg: rsvg%-convert exited", refusal("<svg"))
     -- Only the renderer sees a link that an entity spells, and it can open no file.
     local entity = [[<!DOCTYPE svg [<!ENTITY e "&#60;image xmlns='http://www.w3.org/2000/svg'
@@ -56,8 +87,8 @@ describe("SVG", function()
   end)
 
   it("says what depends on the machine, or is not drawn", function()
-    project:write("art2/a.svg", svg('<style>@import "b.css";</style><text>a</text><flowRoot/>'))
+    project:write("art2/a.svg", svg('<style>@import "b.css";</style><text fill="var(--a)">a</text><flowRoot/>'))
     local _, said = project:ok("pack", "art2", "-o", "out")
-    assert.matches("<flowRoot> is not drawn.*styles refer to another file.*this machine's fonts", said)
+    assert.matches("CSS variables.*<flowRoot> is not drawn.*styles refer to another file.*this machine's fonts", said)
   end)
 end)

@@ -5,6 +5,7 @@ local check = require("engine.check")
 local native = require("native.run")
 local native_files = require("native.files")
 local native_image = require("native.image")
+local native_text = require("native.text")
 local outputs = require("engine.outputs")
 local path = require("engine.path")
 local picture = require("native.picture")
@@ -16,6 +17,12 @@ local web = require("native.web")
 
 local SECONDS, MOST_BYTES, MOST_SIDE, MOST_LINKED_DEPTH = 120, 1 << 26, 16384, 4
 local PIXELS = { [""] = 1, px = 1, pt = 96 / 72, pc = 16, ["in"] = 96, cm = 96 / 2.54, mm = 96 / 25.4 }
+--- The renderer's XML parser takes no longer attribute, unless it also drops its guard against entities that multiply.
+local LONGEST_GUARDED, PROBE_SHRINK = 9000000, 64
+--- What these link to is not drawn, or only changes how the rest is.
+local UNDRAWN_LINKS = { a = true, script = true }
+local STYLE_LINKS = { link = true, ["color-profile"] = true, ["font-face-uri"] = true }
+local OTHER_STYLES = "its styles refer to another file, which is not read"
 local ENTITIES = { amp = "&", lt = "<", gt = ">", quot = '"', apos = "'" }
 
 ---@class gmm.import.svg
@@ -52,19 +59,74 @@ local function attribute(attributes, key)
   return attributes:match("%s" .. key .. '%s*=%s*"([^"]*)"') or attributes:match("%s" .. key .. "%s*=%s*'([^']*)'")
 end
 
---- The renderer would take gigabytes before gmm saw the size.
+--- The size in pixels, if the drawing states it plainly.
+---@param text string
+---@return number? width
+---@return number? height
+local function stated_size(text)
+  local root, sides, given = text:match("<[%w:]-svg(%s[^<>]*)") or "", {}, false
+  for i, key in ipairs({ "width", "height" }) do
+    local written = attribute(root, key) or "100%"
+    local number, unit = written:match("^%s*([%d.e+]+)%s*(%a*)%s*$")
+    sides[i] = tonumber(number or "") and PIXELS[unit] and tonumber(number) * PIXELS[unit]
+    given = given or written ~= "100%"
+  end
+  if given then
+    return sides[1], sides[2]
+  end
+  local box = { (attribute(root, "viewBox") or ""):match("^%s*[^%s,]+[%s,]+[^%s,]+[%s,]+([^%s,]+)[%s,]+([^%s,]+)") }
+  return tonumber(box[1] or ""), tonumber(box[2] or "")
+end
+
+--- The renderer would take gigabytes before gmm saw the size. So one that is not stated is found from a small drawing.
 ---@param name string
 ---@param text string
-local function check_size(name, text)
-  local root = text:match("<[%w:]-svg(%s[^<>]*)") or ""
-  local box = { (attribute(root, "viewBox") or ""):match("^%s*[^%s,]+[%s,]+[^%s,]+[%s,]+([^%s,]+)[%s,]+([^%s,]+)") }
-  for i, key in ipairs({ "width", "height" }) do
-    local number, unit = (attribute(root, key) or ""):match("^%s*([%d.e+]+)%s*(%a*)%s*$")
-    local side = tonumber(number or "") and PIXELS[unit] and tonumber(number) * PIXELS[unit] or tonumber(box[i] or "")
-    if side and side > MOST_SIDE then
-      check.fail("%s: its %s is %g pixels; the limit is %d", name, key, side, MOST_SIDE)
+---@param draw fun(...: string): gmm.Image
+local function check_size(name, text, draw)
+  local width, height = stated_size(text)
+  if width and height then
+    if math.max(width, height) > MOST_SIDE then
+      check.fail("%s: it is %gx%g; the limit is %d pixels a side", name, width, height, MOST_SIDE)
     end
+    return
   end
+  local most = MOST_SIDE // PROBE_SHRINK
+  local size = native_image.info(draw("--zoom=" .. 1 / PROBE_SHRINK, "--width=" .. most + 1, "--height=" .. most + 1))
+  if math.max(size.width, size.height) > most then
+    check.fail("%s: it is over %d pixels a side, which is the limit", name, MOST_SIDE)
+  end
+end
+
+--- An attribute's text, without its entities.
+---@param written string
+---@return string
+local function unescaped(written)
+  return (
+    written:gsub("&(#?%w+);", function(entity)
+      local code = tonumber((entity:gsub("^#x", "0x"):gsub("^#", "")))
+      return ENTITIES[entity]
+        or math.type(code) == "integer" and code >= 0 and code <= 0x10ffff and utf8.char(code)
+        or nil
+    end)
+  )
+end
+
+--- The renderer silently skips a picture that is damaged or of a kind that it lacks, such as WebP. So gmm reads it.
+---@param name string
+---@param link string
+---@return gmm.Bytes? png nothing if the link will do as it is
+local function embedded_picture(name, link)
+  local kind, digits = link:match("^%s*....:([^,]*);base64,(.*)")
+  if not kind or kind:find("^image/svg") then
+    return nil
+  end
+  local label = name .. ", in a picture that it embeds"
+  local bytes = native_text.from_base64((unescaped(digits):gsub("%s+", "")))
+    or check.fail("%s: it is not base64", label)
+  local image = picture.decode(step.constant(bytes, label), false)
+  step.hash(image)
+  local is_known = kind == "image/png" and bytes:find("^\x89PNG") or kind == "image/jpeg" and bytes:find("^\xff\xd8")
+  return not is_known and native_image.png(image) or nil
 end
 
 ---@param source string|gmm.Bytes
@@ -72,10 +134,10 @@ end
 ---@return string|gmm.Bytes
 local function linked_file(source, link)
   local name, shown = sources.name(source), link:sub(1, 200):gsub("%c", "?")
-  local file = link:gsub("&(%a+);", ENTITIES):gsub("%%(%x%x)", function(hex)
+  local file = unescaped(link):gsub("%%(%x%x)", function(hex)
     return string.char(tonumber(hex, 16))
   end)
-  file = file:gsub("\\", "/"):gsub("^file:///(%a:)", "%1"):gsub("^file:///", "/")
+  file = file:gsub("\\", "/"):gsub("^file://localhost/", "file:///"):gsub("^file:///(%a:)", "%1"):gsub("^file:///", "/")
   if file:find("^%a[%w+.-]+:") or file:find("^//") or file:find("%c") then
     check.fail('%s: it links to "%s", and a build does not use the network; embed the picture', name, shown)
   end
@@ -92,35 +154,42 @@ end
 local function self_contained(source, load_picture, depth)
   local name, text = sources.name(source), read(source)
   local size, doubts = #text, {}
-  check_size(name, text)
   local function embed(tag, link)
-    if link == "" or link:find("^%s*#") or link:find("^%s*[dD][aA][tT][aA]:") then
+    local is_picture, is_inside = tag == "image" or tag == "feImage", link:find("^%s*[dD][aA][tT][aA]:")
+    local bytes, is_drawing
+    if is_inside then
+      bytes = is_picture and embedded_picture(name, link)
+    elseif link == "" or link:find("^%s*#") or UNDRAWN_LINKS[tag] then
       return nil
-    elseif tag ~= "image" and tag ~= "feImage" or depth == MOST_LINKED_DEPTH then
+    elseif STYLE_LINKS[tag] then
+      doubts[OTHER_STYLES] = true
+    elseif not is_picture or depth == MOST_LINKED_DEPTH then
       local how = depth == MOST_LINKED_DEPTH and ("is linked over %d deep"):format(depth) or "refers to another file"
       check.fail('%s: <%s> %s, "%s"; copy that into the drawing', name, tag, how, link:sub(1, 200):gsub("%c", "?"))
+    else
+      local file = linked_file(source, link)
+      is_drawing = path.ending(sources.name(file)):find("^svgz?$")
+      bytes = is_drawing and step.constant(self_contained(file, load_picture, depth + 1))
+        or native_image.png(load_picture(file))
     end
-    local file = linked_file(source, link)
-    local is_drawing = path.ending(sources.name(file)):find("^svgz?$")
-    local bytes = is_drawing and step.constant(self_contained(file, load_picture, depth + 1))
-      or native_image.png(load_picture(file))
+    if not bytes then
+      return nil
+    end
     local digits = step.bytes(web.base64(bytes))
-    size = size + #digits
+    size = size + #digits - #link
     if size > MOST_BYTES then
       check.fail("%s: with its pictures, the drawing is over %d MB, which is the limit", name, MOST_BYTES >> 20)
     end
     return ('href="data:image/%s;base64,%s"'):format(is_drawing and "svg+xml" or "png", digits)
   end
-  text = text:gsub("<([%w:]+)([^<]*)", function(written, rest)
-    local tag = written:match("%w*$")
+  text = text:gsub("<([%w:-]+)([^<]*)", function(written, rest)
+    local tag = written:gsub("^.*:", "")
     if tag == "text" then
       doubts["its text is drawn in this machine's fonts"] = true
     elseif tag == "flowRoot" or tag == "meshgradient" or tag == "foreignObject" and not rest:find("required") then
       doubts[("its <%s> is not drawn"):format(tag)] = true
     end
-    for _, pattern in
-      ipairs(tag ~= "a" and tag ~= "script" and { 'href%s*=%s*"([^"]*)"', "href%s*=%s*'([^']*)'" } or {})
-    do
+    for _, pattern in ipairs({ 'href%s*=%s*"([^"]*)"', "href%s*=%s*'([^']*)'" }) do
       rest = rest:gsub("%f[%w]" .. pattern, function(link)
         return embed(tag, link)
       end)
@@ -129,16 +198,16 @@ local function self_contained(source, load_picture, depth)
   end)
   for link in text:gmatch("url%(([^()]*)") do
     local target = link:gsub("&%a+;", ""):match("^[%s\"']*(.*)")
-    doubts["its styles refer to another file, which is not read"] = not (target:find("^#") or target:find("^data:"))
-      or doubts["its styles refer to another file, which is not read"]
+    doubts[OTHER_STYLES] = not (target:find("^#") or target:find("^data:")) or doubts[OTHER_STYLES]
   end
   if text:find("@import", 1, true) or text:find("<?xml-stylesheet", 1, true) then
-    doubts["its styles refer to another file, which is not read"] = true
+    doubts[OTHER_STYLES] = true
   end
-  for doubt, holds in pairs(doubts) do
-    if holds then
-      outputs.warn(("%s: %s"):format(name, doubt))
-    end
+  if text:find("var(--", 1, true) then
+    doubts["it has CSS variables, which rsvg-convert may not read"] = true
+  end
+  for _, doubt in ipairs(check.keys(doubts)) do
+    outputs.warn(("%s: %s"):format(name, doubt))
   end
   return text
 end
@@ -154,15 +223,18 @@ end
 ---@return gmm.Image
 function svg.load(source, load_picture)
   local name = sources.name(source)
-  local drawing = step.constant(self_contained(source, load_picture, 0), name)
+  local text = self_contained(source, load_picture, 0)
+  local drawing, is_long = step.constant(text, name), #text > LONGEST_GUARDED and not text:find("<!ENTITY", 1, true)
   local found, renderer = pcall(native.svg_renderer, SECONDS)
   if not found then
     check.fail("%s: %s", name, renderer)
   end
   local function draw(...)
     local command = { "rsvg-convert", "--dpi-x=96", "--dpi-y=96", ... }
+    command[#command + 1] = is_long and "--unlimited" or nil
     return picture.decode(native.file(native.program(command, {}, { ".stdin" }, {}, { renderer, drawing }, name)), true)
   end
+  check_size(name, text, draw)
   local image = draw()
   return scales.offer(image, function(scale)
     local size = native_image.info(image)
