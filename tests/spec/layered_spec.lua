@@ -100,6 +100,19 @@ describe("layered files", function()
     assert.same({ 200, 100, 50, 255 }, project:eval(as_data))
   end)
 
+  it("draws the same from a profile and effects that come from the cache", function()
+    local outline = effects({ FrFX = { ["Clr "] = color(0, 0, 255), PntT = "SClr", Styl = "OutF", ["Sz  "] = 1 } })
+    local tinted, dot = { "\200\100\50\255", name = "tinted" }, { W, x = 1, name = "dot" }
+    project:write("profiled.psd", psd({ tinted, dot, width = 2, icc = pictures.profiles.p3 }))
+    project:write("styled.psd", psd({ { R, blocks = outline }, dot, width = 2 }))
+    for _, file in ipairs({ "profiled.psd", "styled.psd" }) do
+      project:ok("layers", file, "-o", "first_" .. file .. ".png")
+      project:ok("layers", file, "-o", "warm_" .. file .. ".png", "--hide", "dot")
+      project:ok("layers", file, "-o", "cold_" .. file .. ".png", "--hide", "dot", "--no-cache")
+      assert.equal(project:image("cold_" .. file .. ".png").bytes, project:image("warm_" .. file .. ".png").bytes)
+    end
+  end)
+
   it("blends, masks, clips and groups as Photoshop does", function()
     local function on_grey(...)
       return psd({ { GREY }, width = 1, ... })
@@ -290,6 +303,46 @@ describe("layered files", function()
     )
   end)
 
+  it("warns of the groups whose sprites do not add up to them", function()
+    local function pair(name, gap, group)
+      group.name, group.layers = name, { { R .. R, x = 1 }, { G .. G, x = 3 + gap } }
+      return group
+    end
+    local outline = effects({ FrFX = { ["Clr "] = color(0, 0, 255), PntT = "SClr", Styl = "OutF", ["Sz  "] = 1 } })
+    project:write(
+      "groups.psd",
+      psd({
+        pair("plain", -1, {}),
+        pair("spaced", 1, { opacity = 128 }),
+        pair("cut", -1, { mask = { "\0", x = 1, outside = 255 } }),
+        pair("outlined", 0, { blocks = outline }),
+        pair("soft", -1, { mask = { "\128", x = 2, outside = 255 } }),
+        pair("faded", -1, { opacity = 128 }),
+        width = 7,
+      })
+    )
+    local _, said = project:ok("layers", "groups.psd", "-o", "groups")
+    assert.matches('the sprites of the group "faded", "soft", "outlined" differ', said, 1, true)
+    _, said = project:ok("layers", "groups.psd", "-o", "groups", "--merge", "faded,soft,outlined")
+    assert.not_matches("warning", said)
+  end)
+
+  it("refuses a small file that asks for much memory or time", function()
+    local function masked(count, points)
+      local file = { width = 1 }
+      for i = 1, count do
+        file[i] = { R, blocks = { vmsk = layered.polygon(points) } }
+      end
+      return (psd(file):gsub("^(" .. ("."):rep(14) .. ")........", "%1" .. string.pack(">I4I4", 16384, 16384)))
+    end
+    local zigzag = {}
+    for i = 1, 2200 do
+      zigzag[i] = { i % 1024 / 1024, i % 2 }
+    end
+    assert.matches("unpacks to over 4 GiB", refusal("masks.psd", masked(17, { { 0, 0 }, { 1, 0 }, { 1, 1 } })))
+    assert.matches("filling a vector mask takes over", refusal("zigzag.psd", masked(1, zigzag)))
+  end)
+
   it("refuses damaged files, and those past a limit", function()
     local nested, many = { R }, { width = 1 }
     for i = 1, 8001 do
@@ -331,6 +384,7 @@ describe("layered files", function()
       psd({
         { W:rep(24 * 32), name = "Background", width = 24 },
         { name = "left", layers = { block("arm", 2, 10, 8, 3) } },
+        { name = "Group 1", layers = { block("thing", 9, 12, 2, 2) } },
         { name = "body", layers = { block("torso", 8, 8, 8, 16), block("sketch", 0, 0, 2, 2) } },
         { name = "head", layers = { block("colour", 8, 2, 8, 8), block("ink", 9, 1, 6, 2) } },
         { name = "right", layers = { block("arm", 14, 10, 8, 3) } },
@@ -344,10 +398,13 @@ describe("layered files", function()
     for name, part in pairs(project:json("knight/layout.json").parts) do
       places[name] = { part.cx, part.cy, part.z }
     end
-    assert.same(
-      { left_arm = { 6, 11.5, 0 }, torso = { 12, 16, 1 }, head = { 12, 5.5, 2 }, right_arm = { 18, 11.5, 3 } },
-      places
-    )
+    assert.same({
+      left_arm = { 6, 11.5, 0 },
+      thing = { 10, 13, 1 },
+      torso = { 12, 16, 2 },
+      head = { 12, 5.5, 3 },
+      right_arm = { 18, 11.5, 4 },
+    }, places)
     for _, bone in ipairs(project:json("knight/spine/rig.json").bones) do
       parents[bone.name] = bone.parent
     end

@@ -42,11 +42,14 @@ local function short_names(paths)
     end
   end
   for _, layer_path in ipairs(paths) do
-    local list, i = endings(layer_path), 1
-    while list[i + 1] and (uses[list[i]] > 1 or not meanings_of({ list[i] })[1].role) do
-      i = i + 1
+    local unique = {}
+    for _, ending in ipairs(endings(layer_path)) do
+      unique[#unique + 1] = uses[ending] == 1 and ending or nil
     end
-    local name = list[i]
+    local name = unique[1] or layer_path:gsub("/", "_")
+    for i = #unique, 1, -1 do
+      name = meanings_of({ unique[i] })[1].role and unique[i] or name
+    end
     while taken[name] or name == "root" do
       name = name .. "_"
     end

@@ -112,11 +112,13 @@ function Drawing:record(roots, area)
   local file = self.file
   tree.check_size(file.name .. ", with the margin of an effect", area.width, area.height)
   local inputs, places, planes, flat, tables = { file.icc or step.constant("") }, {}, {}, {}, {}
+  local held = 0 -- all at once, while it draws; the kernel counts the channels that it unpacks itself
   local function add_planes(list)
     for _, plane in ipairs(list or {}) do
       local source = plane.source
       if source and not places[source] then
         places[source], inputs[#inputs + 1] = #inputs, source
+        held = held + (plane.packing == "pixels" and plane.size or 0)
       end
       tables[#tables + 1] = plane.lookup
       table.insert(planes, overlay(plane, { input = source and places[source], table = plane.lookup and #tables }))
@@ -131,15 +133,19 @@ function Drawing:record(roots, area)
         out.opacity, out.fill, out.masks = node.opacity or 1, node.fill or 1, #(node.masks or {})
         out.plane, out.table, out.glows = #planes, #tables, node.glows
         table.move(node.tables or {}, 1, #(node.tables or {}), #tables + 1, tables)
+        local before = held
         add_planes(node.planes)
         add_planes(node.masks)
+        -- A small layer may have a large mask, which is made whole.
+        self.pixels = self.pixels + math.max(part.width * part.height, (held - before) // 4)
         add(node.members or {}, part)
         out.members = #flat - first
-        self.pixels, self.nodes = self.pixels + part.width * part.height, self.nodes + 1
+        self.nodes = self.nodes + 1
       end
     end
   end
   add(roots, area)
+  tree.check_unpacked(file.name, held)
   if self.pixels > MOST_PIXELS or self.nodes > MOST_NODES then
     local limit = "%s: drawing it takes over %d layers or %d billion pixels in all, which is the limit"
     check.fail(limit, file.name, MOST_NODES, MOST_PIXELS // 10 ^ 9)

@@ -2,15 +2,13 @@
 
 local OPTIONS = require("ops.import.options")
 local check = require("engine.check")
-local native = require("native.layered")
 local new_cursor = require("ops.import.layered.cursor")
 local new_drawing = require("ops.import.layered.draw")
 local outputs = require("engine.outputs")
 local sources = require("engine.sources")
-local step = require("native.step")
 local tree = require("ops.import.layered.tree")
 
-local TOLERANCE, MOST_MISMATCH = 8, 0.01
+local MOST_MISMATCH = 0.01
 
 ---@class gmm.import.layered
 local layered = {}
@@ -104,11 +102,10 @@ local function verify(file, roots, data)
     return
   end
   local picture, drawing = draw_all(file, roots, data)
-  local found = not drawing.lacks[1] and step.bytes(native.mismatch(picture, file.stored(data), TOLERANCE))
-  local share = found and string.unpack("d", found) or 0
+  local share = drawing.lacks[1] and 0 or tree.mismatch(picture, file.stored(data))
   if share > MOST_MISMATCH then
     local format = "%s: drawn from its layers, %.1f%% of it is over %d levels from the picture that its editor stored"
-    outputs.warn(format:format(file.name, 100 * share, TOLERANCE))
+    outputs.warn(format:format(file.name, 100 * share, tree.TOLERANCE))
   end
 end
 

@@ -17,7 +17,9 @@ local function read_content(zip, element, x, y)
   elseif element.tag ~= "layer" or source:lower():find("%.svg$") then
     return { lacks = { element.tag == "layer" and "vector shapes" or ("a <%s> element"):format(element.tag) } }
   end
-  return { planes = tree.image_planes(zip.name, picture.decode(zip:open(source), false), x, y) }
+  local planes = tree.image_planes(zip.name, picture.decode(zip:open(source), false), x, y)
+  zip:count(4 * planes[1].width * planes[1].height)
+  return { planes = planes }
 end
 
 ---@param zip gmm.Zip

@@ -9,6 +9,7 @@ local DISABLED, RENDERED, HAS_PARAMETERS = 2, 8, 16
 local INVERTED, VECTOR_DISABLED = 1, 4
 local SUBTRACT, INTERSECT, SAME_SHAPE, NONZERO = 2, 3, -1, 2
 local MOST_EDGES, FLATNESS, MOST_FEATHER = 1 << 16, 0.05, 1000
+local MOST_WORK, CROSSING_WORK = 1 << 34, 512
 
 --- Adds a cubic curve as straight edges.
 ---@param edges table[]
@@ -30,6 +31,20 @@ local function add_curve(edges, shape, from, to)
     local a, b = (i - 1) / count, i / count
     table.insert(edges, overlay(shape, { x0 = at(xs, a), y0 = at(ys, a), x1 = at(xs, b), y1 = at(ys, b) }))
   end
+end
+
+--- About how many pixels filling touches: a whole row for each shape that is in it, and some for each edge.
+---@param edges table[]
+---@param area gmm.LayerArea
+---@return number
+local function work_of(edges, area)
+  local work, rows = 0, {}
+  for _, edge in ipairs(edges) do
+    local own, before = math.min(math.abs(edge.y1 - edge.y0) + 2, area.height), rows[edge.shape] or 0
+    rows[edge.shape] = edge.operation == INTERSECT and area.height or math.min(before + own, area.height)
+    work = work + own * CROSSING_WORK + (rows[edge.shape] - before) * area.width
+  end
+  return work
 end
 
 ---@param file gmm.PsdFile
@@ -82,6 +97,9 @@ local function fill_path(file, cursor, inverted)
   end
   left, top = math.max(left, 0), math.max(top, 0)
   local area = tree.area(file.name, left, top, math.min(right, file.width) - left, math.min(bottom, file.height) - top)
+  if work_of(edges, area) > MOST_WORK then
+    cursor:fail("filling a vector mask takes over %d billion pixels, which is the limit", MOST_WORK // 10 ^ 9)
+  end
   local plane = tree.planes(area, { 0 })[1] --[[@as table]]
   plane.source, plane.size = native.paths(area, edges, full), area.width * area.height
   for _, edge in ipairs(edges) do

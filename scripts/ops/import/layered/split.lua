@@ -2,11 +2,20 @@
 
 local image = require("native.image")
 local native = require("native.layered")
+local nodes = require("ops.import.layered.nodes")
 local outputs = require("engine.outputs")
 local overlay = require("engine.overlay")
 local sprites = require("engine.set")
 local step = require("native.step")
 local tree = require("ops.import.layered.tree")
+
+local MOST_MISMATCH = 0.001
+
+--- A group that makes several sprites.
+---@class gmm.OpenedGroup
+---@field base gmm.FileLayer
+---@field clipped gmm.FileLayer[]
+---@field cutouts gmm.Cutout[] top first
 
 ---@class gmm.Cutout
 ---@field layer gmm.FileLayer
@@ -35,30 +44,80 @@ local function modifiers_of(run, shown)
   return { inner[1] and changed(base, { children = inner }) }
 end
 
+--- A layer in the normal mode, with those that are clipped to it.
+---@param run { base: gmm.FileLayer, clipped: gmm.FileLayer[] }
+---@param members? gmm.FileLayer[] in place of a group's own
+---@return gmm.FileLayer[]
+local function by_itself(run, members)
+  return { changed(run.base, { mode = "normal", operation = false, children = members }), table.unpack(run.clipped) }
+end
+
 --- The sprites among some layers, top first. Each keeps what is clipped to it, the adjustments above it, and the masks
 --- and opacity of its groups.
 ---@param layers gmm.FileLayer[]
 ---@param shown table<gmm.TreeLayer, boolean>
 ---@param is_whole fun(group: gmm.FileLayer, depth: integer): boolean
 ---@param depth integer
+---@param groups gmm.OpenedGroup[] gains those that it meets
 ---@return gmm.Cutout[]
-local function cut(layers, shown, is_whole, depth)
+local function cut(layers, shown, is_whole, depth, groups)
   local found, above, runs = {}, {}, tree.runs(layers)
   for i = #runs, 1, -1 do
     local base = runs[i].base
     local opened = base.children and not is_whole(base, depth)
     local inner = tree.modifies(base) and {}
-      or opened and cut(base.children, shown, is_whole, depth + 1)
+      or opened and cut(base.children, shown, is_whole, depth + 1, groups)
       or { { layer = base } }
+    groups[#groups + 1] = inner[2] and overlay(runs[i], { cutouts = inner })
     for _, cutout in ipairs(inner) do
-      local own = changed(base, { mode = "normal", operation = false, children = cutout.alone })
-      local alone = { own, table.unpack(runs[i].clipped) }
+      local alone = by_itself(runs[i], cutout.alone)
       table.insert(found, { layer = cutout.layer, alone = table.move(above, 1, #above, #alone + 1, alone) })
     end
     local more = modifiers_of(runs[i], shown)
     above = more[1] and table.move(above, 1, #above, #more + 1, more) or above
   end
   return found
+end
+
+--- Whether a group's sprites, each with the group's opacity, masks and effects, fail to add up to the group.
+---@param drawing gmm.LayerDrawing
+---@param group gmm.OpenedGroup
+---@return boolean
+local function differs_apart(drawing, group)
+  local base, content = group.base, group.base.content or {}
+  local is_dressed = (content.effects or {})[1] or (content.masks or {})[1] or group.clipped[1]
+  if not is_dressed and base.opacity * (base.fill or 1) == 1 then
+    return false
+  end
+  local function as_sprite(layers)
+    return overlay(tree.plain_layer(base.name, {}), { children = layers })
+  end
+  local plain, dressed = {}, {}
+  for i = #group.cutouts, 1, -1 do
+    table.insert(plain, as_sprite(group.cutouts[i].alone))
+    table.insert(dressed, as_sprite(by_itself(group, group.cutouts[i].alone)))
+  end
+  local apart = drawing:stack(dressed)
+  local area = nodes.common(nodes.cover(apart), drawing:canvas())
+  if not apart[2] or area.width == 0 then
+    return false
+  end
+  local together = drawing:record(drawing:stack(by_itself(group, plain)), area)
+  return tree.mismatch(together, drawing:record(apart, area)) > MOST_MISMATCH
+end
+
+---@param drawing gmm.LayerDrawing
+---@param groups gmm.OpenedGroup[]
+local function warn_of_overlaps(drawing, groups)
+  local names = {}
+  for _, group in ipairs(groups) do
+    names[#names + 1] = differs_apart(drawing, group) and ('"%s"'):format(group.base.path) or nil
+  end
+  if names[1] then
+    local format = "%s: the sprites of the group %s differ from the picture where they meet, since each has the "
+      .. "group's opacity, mask, effects or clipped layers by itself; `merge` (--merge) makes a group one sprite"
+    outputs.warn(format:format(drawing.file.name, tree.some(names, ", ")))
+  end
 end
 
 --- The blend mode that a layer's sprite must be drawn with, and whether the file shows it.
@@ -80,7 +139,8 @@ end
 ---@param is_whole fun(group: gmm.FileLayer, depth: integer): boolean whether it makes one sprite
 ---@return gmm.Set
 return function(drawing, roots, options, is_whole)
-  local cutouts, drawn = cut(roots, drawing.shown, is_whole, 1), {}
+  local groups, drawn = {}, {}
+  local cutouts = cut(roots, drawing.shown, is_whole, 1, groups)
   for i = #cutouts, 1, -1 do
     local picture, area = drawing:part(cutouts[i].alone)
     if picture then
@@ -100,6 +160,7 @@ return function(drawing, roots, options, is_whole)
       blended[#blended + 1] = blend and ('"%s" (%s)'):format(item.layer.path, blend)
     end
   end
+  warn_of_overlaps(drawing, groups)
   if blended[1] then
     local advice = "draw each with its `blend`, or merge its group, or clip it to the layer below"
     outputs.warn(

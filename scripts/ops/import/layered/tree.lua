@@ -2,10 +2,12 @@
 
 local check = require("engine.check")
 local native = require("native.image")
+local native_layered = require("native.layered")
 local overlay = require("engine.overlay")
+local step = require("native.step")
 
 local MOST_LAYERS, MOST_NESTED, MOST_SIDE, FAR = 8000, 24, 16384, 1 << 19
-local MOST_NAMED = 40
+local MOST_NAMED, MOST_UNPACKED = 40, 1 << 32
 
 ---@class gmm.LayerArea
 ---@field x integer
@@ -16,6 +18,8 @@ local MOST_NAMED = 40
 --- One channel of a layer or a mask: runtime/layered/plane.h has the other fields.
 ---@class gmm.Plane: gmm.LayerArea
 ---@field source? gmm.Bytes|gmm.Image
+---@field packing? string
+---@field size? integer its bytes in the source
 ---@field lookup? number[]
 ---@field inside? number
 ---@field outside? number
@@ -99,6 +103,24 @@ local MOST_NAMED = 40
 local tree = { EVERYWHERE = { x = -FAR, y = -FAR, width = 2 * FAR, height = 2 * FAR } }
 
 tree.COLORS = { rgb = 3, grey = 1, cmyk = 4, lab = 3 }
+--- The levels by which a pixel may be off, and still look the same.
+tree.TOLERANCE = 8
+
+--- The share of pixels that look different.
+---@param a gmm.Image
+---@param b gmm.Image
+---@return number
+function tree.mismatch(a, b)
+  return (string.unpack("d", step.bytes(native_layered.mismatch(a, b, tree.TOLERANCE))))
+end
+
+---@param name string of the file
+---@param bytes integer
+function tree.check_unpacked(name, bytes)
+  if bytes > MOST_UNPACKED then
+    check.fail("%s: it unpacks to over %d GiB, which is the limit", name, MOST_UNPACKED >> 30)
+  end
+end
 
 ---@param name string of the file
 ---@param count integer layers so far

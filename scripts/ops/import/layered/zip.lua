@@ -4,8 +4,9 @@ local native = require("native.layered")
 local picture = require("native.picture")
 local step = require("native.step")
 local tiled = require("native.tiled")
+local tree = require("ops.import.layered.tree")
 
-local MOST_ENTRIES, MOST_TEXT, MOST_ENTRY, MOST_UNPACKED = 1 << 16, 1 << 24, 1 << 31, 1 << 32
+local MOST_ENTRIES, MOST_TEXT, MOST_ENTRY = 1 << 16, 1 << 24, 1 << 31
 local END_SIZE, LONGEST_COMMENT, IN_EXTRA = 22, 0xffff, 0xffffffff
 local STORED, DEFLATED, ENCRYPTED = 0, 8, 1
 
@@ -31,6 +32,13 @@ function Zip:has(name)
   return self.entries[name] ~= nil
 end
 
+--- Counts bytes that are unpacked against the limit.
+---@param bytes integer
+function Zip:count(bytes)
+  self.unpacked = self.unpacked + bytes
+  tree.check_unpacked(self.name, self.unpacked)
+end
+
 ---@param name string
 ---@param small? boolean whether Lua will read it
 ---@return gmm.Bytes
@@ -43,10 +51,7 @@ function Zip:open(name, small)
   elseif entry.size < 0 or entry.size > most then
     cursor:fail('"%s" in it unpacks to over %d MB, which is the limit', name, most >> 20)
   end
-  self.unpacked = self.unpacked + entry.size
-  if self.unpacked > MOST_UNPACKED then
-    cursor:fail("it unpacks to over %d GiB, which is the limit", MOST_UNPACKED >> 30)
-  end
+  self:count(entry.size)
   local header = cursor:from(entry.offset)
   local name_size, extra_size = select(2, header:read("<c26I2I2"))
   local data = header:from(name_size + extra_size):section(entry.packed)
