@@ -115,11 +115,15 @@ static void paint(gmm_pixel *pixel, gmm_pixel line, bool inside) {
 /* nearest is where the closest solid pixel lies in a layer, as `at` is for this one. */
 static void draw_pixel(const gmm_sprite *sprite, size_t at, size_t nearest, gmm_pixel line,
                        bool inside) {
+    uint8_t was = sprite->pixels[at].a;
     for (int i = 0; i < sprite->info.layer_count; i++) {
         gmm_pixel *layer = gmm_sprite_layer(sprite, i).pixels;
         if (sprite->info.layers[i].kind == GMM_LAYER_COLOR) {
             if (layer[at].a || !inside)
                 paint(&layer[at], line, inside);
+        } else if (strcmp(sprite->info.layers[i].name, GMM_INDEX_LAYER) == 0) {
+            if (inside ? line.a >= SOLID : was < SOLID)
+                layer[at] = (gmm_pixel){0};
         } else if (!inside) {
             layer[at] = layer[layer[at].a ? at : nearest];
             layer[at].a = layer[at].a ? sprite->pixels[at].a : 0;

@@ -12,5 +12,6 @@ typedef struct {
     int inside, square, edge;
 } gmm_outline_desc;
 
-/* Works in place. In a layer of data, a new pixel takes the value of the nearest old one. */
+/* Works in place. In a layer of data, a new pixel takes the value of the nearest old one,
+   but the line has no place in a palette. */
 void gmm_outline(const gmm_sprite *sprite, const gmm_outline_desc *desc);

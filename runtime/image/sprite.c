@@ -147,6 +147,25 @@ bool gmm_sprite_tint(gmm_sprite *dst, const gmm_sprite *src, gmm_pixel color, in
     return true;
 }
 
+/* Smoothing widens a shape past its index. Each pixel of that rim takes the index of the most
+   opaque one that it was made from. */
+static void index_rim(const gmm_sprite *dst, const gmm_sprite *src, int layer) {
+    gmm_image to = gmm_sprite_layer(dst, layer), from = gmm_sprite_layer(src, layer);
+    for (size_t at = 0; at < gmm_image_area(&to); at++) {
+        if (to.pixels[at].a || !dst->pixels[at].a)
+            continue;
+        int x = (int)(at % to.width), y = (int)(at / to.width), most = 0;
+        int left = GMM_MAX(x * from.width / to.width - 1, 0),
+            right = GMM_MIN((x + 1) * from.width / to.width + 1, from.width - 1),
+            top = GMM_MAX(y * from.height / to.height - 1, 0),
+            bottom = GMM_MIN((y + 1) * from.height / to.height + 1, from.height - 1);
+        for (size_t v = top; v <= (size_t)bottom; v++)
+            for (size_t i = v * from.width + left; i <= v * from.width + right; i++)
+                if (src->pixels[i].a > most)
+                    most = src->pixels[i].a, to.pixels[at] = from.pixels[i];
+    }
+}
+
 bool gmm_sprite_resize(gmm_sprite *dst, const gmm_sprite *src, int width, int height, bool smooth,
                        gmm_error *err) {
     if (!gmm_sprite_create_like(dst, &src->info, width, height, err))
@@ -161,6 +180,9 @@ bool gmm_sprite_resize(gmm_sprite *dst, const gmm_sprite *src, int width, int he
         else
             gmm_resize_nearest(&to, &from);
     }
+    int index = gmm_sprite_find_layer(&src->info, GMM_INDEX_LAYER);
+    if (smooth && index > 0)
+        index_rim(dst, src, index);
     return true;
 }
 

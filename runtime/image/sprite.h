@@ -15,6 +15,10 @@ typedef enum {
     GMM_LAYER_ID,           /* any other data: only ever copied */
 } gmm_layer_kind;
 
+/* A layer of that last kind: each pixel's place in a palette. It is opaque, or else clear where the
+   pixel keeps its own colour. */
+#define GMM_INDEX_LAYER "index"
+
 typedef struct {
     char name[15]; /* zero-padded */
     uint8_t kind;

@@ -57,13 +57,13 @@ static bool run_index(const gmm_call *call, gmm_value *out, gmm_error *err) {
     if (!source)
         return false;
     gmm_sprite_info like = source->info;
-    int index = gmm_sprite_find_layer(&like, "index");
+    int index = gmm_sprite_find_layer(&like, GMM_INDEX_LAYER);
     if (index < 0 && like.layer_count == GMM_MAX_LAYERS)
         return gmm_fail(err, "a sprite has at most %d layers, so there is no room for an index",
                         GMM_MAX_LAYERS);
     if (index < 0) {
         index = like.layer_count;
-        gmm_sprite_add_layer(&like, "index", GMM_LAYER_ID);
+        gmm_sprite_add_layer(&like, GMM_INDEX_LAYER, GMM_LAYER_ID);
     }
     if (!gmm_sprite_create_like(&out->sprite, &like, like.width, like.height, err))
         return false;

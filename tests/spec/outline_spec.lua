@@ -50,9 +50,26 @@ describe("an outline", function()
   it("keeps pivots, borders and data layers in step", function()
     local seen = project:eval([[
       local set = gmm.sprites.new():add("a", gmm.image.new(4, 4, "#fff"):with_pivot(2, 4), { borders = { 1, 1, 1, 1 } })
-      local image, meta = set:index_colors({ "#000", "#fff" }):outline({ width = 2 }):get("a")
-      return { image.pivot_x, image.pivot_y, meta.borders, { image:layer("index"):pixel(0, 3) } }]])
-    assert.same({ 4, 6, { 3, 3, 3, 3 }, { 1, 1, 1, 255 } }, seen)
+      local image, meta = set:outline({ width = 2 }):get("a")
+      local box = gmm.iso.model({ name = "box", build = function(m) m:box({ size = 0.3 }) end })
+      local lined = gmm.iso.bake(box):get("box"):outline({ width = 2, edge = "hard" })
+      local row = lined.height // 2
+      local normals = { { lined:layer("normal"):pixel(1, row) }, { lined:layer("normal"):pixel(4, row) } }
+      return { image.pivot_x, image.pivot_y, meta.borders, normals }]])
+    assert.same({ 4, 6, { 3, 3, 3, 3 } }, { table.unpack(seen, 1, 3) })
+    assert.same({ seen[4][2], 255 }, { seen[4][1], seen[4][1][4] })
+  end)
+
+  it("takes no place in an index, so that it keeps its colour in every variant", function()
+    local rows = project:eval([[
+      local indexed, rows = gmm.image.new(3, 3, "#fff"):index_colors({ "#000", "#fff" }), {}
+      for i, side in ipairs({ "outside", "inside" }) do
+        local index = indexed:outline({ side = side }):layer("index")
+        rows[i] = {}
+        for x = 1, index.width do rows[i][x] = select(4, index:pixel(x - 1, index.height // 2)) end
+      end
+      return rows]])
+    assert.same({ { 0, 255, 255, 255, 0 }, { 0, 255, 0 } }, rows)
   end)
 
   it("is drawn from the command line", function()

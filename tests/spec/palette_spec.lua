@@ -157,6 +157,33 @@ describe("palettes", function()
     assert.same({ 1, 1, 1, 255 }, project:image("indexed/b.index.png").at(0, 0))
   end)
 
+  it("give every visible pixel an index at each scale of an atlas", function()
+    project:eval([[
+      local disc = gmm.image.new(21, 21, function(x, y)
+        return 255, 0, 0, (x - 10) ^ 2 + (y - 10) ^ 2 < 70 and 255 or 0
+      end):index_colors({ "#000", "#f00" })
+      gmm.output("a", gmm.pack({ disc = disc }, { scales = { 0.3, 0.5, 1.5 }, extrude = 2 }))]])
+    for _, scale in ipairs({ "0.3", "0.5", "1.5" }) do
+      local name, found = "assets/eval/a@" .. scale .. "x", {}
+      local color, index = project:image(name .. ".png").bytes, project:image(name .. ".index.png").bytes
+      for at = 4, #color, 4 do
+        found[color:byte(at) > 0 and index:sub(at - 3, at) or "clear"] = true
+      end
+      assert.same({ ["\1\1\1\255"] = true, clear = true }, found, scale)
+    end
+  end)
+
+  it("refuse to swap for a clear colour, which would come out opaque", function()
+    local said = project:eval_error('gmm.images("art/*.png"):swap_colors({ ["#ff8800"] = "#00000000" })')
+    assert.matches("a swap keeps each pixel's alpha", said)
+  end)
+
+  it("make no folder of a name that asks for another kind of file", function()
+    for _, out in ipairs({ "own.hex", "a.WEBP" }) do
+      assert.matches("cannot write", project:gmm("palette", "art", "--colors", "2", "-o", out).stderr)
+    end
+  end)
+
   it("serve a bake as files", function()
     assert.same(
       { "#00ccff" },

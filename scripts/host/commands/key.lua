@@ -1,7 +1,6 @@
 local FRAMES = require("ops.film.options").frames
 local KEYING = require("ops.key.options")
 local flags = require("host.flags")
-local path = require("engine.path")
 
 local options = {
   { "-o --out", "a folder or, for one picture, a .png", value = "OUT", required = true },
@@ -16,13 +15,6 @@ return {
   operands = { "SOURCE" },
   options = options,
   plan = function(args)
-    local resolve = require("native.host").resolve
-    args.name = path.ending(args.out) == "png" and path.base(args.out) or nil
-    return {
-      out = resolve(args.name and path.folder(args.out) or args.out),
-      command = "key",
-      sources = { args.source },
-      name = args.name,
-    }
+    return require("host.picture_command")("key", args)
   end,
 }

@@ -18,14 +18,19 @@ local HEX = "#%02x%02x%02x"
 
 --- The colours, or the picture that has them.
 ---@param source any
+---@param is_variant? boolean
 ---@return string[]|gmm.Image
-local function open(source)
+local function open(source, is_variant)
   if step.is_image(source) then
     return source
   elseif type(source) == "table" and not getmetatable(source) then
     local list = {}
     for i, color in ipairs(check.list(source, "a palette", 1, MAX_COLORS)) do
-      list[i] = HEX:format(check.color(color, "a palette's colour"))
+      local r, g, b, a = check.color(color, "a palette's colour")
+      list[i] = HEX:format(r, g, b)
+      if is_variant and a < 255 then
+        check.fail("a swap keeps each pixel's alpha, so the new colour %s%02x must be opaque", list[i], a)
+      end
     end
     return list
   elseif type(source) ~= "string" and not step.is_handle(source) then
@@ -67,7 +72,7 @@ end
 ---@return string[] from
 ---@return string[] to
 function colors.paired(base, variant)
-  local first, second = open(base), open(variant)
+  local first, second = open(base), open(variant, true)
   if
     type(first) ~= "table"
     and type(second) ~= "table"
