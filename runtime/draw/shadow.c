@@ -60,12 +60,13 @@ void gmm_blur_plane(uint16_t *plane, int width, int height, float deviation) {
     free(spare);
 }
 
-void gmm_drop_shadow(const gmm_image *image, const gmm_drop_shadow_desc *desc) {
+void gmm_drop_shadow(const gmm_image *image, const gmm_image *shape,
+                     const gmm_drop_shadow_desc *desc) {
     int width = image->width, height = image->height;
     uint16_t *plane = GMM_NEW(uint16_t, gmm_image_area(image));
     for (int y = GMM_MAX(desc->y, 0); y < GMM_MIN(height + desc->y, height); y++)
         for (int x = GMM_MAX(desc->x, 0); x < GMM_MIN(width + desc->x, width); x++)
-            plane[(size_t)y * width + x] = gmm_image_at(image, x - desc->x, y - desc->y)->a * FINE;
+            plane[(size_t)y * width + x] = gmm_image_at(shape, x - desc->x, y - desc->y)->a * FINE;
     if (desc->blur > 0)
         gmm_blur_plane(plane, width, height, desc->blur / 2);
     gmm_image under = {width, 1, GMM_NEW(gmm_pixel, width)};

@@ -12,5 +12,6 @@ typedef struct {
 /* Nearly a Gaussian, in place. All beyond the plane counts as 0. */
 void gmm_blur_plane(uint16_t *plane, int width, int height, float deviation);
 
-/* Works in place, so the image needs a margin for it. */
-void gmm_drop_shadow(const gmm_image *image, const gmm_drop_shadow_desc *desc);
+/* Lays the shadow of shape under image, which has its size and may be the same. */
+void gmm_drop_shadow(const gmm_image *image, const gmm_image *shape,
+                     const gmm_drop_shadow_desc *desc);

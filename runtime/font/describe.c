@@ -179,6 +179,7 @@ void gmm_font_describe(gmm_buffer *json, const gmm_face *face) {
     bool scalable = FT_IS_SCALABLE(font) && font->units_per_EM;
     cJSON_AddBoolToObject(root, "scalable", scalable);
     cJSON_AddBoolToObject(root, "colored", FT_HAS_COLOR(font));
+    cJSON_AddBoolToObject(root, "packed", face->packed && font->num_faces == 1);
     if (scalable) {
         double em = font->units_per_EM, native = native_size(face);
         cJSON_AddNumberToObject(root, "ascent", font->ascender / em);

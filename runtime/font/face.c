@@ -18,18 +18,16 @@ static void release(FT_Memory memory, void *block) {
     free(block);
 }
 
-/* Some builds of FreeType read more kinds than others, and a font must work on every machine. */
+/* Some builds of FreeType read more kinds than these, and a font must work on every machine. */
 static bool check_kind(const gmm_buffer *file, gmm_error *err) {
-    static const char *const KINDS[] = {"\0\1\0\0", "OTTO", "true", "ttcf", "wOFF"};
+    static const char *const KINDS[] = {"\0\1\0\0", "OTTO", "true", "ttcf", "wOFF", "wOF2"};
     if (file->size > GMM_FONT_MAX_BYTES)
         return gmm_fail(err, "the font is %zu MiB; the limit is %d", file->size >> 20,
                         GMM_FONT_MAX_BYTES >> 20);
     for (size_t i = 0; file->size >= 4 && i < GMM_COUNT(KINDS); i++)
         if (memcmp(file->data, KINDS[i], 4) == 0)
             return true;
-    if (file->size >= 4 && memcmp(file->data, "wOF2", 4) == 0)
-        return gmm_fail(err, "gmm does not read WOFF2; use the font's TTF, OTF or WOFF file");
-    return gmm_fail(err, "this is not a TTF, OTF, TTC or WOFF font");
+    return gmm_fail(err, "this is not a TTF, OTF, TTC, WOFF or WOFF2 font");
 }
 
 static bool set_axes(const gmm_face *face) {
@@ -63,8 +61,13 @@ static bool start(gmm_face *face, const gmm_buffer *file, gmm_error *err) {
     if (face->ft.FT_New_Library(&face->memory, &face->library))
         return gmm_fail(err, "FreeType did not start");
     face->ft.FT_Add_Default_Modules(face->library);
-    if (face->ft.FT_New_Memory_Face(face->library, file->data, (FT_Long)file->size,
-                                    face->desc.index, &face->face))
+    face->packed = memcmp(file->data, "wOF", 3) == 0;
+    FT_Error error = face->ft.FT_New_Memory_Face(face->library, file->data, (FT_Long)file->size,
+                                                 face->desc.index, &face->face);
+    if (error == FT_Err_Unimplemented_Feature)
+        return gmm_fail(err,
+                        "this system's FreeType cannot read the font; use its TTF or OTF file");
+    if (error)
         return gmm_fail(err, "the font is damaged or cut short");
     if (!face->face->charmap && face->ft.FT_Select_Charmap(face->face, FT_ENCODING_MS_SYMBOL))
         return gmm_fail(err, "the font does not say which Unicode characters its glyphs are");

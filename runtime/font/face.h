@@ -48,6 +48,7 @@ typedef struct {
     FT_Library library;
     FT_Face face;
     gmm_face_desc desc;
+    bool packed;         /* it is a WOFF or a WOFF2 */
     double scale;        /* pixels to a unit of the font */
     double design_scale; /* pixels to a unit of what gmm_face_load_design gives */
 } gmm_face;
@@ -64,7 +65,7 @@ bool gmm_face_load_sized(const gmm_face *face, uint32_t code, gmm_error *err);
 /* How far the character moves the pen, in pixels. */
 bool gmm_face_advance(const gmm_face *face, uint32_t code, double *advance, gmm_error *err);
 
-/* A copy of the table, which is empty if the font has none. */
+/* A copy of the table, which is empty if the font has none. Tag 0 is the whole font, unpacked. */
 gmm_buffer gmm_face_table(const gmm_face *face, uint32_t tag);
 /* Where a variable font stands on each of its axes. Returns how many it has. */
 int gmm_face_position(const gmm_face *face, float position[GMM_FONT_MAX_AXES]);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "draw/outline.h"
+#include "draw/shadow.h"
 #include "font/field.h"
 
 enum { MAX_AREA = 1 << 26, MAX_EDGES = 1 << 21, MAX_FIELD_WORK = 1 << 29 };
@@ -105,81 +107,72 @@ static gmm_rect whole_box(gmm_rect ink, const gmm_glyph_style *style) {
     if (ink.width == 0 || ink.height == 0)
         return (gmm_rect){0, 0, 1, 1};
     bool shadowed = !style->field && style->shadow.a;
-    int margin = style->field ? (style->range + 1) / 2
-                              : outline_pixels(style) + (shadowed ? style->shadow_blur : 0);
+    int margin = style->field
+                     ? (style->range + 1) / 2
+                     : outline_pixels(style) + (shadowed ? (3 * style->shadow_blur + 1) / 2 : 0);
     int dx = shadowed ? style->shadow_offset[0] : 0, dy = shadowed ? style->shadow_offset[1] : 0;
     return (gmm_rect){ink.x - margin + GMM_MIN(dx, 0), ink.y - margin + GMM_MIN(dy, 0),
                       ink.width + 2 * margin + abs(dx), ink.height + 2 * margin + abs(dy)};
 }
 
-/* Replaces each value by the largest, or by a tent-weighted mean, of those within the radius. */
-static void spread(uint8_t *values, gmm_rect box, int radius, bool largest) {
-    uint8_t *line = gmm_alloc(GMM_MAX(box.width, box.height), 1);
-    for (int pass = 0; radius > 0 && pass < 2; pass++) {
-        int length = pass ? box.height : box.width, lines = pass ? box.width : box.height;
-        size_t step = pass ? box.width : 1, line_step = pass ? 1 : box.width;
-        for (int l = 0; l < lines; l++) {
-            uint8_t *first = values + l * line_step;
-            for (int i = 0; i < length; i++)
-                line[i] = first[i * step];
-            for (int i = 0, weights = (radius + 1) * (radius + 1); i < length; i++) {
-                int most = 0, sum = 0;
-                for (int k = GMM_MAX(i - radius, 0); k <= GMM_MIN(i + radius, length - 1); k++) {
-                    most = GMM_MAX(most, line[k]);
-                    sum += line[k] * (radius + 1 - abs(k - i));
-                }
-                first[i * step] = (uint8_t)(largest ? most : (sum + weights / 2) / weights);
-            }
-        }
-    }
-    free(line);
-}
-
-static void lay_over(const gmm_image *image, const uint8_t *coverage, gmm_pixel color, int dx,
-                     int dy) {
-    size_t area = gmm_image_area(image);
-    gmm_image layer = {image->width, image->height, GMM_NEW(gmm_pixel, area)};
-    for (size_t i = 0; i < area; i++)
-        layer.pixels[i] =
-            (gmm_pixel){color.r, color.g, color.b, (uint8_t)((coverage[i] * color.a + 127) / 255)};
-    gmm_image_blit(image, &layer, dx, dy, GMM_BLIT_OVER);
-    free(layer.pixels);
-}
-
-/* A smooth glyph's outline is round, and that of a pixel font is square. */
-static void widen(uint8_t *coverage, const glyph *g, const batch *b) {
+/* A smooth glyph's outline is round, and comes from its contours, which keep the hairlines that are
+   too faint for gmm_outline. That of a pixel font is square. */
+static void widen(const gmm_sprite *shape, const glyph *g, const batch *b) {
     if (!b->smooth) {
-        spread(coverage, g->box, outline_pixels(b->style), true);
+        gmm_outline(shape, &(gmm_outline_desc){{255, 255, 255, 255},
+                                               (float)outline_pixels(b->style),
+                                               .square = true,
+                                               .edge = GMM_EDGE_HARD});
         return;
     }
     float width = b->style->outline_width,
           *distances = gmm_field_distances(&g->shape, g->box, width + 1);
     for (size_t i = 0; i < (size_t)g->box.width * g->box.height; i++)
-        coverage[i] = GMM_MAX(coverage[i], gmm_byte(distances[i] + width + 0.5F));
+        shape->pixels[i].a = GMM_MAX(shape->pixels[i].a, gmm_byte(distances[i] + width + 0.5F));
     free(distances);
 }
 
-static void paint_picture(const gmm_image *image, const glyph *g, const batch *b) {
-    const gmm_glyph_style *style = b->style;
-    size_t area = gmm_image_area(image);
-    uint8_t *fill = gmm_alloc(area, 1);
-    for (int y = 0; g->coverage && y < g->ink.height; y++)
-        memcpy(fill + (size_t)(g->ink.y - g->box.y + y) * image->width + g->ink.x - g->box.x,
-               g->coverage + (size_t)y * g->ink.width, g->ink.width);
-    uint8_t *wide = gmm_copy(fill, area);
-    if (style->outline.a)
-        widen(wide, g, b);
-    if (style->shadow.a) {
-        uint8_t *soft = gmm_copy(wide, area);
-        spread(soft, g->box, style->shadow_blur, false);
-        lay_over(image, soft, style->shadow, style->shadow_offset[0], style->shadow_offset[1]);
-        free(soft);
+/* Leaves of a widened shape only the border, and under a soft edge as much as closes the seam. */
+static void hollow(const gmm_image *wide, const gmm_image *fill, int opacity) {
+    for (size_t i = 0; i < gmm_image_area(wide); i++) {
+        int border = wide->pixels[i].a - fill->pixels[i].a,
+            open = 255 * 255 - fill->pixels[i].a * opacity;
+        wide->pixels[i].a = (uint8_t)(open ? border * 255 * 255 / open : 0);
     }
+}
+
+static void lay_over(const gmm_image *image, const gmm_image *shape, gmm_pixel color) {
+    for (size_t i = 0; i < gmm_image_area(shape); i++)
+        shape->pixels[i] = (gmm_pixel){color.r, color.g, color.b,
+                                       (uint8_t)((shape->pixels[i].a * color.a + 127) / 255)};
+    gmm_image_blit(image, shape, 0, 0, GMM_BLIT_OVER);
+}
+
+static void paint_picture(const gmm_sprite *sprite, const glyph *g, const batch *b) {
+    const gmm_glyph_style *style = b->style;
+    gmm_image image = gmm_sprite_layer(sprite, 0);
+    gmm_image fill = {image.width, image.height, GMM_NEW(gmm_pixel, gmm_image_area(&image))};
+    for (int y = 0; g->coverage && y < g->ink.height; y++)
+        for (int x = 0; x < g->ink.width; x++)
+            gmm_image_at(&fill, g->ink.x - g->box.x + x, g->ink.y - g->box.y + y)->a =
+                g->coverage[(size_t)y * g->ink.width + x];
+    gmm_sprite shape = {sprite->info, gmm_copy(fill.pixels, gmm_sprite_bytes(&sprite->info))};
+    gmm_image wide = gmm_sprite_layer(&shape, 0);
     if (style->outline.a)
-        lay_over(image, wide, style->outline, 0, 0);
-    lay_over(image, fill, style->color, 0, 0);
-    free(wide);
-    free(fill);
+        widen(&shape, g, b);
+    if (style->shadow.a)
+        gmm_drop_shadow(&image, &wide,
+                        &(gmm_drop_shadow_desc){style->shadow, style->shadow_offset[0],
+                                                style->shadow_offset[1],
+                                                (float)style->shadow_blur});
+    if (style->outline.a) {
+        hollow(&wide, &fill, style->color.a);
+        lay_over(&image, &wide, style->outline);
+    }
+    if (!style->backing)
+        lay_over(&image, &fill, style->color);
+    free(wide.pixels);
+    free(fill.pixels);
 }
 
 static void paint_single_field(const gmm_image *image, const glyph *g, int range) {
@@ -201,7 +194,7 @@ static void paint(void *context, size_t index) {
     else if (b->style->field == GMM_GLYPH_SDF)
         paint_single_field(&image, g, b->style->range);
     else
-        paint_picture(&image, g, b);
+        paint_picture(&b->sprites[index], g, b);
 }
 
 static bool load(const batch *b, size_t index, const gmm_face *face, uint32_t code,

@@ -16,6 +16,7 @@ typedef struct {
     gmm_pixel color, outline, shadow;
     float outline_width;
     int shadow_offset[2], shadow_blur;
+    int backing; /* only what lies under the letter: its outline and shadow */
 } gmm_glyph_style;
 
 /* Creates a sprite for each character. The caller frees them, on failure too. */

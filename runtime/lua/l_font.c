@@ -40,6 +40,7 @@ static int push_font_step(lua_State *L, const gmm_kernel *kernel) {
     static const gmm_field STYLE[] = {GMM_CHOICE_FIELD(gmm_glyph_style, field, FIELDS),
                                       GMM_BOUNDED_FIELD(gmm_glyph_style, range, 1, 128),
                                       GMM_FIELD(gmm_glyph_style, color),
+                                      GMM_FIELD(gmm_glyph_style, backing),
                                       GMM_FIELD(gmm_glyph_style, outline),
                                       GMM_FIELD(gmm_glyph_style, shadow),
                                       GMM_BOUNDED_FIELD(gmm_glyph_style, outline_width, 0, 64),
@@ -87,6 +88,21 @@ static int l_describe(lua_State *L) {
     static const gmm_kernel DESCRIBE = {"font", run_describe, .keep = GMM_KEEP_VALUE,
                                         .bytes = true};
     return push_font_step(L, &DESCRIBE);
+}
+
+static bool run_unpack(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    gmm_face *face = open_face(call, err);
+    if (!face)
+        return false;
+    out->bytes = gmm_face_table(face, 0);
+    gmm_face_close(face);
+    return true;
+}
+
+static int l_unpack(lua_State *L) {
+    static const gmm_kernel UNPACK = {"unpack font", run_unpack, .keep = GMM_KEEP_VALUE,
+                                      .bytes = true};
+    return push_font_step(L, &UNPACK);
 }
 
 static bool run_spacing(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -178,9 +194,13 @@ static int l_draw(lua_State *L) {
 }
 
 int gmm_open_font(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"faces", l_faces},     {"describe", l_describe},
-                                         {"spacing", l_spacing}, {"stroke_width", l_stroke_width},
-                                         {"draw", l_draw},       {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"faces", l_faces},
+                                         {"describe", l_describe},
+                                         {"spacing", l_spacing},
+                                         {"stroke_width", l_stroke_width},
+                                         {"draw", l_draw},
+                                         {"unpack", l_unpack},
+                                         {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
     return 1;
 }

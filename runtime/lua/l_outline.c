@@ -36,7 +36,7 @@ static bool run_drop_shadow(const gmm_call *call, gmm_value *out, gmm_error *err
     for (int i = 0; i < out->sprite.info.layer_count; i++) {
         gmm_image layer = gmm_sprite_layer(&out->sprite, i);
         if (out->sprite.info.layers[i].kind == GMM_LAYER_COLOR)
-            gmm_drop_shadow(&layer, call->options);
+            gmm_drop_shadow(&layer, &layer, call->options);
     }
     return true;
 }

@@ -12,6 +12,7 @@
 ---@class gmm.FaceFacts
 ---@field scalable boolean whether it has outlines
 ---@field colored boolean
+---@field packed boolean whether `unpack` would save decompressing it in every step
 ---@field ascent number in ems, like descent and gap
 ---@field descent number
 ---@field gap number
@@ -33,6 +34,11 @@ function font.faces(file) end
 ---@param face gmm.FaceDesc
 ---@return gmm.Bytes
 function font.describe(file, face) end
+
+--- The TTF or OTF that a WOFF or WOFF2 holds.
+---@param file gmm.Bytes
+---@return gmm.Bytes
+function font.unpack(file) end
 
 --- 32-bit integers: each character's advance, and then two characters and an amount for each kerned pair.
 ---@param file gmm.Bytes

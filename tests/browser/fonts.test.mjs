@@ -27,9 +27,10 @@ const make = (font, name, line, size, ...more) =>
     stdio: "pipe",
   });
 
+// An advance is rounded by up to half a pixel, and Chromium draws at quarters of one.
 function assertAgree(ours, theirs) {
   const { step, height, ink } = disagreement(ours, theirs);
-  assert.ok(step <= 1 && height <= 1 && ink < 0.2, JSON.stringify({ step, height, ink }));
+  assert.ok(step <= 0.75 && height <= 0.5 && ink < 0.2, JSON.stringify({ step, height, ink }));
 }
 
 for (const [name, font, line] of [
@@ -41,7 +42,7 @@ for (const [name, font, line] of [
     make(font, name, line, 30);
     const truth = await find("chromium", font, line, 30);
     const phaser = await find("phaser", `${name}.xml`, line, 30);
-    assert.ok(Math.abs(phaser.baseline - truth.baseline) <= 1); // on Linux, Chromium may lend a pixel to the descent
+    assert.equal(phaser.baseline, truth.baseline);
     assertAgree(phaser, truth);
     assertAgree(await find("pixi", `${name}.fnt`, line, 30), truth);
   });

@@ -107,6 +107,16 @@ describe("gmm font", function()
     assert.matches('no axis "wdth"; it has wght', refusal("v.ttf", "--size", "9", "--axes", "wdth=1"))
   end)
 
+  it("gives the same files from a WOFF2 as from its TTF", function()
+    local sample, made = fonts.sample({ gpos = { { "V", "A", -100 } }, rise = 200 }), {}
+    for _, kind in ipairs({ "ttf", "woff2" }) do
+      project:write("same." .. kind, fonts[kind](sample))
+      assert.same({ VA = -4 }, build("same." .. kind, "--size", "40", "--face", "Bold").kerning)
+      made[kind] = project:snapshot("out")
+    end
+    assert.same(made.ttf, made.woff2)
+  end)
+
   it("finds a pixel font's size, keeps it sharp at multiples of that, and warns at other sizes", function()
     local font = build("pixel.ttf")
     assert.same({ 16, PIXEL_ROWS, 4 }, { font.size, rows_of(font.chars.A), font.chars.A.xadvance })
@@ -130,6 +140,15 @@ describe("gmm font", function()
     rows = rows_of(cross, { ffffffff = "#", ff0000ff = "o" })
     assert.equal("ooo" .. ("#"):rep(64) .. "ooo", rows[35])
     assert.matches("^%.+%?+o+%?+%.+$", rows[1]) -- its corners are round
+  end)
+
+  it("draws no outline inside a letter that is partly or wholly clear", function()
+    local signs = { ffffff80 = "#", ff0000ff = "o" }
+    local hollow = build("pixel.ttf", "--outline", "ff0000", "--color", "00000000").chars.A
+    assert.equal("o...o", rows_of(hollow, signs)[4])
+    local cross =
+      build("a.ttf", "--size", "100", "--chars", "+", "--outline", "ff0000", "--color", "ffffff80").chars["+"]
+    assert.equal("o" .. ("#"):rep(64) .. "o", rows_of(cross, signs)[33])
   end)
 
   -- How many pixels of a cross come out wrong when its field is enlarged eight times.
@@ -200,6 +219,9 @@ describe("gmm font", function()
       taken("text"),
     })
     assert.equal("中币文", build("han.ttf", "--size", "8", "--chars", "中", "--ranges", "5000-U+6fff").listed)
+    project:write("menu.html", "<p>&amp;\ncaf&eacute;")
+    local warnings = build("han.ttf", "--size", "8", "--text", "menu.html", "--chars", "A").warnings
+    assert.matches("menu.html:2: &eacute; is not read", table.concat(warnings))
     project:write("gbk.csv", "id\n\xbd\xf0\n")
     assert.matches("gbk.csv:2: the text is not UTF%-8", refusal("han.ttf", "--size", "8", "--text", "gbk.csv"))
   end)
@@ -216,11 +238,16 @@ describe("gmm font", function()
     assert.matches("story.txt:3: 虎", refusal("a.ttf", "--missing", "error", table.unpack(options)))
   end)
 
+  it("takes the name of any of its files for the name of all", function()
+    project:ok("font", "pixel.ttf", "-o", "named/f.XML")
+    assert.matches('file="f.png"', project:read("named/f.xml"))
+  end)
+
   it("refuses what is no font, and what is past the limits", function()
     local spike = fonts.ttf({ units = 16, glyphs = { A = { advance = 9, fonts.box(0, 0, 9, 30000) } } })
     for content, cause in pairs({
       ["<html>"] = "this is not a TTF",
-      ["wOF2...."] = "does not read WOFF2",
+      [fonts.woff2(fonts.sample()):sub(1, 200)] = "damaged or cut short",
       [project:read("a.ttf"):sub(1, 90)] = "damaged or cut short",
       [boxes(" 金")] = "has none of the characters",
       [spike] = "U%+0041 reaches .* limit is 4096",
@@ -267,6 +294,14 @@ describe("a loaded font", function()
       local font = gmm.font.load("pixel.ttf", { outline = "#000", spacing = -1 })
       return { gmm.font.text("AA", { font = font, color = "#f00" }):pixel(3, 11) }]])
     assert.same({ 255, 0, 0, 255 }, color)
+  end)
+
+  it("casts the shadow that a drawing of its glyph casts", function()
+    local differing = project:eval([[
+      local function glyph(options) return (gmm.font.load("a.ttf", options):glyphs():get("65")) end
+      local own = glyph({ size = 20, shadow = "#000000", shadow_offset = { 0, 0 }, shadow_blur = 3 })
+      return own:compare(glyph({ size = 20 }):drop_shadow({ color = "#000000", x = 0, y = 0, blur = 3 })).pixels]])
+    assert.equal(0, differing)
   end)
 
   it("packs with drawings, which stand on its baseline", function()

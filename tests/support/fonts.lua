@@ -165,6 +165,22 @@ function fonts.woff(font)
   return head .. ("\0"):rep(24) .. directory .. data
 end
 
+-- With no table transformed, in one stored block of Brotli.
+function fonts.woff2(font)
+  local tables = tables_of(font)
+  local tags, directory, data = sorted_keys(tables), "", ""
+  for _, tag in ipairs(tags) do
+    local size = #tables[tag]
+    local length = (size > 127 and string.char(128 | size >> 7) or "") .. string.char(size & 127)
+    directory = directory .. ((tag == "glyf" or tag == "loca") and "\xff" or "\x3f") .. tag .. length
+    data = data .. tables[tag]
+  end
+  local stream = ("<I3"):pack(#data - 1 << 4 | 1 << 20) .. data .. "\3"
+  local body = padded(directory .. stream)
+  local head = (">c4I4I4I2I2I4I4"):pack("wOF2", 0x10000, 48 + #body, #tags, 0, #fonts.ttf(font), #stream)
+  return head .. ("\0"):rep(24) .. body
+end
+
 -- A few glyphs: a triangle, its opposite, a ring of curves, and a cross whose two bars overlap.
 function fonts.sample(more)
   local ring = { { 50, 0, true }, { 50, 700, true }, { 650, 700, true }, { 650, 0, true } }

@@ -4,6 +4,8 @@ local flags = require("host.flags")
 local option = require("engine.option")
 local path = require("engine.path")
 
+local WRITTEN = { fnt = true, xml = true, png = true }
+
 --- A flag for each item, since a file's name or a glob may hold a comma.
 ---@param name string
 ---@param value string
@@ -22,7 +24,7 @@ return {
   operands = { "FILE" },
   options = options,
   plan = function(args)
-    args.name = path.base(args.out):gsub("%.[fF][nN][tT]$", "")
+    args.name = WRITTEN[path.ending(args.out)] and path.stem(args.out) or path.base(args.out)
     if not path.is_plain(args.name) then
       arguments.refuse('-o takes a folder and a name, such as out/title, not "%s"', args.out)
     end

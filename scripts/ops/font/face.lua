@@ -63,6 +63,11 @@ local function index_of(self, wanted)
 end
 
 ---@param self gmm.Face
+local function describe(self)
+  self.facts = json.decode(native.describe(self.file, self.desc))
+end
+
+---@param self gmm.Face
 ---@param given table<string, number>
 ---@param usual table<string, number> for the axes that were not given, as near as the font goes
 local function set_axes(self, given, usual)
@@ -82,7 +87,7 @@ local function set_axes(self, given, usual)
   end
   if values[1] then
     self.desc = { index = self.desc.index, axes = values, axis_count = #values }
-    self.facts = json.decode(native.describe(self.file, self.desc))
+    describe(self)
   end
 end
 
@@ -96,8 +101,13 @@ end
 function Face.open(file, options, size, main)
   local source = sources.check(file, "the font")
   local self = setmetatable({ name = sources.name(source), file = sources.open(source), position = {} }, Face)
-  self.desc = { index = options.face and index_of(self, options.face) or 0 }
-  self.facts = json.decode(native.describe(self.file, self.desc))
+  self.desc = { index = 0 }
+  describe(self)
+  self.file = self.facts.packed and native.unpack(self.file) or self.file
+  if options.face then
+    self.desc.index = index_of(self, options.face)
+    describe(self)
+  end
   local usual = { wght = main and main.position.wght or REGULAR_WEIGHT, opsz = size }
   set_axes(self, options.axes or {}, self.desc.index >> 16 == 0 and usual or {})
   if not self.facts.scalable and not self.facts.strikes[1] then

@@ -142,7 +142,7 @@ local function lay_out(text, options)
   return style.scale, set_built_in(text, style)
 end
 
---- A font from a TTF, OTF, TTC or WOFF file, for `gmm.output`, `gmm.pack` and `gmm.font.text`.
+--- A font from a TTF, OTF, TTC, WOFF or WOFF2 file, for `gmm.output`, `gmm.pack` and `gmm.font.text`.
 ---@param file gmm.FileSource
 ---@param options? gmm.FontOptions
 ---@return gmm.Font

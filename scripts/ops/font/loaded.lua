@@ -77,7 +77,7 @@ end
 ---@param style table
 ---@return number
 local function glyph_area(self, style)
-  local margin = style.field and style.range or 2 * (style.outline and style.outline_width or 0) + 2 * style.shadow_blur
+  local margin = style.field and style.range or 2 * (style.outline and style.outline_width or 0) + 3 * style.shadow_blur
   local offset = style.shadow and style.shadow_offset or { 0, 0 }
   return (self.size + margin + math.abs(offset[1])) * (self.size + margin + math.abs(offset[2]))
 end

@@ -103,7 +103,7 @@ local load = schema.new({
     help = "how far right and down it lies, in pixels",
     value = "X,Y",
   }),
-  shadow_blur = IMAGE.pixels(0, 0, 32, "how far it fades out"),
+  shadow_blur = IMAGE.pixels(0, 0, 32, "how soft it is, as in CSS"),
   field = option.choice(nil, { choices = { "msdf", "sdf" }, help = "store distances, to draw sharply at any size" }),
   range = IMAGE.pixels(4, 2, 64, "the span of those distances"),
   max_size = IMAGE.size(nil, 1, 16384, { help = "the largest page", auto = "4096" }),

@@ -4,6 +4,7 @@ local check = require("engine.check")
 local files = require("engine.files")
 local path = require("engine.path")
 local sources = require("engine.sources")
+local warn = require("engine.outputs").warn
 
 local MAX_BYTES = 64 << 20
 
@@ -67,11 +68,16 @@ local ENTITIES = { amp = "&", lt = "<", gt = ">", quot = '"', apos = "'", nbsp =
 
 ---@param line string
 ---@return string
+---@return string? unknown the first entity that could not be read
 local function markup(line)
-  return unescape((line:gsub("&(#?%w+);", function(name)
+  local unknown
+  line = line:gsub("&(#?%w+);", function(name)
     local hex, decimal = name:match("^#[xX](%x+)$"), name:match("^#(%d+)$")
-    return hex and from_hex(hex) or decimal and character(math.tointeger(tonumber(decimal))) or ENTITIES[name]
-  end)))
+    local read = hex and from_hex(hex) or decimal and character(math.tointeger(tonumber(decimal))) or ENTITIES[name]
+    unknown = unknown or not read and name or nil
+    return read
+  end)
+  return unescape(line), unknown
 end
 
 --- By ending. Any other kind of file may hold escapes.
@@ -109,14 +115,25 @@ local function scan(file, is_named, places)
   elseif #content > MAX_BYTES then
     check.fail("%s: the text is %d MiB; the limit is %d", name, #content >> 20, MAX_BYTES >> 20)
   end
-  local ending, number = path.ending(file), 0
+  local ending, number, warned = path.ending(file), 0, false
   local read = (ending == "po" or ending == "pot") and po_reader() or READERS[ending] or unescape
   for line in as_utf8(content):gsub("\r\n?", "\n"):gmatch("[^\n]*") do
     number = number + 1
     if not utf8.len(line) then
       check.fail("%s:%d: the text is not UTF-8; save it as UTF-8", name, number)
     end
-    for _, code in utf8.codes(read(line)) do
+    local shown, unknown = read(line)
+    if unknown and not warned then
+      warned = true
+      warn(
+        ("%s:%d: &%s; is not read, so its glyph may be left out; write the character itself"):format(
+          name,
+          number,
+          unknown
+        )
+      )
+    end
+    for _, code in utf8.codes(shown) do
       places[code] = places[code] or name .. ":" .. number
     end
   end

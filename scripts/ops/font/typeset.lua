@@ -121,7 +121,7 @@ local function draw(font, text, style)
   local codes = characters.share_out(font.faces, places, style.missing == "error")
   local layers = { font:draw(codes, overlay(style, { outline = CLEAR, shadow = CLEAR })) }
   if style.outline or style.shadow then
-    table.insert(layers, 1, font:draw(codes, overlay(style, { color = CLEAR })))
+    table.insert(layers, 1, font:draw(codes, overlay(style, { backing = true })))
   end
   local advances, kerning = font:spacing(codes, style)
   for code, image in pairs(layers[1]) do

@@ -13,7 +13,12 @@ async function chromium({ rows, size, width, pitch, margin, font }) {
   document.fonts.add(face);
   const context = new OffscreenCanvas(width, pitch * rows.length).getContext("2d");
   Object.assign(context, { font: `${size}px tested`, fontKerning: "normal", textRendering: "geometricPrecision" });
-  const baseline = context.measureText("x").fontBoundingBoxAscent;
+  // From a line of the page: the canvas's own ascent has no line gap, and on Linux may lend a pixel to the descent.
+  const line = document.body.appendChild(document.createElement("div"));
+  line.style.font = `${size}px tested`;
+  line.innerHTML = '<span style="display: inline-block"></span>';
+  const baseline = line.firstChild.getBoundingClientRect().top - line.getBoundingClientRect().top;
+  line.remove();
   rows.forEach((row, i) => context.fillText(row, margin, i * pitch + margin + baseline));
   document.fonts.delete(face);
   return [context.canvas, baseline];
@@ -100,7 +105,7 @@ export async function openEngines(browser, folder) {
   };
 }
 
-// The worst differences: of the step from one glyph to the next, of height, of place along the line, and of ink.
+// The worst differences: of each advance from one glyph to the next, of height, of place along the line, and of ink.
 export function disagreement({ glyphs: ours }, { glyphs: theirs }) {
   const worst = (measure) => Math.max(...ours.map((glyph, i) => Math.abs(measure(glyph, theirs[i], i))));
   return {

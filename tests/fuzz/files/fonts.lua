@@ -13,6 +13,7 @@ return function(fuzz, gmm)
     { "a.ttf", fonts.ttf(kerned), { size = 12, field = "msdf", face = "Bold" } },
     { "b.ttc", fonts.collection(kerned, old), { size = 10, face = "Old", outline = "#000", shadow = "#00000088" } },
     { "c.woff", fonts.woff(old), { size = 9, smooth = false, ranges = { "all" } } },
+    { "e.woff2", fonts.woff2(kerned), { size = 9, face = "Bold" } },
     { "d.ttf", fonts.ttf(pixels), { size = 8, outline = "#000", fallback = { "a.ttf" } } },
   }
   for _, case in ipairs(cases) do
