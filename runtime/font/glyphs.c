@@ -7,7 +7,7 @@
 #include "draw/shadow.h"
 #include "font/field.h"
 
-enum { MAX_AREA = 1 << 26, MAX_EDGES = 1 << 21, MAX_FIELD_WORK = 1 << 29 };
+enum { MAX_AREA = 1 << 26, MAX_EDGES = 1 << 21, MAX_FIELD_WORK = 1 << 29, SMALL_SIZE = 64 };
 
 /* What FreeType gave for a character, so that the rest needs no face and can run on any thread. */
 typedef struct {
@@ -60,6 +60,10 @@ static bool load_coverage(glyph *g, const gmm_face *face, uint32_t code, gmm_err
         if (mode == GMM_FACE_BLOCKS)
             face->ft.FT_Outline_Translate(&slot->outline, ((box.xMin + 32) & -64) - box.xMin,
                                           ((box.yMin + 32) & -64) - box.yMin);
+        /* Or edge pixels count overlapping contours twice. Few fonts say that theirs overlap.
+           In a large glyph that hardly shows, and mending it would double the time. */
+        if (face->desc.size <= SMALL_SIZE)
+            slot->outline.flags |= FT_OUTLINE_OVERLAP;
         if (face->ft.FT_Render_Glyph(slot, mode == GMM_FACE_SMOOTH ? FT_RENDER_MODE_NORMAL
                                                                    : FT_RENDER_MODE_MONO))
             return gmm_fail(err, "the glyph of U+%04X cannot be drawn", code);

@@ -75,6 +75,13 @@ describe("gmm font", function()
     assert.same({ 10, {} }, { font.chars[" "].xadvance, font.warnings })
   end)
 
+  it("counts the edge that two contours share only once", function()
+    local glyphs = { A = { advance = 900, fonts.box(0, 0, 450, 500), fonts.box(200, 0, 450, 700) } }
+    project:write("overlap.ttf", fonts.ttf({ glyphs = glyphs }))
+    local a = build("overlap.ttf", "--size", "10").chars.A
+    assert.near(128, project:image("out/f.png").at(a.x + 4, a.y + 5)[4], 2)
+  end)
+
   it("kerns by GPOS's pairs and classes or by the kern table, so that each step is rounded once", function()
     project:write("gpos.ttf", fonts.ttf(fonts.sample({ gpos = { { "A", "V", -110 }, { "O", "V", "A", -200 } } })))
     project:write("KERN.TTF", fonts.ttf(fonts.sample({ kern = { { "A", "V", -110 }, { "V", " ", -500 } } })))
