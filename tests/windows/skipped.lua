@@ -13,6 +13,7 @@ return {
     "is not decoded or encoded again when the project and ffmpeg have moved",
     "leaves decoding to each machine, and keeps the token from ffmpeg",
     "passes words as they are, hides the environment, and follows the program's content",
+    "say when basisu is missing, fails or writes something else",
     "says what is wrong with a clip, or with ffmpeg",
     "starts ffmpeg a few times, not once a frame, when clips are read backwards or by turns",
     "streams a clip once, with no cache and no memory to spare",
