@@ -7,9 +7,24 @@ const [folder, first] = process.argv.slice(2);
 const beside = (name) => path.join(path.dirname(first), name);
 const readJson = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 
+// The power that turns a PNG's values into light, if it has only a gamma, and that is not the usual 2.2.
+function unusualGamma(bytes) {
+  const chunks = {};
+  for (let at = 8; at < bytes.length; at += 12 + bytes.readUInt32BE(at))
+    chunks[bytes.toString("latin1", at + 4, at + 8)] = at + 8;
+  const gamma = chunks.gAMA && !chunks.sRGB && !chunks.iCCP && 100000 / bytes.readUInt32BE(chunks.gAMA);
+  return gamma && Math.abs(gamma / 2.2 - 1) >= 0.05 ? gamma : null;
+}
+
+const srgbOf = (light) => Math.round(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055));
+
+// gmm converts pictures to sRGB, and sharp ignores their gamma.
 async function readImage(file) {
-  const image = sharp(file, { ignoreIcc: true }).toColourspace("srgb").ensureAlpha();
+  const bytes = fs.readFileSync(file);
+  const image = sharp(bytes, { ignoreIcc: true }).toColourspace("srgb").ensureAlpha();
   const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
+  const gamma = unusualGamma(bytes);
+  for (let i = 0; gamma && i < data.length; i++) if (i % 4 < 3) data[i] = srgbOf((data[i] / 255) ** gamma);
   const at = (x, y) => (data[(y * info.width + x) * 4 + 3] ? data.readUInt32LE((y * info.width + x) * 4) : 0);
   return { width: info.width, height: info.height, at };
 }
