@@ -1,4 +1,4 @@
-// GPU textures in the real Pixi and Phaser. tests/support/textures/judge.py says what is drawn, and checks it.
+// GPU textures and small downloads in the real Pixi and Phaser. The scripts in tests/support/textures check the drawings.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
@@ -76,6 +76,28 @@ function drawInPhaser([atlases, places, size]) {
   });
 }
 
+const run = (...words) => execFileSync(words[0], words.slice(1).map(String), { encoding: "utf8", stdio: "pipe" });
+
+async function drawIn(script, folder, draw, given) {
+  fs.writeFileSync(path.join(folder, "index.html"), "<!doctype html><body>");
+  // Nothing leaves this machine: every request, a worker's too, is answered from a folder.
+  const context = await browser.newContext();
+  const complaints = [];
+  await context.route("**/*", (route) => {
+    const { host, pathname } = new URL(route.request().url());
+    if (host !== "localhost") return (complaints.push(host), route.abort());
+    return route.fulfill({ path: path.join(pathname.startsWith("/pixi.js/") ? "node_modules" : folder, pathname) });
+  });
+  const page = await context.newPage();
+  page.on("console", (line) => /GL_INVALID|WebGL: |Invalid/.test(line.text()) && complaints.push(line.text()));
+  await page.goto("http://localhost/index.html");
+  await page.addScriptTag({ path: `node_modules/${script}` });
+  const drawn = await page.evaluate(draw, given);
+  await context.close();
+  assert.deepEqual(complaints, []);
+  return drawn;
+}
+
 const PIXI = { name: "Pixi", manifest: "json", script: "pixi.js/dist/pixi.min.js", draw: drawInPixi };
 const PHASER = { name: "Phaser", manifest: "phaser", script: "phaser/dist/phaser.min.js", draw: drawInPhaser };
 
@@ -92,7 +114,6 @@ const CASES = [
 for (const [engine, format, block, mipmaps, premultiplied] of CASES) {
   test(`${engine.name} draws ${premultiplied ? "premultiplied " : ""}${format} in blocks of ${block}`, async (t) => {
     const folder = path.join(scratch(), "out");
-    const run = (...words) => execFileSync(words[0], words.slice(1).map(String), { encoding: "utf8", stdio: "pipe" });
     run(
       "bash",
       "tests/support/textures/prepare.sh",
@@ -104,25 +125,31 @@ for (const [engine, format, block, mipmaps, premultiplied] of CASES) {
       mipmaps,
       premultiplied,
     );
-    fs.writeFileSync(path.join(folder, "index.html"), "<!doctype html><body>");
-    // Nothing leaves this machine: every request, a worker's too, is answered from a folder.
-    const context = await browser.newContext();
-    const complaints = [];
-    await context.route("**/*", (route) => {
-      const { host, pathname } = new URL(route.request().url());
-      if (host !== "localhost") return (complaints.push(host), route.abort());
-      return route.fulfill({ path: path.join(pathname.startsWith("/pixi.js/") ? "node_modules" : folder, pathname) });
-    });
-    const page = await context.newPage();
-    page.on("console", (line) => /GL_INVALID|WebGL: |Invalid/.test(line.text()) && complaints.push(line.text()));
-    await page.goto("http://localhost/index.html");
-    await page.addScriptTag({ path: `node_modules/${engine.script}` });
-    const shots = await page.evaluate(engine.draw, [ATLASES, PLACES, SIZE, premultiplied]);
-    await context.close();
+    const shots = await drawIn(engine.script, folder, engine.draw, [ATLASES, PLACES, SIZE, premultiplied]);
     shots.forEach((shot, i) =>
       fs.writeFileSync(path.join(folder, `shot-${ATLASES[i]}.png`), shot.split(",")[1], "base64"),
     );
-    assert.deepEqual(complaints, []);
     t.diagnostic(run("/usr/bin/python3", "tests/support/textures/judge.py", folder, block, mipmaps).trim());
   });
 }
+
+test("Pixi draws optimized PNGs and lossy WebP", async (t) => {
+  const folder = path.join(scratch(), "out");
+  const names = ["grey", "grey_alpha", "palette_1", "palette_2", "palette_4", "palette_8", "rgba", "webp"];
+  run("build/gmm", "build", "tests/support/textures/forms.lua", "-o", folder, "--no-cache");
+  const draw = async (atlases) => {
+    const { Application, Assets, Sprite } = window.PIXI;
+    const app = new Application();
+    await app.init({ width: 384, height: 48, background: "#406080", autoStart: false, preserveDrawingBuffer: true });
+    Assets.setPreferences({ preferWorkers: false });
+    for (const [i, atlas] of atlases.entries()) {
+      const sheet = await Assets.load({ src: `${atlas}.json`, data: { cachePrefix: atlas } });
+      app.stage.addChild(new Sprite({ texture: sheet.textures.s, x: 48 * i }));
+    }
+    app.render();
+    return app.canvas.toDataURL();
+  };
+  const shot = await drawIn(PIXI.script, folder, draw, names);
+  fs.writeFileSync(path.join(folder, "shot.png"), shot.split(",")[1], "base64");
+  t.diagnostic(run("/usr/bin/python3", "tests/support/textures/forms.py", folder, ...names).trim());
+});

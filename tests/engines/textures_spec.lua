@@ -92,6 +92,28 @@ describe("LÖVE draws", function()
     succeed(project, 'HOME="$PWD/.." xvfb-run -a timeout 120 love . %s', table.concat(CASES, " "))
   end)
 
+  it("a baked model from GPU textures, but no lit world, and says why", function()
+    local game = Project.new({
+      ["conf.lua"] = project:read("conf.lua"),
+      ["main.lua"] = [[
+        function love.errorhandler(message) io.stderr:write(message) os.exit(1) end
+        for _, format in ipairs({ "astc", "bc3", "png" }) do
+          local atlas = require("assets.eval.a_" .. format)
+          atlas:draw("box", 100, 100)
+          print(format, pcall(function() atlas:world() end))
+        end
+        love.event.quit()]],
+    })
+    game:eval(
+      [[
+      local box = gmm.iso.model({ build = function(m) m:box({ size = 0.5 }) end })
+      gmm.output("a", gmm.pack(gmm.iso.bake({ box = box }), { formats = { "love" }, image_format = { "astc", "bc3", "png" } }))]]
+    )
+    local said = succeed(game, 'HOME="$PWD/.." xvfb-run -a timeout 120 love .').stdout
+    local refusal = "\tfalse\tmain.lua:%d+: gmm: [^\n]* cannot do with GPU textures; pack it as png\n"
+    assert.matches("astc" .. refusal .. "bc3" .. refusal .. "png\ttrue", said)
+  end)
+
   for _, case in ipairs(CASES) do
     it(case, function()
       judge(project, case)
