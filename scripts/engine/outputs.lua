@@ -178,7 +178,7 @@ function outputs.encode(name, content)
   return content, encoder(content)
 end
 
-local ONE_FILE = { png = true, webp = true, json = true, gif = true, mp4 = true }
+local ONE_FILE = { png = true, webp = true, ktx = true, ktx2 = true, dds = true, json = true, gif = true, mp4 = true }
 
 --- A bundle's files. Sprites under a film's ending are that film; other endings would be doubled.
 ---@param bundle gmm.Bundle

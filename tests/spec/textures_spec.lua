@@ -2,6 +2,7 @@
 
 local Project = require("support.project")
 local atlas = require("support.atlas")
+local fonts = require("support.fonts")
 
 local BLOCKS = { [0x93b0] = 4, [0x93b2] = 5, [0x93b4] = 6, [0x93b7] = 8, [0x93bb] = 10, [0x93bd] = 12 }
 
@@ -232,6 +233,56 @@ describe("image formats", function()
     end
   end)
 
+  it("give Godot and loose frames folders that are not named like pages, and LÖVE no WebP", function()
+    local project = new_project()
+    project:eval(
+      [[
+      local dot = { dot = gmm.image.new(4, 4, "#f00") }
+      gmm.output("a", gmm.pack(dot, { formats = { "godot" }, image_format = { "bc3", "png" } }))
+      gmm.output("b", gmm.pack(dot, { formats = { "frames", "json", "love" }, image_format = { "webp", "png" } }))]]
+    )
+    assert.matches('path="../a.dds"', project:read("assets/eval/a_bc3/dot.tres"), 1, true)
+    assert.matches('path="../a.png"', project:read("assets/eval/a_png/dot.tres"), 1, true)
+    assert.equal(4, project:image("assets/eval/b_webp/dot.webp").width)
+    assert.matches('image = "b.png"', project:read("assets/eval/b.lua"), 1, true)
+    assert.matches("leave the ending off", project:fails("pack", "assets/eval/b.png", "-o", "out/c.ktx"))
+  end)
+
+  it("leave an index as it is, also in an atlas that was unpacked", function()
+    local project = new_project()
+    project:eval(
+      [[gmm.output("a", gmm.pack(require("discs")():index_colors({ "#000", "#f00", "#0f0", "#00f", "#fff" })))]]
+    )
+    project:write(
+      "again.lua",
+      [[local gmm = require("gmm")
+      local formats = { "bc3", "webp", "png" }
+      gmm.output("b", gmm.pack(gmm.image.unpack("assets/eval/a.json"), { image_format = formats, webp_quality = 50 }))]]
+    )
+    project:ok("build", "again.lua", "-o", "out")
+    assert.equal("b.index.png", project:json("out/b.bc3.json").meta.layers.index)
+    assert.is_true(project:image("out/b.index.png").bytes == project:image("out/b.index.webp").bytes)
+  end)
+
+  it("that are lossy are refused for a distance field", function()
+    local project = Project.new({ ["a.ttf"] = fonts.ttf(fonts.sample()) })
+    local said = project:eval([[
+      local said = {}
+      for i, case in ipairs({
+        { "sdf", { image_format = { "png", "astc" } } },
+        { "msdf", { image_format = "webp", webp_quality = 90 } },
+        { "sdf", { colors = 16 } },
+        { "sdf", { image_format = "webp", webp_quality = 90 } }, -- its distances are in alpha, which stays exact
+        { nil, { image_format = "bc3" } },
+      }) do
+        local font = gmm.font.load("a.ttf", { size = 32, chars = "A", field = case[1] })
+        local atlas = gmm.pack({ font, dot = gmm.image.new(4, 4, "#f00") }, case[2])
+        said[i] = tostring(select(2, pcall(atlas.layout, atlas))):match("must stay exact, and (%S+) is lossy") or "packed"
+      end
+      return said]])
+    assert.same({ "astc", "webp_quality", "colors", "packed", "packed" }, said)
+  end)
+
   it("are refused, with the cause, where an engine cannot read them", function()
     local project = new_project()
     local said = project:eval([[
@@ -252,7 +303,7 @@ describe("image formats", function()
       end
       return said]])
     for i, wanted in ipairs({
-      "the love format cannot have basis pages; what loads it reads png, webp, astc or bc3",
+      "the love format cannot have basis pages; what loads it reads png, astc or bc3",
       "the phaser format cannot have bc3 pages",
       "pack with power_of_two",
       "only one takes to be premultiplied",

@@ -35,13 +35,13 @@ local step = require("native.step")
 ---@class gmm.import.atlas
 local atlas = {}
 
-local KINDS = { normal = "normal", screen_normal = "normal", height = "height", material = "id" }
-local COLORS = { color = true, albedo = true }
+--- Any other layer, such as `material` or `index`, holds ids.
+local KINDS = { color = "color", albedo = "color", normal = "normal", screen_normal = "normal", height = "height" }
 
 ---@param layer { name: string, file: string|gmm.Bytes }
 ---@return gmm.Image
 local function decode(layer)
-  return picture.decode(sources.open(layer.file), not COLORS[layer.name])
+  return picture.decode(sources.open(layer.file), KINDS[layer.name] ~= "color")
 end
 
 --- The part of a page that lies in a sprite's triangles. Its neighbours may reach into the rest of its rectangle.
@@ -101,7 +101,7 @@ function atlas.cutter()
     end
     local layers, page = {}, region.page
     for i, layer in ipairs(page.layers) do
-      local kind = layer.name == "normal" and page.world_normals and "world_normal" or KINDS[layer.name] or "color"
+      local kind = layer.name == "normal" and page.world_normals and "world_normal" or KINDS[layer.name] or "id"
       layers[i] = { image = cut(region, layer, page.premultiplied and kind == "color"), name = layer.name, kind = kind }
     end
     local image, x, y, width, height = layers[1].image, table.unpack(region.source)

@@ -1,5 +1,6 @@
 --- A layout: all that exporters need to know of an atlas at one scale.
 
+local IMAGE_FORMATS = require("ops.pack.image_formats")
 local check = require("engine.check")
 local frames = require("ops.pack.frames")
 local make_pages = require("ops.pack.pages")
@@ -78,6 +79,22 @@ local function pack_stamps(list, settings)
   return stamps[1] and make_pages(stamps, {}, { "color" }, overlay(settings, plain)) or {}
 end
 
+--- An error of a few levels in a distance field moves the glyph's edge, and a game enlarges it.
+---@param field "msdf"|"sdf"
+---@param settings gmm.PackSettings
+local function refuse_loss(field, settings)
+  local cause = settings.colors and "colors" or field == "msdf" and settings.webp_quality and "webp_quality"
+  for _, name in ipairs(settings.image_formats) do
+    cause = IMAGE_FORMATS[name].block and name or cause
+  end
+  if cause then
+    check.fail(
+      "a font's distance field must stay exact, and %s is lossy; give the font a lossless atlas of its own",
+      cause
+    )
+  end
+end
+
 --- Internal.
 ---@param set gmm.Set
 ---@param settings gmm.PackSettings
@@ -86,6 +103,9 @@ end
 function Layout.new(set, settings, scale)
   if #set.names == 0 then
     check.fail("there are no sprites to pack")
+  end
+  if type(set.info.font) == "table" and set.info.font.field then
+    refuse_loss(set.info.font.field, settings)
   end
   local list, by_name = step.here(frames.of, set, settings, scale), {}
   for _, frame in ipairs(list) do

@@ -6,6 +6,7 @@ local common = require("ops.export.common")
 return {
   name = "frames",
   image_formats = { "png", "webp" },
+  separator = "_", -- its folder would otherwise be named like a page
   rotation = "any",
   pages = false,
   files = function(layout, base)

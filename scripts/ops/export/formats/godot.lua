@@ -167,6 +167,7 @@ end
 return {
   name = "godot",
   adapt = adapt,
+  separator = "_", -- its folder would otherwise be named like a page
   files = function(layout, base)
     local files = { [base .. ".tres"] = next(layout.animations) and sprite_frames(layout, base) }
     files[base .. ".info.tres"] = layout.info.camera and atlas_info(layout, path.base(base))

@@ -5,7 +5,7 @@ local files_of = require("ops.export.love.files")
 ---@type gmm.Exporter
 return {
   name = "love",
-  image_formats = { "png", "webp", "astc", "bc3" },
+  image_formats = { "png", "astc", "bc3" },
   separator = "_",
   rotation = "clockwise",
   files = function(layout, base)
