@@ -26,11 +26,14 @@ local waiting = require("engine.waiting")
 ---@field part? string the heading that it goes under, if not the item's name
 ---@field choices? string[]
 ---@field automatic? gmm.Setting the value that leaves the choice to gmm
+---@field former? string the parameter whose tweak it takes while it has none of its own
 
 --- Internal.
 ---@class gmm.CatalogItem
 ---@field kind string "output", "model", "look", "scene", "render", "shader", "effect", "key", or a module's own
 ---@field name string the same in every run
+---@field former? string an earlier name, whose stored tweaks still apply
+---@field unlisted? boolean it takes its name's tweaks, but declares no parameter
 ---@field value? any an image, a set, an atlas, a scene, or a function that returns one
 ---@field origin? string
 ---@field controls? gmm.Control[]
@@ -48,6 +51,9 @@ local catalog = {}
 catalog.drafts = setmetatable({}, { __mode = "k" })
 
 local items = {} ---@type gmm.CatalogItem[]
+local added = {} ---@type gmm.CatalogItem[] with those that another stands for
+local variants = {} ---@type table<string, { count: integer, [any]: integer }> by kind and name
+local serials = setmetatable({ last = 0 }, { __mode = "k" }) ---@type table<any, integer>
 local by_kind = {} ---@type table<string, table<string, gmm.CatalogItem>>
 local parts ---@type gmm.CatalogItem[]?
 local outputs_listed = 0
@@ -63,6 +69,43 @@ function catalog.name_of(subject)
   return name == "" and "image" or name
 end
 
+--- What a script wrote, as far as a control could show it.
+---@param value any
+---@param depth integer
+---@return string
+local function wording(value, depth)
+  if type(value) ~= "table" or getmetatable(value) or depth == 0 then
+    return (type(value) == "string" or type(value) == "number" or type(value) == "boolean") and tostring(value) or "?"
+  end
+  local words = {}
+  for key, inner in pairs(value) do
+    words[#words + 1] = ("%s=%s"):format(key, wording(inner, depth - 1))
+  end
+  return "{" .. table.concat(words, ",") .. "}"
+end
+
+--- A tweak holds one script's value, so calls that give other values than the first of their name become NAME~2 and so
+--- on, but for those of one line. Work that was put off starts no new name, since --only may pass over it.
+---@param item gmm.CatalogItem before it has controls
+---@param given any the script's values
+---@param nameless? table a subject that has no name of its own, and is told apart from others too
+function catalog.tell_apart(item, given, nameless)
+  if nameless and not serials[nameless] then
+    serials[nameless], serials.last = serials.last + 1, serials.last + 1
+  end
+  local key, serial = item.kind .. " " .. item.name, nameless and serials[nameless] or 0
+  local words, line = serial .. " " .. wording(given, 4), serial .. " at " .. step.origin()
+  local known = variants[key] or { count = 0 }
+  local number = known[words] or known[line]
+  if not outputs.all_declared then
+    number = number or known.count + 1
+    variants[key], known.count, known[words], known[line] = known, math.max(known.count, number), number, number
+  end
+  if number and number > 1 then
+    item.name, item.former = ("%s~%d"):format(item.name, number), item.former or item.name
+  end
+end
+
 --- Lists an item. Of several with one kind and name, the first stands for all.
 ---@param item gmm.CatalogItem
 ---@return gmm.CatalogItem item
@@ -72,6 +115,7 @@ function catalog.add(item)
   if not named[item.name] then
     named[item.name], items[#items + 1] = item, item
   end
+  added[#added + 1] = item
   if parts then
     parts[#parts + 1] = item
   end
@@ -87,6 +131,16 @@ end
 ---@return T
 function catalog.control(item, label, default, limits)
   local control = overlay({ name = item.name .. "." .. label, label = label, default = default }, limits)
+  control.former = item.former and item.former ~= item.name and item.former .. "." .. label or nil
+  local leader = control.former and { name = control.former, former = true }
+  if leader then
+    leader.value = params.peek(leader.name, default, true)
+  end
+  if item.unlisted then
+    local value = params.peek(control.name, default)
+    return overlay({ default }, { leader and leader.value }, { value })[1]
+  end
+  params.follow(control.name, leader)
   item.controls = item.controls or {}
   table.insert(item.controls, control)
   return (params.declare(control.name, default))
@@ -173,6 +227,16 @@ function catalog.list(kind)
   return found
 end
 
+--- Every item so far that has controls, even one that another stands for.
+---@return gmm.CatalogItem[]
+function catalog.tweakable()
+  local found = {}
+  for _, item in ipairs(added) do
+    found[#found + 1] = item.controls and item or nil
+  end
+  return found
+end
+
 --- The item, if it has been made so far.
 ---@param kind string
 ---@param name string
@@ -198,7 +262,7 @@ end
 
 --- Empties the catalog, for a pipeline that is about to run again.
 function catalog.forget()
-  items, by_kind, outputs_listed = {}, {}, 0
+  items, added, variants, by_kind, outputs_listed = {}, {}, {}, {}, 0
 end
 
 return questions.main_only(catalog)

@@ -11,6 +11,13 @@ local questions = require("engine.questions")
 ---@class gmm.Tweak
 ---@field value gmm.Setting
 ---@field was? gmm.Setting the script's value when the tweak was made
+---@field alone? boolean it does not reach the parameters that once had this name
+
+--- Internal: where a parameter with no tweak of its own gets its value.
+---@class gmm.Leader
+---@field name string
+---@field value? gmm.Setting
+---@field former? boolean it is an earlier name of the same thing, which others may have shared
 
 ---@class gmm.params
 local params = {}
@@ -19,6 +26,8 @@ local tweaks = {} ---@type table<string, gmm.Tweak>
 local defines = {} ---@type table<string, string>
 local defaults = {} ---@type table<string, gmm.Setting>
 local overruled = {} ---@type table<string, boolean>
+local leaders = {} ---@type table<string, gmm.Leader>
+local peeked = {} ---@type table<string, boolean>
 
 local BOOLEANS = { ["true"] = true, ["false"] = false, yes = true, no = false, on = true, off = false }
 
@@ -51,11 +60,15 @@ function params.declare(name, default)
     check.fail('the parameter "%s" must be a number, a string or a boolean, not %s', name, kind)
   end
   defaults[name] = default
+  local inherited = (leaders[name] or {}).value
+  if inherited == nil then
+    inherited = default
+  end
   if defines[name] then
     return parse(name, defines[name], default)
   elseif not tweak then
-    return default
-  elseif tweak.was ~= nil and tweak.was ~= default then
+    return inherited
+  elseif tweak.was ~= nil and tweak.was ~= default and tweak.was ~= inherited then
     if not overruled[name] then
       overruled[name] = true
       outputs.warn(
@@ -68,11 +81,41 @@ function params.declare(name, default)
         )
       )
     end
-    return default
+    return inherited
   elseif type(tweak.value) ~= kind then
     check.fail('the tweak of "%s" in %s must be a %s, not a %s', name, edits.file, kind, type(tweak.value))
   end
   return tweak.value
+end
+
+--- What -D or a tweak would make of a parameter, if anything, without declaring it.
+---@param name string
+---@param default gmm.Setting
+---@param former? boolean the name is one that the parameter had before
+---@return gmm.Setting?
+function params.peek(name, default, former)
+  local tweak = tweaks[name]
+  peeked[name] = true
+  if defines[name] then
+    return parse(name, defines[name], default)
+  elseif not tweak or former and tweak.alone or type(tweak.value) ~= type(default) then
+    return nil
+  elseif tweak.was == nil or tweak.was == default then
+    return tweak.value
+  end
+end
+
+--- Sets the leader of a parameter that is about to be declared.
+---@param name string
+---@param leader gmm.Leader?
+function params.follow(name, leader)
+  leaders[name] = leader
+end
+
+---@param name string
+---@return gmm.Leader?
+function params.leader(name)
+  return leaders[name]
 end
 
 --- What the script gave a declared parameter, before any override.
@@ -106,12 +149,12 @@ end
 function params.report_unused(whole)
   for name in pairs(defines) do
     local known, problem = pcall(params.default, name)
-    if not known then
+    if not known and not peeked[name] then
       (whole and error or outputs.warn)("-D: " .. tostring(problem), 0)
     end
   end
   for name in pairs(whole and tweaks or {}) do
-    if defaults[name] == nil then
+    if defaults[name] == nil and not peeked[name] then
       outputs.warn(('%s: nothing is called "%s" any more; its tweak is kept'):format(edits.file, name))
     end
   end

@@ -140,6 +140,7 @@ return step.keep_line(function(fields)
     local subject = catalog.name_of(source)
     local item = { kind = "step", name = subject .. "." .. name, source = source }
     local call = { run = run, name = name, origin = origin, inputs = inputs }
+    catalog.tell_apart(item, options:read(given))
     call.options = controls(item, options, given, image.load)
     local results = set and table.pack(apply_to_each(call, set))
       or table.pack(tasks.run(task_of(call, subject, inputs)))

@@ -53,14 +53,26 @@ local function post(note)
   live.post(json.encode(note))
 end
 
---- An error, with the lines around it if it names a file that the pipeline read.
+--- An error, with the lines around it if it names a file that the pipeline read. Where a line of the pipeline leads to
+--- one of a shader, the last is at fault.
 ---@param message string
 ---@return gmm.StudioProblem
 function Viewer:problem(message)
-  local name, line = message:match("^([^\n]-):(%d+):")
+  local name, line
+  for text in message:gmatch("[^\n]+") do
+    for before, number in text:gmatch(" *(.-):(%d+):") do
+      local named = before:gsub("^.*: ", "")
+      if self.session and self.session:was_read(path.join(self.plan.root, named)) then
+        name, line = named, number
+      end
+    end
+    if name then
+      break
+    end
+  end
   local file = name and path.join(self.plan.root, name)
   local problem = { message = message, file = name, line = line and math.tointeger(tonumber(line)) }
-  local ok, content = pcall(host.read, file and self.session and self.session:was_read(file) and file or "")
+  local ok, content = pcall(host.read, file or "")
   local number = 0
   for text in (ok and problem.line and content .. "\n" or ""):gmatch("([^\n]*)\n") do
     number = number + 1

@@ -1,7 +1,10 @@
 --- Which parameters bear on a picture, as the page shows them: in titled groups.
 
+local MATERIAL = require("ops.iso.materials.options").material
 local catalog = require("engine.catalog")
+local edits = require("engine.edits")
 local json = require("native.json")
+local overlay = require("engine.overlay")
 local params = require("engine.params")
 local sprites = require("engine.set")
 local step = require("native.step")
@@ -14,14 +17,25 @@ local step = require("native.step")
 ---@class gmm.studio.controls
 local controls = {}
 
---- A script's 3 is taken for a count, but its 0 or 1 may as well be a share.
+--- A script's 3 is taken for a count, but its 0 or 1 may as well be a share. A count's slider starts at 1.
 ---@param name string
 ---@param label string
 ---@return gmm.Control
 local function plain(name, label)
   local default = params.default(name)
   local whole = math.type(default) == "integer" and math.abs(default --[[@as integer]]) > 1
-  return { name = name, label = label, default = default, whole = whole }
+  local control = { name = name, label = label, default = default, whole = whole, least = whole and default > 0 and 1 }
+  local declared = MATERIAL.options[name:match("^material%..*%.(.*)$") or ""]
+  if declared then
+    control.min, control.max, control.whole, control.least = declared.min, declared.max, false, false
+  end
+  local leader = params.leader(name)
+  while leader do
+    control.follows = control.follows or {}
+    table.insert(control.follows, { name = leader.name, default = params.default(leader.name) })
+    leader = params.leader(leader.name)
+  end
+  return control
 end
 
 ---@param value any
@@ -77,7 +91,10 @@ end
 ---@param meta table<string, any>
 ---@return gmm.ControlGroup[]
 function controls.of(item, image, meta)
-  local groups, listed = json.array({}), {}
+  local groups, listed, items, formers = json.array({}), {}, catalog.tweakable(), {}
+  for _, other in ipairs(items) do
+    formers[other.former ~= other.name and other.former or ""] = true
+  end
   local function add(owner, list)
     if list and list[1] and not listed[owner.name] and #groups < 32 then
       listed[owner.name] = true
@@ -86,14 +103,14 @@ function controls.of(item, image, meta)
           local title = control.part or owner.name
           table.insert(groups, { title = title, origin = i == 1 and owner.origin or nil, controls = {} })
         end
-        table.insert(groups[#groups].controls, control)
+        table.insert(groups[#groups].controls, overlay(control, { alone = formers[owner.name] }))
       end
     end
   end
   add(item, item.controls)
-  local items = catalog.list()
   for i = #items, 1, -1 do
-    if image and items[i].controls then
+    -- A scene's view may be the very picture of a render, whose tweaks it does not take.
+    if image and item.kind ~= "scene" then
       local made, source = made_by(items[i], image)
       if made then
         add(items[i], items[i].controls)
@@ -113,6 +130,23 @@ function controls.of(item, image, meta)
     add(look, look.controls)
   end
   return groups
+end
+
+--- The stored tweaks that go by an earlier name, each with the parameters that it reaches.
+---@return table<string, { names: string[], in_use: boolean }>
+function controls.renamed()
+  local renamed, tweaks = {}, edits.section("tweaks")
+  for _, item in ipairs(catalog.tweakable()) do
+    for _, control in ipairs(item.controls) do
+      local former = control.former
+      if former and tweaks[former] and params.peek(former, control.default, true) ~= nil then
+        local in_use = select(2, pcall(params.default, former)) == control.default
+        renamed[former] = renamed[former] or { names = {}, in_use = in_use }
+        table.insert(renamed[former].names, control.name)
+      end
+    end
+  end
+  return renamed
 end
 
 --- The parameters that belong to no item: the pipeline's own, and the materials'.

@@ -76,12 +76,12 @@ local function group_of(item)
 end
 
 --- The tiles, in groups. `effort` is how many pieces of the pipeline's put-off work to do first, so that the page can
---- spread that work over many calls; `more` says that there is more.
+--- spread that work over many calls; `more` says that there is more, and `troubled` that an error may hide tiles.
 ---@param args { effort?: integer, only_if_whole?: boolean }
 ---@return table
 function gallery.list(args)
-  local more = catalog.work(check.integer(args.effort or 0, "effort", 0, 1 << 30)).more
-  if args.only_if_whole and more then
+  local work = catalog.work(check.integer(args.effort or 0, "effort", 0, 1 << 30))
+  if args.only_if_whole and work.more then
     return { more = true }
   end
   local groups, by_title = json.array({}), {}
@@ -104,7 +104,14 @@ function gallery.list(args)
     end
   end
   local own, materials = controls.loose()
-  return { groups = groups, parameters = own, materials = materials, more = more }
+  return {
+    groups = groups,
+    parameters = own,
+    materials = materials,
+    renamed = controls.renamed(),
+    more = work.more,
+    troubled = work.problems[1] ~= nil,
+  }
 end
 
 --- The frames that a tile stands for.
@@ -269,6 +276,12 @@ function gallery.look(request)
       local image, _, name = get(index)
       table.insert(reply.frames, show(item, request.layer, waiting.need(image), name))
     end
+    for _, frame in ipairs(reply.frames) do
+      step.start(frame)
+    end
+    for _, frame in ipairs(reply.frames) do
+      step.hash(frame) -- so that its error comes with its lines
+    end
     local image, meta
     if reel.get then
       image, meta = get(first + 1)
@@ -278,6 +291,22 @@ function gallery.look(request)
     reply.clips = reel.set and item.kind ~= "output" and clips_of(reel.set) or nil
     return reply
   end)
+end
+
+--- As `look`, to try an edit. One that only takes the tile away has broken nothing.
+---@param request gmm.Look.Request
+---@return table
+function gallery.try(request)
+  local problems = catalog.discover(function()
+    return catalog.peek(request.kind, request.name)
+  end)
+  local item = catalog.peek(request.kind, request.name)
+  if not item and problems[1] then
+    error(problems[1], 0)
+  end
+  local set = item and request.clip and set_of(catalog.value(item))
+  local gone = not item or set and not (set.animations[request.clip] or set.entries[request.clip])
+  return gone and {} or gallery.look(request)
 end
 
 return gallery

@@ -1,5 +1,5 @@
---- Puts a chain of effects in the catalog, and makes their parameters tweakable as SUBJECT.EFFECT.NAME. Names come
---- from the subject and never from the order of calls, which --only changes.
+--- Puts a chain of effects in the catalog, and makes their parameters tweakable as SUBJECT.EFFECT.NAME. A named
+--- animation goes by that name.
 
 local catalog = require("engine.catalog")
 local effects = require("ops.fx.effect")
@@ -35,11 +35,16 @@ end
 ---@param options table
 ---@return T
 return function(apply, subject, chain, resolved, options)
-  local names, specs = {}, {}
+  local names, specs, values = {}, {}, {}
   for i, effect in ipairs(resolved) do
-    names[i] = effect.paint and "lua" or effect.name
+    names[i], values[i] = effect.paint and "lua" or effect.name, effect.values
   end
-  local item = { kind = "effect", name = catalog.name_of(subject) .. "." .. table.concat(names, "+"), source = subject }
+  local ending = "." .. table.concat(names, "+")
+  local item = { kind = "effect", name = catalog.name_of(subject) .. ending, source = subject }
+  if options.name then
+    item.name, item.former = options.name .. ending, item.name
+  end
+  catalog.tell_apart(item, values)
   for i, spec in ipairs(effects.specs(chain)) do
     specs[i] = type(spec) == "table" and overlay(spec) or { spec }
     offer(item, resolved[i], #resolved > 1 and ("%d.%s."):format(i, names[i]) or "", specs[i])

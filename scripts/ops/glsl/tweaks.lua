@@ -37,6 +37,7 @@ end
 function tweaks.shader(draw, source, options)
   local name = options.name or path.stem(catalog.name_of(type(source) == "table" and (source.name or "code") or source))
   local item, uniforms = { kind = "shader", name = "shader." .. catalog.name_of(name) }, overlay(options.uniforms)
+  catalog.tell_apart(item, { options.uniforms, options.time })
   for key, value in pairs(options.uniforms) do
     if type(key) == "string" and type(value) == "table" then
       uniforms[key] = tweaks.vector(item, key, value) or value

@@ -96,11 +96,11 @@ end
 --- Keys with the options as they are tweaked. Parameters are called SUBJECT.key.OPTION.
 ---@generic T
 ---@param apply fun(subject: T, options: gmm.KeyOptions): T
----@param subject T an image, a set or a list of frames
+---@param item gmm.CatalogItem whose source is an image, a set or a list of frames
 ---@param given? gmm.KeyOptions
 ---@return T
-local function tweaked(apply, subject, given)
-  local item = { kind = "key", name = catalog.name_of(subject) .. ".key", source = subject }
+local function tweaked(apply, item, given)
+  local subject = item.source --[[@as any]]
   local keyed = apply(subject, controls(item, OPTIONS, given, image.load))
   doubts.watch(keyed, catalog.name_of(subject))
   item.value = keyed
@@ -110,21 +110,42 @@ local function tweaked(apply, subject, given)
       return as_film(keyed)
     end
   end
-  catalog.add(item)
+  if not item.unlisted then
+    catalog.add(item)
+  end
   return keyed
 end
 
---- Internal: keys a clip's frames at whatever size they were read, with the options as they are tweaked.
+--- Keys a clip's frames, with the masks brought to whatever size those were read at.
+---@param frames gmm.Image[]
+---@param options gmm.KeyOptions changed
+---@return gmm.Image[]
+local function fitting(frames, options)
+  for _, mask in ipairs({ "keep", "drop" }) do
+    options[mask] = options[mask] and options[mask]:resize({ width = frames[1].width, height = frames[1].height })
+  end
+  return key.frames(frames, options)
+end
+
+--- Internal: what some frames are of.
+---@class gmm.Shot
+---@field clip gmm.Clip
+---@field row? string names a clip that has no file
+---@field study? boolean they are only for finding motion: no tile, and of the script's options only the colour
+
+--- Internal: keys a clip's frames with the options as they are tweaked. Those go by the clip, whichever frames are cut.
 ---@param frames gmm.Image[]
 ---@param options? gmm.KeyOptions
+---@param shot gmm.Shot
 ---@return gmm.Image[]
-function key.shot(frames, options)
-  local fitted = {}
-  for name, value in pairs(options or {}) do
-    local is_mask = name == "keep" or name == "drop"
-    fitted[name] = is_mask and value:resize({ width = frames[1].width, height = frames[1].height }) or value
-  end
-  return (tweaked(key.frames, frames, fitted))
+function key.shot(frames, options, shot)
+  local clip, read = shot.clip, OPTIONS:read(options)
+  local name = catalog.name_of(clip.file and clip.name or rawget(clip, "stills"))
+  local nameless = not clip.file and name == "image"
+  local item = { kind = "key", name = (nameless and (shot.row or "film") or name) .. ".key", source = frames }
+  item.former, item.unlisted = catalog.name_of(frames) .. ".key", shot.study
+  catalog.tell_apart(item, read, nameless and clip or nil)
+  return (tweaked(fitting, item, shot.study and { color = read.color } or options))
 end
 
 ---@param subject gmm.Image|gmm.Set
@@ -159,9 +180,14 @@ end
 ---@return gmm.Image|gmm.Set|gmm.Clip
 local function call(_, subject, options)
   if video.is_open(subject) then
-    return video.keyed(subject --[[@as gmm.Clip]], OPTIONS:read(options), key.shot)
+    local clip = subject --[[@as gmm.Clip]]
+    return video.keyed(clip, OPTIONS:read(options), function(frames, keying)
+      return key.shot(frames, keying, { clip = clip.unkeyed or clip })
+    end)
   end
-  return (tweaked(apply, subject, options))
+  local item = { kind = "key", name = catalog.name_of(subject) .. ".key", source = subject }
+  catalog.tell_apart(item, OPTIONS:read(options))
+  return (tweaked(apply, item, options))
 end
 
 return setmetatable(key --[[@as table]], { __call = call }) --[[@as gmm.key]]

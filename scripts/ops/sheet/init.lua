@@ -109,8 +109,9 @@ end
 
 ---@param source gmm.SheetSource
 ---@param options gmm.SpriteSheetOptions
+---@param name string
 ---@return gmm.Row[]
-local function rows_of(source, options)
+local function rows_of(source, options, name)
   if type(source) == "string" then
     local moving = video.is_clip(source) or native_files.kind(source) == "folder" or import.animation(source)
     source = moving and video.open(source) or image.load(source)
@@ -123,7 +124,7 @@ local function rows_of(source, options)
     check.fail("a row is made from a file's name, a clip, a set or an image, not %s", check.kind(source))
   end
   return {
-    rows.from_clip(source --[[@as gmm.Clip]], options),
+    rows.from_clip(source --[[@as gmm.Clip]], options, name),
   }
 end
 
@@ -222,7 +223,7 @@ local function build(_, sources, options)
     pairs(sources --[[@as table]])
   do
     check.name(name, "a row's name")
-    local made = rows_of(source, options)
+    local made = rows_of(source, options, name)
     if options.rows and #options.rows ~= #made then
       check.fail("rows has %d names, but the lines in %s number %d", #options.rows, made[1].origin.name, #made)
     end

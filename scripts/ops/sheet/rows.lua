@@ -74,14 +74,15 @@ end
 
 ---@param clip gmm.Clip
 ---@param indexes integer[]
----@param size integer
 ---@param options gmm.SpriteSheetOptions
+---@param row string
+---@param small? boolean for a study
 ---@return gmm.Image[]
-local function keyed(clip, indexes, size, options)
-  return key.shot(
-    (clip.unkeyed or clip):images({ indexes = indexes, size = size, inset = options.inset }),
-    keying_of(clip, options)
-  )
+local function keyed(clip, indexes, options, row, small)
+  local shot = { clip = clip.unkeyed or clip, row = row, study = small }
+  local size = small and STUDY_SIZE or FRAME_SIZE
+  local frames = shot.clip:images({ indexes = indexes, size = size, inset = options.inset })
+  return key.shot(frames, keying_of(clip, options), shot)
 end
 
 ---@param clip gmm.Clip
@@ -94,15 +95,14 @@ local function every_frame(clip)
   return indexes
 end
 
---- Small frames to find motion in. They ignore the keyer's finer options, so changing those decodes nothing.
+--- Small frames to find motion in. They ignore the script's finer options, so changing those decodes nothing.
 ---@param clip gmm.Clip
 ---@param frames integer[]
 ---@param options gmm.SpriteSheetOptions
+---@param row string
 ---@return gmm.Image[]
-local function study(clip, frames, options)
-  local indexes = table.move(frames, 1, math.min(#frames, STUDY_FRAMES), 1, {})
-  local rough = { inset = options.inset, key = { color = keying_of(clip, options).color } }
-  return keyed(clip.unkeyed or clip, indexes, STUDY_SIZE, rough)
+local function study(clip, frames, options, row)
+  return keyed(clip, table.move(frames, 1, math.min(#frames, STUDY_FRAMES), 1, {}), options, row, true)
 end
 
 --- Gives the poses one footing, which slides as far as the figure does in a cycle. Bobbing and jumps survive.
@@ -137,8 +137,9 @@ end
 --- Motion is measured in beats: even steps of time, each of which shows one of the clip's frames.
 ---@param clip gmm.Clip
 ---@param options gmm.SpriteSheetOptions
+---@param row string its name
 ---@return gmm.Row
-function rows.from_clip(clip, options)
+function rows.from_clip(clip, options, row)
   local beats, fps, given = every_frame(clip), clip.fps, options.loop
   given = type(given) == "table" and given or nil
   if clip.durations then
@@ -149,9 +150,9 @@ function rows.from_clip(clip, options)
   end
   local loop, doubt, start, period = given and in_beats(given, beats), nil, 0, #beats
   if options.loop ~= false and not given and not options.once then
-    loop, doubt = cycle.find(study(clip, beats, options))
+    loop, doubt = cycle.find(study(clip, beats, options, row))
   elseif options.loop ~= false and not given and #beats <= STUDY_FRAMES then
-    local first, last = cycle.action(study(clip, beats, options))
+    local first, last = cycle.action(study(clip, beats, options, row))
     start, period = first, last - first + 1
   end
   if doubt then
@@ -170,7 +171,7 @@ function rows.from_clip(clip, options)
     moments[i + 1] = start + math.min((2 * i * span + steps) // (2 * steps), i < count and period - 1 or period)
     indexes[i + 1] = beats[moments[i + 1] + 1]
   end
-  local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
+  local poses = poses_of(keyed(clip, indexes, options, row))
   local closing = poses[count + 1]
   poses[count + 1], indexes[count + 1] = nil, nil
   steady(poses, moments, closing, period)
@@ -207,7 +208,7 @@ function rows.from_turn(clip, options)
   if clip.count < 8 or clip.count > STUDY_FRAMES then
     check.fail("%s has %d frames, and a turn takes from 8 to %d", clip.name, clip.count, STUDY_FRAMES)
   end
-  local picks, indexes, found = turn(study(clip, every_frame(clip), options)), {}, {}
+  local picks, indexes, found = turn(study(clip, every_frame(clip), options, "turn")), {}, {}
   for name, index in pairs(options.picks or {}) do
     check.member(picks, name, "direction")
     picks[name] = index
@@ -219,7 +220,7 @@ function rows.from_turn(clip, options)
   for i, name in ipairs(names) do
     indexes[i] = picks[name]
   end
-  local poses = poses_of(keyed(clip, indexes, FRAME_SIZE, options))
+  local poses = poses_of(keyed(clip, indexes, options, "turn"))
   steady(poses, indexes, nil, 1)
   local origin = { name = clip.name, count = clip.count, doubts = {} }
   for i, name in ipairs(names) do

@@ -79,6 +79,14 @@ export interface Control {
   file?: boolean;
   color?: boolean;
   automatic?: Setting;
+  /** Where its slider starts, if it has no limit. */
+  least?: number | false;
+  /** An earlier name, whose tweak it takes while it has none of its own. */
+  former?: string;
+  /** It is the earlier name of others, which a new tweak must not reach. */
+  alone?: boolean;
+  /** The parameters that it inherits from, the nearest first. */
+  follows?: { name: string; default: Setting }[];
 }
 
 /** What follows the view's name in a link. */

@@ -84,6 +84,16 @@ function keepPixels() {
   };
 }
 
+// Runs in the page: the names and controls that do not fit their place.
+function cutOff() {
+  const all = [...document.querySelectorAll(".view:not([hidden]) :is(h1, .field > span, .tile > span, .bar > *)")];
+  const spills = (it) => {
+    const [own, room] = [it, it.closest(".bar, .row, .field")].map((box) => box.getBoundingClientRect());
+    return own.right > room.right + 1 || own.bottom > room.bottom + 1 || it.scrollWidth > it.clientWidth + 1;
+  };
+  return all.filter((it) => it.checkVisibility() && !it.matches(".facts") && spills(it)).map((it) => it.textContent);
+}
+
 export async function openStudio(browser, url, viewport = { width: 1280, height: 720 }) {
   const page = await browser.newPage({ viewport });
   const errors = [];
@@ -98,6 +108,7 @@ export async function openStudio(browser, url, viewport = { width: 1280, height:
   return Object.assign(page, {
     errors,
     hash,
+    cutOff: () => page.evaluate(cutOff),
     showing: (wanted) => awaitStage(wanted ? `[data-hash="${wanted}"]` : `[data-hash]:not([data-hash=""])`),
     // Does something, and waits for another picture.
     async changes(act) {

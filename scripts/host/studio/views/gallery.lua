@@ -4,5 +4,5 @@
 return {
   title = "Gallery",
   order = 1,
-  calls = { list = true, thumbnails = true, look = true },
+  calls = { list = true, thumbnails = true, look = true, try = true },
 }

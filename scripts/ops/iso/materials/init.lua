@@ -48,15 +48,30 @@ for name, material in pairs(stock.materials) do
   end
 end
 
---- A named material's values are parameters: material.NAME.FIELD.
----@param name string
+--- For flattened fields: each one's value with no tweak at all, and the nearest parameter that bears on it.
+---@type table<table, table<string, { default: gmm.Setting, name: string }>>
+local lineages = setmetatable({}, { __mode = "k" })
+
+--- A named material's values are parameters: material.NAME.FIELD. One that is inherited follows its ancestor's tweak
+--- until it has its own, which that tweak must then not cancel.
+---@param name string?
 ---@param fields table
-local function apply_tweaks(name, fields)
+---@param own table what it does not inherit
+---@param inherited table
+local function apply_tweaks(name, fields, own, inherited)
+  local lineage, before = {}, lineages[inherited] or {}
   for _, field in ipairs(TWEAKABLE) do
-    if fields[field] ~= nil and type(fields[field]) ~= "table" then
-      fields[field] = params.declare(("material.%s.%s"):format(name, field), fields[field])
+    local value, leader = fields[field], own[field == "tone" and "color" or field] == nil and before[field] or nil
+    local default = leader and (field == "tone" and leader.default * (own.tone or 1) or leader.default) or value
+    if name and value ~= nil and type(value) ~= "table" then
+      lineage[field] = { default = default, name = ("material.%s.%s"):format(name, field) }
+      params.follow(lineage[field].name, leader and { name = leader.name, value = value })
+      fields[field] = params.declare(lineage[field].name, default)
+    elseif leader then
+      lineage[field] = { default = default, name = leader.name }
     end
   end
+  lineages[fields] = lineage
 end
 
 ---@param given any
@@ -105,8 +120,8 @@ local function flatten(noun, given, depth)
   if noun == "material" then
     fields.ramp = own.ramp or not (own.color or own.tone) and fields.ramp or nil -- another colour needs its own
     fields.tone = tone * OPTIONS.material.options.tone.check(own.tone or 1, "tone")
-    if type(given) == "string" and not native_worker.is_worker then
-      apply_tweaks(given, fields)
+    if (type(given) == "string" or depth > 0) and not native_worker.is_worker then
+      apply_tweaks(type(given) == "string" and given or nil, fields, own, inherited)
     end
   end
   if shared then

@@ -13,6 +13,15 @@ export function h(tag, properties = {}, ...children) {
   return element;
 }
 
+/** @param {string} name */
+export const wordsOf = (name) => name.split(/(?<=[/_+])|(?=[#.])/);
+
+/**
+ * A name that may be broken over lines between its words.
+ * @param {string} name
+ */
+export const breakable = (name) => wordsOf(name).flatMap((part) => [part, h("wbr")]);
+
 /** @type {(label: string, act: () => void, title?: string) => HTMLButtonElement} */
 export const button = (label, act, title = "") => h("button", { type: "button", title, onclick: () => act() }, label);
 

@@ -1,5 +1,5 @@
 // Labelled rows that edit one value. `show` is ignored while someone drags or types, and says whether it was.
-import { button, chooseFile, h, onDrop } from "./dom.js";
+import { breakable, button, chooseFile, h, onDrop } from "./dom.js";
 
 /** @typedef {import("../types.js").Setting} Setting */
 /** @typedef {import("../types.js").Control} Control */
@@ -8,7 +8,7 @@ import { button, chooseFile, h, onDrop } from "./dom.js";
 
 /** @type {(label: string, ...inputs: Node[]) => HTMLElement} */
 const row = (label, ...inputs) =>
-  h("div", { className: "field" }, h("span", { title: label }, label), h("div", {}, ...inputs));
+  h("div", { className: "field" }, h("span", { title: label }, ...breakable(label)), h("div", {}, ...inputs));
 
 const tidy = (/** @type {number} */ number) => Number(number.toPrecision(6));
 
@@ -53,12 +53,13 @@ function textBox(label, commit) {
  * @param {OnChange} change
  * @returns {Field}
  */
-export function slider({ label, default: base, min = -Infinity, max = Infinity, whole, automatic }, change) {
+export function slider(control, change) {
+  const { label, default: base, min = -Infinity, max = Infinity, whole, automatic } = control;
   const least = min === automatic ? min + 1 : min;
   const middle = base === automatic ? 0 : Number(base);
   const reach = Math.abs(middle) || Math.min(max - min < Infinity ? (max - min) / 8 : 1, 32);
   const narrow = max === 360 || max - least <= Math.max(8 * Math.abs(middle), least > min ? 100 : 12);
-  const low = narrow ? least : Math.max(least, Math.min(0, 2 * middle));
+  const low = narrow ? least : Math.max(least, control.least || Math.min(0, 2 * middle));
   const high = narrow ? max : Math.min(max, Math.max(0, middle + (middle > 0 && min > -Infinity ? 3 : 1) * reach));
   const step = whole ? 1 : 10 ** Math.floor(Math.log10((high - low || 1) / 100));
   const first = Math.floor(low / step) * step - (least > min && low === least ? step : 0);

@@ -18,7 +18,7 @@ export class Grid {
   #options;
 
   /**
-   * @param {{ label: string, width: number, height: number, render(tile: Tile): HTMLElement,
+   * @param {{ label: string, width: number, height(tile: Tile): number, render(tile: Tile): HTMLElement,
    *   choose(tile: Tile): void, scrolled(): void }} options `width` is the least that a tile gets
    */
   constructor(options) {
@@ -37,15 +37,18 @@ export class Grid {
 
   /** @param {{ title: string, tiles: Tile[] }[]} groups */
   show(groups) {
-    const { height } = this.#options;
     let top = 0;
     this.#groups = groups;
     this.#rows = [];
     for (const { title, tiles } of groups.filter((group) => group.tiles.length)) {
       this.#rows.push({ top, height: HEADING, title, count: tiles.length, tiles: [] });
       top += HEADING;
-      for (let i = 0; i < tiles.length; i += this.#columns, top += height)
-        this.#rows.push({ top, height, tiles: tiles.slice(i, i + this.#columns) });
+      for (let i = 0; i < tiles.length; i += this.#columns) {
+        const row = tiles.slice(i, i + this.#columns);
+        const height = Math.max(...row.map(this.#options.height));
+        this.#rows.push({ top, height, tiles: row });
+        top += height;
+      }
     }
     this.#content.style.height = `${top + GAP}px`;
     this.#content.style.setProperty("--columns", String(this.#columns));

@@ -5,10 +5,32 @@ import * as fields from "./fields.js";
 /** @typedef {import("../types.js").Control} Control */
 /** @typedef {import("../types.js").Studio} Studio */
 
-/** @type {(studio: Studio, control: Control) => boolean} */
-function isTweaked(studio, control) {
-  const tweak = studio.edits.get(["tweaks", control.name]);
-  return tweak !== undefined && (tweak.was ?? control.default) === control.default;
+/** @typedef {import("../types.js").Setting} Setting */
+/** @typedef {Pick<Control, "name" | "default" | "former" | "follows">} Parameter */
+
+/**
+ * What -D or a tweak makes of a parameter, if anything; as in engine/params.lua.
+ * @type {(studio: Studio, parameter: Parameter, inherited?: Setting) => Setting | undefined}
+ */
+function overridden({ state, edits }, { name, default: base }, inherited = base) {
+  if (Object.hasOwn(state.defines, name)) {
+    const text = state.defines[name];
+    return typeof base === "boolean" ? /^(true|yes|on)$/i.test(text) : typeof base === "number" ? Number(text) : text;
+  }
+  const tweak = edits.get(["tweaks", name]);
+  return typeof tweak?.value === typeof base && [base, inherited].includes(tweak.was ?? base) ? tweak.value : undefined;
+}
+
+/** @type {(studio: Studio, parameter: Parameter) => Setting} Its value with no tweak of its own. */
+function inheritedBy(studio, { default: base, former, follows: [first, ...follows] = [] }) {
+  if (former && !studio.edits.get(["tweaks", former, "alone"]))
+    return overridden(studio, { name: former, default: base }) ?? base;
+  if (!first) return base;
+  const inherited = inheritedBy(studio, { ...first, follows });
+  const value = overridden(studio, first, inherited) ?? inherited;
+  if (value === first.default) return base;
+  // A material's tone is a multiple of its ancestor's.
+  return first.default === base ? value : (Number(value) * Number(base)) / Number(first.default);
 }
 
 /**
@@ -36,38 +58,36 @@ function fieldFor(studio, control, change) {
  */
 export function tweakField(studio, control) {
   const path = ["tweaks", control.name];
-  /** @type {unknown} what the field last showed or wrote, and so what its next change replaces */
+  /** @type {any} what the field last showed or wrote, and so what its next change replaces */
   let seen;
   /** @type {import("./fields.js").OnChange} */
   const change = (value, gesture) => {
-    const [from, to] = [seen, value === control.default ? undefined : { value, was: control.default }];
+    const alone = (seen ? seen.alone : control.alone) && { alone: true };
+    const [from, to] = [
+      seen,
+      value === inheritedBy(studio, control) ? undefined : { value, was: control.default, ...alone },
+    ];
     seen = to;
     studio.edits.change(control.name, [{ path, from, to }], gesture);
   };
   const field = fieldFor(studio, control, change);
-  const reset = button("↺", () => change(control.default), `Back to the script's ${JSON.stringify(control.default)}`);
+  const reset = button("↺", () => change(inheritedBy(studio, control)));
   Object.assign(reset, { className: "reset", ariaLabel: `Reset ${control.label}` });
   field.element.append(reset);
   field.element.dataset.name = control.name;
 
-  const defined = Object.hasOwn(studio.state.defines, control.name) ? studio.state.defines[control.name] : undefined;
-  if (defined !== undefined) {
+  const defined = Object.hasOwn(studio.state.defines, control.name);
+  if (defined) {
     field.element.title = "Set by -D for this run";
     for (const input of field.element.querySelectorAll("input, select, button"))
       input.toggleAttribute("disabled", true);
   }
   function refresh() {
-    const [tweak, tweaked] = [studio.edits.get(path), isTweaked(studio, control)];
-    let value = tweaked && typeof tweak.value === typeof control.default ? tweak.value : control.default;
-    if (defined !== undefined)
-      value =
-        typeof value === "boolean"
-          ? /^(true|yes|on)$/i.test(defined)
-          : typeof value === "number"
-            ? Number(defined)
-            : defined;
-    if (field.show(value)) seen = tweak;
-    field.element.classList.toggle("tweaked", tweaked);
+    const inherited = inheritedBy(studio, control);
+    const own = overridden(studio, control, inherited);
+    if (field.show(own ?? inherited)) seen = studio.edits.get(path);
+    field.element.classList.toggle("tweaked", own !== undefined && !defined);
+    reset.title = `Back to ${inherited === control.default ? "the script's " : ""}${JSON.stringify(inherited)}`;
   }
   refresh();
   return { element: field.element, refresh };

@@ -31,13 +31,20 @@ export function mount(root, studio) {
       urgent++;
       return work.finally(() => urgent--);
     },
-    looked: (look) => inspector.showOwn(look.groups),
+    looked: (look) => inspector.showOwn(look?.groups ?? []),
     moved() {
       const { kind = "", name = "", clip } = viewer.subject ?? {};
-      const { layer, time, weather } = viewer.way;
+      const { layer, time, weather, clip: sprite } = viewer.way;
       const day = kind === "scene" ? { time: String(Number(time.toFixed(4))), weather } : undefined;
       if (day) quietFrom = performance.now() + QUIET_MS;
-      studio.setPlace({ kind, name, ...(clip && { clip }), ...(layer && { layer }), ...day });
+      studio.setPlace({
+        kind,
+        name,
+        ...(clip && { clip }),
+        ...(sprite && { sprite }),
+        ...(layer && { layer }),
+        ...day,
+      });
     },
   });
   root.append(browser.element, viewer.element, inspector.element);
@@ -59,12 +66,14 @@ export function mount(root, studio) {
       const reply = await studio.busy("Listing", asking).catch((error) => studio.report(error));
       if (!reply) return;
       if (reply.groups) {
+        const { subject } = viewer;
+        const key = subject ? keyOf(subject.kind, subject.name, subject.clip) : "";
+        const had = browser.has(key);
         browser.show(reply.groups);
         parameters = reply.parameters;
-        inspector.showShared(reply.parameters, reply.materials);
-        const { subject } = viewer;
-        if (!subject) browser.grid.move(0, 0);
-        else if (!revealed) revealed = browser.grid.select(keyOf(subject.kind, subject.name, subject.clip), true);
+        inspector.showShared(reply);
+        if (!subject || (had && !browser.has(key) && !reply.troubled)) browser.grid.move(0, 0);
+        else if (!revealed) revealed = browser.grid.select(key, true);
       }
       if (!reply.more) return void ([listed, listedWith] = [true, settings()]);
     }
@@ -75,10 +84,10 @@ export function mount(root, studio) {
   /** @type {Record<string, [number, number]>} */
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   return {
-    open({ kind, name, clip, layer = "", time = "0.4", weather = "clear" }) {
+    open({ kind, name, clip, sprite = "", layer = "", time = "0.4", weather = "clear" }) {
       if (!kind || !name) return void viewer.refresh();
       choose({ kind, name, clip });
-      viewer.set({ layer, time: Math.min(Math.max(Number(time) || 0, 0), 1), weather });
+      viewer.set({ clip: sprite, layer, time: Math.min(Math.max(Number(time) || 0, 0), 1), weather });
     },
     update(ours) {
       if (browser.groups.length) quietFrom = performance.now() + QUIET_MS;
@@ -90,7 +99,7 @@ export function mount(root, studio) {
       wanted++;
       list();
     },
-    trial: () => (viewer.subject ? { name: "look", args: viewer.question } : { view: undefined }),
+    trial: () => (viewer.subject ? { name: "try", args: viewer.question } : { view: undefined }),
     built: () => viewer.showFiles(),
     keys: {
       "/": ["Search", () => browser.search.select()],

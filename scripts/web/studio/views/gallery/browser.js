@@ -1,6 +1,6 @@
 // The gallery's left side: search, and a grid whose thumbnails are made as they come into view.
 import { latest } from "../../api.js";
-import { canvasOf, h } from "../../kit/dom.js";
+import { breakable, canvasOf, h, wordsOf } from "../../kit/dom.js";
 import { Grid } from "../../kit/grid.js";
 
 /** @typedef {{ key: string, kind: string, name: string, clip?: string, label: string, frames: number, words: string }} Tile */
@@ -8,6 +8,18 @@ import { Grid } from "../../kit/grid.js";
 /** @typedef {{ run: number, picture: import("../../types.js").Picture }} Thumbnail */
 
 const [SIDE, BATCH, KEPT] = [72, 16, 2000];
+/** A label's line, in pixels and in letters. */
+const [LINE, LETTERS] = [13, 11];
+
+/** @param {string} label */
+function linesOf(label) {
+  let [lines, used] = [1, 0];
+  for (const { length } of wordsOf(label)) {
+    if (used && used + length > LETTERS) [lines, used] = [lines + 1, 0];
+    for (used += length; used > LETTERS; used -= LETTERS) lines++;
+  }
+  return lines;
+}
 
 /** @type {(kind: string, name: string, clip?: string) => string} */
 export const keyOf = (kind, name, clip = "") => `${kind}\n${name}\n${clip}`;
@@ -47,7 +59,7 @@ export class Browser {
     this.grid = new Grid({
       label: "Pictures",
       width: SIDE + 14,
-      height: SIDE + 42,
+      height: ({ label }) => SIDE + 16 + LINE * Math.max(linesOf(label), 2),
       render: (tile) => this.#render(tile),
       choose,
       scrolled: () => this.fetch(),
@@ -85,6 +97,11 @@ export class Browser {
     this.#filter();
   }
 
+  /** @param {string} key */
+  has(key) {
+    return this.groups.some(({ tiles }) => tiles.some((tile) => tile.key === key));
+  }
+
   #filter() {
     const terms = this.search.value.toLowerCase().split(/\s+/);
     const groups = this.groups
@@ -101,9 +118,8 @@ export class Browser {
   #render(tile) {
     const well = h("div", { className: "well" });
     const count = tile.frames > 1 && h("small", { title: "frames" }, String(tile.frames));
-    const label = tile.label.split(/(?<=[/_])|(?=[#.])/).flatMap((part) => [part, h("wbr")]);
     this.#paint(tile, well);
-    return h("div", { className: "tile", title: tile.label }, well, count, h("span", {}, ...label));
+    return h("div", { className: "tile", title: tile.label }, well, count, h("span", {}, ...breakable(tile.label)));
   }
 
   /** @type {(tile: Tile, well: Element) => void} */

@@ -1,16 +1,22 @@
 // The gallery's right side: the controls of what is shown, then the pipeline's, then every tweak.
-import { button, h, section } from "../../kit/dom.js";
+import { breakable, button, h, section } from "../../kit/dom.js";
 import { tweakField } from "../../kit/tweaks.js";
 
 /** @typedef {import("../../types.js").Control} Control */
 /** @typedef {{ title: string, origin?: string, controls: Control[] }} ControlGroup */
-
-const MOST_MATERIALS = 60;
+/** @typedef {Record<string, { names: string[], in_use: boolean }>} Renamed As in jobs/studio/controls.lua. */
 
 export class Inspector {
   #parts = { own: h("div"), pipeline: h("div"), materials: h("div", { className: "section" }) };
   /** @type {Record<string, { text: string, fields: { refresh(): void }[] }>} */ #built = {};
   /** @type {Control[]} */ #materials = [];
+  /** @type {Renamed} */ #renamed = {};
+  #rename = h(
+    "p",
+    { className: "section renamed" },
+    "Some tweaks go by earlier names, which a change to a picture can lose. ",
+    button("Rename them", () => this.#studio.edits.change("the tweaks' names", this.#renamings())),
+  );
   #filter = h("input", { type: "search", placeholder: "Find a material", ariaLabel: "Find a material" });
   #materialsBox = h("details", { hidden: true }, h("summary", {}, "Materials"), this.#filter, this.#parts.materials);
   #tweaks = h("div", { className: "section" });
@@ -22,7 +28,8 @@ export class Inspector {
   constructor(studio) {
     this.#studio = studio;
     const { own, pipeline } = this.#parts;
-    this.element = h("aside", { className: "inspector" }, own, pipeline, this.#materialsBox, this.#tweaksBox);
+    this.element = h("aside", { className: "inspector" }, this.#rename, own, pipeline);
+    this.element.append(this.#materialsBox, this.#tweaksBox);
     this.#filter.oninput = this.#materialsBox.ontoggle = () => this.#showMaterials();
     this.#tweaksBox.ontoggle = () => this.#refresh();
     studio.edits.addEventListener("change", () => this.#refresh());
@@ -52,23 +59,40 @@ export class Inspector {
     if (!groups.length) this.#parts.own.replaceChildren(h("p", { className: "empty" }, "This has no parameters"));
   }
 
-  /** @type {(parameters: Control[], materials: Control[]) => void} */
-  showShared(parameters, materials) {
+  /** @param {{ parameters: Control[], materials: Control[], renamed: Renamed, more?: boolean }} listed */
+  showShared({ parameters, materials, renamed, more }) {
     this.#fill("pipeline", parameters.length ? [{ title: "Pipeline", controls: parameters }] : []);
     this.#materials = materials;
+    this.#renamed = more ? {} : renamed;
     this.#showMaterials();
+    this.#refresh();
+  }
+
+  /** The changes that move each tweak from an earlier name to all that it reaches. */
+  #renamings() {
+    const stored = (/** @type {string} */ name) => this.#studio.edits.get(["tweaks", name]);
+    /** @type {Map<string, unknown>} */ const next = new Map();
+    for (const [former, { names, in_use }] of Object.entries(this.#renamed)) {
+      const tweak = stored(former);
+      if (!tweak || tweak.alone) continue;
+      for (const name of names) if (!stored(name)) next.set(name, tweak);
+      next.set(former, in_use ? { ...tweak, alone: true } : undefined);
+    }
+    return [...next].map(([name, to]) => ({ path: ["tweaks", name], to }));
   }
 
   #showMaterials() {
     this.#materialsBox.hidden = !this.#materials.length;
-    const found = this.#materials.filter(({ label }) => label.includes(this.#filter.value.trim()));
-    this.#fill("materials", this.#materialsBox.open ? [{ title: "", controls: found.slice(0, MOST_MATERIALS) }] : []);
+    const terms = this.#filter.value.toLowerCase().split(/\s+/);
+    const found = this.#materials.filter(({ label }) => terms.every((term) => label.toLowerCase().includes(term)));
+    this.#fill("materials", this.#materialsBox.open ? [{ title: "", controls: found }] : []);
   }
 
   #refresh() {
     const { edits } = this.#studio;
     for (const { fields } of Object.values(this.#built)) for (const field of fields) field.refresh();
     const tweaks = Object.entries(edits.get(["tweaks"]) ?? {});
+    this.#rename.hidden = !this.#renamings().length;
     this.#tweaksBox.hidden = !tweaks.length;
     this.#tweaksTitle.replaceChildren("Tweaks", h("small", {}, String(tweaks.length)));
     const rows = (this.#tweaksBox.open ? tweaks : []).map(([name, { value }]) => {
@@ -77,7 +101,7 @@ export class Inspector {
       return h(
         "div",
         { className: "field tweaked" },
-        h("span", { title: name }, name),
+        h("span", { title: name }, ...breakable(name)),
         h("span", {}, String(value)),
         remove,
       );

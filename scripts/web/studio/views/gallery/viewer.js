@@ -1,8 +1,9 @@
 // The gallery's middle: the chosen tile at any layer, frame and zoom, beside how it was before.
-import { Failure, latest, pause } from "../../api.js";
+import { latest, pause } from "../../api.js";
 import { button, h, segments } from "../../kit/dom.js";
 import { choice, slider } from "../../kit/fields.js";
 import { BACKDROPS, Stage } from "../../kit/stage.js";
+import { asGreys } from "./heights.js";
 
 /** @typedef {import("../../types.js").Picture} Picture */
 /** @typedef {{ kind: string, name: string, clip?: string }} Subject */
@@ -27,6 +28,7 @@ export class Viewer {
   /** @type {{ frames: Picture[], caption: string } | undefined} */ #before;
   /** @type {{ key: string, frames: Picture[] } | undefined} What a file's change replaced. */ #earlier;
   /** @type {Picture | undefined} A quick picture, while the real one is made. */ #draft;
+  /** @type {Subject | undefined} Whose frames those are. The last stay until the next have come. */ #shown;
   #drafted = "";
   #drawn = "";
   #wanted = 0;
@@ -61,7 +63,7 @@ export class Viewer {
 
   /**
    * @param {import("../../types.js").Studio} studio
-   * @param {{ looked(look: Look): void, moved(): void, idle(): Promise<void>, urgent<T>(work: Promise<T>): Promise<T> }} owner
+   * @param {{ looked(look?: Look): void, moved(): void, idle(): Promise<void>, urgent<T>(work: Promise<T>): Promise<T> }} owner
    */
   constructor(studio, owner) {
     this.#studio = studio;
@@ -106,7 +108,8 @@ export class Viewer {
   /** @param {Subject} subject */
   open(subject) {
     if (subject.kind !== this.subject?.kind) this.way.layer = "";
-    [this.subject, this.way.clip, this.#frame, this.#refit] = [subject, "", 0, true];
+    if (JSON.stringify(subject) !== JSON.stringify(this.subject)) this.subject = subject;
+    [this.way.clip, this.#frame] = ["", 0];
     this.set({});
   }
 
@@ -141,13 +144,12 @@ export class Viewer {
     return { ...this.subject, clip: this.subject?.clip ?? (clip || undefined), layer: layer || undefined, ...day };
   }
 
-  /** @type {(request: object) => Promise<Look>} */
+  /** @type {(request: Record<string, unknown>) => Promise<Look>} */
   async #ask(request) {
     /** @type {Look} */
     const look = await this.#studio.call("look", request);
-    const message = look.frames.find((frame) => frame.error)?.error;
-    if (message) throw new Failure({ message });
-    return look;
+    const heights = request.layer === "height" && look.layers?.includes("height");
+    return heights ? { ...look, frames: look.frames.map(asGreys) } : look;
   }
 
   refresh() {
@@ -164,6 +166,7 @@ export class Viewer {
     const drafted = key + look.frames[0].hash;
     if (drafted === this.#drafted && key === this.#drawn && !this.#draft) return true;
     [this.#draft, this.#drafted, this.#look] = [look.frames[0], drafted, look];
+    this.#refit ||= this.#shown !== this.subject;
     this.#owner.looked(look);
     this.#draw();
     for (let waited = 0; waited < STEADY_MS && wanted === this.#wanted; waited += 10) await pause(10);
@@ -186,6 +189,7 @@ export class Viewer {
       }
       if (subject !== this.subject) return;
       this.#draft = undefined;
+      [this.#refit, this.#shown] = [this.#refit || this.#shown !== subject, subject];
       this.#offerWeathers(look);
       if (key === this.#drawn && this.#frames[look.first]?.hash !== look.frames[0]?.hash)
         this.#earlier = { key, frames: this.#frames };
@@ -207,7 +211,11 @@ export class Viewer {
     } catch (error) {
       if (subject !== this.subject) return;
       this.#draft = undefined;
-      if (this.#refit) [this.#look, this.#frames, this.#before] = [undefined, [], undefined];
+      if (this.#shown !== subject) {
+        [this.#look, this.#frames, this.#before, this.#drawn, this.#shown] = [undefined, [], undefined, "", undefined];
+        this.#owner.looked();
+      }
+      this.#before ??= { frames: this.#frames, caption: "The last good picture" };
       this.#studio.report(error);
       this.#draw();
     }
@@ -310,7 +318,7 @@ export class Viewer {
     const next = () => {
       this.#timer = 0;
       const frame = (this.#frame + 1) % (this.#look?.count || 1);
-      if (!this.#playing || this.#draft || !this.#frames[frame]) return;
+      if (!this.#playing || this.#shown !== this.subject || this.#draft || !this.#frames[frame]) return;
       this.#frame = frame;
       this.#draw();
     };
