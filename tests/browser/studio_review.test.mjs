@@ -129,6 +129,8 @@ test("a character is paid for, picked, approved and walked, and the command line
   assert.deepEqual(walked, built("hero.png"));
 
   await page.keyboard.press("Escape");
+  await page.setViewportSize({ width: 720, height: 720 });
+  assert.deepEqual(await page.cutOff(), []);
   await page.keyboard.press("r");
   await is("hero/walk/E", "stale");
   assert.ok(await page.getByRole("button", { name: "Generate · 1 paid call" }).isDisabled());
@@ -367,4 +369,34 @@ test("a call that is refused leaves the cap whole", async (t) => {
   await pay();
   await is("a", "ready");
   await page.getByText("0 of 1 paid call left").waitFor();
+});
+
+test("a damaged file and a prompt that is too long are refused, and the wording stays", async (t) => {
+  const code = `gmm.output("coin.png", function() return gmm.gen.image("coin", { prompt = "[E.png]" }) end)
+gmm.output("walk", gmm.gen.video("walk", { prompt = "A walk", first = "art/hero.png" }))`;
+  const { project, url, page, piece, is, press } = await review(t, code);
+  await piece("walk").click();
+  const long = "long ".repeat(1500);
+  await page.getByLabel("Prompt").fill(long);
+  await press("Save");
+  await page.locator("#toast", { hasText: /Not saved.*takes a prompt of up to/ }).waitFor();
+  await page.locator(".panel button:enabled", { hasText: "Save" }).waitFor();
+  assert.equal(await page.getByLabel("Prompt").inputValue(), long);
+
+  await piece("coin").click();
+  project.write("../damaged.png", providers.media("halves.png").subarray(0, 60));
+  const choosing = page.waitForEvent("filechooser");
+  await press(/^Drop a picture/);
+  await (await choosing).setFiles(`${project.home}/damaged.png`);
+  await page.locator("#toast", { hasText: /Not saved.*damaged.png/ }).waitFor();
+  assert.ok(!fs.existsSync(project.path("pipelines/main.edits.json")));
+
+  project.write("pipelines/main.edits.json", '{"version":1,"generated":{"coin":{"file":"uploads/damaged.png"}}}');
+  await page.locator(".panel p", { hasText: "The file in its place cannot be used." }).waitFor();
+  await page.getByRole("button", { name: "Take it back" }).click();
+  await is("coin", "unpaid");
+
+  const artefact = { id: "coin", kind: "image", state: "running", takes: [] };
+  const { message } = await call(url, "review/draft", { action: "redo", artefact, entry: {} });
+  assert.match(message, /still on its way; next: collect it$/);
 });

@@ -133,7 +133,7 @@ function review.redo(listing, id)
   if artefact.kind == "pick" then
     check.fail("%s is a frame of a clip: pick another, or redo the clip", id)
   elseif artefact.state == "running" and not artefact.error then
-    check.fail("%s is paid for and still on its way; next: %s", id, artefact.next)
+    check.fail("%s is paid for and still on its way; next: %s", id, artefact.next or "collect it")
   end
   for _, take in ipairs(artefact.takes) do
     last = take.state == "refused" and last or take.number

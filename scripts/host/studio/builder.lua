@@ -25,13 +25,17 @@ return function(request)
   watch.loop(given.args, command, given.plan, {
     posts = true,
     built = function(result)
-      local report, problems = result.report or {}, {}
+      local report, problems, culprits = result.report or {}, {}, json.array({})
       for _, artefact in ipairs(report.waiting and report.waiting.artefacts or {}) do
         problems[#problems + 1] = artefact.error and artefact.id .. ": " .. artefact.error or nil
+        if artefact.state == "failed" and artefact.file and not artefact.take then -- a file in its place
+          table.insert(culprits, { path = { "generated", artefact.id, "file" }, value = artefact.file })
+        end
       end
       post({
         status = ({ [1] = "failed", [3] = "waiting" })[report.status] or "done",
         error = report.status == 1 and table.concat(problems, "\n") or nil,
+        culprits = culprits,
         waiting = report.waiting,
         names = json.array(result.names),
         warnings = json.array(result.warnings),

@@ -2,6 +2,7 @@
 
 local catalog = require("engine.catalog")
 local check = require("engine.check")
+local edits = require("engine.edits")
 local image = require("ops.image")
 local inputs = require("ops.gen.inputs")
 local json = require("native.json")
@@ -89,6 +90,17 @@ function review.list()
     sheets[i] = { name = entry.name, rows = entry.rows }
   end
   return { mode = settings.mode(), artefacts = artefacts, sheets = sheets }
+end
+
+--- To try an edit. A file that cannot be read raises no error in the pipeline, but the build fails for it.
+---@return table
+function review.try()
+  local problems = catalog.discover()
+  for _, artefact in ipairs(ledger.artefacts) do
+    local own = (edits.section("generated")[artefact.id] or {}).file
+    problems[#problems + 1] = own and artefact.state == "failed" and artefact.error or nil
+  end
+  return problems[1] and error(table.concat(problems, "\n"), 0) or {}
 end
 
 ---@param args { subjects: gmm.ReviewSubject[] }

@@ -113,7 +113,9 @@ export class Edits extends EventTarget {
    */
   change(label, changes, gesture, restores = false) {
     changes = changes.map((change) => ({ from: this.get(change.path), ...change }));
-    rebase(changes, this.#refused.splice(0));
+    // Someone else may have stored the very value that was refused here.
+    const absent = this.#refused.splice(0).filter(({ path, to }) => !same(this.get(path), to));
+    rebase(changes, absent);
     let step = this.done.at(-1);
     if (gesture === undefined || step?.gesture !== gesture) this.done.push((step = { label, gesture, changes: [] }));
     Object.assign(step, { changes: joined(step.changes, changes), old: restores });

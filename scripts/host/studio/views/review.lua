@@ -25,6 +25,6 @@ end
 return {
   title = "Review",
   order = 2,
-  calls = { list = true, stills = true, film = true, sheet = true },
+  calls = { list = true, stills = true, film = true, sheet = true, try = true },
   actions = actions,
 }

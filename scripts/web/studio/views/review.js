@@ -216,6 +216,7 @@ export function mount(root, studio) {
     open: ({ id, compare, walk }) =>
       go({ id, rival: /^\d+$/.test(compare) ? Number(compare) : undefined, walking: Boolean(walk) }),
     update: list,
+    trial: () => ({ name: "try", args: {} }),
     news() {
       const now = JSON.stringify(studio.state.wallet);
       if (now !== wallet) draw();

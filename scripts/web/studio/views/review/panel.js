@@ -7,7 +7,8 @@ import { badge, makerOf } from "./pieces.js";
 /** @typedef {import("./types.js").Piece} Piece */
 
 /** @type {(piece: Piece) => string} */
-export function explain({ state, waits_for, takes }) {
+export function explain({ state, waits_for, takes, take, pick }) {
+  if (state === "failed" && !take) return pick ? "Pick another frame." : "The file in its place cannot be used.";
   return {
     blocked: `It waits for ${waits_for?.join(", ") || "an earlier stage"}.`,
     unpaid: "It has no take yet.",
@@ -90,6 +91,7 @@ export class Panel {
 
   /**
    * If the prompt was changed elsewhere during the typing, the draft stays, and a second save replaces that change.
+   * Wording that the studio refuses stays too.
    * @param {Piece} piece
    */
   savePrompt(piece) {
@@ -105,6 +107,11 @@ export class Panel {
     }
     if (!draft.text.trim()) return this.#forget("prompt", piece);
     decisions.make("prompt", [piece], draft.text, { prompt: draft.from });
+    decisions.settled().then(() => {
+      if (decisions.entry(piece).prompt !== draft.from || this.#drafts.has(piece.id)) return;
+      this.#drafts.set(piece.id, draft);
+      if (this.#piece) this.#showPrompt(this.#piece);
+    });
   }
 
   /** @param {Piece} piece */
@@ -151,7 +158,7 @@ export class Panel {
         payable && pay,
         state === "approved" ? button("Withdraw", decide("withdraw"), "A") : Boolean(piece.approval) && approve,
         !paying &&
-          Boolean(piece.take) &&
+          Boolean(piece.take && (state !== "running" || piece.error)) &&
           button("New take", decide("redo"), "Ask for a new take; the old ones stay (R)"),
         pick && !pick.automatic && button("Pick automatically", () => decisions.make("reset", [piece])),
       ),
