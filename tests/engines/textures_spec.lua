@@ -104,11 +104,10 @@ describe("LÖVE draws", function()
         end
         love.event.quit()]],
     })
-    game:eval(
-      [[
+    game:eval([[
       local box = gmm.iso.model({ build = function(m) m:box({ size = 0.5 }) end })
-      gmm.output("a", gmm.pack(gmm.iso.bake({ box = box }), { formats = { "love" }, image_format = { "astc", "bc3", "png" } }))]]
-    )
+      local options = { formats = { "love" }, image_format = { "astc", "bc3", "png" } }
+      gmm.output("a", gmm.pack(gmm.iso.bake({ box = box }), options))]])
     local said = succeed(game, 'HOME="$PWD/.." xvfb-run -a timeout 120 love .').stdout
     local refusal = "\tfalse\tmain.lua:%d+: gmm: [^\n]* cannot do with GPU textures; pack it as png\n"
     assert.matches("astc" .. refusal .. "bc3" .. refusal .. "png\ttrue", said)

@@ -276,8 +276,9 @@ describe("image formats", function()
         { nil, { image_format = "bc3" } },
       }) do
         local font = gmm.font.load("a.ttf", { size = 32, chars = "A", field = case[1] })
-        local atlas = gmm.pack({ font, dot = gmm.image.new(4, 4, "#f00") }, case[2])
-        said[i] = tostring(select(2, pcall(atlas.layout, atlas))):match("must stay exact, and (%S+) is lossy") or "packed"
+        local atlas = gmm.pack({ a = gmm.font.glyphs(), b = font }, case[2])
+        local ok, message = pcall(atlas.layout, atlas)
+        said[i] = ok and "packed" or tostring(message):match("must stay exact, and (%S+) is lossy")
       end
       return said]])
     assert.same({ "astc", "webp_quality", "colors", "packed", "packed" }, said)

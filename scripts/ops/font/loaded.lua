@@ -149,11 +149,13 @@ local function make_glyphs(self)
     face:warn_of_thin_strokes(codes[i])
   end
   for code, image in pairs(images) do
-    set:add(
-      tostring(code),
-      image,
-      { char = utf8.char(code), code = code, advance = advances[code], kerning = kerning[code] }
-    )
+    set:add(tostring(code), image, {
+      char = utf8.char(code),
+      code = code,
+      advance = advances[code],
+      kerning = kerning[code],
+      distance_field = options.field,
+    })
   end
   if #set.names == (set:has("32") and 1 or 0) then
     check.fail("%s has none of the characters; choose some with chars, text or ranges", self.faces[1].name)
@@ -163,6 +165,7 @@ end
 
 --- Its glyphs, named by code point, with their pivots at the pen. The metadata holds `char`, `code`, `advance` and
 --- `kerning`: the code of each character that may follow, and then the pixels to add before it.
+--- A font's `field` is there as `distance_field`.
 ---@return gmm.Set
 function Font:glyphs()
   check.self(self, Font)

@@ -104,12 +104,12 @@ function Layout.new(set, settings, scale)
   if #set.names == 0 then
     check.fail("there are no sprites to pack")
   end
-  if type(set.info.font) == "table" and set.info.font.field then
-    refuse_loss(set.info.font.field, settings)
-  end
   local list, by_name = step.here(frames.of, set, settings, scale), {}
   for _, frame in ipairs(list) do
     by_name[frame.name] = frame
+    if frame.meta.distance_field then
+      refuse_loss(frame.meta.distance_field, settings)
+    end
   end
   local animations = names.animations(settings.animations and list or {}, set.animations, settings.fps)
   local layers = layers_of(list, settings.layers)
