@@ -8,6 +8,7 @@
 
 enum {
     CELLS_ACROSS = 64,
+    FEWEST_CELLS = 16,
     MIN_CELL = 4,
     TAPS = 4,
     ALIKE = 40,
@@ -265,7 +266,10 @@ gmm_screen gmm_screen_of_grey(const gmm_image *image, float grey) {
 }
 
 bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint, gmm_error *err) {
-    int cell = GMM_MAX(GMM_MAX(image->width, image->height) / CELLS_ACROSS, MIN_CELL);
+    /* A long strip needs cells that fit between its poses. */
+    int cell = GMM_MAX(GMM_MIN(GMM_MAX(image->width, image->height) / CELLS_ACROSS,
+                               GMM_MIN(image->width, image->height) / FEWEST_CELLS),
+                       MIN_CELL);
     gmm_color_grid seen = gmm_grid_new(image->width, image->height, cell);
     *screen = (gmm_screen){.field = gmm_grid_new(image->width, image->height, cell)};
     int count = gmm_grid_count(&seen);

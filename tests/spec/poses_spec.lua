@@ -99,6 +99,29 @@ describe("a sheet", function()
     assert.same({ 85, 60 }, made[4].y)
   end)
 
+  it("keeps a whole line in the air if the cells are even, and otherwise asks", function()
+    local made = eval(
+      [[
+      local rough = drawn(120, 200, { { 30, 95 }, { 94, 75 }, { 27, 160 }, { 88, 170 } })
+      return { cut(drawn(120, 200, { { 30, 65 }, { 90, 60 }, { 30, 195 }, { 90, 195 } })), cut(rough),
+        cut(rough, { grid = { 2, 2 } }), cut(drawn(120, 200, { { 30, 95 }, { 94, 95 }, { 27, 170 }, { 88, 170 } })) }]]
+    )
+    assert.same({ { 95, 95, 195, 195 }, "" }, { made[1].y, made[1].said })
+    assert.matches("its last line was put on the ground", made[2].said)
+    assert.same({ { 95, 95, 195, 195 }, "" }, { made[3].y, made[3].said })
+    assert.same({ { 95, 95, 170, 170 }, "" }, { made[4].y, made[4].said })
+  end)
+
+  it("cuts a strip that is eighty times as long as it is tall", function()
+    local made = eval([[
+      local poses = {}
+      for i = 1, 64 do
+        poses[i] = { i * 66 - 33, 52 }
+      end
+      return cut(drawn(64 * 66, 54, poses), { cell = 16 })]])
+    assert.same({ "a:64", "" }, { made.names, made.said })
+  end)
+
   it("gives a projectile to the pose that threw it, however large it is or far it has flown", function()
     local made = eval([[
       local strip = drawn(400, 64, { { 20, 58 }, { 120, 58 }, { 220, 58 }, { 320, 58 } })

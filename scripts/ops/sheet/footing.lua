@@ -103,17 +103,54 @@ local function wavering(lines, level)
   end)
 end
 
---- The ground under each line: its lowest feet, unless the whole line is in the air between two that are not.
+---@class gmm.FootingFacts
+---@field picture gmm.Image
+---@field distance fun(a: gmm.CutPose, b: gmm.CutPose): number
+---@field doubt gmm.Doubt
+---@field grounded? boolean
+---@field grid boolean whether the cells were said to be even
+
+--- The first or the last line may be in the air, if it is high in its cell. But image models often draw the last line
+--- high, so there it takes exact cells, or a jump in some line, to suggest that.
+---@param levels number[] the lowest feet of each line
 ---@param lines gmm.CutPose[][]
 ---@param tall number
+---@param exact boolean
+---@param facts gmm.FootingFacts
+local function lower_end_lines(levels, lines, tall, exact, facts)
+  local pitch, lowest, jumps = facts.picture.height / #lines, -math.huge, false
+  for i, line in ipairs(lines) do
+    lowest = math.max(lowest, levels[i] - i * pitch)
+    for _, pose in ipairs(line) do
+      jumps = jumps or levels[i] - feet(pose) > AIRBORNE * tall
+    end
+  end
+  exact = exact and pitch % 1 == 0
+  for i, name in pairs({ [1] = "first", [#lines] = "last" }) do
+    if lowest + i * pitch - levels[i] > AIRBORNE * tall and (exact or jumps or i == 1) then
+      if exact or facts.grid then
+        levels[i] = lowest + i * pitch
+      else
+        facts.doubt(("its %s line was put on the ground; if all of it is in the air, give grid"):format(name))
+      end
+    end
+  end
+end
+
+--- The ground under each line: its lowest feet, unless the whole line is in the air.
+---@param lines gmm.CutPose[][]
+---@param tall number
+---@param exact boolean
+---@param facts gmm.FootingFacts
 ---@return number[]
-local function grounds(lines, tall)
+local function grounds(lines, tall, exact, facts)
   local levels = {}
   for i, line in ipairs(lines) do
     levels[i] = feet((stats.least(line, function(pose)
       return -feet(pose)
     end)))
   end
+  lower_end_lines(levels, lines, tall, exact, facts)
   for i = 2, #lines - 1 do
     local even = levels[1] + (levels[#lines] - levels[1]) * (i - 1) / (#lines - 1)
     levels[i] = even - levels[i] > AIRBORNE * tall and even or levels[i]
@@ -125,13 +162,14 @@ end
 --- bursts, by its centre.
 ---@param lines gmm.CutPose[][]
 ---@param exact boolean
-local function level(lines, exact)
+---@param facts gmm.FootingFacts
+local function level(lines, exact, facts)
   local poses = flat(lines)
   local tall = stats.median(poses, function(pose)
     return pose.y
   end)
   local floats = wavering(lines, centre) < wavering(lines, feet) / 3
-  local levels = grounds(lines, tall)
+  local levels = floats and {} or grounds(lines, tall, exact, facts)
   for i, line in ipairs(lines) do
     for _, pose in ipairs(line) do
       local ground = floats and stats.median(line, centre) or levels[i]
@@ -144,18 +182,16 @@ end
 
 --- Moves x and y of each pose of one action, which start at its body's centre of mass and its lowest point.
 ---@param lines gmm.CutPose[][]
----@param width integer the picture's
----@param distance fun(a: gmm.CutPose, b: gmm.CutPose): number
----@param grounded? boolean
+---@param facts gmm.FootingFacts
 ---@return gmm.CutPose[] poses in reading order
-return function(lines, width, distance, grounded)
+return function(lines, facts)
   local poses = flat(lines)
   if poses[2] then
-    line_up(poses, distance)
+    line_up(poses, facts.distance)
   end
-  local exact, below = keep_even_cells(lines, width), -math.huge
-  if not grounded then
-    level(lines, exact)
+  local exact, below = keep_even_cells(lines, facts.picture.width), -math.huge
+  if not facts.grounded then
+    level(lines, exact, facts)
   end
   -- A cell has no room under the ground.
   for _, pose in ipairs(poses) do

@@ -31,7 +31,7 @@ Sheet.__index = Sheet
 
 ---@class gmm.sheet
 ---@overload fun(sources: gmm.SheetSource|table, options?: gmm.SpriteSheetOptions): gmm.SpriteSheet
-local sheet = { split = picture.split }
+local sheet = {}
 
 local COMPASS = { "N", "NE", "E", "SE", "S", "SW", "W", "NW" }
 local MIRRORS = { NE = "NW", E = "W", SE = "SW", SW = "SE", W = "E", NW = "NE" }

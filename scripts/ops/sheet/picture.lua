@@ -191,23 +191,6 @@ local function lines_are_rows(lines, total, distance, options, doubt)
   return #lines > 2 and ratio >= DISTINCT
 end
 
---- One image of the picture's size for each pose, in reading order, with the loose parts that belong to it. Given a
---- count, the nearest neighbours join until there are so many in all, or in each line.
----@param strip gmm.Image keyed
----@param count? integer
----@return gmm.Image[]
-function picture.split(strip, count)
-  count = count and check.integer(count, "count", 1)
-  local found, images = islands.find(check.image(strip, "the strip"), count), {}
-  for _, line in ipairs(lines_in(found, count, nil, function() end, label_of(strip))) do
-    for _, pose in ipairs(line) do
-      local box = islands.box(pose.pieces)
-      table.insert(images, islands.cut(found, pose.pieces):crop(-box.x, -box.y, strip.width, strip.height))
-    end
-  end
-  return images
-end
-
 --- One row, or one for each line of poses.
 ---@param source gmm.Image
 ---@param options gmm.SpriteSheetOptions
@@ -236,14 +219,13 @@ function picture.rows(source, options)
   end
   local distance = distances(all)
   local apart, rows = lines_are_rows(lines, #all, distance, options, doubt), {}
-  local origin = { name = label, picture = source, doubts = check.keys(doubts) }
+  local origin = { name = label, picture = source }
+  local facts =
+    { picture = source, distance = distance, doubt = doubt, grounded = options.grounded, grid = grid ~= nil }
   for i = 1, apart and #lines or 1 do
-    rows[i] = {
-      poses = footing(apart and { lines[i] } or lines, source.width, distance, options.grounded),
-      fps = 10,
-      origin = origin,
-    }
+    rows[i] = { poses = footing(apart and { lines[i] } or lines, facts), fps = 10, origin = origin }
   end
+  origin.doubts = check.keys(doubts)
   for _, message in ipairs(origin.doubts) do
     outputs.warn(("%s: %s. The sheet's page shows how it was cut"):format(label, message))
   end
