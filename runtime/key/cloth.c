@@ -5,6 +5,7 @@
 
 enum { RIM = 3 };    /* pixels beside the subject that are left to the edge passes */
 enum { SPECK = 24 }; /* pixels */
+enum { TUFT = 200 }; /* pixels */
 enum { SHADE = GMM_MARK_VISITED };
 
 static void enter_shade(const gmm_keying *k, int at, gmm_mark_list *shade) {
@@ -50,6 +51,60 @@ static bool touches_subject(const gmm_keying *k, int at) {
     return false;
 }
 
+/* How much a pixel stands out from those on either side, whichever way that is more. */
+static float ridge_at(const gmm_keying *k, int at) {
+    float most = 0;
+    for (int side = 1; side < 4; side += 2) {
+        int step = 2 * gmm_mark_beside(k, 0, side);
+        if (!((k->marks[at - step] | k->marks[at + step]) & GMM_MARK_OUTSIDE))
+            most = GMM_MAX(most, gmm_key_distance(gmm_marked_color(k, at),
+                                                  vec3_mix(gmm_marked_color(k, at - step),
+                                                           gmm_marked_color(k, at + step), 0.5F)));
+    }
+    return most;
+}
+
+/* Dark hair shades the screen too. But it is all strands, and has a little colour of its own. */
+static bool is_hair(const gmm_keying *k, const int *region, size_t count) {
+    gmm_vec3 color = {0}, screen = {0};
+    float ridges = 0;
+    for (size_t i = 0; i < count; i += 1 + count / 256) {
+        color = vec3_add(color, gmm_marked_color(k, region[i]));
+        screen = vec3_add(screen, gmm_marked_screen(k, region[i]));
+        ridges += ridge_at(k, region[i]) - 1.5F * k->screen.noise;
+    }
+    float lift = gmm_key_distance(color, screen);
+    return !gmm_marks_are_low(k, region, count) && ridges > 0.13F * lift &&
+           gmm_key_off_shade(color, screen) > 0.06F * lift;
+}
+
+/* Looks at each region of shade that begins at an edge, and is more than ringing along it. */
+static void spare_hair(const gmm_keying *k, const gmm_mark_list *edge) {
+    gmm_mark_list seen = {0};
+    for (size_t i = 0; i < edge->count; i++) {
+        size_t first = seen.count, beside = 0;
+        for (size_t j = first, at = edge->items[i];; at = seen.items[j++]) {
+            for (int side = 0; side < 4; side++) {
+                int next = gmm_mark_beside(k, (int)at, side);
+                if ((k->marks[next] & (SHADE | GMM_MARK_QUEUED)) == SHADE) {
+                    k->marks[next] |= GMM_MARK_QUEUED;
+                    GMM_PUSH(seen, next);
+                }
+                beside += is_other(k, next);
+            }
+            if (j == seen.count)
+                break;
+        }
+        size_t area = seen.count - first;
+        if (area > TUFT && area > 2 * beside && is_hair(k, seen.items + first, area))
+            for (size_t j = first; j < seen.count; j++)
+                k->marks[seen.items[j]] &= ~SHADE;
+    }
+    for (size_t i = 0; i < seen.count; i++)
+        k->marks[seen.items[i]] &= ~GMM_MARK_QUEUED;
+    free(seen.items);
+}
+
 static void spare_edges(const gmm_keying *k, const gmm_mark_list *shade) {
     gmm_mark_list edge = {0};
     for (size_t i = 0; i < shade->count; i++)
@@ -73,6 +128,7 @@ static void spare_edges(const gmm_keying *k, const gmm_mark_list *shade) {
                 }
             }
         }
+    spare_hair(k, &edge);
     free(edge.items);
 }
 

@@ -96,6 +96,15 @@ static int doubt_outline(const gmm_keying *k) {
     return faint * 10 > total ? GMM_DOUBT_FAINT : 0;
 }
 
+/* A gap between two parts goes on up or down, where a pinhole has the subject all round. */
+static bool is_closed(const gmm_image *image, int x, int y, int margin) {
+    for (int step = margin / 2; step <= margin; step += margin / 4)
+        if (y < step || y + step >= image->height || gmm_image_at(image, x, y - step)->a < 128 ||
+            gmm_image_at(image, x, y + step)->a < 128)
+            return false;
+    return true;
+}
+
 /* Short dips in alpha along a row, well inside the subject. */
 static int count_pinholes(const gmm_keying *k, int y, int margin) {
     const gmm_pixel *row = gmm_image_at(k->dst, 0, y);
@@ -103,7 +112,7 @@ static int count_pinholes(const gmm_keying *k, int y, int margin) {
     for (int x = k->spans[y].from; x < k->spans[y].to; x++) {
         bool open = row[x].a < 128;
         if (!open && dip && inside > margin)
-            pending++, since = 0;
+            pending += is_closed(k->dst, x - (dip + 1) / 2, y, margin), since = 0;
         dip = open ? dip + 1 : 0, inside++, since++;
         if (dip * 4 > margin)
             inside = pending = 0;
@@ -122,7 +131,7 @@ static int doubt_pinholes(const gmm_keying *k) {
         int y = (2 * i + 1) * k->src->height / (2 * SAMPLES);
         count += count_pinholes(k, y, margin);
     }
-    return count >= 12 ? GMM_DOUBT_HOLE : 0;
+    return count >= 7 ? GMM_DOUBT_HOLE : 0;
 }
 
 int gmm_key_doubt(const gmm_keying *k) {

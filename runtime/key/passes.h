@@ -99,6 +99,14 @@ static inline int gmm_mark_beside(const gmm_keying *k, int at, int side) {
     return at + (side & 1 ? 1 : -1) * (side & 2 ? k->stride : 1);
 }
 
+/* Whether all lie in the picture's lowest quarter, where shadows on the ground do. */
+static inline bool gmm_marks_are_low(const gmm_keying *k, const int *list, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (list[i] < k->src->height * 3 / 4 * k->stride)
+            return false;
+    return true;
+}
+
 /* The flags of the four pixels that are reach away. */
 static inline int gmm_marks_around(const gmm_keying *k, int at, int reach) {
     const uint8_t *mark = k->marks + at;

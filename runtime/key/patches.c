@@ -34,15 +34,19 @@ static float tint_at(const gmm_keying *k, int at, float full) {
     return spill < LEAST_SPILL ? 0 : spill / full;
 }
 
-static float full_at(const gmm_keying *k, int at) {
-    return gmm_soft_full_spill(k, gmm_marked_screen(k, at));
+/* The nearest cell is exact enough to judge a whole patch by. */
+static gmm_vec3 screen_near(const gmm_keying *k, int at) {
+    const gmm_color_grid *field = &k->screen.field;
+    return field->colors[gmm_grid_cell(field, at % k->stride, at / k->stride)];
 }
 
-static int bin_of(const gmm_keying *k, int at, float tint) {
+static float full_at(const gmm_keying *k, int at) {
+    return gmm_soft_full_spill(k, screen_near(k, at));
+}
+
+static int bin_of(const gmm_keying *k, gmm_vec3 color, gmm_vec3 screen, float tint) {
     if (tint < 0.7F)
         return tint < 0.3F ? 0 : tint < 0.5F ? 1 : 2;
-    gmm_vec3 screen = gmm_marked_screen(k, at);
-    gmm_vec3 color = gmm_marked_color(k, at);
     /* A shadow has only the room's light, which may be of another colour. */
     float slack =
         k->screen.uneven && vec3_largest(color) < 0.9F * vec3_largest(screen) ? 0.4F : 0.25F;
@@ -58,6 +62,17 @@ static int area_of(const patch *p) {
 /* It lies between strands of the subject, or along its side. */
 static bool is_streak(const patch *p) {
     return p->inner * 2 > p->outer && area_of(p) < 4 * (p->inner + p->outer);
+}
+
+/* A band along the subject's side, no deeper than the screen's light reaches. */
+static bool is_rim(const gmm_keying *k, const patch *p, int length) {
+    float deepest = 2 + 0.01F * GMM_MAX(k->src->width, k->src->height);
+    return k->screen.uneven && p->inner * 2 > p->outer && area_of(p) < deepest * length;
+}
+
+/* Black things mirror the screen. That is dark right up to the outline, where a mixture fades. */
+static bool is_sheen(const gmm_keying *k, const patch *p) {
+    return p->dark * 5 > area_of(p) * 4 && is_rim(k, p, GMM_MIN(p->inner, p->outer));
 }
 
 /* What is left of a crease or a shadow. */
@@ -77,8 +92,9 @@ static bool is_mixture(const gmm_keying *k, const patch *p) {
     /* Thin smoke never loses the hue, but it starts from the screen's colour, with no edge. */
     bool is_haze = area >= LARGE && outer > 0.75F && p->tint > 0.45F * area &&
                    p->tint < (outer - 0.1F) * area && p->by_tint[BINS - 1] * 10 > area;
-    return area >= 16 && (is_cloth(k, p) || is_haze ||
-                          (most * 10 < area * 7 && (reaches_screen || fades_inward)));
+    return area >= 16 && !is_sheen(k, p) &&
+           (is_cloth(k, p) || is_haze ||
+            (most * 10 < area * 7 && (reaches_screen || fades_inward)));
 }
 
 static void survey_patch(search *s, int start) {
@@ -91,9 +107,10 @@ static void survey_patch(search *s, int start) {
     GMM_PUSH(s->pixels, start);
     for (size_t i = p.from; i < s->pixels.count; i++) {
         int at = s->pixels.items[i];
-        float full = full_at(k, at), tint = tint_at(k, at, full);
-        p.by_tint[bin_of(k, at, tint)]++, p.tint += tint;
-        p.dark += k->screen.uneven && gmm_marked_is_dark(k, at);
+        gmm_vec3 color = gmm_marked_color(k, at), screen = screen_near(k, at);
+        float full = gmm_soft_full_spill(k, screen), tint = tint_at(k, at, full);
+        p.by_tint[bin_of(k, color, screen, tint)]++, p.tint += tint;
+        p.dark += k->screen.uneven && vec3_largest(color) < 0.5F * vec3_largest(screen);
         for (int side = 0; side < 4; side++) {
             int next = gmm_mark_beside(k, at, side);
             if (s->out->state[next] || !gmm_mark_is_kept(k, next))
@@ -181,7 +198,8 @@ static void adopt_neighbours(search *s) {
         for (size_t i = p->from; i < p->to; i++)
             nearby += near[gmm_soft_cell(s->out, s->pixels.items[i])] > 0;
         bool bright = k->screen.uneven && p->tint > 0.55F * (float)area;
-        if (!p->mixed && area < sure && (bright || (nearby * 2 > area && is_streak(p))))
+        if (!p->mixed && area < sure && !is_sheen(k, p) &&
+            (bright || (nearby * 2 > area && (is_streak(p) || is_mixture(k, p)))))
             mix_patch(s, p);
     }
     free(near);
@@ -189,11 +207,8 @@ static void adopt_neighbours(search *s) {
 
 /* A real screen throws its light on the subject's sides, where it fades towards the front. */
 static bool is_spilt(const gmm_keying *k, const patch *p) {
-    float area = (float)area_of(p), deepest = 2 + 0.01F * GMM_MAX(k->src->width, k->src->height);
-    bool fades = p->tint < 0.4F * area && p->inner_tint < 0.18F * p->inner;
-    bool is_sheen = p->dark > 0.8F * area && area < deepest * p->outer;
-    return k->screen.uneven && p->outer && p->inner * 2 > p->outer && area < deepest * p->inner &&
-           (fades || is_sheen);
+    bool fades = p->tint < 0.4F * area_of(p) && p->inner_tint < 0.18F * p->inner;
+    return is_sheen(k, p) || (fades && p->outer && is_rim(k, p, p->inner));
 }
 
 typedef struct {

@@ -85,6 +85,70 @@ describe("gmm key, on footage", function()
     assert_only_figure("panel.png")
   end)
 
+  it("keeps strands of hair on uneven cloth, and takes the olive out of them", function()
+    local strands = {}
+    for i = 0, 11 do
+      strands[i + 1] = ("line 90,36 %.1f,%.1f"):format(150 + i % 3 * 8, 4 + i * 4)
+    end
+    draw(
+      "hair.png",
+      ("gradient:#c0fc40-#a0d830 -stroke '#3c241050' -draw '%s' %s -blur 0x0.5"):format(
+        table.concat(strands, " "),
+        (FIGURE:gsub("#e8b890", "#3c2410"))
+      )
+    )
+    local image = keyed("hair.png")
+    local wisps = count(image, function(pixel, x)
+      return x > 130 and pixel[4] > 16 and pixel[2] < pixel[1]
+    end)
+    assert.is_true(wisps > 300, wisps)
+  end)
+
+  it("keeps a black rim that mirrors the screen solid", function()
+    draw(
+      "rim.jpg",
+      [[-size 900x500 gradient:#8cdc78-#64b450 -fill '#22522a' -draw 'circle 450,250 450,100'
+      -fill '#344838' -draw 'circle 446,250 446,104'
+      -fill '#0a48a0' -draw 'circle 448,250 448,111' -blur 0x0.8 -attenuate 0.25 +noise Gaussian -quality 90]]
+    )
+    local image = keyed("rim.jpg")
+    for y = 220, 280, 10 do
+      local pixel = image.at(592, y)
+      assert.is_true(pixel[4] > 240 and pixel[2] <= math.max(pixel[1], pixel[3]) + 2, table.concat(pixel, " "))
+    end
+  end)
+
+  it("gives a glow its own colour, though dark lines cross it", function()
+    draw(
+      "glow.png",
+      [[xc:#9b236c \( xc:#f0ec96 \) \( xc:black -fill white -draw 'circle 90,70 90,34' -blur 0x9 \)
+      -composite -stroke '#202828' -strokewidth 5 -draw 'line 30,40 150,100 line 30,100 150,40 line 90,10 90,70']]
+    )
+    local pink = count(keyed("glow.png"), function(pixel)
+      return pixel[4] > 64 and pixel[1] > 150 and pixel[1] > pixel[2] + 45
+    end)
+    assert.is_true(pink < 100, pink)
+  end)
+
+  it("tells pinholes from the gaps between stalks, on a noisy screen", function()
+    local gaps, holes = {}, {}
+    for i = 0, 8 do
+      gaps[i + 1] = ("rectangle %d,0 %d,140"):format(70 + i % 2 * 36, 72 + i % 2 * 36)
+      holes[i + 1] = ("rectangle %d,%d %d,%d"):format(
+        58 + i % 3 * 30,
+        36 + i // 3 % 3 * 30,
+        60 + i % 3 * 30,
+        40 + i // 3 % 3 * 30
+      )
+    end
+    local recipe = [[gradient:#28f040-#10a020 xc:#c03828 \( xc:black -fill white -draw 'rectangle 36,16 144,124'
+      -fill black -draw '%s' \) -composite -attenuate 0.2 +noise Gaussian]]
+    draw("gaps.png", recipe:format(table.concat(gaps, " ")))
+    draw("pins.png", recipe:format(table.concat(holes, " ")))
+    assert.equal("", select(2, keyed("gaps.png")))
+    assert.matches("cut in clothes", select(2, keyed("pins.png")))
+  end)
+
   it("follows a screen whose hue drifts", function()
     draw("warm.png", "gradient:#1edc28-#c8b428 " .. FIGURE)
     assert_only_figure("warm.png")
