@@ -41,6 +41,10 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field raises number the sign of a turn that lifts its tip
 ---@field raised number degrees above level, as it is drawn
 
+---@class gmm.RigSwinging an arm, a wing or a tail
+---@field bones gmm.Bone[] all that it carries, parents first
+---@field joints gmm.Bone[] those that may give way
+
 ---@class gmm.RigBody
 ---@field forward number 1 when facing right, else -1
 ---@field height number
@@ -58,6 +62,7 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field legs gmm.RigLeg[]
 ---@field arms gmm.RigArm[]
 ---@field loose { bone: gmm.Bone, weight: number, depth: integer, lifts: number }[]
+---@field swinging gmm.RigSwinging[]
 ---@field waving? gmm.RigArm
 ---@field striking? gmm.RigArm
 ---@field leading? gmm.RigLeg
@@ -93,19 +98,23 @@ function body.heading(a, b)
   return math.deg(math.atan(b[2] - a[2], b[1] - a[1]))
 end
 
---- The y of the lowest point of the bones' parts.
+--- The y and the x of the lowest point of the bones' parts.
 ---@param bones gmm.Bone[]
 ---@param matrices table<string, gmm.Matrix>
----@return number
+---@return number y
+---@return number x
 function body.lowest(bones, matrices)
-  local lowest = -math.huge
+  local lowest, x = -math.huge, 0
   for _, bone in ipairs(bones) do
     local hull, m = bone.shape.hull, matrix.multiply(matrices[bone.name], bone.unbind)
     for i = 1, #hull, 2 do
-      lowest = math.max(lowest, m[2] * hull[i] + m[4] * hull[i + 1] + m[6])
+      local y = m[2] * hull[i] + m[4] * hull[i + 1] + m[6]
+      if y > lowest then
+        lowest, x = y, m[1] * hull[i] + m[3] * hull[i + 1] + m[5]
+      end
     end
   end
-  return lowest
+  return lowest, x
 end
 
 --- A limb's first joint, its middle one and its end.
@@ -255,6 +264,24 @@ local function wings_of(parts, forward, in_profile)
   return wings
 end
 
+---@param made gmm.RigBody
+---@return gmm.RigSwinging[]
+local function swinging_of(made)
+  local list = {}
+  for i, arm in ipairs(made.arms) do
+    local joints = { arm.upper, arm.lower }
+    joints[#joints + 1] = arm.last
+    list[i] = { bones = arm.bones, joints = joints }
+  end
+  for _, loose in ipairs(made.loose) do
+    local bone = loose.bone
+    if loose.depth == 1 and (bone.shape.role == "wing" or bone.shape.role == "tail") then
+      list[#list + 1] = { bones = descend(bone, {}), joints = { bone } }
+    end
+  end
+  return list
+end
+
 --- A rider's legs do not walk. On a long body with two legs, arms that reach the ground do.
 ---@param made gmm.RigBody changed
 ---@param own gmm.Bone[] the parts of the creature that stands
@@ -345,6 +372,7 @@ function body.of(skeleton)
   end
   set_phases(made.arms, forward)
   measure_arms(made)
+  made.swinging = swinging_of(made)
   return made
 end
 

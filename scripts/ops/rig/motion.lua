@@ -1,6 +1,7 @@
 --- Turns a preset's postures into keys for one body. Legs are solved frame by frame, so that soles meet the floor.
 
 local bodies = require("ops.rig.body")
+local clear_floor = require("ops.rig.clearance")
 local matrix = require("ops.rig.matrix")
 local pose = require("ops.rig.pose")
 local shapes = require("ops.rig.shapes")
@@ -251,7 +252,10 @@ function motion.bake(clip, skeleton, body, preset, amplitude)
   local samples, bends, setup = {}, {}, pose.forward(skeleton.bones, {}, {})
   for frame = 0, clip.frames - 1 do
     samples[frame + 1] = changes_of(skeleton, body, preset, preset.at(frame / clip.frames, body), amplitude, setup)
-    lead_targets(skeleton, samples[frame + 1], setup, bends)
+  end
+  clear_floor(skeleton, body, samples)
+  for _, changes in ipairs(samples) do
+    lead_targets(skeleton, changes, setup, bends)
   end
   samples[#samples + 1] = samples[1]
   for _, bone in ipairs(skeleton.bones) do
