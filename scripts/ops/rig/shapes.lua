@@ -30,6 +30,7 @@ local CELLS, STRIDE = 160, 1024
 ---@field length number
 ---@field width number
 ---@field contacts table<string, gmm.Point[]>
+---@field gaps table<gmm.RigShape, number>
 ---@field role string
 ---@field parent? gmm.RigShape
 ---@field apart? boolean whether it is no part of the body, like a shadow, and so stays still
@@ -179,8 +180,11 @@ end
 ---@param b gmm.RigShape
 ---@return number
 function shapes.gap(a, b)
-  local near = not shapes.contact(a, b)[1] and shapes.nearest(a, (shapes.nearest(b, a.centre)))
-  return near and select(2, shapes.nearest(b, near)) or 0
+  if not a.gaps[b] then
+    local near = not shapes.contact(a, b)[1] and shapes.nearest(a, (shapes.nearest(b, a.centre)))
+    a.gaps[b] = near and select(2, shapes.nearest(b, near)) or 0
+  end
+  return a.gaps[b]
 end
 
 --- The points within some depth of the shape's far end in a direction.
@@ -272,7 +276,7 @@ local function outlined(name, picture, placement)
   end
   local shape = shapes.enclose(nil, hull) --[[@as gmm.RigShape]]
   shape.name, shape.label, shape.image, shape.matrix = name, name, picture, m
-  shape.z, shape.hull, shape.points, shape.filled, shape.contacts = placement.z, hull, {}, {}, {}
+  shape.z, shape.hull, shape.points, shape.filled, shape.contacts, shape.gaps = placement.z, hull, {}, {}, {}, {}
   return shape
 end
 
