@@ -202,6 +202,17 @@ describe("a rig's skeleton", function()
     )
   end)
 
+  it("puts a pupil and its glint on the eye, and fingers on the hand though they lie on a thigh", function()
+    local found = eval([[
+      local eye = { { "eye", 104, 40, 18, 16 }, { "eye_pupil", 112, 44, 8, 8 }, { "eye_glint", 106, 42, 4, 4 } }
+      local fingers = { { "thumb_r", 84, 170, 4, 14 }, { "index_r", 79, 174, 5, 22 }, { "middle_r", 75, 174, 5, 20 } }
+      return { tree(rig({}, { extra = eye })), tree(rig({}, { extra = fingers })),
+        tree(rig({}, { extra = { fingers[2] } })) }]])
+    assert.same({ "face on eye", "face on eye" }, { found[1].eye_pupil, found[1].eye_glint })
+    assert.same({ "hand on hand_r", "hand on hand_r" }, { found[2].index_r, found[2].middle_r })
+    assert.matches("^accessory", found[3].index_r)
+  end)
+
   it("seats a rider on a mount, and walks only the mount's legs", function()
     local found = eval([[
       local made = rig({}, { boxes = {
@@ -262,6 +273,7 @@ describe("the presets", function()
         { "front_leg_l", 140, 200, 14, 90 }, { "hind_leg_l", 50, 200, 14, 90 }, { "body", 30, 170, 130, 50 },
         { "front_leg_r", 130, 200, 14, 90 }, { "hind_leg_r", 38, 200, 14, 90 }, { "head", 145, 140, 50, 44 },
       } },
+      spearman = { extra = { { "spear", 78, 20, 5, 270 } } },
       bat = { boxes = {
         { "wing_l", 110, 150, 80, 24 }, { "wing_r", 10, 150, 80, 24 }, { "body", 80, 140, 40, 80 },
         { "head", 84, 110, 36, 36 },
@@ -310,6 +322,16 @@ describe("the presets", function()
         )
       end
       assert.is_true(result.jump.risen > 15, kind)
+    end
+  end)
+
+  it("lift a spear off the floor with no jerk", function()
+    for _, name in ipairs({ "walk", "run", "jump" }) do
+      local poses = found.spearman[name].poses
+      for frame = 2, #poses do
+        local a, b = poses[frame - 1].spear, poses[frame].spear
+        assert.is_true(a[1] * b[1] + a[2] * b[2] > math.cos(math.rad(22)), name .. " " .. frame)
+      end
     end
   end)
 
@@ -374,6 +396,38 @@ describe("the presets", function()
       local made = rig({ animations = { fly = fly } }, { extra = { { "wing", 30, 90, 60, 20 } } })
       return by_name(made:state().animations).fly]])
     assert.same({ 2, false, false }, { own.duration, own.preset ~= nil, own.bones.wing ~= nil })
+  end)
+end)
+
+describe("a feature that the head's other parts cover", function()
+  it("is guessed out of sight, unless it is a spare drawing or would stick out", function()
+    local found = eval([[
+      local worn = { { "goggles", 100, 36, 26, 20 }, { "mouth", 108, 66, 14, 6 } }
+      local parts, layout = require("puppet")({ extra = worn })
+      local reference, kept = gmm.rig.compose(parts, layout), layout.parts
+      local sizes = { eye = { 10, 8 }, mouth_open = { 14, 9 }, hair_long = { 20, 120 }, hair_back = { 22, 24 } }
+      for name, size in pairs(sizes) do
+        parts:add(name, gmm.image.new(size[1], size[2], function(x, y) return 255, (x + y) // 2 % 2 * 255, 255 end))
+      end
+      local made = gmm.rig({ name = "a", parts = parts, reference = reference, placements = kept })
+      local checks = {}
+      for _, finding in ipairs(made:findings()) do checks[finding.check] = finding.parts end
+      return { tree = tree(made), checks = checks, parts = made:layout().parts,
+        differs = gmm.rig.compose(parts, made:layout()):compare(reference).mean }]])
+    assert.same(
+      { { "eye", "hair_back" }, { "hair_long", "mouth_open" } },
+      { found.checks.guessed, found.checks.missing }
+    )
+    assert.same({ "face on head", "hair on head" }, { found.tree.eye, found.tree.hair_back })
+    assert.is_true(found.parts.eye.z > found.parts.head.z and found.parts.hair_back.z < found.parts.head.z)
+    assert.equal(0, found.differs)
+  end)
+
+  it("has its doubts listed from the worst, each with its chance", function()
+    local message = eval([[
+      local placements = { hip = { confidence = 0.9, sure = false }, head = { confidence = 0.2, sure = false } }
+      return rig({ placements = placements }):findings()[1].message]])
+    assert.matches("head (20% sure), hip (90% sure):", message, 1, true)
   end)
 end)
 

@@ -8,7 +8,7 @@ local best, those = shapes.best, shapes.those
 ---@class gmm.rig.carried
 local carried = { ROLES = { hair = true, ear = true, face = true, cloth = true, weapon = true, accessory = true } }
 
-local OF_THE_HEAD = { hair = true, ear = true, face = true }
+local OF_THE_HEAD = roles.OF_THE_HEAD
 --- What swings or moves by itself is a poor place for a thing that merely overlaps it.
 local UNSTEADY = { hair = true, ear = true, wing = true, tail = true, weapon = true, hand = true }
 --- The features that sit on another feature.
@@ -54,6 +54,7 @@ end
 ---@return number|false false if they do not touch
 local function support(shape, other, list)
   local share, related = shapes.share(shape, other), names_as_host(shape, other)
+  related = related or shape.side and shape.side == other.side and roles.LIMB[other.role]
   for word in pairs(shape.words) do
     related = related or other.words[word] and word ~= shape.family and roles.same_limb(shape, other)
   end
@@ -119,7 +120,7 @@ end
 local function on_head(shape, attached, list)
   local seat = best(SITS_ON[shape.detail] and attached or {}, function(other)
     local share = other.detail == SITS_ON[shape.detail] and shapes.share(shape, other)
-    return share and share > 0.5 and not shape.label:lower():find("up") and share
+    return share and share > 0.5 and not (shape.upper and shape.detail == "tooth") and share
   end)
   local head = best(attached, function(other)
     local touches = other.role == "head" and (shapes.contact(shape, other)[1] and 1 or 0)

@@ -3,6 +3,7 @@
 
 local chains = require("ops.rig.chains")
 local check = require("engine.check")
+local features = require("ops.rig.features")
 local matrix = require("ops.rig.matrix")
 local overlay = require("engine.overlay")
 local parents = require("ops.rig.parents")
@@ -279,8 +280,49 @@ local function round(value)
   return math.floor(value * 100 + 0.5) / 100
 end
 
---- Gives a guess to each of the open parts that is a piece of the body and can be hidden in it. One that was weakly
---- matched keeps its place unless that is away from the piece before it.
+---@param layout gmm.SolvedLayout changed
+---@param scene gmm.RigScene
+---@param part gmm.RigShape
+---@param at table its cx, cy, scale, rotation and mirrored
+---@param meaning gmm.RigMeaning
+---@param depth fun(shape: gmm.RigShape): number
+---@return gmm.RigShape
+local function record(layout, scene, part, at, meaning, depth)
+  local placement = overlay(at, { visible = 0, confidence = 0, sure = false, guessed = true })
+  placement.cx, placement.cy, placement.rotation = round(at.cx), round(at.cy), round(at.rotation)
+  local shape = overlay(scene.grid.shape(part.name, part.image, placement), meaning)
+  shape.z = depth(shape)
+  placement.z, layout.parts[part.name], layout.unplaced[part.name] = shape.z, placement, nil
+  return shape
+end
+
+--- A feature that was weakly matched keeps its place if that is on the head.
+---@param layout gmm.SolvedLayout changed
+---@param scene gmm.RigScene
+---@param name string
+---@param picture gmm.Image
+---@param meaning gmm.RigMeaning
+local function guess_feature(layout, scene, name, picture, meaning)
+  local head, worn = features.head_of(overlay(meaning, { name = name }), scene.list)
+  local matched = layout.parts[name] and scene.grid.shape(name, picture, layout.parts[name])
+  if not head or matched and shapes.gap(matched, head) < 0.15 * head.length then
+    return
+  end
+  local like = layout.parts[head.name]
+  local at = { cx = 0, cy = 0, scale = like.scale, rotation = like.rotation, mirrored = like.mirrored }
+  local part = overlay(scene.grid.shape(name, picture, at), meaning)
+  local spot = features.place(part, head, worn, scene.grid)
+  if spot then
+    record(layout, scene, part, overlay(at, { cx = spot[1], cy = spot[2] }), meaning, function(shape)
+      return depth_of(shape, { head, table.unpack(worn) }, best(worn, function(other)
+        return part.role == "face" and other.z > head.z and other.z
+      end) or head)
+    end)
+  end
+end
+
+--- Gives a guess to each of the open parts that is a piece of the body or the head and can be hidden in it. One that
+--- was weakly matched keeps its place unless that is away from the piece before it.
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout changed
 ---@param open string[] not found, or weakly matched
@@ -321,13 +363,16 @@ return function(parts, layout, open, settings, figure)
       and not stays
       and search(part, scene, inner, outer, twin and layout.parts[twin.name].rotation or 0)
     if found and found.exposed <= MOST_EXPOSED then
-      local placement = overlay(drawn, { visible = 0, confidence = 0, sure = false, guessed = true })
-      placement.cx, placement.cy, placement.rotation = round(found.cx), round(found.cy), round(found.rotation)
-      local shape = overlay(grid.shape(part.name, part.image, placement), meanings[part.name])
-      shape.z = depth_of(shape, list, neighbour)
-      placement.z, layout.parts[part.name], layout.unplaced[part.name] = shape.z, placement, nil
-      matched = shape
+      local at = overlay(drawn, { cx = found.cx, cy = found.cy, rotation = found.rotation })
+      matched = record(layout, scene, part, at, meanings[part.name], function(shape)
+        return depth_of(shape, list, neighbour)
+      end)
     end
     list[#list + 1] = matched
+  end
+  for _, name in ipairs(open) do
+    if roles.OF_THE_HEAD[meanings[name].role] then
+      guess_feature(layout, scene, name, parts:get(name), meanings[name])
+    end
   end
 end

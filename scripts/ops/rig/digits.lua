@@ -14,7 +14,8 @@ local digits = {}
 ---@return number
 local function fit(shape, other)
   local limb = shape.role == "wing" and other.role == "wing" or shape.role ~= "wing" and roles.LIMB[other.role]
-  local natural = limb and other.detail ~= "digit"
+  -- A hand often hangs beside a thigh, whose toes its fingers are not.
+  local natural = limb and other.detail ~= "digit" and not (shape.role == "hand" and limb == "leg")
   local kin = (roles.same_limb(shape, other) and 0.3 or 0) + (other.role == shape.role and 0.3 or 0)
   local rank = natural and 2 + kin or other.role == "accessory" and 1 or limb and 0.5 or 0
   local gap = shapes.gap(shape, other) / shape.length

@@ -8,6 +8,8 @@ local roles = require("ops.rig.roles")
 ---@field role? string
 ---@field side? "left"|"right"
 ---@field group string its words of place, such as "front"; the parts of one limb share them
+---@field word? string the word that gave its role
+---@field upper? boolean whether it says "upper"
 ---@field detail? string what its word says beyond the role: a key of DETAILS
 ---@field host? string the meaning of a second word, as the thigh in "thigh_pad"
 ---@field words table<string, boolean> its other words, known or not, but for those of side and place
@@ -170,6 +172,13 @@ local function words_of(name)
   return words
 end
 
+--- Of two words of one rank, the more telling counts: "foot_toe" is a toe, and "eye_pupil" a pupil.
+---@param word string
+---@return number
+local function telling(word)
+  return DETAIL_OF[word] == "eye" and 0.25 or DETAIL_OF[word] and 0.5 or 0
+end
+
 ---@param words string[]
 ---@param ignored table<string, boolean>
 ---@return gmm.RigMeaning
@@ -182,11 +191,12 @@ local function meaning_of(words, ignored)
     own[word] = not ignored[word] and #word > 2 and (RANKS[word] or not MEANINGS[word]) and true or nil
     ranked[#ranked + 1] = not ignored[word] and RANKS[word] and word or nil
   end
-  table.sort(ranked, function(a, b) -- of one rank, the more telling: "foot_toe" is a toe
-    return RANKS[a] - (DETAIL_OF[a] and 0.5 or 0) < RANKS[b] - (DETAIL_OF[b] and 0.5 or 0)
+  table.sort(ranked, function(a, b)
+    return RANKS[a] - telling(a) < RANKS[b] - telling(b)
   end)
   local role, host, detail = MEANINGS[ranked[1]], MEANINGS[ranked[#ranked]], DETAIL_OF[ranked[1]]
   detail = role == "wing" and (own.feather or own.feathers or own.membrane) and "digit" or detail
+  detail = detail == "eye" and (own.highlight or own.reflex or own.glint or own.shine) and "pupil" or detail
   if detail == "digit" and role ~= "wing" and (host == "hand" or host == "arm" or said.hand) then
     role = "hand"
   end
@@ -199,6 +209,8 @@ local function meaning_of(words, ignored)
     role = role,
     side = said.left ~= said.right and (said.left and "left" or "right") or nil,
     group = table.concat(places, " "),
+    word = ranked[1],
+    upper = said.upper,
     detail = detail,
     host = host ~= MEANINGS[ranked[1]] and host or detail == "sleeve" and "arm" or nil,
     words = own,
@@ -252,6 +264,20 @@ local function number_limbs(list, meanings)
   end
 end
 
+--- Beside a thumb or a pinky, "index", "middle" and "ring" are fingers too.
+---@param meanings gmm.RigMeaning[]
+local function find_fingers(meanings)
+  local handed = false
+  for _, meaning in ipairs(meanings) do
+    handed = handed or meaning.word == "thumb" or meaning.word == "pinky"
+  end
+  for _, one in ipairs(handed and meanings or {}) do
+    if not one.role and (one.words.index or one.words.ring or one.group == "middle" and not next(one.words)) then
+      one.role, one.detail, one.group = "hand", "digit", one.group == "middle" and "" or one.group
+    end
+  end
+end
+
 --- The meaning of each name. A word that all of them have, as in "sword_maiden_head", is the character's.
 ---@param list string[]
 ---@return gmm.RigMeaning[]
@@ -269,6 +295,7 @@ return function(list)
     meanings[i] = meaning_of(words[i], ignored)
     meanings[i].role = name:lower() == "back" and "torso" or meanings[i].role
   end
+  find_fingers(meanings)
   number_limbs(list, meanings)
   find_families(meanings)
   return meanings

@@ -112,6 +112,33 @@ local function add_guesses(parts, layout, source, settings)
   end
 end
 
+--- For each guess, the part that is drawn next after it.
+---@param placed table<string, gmm.SolvedPart>
+---@return table<string, string>
+local function covers_of(placed)
+  local covers, names = {}, check.keys(placed)
+  for name, guess in pairs(placed) do
+    covers[name] = shapes.best(guess.guessed and names or {}, function(other)
+      return not placed[other].guessed and placed[other].z > guess.z and -placed[other].z
+    end)
+  end
+  return covers
+end
+
+--- The depths that people gave may leave no room for a guess, which must not come out on top of what covers it.
+---@param placed table<string, gmm.SolvedPart> changed
+---@param pinned table<string, boolean>
+---@param covers table<string, string>
+local function keep_covered(placed, pinned, covers)
+  for name, cover in pairs(covers) do
+    local guess = not pinned[name] and placed[name]
+    if guess and placed[cover] and guess.z > placed[cover].z then
+      guess.z = placed[cover].z - 1 / (1 + guess.z)
+    end
+  end
+  renumber(placed, {}, {})
+end
+
 --- Guesses are named as such. Results that were kept from an earlier solve are judged as they were then, so that
 --- keeping them clears no finding.
 ---@param parts gmm.Set
@@ -163,7 +190,7 @@ return function(parts, source, settings)
   if solved then
     add_guesses(parts, layout, source, settings)
   end
-  local pinned = {}
+  local pinned, covers = {}, solved and covers_of(layout.parts) or {}
   for z, name in ipairs(parts.names) do
     local own = type(settings.placements[name]) == "table" and settings.placements[name] or nil --[[@as table?]]
     local found = layout.parts[name]
@@ -183,12 +210,10 @@ return function(parts, source, settings)
     layout.confidence = math.min(layout.confidence, not solved and placement and placement.confidence or 1)
   end
   review_kept(parts, layout, settings, fixed, source.count)
-  local order = settings.order
-  if solved and awaits_solver(settings, fixed) then
-    renumber(layout.parts, pinned, {})
-    order, pinned = fit_order(order, layout.parts), {}
-  end
-  renumber(layout.parts, pinned, order)
+  renumber(layout.parts, pinned, {})
+  keep_covered(layout.parts, pinned, covers)
+  local refit = solved and awaits_solver(settings, fixed)
+  renumber(layout.parts, {}, refit and fit_order(settings.order, layout.parts) or settings.order)
   json.array(layout.findings)
   return layout
 end

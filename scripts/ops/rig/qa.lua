@@ -14,9 +14,25 @@ local qa = {}
 ---@param check string
 ---@param parts string[]
 ---@param message string with %s for the parts
+---@param shown? string[] what to say in place of their names
 ---@return gmm.RigFinding
-local function finding(level, check, parts, message)
-  return { level = level, check = check, parts = parts, message = message:format(table.concat(parts, ", ")) }
+local function finding(level, check, parts, message, shown)
+  return { level = level, check = check, parts = parts, message = message:format(table.concat(shown or parts, ", ")) }
+end
+
+--- Each name with the chance that its place is right, worst first, since most doubts are slight.
+---@param names string[]
+---@param results table<string, gmm.SolverResult>
+---@return string[]
+local function with_chances(names, results)
+  local list = table.move(names, 1, #names, 1, {})
+  table.sort(list, function(a, b)
+    return results[a].confidence < results[b].confidence or results[a].confidence == results[b].confidence and a < b
+  end)
+  for i, name in ipairs(list) do
+    list[i] = ("%s (%.0f%% sure)"):format(name, 100 * results[name].confidence)
+  end
+  return list
 end
 
 --- The parts that the first finding of a check names.
@@ -117,12 +133,13 @@ function qa.review(parts, results, explained, expected)
   for _, kind in ipairs({
     { "error", "empty", "%s: empty" },
     { "warning", "missing", "%s: not found in the reference; hidden, or of another character" },
-    { "warning", "guessed", "%s: hidden in the reference, so placed by a guess; check the animations, then adjust" },
+    { "warning", "guessed", "%s: not seen in the reference, so placed by a guess; check the animations, then adjust" },
     { "warning", "doubtful", "%s: placed, but in doubt; check the picture, then give a hint or place by hand" },
     { "warning", "twin", "%s: each fits as well in another's place; a hint for one settles it" },
   }) do
     if #by_problem[kind[2]] > 0 then
-      table.insert(findings, finding(kind[1], kind[2], by_problem[kind[2]], kind[3]))
+      local chances = kind[2] == "doubtful" and with_chances(by_problem.doubtful, results) or nil
+      table.insert(findings, finding(kind[1], kind[2], by_problem[kind[2]], kind[3], chances))
     end
   end
   if mean < 0.2 then

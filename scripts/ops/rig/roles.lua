@@ -28,6 +28,8 @@ roles.HANGS_FROM = {
 --- The limb that each role is a piece of.
 roles.LIMB = { upper_arm = "arm", lower_arm = "arm", hand = "arm", upper_leg = "leg", lower_leg = "leg", foot = "leg" }
 
+roles.OF_THE_HEAD = { hair = true, ear = true, face = true }
+
 local STEPS = { upper_arm = 2, upper_leg = 2, lower_arm = 4, lower_leg = 4, hand = 6, foot = 6 }
 local FINER = { shoulder = -1, hinge = -1, cuff = -1, digit = 1 }
 
