@@ -128,7 +128,7 @@ local function fitting(frames, options)
 end
 
 --- Internal: what some frames are of.
----@class gmm.Shot
+---@class gmm.KeyedShot
 ---@field clip gmm.Clip
 ---@field row? string names a clip that has no file
 ---@field study? boolean they are only for finding motion: no tile, and of the script's options only the colour
@@ -136,7 +136,7 @@ end
 --- Internal: keys a clip's frames with the options as they are tweaked. Those go by the clip, whichever frames are cut.
 ---@param frames gmm.Image[]
 ---@param options? gmm.KeyOptions
----@param shot gmm.Shot
+---@param shot gmm.KeyedShot
 ---@return gmm.Image[]
 function key.shot(frames, options, shot)
   local clip, read = shot.clip, OPTIONS:read(options)

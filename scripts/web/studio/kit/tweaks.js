@@ -22,9 +22,10 @@ function overridden({ state, edits }, { name, default: base }, inherited = base)
 }
 
 /** @type {(studio: Studio, parameter: Parameter) => Setting} Its value with no tweak of its own. */
-function inheritedBy(studio, { default: base, former, follows: [first, ...follows] = [] }) {
+function inheritedBy(studio, { default: base, former, follows: leaders = [] }) {
   if (former && !studio.edits.get(["tweaks", former, "alone"]))
     return overridden(studio, { name: former, default: base }) ?? base;
+  const [first, ...follows] = leaders;
   if (!first) return base;
   const inherited = inheritedBy(studio, { ...first, follows });
   const value = overridden(studio, first, inherited) ?? inherited;
