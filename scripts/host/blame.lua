@@ -100,7 +100,7 @@ end
 ---@return string message
 ---@return gmm.Suspect[]? culprits
 return function(args, plan, store, message, writing)
-  local file = plan.edits
+  local file = plan.edits --[[@as string]]
   local readable, text = pcall(host.read, file)
   local sound, content = pcall(edits.parse, readable and text or nil, file)
   local suspects, trials = sound and suspects_in(content, message) or {}, 0

@@ -36,10 +36,10 @@ local function set(file, keys, value)
     end
   end
   local _, before = try(file)
-  changes.apply(edits_file, { { path = keys, from = old, to = value } })
+  changes.save(edits_file, { { path = keys, from = old, to = value } })
   local _, after = try(file)
   if after and after ~= before then
-    changes.apply(edits_file, { { path = keys, from = value, to = old } })
+    changes.save(edits_file, { { path = keys, from = value, to = old } })
     check.fail("the edit was undone, because with it the pipeline fails: %s", after)
   end
 end

@@ -5,6 +5,7 @@ local edits = require("engine.edits")
 local host = require("native.host")
 local json = require("native.json")
 local path = require("engine.path")
+local project = require("host.project")
 local text = require("native.text")
 
 --- Swapping `from` and `to` undoes it.
@@ -70,6 +71,18 @@ function changes.apply(content, list)
   local changed = json.encode(content)
   edits.parse(changed, "the edit")
   return changed
+end
+
+--- Makes the changes to an edits file, or raises.
+---@param file string
+---@param list gmm.EditChange[]
+---@return string text as `apply` gives it
+function changes.save(file, list)
+  local saved
+  project.update_edits(file, function(content)
+    saved = changes.apply(content, list)
+  end)
+  return saved
 end
 
 --- Keeps a picture or a clip in the project's uploads/. If the name is taken by other bytes, it gets another.

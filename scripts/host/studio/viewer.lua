@@ -9,7 +9,6 @@ local http = require("host.studio.http")
 local json = require("native.json")
 local live = require("native.live")
 local path = require("engine.path")
-local project = require("host.project")
 local sessions = require("host.session")
 local views = require("host.studio.views")
 local watch = require("host.watch")
@@ -220,12 +219,10 @@ function Viewer:edit(args)
       return false
     end
   end
-  local file, saved = self.plan.edits, nil
-  project.update_edits(file --[[@as string]], function(content)
-    saved = changes.apply(content, args.changes)
-  end)
+  local file = self.plan.edits --[[@as string]]
+  local saved = changes.save(file, args.changes)
   if self.tried == saved and not args.untried then
-    self.session:track(file --[[@as string]])
+    self.session:track(file)
     self.stale = false
     self:announce()
   else
