@@ -213,6 +213,17 @@ describe("a rig's skeleton", function()
     assert.matches("^accessory", found[3].index_r)
   end)
 
+  it("says when names tell it too little", function()
+    local found = eval(
+      [[
+      local made = rig({}, { name = function(name, z) return z < 3 and name or "Layer " .. z end })
+      return { made:findings(), rig({}, { extra = { { "b1", 90, 90, 8, 8 }, { "b2", 90, 110, 8, 8 } } }):findings() }]]
+    )
+    assert.equal("names", found[1][1].check)
+    assert.matches("12 of the 15 parts", found[1][1].message)
+    assert.same({}, found[2])
+  end)
+
   it("seats a rider on a mount, and walks only the mount's legs", function()
     local found = eval([[
       local made = rig({}, { boxes = {
@@ -428,6 +439,18 @@ describe("a feature that the head's other parts cover", function()
       local placements = { hip = { confidence = 0.9, sure = false }, head = { confidence = 0.2, sure = false } }
       return rig({ placements = placements }):findings()[1].message]])
     assert.matches("head (20% sure), hip (90% sure):", message, 1, true)
+  end)
+end)
+
+describe("a waist that the pose covers", function()
+  it("is guessed between the hip and the chest", function()
+    local found = eval([[
+      local parts, layout = require("puppet")({ boxes = { { "hip", 80, 150, 40, 30 }, { "chest", 78, 70, 44, 56 },
+        { "head", 80, 30, 40, 44 }, { "belt", 70, 112, 60, 52 } } })
+      local reference = gmm.rig.compose(parts, layout)
+      parts:add("belly", gmm.image.new(20, 44, function(x, y) return 255, (x + y) // 2 % 2 * 255, 255 end))
+      return tree(gmm.rig({ name = "a", parts = parts, reference = reference, placements = layout.parts }))]])
+    assert.same({ "torso on hip", "torso on belly" }, { found.belly, found.chest })
   end)
 end)
 

@@ -179,6 +179,7 @@ local function aims_of(part, scene, twin)
   end)
   local low = roles.LIMB[part.role] == "leg" and part.group ~= "front"
   local trunk, head = largest(list, low and "hip" or "torso", "torso", "hip"), largest(list, "head")
+  local hip = largest(list, "hip")
   trunk = best(twin and list or {}, function(shape)
     return (shape.role == "torso" or shape.role == "hip")
       and trunk
@@ -195,6 +196,8 @@ local function aims_of(part, scene, twin)
     return limb_aims(part, scene, trunk, twin)
   elseif part.role == "wing" then
     return twin and socket(part, trunk, twin), nil, twin
+  elseif part.role == "torso" and hip and hip ~= trunk and shapes.gap(hip, trunk) > 0 then -- a waist under an arm
+    return aim(hip, trunk.centre), aim(trunk, hip.centre), trunk
   elseif largest(list, part.role) then
     return nil
   elseif part.role == "neck" or part.role == "torso" then

@@ -112,6 +112,7 @@ function parents.assign(list, meanings, given)
     for field, value in pairs(meanings[shape.name]) do
       shape[field] = value
     end
+    shape.nameless = not shape.role
   end
   guess(list)
   local decided = obey(list, given)
@@ -130,7 +131,7 @@ function parents.assign(list, meanings, given)
           return not is_above(shape, other)
         end)
         local parent, doubtful = kind.choose(shape, rule, allowed, list)
-        local by_shape = not meanings[shape.name].role and shape.role ~= "accessory"
+        local by_shape = shape.nameless and shape.role ~= "accessory"
         shape.parent, shape.doubtful = parent, doubtful or by_shape
         shape.apart = not shape.parent and shape.role == "accessory"
       end

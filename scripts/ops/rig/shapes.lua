@@ -32,6 +32,7 @@ local CELLS, STRIDE = 160, 1024
 ---@field contacts table<string, gmm.Point[]>
 ---@field gaps table<gmm.RigShape, number>
 ---@field role string
+---@field nameless? boolean whether neither its name nor an edit gives its role
 ---@field parent? gmm.RigShape
 ---@field apart? boolean whether it is no part of the body, like a shadow, and so stays still
 ---@field doubtful? boolean whether another parent would do nearly as well

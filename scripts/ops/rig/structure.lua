@@ -8,13 +8,19 @@ local LIMBS = require("ops.rig.roles").LIMB
 ---@param skeleton gmm.Skeleton
 ---@return gmm.RigFinding[]
 return function(skeleton)
-  local list, findings, sides = skeleton.shapes, {}, {}
+  local list, findings, sides, nameless = skeleton.shapes, {}, {}, 0
   local function note(level, kind, parts, format)
     local message = format:format(table.unpack(parts))
     findings[#findings + 1] = { level = level, check = kind, parts = json.array(parts), message = message }
   end
   for _, shape in ipairs(list) do
     sides[shape.role .. (shape.side or "")] = true
+    nameless = nameless + (shape.nameless and 1 or 0)
+  end
+  if nameless > 1 and 2 * nameless > #list then
+    local message = "the names of %d of the %d parts do not say what they are, so the skeleton is guessed from shapes "
+      .. 'and is often wrong; use names such as "head" and "thigh_l", or give roles'
+    note("warning", "names", {}, message:format(nameless, #list))
   end
   for _, shape in ipairs(list) do
     for _, other in ipairs(shape.role == "head" and list or {}) do
