@@ -192,6 +192,21 @@ describe("gmm key, on footage", function()
     end
   end)
 
+  it("finds the screen of a clip that opens on black, on a wall or on no screen", function()
+    local seen = project:eval([[
+      local shot, seen = gmm.image.new(64, 48, "#20e030"):blit(gmm.image.new(20, 30, "#c04020"), 22, 9), {}
+      local busy = gmm.image.new(64, 48, "#fff")
+      for i = 0, 31 do
+        busy = busy:blit(gmm.image.new(1, 48, "#400"), 2 * i, 0)
+      end
+      for i, first in ipairs({ gmm.image.new(64, 48, "#000"), gmm.image.new(64, 48, "#a07860"), busy }) do
+        local keyed = gmm.key.frames({ first, shot, shot })
+        seen[i] = { gmm.key.report(keyed[1]).background == 0, gmm.key.report(keyed[3]).background > 0.7 }
+      end
+      return seen]])
+    assert.same({ { true, true }, { true, true }, { true, true } }, seen)
+  end)
+
   it("warns in a pipeline too, also when the picture is cached", function()
     draw("shirt.png", "xc:lime " .. FIGURE .. " -fill lime -draw 'rectangle 75,56 105,96'")
     for run = 1, 2 do

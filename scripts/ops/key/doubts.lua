@@ -1,5 +1,6 @@
 --- Warns where the keyer's result may be wrong.
 
+local check = require("engine.check")
 local native = require("native.key")
 local outputs = require("engine.outputs")
 local sprites = require("engine.set")
@@ -47,22 +48,21 @@ local function warn(frames, name)
 end
 
 ---@param set gmm.Set
----@param name string
-local function warn_of_set(set, name)
-  local moving, frames = {}, {}
-  for _, animation in pairs(set.animations) do
-    for _, frame in ipairs(animation.frames) do
-      moving[frame] = true
+local function warn_of_set(set)
+  local moving = {}
+  for _, name in ipairs(check.keys(set.animations)) do
+    local frames = {}
+    for _, sprite in ipairs(set.animations[name].frames) do
+      frames[#frames + 1] = not moving[sprite] and set:get(sprite) or nil
+      moving[sprite] = true
     end
+    warn(frames, name)
   end
   for _, sprite in ipairs(set.names) do
-    if moving[sprite] then
-      frames[#frames + 1] = set:get(sprite)
-    else
+    if not moving[sprite] then
       warn({ (set:get(sprite)) }, sprite)
     end
   end
-  warn(frames, name)
 end
 
 --- Warns once the files are made, of the pictures that they needed.
@@ -72,7 +72,7 @@ function doubts.watch(keyed, name)
   local origin = step.origin()
   table.insert(outputs.afterwards, function()
     if sprites.is_set(keyed) then
-      step.within(origin, warn_of_set, keyed, name)
+      step.within(origin, warn_of_set, keyed)
     else
       step.within(origin, warn, type(keyed) == "table" and keyed or { keyed }, name)
     end

@@ -69,14 +69,40 @@ function key.flicker(keyed)
   return change / math.max(255 * pixels, 1)
 end
 
---- Keys the frames of one shot. The first names the screen for all, so that the choice cannot jump, and any may be
---- empty.
+--- Whether it is a green, a blue or a magenta, as screens are and walls, skin and fades are not.
+---@param color? string
+---@return boolean
+local function is_vivid(color)
+  local rgb = tonumber((color or "#000000"):sub(2, 7), 16)
+  local r, g, b = rgb >> 16, rgb >> 8 & 255, rgb & 255
+  return math.max(g, b) - math.min(r, g) > 64 and math.max(g, b) > 0.6 * r
+end
+
+--- The first frame's screen. But a shot may open on black or on a close-up, so later ones get a look if it is odd.
+---@param frames gmm.Image[]
+---@return string?
+local function screen_of(frames)
+  local function study(index)
+    return key.report(native.key(frames[index], OPTIONS:read(), true))
+  end
+  local found, first = pcall(study, 1)
+  local odd = not found or first.color and not is_vivid(first.color) and (first.background > 0.9 or first.warnings[1])
+  for third = 1, odd and frames[2] and 2 or 0 do
+    local also, later = pcall(study, #frames * third // 3 + 1)
+    if also and is_vivid(later.color) and later.background > 0.2 then
+      return later.color
+    end
+  end
+  return (found and first or study(1)).color
+end
+
+--- Keys the frames of one shot. One names the screen for all, so that the choice cannot jump, and any may be empty.
 ---@param frames gmm.Image[]
 ---@param options? gmm.KeyOptions
 ---@return gmm.Image[]
 function key.frames(frames, options)
   local shared, keyed = OPTIONS:read(options), {}
-  shared.color = shared.color or key.report(native.key(frames[1], OPTIONS:read(), true)).color
+  shared.color = shared.color or screen_of(frames)
   for i, frame in ipairs(frames) do
     keyed[i] = native.key(frame, shared, true, frames[i - 1], frames[i + 1])
   end

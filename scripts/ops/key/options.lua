@@ -9,16 +9,13 @@ return schema.new({
     nil,
     { min = 1, max = 255, help = "colours this near the local screen are screen", auto = "follows its noise" }
   ),
-  soft = option.integer(
-    nil,
-    {
-      min = 0,
-      max = 256,
-      unit = "pixels",
-      help = "how deep an edge may be translucent",
-      auto = "as far as the screen shows through",
-    }
-  ),
+  soft = option.integer(nil, {
+    min = 0,
+    max = 256,
+    unit = "pixels",
+    help = "how deep an edge may be translucent",
+    auto = "as far as the screen shows through",
+  }),
   despill = option.number(1, { min = 0, max = 1, help = "how much of the screen's tint is taken off the subject" }),
   shrink = option.integer(0, { min = 0, max = 8, unit = "pixels", help = "eat into the subject" }),
   shadows = option.boolean(true, "clear shadows on the ground, and shadows and creases on cloth"),
