@@ -85,6 +85,43 @@ test("an edit that fails is not saved, and Undo still reaches the start", async 
   assert.deepEqual([tweaks(), await undo.isDisabled(), page.errors], [{}, true, []]);
 });
 
+test("the history stays true when edits and Undo outrun the studio's answers", async (t) => {
+  const { url, page } = await start(t);
+  const stored = await page.evaluate(async () => {
+    const [{ Edits }, { call }] = await Promise.all([import("./edits.js"), import("./api.js")]);
+    const answered = async () => edits.adopt((await call("state")).edits);
+    const edits = new Edits({ trial: () => ({ view: "gallery", name: "try", args }), answered, refused() {} });
+    const [args, path, seen] = [{ kind: "output", name: "a.png" }, ["tweaks", "color"], []];
+    const set = (value, more) => edits.change("color", [{ path, to: { value }, ...more }]);
+    async function unwind() {
+      await edits.settled();
+      seen.push(edits.get(path)?.value ?? null);
+      while (edits.done.length) edits.undo();
+      await edits.settled();
+      seen.push(edits.get(path)?.value ?? null);
+    }
+    // The step after a refused one is undone before the refusal comes.
+    set("red");
+    set("#111111");
+    edits.undo();
+    await unwind();
+    // A change that began before an Undo asks for what the Undo has brought back.
+    set("#111111");
+    set("#222222");
+    edits.undo();
+    set("#111111", { from: { value: "#222222" } });
+    await unwind();
+    // The step after a conflict goes back to what is stored.
+    set("#111111");
+    set("#222222", { from: { value: "#333333" } });
+    set("#111111");
+    await unwind();
+    return seen;
+  });
+  assert.deepEqual(stored, [null, null, "#111111", null, "#111111", null]);
+  assert.deepEqual((await call(url, "state")).edits.tweaks, {});
+});
+
 test("stored edits that fail are named, on the command line too, and can be taken back", async (t) => {
   const stored = { color: { value: "red" }, other: { value: 5 }, count: { value: 0 }, side: { value: 6 } };
   const { files, page, tweaks } = await start(t, { [EDITS]: JSON.stringify({ version: 1, tweaks: stored }) });

@@ -116,6 +116,9 @@ export class Edits extends EventTarget {
     // Someone else may have stored the very value that was refused here.
     const absent = this.#refused.splice(0).filter(({ path, to }) => !same(this.get(path), to));
     rebase(changes, absent);
+    // The server lets a change pass if its value is there already. Undo must not then bring back an older one.
+    const alone = (/** @type {Change} */ it) => changes.every((other) => other === it || !overlap(other.path, it.path));
+    for (const change of changes) if (same(this.get(change.path), change.to) && alone(change)) change.from = change.to;
     let step = this.done.at(-1);
     if (gesture === undefined || step?.gesture !== gesture) this.done.push((step = { label, gesture, changes: [] }));
     Object.assign(step, { changes: joined(step.changes, changes), old: restores });
@@ -203,6 +206,11 @@ export class Edits extends EventTarget {
     }, []);
   }
 
+  /** The first batch in the queue that changes an entry. @param {string[]} path */
+  #nextAt(path) {
+    return this.#queue.find(({ changes }) => changes.some((change) => same(change.path, path)));
+  }
+
   /** Makes the history and the queue say that the batch never was. @type {(batch: Batch, tried: boolean) => void} */
   #forget(batch, tried) {
     const { step, changes } = batch;
@@ -213,7 +221,20 @@ export class Edits extends EventTarget {
       // What was queued for this step builds on an entry that someone else has changed.
       this.#queue = this.#queue.filter((other) => other.step !== step);
       [this.done, this.undone] = [drop(this.done), drop(this.undone)];
+      for (const { path, to } of changes) {
+        const next = this.#nextAt(path);
+        if (next?.changes.some((change) => same([change.path, change.from], [path, to]))) this.#forget(next, false);
+      }
       return;
+    }
+    for (const refused of changes) {
+      // The next step may have been undone already, which would bring the refused value back untried.
+      const next = this.#nextAt(refused.path)?.step;
+      if (!next || next === step) continue;
+      rebase(next.changes, [refused]);
+      for (const undoing of this.#queue.filter((other) => other.step === next && other.restores))
+        for (const change of undoing.changes)
+          if (same([change.path, change.to], [refused.path, refused.to])) change.to = refused.from;
     }
     for (const followers of [this.#queue, later])
       rebase(
