@@ -211,7 +211,7 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
     plan->type = type_for(few_colors, !few_colors && gmm_png_is_opaque(image));
     job.quick = unpinned && is_large(plan);
     choose_strategy(&job, pool);
-    if (job.chosen == RUNS || (job.quick && is_frame(&job))) {
+    if (job.chosen == RUNS || (job.quick && job.chosen == ADAPTIVE)) {
         size_t start = gmm_png_open_file(out, plan);
         add_bands(out, &job);
         gmm_png_close_file(out, start);
