@@ -111,7 +111,6 @@ test("a clip in a sheet has one tile, which takes a mask of the clip's size", as
   assert.deepEqual((await page.locator(".tile > span").allTextContents()).sort(), ["run.key", "walk.key"]);
   const before = build();
   await go("kind=key&name=run.key");
-  await page.getByRole("button", { name: "Pause" }).click();
   files.run("convert", "-size", "224x256", "xc:black", "-fill", "white", "-draw", "rectangle 0,0 223,99", "../m.png");
   files.write("../damaged.png", "\x89PNG and no more");
   async function drop(name) {
@@ -200,7 +199,6 @@ test("a broken model keeps its last picture, and never shows another's", async (
   await page.getByRole("button", { name: "Before", pressed: true }).click();
   assert.equal(await page.hash(), good);
   await go("kind=output&name=spin&clip=spin");
-  await page.getByRole("button", { name: "Play" }).click();
   await page.locator(".transport", { hasText: "2 / 2" }).waitFor();
   await page.goto(`${url}#gallery?kind=output&name=props&clip=b`);
   await page.locator('.stage > canvas[data-hash=""]').waitFor();
