@@ -22,7 +22,8 @@ static int trits_of(int packed) {
     return 27 * last_two + first_three;
 }
 
-static void put_ends(gmm_bits *bits, const uint8_t *codes, int count, const gmm_range *range) {
+static void put_ends(gmm_block_bits *bits, const uint8_t *codes, int count,
+                     const gmm_range *range) {
     static const int SHARES[] = {2, 2, 1, 2, 1}; /* of that byte, after each code's own bits */
     for (int first = 0; first < count; first += 5) {
         int taken = GMM_MIN(count - first, 5), trits = 0, packed = 0;
@@ -31,8 +32,8 @@ static void put_ends(gmm_bits *bits, const uint8_t *codes, int count, const gmm_
         while (trits_of(packed) != trits)
             packed++;
         for (int i = 0; i < taken; packed >>= SHARES[i++]) {
-            gmm_bits_put(bits, codes[first + i], range->bits);
-            gmm_bits_put(bits, packed, range->trit ? SHARES[i] : 0);
+            gmm_block_bits_put(bits, codes[first + i], range->bits);
+            gmm_block_bits_put(bits, packed, range->trit ? SHARES[i] : 0);
         }
     }
 }
@@ -54,12 +55,12 @@ static gmm_block pack(gmm_shaped block, const gmm_shaper *shaper) {
     const gmm_shape *shape = &GMM_SHAPE_OF[block.shape];
     const gmm_range *range = &shaper->ranges[block.shape];
     darkest_first(&block, shape, range);
-    gmm_bits bits = {0};
-    gmm_bits_put(&bits, MODES[shape->step_bits - 1] | (shape->planes - 1) << 10, 11);
-    gmm_bits_put(&bits, shape->parts - 1, 2);
+    gmm_block_bits bits = {0};
+    gmm_block_bits_put(&bits, MODES[shape->step_bits - 1] | (shape->planes - 1) << 10, 11);
+    gmm_block_bits_put(&bits, shape->parts - 1, 2);
     if (shape->parts == 2)
-        gmm_bits_put(&bits, GMM_SPLIT_OF[block.split].seed, 12);
-    gmm_bits_put(&bits, RGBA_DIRECT, 4);
+        gmm_block_bits_put(&bits, GMM_SPLIT_OF[block.split].seed, 12);
+    gmm_block_bits_put(&bits, RGBA_DIRECT, 4);
     put_ends(&bits, (const uint8_t *)block.ends, 8 * shape->parts, range);
     /* The steps run down from the top, and below them is the channel of a second plane. */
     int at = 128;
@@ -67,10 +68,10 @@ static gmm_block pack(gmm_shaped block, const gmm_shaper *shaper) {
         for (int plane = 0; plane < shape->planes; plane++)
             for (int bit = 0; bit < shape->step_bits; bit++) {
                 bits.at = --at;
-                gmm_bits_put(&bits, block.steps[plane][i] >> bit, 1);
+                gmm_block_bits_put(&bits, block.steps[plane][i] >> bit, 1);
             }
     bits.at = at - 2;
-    gmm_bits_put(&bits, 3, shape->planes == 2 ? 2 : 0);
+    gmm_block_bits_put(&bits, 3, shape->planes == 2 ? 2 : 0);
     return bits.block;
 }
 

@@ -33,12 +33,12 @@ static void fit_from_black(gmm_block *block, const gmm_pixel *pixels, const bc3_
     uint8_t ends[4][2], steps[16];
     gmm_line line = {GMM_ALL_PIXELS, GMM_RGB, 2, {&job->five, &job->six, &job->five, &job->five}};
     gmm_line_fit(ends, steps, &line, &target);
-    gmm_bits bits = {.at = 64};
+    gmm_block_bits bits = {.at = 64};
     for (int i = 0; i < 8; i++)
         bits.block.bytes[i] = block->bytes[i];
-    gmm_bits_put(&bits, ends[0][1] << 11 | ends[1][1] << 5 | ends[2][1], 32);
+    gmm_block_bits_put(&bits, ends[0][1] << 11 | ends[1][1] << 5 | ends[2][1], 32);
     for (int i = 0; i < 16; i++)
-        gmm_bits_put(&bits, INDEX_OF[steps[i]], 2);
+        gmm_block_bits_put(&bits, INDEX_OF[steps[i]], 2);
     *block = bits.block;
 }
 

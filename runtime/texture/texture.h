@@ -57,14 +57,14 @@ static inline size_t gmm_level_blocks(const gmm_texture_desc *desc, int width, i
 typedef struct {
     gmm_block block;
     int at;
-} gmm_bits;
+} gmm_block_bits;
 
-static inline void gmm_bits_put(gmm_bits *bits, unsigned value, int count) {
+static inline void gmm_block_bits_put(gmm_block_bits *bits, unsigned value, int count) {
     for (int i = 0; i < count; i++, bits->at++)
         bits->block.bytes[bits->at / 8] |= (value >> i & 1) << bits->at % 8;
 }
 
-static inline unsigned gmm_bits_take(gmm_bits *bits, int count) {
+static inline unsigned gmm_block_bits_take(gmm_block_bits *bits, int count) {
     unsigned value = 0;
     for (int i = 0; i < count; i++, bits->at++)
         value |= (bits->block.bytes[bits->at / 8] >> bits->at % 8 & 1U) << i;

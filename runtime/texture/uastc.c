@@ -30,14 +30,15 @@ static int step_bits_of(const gmm_shaped *block, int pixel) {
     return GMM_SHAPE_OF[block->shape].step_bits - (pixel == __builtin_ctz(own));
 }
 
-static void take_ends(gmm_bits *bits, gmm_shaped *block, const gmm_shape *shape) {
+static void take_ends(gmm_block_bits *bits, gmm_shaped *block, const gmm_shape *shape) {
     int count = shape->parts * (shape->grey ? 4 : 8);
     unsigned trits[4] = {0};
     for (int i = 0; shape->end_trit && i < count; i += 5)
-        trits[i / 5] = gmm_bits_take(bits, TRIT_BITS[GMM_MIN(count - i, 5)]);
+        trits[i / 5] = gmm_block_bits_take(bits, TRIT_BITS[GMM_MIN(count - i, 5)]);
     int channels = shape->grey ? 2 : 4;
     for (int i = 0; i < count; trits[i++ / 5] /= 3) {
-        unsigned code = gmm_bits_take(bits, shape->end_bits) | trits[i / 5] % 3 << shape->end_bits;
+        unsigned code = gmm_block_bits_take(bits, shape->end_bits) | trits[i / 5] % 3
+                                                                         << shape->end_bits;
         for (int c = 0; c < 4; c++)
             if ((shape->grey ? c / 3 : c) == i / 2 % channels)
                 block->ends[i / 2 / channels][c][i % 2] = (uint8_t)code;
@@ -59,16 +60,16 @@ static bool unpack(unpacked *out, gmm_block packed) {
             return false;
     const gmm_shape *shape = &GMM_SHAPE_OF[block->shape];
     bool is_short = MODES[block->shape].is_short;
-    gmm_bits bits = {packed, MODES[block->shape].bits + (is_short ? 1 : 2)};
-    out->hinted.color = gmm_bits_take(&bits, 8);
-    out->hinted.bias = is_short ? NO_BIAS : gmm_bits_take(&bits, 5);
-    out->hinted.alpha = gmm_bits_take(&bits, 8);
-    block->split = shape->parts == 2 ? (int)gmm_bits_take(&bits, 5) % GMM_SPLITS : 0;
-    out->apart = shape->planes == 1 ? -1 : shape->grey ? 3 : (int)gmm_bits_take(&bits, 2);
+    gmm_block_bits bits = {packed, MODES[block->shape].bits + (is_short ? 1 : 2)};
+    out->hinted.color = gmm_block_bits_take(&bits, 8);
+    out->hinted.bias = is_short ? NO_BIAS : gmm_block_bits_take(&bits, 5);
+    out->hinted.alpha = gmm_block_bits_take(&bits, 8);
+    block->split = shape->parts == 2 ? (int)gmm_block_bits_take(&bits, 5) % GMM_SPLITS : 0;
+    out->apart = shape->planes == 1 ? -1 : shape->grey ? 3 : (int)gmm_block_bits_take(&bits, 2);
     take_ends(&bits, block, shape);
     for (int i = 0; i < 16; i++)
         for (int plane = 0; plane < shape->planes; plane++)
-            block->steps[plane][i] = (uint8_t)gmm_bits_take(&bits, step_bits_of(block, i));
+            block->steps[plane][i] = (uint8_t)gmm_block_bits_take(&bits, step_bits_of(block, i));
     return true;
 }
 
@@ -131,7 +132,7 @@ static bool even_clear_ends(gmm_shaped *block, const gmm_range *range) {
     return moved;
 }
 
-static void put_ends(gmm_bits *bits, const gmm_shaped *block, const gmm_shape *shape) {
+static void put_ends(gmm_block_bits *bits, const gmm_shaped *block, const gmm_shape *shape) {
     uint8_t codes[16] = {0};
     int count = 0;
     for (int part = 0; part < shape->parts; part++)
@@ -141,10 +142,10 @@ static void put_ends(gmm_bits *bits, const gmm_shaped *block, const gmm_shape *s
         int taken = GMM_MIN(count - first, 5), trits = 0;
         for (int i = taken - 1; i >= 0; i--)
             trits = 3 * trits + (codes[first + i] >> shape->end_bits);
-        gmm_bits_put(bits, trits, TRIT_BITS[taken]);
+        gmm_block_bits_put(bits, trits, TRIT_BITS[taken]);
     }
     for (int i = 0; i < count; i++)
-        gmm_bits_put(bits, codes[i], shape->end_bits);
+        gmm_block_bits_put(bits, codes[i], shape->end_bits);
 }
 
 static gmm_block pack(gmm_shaped block, hints hinted) {
@@ -155,17 +156,18 @@ static gmm_block pack(gmm_shaped block, hints hinted) {
                 (shape->step_bits - 1))
                 gmm_shaped_reverse(&block, part, plane);
     bool is_short = MODES[block.shape].is_short;
-    gmm_bits bits = {0};
-    gmm_bits_put(&bits, MODES[block.shape].code, MODES[block.shape].bits + (is_short ? 1 : 2));
-    gmm_bits_put(&bits, hinted.color, 8);
-    gmm_bits_put(&bits, hinted.bias, is_short ? 0 : 5);
-    gmm_bits_put(&bits, hinted.alpha, 8);
-    gmm_bits_put(&bits, block.split, shape->parts == 2 ? 5 : 0);
-    gmm_bits_put(&bits, 3, shape->planes == 2 ? 2 : 0);
+    gmm_block_bits bits = {0};
+    gmm_block_bits_put(&bits, MODES[block.shape].code,
+                       MODES[block.shape].bits + (is_short ? 1 : 2));
+    gmm_block_bits_put(&bits, hinted.color, 8);
+    gmm_block_bits_put(&bits, hinted.bias, is_short ? 0 : 5);
+    gmm_block_bits_put(&bits, hinted.alpha, 8);
+    gmm_block_bits_put(&bits, block.split, shape->parts == 2 ? 5 : 0);
+    gmm_block_bits_put(&bits, 3, shape->planes == 2 ? 2 : 0);
     put_ends(&bits, &block, shape);
     for (int i = 0; i < 16; i++)
         for (int plane = 0; plane < shape->planes; plane++)
-            gmm_bits_put(&bits, block.steps[plane][i], step_bits_of(&block, i));
+            gmm_block_bits_put(&bits, block.steps[plane][i], step_bits_of(&block, i));
     return bits.block;
 }
 

@@ -339,9 +339,15 @@ local function expand_all(declarations, globs, pinning)
       local key = folder:lower()
       folders[key] = folders[key] or folder
       if taken[key] then
-        check.fail('%s: "%s" needs a folder where "%s" is a file', file.origin, file.path, taken[key].path)
+        step.within(file.origin, check.fail, '"%s" needs a folder where "%s" is a file', file.path, taken[key].path)
       elseif folders[key] ~= folder then
-        check.fail('%s: the folders "%s" and "%s" would be one on many disks', file.origin, folders[key], folder)
+        step.within(
+          file.origin,
+          check.fail,
+          'the folders "%s" and "%s" would be one on many disks',
+          folders[key],
+          folder
+        )
       end
     end
   end

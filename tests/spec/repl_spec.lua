@@ -133,7 +133,7 @@ describe("gmm repl", function()
       { "* 7\1" .. "6 \r", "42" },
       { "picture = gmm.ima\t.ne\t(5, 3)\r" },
       { "pict\t:fli\t() and picture.wid\t * 111\r", "555" },
-      { "gmm.fon\t.\t", "glyphs  measure", prompt = false },
+      { "gmm.fon\t.\t", "glyphs  load  measure", prompt = false },
       { "\21('树'):len() * 1001\r", "3003" },
     })
     terminal.converse(project, "repl", { { "\27[A\27[A\r", "3003" } })

@@ -91,7 +91,8 @@ INLINE void gather_pairs(shorts *to, const int16_t *values, int channels, gmm_ba
 
 void correlate(float *of_weights, float scale, const int16_t *slope, const int16_t *in,
                const gmm_net_layer *layer, graph g) {
-    shorts slopes[CHUNK] __attribute__((aligned(64))), values[CHUNK] __attribute__((aligned(64)));
+    shorts slopes[CHUNK] __attribute__((aligned(64))) = {0},
+                         values[CHUNK] __attribute__((aligned(64))) = {0};
     int inputs = layer->inputs, blocks = layer->outputs / BLOCK;
     for (int from = 1; from <= g.count; from += CHUNK) {
         int count = GMM_MIN(CHUNK, g.count + 2 - from) / 2;

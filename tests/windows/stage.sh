@@ -33,7 +33,7 @@ tidy_windows() {
 test_windows() {
   prepare_windows
   (($#)) || tidy_windows
-  (($#)) || mapfile -t all < <(windows_specs && files tests/browser/{studio*,rig_bench,mcp}.test.mjs)
+  (($#)) || mapfile -t all < <(windows_specs && files tests/browser/{studio{,_edits,_review,_server},rig_bench,mcp}.test.mjs)
   local specs pages status=0
   mapfile -t specs < <(printf '%s\n' "${@:-${all[@]}}" | grep '\.lua$')
   mapfile -t pages < <(printf '%s\n' "${@:-${all[@]}}" | grep '\.mjs$')

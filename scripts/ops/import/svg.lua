@@ -103,10 +103,8 @@ end
 local function unescaped(written)
   return (
     written:gsub("&(#?%w+);", function(entity)
-      local code = tonumber((entity:gsub("^#x", "0x"):gsub("^#", "")))
-      return ENTITIES[entity]
-        or math.type(code) == "integer" and code >= 0 and code <= 0x10ffff and utf8.char(code)
-        or nil
+      local code = math.tointeger(tonumber((entity:gsub("^#x", "0x"):gsub("^#", ""))) or -1) or -1
+      return ENTITIES[entity] or code >= 0 and code <= 0x10ffff and utf8.char(code) or nil
     end)
   )
 end

@@ -53,8 +53,9 @@ end
 ---@param list gmm.RigShape[]
 ---@return number|false false if they do not touch
 local function support(shape, other, list)
-  local share, related = shapes.share(shape, other), names_as_host(shape, other)
-  related = related or shape.side and shape.side == other.side and roles.LIMB[other.role]
+  local share = shapes.share(shape, other)
+  ---@type any
+  local related = names_as_host(shape, other) or shape.side and shape.side == other.side and roles.LIMB[other.role]
   for word in pairs(shape.words) do
     related = related or other.words[word] and word ~= shape.family and roles.same_limb(shape, other)
   end

@@ -86,8 +86,8 @@ local function lift(limb, floor, samples, poses)
   end
   local least = shapes.best(plans, function(plan)
     return -plan.total
-  end)
-  for frame, degrees in ipairs(least and least.turns or {}) do
+  end) or { turns = {} }
+  for frame, degrees in ipairs(least.turns) do
     give(samples[frame], least.way, degrees)
   end
 end

@@ -35,8 +35,11 @@ function features.head_of(part, list)
   local head = best(list, function(other)
     return other.role == "head" and other.family == part.family and other.area
   end)
+  if not head then
+    return nil, {}
+  end
   return head,
-    those(head and list or {}, function(other)
+    those(list, function(other)
       return roles.OF_THE_HEAD[other.role] and other.name ~= part.name and shapes.contact(other, head)[1]
     end)
 end

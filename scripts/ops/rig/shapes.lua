@@ -162,15 +162,15 @@ end
 ---@param list gmm.RigShape[]
 ---@return number
 function shapes.between(a, b, list)
-  local contact, count =
-    shapes.contact(a, b), --[[@as table[] ]]
-    0
+  local contact, count = shapes.contact(a, b), 0
+  ---@cast contact table[]
   for _, other in ipairs(contact[1] and list or {}) do
     if (other.z - a.z) * (other.z - b.z) < 0 and shapes.contact(a, other)[1] then
-      local covered = shapes.those(contact, function(point)
-        return other.filled[point.key]
-      end)
-      count = count + (2 * #covered > #contact and 1 or 0)
+      local covered = 0
+      for _, point in ipairs(contact) do
+        covered = covered + (other.filled[point.key] and 1 or 0)
+      end
+      count = count + (2 * covered > #contact and 1 or 0)
     end
   end
   return count
