@@ -46,16 +46,17 @@ end
 ---@return integer[]
 local function distinct(picture)
   local list, places, seen = {}, {}, {}
+  local name = step.label(picture) == "" and "the palette's picture" or step.label(picture)
   for at, rgb, alpha in native.pixels(picture):gmatch("()(...)(.)") do
     if not seen[rgb] and alpha ~= "\0" then
       if #list == MAX_COLORS then
         local advice = "gmm.palette.of chooses fewer"
-        check.fail("%s has over %d colours, too many for a palette; %s", step.label(picture), MAX_COLORS, advice)
+        check.fail("%s has over %d colours, too many for a palette; %s", name, MAX_COLORS, advice)
       end
       seen[rgb], list[#list + 1], places[#list + 1] = true, HEX:format(rgb:byte(1, 3)), at
     end
   end
-  return list[1] and list or check.fail("%s is wholly clear, so it has no colours", step.label(picture)), places
+  return list[1] and list or check.fail("%s has 0 colours, since it is wholly clear", name), places
 end
 
 ---@param source gmm.PaletteSource
