@@ -15,6 +15,8 @@ const help = /** @type {HTMLDialogElement} */ (find("#help"));
 /** @type {State} */ let state = await call("state");
 /** @type {Map<string, Promise<Mounted>>} */ const mounted = new Map();
 /** @type {Mounted | undefined} */ let current;
+/** The address that the page shows. A view must not write over a newer one, which is still being opened. */
+let followed = "";
 /** @type {Set<{ label: string }>} */ const work = new Set();
 let [connected, leaving, warningsOpen, toastTimer, shownProblems] = [true, false, false, 0, ""];
 
@@ -124,7 +126,10 @@ async function mount(name) {
     setPlace(place) {
       const hash = `#${name}?${new URLSearchParams(place)}`.replaceAll("%2F", "/");
       links[tabs.findIndex((tab) => tab.name === name)].href = hash;
-      if (current === entry) history.replaceState(null, "", hash);
+      if (current === entry && location.hash === followed) {
+        history.replaceState(null, "", hash);
+        followed = location.hash;
+      }
     },
     report(error) {
       entry.problem = error === undefined || error instanceof Unreachable ? undefined : problemOf(error);
@@ -158,7 +163,7 @@ async function route() {
     current.root.hidden = true;
     current.view.close?.();
   }
-  current = next;
+  [current, followed] = [next, hash];
   next.root.hidden = false;
   links.forEach((link, i) => (link.ariaCurrent = tabs[i].name === name ? "page" : null));
   next.view.open(Object.fromEntries(new URLSearchParams(query)));
