@@ -1,11 +1,10 @@
 /* Encoders other than PNG's, and the steps that importers need. */
 #include <string.h>
 
-#include <libdeflate.h>
-
 #include "image/aseprite_blend.h"
 #include "image/palette.h"
 #include "image/png.h"
+#include "layered/plane.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "lua/record.h"
@@ -13,7 +12,7 @@
 #include "media/sixel.h"
 #include "media/webp.h"
 
-enum { MAX_FRAMES = 1 << 16, MAX_INFLATED = 1 << 30, DEFLATE_BEST_RATIO = 1032 };
+enum { MAX_FRAMES = 1 << 16, MAX_INFLATED = 1 << 30 };
 
 /* true is 1 and false is 0. */
 static float opt_dither(lua_State *L, int table) {
@@ -122,16 +121,10 @@ static int l_inflate(lua_State *L) {
     size_t packed_size;
     const char *packed = luaL_checklstring(L, 1, &packed_size);
     size_t size = (size_t)gmm_check_int(L, 2, "the size", 0, MAX_INFLATED);
-    if (size / DEFLATE_BEST_RATIO >= packed_size)
+    uint8_t *bytes = gmm_inflate_exactly((const uint8_t *)packed, packed_size, size, false);
+    if (!bytes)
         return 0;
-    uint8_t *bytes = gmm_scratch(L, size, 1);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool whole = libdeflate_zlib_decompress(inflater, packed, packed_size, bytes, size, NULL) ==
-                 LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
-    if (!whole)
-        return 0;
-    lua_pushlstring(L, (const char *)bytes, size);
+    gmm_push_buffer(L, &(gmm_buffer){.data = bytes, .size = size});
     return 1;
 }
 

@@ -1,6 +1,7 @@
 --- The sandbox's half of `gmm pack`.
 
 local check = require("engine.check")
+local describe_pages = require("jobs.pages")
 local import = require("ops.import.files")
 local path = require("engine.path")
 local sprites = require("engine.set")
@@ -29,13 +30,8 @@ end
 ---@param layout gmm.Layout
 ---@return table
 local function report(layout)
-  local pages, sizes = {}, {}
-  for i, page in ipairs(layout.pages) do
-    pages[i], sizes[i] = { width = page.width, height = page.height }, page.width .. "x" .. page.height
-  end
-  local format = "%d sprites on %d %s: %s\n"
-  local text = format:format(#layout.frames, #pages, pages[2] and "pages" or "page", table.concat(sizes, ", "))
-  return { sprites = #layout.frames, pages = pages, text = text }
+  local pages, listed = describe_pages(layout)
+  return { sprites = #layout.frames, pages = pages, text = ("%d sprites on %s\n"):format(#layout.frames, listed) }
 end
 
 ---@param args table<string, any>

@@ -9,6 +9,7 @@ local overlay = require("engine.overlay")
 local parents = require("ops.rig.parents")
 local pose = require("ops.rig.pose")
 local roles = require("ops.rig.roles")
+local round = require("ops.rig.export").round
 local shapes = require("ops.rig.shapes")
 
 local best, those, distance = shapes.best, shapes.those, shapes.distance
@@ -277,12 +278,6 @@ local function depth_of(shape, list, neighbour)
   return math.min(tops[#tops // 50 + 1] or math.huge, neighbour and neighbour.z or #list) - 0.01
 end
 
----@param value number
----@return number
-local function round(value)
-  return math.floor(value * 100 + 0.5) / 100
-end
-
 ---@param layout gmm.SolvedLayout changed
 ---@param scene gmm.RigScene
 ---@param part gmm.RigShape
@@ -292,7 +287,7 @@ end
 ---@return gmm.RigShape
 local function record(layout, scene, part, at, meaning, depth)
   local placement = overlay(at, { visible = 0, confidence = 0, sure = false, guessed = true })
-  placement.cx, placement.cy, placement.rotation = round(at.cx), round(at.cy), round(at.rotation)
+  placement.cx, placement.cy, placement.rotation = round(at.cx, 100), round(at.cy, 100), round(at.rotation, 100)
   local shape = overlay(scene.grid.shape(part.name, part.image, placement), meaning)
   shape.z = depth(shape)
   placement.z, layout.parts[part.name], layout.unplaced[part.name] = shape.z, placement, nil

@@ -9,6 +9,7 @@ local meanings_of = require("ops.rig.names")
 local native = require("native.layout")
 local qa = require("ops.rig.qa")
 local renumber = require("ops.rig.renumber")
+local round = require("ops.rig.export").round
 local step = require("native.step")
 
 local SURE = 0.95
@@ -64,13 +65,6 @@ local function request_of(name, hint, fixed)
     return { hint_x = hint[1], hint_y = hint[2], hint_width = width, hint_height = height }
   end
   return {}
-end
-
----@param value number
----@param steps number in a unit
----@return number
-local function round(value, steps)
-  return math.floor(value * steps + 0.5) / steps
 end
 
 ---@param found table<string, any>
