@@ -298,6 +298,18 @@ static inline bool u8xn_any_over_127(u8xn v) {
 #endif
 }
 
+/* Bit i is set where byte i of the mask is. */
+static inline uint32_t u8xn_bits(u8xn mask) {
+#ifdef GMM_X86
+    return (uint32_t)GMM_X86(movemask_epi8)((gmm_x86_integers)mask);
+#else
+    /* The product gathers a bit of each byte in the highest. */
+    typedef uint64_t u64x2 __attribute__((vector_size(16)));
+    u64x2 bits = (u64x2)mask & 0x8040201008040201;
+    return (uint32_t)(bits[0] * 0x0101010101010101 >> 56 | bits[1] * 0x0101010101010101 >> 56 << 8);
+#endif
+}
+
 static inline u8xn u8xn_select(u8xn mask, u8xn yes, u8xn no) {
     return (mask & yes) | (~mask & no);
 }
