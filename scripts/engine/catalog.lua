@@ -27,6 +27,7 @@ local waiting = require("engine.waiting")
 ---@field choices? string[]
 ---@field automatic? gmm.Setting the value that leaves the choice to gmm
 ---@field former? string the parameter whose tweak it takes while it has none of its own
+---@field was? gmm.Setting an earlier default, from which a tweak may have been made
 
 --- Internal.
 ---@class gmm.CatalogItem
@@ -132,15 +133,15 @@ end
 function catalog.control(item, label, default, limits)
   local control = overlay({ name = item.name .. "." .. label, label = label, default = default }, limits)
   control.former = item.former and item.former ~= item.name and item.former .. "." .. label or nil
-  local leader = control.former and { name = control.former, former = true }
-  if leader then
-    leader.value = params.peek(leader.name, default, true)
+  local own, inherited = params.peek(control.name, control), nil
+  if control.former then
+    inherited = params.peek(control.former, control, true)
+    params.note_use(control.former, own == nil and inherited ~= nil and not item.unlisted)
   end
   if item.unlisted then
-    local value = params.peek(control.name, default)
-    return overlay({ default }, { leader and leader.value }, { value })[1]
+    return overlay({ default }, { inherited }, { own })[1]
   end
-  params.follow(control.name, leader)
+  params.follow(control.name, control.former and { name = control.former, value = inherited }, control.was)
   item.controls = item.controls or {}
   table.insert(item.controls, control)
   return (params.declare(control.name, default))

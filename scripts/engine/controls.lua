@@ -58,7 +58,8 @@ local function offer(item, name, declared, given, load)
     return given
   end
   local automatic = declared.default == nil and not (limits and (limits.file or limits.choices)) and usual or nil
-  local value = catalog.control(item, name, default, overlay(limits, { automatic = automatic, help = declared.help }))
+  local more = { automatic = automatic, help = declared.help, was = given == nil and declared.was or nil }
+  local value = catalog.control(item, name, default, overlay(limits, more))
   local tweak = ("the tweak %s.%s"):format(item.name, name)
   if value == default then
     return given

@@ -21,6 +21,7 @@ local overlay = require("engine.overlay")
 ---@field value? string what --help calls its value
 ---@field parse? fun(text: string, flag: string, earlier: any): any reads its flag, where its kind cannot
 ---@field tweak? boolean false keeps it out of the studio
+---@field was? gmm.Setting an earlier default, which stored tweaks may name
 ---@field words? string[] what the studio calls true and false, for a switch that has no default
 ---@field noun? string what a message calls a choice, if not its name
 ---@field type? string its annotation, where its kind does not say enough
@@ -43,7 +44,7 @@ local option = {}
 
 local DETAILS =
   { "help", "min", "max", "unit", "choices", "required", "auto", "of", "count", "flag", "value", "parse", "tweak" }
-table.move({ "words", "noun", "type", "check" }, 1, 4, #DETAILS + 1, DETAILS)
+table.move({ "was", "words", "noun", "type", "check" }, 1, 5, #DETAILS + 1, DETAILS)
 
 local made = 0
 

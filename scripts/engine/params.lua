@@ -4,6 +4,7 @@
 local check = require("engine.check")
 local edits = require("engine.edits")
 local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
 local questions = require("engine.questions")
 
 ---@alias gmm.Setting number|string|boolean
@@ -17,7 +18,6 @@ local questions = require("engine.questions")
 ---@class gmm.Leader
 ---@field name string
 ---@field value? gmm.Setting
----@field former? boolean it is an earlier name of the same thing, which others may have shared
 
 ---@class gmm.params
 local params = {}
@@ -27,7 +27,8 @@ local defines = {} ---@type table<string, string>
 local defaults = {} ---@type table<string, gmm.Setting>
 local overruled = {} ---@type table<string, boolean>
 local leaders = {} ---@type table<string, gmm.Leader>
-local peeked = {} ---@type table<string, boolean>
+local earlier = {} ---@type table<string, gmm.Setting?> defaults
+local formers = {} ---@type table<string, boolean> earlier names, and whether any parameter took its value from one
 
 local BOOLEANS = { ["true"] = true, ["false"] = false, yes = true, no = false, on = true, off = false }
 
@@ -68,7 +69,7 @@ function params.declare(name, default)
     return parse(name, defines[name], default)
   elseif not tweak then
     return inherited
-  elseif tweak.was ~= nil and tweak.was ~= default and tweak.was ~= inherited then
+  elseif tweak.was ~= nil and tweak.was ~= default and tweak.was ~= inherited and tweak.was ~= earlier[name] then
     if not overruled[name] then
       overruled[name] = true
       outputs.warn(
@@ -90,26 +91,45 @@ end
 
 --- What -D or a tweak would make of a parameter, if anything, without declaring it.
 ---@param name string
----@param default gmm.Setting
+---@param control gmm.Control
 ---@param former? boolean the name is one that the parameter had before
 ---@return gmm.Setting?
-function params.peek(name, default, former)
-  local tweak = tweaks[name]
-  peeked[name] = true
+function params.peek(name, control, former)
+  local tweak, default = tweaks[name], control.default
   if defines[name] then
     return parse(name, defines[name], default)
   elseif not tweak or former and tweak.alone or type(tweak.value) ~= type(default) then
     return nil
-  elseif tweak.was == nil or tweak.was == default then
+  elseif tweak.was == nil or tweak.was == default or tweak.was == control.was then
     return tweak.value
   end
+end
+
+--- Whether -D or a tweak sets any parameter ITEM.LABEL.
+---@param item string
+---@return boolean
+function params.any_of(item)
+  for name in pairs(overlay(tweaks, defines)) do
+    if name:sub(1, #item + 1) == item .. "." then
+      return true
+    end
+  end
+  return false
+end
+
+--- Notes that a parameter once had this name.
+---@param former string
+---@param used boolean it takes its value from that name
+function params.note_use(former, used)
+  formers[former] = formers[former] or used
 end
 
 --- Sets the leader of a parameter that is about to be declared.
 ---@param name string
 ---@param leader gmm.Leader?
-function params.follow(name, leader)
-  leaders[name] = leader
+---@param was? gmm.Setting an earlier default, whose tweaks still apply
+function params.follow(name, leader, was)
+  leaders[name], earlier[name] = leader, was
 end
 
 ---@param name string
@@ -149,13 +169,15 @@ end
 function params.report_unused(whole)
   for name in pairs(defines) do
     local known, problem = pcall(params.default, name)
-    if not known and not peeked[name] then
+    if not known and formers[name] == nil then
       (whole and error or outputs.warn)("-D: " .. tostring(problem), 0)
     end
   end
   for name in pairs(whole and tweaks or {}) do
-    if defaults[name] == nil and not peeked[name] then
+    if defaults[name] == nil and formers[name] == nil then
       outputs.warn(('%s: nothing is called "%s" any more; its tweak is kept'):format(edits.file, name))
+    elseif defaults[name] == nil and not formers[name] then
+      outputs.warn(('%s: "%s" is an earlier name, and its tweak reaches no picture any more'):format(edits.file, name))
     end
   end
 end

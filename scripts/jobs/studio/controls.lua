@@ -139,7 +139,7 @@ function controls.renamed()
   for _, item in ipairs(catalog.tweakable()) do
     for _, control in ipairs(item.controls) do
       local former = control.former
-      if former and tweaks[former] and params.peek(former, control.default, true) ~= nil then
+      if former and tweaks[former] and params.peek(former, control, true) ~= nil then
         local in_use = select(2, pcall(params.default, former)) == control.default
         renamed[former] = renamed[former] or { names = {}, in_use = in_use }
         table.insert(renamed[former].names, control.name)

@@ -7,6 +7,8 @@ local controls = require("engine.controls")
 local doubts = require("ops.key.doubts")
 local image = require("ops.image")
 local native = require("native.key")
+local outputs = require("engine.outputs")
+local params = require("engine.params")
 local sprites = require("engine.set")
 local step = require("native.step")
 local video = require("ops.video")
@@ -158,6 +160,26 @@ end
 ---@field clip gmm.Clip
 ---@field row? string names a clip that has no file
 ---@field study? boolean they are only for finding motion: no tile, and of the script's options only the colour
+---@field starts? integer[] where else the loop that was found might have begun
+
+--- Tweaks were once named after the first frame that was cut. Where a search chose that frame, it may have chosen
+--- another of its near ties then. That is a guess, so the user is told.
+---@param name string the item's
+---@param frames gmm.Image[]
+---@param shot gmm.KeyedShot
+---@return string
+local function former_name(name, frames, shot)
+  local firsts = shot.starts and { frames[1], table.unpack(shot.clip:images({ indexes = shot.starts })) } or {}
+  for _, first in ipairs(firsts) do
+    local former = catalog.name_of(first) .. ".key"
+    if former ~= name and params.any_of(former) then
+      local advice = 'press "Rename them" in gmm studio to tie them to their clips'
+      outputs.warn(('%s takes the tweaks of "%s", a frame where its loop can start; %s'):format(name, former, advice))
+      return former
+    end
+  end
+  return catalog.name_of(frames) .. ".key"
+end
 
 --- Internal: keys a clip's frames with the options as they are tweaked. Those go by the clip, whichever frames are cut.
 ---@param frames gmm.Image[]
@@ -169,7 +191,7 @@ function key.shot(frames, options, shot)
   local name = catalog.name_of(clip.file and clip.name or rawget(clip, "stills"))
   local nameless = not clip.file and name == "image"
   local item = { kind = "key", name = (nameless and (shot.row or "film") or name) .. ".key", source = frames }
-  item.former, item.unlisted = catalog.name_of(frames) .. ".key", shot.study
+  item.former, item.unlisted = former_name(item.name, frames, shot), shot.study
   catalog.tell_apart(item, read, nameless and clip or nil)
   return (tweaked(fitting, item, shot.study and { color = read.color } or options))
 end

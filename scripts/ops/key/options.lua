@@ -15,6 +15,7 @@ return schema.new({
     unit = "pixels",
     help = "how deep an edge may be translucent",
     auto = "as far as the screen shows through",
+    was = 4,
   }),
   despill = option.number(1, { min = 0, max = 1, help = "how much of the screen's tint is taken off the subject" }),
   shrink = option.integer(0, { min = 0, max = 8, unit = "pixels", help = "eat into the subject" }),

@@ -18,14 +18,16 @@ local PLAIN_SEAM = 2
 local LEAST_STRAY = 2 -- pixels; less may be noise
 local RIGID = 3 -- levels; poses that differ by less, and at random, are one shape
 local AT_REST = 0.08 -- of the way to the farthest pose
+local TIE, TIE_FLOOR = 1.1, 0.01 -- starts this near the best, or this good, change places with any change of matte
 
 --- The best start for each period. The frames after the two ends must match too, so that the motion does, and the
 --- mismatch is weighed against how far the pose travels, so that standing still is no loop.
 ---@param distance fun(a: integer, b: integer): number
 ---@param count integer
 ---@return table<integer, { start: integer, cost: number }>
+---@return table<integer, table<integer, number>> costs by period and start
 local function candidates(distance, count)
-  local best, lively = {}, typical_step(distance, 0, count - 1, 0.8)
+  local best, costs, lively = {}, {}, typical_step(distance, 0, count - 1, 0.8)
   for start = 0, count - 5 do
     local travel = distance(start, start + 1)
     for period = 2, travel > lively / 4 and count - 3 - start or 0 do
@@ -33,12 +35,28 @@ local function candidates(distance, count)
       travel = math.max(travel, distance(start, stop - 1))
       local mismatch = distance(start, stop) + distance(start + 1, stop + 1) + distance(start + 2, stop + 2)
       local cost = mismatch / (3 * travel)
-      if travel > lively and (not best[period] or cost < best[period].cost) then
-        best[period] = { start = start, cost = cost }
+      if travel > lively then
+        best[period] = best[period] and best[period].cost <= cost and best[period] or { start = start, cost = cost }
+        costs[period] = costs[period] or {}
+        costs[period][start] = cost
       end
     end
   end
-  return best
+  return best, costs
+end
+
+--- The starts that are about as good as the best, in that order.
+---@param costs table<integer, number> by start
+---@param least number
+---@return integer[]
+local function tied(costs, least)
+  local starts = {}
+  for start, cost in pairs(costs) do
+    starts[#starts + 1] = cost <= math.max(least * TIE, TIE_FLOOR) and start or nil
+  end
+  return stats.sorted(starts, function(start)
+    return costs[start]
+  end)
 end
 
 ---@param distance fun(a: integer, b: integer): number
@@ -123,8 +141,10 @@ end
 ---@param distance fun(a: integer, b: integer): number
 ---@param count integer
 ---@return gmm.Loop?
+---@return integer[]? starts those that would do as well
 local function shortest_cycle(distance, count)
-  local best, least, good, closest = candidates(distance, count), 0.5, {}, math.huge
+  local best, costs = candidates(distance, count)
+  local least, good, closest = 0.5, {}, math.huge
   for _, candidate in pairs(best) do
     least = math.min(least, candidate.cost)
   end
@@ -150,7 +170,8 @@ local function shortest_cycle(distance, count)
     period = best[period] and period or chosen.period
   end
   local start, stop = best[period].start, best[period].start + period
-  return { start = start, period = period, seam = distance(start, stop) / typical_step(distance, start, stop, 0.5) }
+  local seam = distance(start, stop) / typical_step(distance, start, stop, 0.5)
+  return { start = start, period = period, seam = seam }, tied(costs[chosen.period], best[chosen.period].cost)
 end
 
 --- How far apart the figure's places are in two frames, or nil if it keeps to one place.
@@ -221,31 +242,41 @@ local function round_trip(motion)
   }
 end
 
+---@param loop? gmm.Loop
+---@param distance fun(a: integer, b: integer): number
+---@param count integer
+---@return string?
+local function doubt_about(loop, distance, count)
+  if not loop then
+    return "found no loop, so the frames span the whole clip; for an action that is played once, give once"
+  elseif loop.seam > PLAIN_SEAM then
+    return ("its best loop, of %d frames, jumps where it closes"):format(loop.period)
+  end
+  local reach = farthest_from(distance, loop.start, loop.start, loop.start + loop.period - 1)
+  if reach < 0.4 * farthest_from(distance, loop.start, 0, count - 1) then
+    return ("its loop of %d frames leaves out the largest moves"):format(loop.period)
+  end
+end
+
 --- The cycle of the poses or, for a figure that keeps its shape and only bobs or sways, of its place. An action that
 --- is shown once has no shorter cycle than itself, though its recovery may look like its wind-up.
 ---@param frames gmm.Image[]
 ---@return gmm.Loop?
 ---@return string? doubt
+---@return integer[] starts where a slightly different matte or search might have begun it
 function cycle.find(frames)
   local motion = motion_in(frames)
-  local loop, distance = shortest_cycle(motion.pose, #frames), motion.pose
-  local round = (not loop or loop.seam > PLAIN_SEAM) and motion.place and shortest_cycle(motion.place, #frames)
-  if round and round.seam < 1 then
-    loop, distance = round, motion.place or distance
+  local distance, loop, starts = motion.pose, shortest_cycle(motion.pose, #frames)
+  if (not loop or loop.seam > PLAIN_SEAM) and motion.place then
+    local round, its_starts = shortest_cycle(motion.place, #frames)
+    if round and round.seam < 1 then
+      loop, distance, starts = round, motion.place, its_starts
+    end
   end
   if not loop or motion.last - motion.first < 1.4 * loop.period then
     loop = round_trip(motion) or loop and loop.seam < 1 and loop or nil
   end
-  if not loop then
-    return nil, "found no loop, so the frames span the whole clip; for an action that is played once, give once"
-  elseif loop.seam > PLAIN_SEAM then
-    return loop, ("its best loop, of %d frames, jumps where it closes"):format(loop.period)
-  end
-  local reach = farthest_from(distance, loop.start, loop.start, loop.start + loop.period - 1)
-  if reach < 0.4 * farthest_from(distance, loop.start, 0, #frames - 1) then
-    return loop, ("its loop of %d frames leaves out the largest moves"):format(loop.period)
-  end
-  return loop
+  return loop, doubt_about(loop, distance, #frames), starts or { 0 }
 end
 
 --- The frames of an action, without the rests before and after it.

@@ -5,6 +5,7 @@ local cycle = require("ops.sheet.cycle")
 local figure = require("native.figure")
 local key = require("ops.key")
 local outputs = require("engine.outputs")
+local overlay = require("engine.overlay")
 local step = require("native.step")
 local timing = require("ops.film.timing")
 local turn = require("ops.sheet.turn")
@@ -75,12 +76,11 @@ end
 ---@param clip gmm.Clip
 ---@param indexes integer[]
 ---@param options gmm.SpriteSheetOptions
----@param row string
----@param small? boolean for a study
+---@param about { row: string, study?: boolean, starts?: integer[] } as in a gmm.KeyedShot
 ---@return gmm.Image[]
-local function keyed(clip, indexes, options, row, small)
-  local shot = { clip = clip.unkeyed or clip, row = row, study = small }
-  local size = small and STUDY_SIZE or FRAME_SIZE
+local function keyed(clip, indexes, options, about)
+  local shot = overlay(about, { clip = clip.unkeyed or clip })
+  local size = shot.study and STUDY_SIZE or FRAME_SIZE
   local frames = shot.clip:images({ indexes = indexes, size = size, inset = options.inset })
   return key.shot(frames, keying_of(clip, options), shot)
 end
@@ -102,7 +102,12 @@ end
 ---@param row string
 ---@return gmm.Image[]
 local function study(clip, frames, options, row)
-  return keyed(clip, table.move(frames, 1, math.min(#frames, STUDY_FRAMES), 1, {}), options, row, true)
+  return keyed(
+    clip,
+    table.move(frames, 1, math.min(#frames, STUDY_FRAMES), 1, {}),
+    options,
+    { row = row, study = true }
+  )
 end
 
 --- Gives the poses one footing, which slides as far as the figure does in a cycle. Bobbing and jumps survive.
@@ -149,8 +154,12 @@ function rows.from_clip(clip, options, row)
     check.fail("%s is too short for frame %d: it has %d frames", clip.name, given.start + given.period - 1, clip.count)
   end
   local loop, doubt, start, period = given and in_beats(given, beats), nil, 0, #beats
+  local starts ---@type integer[]?
   if options.loop ~= false and not given and not options.once then
-    loop, doubt = cycle.find(study(clip, beats, options, row))
+    loop, doubt, starts = cycle.find(study(clip, beats, options, row))
+    for i, beat in ipairs(starts) do
+      starts[i] = beats[beat + 1]
+    end
   elseif options.loop ~= false and not given and #beats <= STUDY_FRAMES then
     local first, last = cycle.action(study(clip, beats, options, row))
     start, period = first, last - first + 1
@@ -171,7 +180,7 @@ function rows.from_clip(clip, options, row)
     moments[i + 1] = start + math.min((2 * i * span + steps) // (2 * steps), i < count and period - 1 or period)
     indexes[i + 1] = beats[moments[i + 1] + 1]
   end
-  local poses = poses_of(keyed(clip, indexes, options, row))
+  local poses = poses_of(keyed(clip, indexes, options, { row = row, starts = starts }))
   local closing = poses[count + 1]
   poses[count + 1], indexes[count + 1] = nil, nil
   steady(poses, moments, closing, period)
@@ -220,7 +229,7 @@ function rows.from_turn(clip, options)
   for i, name in ipairs(names) do
     indexes[i] = picks[name]
   end
-  local poses = poses_of(keyed(clip, indexes, options, "turn"))
+  local poses = poses_of(keyed(clip, indexes, options, { row = "turn" }))
   steady(poses, indexes, nil, 1)
   local origin = { name = clip.name, count = clip.count, doubts = {} }
   for i, name in ipairs(names) do

@@ -83,6 +83,8 @@ export interface Control {
   least?: number | false;
   /** An earlier name, whose tweak it takes while it has none of its own. */
   former?: string;
+  /** An earlier default, from which a tweak may have been made. */
+  was?: Setting;
   /** It is the earlier name of others, which a new tweak must not reach. */
   alone?: boolean;
   /** The parameters that it inherits from, the nearest first. */

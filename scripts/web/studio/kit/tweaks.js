@@ -6,25 +6,27 @@ import * as fields from "./fields.js";
 /** @typedef {import("../types.js").Studio} Studio */
 
 /** @typedef {import("../types.js").Setting} Setting */
-/** @typedef {Pick<Control, "name" | "default" | "former" | "follows">} Parameter */
+/** @typedef {Pick<Control, "name" | "default" | "was" | "former" | "follows">} Parameter */
 
 /**
  * What -D or a tweak makes of a parameter, if anything; as in engine/params.lua.
  * @type {(studio: Studio, parameter: Parameter, inherited?: Setting) => Setting | undefined}
  */
-function overridden({ state, edits }, { name, default: base }, inherited = base) {
+function overridden({ state, edits }, { name, default: base, was }, inherited = base) {
   if (Object.hasOwn(state.defines, name)) {
     const text = state.defines[name];
     return typeof base === "boolean" ? /^(true|yes|on)$/i.test(text) : typeof base === "number" ? Number(text) : text;
   }
   const tweak = edits.get(["tweaks", name]);
-  return typeof tweak?.value === typeof base && [base, inherited].includes(tweak.was ?? base) ? tweak.value : undefined;
+  return typeof tweak?.value === typeof base && [base, inherited, was].includes(tweak.was ?? base)
+    ? tweak.value
+    : undefined;
 }
 
 /** @type {(studio: Studio, parameter: Parameter) => Setting} Its value with no tweak of its own. */
-function inheritedBy(studio, { default: base, former, follows: leaders = [] }) {
+function inheritedBy(studio, { default: base, was, former, follows: leaders = [] }) {
   if (former && !studio.edits.get(["tweaks", former, "alone"]))
-    return overridden(studio, { name: former, default: base }) ?? base;
+    return overridden(studio, { name: former, default: base, was }) ?? base;
   const [first, ...follows] = leaders;
   if (!first) return base;
   const inherited = inheritedBy(studio, { ...first, follows });
