@@ -95,45 +95,45 @@ static int l_index(lua_State *L) {
     return gmm_push_unary(L, &INDEX, &desc, sizeof desc);
 }
 
-static bool swap_layers(const gmm_call *call, gmm_value *out, uint8_t *found, gmm_error *err) {
+static bool run_swap(const gmm_call *call, gmm_value *out, gmm_error *err) {
     if (!gmm_call_copy(call, out, err))
         return false;
     for (int i = 0; i < out->sprite.info.layer_count; i++) {
         gmm_image layer = gmm_sprite_layer(&out->sprite, i);
         if (out->sprite.info.layers[i].kind == GMM_LAYER_COLOR)
-            gmm_image_swap(&layer, call->options, found);
+            gmm_image_swap(&layer, call->options);
     }
     return true;
 }
 
-static bool run_swap(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    return swap_layers(call, out, (uint8_t[GMM_PALETTE_MAX]){0}, err);
-}
-
-static bool run_found(const gmm_call *call, gmm_value *out, gmm_error *err) {
-    uint8_t found[GMM_PALETTE_MAX] = {0};
-    gmm_value swapped = {0};
-    bool ok = swap_layers(call, &swapped, found, err);
-    gmm_value_free(&swapped);
-    gmm_buffer_add(&out->bytes, found, sizeof found);
-    return ok;
-}
-
-static int push_swap(lua_State *L, const gmm_kernel *kernel) {
+static int l_swap(lua_State *L) {
+    static const gmm_kernel SWAP = {"swap_colors", run_swap, .keep = GMM_KEEP_SUMMARY};
     gmm_swap_desc desc = {.tolerance = gmm_check_int(L, 4, "tolerance", 0, 255)};
     check_palette(L, 2, &desc.from);
     check_palette(L, 3, &desc.to);
-    return gmm_push_unary(L, kernel, &desc, sizeof desc);
+    return gmm_push_unary(L, &SWAP, &desc, sizeof desc);
 }
 
-static int l_swap(lua_State *L) {
-    static const gmm_kernel SWAP = {"swap_colors", run_swap, .keep = GMM_KEEP_SUMMARY};
-    return push_swap(L, &SWAP);
+static bool run_found(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const gmm_sprite *source = gmm_call_sprite(call, 0, err);
+    if (!source)
+        return false;
+    const gmm_swap_desc *desc = call->options;
+    gmm_found_colors found = {0};
+    for (int i = 0; i < source->info.layer_count; i++) {
+        gmm_image layer = gmm_sprite_layer(source, i);
+        if (source->info.layers[i].kind == GMM_LAYER_COLOR)
+            gmm_image_find_colors(&layer, desc, &found);
+    }
+    gmm_buffer_add(&out->bytes, &found, sizeof found.stray + desc->from.count);
+    return true;
 }
 
 static int l_found(lua_State *L) {
     static const gmm_kernel FOUND = {"find_colors", run_found, .bytes = true, .quiet = true};
-    return push_swap(L, &FOUND);
+    gmm_swap_desc desc = {.tolerance = gmm_check_int(L, 3, "tolerance", 0, 255)};
+    check_palette(L, 2, &desc.from);
+    return gmm_push_unary(L, &FOUND, &desc, sizeof desc);
 }
 
 int gmm_open_palette(lua_State *L) {

@@ -28,12 +28,11 @@ function palette.index(source, colors) end
 ---@return gmm.Image
 function palette.swap(source, from, to, tolerance) end
 
---- A byte for each colour of `from`: 1 if that swap would find it.
+--- The RGBA of a pixel that has none of the colours, or a clear one. Then a byte for each colour: 1 if a pixel has it.
 ---@param source gmm.Image
----@param from gmm.Color[]
----@param to gmm.Color[]
+---@param colors gmm.Color[]
 ---@param tolerance integer
 ---@return gmm.Bytes
-function palette.found(source, from, to, tolerance) end
+function palette.found(source, colors, tolerance) end
 
 return palette

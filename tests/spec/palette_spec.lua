@@ -48,6 +48,12 @@ describe("a palette file", function()
     end
   end)
 
+  it("from CorelDRAW has inks, and comes with a warning", function()
+    local project = Project.new({ ["a.PAL"] = '"Black"   0   0   0 100\r\n"A "red""  0 100 60 0 \r\n\x1a' })
+    assert.matches("CMYK swatches (2)", select(2, project:ok("palette", "a.PAL", "-o", "a.gpl")), 1, true)
+    assert.same({ "#000000", "#ff0066" }, project:eval('return gmm.palette.load("a.gpl")'))
+  end)
+
   it("is refused with its line and the cause", function()
     for name, case in pairs({
       ["a.gpl"] = { "GIMP Palette\n#\n1 2 3\n1 2 300\n", "a.gpl:4: expected red, green and blue" },
@@ -55,6 +61,7 @@ describe("a palette file", function()
       ["long.hex"] = { ("ff0000\n"):rep(257), "long.hex: a palette has at most 256" },
       ["a.ase"] = { swatches(swatch("RGB ", 0, 0, 0)):sub(1, -12), "a.ase: the swatch file is cut short" },
       ["a.pal"] = { "\0\1\2\3", "a.pal: this is no JASC or RIFF palette" },
+      ["corel.pal"] = { '"Black" 0 0 0 100\n"Red" 0 101 0 0\n', "corel.pal:2: expected a name in quotes" },
       ["none.gpl"] = { "GIMP Palette\n", "none.gpl: the palette has no colours" },
     }) do
       local said = Project.new({ [name] = case[1] }):eval_error(("gmm.palette.load(%q)"):format(name))
@@ -137,6 +144,14 @@ describe("palettes", function()
       'require("gmm").images("art/*.png"):swap_colors({ ["#fa8c04"] = "#000", ["#ff8801"] = "#000" })'
     )
     assert.matches("no pixel has the colour #ff8801, so", select(2, project:ok("build", "pipelines/typo.lua")))
+  end)
+
+  it("name a colour that an index can only come near", function()
+    local function said(...)
+      return select(2, project:ok("palette", "art", "--index", "-o", "strays", ...))
+    end
+    assert.matches("in 1 of 2 pictures: art/b.png has #fa8c04", said("--palette", "base.gpl"), 1, true)
+    assert.not_matches("warning", said("--colors", "2"))
   end)
 
   it("give an index page that, read through the strip, is the variant", function()

@@ -27,7 +27,7 @@ return function(args)
   if path.ending(args.out) == "gpl" then
     return gmm.output(args.name, gmm.palette.gpl(palette))
   elseif args.index then
-    return write(args, indexed(set, { palette, table.unpack(swaps) }))
+    return write(args, indexed(args.palette and set or set:fit_palette(palette), { palette, table.unpack(swaps) }))
   end
   local variants = {}
   for i, swap in ipairs(swaps) do

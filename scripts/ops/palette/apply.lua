@@ -4,15 +4,17 @@ local OPTIONS = require("ops.palette.options")
 local check = require("engine.check")
 local colors = require("ops.palette.colors")
 local native = require("native.palette")
+local outputs = require("engine.outputs")
 local scales = require("engine.scales")
 local sprites = require("engine.set")
 local step = require("native.step")
-local warn = require("engine.outputs").warn
 
 ---@class gmm.palette.apply
 local apply = {}
 
 local MOST_NAMED = 8
+--- The bytes that come before the colours in what `native.found` makes.
+local STRAY = 4
 
 ---@param subject any
 ---@param palette gmm.PaletteSource
@@ -24,38 +26,70 @@ function apply.fit(subject, palette, options)
   return scales.each(subject, native.fit, colors.of(palette), how)
 end
 
+---@param images gmm.Image[]
+---@param palette string[]
+local function warn_of_strays(images, palette)
+  local searches, count, first = {}, 0, nil
+  for i, image in ipairs(images) do
+    searches[i] = native.found(image, palette, 0)
+    step.start(searches[i])
+  end
+  for i, search in ipairs(searches) do
+    local r, g, b, a = step.bytes(search):byte(1, STRAY)
+    if a > 0 then
+      count, first = count + 1, first or ("%s has #%02x%02x%02x"):format(step.label(images[i]), r, g, b)
+    end
+  end
+  if first then
+    local message = "colours that the palette lacks get the index of the nearest, in %d of %d pictures: %s; "
+    outputs.warn(message:format(count, #images, first) .. "fit them to the palette first to see how that looks")
+  end
+end
+
 ---@param subject any
 ---@param palette gmm.PaletteSource
 ---@return any
 function apply.index(subject, palette)
-  return scales.each(subject, native.index, colors.of(palette))
+  local list, origin, indexed = colors.of(palette), step.origin(), {}
+  table.insert(outputs.afterwards, function()
+    step.within(origin, warn_of_strays, indexed, list)
+  end)
+  return sprites.lift(function(image)
+    table.insert(indexed, image)
+    return scales.each(image, native.index, list)
+  end)(subject)
 end
 
---- A swap that finds nothing looks like one that worked, so the sprites are searched until enough is found.
+--- A swap that finds nothing looks like one that worked, so the sprites are searched until enough is found. The search
+--- runs as far ahead as it has come, which keeps the threads busy and at most doubles the work.
 ---@param subject gmm.Image|gmm.Set
 ---@param from string[]
----@param to string[]
 ---@param tolerance integer
 ---@param each boolean every colour is expected, and not only some
-local function warn_of_missing(subject, from, to, tolerance, each)
-  local set, missing = sprites.merge({ picture = subject }), from
-  for i, name in ipairs(set.names) do
+local function warn_of_missing(subject, from, tolerance, each)
+  local set, missing, searches, met = sprites.merge({ picture = subject }), from, {}, {}
+  for i = 1, #set.names do
     if i == 2 then
       set:start()
     end
-    local found, left = step.bytes(native.found(set:get(name), missing, to, tolerance)), {}
-    for place, color in ipairs(missing) do
-      left[#left + 1] = found:byte(place) == 0 and color or nil
+    for ahead = #searches + 1, math.min(2 * i - 1, #set.names) do
+      searches[ahead] = native.found(set:get(set.names[ahead]), from, tolerance)
+      step.start(searches[ahead])
     end
-    if #left == 0 or #left < #missing and not each then
+    local found = step.bytes(searches[i])
+    missing = {}
+    for place, color in ipairs(from) do
+      met[place] = met[place] or found:byte(STRAY + place) == 1
+      missing[#missing + 1] = not met[place] and color or nil
+    end
+    if #missing == 0 or #missing < #from and not each then
       return
     end
-    missing = left
   end
   local named = table.concat(missing, ", ", 1, math.min(#missing, MOST_NAMED))
     .. (#missing > MOST_NAMED and "…" or "")
   local advice = "gmm.palette.of lists the colours that there are, and tolerance takes in near ones"
-  warn(("no pixel has the colour %s, so it is not swapped; %s"):format(named, advice))
+  outputs.warn(("no pixel has the colour %s, so it is not swapped; %s"):format(named, advice))
 end
 
 ---@param swaps table<gmm.Color, gmm.Color>
@@ -82,7 +116,7 @@ function apply.swap(subject, from, to, options)
   local tolerance = OPTIONS.swap:read(by_name and to or options).tolerance
   from, to = (by_name and pairs_of or colors.paired)(from, to)
   local swapped = scales.each(subject, native.swap, from, to, tolerance)
-  warn_of_missing(subject, from, to, tolerance, by_name)
+  warn_of_missing(subject, from, tolerance, by_name)
   return swapped
 end
 

@@ -4,6 +4,7 @@ local MAX_COLORS = require("ops.palette.options").MAX_COLORS
 local check = require("engine.check")
 local path = require("engine.path")
 local sources = require("engine.sources")
+local swatches = require("ops.palette.swatches")
 
 ---@alias gmm.AddColor fun(r: integer, g: integer, b: integer, a?: integer)
 
@@ -136,7 +137,9 @@ function file.read(source)
   end
   local ending = path.ending(name)
   if bytes:find("^ASEF") then
-    require("ops.palette.swatches")(bytes, name, add)
+    swatches.adobe(bytes, name, add)
+  elseif ending == "pal" and bytes:sub(1, 200):find('^"[^\n]*"%s+%d+%s+%d') then
+    swatches.corel(bytes, name, add)
   elseif bytes:find("^RIFF....PAL ") then
     read_riff(bytes, name, add)
   elseif ending == "ase" or ending == "aseprite" then

@@ -1,7 +1,10 @@
---- Adobe's swatch files (.ase).
+--- Swatches, whose colours need not be RGB: Adobe's .ase files and CorelDRAW's .pal.
 
 local check = require("engine.check")
 local warn = require("engine.outputs").warn
+
+---@class gmm.palette.swatches
+local swatches = {}
 
 local COLOR_BLOCK, COUNT_AT = 1, 9
 
@@ -59,10 +62,20 @@ local function level(value)
   return value > 0 and math.floor(math.min(value, 1) * 255 + 0.5) or 0
 end
 
+---@param name string
+---@param count integer
+---@param maker string
+local function warn_of_inks(name, count, maker)
+  if count > 0 then
+    local message = "%s: CMYK swatches (%d) have no profile, so they may differ from what %s's programs show; "
+    warn(message:format(name, count, maker) .. "save them as RGB")
+  end
+end
+
 ---@param bytes string
 ---@param name string
----@param add fun(r: integer, g: integer, b: integer)
-return function(bytes, name, add)
+---@param add gmm.AddColor
+function swatches.adobe(bytes, name, add)
   local at, inks = COUNT_AT, 0
   ---@param stop integer
   ---@param format string
@@ -89,8 +102,30 @@ return function(bytes, name, add)
     end
     at = stop
   end
-  if inks > 0 then
-    local message = "%s: CMYK swatches (%d) have no profile, so they may differ from what Adobe's programs show; "
-    warn(message:format(name, inks) .. "save them as RGB")
-  end
+  warn_of_inks(name, inks, "Adobe")
 end
+
+--- Each line is a name in quotes, and four percentages.
+---@param bytes string
+---@param name string
+---@param add gmm.AddColor
+function swatches.corel(bytes, name, add)
+  local number, inks = 0, 0
+  for line in bytes:gsub("\r\n?", "\n"):gmatch("([^\n]*)\n?") do
+    number = number + 1
+    local shares = { line:match('^".*"%s+(%d+)%s+(%d+)%s+(%d+)%s+(%d+)%s*$') }
+    for i, digits in ipairs(shares) do
+      shares[i] = tonumber(digits) / 100
+    end
+    if shares[1] and math.max(table.unpack(shares)) <= 1 then
+      local r, g, b = MODELS.cmyk[2](table.unpack(shares))
+      inks = inks + 1
+      add(level(r), level(g), level(b))
+    elseif line:find("[^%s\x1a]") then
+      check.fail("%s:%d: expected a name in quotes, then cyan, magenta, yellow and black from 0 to 100", name, number)
+    end
+  end
+  warn_of_inks(name, inks, "Corel")
+end
+
+return swatches

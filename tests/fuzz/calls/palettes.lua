@@ -16,7 +16,7 @@ return function(fuzz, gmm)
   call("outline", image.outline, set, { side = "inside", color = "#ff000080", grow = false })
   call("drop_shadow", image.drop_shadow, set, { x = -3, y = 1, blur = 2 })
   palette.choose({ a }, 4)
-  palette.found(palette.swap(a, colors, colors, 1), colors, colors, 0)
+  palette.found(palette.swap(a, colors, colors, 1), colors, 0)
   palette.index(palette.fit(a, colors, { dither = 1 }), colors)
   outline.drop_shadow(outline.outline(a, { width = 3, color = "#000" }), { x = 1, blur = 9, color = "#000" })
 end
