@@ -35,6 +35,24 @@ function arguments.refuse(format, ...)
   error({ usage = format:format(...) })
 end
 
+--- The flag of a command that writes several files of one name.
+---@type gmm.Flag
+arguments.NAMED_OUT =
+  { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true }
+
+--- Parts that flag's value.
+---@param out string
+---@param endings table<string, boolean> of the files, one of which may have been typed
+---@return string folder resolved
+---@return string name
+function arguments.folder_and_name(out, endings)
+  local name = endings[path.ending(out)] and path.stem(out) or path.base(out)
+  if not path.is_plain(name) then
+    arguments.refuse('-o takes a folder and a name, such as out/game, not "%s"', out)
+  end
+  return host.resolve(path.folder(out)), name
+end
+
 --- A parser for whole numbers.
 ---@param min integer
 ---@param max integer

@@ -4,8 +4,6 @@ local flags = require("host.flags")
 local option = require("engine.option")
 local path = require("engine.path")
 
-local WRITTEN = { fnt = true, xml = true, png = true }
-
 --- A flag for each item, since a file's name or a glob may hold a comma.
 ---@param name string
 ---@param value string
@@ -15,7 +13,7 @@ local function repeated(name, value)
   return option.list(nil, { of = option.text(), help = help, value = value, parse = arguments.repeated })
 end
 
-local options = { { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true } }
+local options = { arguments.NAMED_OUT }
 flags.add(options, FONT.load:with({ text = repeated("text", "GLOB"), fallback = repeated("fallback", "FILE") }), "font")
 
 ---@type gmm.Command
@@ -24,15 +22,12 @@ return {
   operands = { "FILE" },
   options = options,
   plan = function(args)
-    args.name = WRITTEN[path.ending(args.out)] and path.stem(args.out) or path.base(args.out)
-    if not path.is_plain(args.name) then
-      arguments.refuse('-o takes a folder and a name, such as out/title, not "%s"', args.out)
-    end
+    local out, name = arguments.folder_and_name(args.out, { fnt = true, xml = true, png = true })
+    args.name = name
     local reads = { table.unpack(args.font.fallback or {}) }
     for _, pattern in ipairs(args.font.text or {}) do
       table.insert(reads, pattern:find("[*?{]") and path.plain_folder(pattern) .. "." or pattern)
     end
-    local out = require("native.host").resolve(path.folder(args.out))
-    return { out = out, command = "font", sources = { args.file }, name = args.name, reads = reads }
+    return { out = out, command = "font", sources = { args.file }, name = name, reads = reads }
   end,
 }

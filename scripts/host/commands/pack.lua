@@ -14,7 +14,7 @@ local formats = option.list({ "json" }, {
   value = "F,...",
 })
 
-local options = { { "-o --out", "the files' folder and name, without an ending", value = "OUT/NAME", required = true } }
+local options = { arguments.NAMED_OUT }
 flags.add(options, PACKING:with({ formats = formats }), "packing")
 flags.add(options, IMPORT.load_all, "loading")
 flags.add(options, IMPORT.slice, "slicing")
@@ -26,10 +26,8 @@ return {
   operands = { "DIR..." },
   options = options,
   plan = function(args)
-    args.name = path.base(args.out):gsub("%.[jJ][sS][oO][nN]$", ""):gsub("%.[pP][nN][gG]$", "")
-    if not path.is_plain(args.name) then
-      arguments.refuse('-o takes a folder and a name, such as out/game, not "%s"', args.out)
-    end
+    local out, name = arguments.folder_and_name(args.out, { json = true, png = true })
+    args.name = name
     if next(args.slicing) and (args.slicing.size == nil) == (args.slicing.grid == nil) then
       arguments.refuse("slicing takes either --slice or --slice-grid")
     end
@@ -39,7 +37,6 @@ return {
       reads[#reads + 1] = known[i] ~= format and format or nil
     end
     arguments.as_usage(require("ops.pack.settings"), require("engine.overlay")(args.packing, { formats = known }))
-    local out = require("native.host").resolve(path.folder(args.out))
-    return { out = out, command = "pack", sources = args.dir, name = args.name, reads = reads }
+    return { out = out, command = "pack", sources = args.dir, name = name, reads = reads }
   end,
 }
