@@ -266,6 +266,14 @@ describe("looks", function()
     end
   end)
 
+  it("take a negative angle as the same direction", function()
+    local left, negative, right = table.unpack(project:eval(PRELUDE .. [[
+      local function lit(angle) return sprite(ball, { sun_around = angle }):hash() end
+      return { lit(270), lit(-90), lit(90) }]]))
+    assert.equal(left, negative)
+    assert.are_not.equal(left, right)
+  end)
+
   it("name an option that belongs to another style", function()
     for options, message in pairs({
       ["dither = 1"] = 'dither is for style = "pixel"',

@@ -5,6 +5,20 @@ local schema = require("engine.schema")
 
 local options = {}
 
+--- Degrees from 0 to 360, which is also its slider's span. A negative angle is taken as the same direction.
+---@param default? number
+---@param details gmm.OptionDetails
+---@return gmm.Option
+local function bearing(default, details)
+  details.min, details.max, details.unit = 0, 360, "degrees"
+  local self = option.number(default, details)
+  local check = self.check
+  function self.check(value, name)
+    return check(math.type(value) and value < 0 and value >= -360 and value + 360 or value, name)
+  end
+  return self
+end
+
 ---@param lamp string
 ---@return gmm.Option strength
 ---@return gmm.Option color
@@ -14,10 +28,7 @@ local function lamp_options(lamp)
   local auto = "the rig's"
   return option.number(nil, { min = 0, max = 8, help = lamp .. "; 1 shows white as white", auto = auto }),
     option.color(nil, { help = "its colour", auto = auto }),
-    option.number(
-      nil,
-      { min = 0, max = 360, unit = "degrees", help = "where it is: 0 the viewer, 90 right", auto = auto }
-    ),
+    bearing(nil, { help = "where it is: 0 the viewer, 90 right, 270 or -90 left", auto = auto }),
     option.number(nil, { min = 0, max = 90, unit = "degrees", help = "how high it is", auto = auto })
 end
 
@@ -44,7 +55,7 @@ light.sky_picture = option.any(nil, {
   value = "FILE",
   help = "a panorama for the sky and the sun: Radiance .hdr, or any picture",
 })
-light.sky_turn = option.number(0, { min = 0, max = 360, unit = "degrees", help = "turns that picture" })
+light.sky_turn = bearing(0, { help = "turns that picture" })
 light.sky_strength = option.number(1, { min = 0, max = 8, help = "multiplies the sky, or the picture" })
 light.fill, light.fill_color, light.fill_around, light.fill_height = lamp_options("a soft light on the shaded side")
 light.rim, light.rim_color, light.rim_around, light.rim_height = lamp_options("a light from behind")
