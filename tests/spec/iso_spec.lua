@@ -372,6 +372,16 @@ describe("gmm.iso", function()
     assert.is_true(own:json("out/sprites.json").frames.mast.frame.h > 2048)
   end)
 
+  it("previews only some of more sprites than one picture holds", function()
+    local own = Project.new({
+      ["rods.lua"] = [[return require("gmm.iso").model({ variants = 40,
+        build = function(m) m:box({ size = 1 }) end })]],
+    })
+    own:ok("bake", "rods.lua", "-o", "out", "--tile", "40", "--zoom", "16")
+    assert.is_table(own:json("out/sprites.json").frames.rods_39)
+    assert.is_true(string.unpack(">I4", own:read("out/preview.png"), 21) > 4000)
+  end)
+
   it("refuses options that it would otherwise have to ignore", function()
     local wrong = eval([[
       local function bake(fields, options)
