@@ -226,8 +226,16 @@ static int l_equal(lua_State *L) {
     return 1;
 }
 
+static int l_refuse_change(lua_State *L) {
+    luaL_getmetafield(L, 1, "__name");
+    return luaL_error(L, "%s cannot be changed; each operation returns a new value",
+                      lua_tostring(L, -1));
+}
+
 static void declare_handle(lua_State *L, const char *type, const char *in_messages) {
     luaL_newmetatable(L, type);
+    lua_pushcfunction(L, l_refuse_change);
+    lua_setfield(L, -2, "__newindex");
     lua_pushcfunction(L, l_equal);
     lua_setfield(L, -2, "__eq");
     lua_pushstring(L, in_messages);

@@ -19,6 +19,17 @@ function check.fail(format, ...)
   error(format:format(...), 0)
 end
 
+--- The words of a text, as a table to look them up in.
+---@param text string
+---@return table<string, boolean>
+function check.words(text)
+  local words = {}
+  for word in text:gmatch("%S+") do
+    words[word] = true
+  end
+  return words
+end
+
 --- The string keys of the tables.
 ---@param ... table
 ---@return string[]

@@ -6,6 +6,16 @@ local function read(path)
   return file:read("a")
 end
 
+-- The anchors of a page's headings, as GitHub makes them.
+local function anchors_of(text)
+  local anchors = {}
+  for heading in ("\n" .. text):gsub("```.-```", ""):gmatch("\n#+ ([^\n]+)") do
+    local anchor = heading:gsub("Ö", "ö"):lower():gsub("[^%w%-_ \128-\255]", ""):gsub(" ", "-")
+    anchors[anchors[anchor] and anchor .. "-1" or anchor] = true
+  end
+  return anchors
+end
+
 local ART = [[
   mkdir -p art/icons art/hero
   convert -size 16x16 xc:none -fill gold -draw 'circle 8,8 8,2' art/icons/coin.png
@@ -54,11 +64,12 @@ describe("the manual", function()
       end)
     end
 
-    it("links only to files that exist in " .. page, function()
+    it("links only to files and headings that exist in " .. page, function()
       local missing = {}
-      for target in text:gsub("```.-```", ""):gmatch("%]%(([^)#:]+)[)#]") do
-        local file <close> = io.open((page:match("^.*/") or "") .. target)
-        missing[#missing + 1] = not file and target or nil
+      for target, anchor in text:gsub("```.-```", ""):gmatch("%]%(([^)#:]*)#?([^)#:]*)%)") do
+        local file <close> = io.open(target == "" and page or (page:match("^.*/") or "") .. target)
+        local found = file and (anchor == "" or anchors_of(file:read("a"))[anchor])
+        missing[#missing + 1] = not found and target .. "#" .. anchor or nil
       end
       assert.same({}, missing)
     end)

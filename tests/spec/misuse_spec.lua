@@ -10,6 +10,7 @@ describe("a wrong argument that the library trips over", function()
         function() gmm.random.new(1).float(0, 1) end,
         function() gmm.iso.vector.unit({ 1, "two", 3 }) end,
         function() gmm.image.layer(gmm.image.new(1, 1), {}) end,
+        function() gmm.image.new(1, 1).width = 3 end,
         function() gmm.iso.bake(loop) end,
       }) do
         said[i] = select(2, xpcall(misuse, library("native.step").locate))
@@ -20,8 +21,9 @@ describe("a wrong argument that the library trips over", function()
       'pipelines/eval.lua:5: expected a generator, not number; call a method with ":"',
       'pipelines/eval.lua:6: argument 1 of vector.unit must be a number, not "two"',
       "pipelines/eval.lua:7: the layer's name must be a string, not table",
-    }, { table.unpack(said, 1, 4) })
-    assert.matches("a table holds itself", said[5])
+      "pipelines/eval.lua:8: an image cannot be changed; each operation returns a new value",
+    }, { table.unpack(said, 1, 5) })
+    assert.matches("a table holds itself", said[6])
   end)
 end)
 

@@ -11,6 +11,7 @@ local tweaked = require("ops.fx.tweaks")
 local with_room = require("ops.fx.halo")
 
 ---@class gmm.fx
+---@field names string[] the names of all the effects
 local fx = { names = effects.NAMES }
 
 local MAX_PASSES = 64

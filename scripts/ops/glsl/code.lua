@@ -1,5 +1,6 @@
 --- A shader's tokens with their brackets matched, and the edits that wait to be made to them.
 
+local check = require("engine.check")
 local tokens = require("ops.glsl.tokens")
 
 ---@alias gmm.GlslDeclarator { name: integer, equals?: integer, last: integer, array: boolean } places in the list
@@ -12,11 +13,11 @@ local tokens = require("ops.glsl.tokens")
 ---@field dropped table<integer, boolean>
 ---@field own table<string, string[]> the parameter types of the shader's functions, by name
 ---@field writers table<string, boolean> those with out parameters
-local Code = { CHANGES = tokens.set("= += -= *= /= %= <<= >>= &= |= ^= ++ --") }
+local Code = { CHANGES = check.words("= += -= *= /= %= <<= >>= &= |= ^= ++ --") }
 Code.__index = Code
 
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
-local PRECISIONS = tokens.set("highp mediump lowp")
+local PRECISIONS = check.words("highp mediump lowp")
 
 ---@param input gmm.GlslToken[]
 ---@return gmm.GlslToken[]

@@ -1,7 +1,7 @@
 --- Repairs inside expressions, where Mesa and browsers both follow the standard and still draw different pictures.
 
+local check = require("engine.check")
 local Code = require("ops.glsl.code")
-local tokens = require("ops.glsl.tokens")
 
 ---@class gmm.GlslVariable
 ---@field kind string
@@ -12,7 +12,7 @@ local tokens = require("ops.glsl.tokens")
 ---@field is_state? boolean a global that some function changes
 
 local CHANGES = Code.CHANGES
-local LOOKUPS = tokens.set("texture textureLod textureGrad texture2D textureCube")
+local LOOKUPS = check.words("texture textureLod textureGrad texture2D textureCube")
 local BINDING = {}
 for level, operators in ipairs({ "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %" }) do
   for operator in operators:gmatch("%S+") do

@@ -34,7 +34,7 @@ local function program_of(source, options, sound)
   return link.program(shader, passes, options.channels, options.uniforms)
 end
 
---- Internal: the shader's passes, ready for gmm's runner or a web player.
+--- The shader's passes as complete GLSL ES 3.00, for WebGL 2 code of your own.
 ---@param source gmm.ShaderSource
 ---@param options? gmm.ShaderOptions only its channels and uniforms count
 ---@return gmm.GlslProgram

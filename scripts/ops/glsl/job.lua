@@ -9,7 +9,7 @@ local overlay = require("engine.overlay")
 local pins = require("ops.pins")
 local step = require("native.step")
 
---- Internal: what a sampler reads: the latest picture of a pass, or images.
+--- What a sampler reads: the latest picture of a pass, or images.
 ---@class gmm.GlslInput
 ---@field pass? integer an index into the passes
 ---@field images? gmm.Image[] several are a film
@@ -21,7 +21,7 @@ local step = require("native.step")
 ---@field vflip? boolean the top row is at v = 1
 ---@field srgb? boolean
 
---- Internal.
+--- One pass of a shader.
 ---@class gmm.GlslPass
 ---@field name string
 ---@field kind "image"|"buffer"|"cubemap"|"sound"
@@ -30,7 +30,7 @@ local step = require("native.step")
 ---@field uniforms table<string, number[]> by the name in the source
 ---@field scale? number of its picture against the result's
 
---- Internal: passes in the order they are drawn; the last makes the result.
+--- A shader's passes in the order they are drawn; the last makes the result.
 ---@class gmm.GlslProgram
 ---@field name string
 ---@field passes gmm.GlslPass[]

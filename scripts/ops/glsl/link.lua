@@ -250,7 +250,7 @@ end
 ---@return gmm.GlslProgram
 function link.program(shader, passes, channels, values)
   local program = { name = shader.name, passes = {}, files = {} }
-  local known = { channel = tokens.set("iChannel0 iChannel1 iChannel2 iChannel3"), uniform = {} }
+  local known = { channel = check.words("iChannel0 iChannel1 iChannel2 iChannel3"), uniform = {} }
   local given = {}
   for key, channel in pairs(channels) do
     given[math.type(key) and "iChannel" .. key or check.type(key, "a channel's name", "string")] = channel

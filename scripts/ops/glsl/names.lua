@@ -1,18 +1,18 @@
 --- Renames what old shaders and browsers allow but GLSL ES 3.00 drivers do not.
 
-local tokens = require("ops.glsl.tokens")
+local check = require("engine.check")
 
 ---@class gmm.glsl.names
 local names = {}
 
-local RESERVED = tokens.set([[main packed sample patch input output filter active common partition resource buffer
+local RESERVED = check.words([[main packed sample patch input output filter active common partition resource buffer
   shared precise smooth flat centroid noperspective subroutine coherent restrict readonly writeonly superp half fixed
   long short double unsigned class union enum template this namespace using interface external public static cast
   inline image1D image2D image3D row_major dmat2 dmat3 dmat4 dmat2x2 dmat3x3 dmat4x4 imageCubeArray]])
 --- Types that ES 1.00 lacks, so that its shaders may use them as names.
-local NEWER_TYPES = tokens.set("uint uvec2 uvec3 uvec4 mat2x2 mat3x3 mat4x4 isampler2D usampler2D")
+local NEWER_TYPES = check.words("uint uvec2 uvec3 uvec4 mat2x2 mat3x3 mat4x4 isampler2D usampler2D")
 --- Functions whose names are also taken as variables, which would hide them from old shaders and from gmm's repairs.
-local HIDDEN = tokens.set("texture abs clamp layout")
+local HIDDEN = check.words("texture abs clamp layout")
 
 -- stylua: ignore
 local MODERN = {
@@ -24,7 +24,7 @@ local MODERN = {
 }
 
 --- Built-in functions that ES 1.00 lacks or that only some drivers have. A shader's own simply replaces them.
-local REPLACEABLE = tokens.set([[round roundEven trunc modf sinh cosh tanh asinh acosh atanh isnan isinf inverse
+local REPLACEABLE = check.words([[round roundEven trunc modf sinh cosh tanh asinh acosh atanh isnan isinf inverse
   transpose determinant outerProduct texture textureLod textureGrad textureProj textureSize texelFetch fma frexp ldexp
   noise1 noise2 noise3 noise4 bitCount bitfieldReverse bitfieldExtract findLSB findMSB packUnorm4x8 unpackUnorm4x8
   packSnorm4x8 unpackSnorm4x8 packHalf2x16 unpackHalf2x16 texture1D texture2DRect shadow1D shadow2D]])

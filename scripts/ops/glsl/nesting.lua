@@ -2,9 +2,9 @@
 --- `else if` and `?:` of a row is inside the one before. Fonts and sprites are written as such rows, hundreds long.
 --- They are split into groups here, so that the depth is that of one group plus the number of groups.
 
-local tokens = require("ops.glsl.tokens")
+local check = require("engine.check")
 
-local JUMPS = tokens.set("return break continue discard")
+local JUMPS = check.words("return break continue discard")
 local LONGEST_ROW = 24
 
 ---@alias gmm.GlslSpan { first: integer, last: integer }

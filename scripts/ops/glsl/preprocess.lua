@@ -1,10 +1,11 @@
 --- The GLSL preprocessor. It gives tokens that keep their lines, which the repairs need, and it takes what browsers
 --- take and drivers may not, such as #if among a macro's arguments.
 
+local check = require("engine.check")
 local condition = require("ops.glsl.condition")
 local tokens = require("ops.glsl.tokens")
 
-local IGNORED = tokens.set("version extension line pragma")
+local IGNORED = check.words("version extension line pragma")
 local MAX_EXPANDED = 1000000
 
 ---@alias gmm.GlslMacro { body: gmm.GlslToken[], parameters?: table<string, integer>, count?: integer, busy?: boolean }

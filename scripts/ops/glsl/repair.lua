@@ -2,6 +2,7 @@
 --- zero; globals may start from uniforms; everything is highp.
 --- Only declarations are parsed. What is not understood is left for the driver to report.
 
+local check = require("engine.check")
 local Code = require("ops.glsl.code")
 local names = require("ops.glsl.names")
 local repair_expressions = require("ops.glsl.expressions")
@@ -26,8 +27,8 @@ local STANDARD = {
   iTimeDelta = true, iFrameRate = true, iSampleRate = true, iChannelTime = true, iChannel0 = true, iChannel1 = true,
   iChannel2 = true, iChannel3 = true, iGlobalTime = true, iGlobalFrame = true, iGlobalDelta = true,
 }
-local QUALIFIERS = tokens.set("const uniform varying in out inout invariant")
-local BEFORE_STATEMENT = tokens.set("{ } ; ( :")
+local QUALIFIERS = check.words("const uniform varying in out inout invariant")
+local BEFORE_STATEMENT = check.words("{ } ; ( :")
 
 ---@class gmm.GlslRepair: gmm.GlslCode
 ---@field redeclared table<integer, boolean> places of standard uniforms' names

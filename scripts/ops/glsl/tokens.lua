@@ -12,17 +12,7 @@ local check = require("engine.check")
 ---@class gmm.glsl.tokens
 local tokens = { FILE_LINES = 100000 }
 
----@param words string
----@return table<string, boolean>
-function tokens.set(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
-
-local OPERATORS = tokens.set("<<= >>= ++ -- << >> <= >= == != && || ^^ += -= *= /= %= &= |= ^= ##")
+local OPERATORS = check.words("<<= >>= ++ -- << >> <= >= == != && || ^^ += -= *= /= %= &= |= ^= ##")
 
 ---@param files string[] the first is file 0
 ---@param line integer

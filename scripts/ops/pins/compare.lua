@@ -1,4 +1,4 @@
---- Holds what was built against its pin. docs/pipelines.md has the measurements behind the tolerances.
+--- Holds what was built against its pin. docs/performance.md has the measurements behind the tolerances.
 
 ---@class gmm.pins.compare
 local compare = {}

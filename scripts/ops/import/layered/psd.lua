@@ -1,6 +1,7 @@
 --- Photoshop's PSD and PSB, as Adobe's "Photoshop File Formats Specification" lays them out: the header, the stored
 --- picture, and the list of layers.
 
+local check = require("engine.check")
 local new_drawing = require("ops.import.layered.draw")
 local overlay = require("engine.overlay")
 local read_layer = require("ops.import.layered.psd_layer")
@@ -15,12 +16,8 @@ local OPEN_GROUP, CLOSED_GROUP, GROUP_END = 1, 2, 3
 local MOST_CHANNELS = 60
 
 -- In a PSB, these blocks have lengths of eight bytes.
-local LONG = {}
-for key in
-  ("LMsk Lr16 Lr32 Layr Mt16 Mt32 Mtrn Alph FMsk lnk2 lnk3 lnkE FEid FXid PxSD pths extd extn cinf artd"):gmatch("%S+")
-do
-  LONG[key] = true
-end
+local LONG =
+  check.words("LMsk Lr16 Lr32 Layr Mt16 Mt32 Mtrn Alph FMsk lnk2 lnk3 lnkE FEid FXid PxSD pths extd extn cinf artd")
 
 ---@class gmm.PsdFile: gmm.LayeredFile
 ---@field cursor gmm.Cursor

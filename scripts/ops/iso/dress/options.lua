@@ -27,7 +27,7 @@ options.slot = schema.new({
 options.dress = ISO.bake:only("turns", "params", "without", table.unpack(ISO.look.names)):with({
   slots = option.any(nil, { type = "table<string, gmm.Slot|gmm.SlotChoices>", required = true, help = "by name" }),
   shade = SHADE,
-}, "gmm.DressOptions", "With those of a bake, but for `only`.")
+}, "gmm.DressOptions", "With those of a bake, except `only`. The style must be plain.")
 
 options.choice = schema.new({
   option = option.name(nil, { required = true, help = "what is worn" }),

@@ -38,7 +38,7 @@ for part, words in pairs({
   forearm = "forearm lowerarm armlower lowarm loarm elbow forearmbend",
   hand = "hand wrist",
 }) do
-  for word in pairs(skeleton.set_of(words)) do
+  for word in words:gmatch("%S+") do
     PARTS[word] = part
   end
 end

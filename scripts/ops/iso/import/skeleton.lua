@@ -1,5 +1,7 @@
 --- A file's nodes as bones: what each name means once its prefix and spelling are set aside, and the tree.
 
+local check = require("engine.check")
+
 --- Internal.
 ---@class gmm.Bone3d
 ---@field node integer
@@ -16,20 +18,11 @@
 ---@field live? boolean with it or with a bone under it
 ---@field unwanted? boolean the user has said that it has no partner
 
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
-
 --- What exporters and rigs put round a name. A number after one of them is theirs too.
-local NOISE = set_of("mixamorig def bip biped valve armature skeleton rig character j b c cc bn")
-local FILLER = set_of("bone joint jnt bind base")
-local HELPERS = set_of([[ik fk ctrl ctl control pole pt target twist roll tweak end leaf nub top tip org mch vis helper
+local NOISE = check.words("mixamorig def bip biped valve armature skeleton rig character j b c cc bn")
+local FILLER = check.words("bone joint jnt bind base")
+local HELPERS =
+  check.words([[ik fk ctrl ctl control pole pt target twist roll tweak end leaf nub top tip org mch vis helper
   slot handslot socket share adj sec footsteps]])
 local SIDES = { l = "left", left = "left", r = "right", right = "right" }
 
@@ -47,7 +40,7 @@ local function words_of(name)
 end
 
 ---@class gmm.iso.import.skeleton
-local skeleton = { set_of = set_of }
+local skeleton = {}
 
 --- Fills in what a name means.
 ---@param bone table
