@@ -6,14 +6,13 @@ local Space = require("ops.godot.space")
 local atlas = require("ops.godot.atlas")
 local check = require("engine.check")
 local day = require("ops.godot.day")
-local is_scene = require("ops.scene.is_scene")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 local pins = require("ops.pins")
 local scene_of = require("ops.godot.scene")
 local sprites = require("engine.set")
-local step = require("native.step")
 local text = require("native.text")
+local together = require("ops.scene.together")
 
 local MAX_SIDE = 256 -- every tile is placed by a script when the scene loads
 
@@ -77,26 +76,12 @@ function godot.sprites(parts, options)
   }
 end
 
---- One set of all the scenes' sprites. A scene with cliffs has a set of its own, which has more.
----@param scenes gmm.Scene[]
+---@param scenes table<any, gmm.Scene>
 ---@return gmm.godot.AtlasSource
 local function source_of(scenes)
-  local set, kinds, looks = sprites.new(), {}, {}
-  for _, scene in ipairs(scenes) do
+  local set, kinds, looks = together.sprites(scenes), {}, {}
+  for _, scene in pairs(scenes) do
     kinds, looks = overlay(kinds, scene.kinds), overlay(looks, scene:data().looks)
-    local own = scene.set:start()
-    set.info.camera = set.info.camera or own.info.camera
-    for _, name in ipairs(own.names) do
-      if not set:has(name) then
-        set:add(name, own:get(name))
-      elseif step.hash((set:get(name))) ~= step.hash((own:get(name))) then
-        check.fail('"%s" is another sprite in the scene "%s"; export scenes of other sets apart', name, scene.name)
-      end
-    end
-    set.animations = overlay(own.animations, set.animations)
-    if not sprites.merge({ own:filter(""), set:filter("") }).info.camera then
-      check.fail('the scene "%s" has another camera than "%s"; export them apart', scene.name, scenes[1].name)
-    end
   end
   return { set = set, space = Space.new(set.info.camera), kinds = kinds, looks = looks }
 end
@@ -110,22 +95,18 @@ function godot.scenes(scenes, options)
   if sprites.is_set(scenes) then
     check.fail("these are sprites, not scenes; gmm.godot.sprites exports them")
   end
-  local list = {}
-  for name, scene in pairs(check.type(scenes, "the scenes", "table").derive and { scenes } or scenes) do
-    if not is_scene(scene) then
-      check.fail('"%s" must be a scene from gmm.scene, not %s', name, check.kind(scene))
-    elseif math.max(table.unpack(scene.size)) > MAX_SIDE then
+  local all = together.scenes(scenes)
+  for _, scene in pairs(all) do
+    if math.max(table.unpack(scene.size)) > MAX_SIDE then
       local format = 'the scene "%s" is %dx%d tiles, and Godot\'s limit is %d a side'
       check.fail(format, scene.name, scene.size[1], scene.size[2], MAX_SIDE)
     end
-    table.insert(list, scene)
   end
-  check.list(list, "the scenes", 1)
   return {
     files = function(_, base)
-      local source, names = source_of(list), {}
+      local source, names = source_of(all), {}
       local files = sprite_files(base, source, { time = options.time }) -- the weather may be a scene's own
-      for _, scene in ipairs(list) do
+      for _, scene in pairs(all) do
         names[scene.name] = not names[scene.name]
           or check.fail('two scenes are named "%s"; gmm.scene.join names them', scene.name)
         files[scene_file(files, base .. "/scenes", scene.name)] = scene_of(scene, source.space, options)
