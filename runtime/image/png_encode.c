@@ -25,6 +25,12 @@ enum { LEVEL = 4, TRIAL_LEVEL = 2 };
 enum { FRAME_BYTES = 512 << 10, FRAME_LEVEL = 1 };
 /* The quick deflaters are fed bands that stay in the processor's cache. */
 enum { BAND_BYTES = 128 << 10 };
+/* About what a Huffman code takes, which a trial of ISA-L includes and one of runs does not. */
+enum { CODE_BYTES = 64 };
+/* Runs take half the time of ISA-L, which is worth so many hundredths more bytes. */
+enum { ALLOWANCE = 2 };
+/* With more shades than this, an index takes a byte, and so is no shorter than the grey. */
+enum { FEW_GREYS = 16 };
 
 /* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row.
    Footage and gradients repeat nothing but runs, and chance matches only cost bits. */
@@ -45,14 +51,6 @@ typedef struct {
 
 static int type_for(bool few_colors, bool opaque) {
     return few_colors ? GMM_PNG_INDEXED : opaque ? GMM_PNG_RGB : GMM_PNG_RGBA;
-}
-
-/* Runs need no zeros before a row, so they can read RGBA where it lies. */
-static const uint8_t *row_in(const encoder *job, strategy how, uint8_t *room, size_t y) {
-    if (how == RUNS && job->plan.type == GMM_PNG_RGBA)
-        return (const uint8_t *)gmm_image_at(job->image, 0, (int)y);
-    gmm_png_store_row(room, &job->plan, job->image, job->indices, y);
-    return room;
 }
 
 /* Of the filters before end, the one whose residuals are least in sum, as the PNG specification
@@ -76,18 +74,15 @@ static void filter_rows(const encoder *job, strategy how, uint8_t *to, size_t fi
     size_t stride = gmm_png_stride(&job->plan), unit = gmm_png_unit(&job->plan),
            room = stride + unit;
     uint8_t *lines = gmm_alloc(3, room), *both[] = {lines + unit, lines + room + unit};
-    const uint8_t *above =
-        first && how != UNFILTERED ? row_in(job, how, both[0], first - 1) : both[0];
+    if (first && how != UNFILTERED)
+        gmm_png_store_row(both[0], &job->plan, job->image, job->indices, first - 1);
     for (size_t i = 0; i < count; i++, to += stride) {
-        to[0] = how == RUNS ? GMM_PNG_UP : GMM_PNG_NONE;
-        const uint8_t *row =
-            row_in(job, how, how == UNFILTERED ? to + 1 : both[1 - i % 2], first + i);
-        if (how == RUNS)
-            GMM_SIMD_CALL(gmm_png_subtract)(to + 1, row, above, stride - 1);
-        else if (how == ADAPTIVE)
+        uint8_t *row = how == UNFILTERED ? to + 1 : both[1 - i % 2], *above = both[i % 2];
+        gmm_png_store_row(row, &job->plan, job->image, job->indices, first + i);
+        to[0] = GMM_PNG_NONE;
+        if (how != UNFILTERED)
             filter_row(job, to, lines + 2 * room, row, above,
                        job->inside && first + i == 0 ? GMM_PNG_UP : GMM_PNG_FILTERS);
-        above = row;
     }
     free(lines);
 }
@@ -136,11 +131,7 @@ static void run_trial(void *context, size_t how) {
     for (size_t i = 0; i < bands; i++)
         filter_rows(job, how, bytes + i * size, (2 * i + 1) * (height - rows) / (2 * bands), rows);
     gmm_buffer packed = {0};
-    if (how == RUNS) {
-        gmm_runs_fit(&job->code, bytes, bands * size);
-        gmm_run_deflater z = gmm_runs_open(&packed, &job->code);
-        gmm_runs_add(&z, bytes, bands * size, true);
-    } else if (job->quick) {
+    if (job->quick) {
         quick_deflater *z = open_quick();
         add_quickly(&packed, z, bytes, bands * size, true);
         free(z);
@@ -148,6 +139,9 @@ static void run_trial(void *context, size_t how) {
         gmm_deflate_piece(&packed, bytes, bands * size, TRIAL_LEVEL, true);
     }
     job->trial_sizes[how] = packed.size;
+    if (job->quick && how == ADAPTIVE)
+        job->trial_sizes[RUNS] =
+            gmm_runs_fit(&job->code, bytes, bands * size) * (100 - ALLOWANCE) / 100 + CODE_BYTES;
     free(packed.data);
     free(bytes);
 }
@@ -169,7 +163,8 @@ static bool is_frame(const encoder *job) {
 
 static void choose_strategy(encoder *job, gmm_pool *pool) {
     size_t tried = job->plan.type == GMM_PNG_INDEXED ? 0 : job->quick ? STRATEGIES : RUNS;
-    gmm_pool_for(pool, tried, run_trial, job);
+    /* Quick trials take less time than waking a thread. That of runs is part of the one before. */
+    gmm_pool_for(job->quick ? NULL : pool, GMM_MIN(tried, RUNS), run_trial, job);
     for (strategy how = ADAPTIVE; how < tried; how++)
         if (job->trial_sizes[how] < job->trial_sizes[job->chosen])
             job->chosen = how;
@@ -202,7 +197,30 @@ static void add_piece(gmm_buffer *out, encoder *job, bool last, gmm_pool *pool) 
     free(job->rows);
 }
 
+/* False, with nothing added, if the chosen strategy is libdeflate's to pack. */
+static bool encode_quickly(gmm_buffer *out, const encoder *job) {
+    if (!job->quick || job->chosen == UNFILTERED)
+        return false;
+    size_t start = gmm_png_open_file(out, &job->plan);
+    add_bands(out, job);
+    gmm_png_close_file(out, start);
+    return true;
+}
+
+/* Grey footage would fit a palette, but indices cannot be filtered. */
+static bool encode_grey_frame(gmm_buffer *out, const gmm_image *image) {
+    encoder job = {
+        .image = image, .plan = {image->width, image->height, GMM_PNG_GREY}, .quick = true};
+    if (3 * gmm_image_area(image) < FRAME_BYTES || !gmm_png_is_grey(image) ||
+        !gmm_png_is_opaque(image) || gmm_palette_collect(&(gmm_palette){0}, image, FEW_GREYS, NULL))
+        return false;
+    choose_strategy(&job, NULL);
+    return encode_quickly(out, &job);
+}
+
 void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool) {
+    if (unpinned && encode_grey_frame(out, image))
+        return;
     encoder job = {.image = image,
                    .plan = {.width = image->width, .height = image->height},
                    .indices = gmm_realloc(NULL, gmm_image_area(image), 1)};
@@ -211,11 +229,7 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
     plan->type = type_for(few_colors, !few_colors && gmm_png_is_opaque(image));
     job.quick = unpinned && is_large(plan);
     choose_strategy(&job, pool);
-    if (job.chosen == RUNS || (job.quick && job.chosen == ADAPTIVE)) {
-        size_t start = gmm_png_open_file(out, plan);
-        add_bands(out, &job);
-        gmm_png_close_file(out, start);
-    } else {
+    if (!encode_quickly(out, &job)) {
         gmm_buffer piece = {0};
         add_piece(&piece, &job, true, pool);
         gmm_png_join_parts(out, plan, &piece, 1);

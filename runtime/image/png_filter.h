@@ -11,6 +11,5 @@ enum { GMM_PNG_NONE, GMM_PNG_SUB, GMM_PNG_UP, GMM_PNG_AVERAGE, GMM_PNG_PAETH, GM
 /* Returns the sum of the residuals' sizes. The rows must have unit zeros before them. */
 GMM_SIMD_DECLARE(uint32_t, gmm_png_filter, uint8_t *to, const uint8_t *row, const uint8_t *above,
                  size_t size, size_t unit, int filter);
-/* The filter "up" alone. */
-GMM_SIMD_DECLARE(void, gmm_png_subtract, uint8_t *to, const uint8_t *row, const uint8_t *above,
-                 size_t size);
+/* Red, green and blue, without alpha. */
+GMM_SIMD_DECLARE(void, gmm_png_drop_alpha, uint8_t *to, const uint8_t *pixels, size_t count);

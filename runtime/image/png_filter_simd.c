@@ -72,8 +72,18 @@ uint32_t GMM_SIMD_NAME(gmm_png_filter)(uint8_t *to, const uint8_t *row, const ui
     return filter_row(to, row, above, size, unit, GMM_PNG_PAETH);
 }
 
-void GMM_SIMD_NAME(gmm_png_subtract)(uint8_t *to, const uint8_t *row, const uint8_t *above,
-                                     size_t size) {
-    for (size_t i = 0; i < size; i++)
-        to[i] = row[i] - above[i];
+/* Each store is too long, and the next covers what it has to spare. */
+void GMM_SIMD_NAME(gmm_png_drop_alpha)(uint8_t *to, const uint8_t *pixels, size_t count) {
+    size_t x = 0;
+#if defined(GMM_AVX2) || defined(GMM_NEON) /* SSE2 cannot shuffle bytes */
+    for (uint8_t four __attribute__((vector_size(16))); x + 6 <= count; x += 4) {
+        memcpy(&four, pixels + 4 * x, sizeof four);
+        four =
+            __builtin_shufflevector(four, four, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+        memcpy(to + 3 * x, &four, sizeof four);
+    }
+#endif
+    for (; x + 1 < count; x++)
+        memcpy(to + 3 * x, pixels + 4 * x, 4);
+    memcpy(to + 3 * x, pixels + 4 * x, 3);
 }

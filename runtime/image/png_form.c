@@ -3,6 +3,8 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "image/png_filter.h"
+
 bool gmm_png_is_opaque(const gmm_image *image) {
     uint32_t all = UINT32_MAX;
     for (int y = 0; y < image->height && all >> 24 == 255; y++) {
@@ -11,6 +13,16 @@ bool gmm_png_is_opaque(const gmm_image *image) {
             all &= gmm_pixel_word(row[x]);
     }
     return all >> 24 == 255;
+}
+
+bool gmm_png_is_grey(const gmm_image *image) {
+    uint32_t differences = 0;
+    for (int y = 0; y < image->height && !(differences & 0xffff); y++) {
+        const gmm_pixel *row = gmm_image_at(image, 0, y);
+        for (int x = 0; x < image->width; x++)
+            differences |= gmm_pixel_word(row[x]) ^ gmm_pixel_word(row[x]) >> 8;
+    }
+    return !(differences & 0xffff);
 }
 
 static size_t depth_of(const gmm_png_plan *plan) {
@@ -41,10 +53,7 @@ void gmm_png_store_row(uint8_t *to, const gmm_png_plan *plan, const gmm_image *i
     if (plan->type == GMM_PNG_RGBA) {
         memcpy(to, pixels, size);
     } else if (plan->type == GMM_PNG_RGB) {
-        /* Whole words are faster, and the next covers alpha. */
-        for (size_t x = 0; x + 1 < width; x++)
-            memcpy(to + 3 * x, &pixels[x], 4);
-        memcpy(to + 3 * (width - 1), &pixels[width - 1], 3);
+        GMM_SIMD_CALL(gmm_png_drop_alpha)(to, (const uint8_t *)pixels, width);
     } else if (plan->type == GMM_PNG_GREY_ALPHA) {
         for (size_t x = 0; x < width; x++)
             memcpy(to + 2 * x, &pixels[x].b, 2);

@@ -7,6 +7,7 @@
 enum { GMM_PNG_GREY, GMM_PNG_RGB = 2, GMM_PNG_INDEXED, GMM_PNG_GREY_ALPHA, GMM_PNG_RGBA = 6 };
 
 bool gmm_png_is_opaque(const gmm_image *image);
+bool gmm_png_is_grey(const gmm_image *image);
 /* The bytes in a pixel, at least 1. */
 size_t gmm_png_unit(const gmm_png_plan *plan);
 /* The bytes in a row, with the one that names its filter. */

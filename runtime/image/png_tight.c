@@ -197,12 +197,10 @@ static void filter_strip(void *context, size_t index) {
 }
 
 static int direct_type(const gmm_image *image) {
-    const gmm_pixel *p = image->pixels, *end = p + gmm_image_area(image);
-    while (p < end && p->r == p->g && p->g == p->b)
-        p++;
+    bool grey = gmm_png_is_grey(image);
     if (gmm_png_is_opaque(image))
-        return p == end ? GMM_PNG_GREY : GMM_PNG_RGB;
-    return p == end ? GMM_PNG_GREY_ALPHA : GMM_PNG_RGBA;
+        return grey ? GMM_PNG_GREY : GMM_PNG_RGB;
+    return grey ? GMM_PNG_GREY_ALPHA : GMM_PNG_RGBA;
 }
 
 /* Opaque colours go last, where they need no alpha, and like ones together, for the filters. */

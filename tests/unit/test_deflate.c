@@ -68,6 +68,24 @@ static void runs_come_back_whatever_the_sample_was(void **state) {
     }
 }
 
+/* They end at each place in a word, across pieces, and just past the longest match. */
+static void runs_of_every_length_come_back_and_are_short(void **state) {
+    enum { LONGEST = 600 };
+    gmm_buffer bytes = {0}, stream = {0};
+    for (int length = 1; length <= LONGEST; length++)
+        for (int i = 0; i < length; i++)
+            gmm_buffer_add(&bytes, &(uint8_t){(uint8_t)(length % 3 * 7 + length % 2)}, 1);
+    gmm_run_code code;
+    size_t expected = gmm_runs_fit(&code, bytes.data, bytes.size);
+    gmm_run_deflater z = gmm_runs_open(&stream, &code);
+    gmm_runs_add(&z, bytes.data, bytes.size, true);
+    assert_inflates(&stream, bytes.data, bytes.size);
+    assert_in_range(expected, 1, 4 * LONGEST);
+    assert_in_range(stream.size, expected, expected + 200);
+    free(stream.data);
+    free(bytes.data);
+}
+
 static void pieces_are_as_tight_as_libdeflate_on_any_threads(void **state) {
     enum { SIZE = 800000 };
     uint64_t seed = 2;
@@ -108,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_bytes_come_back),
         cmocka_unit_test(runs_come_back_whatever_the_sample_was),
+        cmocka_unit_test(runs_of_every_length_come_back_and_are_short),
         cmocka_unit_test(pieces_are_as_tight_as_libdeflate_on_any_threads),
         cmocka_unit_test(deep_codes_are_cut_to_a_whole_tree),
     };

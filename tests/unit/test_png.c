@@ -205,6 +205,35 @@ static void a_cut_out_photograph_comes_back(void **state) {
     free(image.pixels);
 }
 
+/* A frame of so many shades of grey, but for the red of its last pixel. */
+static int type_of_grey_frame(int shades, uint8_t last_red, bool unpinned) {
+    uint64_t seed = 7;
+    gmm_image image = {641, 300, GMM_NEW(gmm_pixel, 641 * 300)};
+    for (int i = 0; i < 641 * 300; i++) {
+        uint8_t grey = (uint8_t)((i % 641 / 3 + i / 641 + (int)(unit_random(&seed) * 3)) % shades);
+        image.pixels[i] = (gmm_pixel){grey, grey, grey, 255};
+    }
+    *gmm_image_at(&image, 640, 299) = (gmm_pixel){last_red, 0, 0, 255};
+    gmm_buffer file = {0};
+    gmm_png_encode(&file, &image, unpinned, NULL);
+    gmm_sprite back;
+    gmm_error err;
+    assert_true(gmm_png_decode(&back, NULL, file.data, file.size, &err));
+    assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
+    int type = file.data[25];
+    gmm_sprite_free(&back);
+    free(file.data);
+    free(image.pixels);
+    return type;
+}
+
+static void only_grey_footage_is_stored_as_grey(void **state) {
+    assert_int_equal(type_of_grey_frame(200, 0, true), 0);
+    assert_int_equal(type_of_grey_frame(200, 1, true), 3);
+    assert_int_equal(type_of_grey_frame(16, 0, true), 3);
+    assert_int_equal(type_of_grey_frame(200, 0, false), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_image_comes_back_and_threads_change_nothing),
@@ -213,6 +242,7 @@ int main(void) {
         cmocka_unit_test(pieces_join_into_one_stream),
         cmocka_unit_test(one_piece_is_what_libdeflate_writes),
         cmocka_unit_test(a_cut_out_photograph_comes_back),
+        cmocka_unit_test(only_grey_footage_is_stored_as_grey),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
