@@ -28,6 +28,11 @@ gmm_gl *gmm_gl_create(void) {
     return gl;
 }
 
+bool gmm_gl_make_room(gmm_shared_memory *memory, int width, int height, gmm_error *err) {
+    int cause = gmm_shared_memory_grow(memory, (size_t)width * height * sizeof(gmm_pixel));
+    return !cause || gmm_fail(err, "no room for a frame: %s", gmm_cause_text(cause));
+}
+
 static void stop(gmm_gl *gl) {
     gmm_shared_memory_unmap(&gl->pixels);
     if (gl->worker.process)
@@ -103,20 +108,31 @@ char *gmm_gl_driver(gmm_gl *gl, gmm_error *err) {
     return driver;
 }
 
-static bool send_image(const gmm_worker *worker, const gmm_image *image) {
-    return gmm_worker_send(worker, (int[]){image->width, image->height}, 2 * sizeof(int)) &&
-           gmm_worker_send(worker, image->pixels, gmm_image_area(image) * sizeof(gmm_pixel));
+static bool share_image(gmm_gl *gl, const gmm_gl_job *job, int index, const gmm_image *image,
+                        gmm_error *err) {
+    const gmm_gl_texture *how = &job->textures[gmm_gl_texture_of(job, index)];
+    if (!gmm_gl_make_room(&gl->pixels, image->width, image->height, err))
+        return false;
+    int width = image->width, height = how->shape == GMM_GL_FLAT ? image->height : width;
+    for (int top = 0; top + height <= image->height; top += height)
+        gmm_image_flip(
+            &(gmm_image){width, height, (gmm_pixel *)gl->pixels.bytes + (size_t)top * width},
+            &(gmm_image){width, height, gmm_image_at(image, 0, top)}, false, how->flip);
+    return true;
+}
+
+static bool send_size(const gmm_gl *gl, int width, int height) {
+    return gmm_worker_send(&gl->worker, (int[]){width, height}, 2 * sizeof(int));
 }
 
 static bool take_pixels(gmm_gl *gl, const gmm_gl_job *job, gmm_sprite *sprite, gmm_error *err) {
     const gmm_gl_pass *last = &job->passes[job->pass_count - 1];
-    size_t size = (size_t)last->width * last->height * sizeof(gmm_pixel);
-    int cause = gmm_shared_memory_grow(&gl->pixels, size);
-    if (cause)
-        return gmm_fail(err, "no room for a frame: %s", gmm_cause_text(cause));
-    if (!gmm_sprite_create_unset(sprite, last->width, last->height, err))
+    if (!gmm_gl_make_room(&gl->pixels, last->width, last->height, err) ||
+        !gmm_sprite_create_unset(sprite, last->width, last->height, err))
         return false;
-    memcpy(sprite->pixels, gl->pixels.bytes, size);
+    gmm_image_flip(&(gmm_image){last->width, last->height, sprite->pixels},
+                   &(gmm_image){last->width, last->height, gl->pixels.bytes}, false,
+                   job->encoding != GMM_GL_SOUND);
     return true;
 }
 
@@ -141,15 +157,16 @@ static bool converse(gmm_gl *gl, const gmm_gl_frame *frame, gmm_value *out, int 
             return false;
         if (message.kind == GMM_GL_FRAME)
             return take_pixels(gl, job, &out->sprite, err);
-        if (message.kind == GMM_GL_NEED_IMAGE && !frame->images[message.index].pixels) {
-            *wanted = message.index;
-            return send_image(&gl->worker, &(gmm_image){0}) || crashed(gl, err);
-        }
-        if (message.kind == GMM_GL_NEED_JOB)
+        if (message.kind == GMM_GL_NEED_JOB) {
             alive = gmm_worker_send(&gl->worker, &frame->job->size, sizeof(size_t)) &&
                     gmm_worker_send(&gl->worker, job, frame->job->size);
-        else if (message.kind == GMM_GL_NEED_IMAGE)
-            alive = send_image(&gl->worker, &frame->images[message.index]);
+        } else if (message.kind == GMM_GL_NEED_IMAGE) {
+            const gmm_image *image = &frame->images[message.index];
+            *wanted = image->pixels ? -1 : message.index;
+            if (!image->pixels || !share_image(gl, job, message.index, image, err))
+                return send_size(gl, 0, 0) ? !image->pixels : crashed(gl, err);
+            alive = send_size(gl, image->width, image->height);
+        }
     }
     return crashed(gl, err);
 }

@@ -4,6 +4,7 @@
 
 #include "glsl/job.h"
 #include "graph/value.h"
+#include "platform/system.h"
 
 #define GMM_GL_WORKER_FLAG "--gl-worker"
 
@@ -28,6 +29,9 @@ typedef struct {
    alone, and sets wanted to an image that must be loaded before asking again. */
 bool gmm_gl_draw(gmm_gl *gl, const gmm_gl_frame *frame, gmm_value *out, int *wanted,
                  gmm_error *err);
+
+/* Each of the two processes maps enough of the memory that they share for a picture. */
+bool gmm_gl_make_room(gmm_shared_memory *memory, int width, int height, gmm_error *err);
 
 /* The worker's main. It talks on standard input, a socket. */
 _Noreturn void gmm_gl_serve(void);

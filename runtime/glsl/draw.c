@@ -1,12 +1,5 @@
 #include "glsl/draw.h"
 
-static int texture_of(const gmm_gl_job *job, int image) {
-    int texture = job->texture_count - 1;
-    while (job->textures[texture].first > image)
-        texture--;
-    return texture;
-}
-
 /* Images are loaded between requests: loading one may mean drawing it. */
 bool gmm_gl_draw_steps(gmm_gl *gl, gmm_step *const *steps, int image_count, int frame,
                        gmm_value *out, gmm_error *err) {
@@ -24,7 +17,7 @@ bool gmm_gl_draw_steps(gmm_gl *gl, gmm_step *const *steps, int image_count, int 
     int held[GMM_GL_MAX_TEXTURES] = {0}, wanted = -1; /* for each texture, a place in steps */
     bool ok = gmm_gl_draw(gl, &request, out, &wanted, err);
     while (ok && wanted >= 0) {
-        int *place = &held[texture_of(job, wanted)];
+        int *place = &held[gmm_gl_texture_of(job, wanted)];
         if (*place) {
             images[*place - 1].pixels = NULL;
             gmm_step_discard(steps[*place]);

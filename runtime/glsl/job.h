@@ -14,7 +14,7 @@ enum {
 
 typedef enum { GMM_GL_FLAT, GMM_GL_CUBE, GMM_GL_VOLUME } gmm_gl_shape;
 
-/* How the last pass's floats become pixels. */
+/* How the last pass's floats become pixels. scripts/shaders/runner/header.glsl has the numbers. */
 typedef enum {
     GMM_GL_OPAQUE,
     GMM_GL_STRAIGHT,
@@ -58,18 +58,27 @@ static inline const char *gmm_gl_text(const gmm_gl_job *job, int32_t text) {
     return (const char *)(job + 1) + text;
 }
 
+/* Which texture has this one of the request's images. */
+static inline int gmm_gl_texture_of(const gmm_gl_job *job, int image) {
+    int texture = job->texture_count - 1;
+    while (job->textures[texture].first > image)
+        texture--;
+    return texture;
+}
+
 /* Followed by the hash of each image. */
 typedef struct {
     gmm_hash job;
     int32_t frame, image_count;
 } gmm_gl_request;
 
+/* Pixels travel in the shared memory, with their rows in GL's order. */
 typedef enum {
     GMM_GL_READY,      /* text: the driver's name, then its files, one a line */
     GMM_GL_NEED_JOB,   /* answered with a size and the job */
-    GMM_GL_NEED_IMAGE, /* answered with a width, a height and the pixels; 0, 0 ends the request */
+    GMM_GL_NEED_IMAGE, /* answered with pixels, then a width and a height; 0, 0 ends the request */
     GMM_GL_WORKING,    /* an earlier frame is done, so the clock starts again */
-    GMM_GL_FRAME,      /* text: a warning, if any; the pixels are in the shared memory */
+    GMM_GL_FRAME,      /* pixels; text: a warning, if any */
     GMM_GL_FAILED,     /* text: why */
 } gmm_gl_message_kind;
 

@@ -1,5 +1,6 @@
 #include "glsl/render.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -17,10 +18,10 @@ typedef struct {
     char log[4096];
 } program;
 
-static bool attach(program *made, GLenum stage, const char *source) {
+static bool attach(program *made, GLenum stage, const char *define, const char *source) {
     GLuint shader = glCreateShader(stage);
     GLint ok;
-    const char *parts[] = {GMM_GL_VERSION_LINE, source + strcspn(source, "\n")};
+    const char *parts[] = {GMM_GL_VERSION_LINE, define, source + strcspn(source, "\n")};
     glShaderSource(shader, GMM_COUNT(parts), parts, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &ok);
@@ -30,10 +31,11 @@ static bool attach(program *made, GLenum stage, const char *source) {
     return ok;
 }
 
-static program *compile(const char *source) {
+static program *compile(const char *define, const char *source) {
     program *made = GMM_NEW(program, 1);
     made->name = glCreateProgram();
-    GLint ok = attach(made, GL_VERTEX_SHADER, VERTEX) && attach(made, GL_FRAGMENT_SHADER, source);
+    GLint ok = attach(made, GL_VERTEX_SHADER, "", VERTEX) &&
+               attach(made, GL_FRAGMENT_SHADER, define, source);
     if (ok) {
         glLinkProgram(made->name);
         glGetProgramiv(made->name, GL_LINK_STATUS, &ok);
@@ -83,10 +85,13 @@ static void explain(const char *log, const char *files, gmm_error *err) {
 GLuint gmm_gl_program(gmm_map *programs, const gmm_gl_job *job, const gmm_gl_pass *pass,
                       gmm_error *err) {
     const char *source = gmm_gl_text(job, pass->source);
-    gmm_hash key = gmm_hash_text(source);
+    char define[32];
+    snprintf(define, sizeof define, "\n#define GMM_RUNNER %d",
+             pass == &job->passes[job->pass_count - 1] ? job->encoding : -1);
+    gmm_hash key = gmm_hash_join(gmm_hash_text(define), gmm_hash_text(source));
     program *made = gmm_map_get(programs, key);
     if (!made) {
-        made = compile(source);
+        made = compile(define, source);
         gmm_map_set(programs, key, made);
     }
     if (!made->name)

@@ -1,16 +1,13 @@
+/* Each read waits for the driver, and on a GPU crosses the bus, so reads are few and small. */
 #include "glsl/render.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "image/palette.h"
+#include "glsl/unpremultiply.h"
 
-enum { BAND_PIXELS = 16384 }; /* read at a time, so that the floats stay in the CPU's cache */
-
-/* scripts/shaders/runner/main.glsl paints a pixel whose loops were cut short with this. */
-static const float CUT_SHORT[4] = {-65504, 65504, -65472, 65472};
-/* Drawing into bytes, it marks the alpha instead. */
-enum { ALPHA_NOT_FINITE = 64, ALPHA_CUT_SHORT = 128 };
+enum { BAND_BYTES = 256 << 10 }; /* read at a time, so that they stay in the CPU's cache */
+enum { CUT_SHORT = 2 };          /* as scripts/shaders/runner/main.glsl writes it */
 
 static void note(gmm_gl_flaws *flaws, int x, int y) {
     if (flaws->count++ == 0) {
@@ -19,109 +16,66 @@ static void note(gmm_gl_flaws *flaws, int x, int y) {
     }
 }
 
-/* One quick loop that the compiler turns to SIMD; most rows need no closer look. */
-static bool has_huge(const float *row, int width) {
-    int huge = 0;
-    for (int i = 0; i < 4 * width; i++)
-        huge |= !(fabsf(row[i]) < CUT_SHORT[1]);
-    return huge;
+/* OpenGL ES promises only four channels, and one more format of the driver's choice. */
+static bool reads_one_byte(void) {
+    GLint format = 0, type = 0;
+    glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &format);
+    glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
+    return format == GL_RED && type == GL_UNSIGNED_BYTE;
 }
 
-static void inspect(const float *row, int width, int y, int channels, gmm_gl_flaws *not_finite,
-                    gmm_gl_flaws *cut_short) {
-    for (int x = 0; x < width; x++, row += 4) {
-        bool finite = true, marked = true;
-        for (int c = 0; c < 4; c++) {
-            finite &= c >= channels || isfinite(row[c]);
-            marked &= row[c] == CUT_SHORT[c];
+static bool is_zero(const uint8_t *bytes, size_t size) {
+    return !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+void gmm_gl_read_flaws(const gmm_gl_surface *surface, int face, gmm_gl_flaws *not_finite,
+                       gmm_gl_flaws *cut_short) {
+    gmm_gl_attach(surface, face);
+    glReadBuffer(GL_COLOR_ATTACHMENT1);
+    int width = surface->width, unit = reads_one_byte() ? 1 : 4, band = BAND_BYTES / unit / width;
+    uint8_t *marks = gmm_realloc(NULL, BAND_BYTES, 1);
+    for (int y = 0; y < surface->height; y += band) {
+        int rows = GMM_MIN(band, surface->height - y), count = rows * width;
+        glReadPixels(0, y, width, rows, unit == 1 ? GL_RED : GL_RGBA, GL_UNSIGNED_BYTE, marks);
+        if (is_zero(marks, (size_t)count * unit))
+            continue;
+        for (int i = 0; i < count; i++) {
+            uint8_t mark = marks[(size_t)i * unit];
+            if (mark)
+                note(mark == CUT_SHORT ? cut_short : not_finite, i % width, y + i / width);
         }
-        if (marked)
-            note(cut_short, x, y);
-        else if (!finite)
-            note(not_finite, x, y);
     }
-}
-
-typedef float floats __attribute__((vector_size(16)));
-
-/* As gmm_byte, in a form that the compiler turns to SIMD. NaN becomes 0. */
-static inline void to_bytes(uint8_t *restrict bytes, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float level = values[i] * 255 + 0.5F;
-        level = level > 0 ? level : 0;
-        bytes[i] = (uint8_t)(int)(level < 255 ? level : 255);
-    }
-}
-
-static gmm_pixel unpremultiplied(floats color, float alpha) {
-    if (!gmm_byte(alpha))
-        return (gmm_pixel){0};
-    color /= GMM_MIN(alpha, 1);
-    color[3] = alpha;
-    gmm_pixel pixel;
-    to_bytes((uint8_t *)&pixel, (const float *)&color, 4);
-    return pixel;
+    free(marks);
 }
 
 static int16_t to_sample(float value) {
     return isnan(value) ? 0 : (int16_t)lrintf(GMM_CLAMP(value, -1, 1) * INT16_MAX);
 }
 
-static void encode(gmm_pixel *out, const floats *row, int width, gmm_gl_encoding encoding) {
-    if (encoding == GMM_GL_STRAIGHT) {
-        to_bytes((uint8_t *)out, (const float *)row, 4 * (size_t)width);
+static void encode(gmm_pixel *out, const float *colors, size_t count, gmm_gl_encoding encoding) {
+    if (encoding != GMM_GL_SOUND) {
+        GMM_SIMD_CALL(gmm_gl_unpremultiply)(out, colors, count, encoding == GMM_GL_GLOW);
         return;
     }
-    for (int x = 0; x < width; x++) {
-        floats color = row[x];
-        if (encoding == GMM_GL_PREMULTIPLIED) {
-            out[x] = unpremultiplied(color, color[3]);
-        } else if (encoding == GMM_GL_GLOW) {
-            out[x] = unpremultiplied(color, fmaxf(color[0], fmaxf(color[1], color[2])));
-        } else {
-            memcpy(&out[x], (int16_t[]){to_sample(color[0]), to_sample(color[1])}, sizeof *out);
-        }
-    }
+    for (size_t i = 0; i < count; i++, colors += 4)
+        memcpy(&out[i], (int16_t[]){to_sample(colors[0]), to_sample(colors[1])}, sizeof *out);
 }
 
-static void read_opaque(const gmm_image *image, gmm_gl_flaws *not_finite, gmm_gl_flaws *cut_short) {
-    int width = image->width, height = image->height, band = BAND_PIXELS / width;
-    gmm_pixel *rows = gmm_realloc(NULL, BAND_PIXELS, sizeof(gmm_pixel));
-    for (int y = 0; y < height; y++) {
-        if (y % band == 0)
-            glReadPixels(0, y, width, GMM_MIN(band, height - y), GL_RGBA, GL_UNSIGNED_BYTE, rows);
-        gmm_pixel *row = memcpy(gmm_image_at(image, 0, height - 1 - y),
-                                rows + (size_t)(y % band) * width, width * sizeof(gmm_pixel));
-        uint32_t all = UINT32_MAX;
-        for (int x = 0; x < width; x++)
-            all &= gmm_pixel_word(row[x]);
-        for (int x = 0; all >> 24 != 255 && x < width; x++) {
-            if (row[x].a == ALPHA_NOT_FINITE || row[x].a == ALPHA_CUT_SHORT)
-                note(row[x].a == ALPHA_CUT_SHORT ? cut_short : not_finite, x, y);
-            row[x].a = 255;
-        }
-    }
-    free(rows);
-}
-
-void gmm_gl_read(const gmm_gl_pass *pass, gmm_gl_encoding encoding, gmm_pixel *pixels,
-                 gmm_gl_flaws *not_finite, gmm_gl_flaws *cut_short) {
-    if (pixels && encoding == GMM_GL_OPAQUE) {
-        read_opaque(&(gmm_image){pass->width, pass->height, pixels}, not_finite, cut_short);
+void gmm_gl_read_pixels(const gmm_gl_surface *surface, gmm_gl_encoding encoding,
+                        gmm_pixel *pixels) {
+    int width = surface->width, height = surface->height;
+    gmm_gl_attach(surface, 0);
+    glReadBuffer(GL_COLOR_ATTACHMENT0);
+    if (gmm_gl_is_drawn_as_bytes(encoding)) {
+        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         return;
     }
-    int width = pass->width, height = pass->height, band = BAND_PIXELS / width;
-    int channels = pixels && encoding == GMM_GL_GLOW ? 3 : 4;
-    floats *rows = gmm_realloc(NULL, BAND_PIXELS, sizeof(floats));
-    for (int y = 0; y < height; y++) {
-        if (y % band == 0)
-            glReadPixels(0, y, width, GMM_MIN(band, height - y), GL_RGBA, GL_FLOAT, rows);
-        const floats *row = rows + (size_t)(y % band) * width;
-        if (has_huge((const float *)row, width))
-            inspect((const float *)row, width, y, channels, not_finite, cut_short);
-        if (pixels)
-            encode(pixels + (size_t)(encoding == GMM_GL_SOUND ? y : height - 1 - y) * width, row,
-                   width, encoding);
+    int band = BAND_BYTES / (4 * (int)sizeof(float)) / width;
+    float *colors = gmm_alloc(BAND_BYTES, 1);
+    for (int y = 0; y < height; y += band) {
+        int rows = GMM_MIN(band, height - y);
+        glReadPixels(0, y, width, rows, GL_RGBA, GL_FLOAT, colors);
+        encode(pixels + (size_t)y * width, colors, (size_t)rows * width, encoding);
     }
-    free(rows);
+    free(colors);
 }

@@ -7,6 +7,7 @@ static const GLenum TARGETS[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_
 
 static void release(gmm_gl_surface *surface) {
     glDeleteTextures(1, &surface->name);
+    glDeleteTextures(1, &surface->flaws);
     *surface = (gmm_gl_surface){0};
 }
 
@@ -20,6 +21,30 @@ void gmm_gl_rewind(gmm_gl_run *run) {
     run->next_frame = 0;
 }
 
+static bool needs_the_same_pictures(const gmm_gl_job *a, const gmm_gl_job *b) {
+    bool same = !a->feedback && !b->feedback && a->encoding == b->encoding &&
+                a->pass_count == b->pass_count && a->texture_count == b->texture_count;
+    for (int i = 0; same && i < a->pass_count; i++)
+        same = a->passes[i].shape == b->passes[i].shape &&
+               a->passes[i].width == b->passes[i].width &&
+               a->passes[i].height == b->passes[i].height;
+    for (int i = 0; same && i < a->texture_count; i++)
+        same = a->textures[i].shape == b->textures[i].shape &&
+               a->textures[i].flip == b->textures[i].flip &&
+               a->textures[i].srgb == b->textures[i].srgb;
+    return same;
+}
+
+/* Each frame of an effect is a job of its own, which can use the pictures of the one before. */
+void gmm_gl_begin(gmm_gl_run *run, gmm_hash hash, gmm_gl_job *job) {
+    if (run->job && !needs_the_same_pictures(run->job, job))
+        gmm_gl_rewind(run);
+    free(run->job);
+    memset(run->programs, 0, sizeof run->programs);
+    run->hash = hash;
+    run->job = job;
+}
+
 static void create(gmm_gl_surface *surface, int shape, int width, int height) {
     *surface = (gmm_gl_surface){.shape = shape, .width = width, .height = height, .depth = 1};
     glGenTextures(1, &surface->name);
@@ -30,26 +55,36 @@ static GLenum face_target(int shape, int face) {
     return shape == GMM_GL_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D;
 }
 
-static void attach(const gmm_gl_surface *surface, int face) {
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, face_target(surface->shape, face),
-                           surface->name, 0);
+void gmm_gl_attach(const gmm_gl_surface *surface, int face) {
+    GLenum target = face_target(surface->shape, face);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, surface->name, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, target, surface->flaws, 0);
+}
+
+static void clear(const gmm_gl_job *job, int index) {
+    glClearColor(0, 0, 0, index == job->pass_count - 1 && job->encoding == GMM_GL_OPAQUE);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+static void reserve(const gmm_gl_pass *pass, GLint format, GLenum channels, GLenum type) {
+    for (int face = 0; face < gmm_gl_faces(pass->shape); face++)
+        glTexImage2D(face_target(pass->shape, face), 0, format, pass->width, pass->height, 0,
+                     channels, type, NULL);
 }
 
 static void create_target(gmm_gl_surface *surface, const gmm_gl_job *job, int index) {
     const gmm_gl_pass *pass = &job->passes[index];
-    bool bytes = gmm_gl_draws_bytes(job, index);
-    bool cube = pass->shape == GMM_GL_CUBE;
     create(surface, pass->shape, pass->width, pass->height);
-    for (int face = 0; face < (cube ? 6 : 1); face++)
-        glTexImage2D(face_target(pass->shape, face), 0,
-                     cube    ? GL_RGBA16F
-                     : bytes ? GL_RGBA8
-                             : GL_RGBA32F,
-                     pass->width, pass->height, 0, GL_RGBA, bytes ? GL_UNSIGNED_BYTE : GL_FLOAT,
-                     NULL);
-    for (int face = 0; face < (cube ? 6 : 1); face++) {
-        attach(surface, face);
-        glClear(GL_COLOR_BUFFER_BIT);
+    if (index == job->pass_count - 1 && gmm_gl_is_drawn_as_bytes(job->encoding))
+        reserve(pass, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    else
+        reserve(pass, pass->shape == GMM_GL_CUBE ? GL_RGBA16F : GL_RGBA32F, GL_RGBA, GL_FLOAT);
+    glGenTextures(1, &surface->flaws);
+    glBindTexture(TARGETS[pass->shape], surface->flaws);
+    reserve(pass, GL_R8, GL_RED, GL_UNSIGNED_BYTE);
+    for (int face = 0; face < gmm_gl_faces(pass->shape); face++) {
+        gmm_gl_attach(surface, face);
+        clear(job, index);
     }
 }
 
@@ -57,25 +92,26 @@ void gmm_gl_upload(gmm_gl_run *run, int texture, const gmm_image *image) {
     const gmm_gl_texture *how = &run->job->textures[texture];
     gmm_gl_surface *surface = &run->textures[texture];
     int width = image->width, height = how->shape == GMM_GL_FLAT ? image->height : width;
+    if (how->shape == GMM_GL_FLAT && surface->width == width && surface->height == height) {
+        glBindTexture(GL_TEXTURE_2D, surface->name);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        image->pixels);
+        surface->has_mipmaps = false;
+        return;
+    }
     int slices = image->height / height;
     GLint format = how->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-    gmm_pixel *pixels = gmm_realloc(NULL, gmm_image_area(image), sizeof(gmm_pixel));
-    for (int i = 0; i < slices; i++)
-        gmm_image_flip(&(gmm_image){width, height, pixels + (size_t)i * width * height},
-                       &(gmm_image){width, height, gmm_image_at(image, 0, i * height)}, false,
-                       how->flip);
     release(surface);
     create(surface, how->shape, width, height);
     if (how->shape == GMM_GL_VOLUME) {
         surface->depth = slices;
         glTexImage3D(GL_TEXTURE_3D, 0, format, width, height, slices, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     pixels);
+                     image->pixels);
     } else {
         for (int i = 0; i < slices; i++)
             glTexImage2D(face_target(how->shape, i), 0, format, width, height, 0, GL_RGBA,
-                         GL_UNSIGNED_BYTE, pixels + (size_t)i * width * height);
+                         GL_UNSIGNED_BYTE, gmm_image_at(image, 0, i * height));
     }
-    free(pixels);
 }
 
 static gmm_gl_surface *surface_of(gmm_gl_run *run, const gmm_gl_binding *binding) {
@@ -143,23 +179,22 @@ void gmm_gl_draw_pass(gmm_gl_run *run, int index, int face, int frame) {
     glUniform1f(glGetUniformLocation(program, "iTime"), time);
     glUniform1i(glGetUniformLocation(program, "iFrame"), frame);
     glUniform1i(glGetUniformLocation(program, "gmm_face"), face);
-    glUniform1i(glGetUniformLocation(program, "gmm_bytes"), gmm_gl_draws_bytes(job, index));
     gmm_gl_set_uniforms(program, gmm_gl_text(job, pass->uniforms));
 
     bool swaps = reads_itself(pass, index);
     gmm_gl_surface *target = swaps ? &run->spare[index] : &run->latest[index];
     if (!target->name)
         create_target(target, job, index);
-    attach(target, face);
+    gmm_gl_attach(target, face);
     glViewport(0, 0, pass->width, pass->height);
-    if (!job->feedback ||
-        index ==
-            job->pass_count - 1) /* or a discarded pixel would show whichever frame came before */
-        glClear(GL_COLOR_BUFFER_BIT);
+    /* A discarded pixel would otherwise show whichever frame came before. */
+    if ((!job->feedback || index == job->pass_count - 1) &&
+        strstr(gmm_gl_text(job, pass->source), "discard"))
+        clear(job, index);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glDeleteSamplers(pass->binding_count, samplers);
     target->has_mipmaps = false;
-    if (swaps && (pass->shape != GMM_GL_CUBE || face == 5)) {
+    if (swaps && face == gmm_gl_faces(pass->shape) - 1) {
         gmm_gl_surface drawn = *target;
         *target = run->latest[index];
         run->latest[index] = drawn;

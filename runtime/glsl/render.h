@@ -18,6 +18,7 @@ void gmm_gl_set_uniforms(GLuint program, const char *lines);
 
 typedef struct {
     GLuint name;
+    GLuint flaws; /* beside a picture that is drawn, a byte for each of its pixels */
     int shape, width, height, depth;
     bool has_mipmaps;
     gmm_hash content; /* of an uploaded image */
@@ -33,22 +34,33 @@ typedef struct {
     gmm_gl_surface textures[GMM_GL_MAX_TEXTURES];
 } gmm_gl_run;
 
-/* An opaque result needs no floats, which saves a quarter of a light shader's time. */
-static inline bool gmm_gl_draws_bytes(const gmm_gl_job *job, int pass) {
-    return pass == job->pass_count - 1 && job->encoding == GMM_GL_OPAQUE;
+/* Such a last pass needs no floats, which take four times as long to store and to read. */
+static inline bool gmm_gl_is_drawn_as_bytes(gmm_gl_encoding encoding) {
+    return encoding == GMM_GL_OPAQUE || encoding == GMM_GL_STRAIGHT;
+}
+
+static inline int gmm_gl_faces(int shape) {
+    return shape == GMM_GL_CUBE ? 6 : 1;
 }
 
 /* Frees the run's pictures, so that it starts again from clear ones. */
 void gmm_gl_rewind(gmm_gl_run *run);
+/* Has the run start on another job, which it then owns. */
+void gmm_gl_begin(gmm_gl_run *run, gmm_hash hash, gmm_gl_job *job);
+/* The image's rows are in GL's order. */
 void gmm_gl_upload(gmm_gl_run *run, int texture, const gmm_image *image);
-/* Draws one pass, or one face of a cube, and leaves it bound for reading. */
+/* Draws one pass, or one face of a cube, into the pass's latest picture. */
 void gmm_gl_draw_pass(gmm_gl_run *run, int index, int face, int frame);
+/* Makes it the picture that is drawn and read. */
+void gmm_gl_attach(const gmm_gl_surface *surface, int face);
 
 typedef struct {
     size_t count;
     int x, y; /* of the first, as gl_FragCoord counts */
 } gmm_gl_flaws;
 
-/* Reads the bound picture. Unless pixels is NULL, encodes it there, top row first. */
-void gmm_gl_read(const gmm_gl_pass *pass, gmm_gl_encoding encoding, gmm_pixel *pixels,
-                 gmm_gl_flaws *not_finite, gmm_gl_flaws *cut_short);
+/* Adds those of a drawn picture's face to the counts. */
+void gmm_gl_read_flaws(const gmm_gl_surface *surface, int face, gmm_gl_flaws *not_finite,
+                       gmm_gl_flaws *cut_short);
+/* The last pass's picture, bottom row first. */
+void gmm_gl_read_pixels(const gmm_gl_surface *surface, gmm_gl_encoding encoding, gmm_pixel *pixels);

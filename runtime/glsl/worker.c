@@ -36,16 +36,14 @@ static gmm_gl_run *run_of(worker *self, gmm_hash hash) {
         at = job->feedback ? PLAIN_RUNS : 0;
         for (size_t i = at; i < (job->feedback ? GMM_COUNT(self->runs) : PLAIN_RUNS); i++)
             at = self->used_at[i] < self->used_at[at] ? i : at;
-        gmm_gl_rewind(&self->runs[at]);
-        free(self->runs[at].job);
-        self->runs[at] = (gmm_gl_run){.hash = hash, .job = job};
+        gmm_gl_begin(&self->runs[at], hash, job);
     }
     self->used_at[at] = ++self->clock;
     return &self->runs[at];
 }
 
-/* False if gmm must first load an image. It then asks for the frame again. */
-static bool fetch_textures(gmm_gl_run *run, const gmm_hash *hashes, int frame) {
+/* False if the request has ended, mostly so that gmm can load an image and ask again. */
+static bool fetch_textures(worker *self, gmm_gl_run *run, const gmm_hash *hashes, int frame) {
     const gmm_gl_job *job = run->job;
     for (int i = 0; i < job->texture_count; i++) {
         const gmm_gl_texture *texture = &job->textures[i];
@@ -57,33 +55,45 @@ static bool fetch_textures(gmm_gl_run *run, const gmm_hash *hashes, int frame) {
         gmm_worker_get(size, sizeof size);
         if (!size[0])
             return false;
-        gmm_image image = {size[0], size[1],
-                           gmm_realloc(NULL, (size_t)size[0] * size[1], sizeof(gmm_pixel))};
-        gmm_worker_get(image.pixels, gmm_image_area(&image) * sizeof(gmm_pixel));
-        gmm_gl_upload(run, i, &image);
+        gmm_error err;
+        if (!gmm_gl_make_room(&self->pixels, size[0], size[1], &err)) {
+            say(GMM_GL_FAILED, 0, err.message);
+            return false;
+        }
+        gmm_gl_upload(run, i, &(gmm_image){size[0], size[1], self->pixels.bytes});
         run->textures[i].content = hashes[index];
-        free(image.pixels);
     }
     return true;
 }
 
-/* Without pixels, only the state moves on. warning names the first pass that made NaN. */
+static bool driver_is_content(const char *name, gmm_error *err) {
+    GLenum problem = glGetError();
+    return !problem ||
+           gmm_fail(err, "%s: the GL driver could not draw it (error 0x%x)", name, problem);
+}
+
+/* Without pixels, only the state moves on. warning names the first pass that made NaN. Nothing is
+   read until every pass is under way, so that a GPU is waited for once. */
 static bool draw_frame(gmm_gl_run *run, int frame, gmm_pixel *pixels, gmm_error *warning,
                        gmm_error *err) {
     const gmm_gl_job *job = run->job;
+    int count = job->pass_count - !pixels;
     warning->message[0] = 0;
-    for (int i = 0; i < job->pass_count - !pixels; i++) {
-        const gmm_gl_pass *pass = &job->passes[i];
-        const char *name = gmm_gl_text(job, pass->name);
-        bool last = i == job->pass_count - 1;
-        gmm_gl_flaws not_finite = {0}, cut = {0};
-        for (int face = 0; face < (pass->shape == GMM_GL_CUBE ? 6 : 1); face++) {
+    for (int i = 0; i < count; i++) {
+        for (int face = 0; face < gmm_gl_faces(job->passes[i].shape); face++)
             gmm_gl_draw_pass(run, i, face, frame);
-            gmm_gl_read(pass, job->encoding, last ? pixels : NULL, &not_finite, &cut);
-        }
-        GLenum problem = glGetError();
-        if (problem)
-            return gmm_fail(err, "%s: the GL driver could not draw it (error 0x%x)", name, problem);
+        if (!driver_is_content(gmm_gl_text(job, job->passes[i].name), err))
+            return false;
+    }
+    if (pixels)
+        gmm_gl_read_pixels(&run->latest[count - 1], job->encoding, pixels);
+    for (int i = 0; i < count; i++) {
+        const char *name = gmm_gl_text(job, job->passes[i].name);
+        gmm_gl_flaws not_finite = {0}, cut = {0};
+        for (int face = 0; face < gmm_gl_faces(job->passes[i].shape); face++)
+            gmm_gl_read_flaws(&run->latest[i], face, &not_finite, &cut);
+        if (!driver_is_content(name, err))
+            return false;
         if (cut.count)
             return gmm_fail(err,
                             "%s: the driver cut loops short, at 65535 turns a pixel, in %zu pixels "
@@ -96,12 +106,6 @@ static bool draw_frame(gmm_gl_run *run, int frame, gmm_pixel *pixels, gmm_error 
                           name, not_finite.count, frame, not_finite.x, not_finite.y);
     }
     return true;
-}
-
-static bool make_room(worker *self, const gmm_gl_pass *last, gmm_error *err) {
-    size_t bytes = (size_t)last->width * last->height * sizeof(gmm_pixel);
-    int cause = gmm_shared_memory_grow(&self->pixels, bytes);
-    return !cause || gmm_fail(err, "no room for a frame: %s", gmm_cause_text(cause));
 }
 
 static bool answer(worker *self, const gmm_gl_request *request, const gmm_hash *hashes,
@@ -119,15 +123,16 @@ static bool answer(worker *self, const gmm_gl_request *request, const gmm_hash *
     else if (run->next_frame > request->frame)
         gmm_gl_rewind(run);
 
-    if (!make_room(self, &job->passes[job->pass_count - 1], err))
+    const gmm_gl_pass *last = &job->passes[job->pass_count - 1];
+    if (!gmm_gl_make_room(&self->pixels, last->width, last->height, err))
         return false;
     if (job->compile_only) {
-        const gmm_gl_pass *last = &job->passes[job->pass_count - 1];
         gmm_image_fill(&(gmm_image){last->width, last->height, self->pixels.bytes}, (gmm_pixel){0});
         say(GMM_GL_FRAME, 0, "");
         return true;
     }
-    while (run->next_frame <= request->frame && fetch_textures(run, hashes, run->next_frame)) {
+    while (run->next_frame <= request->frame &&
+           fetch_textures(self, run, hashes, run->next_frame)) {
         bool wanted = run->next_frame == request->frame;
         gmm_error warning;
         if (!draw_frame(run, run->next_frame++, wanted ? self->pixels.bytes : NULL, &warning,

@@ -343,6 +343,22 @@ describe("gmm.glsl", function()
     end
   end)
 
+  it("rounds alike in the driver and in gmm, and leaves nothing of another frame where it discards", function()
+    project:write(
+      "fine.glsl",
+      main("if (p.x < iTime * 30.) discard; o = vec4(p.x / 1020., p.x * .37 - 9., sqrt(9. - p.x), 1);")
+    )
+    local seen = project:eval([[
+      local function last(alpha)
+        local set = gmm.glsl.frames("fine.glsl", { width = 1021, height = 1, frames = 3, alpha = alpha })
+        set:get("fine/0"):pixels()
+        return set:get("fine/2"):pixels()
+      end
+      local straight = last("straight")
+      return { straight == last("premultiplied"), { straight:byte(5, 12) }, { last("opaque"):byte(5, 8) } }]])
+    assert.same({ true, { 0, 0, 0, 0, 1, 0, 255, 255 }, { 0, 0, 0, 255 } }, seen)
+  end)
+
   it("stores no raw frames on the way to files, and still warns of NaN", function()
     project:write("nan.glsl", main("o = vec4(sqrt(3. - p.x), iTime, 0, 1);"))
     for _, out in ipairs({ "frames", "a.mp4" }) do

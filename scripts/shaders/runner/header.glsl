@@ -27,8 +27,30 @@ GMM_SMOOTHSTEP(float, float) GMM_SMOOTHSTEP(vec2, float) GMM_SMOOTHSTEP(vec3, fl
 GMM_SMOOTHSTEP(vec2, vec2) GMM_SMOOTHSTEP(vec3, vec3) GMM_SMOOTHSTEP(vec4, vec4)
 // These are for main. They come first, since a shader's globals may hide built-in functions.
 vec3 gmm_unit(vec3 ray) { return normalize(ray); }
-vec4 gmm_marked(vec3 color) {
-  uvec3 bits = floatBitsToUint(color) & 0x7fffffffu;
-  return vec4(mix(color, vec3(0), greaterThan(bits, uvec3(0x7f800000u))),
-    any(greaterThanEqual(bits, uvec3(0x7f800000u))) ? 64. / 255. : 1.);
+#if defined(GMM_RUNNER)
+// The runner reads this byte for each pixel, in place of four floats: 1 for NaN or infinity, and 2 for loops cut short.
+layout(location = 1) out float gmm_flaw;
+// Writes a pass's result. GMM_RUNNER is its gmm_gl_encoding if it is the last pass, and otherwise -1.
+void gmm_deliver(vec4 color) {
+#if GMM_RUNNER == 0 || GMM_RUNNER == 3 // opaque or glow
+  color.a = 1.;
+#endif
+  uvec4 bits = floatBitsToUint(color) & 0x7fffffffu;
+#if defined(GMM_CUBEMAP)
+  const uint too_large = 0x477ff000u; // for half a float
+#else
+  const uint too_large = 0x7f800000u;
+#endif
+  gmm_flaw = any(greaterThanEqual(bits, uvec4(too_large))) ? 1. / 255. : 0.;
+#if GMM_RUNNER == 0 || GMM_RUNNER == 1 // opaque or straight, which are drawn as bytes
+  color = mix(color, vec4(0), greaterThan(bits, uvec4(0x7f800000u)));
+#endif
+#if GMM_RUNNER == 1
+  // This rounds as gmm_byte does. The uniform and the clamp keep the compiler from merging its steps.
+  color = floor(clamp(color * (255. + gmm_nothing), 0., 255.) + .5) / 255.;
+#endif
+  gmm_output = color;
 }
+#else
+void gmm_deliver(vec4 color) { gmm_output = color; }
+#endif

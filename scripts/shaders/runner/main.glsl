@@ -1,6 +1,5 @@
 uniform int gmm_face;  // of a cube: +x, -x, +y, -y, +z, -z
-uniform int gmm_turns; // 3 in gmm's runner; a player leaves it at 0
-uniform bool gmm_bytes; // the runner is drawing an opaque picture into bytes, and reads flaws from its alpha
+uniform int gmm_turns; // 3, which the compiler cannot know
 
 void main() {
   gmm_start();
@@ -26,12 +25,11 @@ void main() {
   vec4 gmm_result = vec4(vec2(mainSound(gmm_time)), 0, 1);
 #endif
 #endif
-  gmm_output = gmm_failed ? vec4(1, 0, 0, 1) : gmm_result;
-  if (gmm_bytes) gmm_output = gmm_marked(gmm_output.rgb);
-#if defined(GMM_LOOPS)
-  // Once llvmpipe has spent a pixel's 65535 turns, every loop turns just once. The colour tells the runner.
+  gmm_deliver(gmm_failed ? vec4(1, 0, 0, 1) : gmm_result);
+#if defined(GMM_LOOPS) && defined(GMM_RUNNER)
+  // Once llvmpipe has spent a pixel's 65535 turns, every loop turns just once.
   int gmm_turned = 0;
   for (int gmm_turn = 1; gmm_turn < 1 << gmm_turns; gmm_turn *= 2) gmm_turned++;
-  if (gmm_turned < gmm_turns) gmm_output = gmm_bytes ? vec4(128. / 255.) : vec4(-65504, 65504, -65472, 65472);
+  if (gmm_turned < gmm_turns) gmm_flaw = 2. / 255.;
 #endif
 }
