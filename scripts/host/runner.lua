@@ -235,6 +235,7 @@ function runner.report(args, result)
   console.note(
     "%s; %d steps ran, %d cached%s; %.0f ms",
     args.shard and ("shard %d of %d"):format(args.shard.index, args.shard.count)
+      or #shown == 0 and "no files to write"
       or ("%s: wrote %d of %d files"):format(out, result.written or 0, #shown),
     result.run or 0,
     result.cached,
