@@ -54,7 +54,9 @@ describe("the manual", function()
     for _, pipeline in ipairs(page == "docs/tutorial.md" and {} or pipelines) do
       it("builds " .. pipeline .. " of " .. page, function()
         local project = Project.new()
-        assert.equal(0, project:sh("cp -r " .. Project.quote(Project.checkout .. "/models") .. " .\n" .. ART).status)
+        -- A reader's project has none of the checkout's models, so only the rig pages' fox is copied.
+        local fox = Project.quote(Project.checkout .. "/models/cutout")
+        assert.equal(0, project:sh("mkdir models && cp -r " .. fox .. " models\n" .. ART).status)
         project:write("art/menu.psd", LAYERED)
         project:write("art/knight.psd", LAYERED)
         for name, code in pairs(files) do

@@ -212,6 +212,14 @@ describe("scenes", function()
     }, seen)
   end)
 
+  it("says that merged bakes need one camera", function()
+    local message = project:eval_error([[
+      local well = require("gmm.stock.props.well")
+      local both = gmm.sprites.merge({ small = gmm.iso.bake(well), large = gmm.iso.bake(well, { tile = 64 }) })
+      gmm.scene.new(both, { size = { 2, 2 } })]])
+    assert.matches("merged bakes must share one tile", message)
+  end)
+
   it("names the line and the cause of bad input", function()
     for code, cause in pairs({
       ['kit.room():place("crat", 1, 1)'] = 'unknown sprite "crat".*"crate"',

@@ -26,7 +26,10 @@ local THICKNESS = 0.06
 ---@param set any
 ---@return gmm.Camera
 function plan.camera_of(set)
-  return sprites.is_set(set) and set.info.camera or check.fail("this needs a set of sprites from gmm.iso.bake")
+  return sprites.is_set(set) and set.info.camera
+    or check.fail(
+      "this needs a set of sprites from gmm.iso.bake; merged bakes must share one tile, rise, yaw and pitch"
+    )
 end
 
 --- A place on the ground, in pixels from the pivot.

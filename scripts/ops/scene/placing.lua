@@ -8,9 +8,9 @@ local check = require("engine.check")
 local climate = require("ops.light.custom.climate")
 local kinds = require("ops.light.custom.kinds")
 local overlay = require("engine.overlay")
+local plan = require("ops.level.plan")
 local random = require("engine.random")
 local relief = require("ops.scene.relief")
-local sprites = require("engine.set")
 local step = require("native.step")
 local walkers = require("ops.scene.walkers")
 
@@ -79,9 +79,7 @@ Scene.__index = Scene
 ---@param options gmm.SceneOptions
 ---@return gmm.Scene
 function Scene.new(set, options)
-  if not sprites.is_set(set) or not set.info.camera then
-    check.fail("a scene needs a set of sprites from gmm.iso.bake")
-  end
+  plan.camera_of(set)
   options = OPTIONS.scene:read(options)
   local size = options.size
   local self = setmetatable({
