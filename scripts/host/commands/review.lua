@@ -72,7 +72,7 @@ return {
       show(listing)
     end
     if drawn[1] then
-      console.note("drew %d pictures in %s", #drawn, console.path(folder))
+      console.note("drew %d picture%s in %s", #drawn, #drawn == 1 and "" or "s", console.path(folder))
     end
     if listing.error then
       io.stderr:write("gmm: the pipeline stopped early: ", listing.error, "\n")

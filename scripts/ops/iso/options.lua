@@ -92,7 +92,10 @@ options.action = ANIMATE:only("durations", "events", "travel", "moves"):with({
 
 options.model = schema.new({
   build = option.callback(nil, { type = BUILD, required = true, help = "draws it" }),
-  name = option.text(nil, { help = "what its sprites are called", auto = "its file's, or its key there" }),
+  name = option.text(
+    nil,
+    { help = "what its sprites are called", auto = "its file's name, or its key in the table that the file returns" }
+  ),
   params = option.any(nil, { type = "table<string, any>", help = "its parameters, with their defaults" }),
   variants = option.either(nil, {
     of = { option.integer(nil, { min = 1, max = 4096 }), option.any(nil, {}) },
