@@ -36,6 +36,7 @@ typedef struct {
     bool streams;  /* acquires its inputs itself, so that they need not all be in memory */
     bool waits;    /* mostly waits on a pipe, so it runs beside the pool and not on it */
     bool fleeting; /* one of many large results: once used, it is left to the cache */
+    bool spared;   /* it is not stored while it goes only into a fleeting file, which is */
     bool spooled;  /* it is put aside even with no cache, so as never to be made twice */
     bool unpinned; /* its result depends on a driver or decoder */
     /* Though unpinned, it may go to other machines: its key names the driver or program. */

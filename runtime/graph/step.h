@@ -37,7 +37,8 @@ struct gmm_step {
     const char *error;
     gmm_cache_entry entry;
     _Atomic gmm_step_outcome outcome;
-    atomic_bool away; /* it was found without its value, and nothing has asked for that yet */
+    atomic_bool spared; /* its value was left out of the cache, until it is wanted again */
+    atomic_bool away;   /* it was found without its value, and nothing has asked for that yet */
 
     pthread_mutex_t loading;
     gmm_value *value;

@@ -52,7 +52,7 @@ void gmm_step_discard(gmm_step *step) {
     gmm_keep keep = step->kernel ? step->kernel->keep : GMM_KEEP_NOTHING;
     bool stored = keep == GMM_KEEP_VALUE && step->graph->desc.cache &&
                   step->entry.offset != GMM_CACHE_NO_VALUE;
-    release(step, stored || keep == GMM_KEEP_SUMMARY);
+    release(step, stored || step->spared || keep == GMM_KEEP_SUMMARY);
 }
 
 /* Returns the bytes that all values now hold. */
@@ -196,6 +196,22 @@ static uint64_t cost_of(const gmm_step *step, double seconds) {
     return cost;
 }
 
+static const gmm_step *only_dependant(const gmm_step *step) {
+    return step->dependants.count == 1 ? step->dependants.items[0] : NULL;
+}
+
+/* Cheap steps may stand between it and the file. A warning in its bytes is read later. */
+static bool can_spare(const gmm_step *step, const gmm_value *value) {
+    if (!step->kernel->spared || value->bytes.size)
+        return false;
+    pthread_mutex_lock(&step->graph->lock);
+    const gmm_step *next = only_dependant(step);
+    while (next && next->kernel->keep == GMM_KEEP_SUMMARY)
+        next = only_dependant(next);
+    pthread_mutex_unlock(&step->graph->lock);
+    return next && next->kernel->bytes && next->kernel->fleeting;
+}
+
 bool gmm_step_run(gmm_step *step, gmm_error *err) {
     gmm_cache *cache = cache_of(step);
     gmm_value value;
@@ -205,13 +221,15 @@ bool gmm_step_run(gmm_step *step, gmm_error *err) {
     step->outcome = GMM_STEP_RAN;
     step->entry.cost = cost_of(step, gmm_seconds() - started);
     step->entry.summary = gmm_value_summarise(&value);
+    step->spared = cache && can_spare(step, &value);
+    bool keeps = step->kernel->keep == GMM_KEEP_VALUE && !step->spared;
     if (cache)
-        gmm_cache_store(cache, &step->entry, step->kernel->keep == GMM_KEEP_VALUE ? &value : NULL);
+        gmm_cache_store(cache, &step->entry, keeps ? &value : NULL);
     if (shared_of(step))
         gmm_shared_offer(shared_of(step), hint_of(step), &step->entry, &value, cache);
     hold(step);
     size_t memory = keep_in_memory(step, &value);
-    release(step, is_fleeting(step) && memory > FLEETING_BYTES);
+    release(step, is_fleeting(step) && !step->spared && memory > FLEETING_BYTES);
     return true;
 }
 
@@ -239,6 +257,8 @@ static bool reload(gmm_step *step, gmm_value *value, gmm_error *err) {
         gmm_value_free(value);
         return gmm_fail(err, "%s changed while the build ran; build again", step->label);
     }
+    if (atomic_exchange(&step->spared, false))
+        gmm_cache_store(cache, &step->entry, value);
     if (expected) {
         bool as_planned = shared && gmm_shared_is_cheap(&step->entry);
         if (!as_planned)

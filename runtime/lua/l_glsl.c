@@ -152,8 +152,8 @@ static int l_frame(lua_State *L) {
     static const gmm_kernel STORED = {"shader",         run_frame,     .streams = true,
                                       .fleeting = true, .waits = true, .unpinned = true,
                                       .travels = true,  .costly = true};
-    static const gmm_kernel PACED = {"shader", run_frame, .streams = true, .fleeting = true,
-                                     .unpinned = true};
+    static const gmm_kernel PACED = {"shader",         run_frame,      .streams = true,
+                                     .fleeting = true, .spared = true, .unpinned = true};
     static const gmm_kernel PASSING = {"passing shader", run_frame, GMM_KEEP_SUMMARY,
                                        .streams = true, .unpinned = true};
     lua_settop(L, 5);

@@ -302,4 +302,16 @@ describe("effects", function()
     project:ok("fx", "gray.mp4", "gain.glsl", "-o", "halves")
     assert.near(75, project:image("halves/0001.png").at(4, 4)[2], 6)
   end)
+
+  it("stores a clip's raw frames only once something other than their files wants them", function()
+    project:sh("ffmpeg -v error -f lavfi -i testsrc2=size=320x180 -frames:v 3 bars.mp4")
+    local function stored(...)
+      project:ok("fx", "bars.mp4", "grayscale", "--cache", "spare", ...)
+      return #project:sh("cat spare/*/*.pack").stdout // (320 * 180 * 4)
+    end
+    assert.equal(3, stored("-o", "bars")) -- a clip this short is kept as it is decoded
+    assert.equal(6, stored("-o", "bars.gif"))
+    project:ok("fx", "bars.mp4", "grayscale", "--no-cache", "-o", "fresh.gif")
+    assert.equal(project:read("fresh.gif"), project:read("bars.gif"))
+  end)
 end)
