@@ -59,9 +59,8 @@ static int32_t add_node(gmm_tracer *tracer, const gmm_tree *tree, size_t node) {
         wide.low[0][i] = low.x, wide.low[1][i] = low.y, wide.low[2][i] = low.z;
         wide.high[0][i] = high.x, wide.high[1][i] = high.y, wide.high[2][i] = high.z;
         if (i < count)
-            wide.children[i] = is_leaf(tree, members[i])
-                                   ? ~(int32_t)tree->items[members[i]].triangle
-                                   : add_node(tracer, tree, members[i]);
+            wide.children[i] = is_leaf(tree, members[i]) ? ~(int32_t)tree->items[members[i]].lowest
+                                                         : add_node(tracer, tree, members[i]);
     }
     tracer->nodes.items[index] = wide;
     return (int32_t)index;

@@ -6,6 +6,8 @@
 
 #include "mesh/depth.h"
 #include "mesh/lids.h"
+#include "mesh/star.h"
+#include "platform/system.h"
 
 /* In a subtraction of up to this many triangles, pieces are split by whole planes, in order. That
    makes more of them than are needed, and the last bits of pinned pictures depend on it. */
@@ -35,6 +37,8 @@ typedef struct {
     const gmm_triangle *triangles;
     size_t tools, count;
     bool few;
+    gmm_stretch part; /* the triangle's primitive */
+    bool plain;       /* it does not cross itself */
     gmm_solids solids[2];
     /* No face of that side is near the triangle; or if it is of that side, none is on it or in
        front of it. Such triangles lie as deep as each other where they share a corner. */
@@ -160,8 +164,8 @@ static void add_blades(combining *job, const gmm_triangle *source, int side) {
     gmm_solids *solids = &job->solids[side];
     gmm_indices *near = &solids->found;
     near->count = 0;
-    solids->work +=
-        gmm_tree_near(&solids->tree, gmm_triangles_bounds(source, 1), solids->tolerance, near);
+    solids->work += gmm_tree_near(&solids->tree, gmm_triangles_bounds(source, 1), solids->tolerance,
+                                  job->plain ? job->part : (gmm_stretch){0}, near);
     if (job->few && near->count)
         qsort(near->items, near->count, sizeof(uint32_t), by_index);
     bool is_tool = source >= job->triangles + job->tools;
@@ -183,7 +187,21 @@ static bool too_much(const combining *job) {
            work > BASE_WORK + WORK_PER_TRIANGLE * job->count;
 }
 
+/* A triangle always has its neighbours near it, and trying those is most of a union. */
+static void enter_part(combining *job, size_t first) {
+    const gmm_triangle *triangles = job->triangles;
+    size_t end = first + 1, most = first < job->tools ? job->tools : job->count;
+    while (end < most && triangles[end].part == triangles[first].part)
+        end++;
+    job->part = (gmm_stretch){first, end};
+    job->plain =
+        !job->few && first >= job->tools &&
+        gmm_triangles_form_star(triangles + first, end - first, 40 * job->splitter.tolerance);
+}
+
 static void process(combining *job, size_t index) {
+    if (index == job->part.end)
+        enter_part(job, index);
     const gmm_triangle *source = &job->triangles[index];
     bool is_tool = index >= job->tools && job->kind != GMM_UNION;
     const gmm_solids *others = &job->solids[is_tool ? SUBJECT : TOOL];
@@ -253,6 +271,8 @@ bool gmm_mesh_combine(gmm_mesh *mesh, gmm_boolean kind, size_t first, size_t too
     sides[TOOL].tree = gmm_tree_build(job.triangles, job.tools, job.count, true);
     job.corners[SUBJECT] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
     job.corners[TOOL] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
+    job.result =
+        (gmm_mesh){gmm_alloc_large(job.count, sizeof(gmm_triangle)), .capacity = job.count};
     job.splitter.tolerance = tolerance_for(sides);
     sides[SUBJECT].tolerance = sides[TOOL].tolerance = job.splitter.tolerance;
     /* An import's stray sheets, such as eyelashes, are passed over. */

@@ -2,6 +2,8 @@
    and others, "Fast BVH construction on GPUs", 2009). */
 #include "mesh/tree.h"
 
+#include "platform/system.h"
+
 enum { BITS = 14, DIGIT = 7 }; /* of each axis, and of each pass of the sort */
 
 typedef struct {
@@ -46,20 +48,22 @@ static size_t parting(const leaf *leaves, size_t count) {
     return high;
 }
 
-static gmm_bounds add_node(gmm_tree *tree, const leaf *leaves, size_t count) {
+static const gmm_tree_node *add_node(gmm_tree *tree, const leaf *leaves, size_t count) {
     gmm_tree_node *node = &tree->items[tree->count++];
-    *node = (gmm_tree_node){leaves->bounds, .triangle = leaves->triangle};
+    *node = (gmm_tree_node){leaves->bounds, 0, leaves->triangle, leaves->triangle};
     if (count > 1) {
         size_t half = parting(leaves, count);
-        gmm_bounds first = add_node(tree, leaves, half);
-        node->bounds = gmm_bounds_join(first, add_node(tree, leaves + half, count - half));
+        const gmm_tree_node *a = add_node(tree, leaves, half);
+        const gmm_tree_node *b = add_node(tree, leaves + half, count - half);
+        *node = (gmm_tree_node){gmm_bounds_join(a->bounds, b->bounds), 0,
+                                GMM_MIN(a->lowest, b->lowest), GMM_MAX(a->highest, b->highest)};
     }
     node->after = (uint32_t)tree->count;
-    return node->bounds;
+    return node;
 }
 
 gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end, bool solids_only) {
-    leaf *leaves = GMM_NEW(leaf, 2 * (end - first));
+    leaf *leaves = gmm_alloc_large(2 * (end - first), sizeof(leaf));
     gmm_bounds all = gmm_triangles_bounds(NULL, 0);
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
@@ -75,7 +79,7 @@ gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end,
         one->code = spread(share.x) << 2 | spread(share.y) << 1 | spread(share.z);
     }
     sort(leaves, leaves + count, count);
-    gmm_tree tree = {GMM_NEW(gmm_tree_node, 2 * count), .capacity = 2 * count};
+    gmm_tree tree = {gmm_alloc_large(2 * count, sizeof(gmm_tree_node)), .capacity = 2 * count};
     if (count)
         add_node(&tree, leaves, count);
     free(leaves);
@@ -84,14 +88,18 @@ gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end,
 
 static size_t next_node(const gmm_tree *tree, size_t node, bool met, gmm_indices *found) {
     if (met && tree->items[node].after == node + 1)
-        GMM_PUSH(*found, tree->items[node].triangle);
+        GMM_PUSH(*found, tree->items[node].lowest);
     return met ? node + 1 : tree->items[node].after;
 }
 
-size_t gmm_tree_near(const gmm_tree *tree, gmm_bounds box, float margin, gmm_indices *found) {
+size_t gmm_tree_near(const gmm_tree *tree, gmm_bounds box, float margin, gmm_stretch except,
+                     gmm_indices *found) {
     size_t visits = 0;
-    for (size_t i = 0; i < tree->count; visits++)
-        i = next_node(tree, i, gmm_bounds_touch(box, tree->items[i].bounds, margin), found);
+    for (size_t i = 0; i < tree->count; visits++) {
+        const gmm_tree_node *node = &tree->items[i];
+        bool wanted = node->lowest < except.first || node->highest >= except.end;
+        i = next_node(tree, i, wanted && gmm_bounds_touch(box, node->bounds, margin), found);
+    }
     return visits;
 }
 

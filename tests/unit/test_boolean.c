@@ -184,6 +184,24 @@ static void balls_that_meet_along_their_edges_are_fused(void **state) {
     assert_true(take_volume(&mesh) > 5.7);
 }
 
+/* Two pyramids on a pentagram. Every face looks away from the middle, yet they go round twice. */
+static void a_solid_that_winds_twice_is_fused_with_itself(void **state) {
+    gmm_mesh mesh = {0};
+    gmm_style style = {.part = 1, .solid = true};
+    gmm_vertex tips[5], top = {.position = {0, 0, 1}}, bottom = {.position = {0, 0, -1}};
+    for (int i = 0; i < 5; i++) {
+        double sine, cosine;
+        gmm_sincos_degrees(144 * i, &sine, &cosine);
+        tips[i] = (gmm_vertex){.position = {(float)cosine, (float)sine, 0}};
+    }
+    for (int i = 0; i < 5; i++) {
+        gmm_mesh_add(&mesh, &style, tips[i], tips[(i + 1) % 5], top);
+        gmm_mesh_add(&mesh, &style, tips[(i + 1) % 5], tips[i], bottom);
+    }
+    combine(&mesh, GMM_UNION, 0, 0);
+    assert_volume(&mesh, 1.12257 * 2 / 3);
+}
+
 /* Most pieces lie deep in the heap, and are dropped without a ray of their own. */
 static void a_heap_of_balls_cuts_what_it_fills(void **state) {
     double volumes[3];
@@ -262,6 +280,7 @@ int main(void) {
         cmocka_unit_test(nests_of_boxes_fill_the_right_cells),
         cmocka_unit_test(the_parts_of_two_balls_add_up),
         cmocka_unit_test(balls_that_meet_along_their_edges_are_fused),
+        cmocka_unit_test(a_solid_that_winds_twice_is_fused_with_itself),
         cmocka_unit_test(a_heap_of_balls_cuts_what_it_fills),
         cmocka_unit_test(a_plate_takes_many_holes),
         cmocka_unit_test(a_mesh_with_a_hole_acts_as_a_solid_and_keeps_the_hole),
