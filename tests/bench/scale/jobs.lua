@@ -66,7 +66,7 @@ function jobs.shade()
 end
 
 function jobs.fx()
-  return gmm.fx.apply(frames(), knob() == 0 and "grayscale" or "invert")
+  return gmm.fx.apply(frames(), knob() == 0 and "grayscale" or "pixelate")
 end
 
 function jobs.rig()

@@ -17,9 +17,9 @@ async function ask(name, request) {
 async function firstTile() {
   for (let effort = 0; ; effort = Math.ceil(effort * 1.25) + 1) {
     const { groups, more } = await ask("list", { effort });
-    const group = groups.find(({ kind }) => kind === "scene") ?? groups.find(({ clips }) => clips);
+    const own = (kind) => groups.find((group) => group.kind === kind);
+    const group = own("scene") ?? groups.find(({ clips }) => clips) ?? (!more && (own("key") ?? own("rig") ?? own("output")));
     if (group) return { kind: group.kind, name: group.names?.[0] ?? group.title, clip: group.clips?.[0] };
-    if (!more) return undefined;
   }
 }
 
@@ -32,11 +32,9 @@ const url = String(await once(studio.stdout, "data")).trim();
 
 const cells = [];
 const tile = await firstTile();
-if (tile) {
-  await ask("look", tile);
-  cells.push(lap());
-}
-if (tile && fs.existsSync(changed)) {
+const shown = (await ask("look", tile)).count > 0;
+if (shown) cells.push(lap());
+if (shown && fs.existsSync(changed)) {
   const { run } = await call(url, "state");
   fs.copyFileSync(changed, ".saving");
   started = performance.now();
