@@ -3,6 +3,8 @@
 #include <png.h>
 #include <string.h>
 
+#include "image/png_quick.h"
+
 typedef struct {
     const uint8_t *bytes;
     size_t left;
@@ -56,6 +58,8 @@ static bool read_image(png_structp png, png_infop info, gmm_sprite *out, uint8_t
 
 bool gmm_png_decode(gmm_sprite *out, uint8_t **deep, const uint8_t *bytes, size_t size,
                     gmm_error *err) {
+    if (!deep && gmm_png_decode_quickly(out, bytes, size))
+        return true;
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, err, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     reader source = {bytes, size};
