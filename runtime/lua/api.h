@@ -100,6 +100,8 @@ const gmm_summary *gmm_wait(lua_State *L, gmm_step *step);
 bool gmm_try_wait(lua_State *L, gmm_step *step, gmm_error *err);
 /* Runs the step now and pushes a guard that holds its value until the binding returns. */
 const gmm_value *gmm_hold(lua_State *L, gmm_step *step);
+/* The value of a step that is done. The caller releases it before anything can raise. */
+const gmm_value *gmm_acquire(lua_State *L, gmm_step *step);
 
 /* The hash of ffmpeg, for steps' keys; gmm_video_place gives its path (l_video.c). */
 gmm_hash gmm_find_ffmpeg(lua_State *L);

@@ -65,17 +65,58 @@ static int l_blank(lua_State *L) {
     return gmm_push_step(L, (gmm_step_desc){&BLANK, &options, .options_size = sizeof options});
 }
 
+static int push_pixels(lua_State *L, int width, int height, const void *pixels) {
+    gmm_value value = {0};
+    gmm_error unreachable;
+    gmm_sprite_create_unset(&value.sprite, width, height, &unreachable);
+    memcpy(value.sprite.pixels, pixels, gmm_sprite_bytes(&value.sprite.info));
+    return gmm_push_constant(L, &value, "");
+}
+
 static int l_from_bytes(lua_State *L) {
     int width = check_side(L, 1, "width"), height = check_side(L, 2, "height");
     size_t size;
     const char *bytes = luaL_checklstring(L, 3, &size);
     if (size != (size_t)width * height * sizeof(gmm_pixel))
         gmm_raise(L, "%zu bytes are not %dx%d RGBA pixels", size, width, height);
-    gmm_value value = {0};
-    gmm_error unreachable;
-    gmm_sprite_create(&value.sprite, width, height, &unreachable);
-    memcpy(value.sprite.pixels, bytes, size);
-    return gmm_push_constant(L, &value, "");
+    return push_pixels(L, width, height, bytes);
+}
+
+/* Pops a painter's four results. */
+static gmm_pixel pop_painted(lua_State *L) {
+    uint8_t channels[4];
+    bool plain = true;
+    for (int i = 0; i < 4; i++) {
+        lua_Integer level = lua_isinteger(L, i - 4)      ? lua_tointeger(L, i - 4)
+                            : i == 3 && lua_isnil(L, -1) ? UINT8_MAX
+                                                         : -1;
+        plain &= level >= 0 && level <= UINT8_MAX;
+        channels[i] = (uint8_t)level;
+    }
+    if (plain) {
+        lua_pop(L, 4);
+        return (gmm_pixel){channels[0], channels[1], channels[2], channels[3]};
+    }
+    for (int i = 4; i > 0; i--)
+        lua_rawseti(L, 4, i);
+    return gmm_check_color(L, 4, "the painted colour");
+}
+
+static int l_paint(lua_State *L) {
+    int width = check_side(L, 1, "width"), height = check_side(L, 2, "height");
+    lua_settop(L, 3);
+    lua_createtable(L, 4, 0); /* for pop_painted */
+    gmm_pixel *pixels = gmm_scratch(L, (size_t)width * height, sizeof(gmm_pixel)), *next = pixels;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            lua_pushvalue(L, 3);
+            lua_pushinteger(L, x);
+            lua_pushinteger(L, y);
+            lua_call(L, 2, 4);
+            *next++ = pop_painted(L);
+        }
+    }
+    return push_pixels(L, width, height, pixels);
 }
 
 static bool run_crop(const gmm_call *call, gmm_value *out, gmm_error *err) {
@@ -255,22 +296,33 @@ static int l_info(lua_State *L) {
     return 1;
 }
 
-static gmm_image hold_layer(lua_State *L, gmm_step *step, const char *name) {
-    const gmm_sprite *sprite = &gmm_hold(L, step)->sprite;
-    const char *names[GMM_MAX_LAYERS + 1] = {0};
-    for (int i = 0; i < sprite->info.layer_count; i++)
-        names[i] = sprite->info.layers[i].name;
-    int index = gmm_sprite_find_layer(&sprite->info, name ? name : names[0] ? names[0] : "color");
-    if (index < 0)
-        gmm_raise_unknown(L, "layer", name ? name : "color", names);
-    return gmm_sprite_layer(sprite, index);
+/* Apart from l_info, since a step's loop may ask for these at every pixel. */
+static int l_size(lua_State *L) {
+    const gmm_sprite_info *info = &gmm_wait(L, gmm_check_image(L, 1))->info;
+    lua_pushinteger(L, info->width);
+    lua_pushinteger(L, info->height);
+    return 2;
+}
+
+/* The layer that an argument names, or else the first. */
+static int check_layer(lua_State *L, int index, const gmm_sprite_info *info) {
+    const char *name = luaL_optstring(L, index, NULL), *names[GMM_MAX_LAYERS + 1] = {0};
+    int layer = name ? gmm_sprite_find_layer(info, name) : info->layer_count ? 0 : -1;
+    if (layer >= 0)
+        return layer;
+    for (int i = 0; i < info->layer_count; i++)
+        names[i] = info->layers[i].name;
+    gmm_raise_unknown(L, "layer", name ? name : "color", names);
 }
 
 static int l_pixel(lua_State *L) {
-    lua_settop(L, 4);
-    gmm_image image = hold_layer(L, gmm_check_image(L, 1), luaL_optstring(L, 4, NULL));
-    gmm_pixel pixel = *gmm_image_at(&image, gmm_check_int(L, 2, "x", 0, image.width - 1),
-                                    gmm_check_int(L, 3, "y", 0, image.height - 1));
+    gmm_step *step = gmm_check_image(L, 1);
+    const gmm_sprite_info *info = &gmm_wait(L, step)->info;
+    int layer = check_layer(L, 4, info), x = gmm_check_int(L, 2, "x", 0, info->width - 1),
+        y = gmm_check_int(L, 3, "y", 0, info->height - 1);
+    gmm_image image = gmm_sprite_layer(&gmm_acquire(L, step)->sprite, layer);
+    gmm_pixel pixel = *gmm_image_at(&image, x, y);
+    gmm_step_release(step);
     lua_pushinteger(L, pixel.r);
     lua_pushinteger(L, pixel.g);
     lua_pushinteger(L, pixel.b);
@@ -279,34 +331,54 @@ static int l_pixel(lua_State *L) {
 }
 
 static int l_pixels(lua_State *L) {
-    gmm_image image = hold_layer(L, gmm_check_image(L, 1), luaL_optstring(L, 2, NULL));
+    gmm_step *step = gmm_check_image(L, 1);
+    int layer = check_layer(L, 2, &gmm_wait(L, step)->info);
+    gmm_image image = gmm_sprite_layer(&gmm_hold(L, step)->sprite, layer);
     lua_pushlstring(L, (const char *)image.pixels, gmm_image_area(&image) * sizeof(gmm_pixel));
     return 1;
 }
 
+typedef struct {
+    int tolerance, layers[2];
+} compare_options;
+
+static bool run_compare(const gmm_call *call, gmm_value *out, gmm_error *err) {
+    const compare_options *options = call->options;
+    gmm_image a = gmm_sprite_layer(&call->inputs[0]->sprite, options->layers[0]);
+    gmm_image b = gmm_sprite_layer(&call->inputs[1]->sprite, options->layers[1]);
+    gmm_difference found = gmm_image_compare(&a, &b, options->tolerance);
+    double numbers[] = {(double)found.pixels, found.largest, found.mean};
+    gmm_buffer_add(&out->bytes, numbers, sizeof numbers);
+    return true;
+}
+
+/* A step, so that the next build need not have the pixels. */
 static int l_compare(lua_State *L) {
-    lua_settop(L, 4);
+    static const gmm_kernel COMPARE = {"compare images", run_compare, .bytes = true, .quiet = true};
     int tolerance = gmm_check_int(L, 3, "the tolerance", 0, UINT8_MAX);
-    const char *layer = luaL_optstring(L, 4, NULL);
-    gmm_image a = hold_layer(L, gmm_check_image(L, 1), layer);
-    gmm_image b = hold_layer(L, gmm_check_image(L, 2), layer);
-    if (a.width != b.width || a.height != b.height)
-        gmm_raise(L, "cannot compare %dx%d with %dx%d", a.width, a.height, b.width, b.height);
-    gmm_difference difference = gmm_image_compare(&a, &b, tolerance);
+    gmm_step *images[] = {gmm_check_image(L, 1), gmm_check_image(L, 2)};
+    const gmm_sprite_info *a = &gmm_wait(L, images[0])->info, *b = &gmm_wait(L, images[1])->info;
+    compare_options options = {tolerance, {check_layer(L, 4, a), check_layer(L, 4, b)}};
+    if (a->width != b->width || a->height != b->height)
+        gmm_raise(L, "cannot compare %dx%d with %dx%d", a->width, a->height, b->width, b->height);
+    gmm_push_step(L, (gmm_step_desc){&COMPARE, &options, sizeof options, images, .input_count = 2});
+    double numbers[3];
+    memcpy(numbers, gmm_hold(L, gmm_check_step(L, -1))->bytes.data, sizeof numbers);
     lua_newtable(L);
-    set_number(L, "pixels", (double)difference.pixels);
-    set_number(L, "largest", difference.largest);
-    set_number(L, "mean", difference.mean);
+    set_number(L, "pixels", numbers[0]);
+    set_number(L, "largest", numbers[1]);
+    set_number(L, "mean", numbers[2]);
     return 1;
 }
 
 int gmm_open_image(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"png", l_png},         {"blank", l_blank},   {"from_bytes", l_from_bytes},
-        {"crop", l_crop},       {"resize", l_resize}, {"flip", l_flip},
-        {"tint", l_tint},       {"layer", l_layer},   {"compose", l_compose},
-        {"info", l_info},       {"pixel", l_pixel},   {"pixels", l_pixels},
-        {"compare", l_compare}, {NULL, NULL},
+        {"png", l_png},   {"blank", l_blank},   {"from_bytes", l_from_bytes},
+        {"crop", l_crop}, {"resize", l_resize}, {"flip", l_flip},
+        {"tint", l_tint}, {"layer", l_layer},   {"compose", l_compose},
+        {"info", l_info}, {"pixel", l_pixel},   {"pixels", l_pixels},
+        {"size", l_size}, {"paint", l_paint},   {"compare", l_compare},
+        {NULL, NULL},
     };
     luaL_newlib(L, FUNCTIONS);
     return 1;

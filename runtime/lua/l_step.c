@@ -117,17 +117,22 @@ static int release_guard(lua_State *L) {
     return 0;
 }
 
-const gmm_value *gmm_hold(lua_State *L, gmm_step *step) {
-    gmm_wait(L, step);
-    gmm_step **held = gmm_scratch(L, 1, sizeof(gmm_step *));
-    luaL_setmetatable(L, GUARD);
-    lua_toclose(L, -1);
+const gmm_value *gmm_acquire(lua_State *L, gmm_step *step) {
     gmm_error err;
     set_waiting(L, true);
     const gmm_value *value = gmm_step_acquire(step, &err);
     set_waiting(L, false);
     if (!value)
         gmm_raise(L, "%s", err.message);
+    return value;
+}
+
+const gmm_value *gmm_hold(lua_State *L, gmm_step *step) {
+    gmm_wait(L, step);
+    gmm_step **held = gmm_scratch(L, 1, sizeof(gmm_step *));
+    luaL_setmetatable(L, GUARD);
+    lua_toclose(L, -1);
+    const gmm_value *value = gmm_acquire(L, step);
     *held = step;
     return value;
 }

@@ -62,6 +62,17 @@ function image.compose(images, positions, label) end
 ---@return gmm.ImageInfo
 function image.info(source) end
 
+---@param source gmm.Image
+---@return integer width
+---@return integer height
+function image.size(source) end
+
+---@param width integer
+---@param height integer
+---@param paint fun(x: integer, y: integer): number, number, number, number?
+---@return gmm.Image
+function image.paint(width, height, paint) end
+
 --- One pixel, counted from 0 at the top left.
 ---@param source gmm.Image
 ---@param x integer

@@ -112,20 +112,10 @@ end
 ---@param paint? gmm.Color|fun(x: integer, y: integer): number, number, number, number?
 ---@return gmm.Image
 image.new = step.keep_line(function(width, height, paint)
-  local blank = native.blank(width, height, type(paint) ~= "function" and paint or "#00000000")
-  if type(paint) ~= "function" then
-    return blank
+  if type(paint) == "function" then
+    return native.paint(width, height, paint)
   end
-  local rows, color = {}, {}
-  for y = 0, height - 1 do
-    local row = {}
-    for x = 0, width - 1 do
-      color[1], color[2], color[3], color[4] = paint(x, y)
-      row[x + 1] = string.char(check.color(color, "the painted colour"))
-    end
-    rows[y + 1] = table.concat(row)
-  end
-  return native.from_bytes(width, height, table.concat(rows))
+  return native.blank(width, height, paint or "#00000000")
 end)
 
 --- Draws many images on a canvas, in order, in one step. Each item is { image, x, y }.
@@ -408,7 +398,10 @@ local FIELDS = { width = true, height = true, layers = true, pivot_x = true, piv
 waiting.cover(Image)
 
 step.set_index(function(handle, key)
-  if FIELDS[key] then
+  if key == "width" or key == "height" then
+    local width, height = native.size(handle)
+    return key == "width" and width or height
+  elseif FIELDS[key] then
     return native.info(handle)[key]
   end
   return Image[key] or check.unknown("image field", key, check.keys(Image, FIELDS))
