@@ -18,7 +18,8 @@ async function firstTile() {
   for (let effort = 0; ; effort = Math.ceil(effort * 1.25) + 1) {
     const { groups, more } = await ask("list", { effort });
     const own = (kind) => groups.find((group) => group.kind === kind);
-    const group = own("scene") ?? groups.find(({ clips }) => clips) ?? (!more && (own("key") ?? own("rig") ?? own("output")));
+    const group =
+      own("scene") ?? groups.find(({ clips }) => clips) ?? (!more && (own("key") ?? own("rig") ?? own("output")));
     if (group) return { kind: group.kind, name: group.names?.[0] ?? group.title, clip: group.clips?.[0] };
   }
 }
