@@ -58,8 +58,16 @@ static bool is_faded_patch(const gmm_keying *k, int at) {
     return faded;
 }
 
+/* Nearly black, but with the screen's very hue. */
+static bool is_deep_shadow(const gmm_keying *k, int at) {
+    gmm_vec3 color = gmm_marked_color(k, at), lit = gmm_marked_screen(k, at);
+    float light = vec3_largest(color);
+    return k->screen.one_hue && light < 0.3F * vec3_largest(lit) &&
+           gmm_screen_spill(&k->screen, color) > 6 && gmm_key_off_shade(color, lit) < 0.2F * light;
+}
+
 static int doubt_subject(const gmm_keying *k) {
-    int seen = 0, tinted = 0, faded = 0;
+    int seen = 0, tinted = 0, faded = 0, black = 0;
     for (int i = 0; i < GRID * GRID; i++) {
         int x = (2 * (i % GRID) + 1) * k->src->width / (2 * GRID);
         int y = (2 * (i / GRID) + 1) * k->src->height / (2 * GRID);
@@ -68,12 +76,14 @@ static int doubt_subject(const gmm_keying *k) {
         gmm_pixel pixel = *gmm_image_at(k->dst, x, y);
         float spill = gmm_screen_spill(&k->screen, gmm_key_rgb(pixel));
         seen += pixel.a > 32;
+        black += pixel.a > 127 && is_deep_shadow(k, y * k->stride + x);
         faded += pixel.a < 128 && is_faded_patch(k, y * k->stride + x);
         tinted += k->screen.one_hue && pixel.a > 127 && spill > 16 &&
                   spill > 0.6F * gmm_screen_spill(&k->screen, gmm_screen_at(&k->screen, x, y));
     }
     return (seen * 4 > GRID * GRID * 3 ? GMM_DOUBT_BACKDROP : 0) |
            (tinted > 3 && tinted * 20 > seen ? GMM_DOUBT_TINTED : 0) |
+           (black > 3 && black * 25 > seen ? GMM_DOUBT_SHADOW : 0) |
            (faded > 3 && faded * 25 > seen ? GMM_DOUBT_HOLE : 0);
 }
 
@@ -139,6 +149,6 @@ int gmm_key_doubt(const gmm_keying *k) {
                  (k->screen.neutral && !k->softened ? doubt_outline(k) : 0);
     /* These options ask for what is near the screen's colour to stay. */
     if (k->desc->tolerance > 0 || !k->desc->shadows || k->desc->holes == GMM_KEY_NO)
-        doubts &= ~(GMM_DOUBT_TINTED | GMM_DOUBT_FAINT);
+        doubts &= ~(GMM_DOUBT_TINTED | GMM_DOUBT_FAINT | GMM_DOUBT_SHADOW);
     return doubts;
 }

@@ -1,6 +1,7 @@
 /* Unmixes edges, from the screen inward for as long as they are translucent. A pixel C over the
    screen B is a F + (1 - a) B, and F is sought among its neighbours, as in Gastal and Oliveira,
    "Shared Sampling for Real-Time Alpha Matting" (2010). */
+#include <assert.h>
 #include <string.h>
 
 #include "key/refine.h"
@@ -66,19 +67,20 @@ static uint64_t eight_at(const uint8_t *marks) {
     return eight;
 }
 
-static void find_outline(const gmm_keying *k, gmm_mark_list *ring) {
-    for (int y = 0; y < k->src->height; y++)
-        for (int row = y * k->stride, at = row + k->spans[y].from; at < row + k->spans[y].to;
+gmm_mark_list gmm_key_find_outline(const gmm_keying *k) {
+    const uint64_t EACH = 0x0101010101010101U;
+    static_assert(GMM_MARK_CLEAR == 1 && GMM_MARK_OUTSIDE == 1 << 5, "the flags are shifted below");
+    gmm_mark_list outline = {0};
+    for (int y = 0, stride = k->stride; y < k->src->height; y++)
+        for (int at = y * stride + k->spans[y].from, end = y * stride + k->spans[y].to; at < end;
              at += 8) {
             const uint8_t *m = k->marks + at;
-            uint64_t beside = eight_at(m - 1) | eight_at(m + 1) | eight_at(m - k->stride) |
-                              eight_at(m + k->stride);
-            if (!(beside & ~eight_at(m) & GMM_MARK_CLEAR * 0x0101010101010101U))
-                continue;
-            for (int i = 0; i < 8; i++)
-                if (gmm_marks_around(k, at + i, 1) & GMM_MARK_CLEAR)
-                    enqueue(k, at + i, ring);
+            uint64_t own = eight_at(m), beside = eight_at(m - 1) | eight_at(m + 1) |
+                                                 eight_at(m - stride) | eight_at(m + stride);
+            for (uint64_t bits = beside & ~(own | own >> 5) & EACH; bits; bits &= bits - 1)
+                GMM_PUSH(outline, at + __builtin_ctzll(bits) / 8);
         }
+    return outline;
 }
 
 /* Compares how abruptly colour and brightness change across the outline. A decoder either blurs
@@ -144,16 +146,18 @@ static void unmix_rings(edge_job *job, gmm_pool *pool) {
     free(next.items);
 }
 
-void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool) {
-    edge_job job = {.k = k};
-    find_outline(k, &job.ring);
-    for (size_t i = 0; i < job.ring.count; i++)
-        GMM_PUSH(k->outline, job.ring.items[i]);
-    k->smeared = is_smeared(k, &job.ring);
-    k->grain = measure_grain(k, &job.ring);
-    if (gmm_key_is_degraded(k))
+void gmm_key_unmix_edges(gmm_keying *k, const gmm_mark_list *outline, gmm_pool *pool) {
+    if (!k->desc->soft)
+        return;
+    k->smeared = is_smeared(k, outline);
+    k->grain = measure_grain(k, outline);
+    if (gmm_key_is_degraded(k)) {
         gmm_key_refine(k, pool);
-    else
-        unmix_rings(&job, pool);
+        return;
+    }
+    edge_job job = {.k = k};
+    for (size_t i = 0; i < outline->count; i++)
+        enqueue(k, outline->items[i], &job.ring);
+    unmix_rings(&job, pool);
     free(job.ring.items);
 }

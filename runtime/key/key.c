@@ -58,6 +58,19 @@ static size_t tally(const gmm_image *image, const gmm_key_span *spans, gmm_key_r
     return solid;
 }
 
+/* False if there can be none. */
+static bool clear_shadows(gmm_keying *k) {
+    k->screen.uneven = k->screen.uneven || gmm_key_has_cast_shadow(k);
+    if (k->screen.uneven)
+        gmm_key_clear_cloth(k);
+    size_t ground = gmm_key_clear_shadows(k);
+    if (k->screen.uneven || ground) {
+        free(k->outline.items);
+        k->outline = gmm_key_find_outline(k);
+    }
+    return k->screen.uneven || ground * 20 > k->outline.count;
+}
+
 bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {
     const gmm_image *src = k->src;
     const gmm_key_desc *desc = k->desc;
@@ -82,14 +95,13 @@ bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {
         gmm_key_restore_holes(k);
     if (k->board.square && gmm_board_restore_plain(k))
         k->doubts |= GMM_DOUBT_FAINT;
-    if (desc->shadows && k->screen.uneven)
-        gmm_key_clear_cloth(k);
-    if (desc->shadows)
-        gmm_key_clear_shadows(k);
+    k->outline = gmm_key_find_outline(k);
+    bool shaded = desc->shadows && clear_shadows(k);
     if (desc->holes == GMM_KEY_AUTO && !k->screen.neutral && gmm_key_has_odd_hole(k))
         k->doubts |= GMM_DOUBT_HOLE;
-    if (desc->soft)
-        gmm_key_unmix_edges(k, pool);
+    k->shadowed = shaded && gmm_key_unmix_in_shadow(k, pool);
+    if (!k->shadowed)
+        gmm_key_unmix_edges(k, &k->outline, pool);
     return true;
 }
 

@@ -29,10 +29,11 @@ enum {
     GMM_DOUBT_BACKDROP = 1, /* much of the border or of the picture is left */
     GMM_DOUBT_PATTERN = 2,  /* the border is left in pieces */
     GMM_DOUBT_HOLE = 4,
-    GMM_DOUBT_TINTED = 8, /* what is left has nearly the screen's colour */
-    GMM_DOUBT_SHEER = 16, /* much of the subject became translucent */
-    GMM_DOUBT_FAINT = 32, /* the subject runs into a backdrop of its own tone */
-    GMM_DOUBT_GAP = 64,   /* a hole too small to show two squares of a checkerboard was kept */
+    GMM_DOUBT_TINTED = 8,   /* what is left has nearly the screen's colour */
+    GMM_DOUBT_SHEER = 16,   /* much of the subject became translucent */
+    GMM_DOUBT_FAINT = 32,   /* the subject runs into a backdrop of its own tone */
+    GMM_DOUBT_GAP = 64,     /* a hole too small to show two squares of a checkerboard was kept */
+    GMM_DOUBT_SHADOW = 128, /* a shadow is too dark to tell from the subject */
 };
 
 typedef struct {

@@ -44,6 +44,7 @@ typedef struct {
     gmm_mark_list outline; /* the pixels that touch the screen */
     bool smeared;          /* colour has half the resolution of luma */
     float grain;           /* how rough the screen is beside the subject, from noise or ringing */
+    bool shadowed;         /* edges were weighed against the shadows beside them */
     bool softened;         /* it was unmixed further in than an edge reaches */
     int doubts;
 } gmm_keying;
@@ -166,10 +167,16 @@ void gmm_key_restore(const gmm_keying *k, int y, gmm_key_span span);
 void gmm_key_restore_holes(gmm_keying *k);
 /* Whether a hole seems to have been cut in clothes. */
 bool gmm_key_has_odd_hole(const gmm_keying *k);
-void gmm_key_clear_shadows(const gmm_keying *k);
-void gmm_key_unmix_edges(gmm_keying *k, gmm_pool *pool);
+/* Whether the subject casts a shadow on the screen behind it. */
+bool gmm_key_has_cast_shadow(const gmm_keying *k);
+/* Those on the ground. Returns how many pixels they had. */
+size_t gmm_key_clear_shadows(const gmm_keying *k);
+gmm_mark_list gmm_key_find_outline(const gmm_keying *k);
+void gmm_key_unmix_edges(gmm_keying *k, const gmm_mark_list *outline, gmm_pool *pool);
 /* Clears creases, shadows and specks on an uneven screen. */
 void gmm_key_clear_cloth(const gmm_keying *k);
+/* In place of unmixing the edges, if shadows touch them. False if none do. */
+bool gmm_key_unmix_in_shadow(gmm_keying *k, gmm_pool *pool);
 /* These two unmix where the screen shows through further in than an edge reaches, and return
    whether there was any such place. */
 bool gmm_key_unmix_by_hue(gmm_keying *k, gmm_pool *pool);

@@ -14,7 +14,7 @@ typedef struct {
     int by_tint[BINS]; /* the last counts only colours near the screen's */
     int outer, inner;  /* pixels towards the screen, and towards the rest of the subject */
     float tint, outer_tint, inner_tint; /* sums */
-    int dark;
+    int dark, gone;                     /* the edge passes cleared those that are gone */
     bool mixed;
 } patch;
 
@@ -110,6 +110,7 @@ static void survey_patch(search *s, int start) {
         gmm_vec3 color = gmm_marked_color(k, at), screen = screen_near(k, at);
         float full = gmm_soft_full_spill(k, screen), tint = tint_at(k, at, full);
         p.by_tint[bin_of(k, color, screen, tint)]++, p.tint += tint;
+        p.gone += k->shadowed && !gmm_marked_pixel(k, k->dst, at)->a;
         p.dark += k->screen.uneven && vec3_largest(color) < 0.5F * vec3_largest(screen);
         for (int side = 0; side < 4; side++) {
             int next = gmm_mark_beside(k, at, side);
@@ -126,7 +127,9 @@ static void survey_patch(search *s, int start) {
         }
     }
     p.to = s->pixels.count;
-    GMM_PUSH(s->patches, p);
+    bool was_shadow = p.gone * 10 > area_of(&p) * 7 && p.inner * 3 >= p.outer;
+    if (!was_shadow)
+        GMM_PUSH(s->patches, p);
 }
 
 /* Looks just beyond the depth of a sharp edge, so that a picture with no other costs little. */

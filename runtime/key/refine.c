@@ -14,6 +14,7 @@ enum { BATCH = 4096 };     /* pixels to a task */
 enum { DEPTH = 4 };        /* from an edge to the pure subject */
 enum { STILL_VIEWS = 4 };  /* all eight gain next to nothing */
 enum { BLEMISH = 32 };     /* levels */
+enum { FAINT_LIFT = 44 };  /* levels */
 enum { FAINT_CHANGE = 4 }; /* levels; an opaque pixel that would change less is left as it is */
 
 typedef struct {
@@ -31,20 +32,23 @@ static gmm_vec3 in_rgb(gmm_lift lift, gmm_vec3 hue) {
         vec3(lift[0], lift[1] * hue.y - lift[2] * hue.z, lift[1] * hue.z + lift[2] * hue.y));
 }
 
-/* The networks have seen no real cloth. In a crease or a speck, even the strongest colour nearby is
-   hardly off the screen's; and a pixel of the screen's very hue is mostly screen. */
-static float most_alpha(const refining *job, int i) {
+/* The networks have seen no real cloth, and no subject as near the screen as a black one is to its
+   shadow. Where even the strongest colour nearby is hardly off the screen's, hue decides: a crease
+   or a speck has the screen's. And a pixel of the screen's very hue is mostly screen. */
+static float bounded(const refining *job, int i, float alpha) {
     const gmm_keying *k = job->k;
     gmm_lift inner = job->description.inner[i] * (float)GMM_LIFT_UNIT;
-    if (!k->screen.neutral &&
-        inner[0] * inner[0] + inner[1] * inner[1] + inner[2] * inner[2] < BLEMISH * BLEMISH)
-        return 0;
-    gmm_band_place at = job->band.places[i];
-    if (!(k->marks[at.y * k->stride + at.x] & GMM_MARK_TINGED) || k->desc->holes == GMM_KEY_NO)
-        return 1;
-    gmm_vec3 behind = gmm_key_rgb(job->band.behind[i]);
-    float apart = gmm_key_distance(gmm_key_rgb(job->band.seen[i]), behind);
-    return GMM_MIN(4 * apart / (vec3_length(behind) + 1), 1);
+    gmm_vec3 behind = gmm_key_rgb(job->band.behind[i]), seen = gmm_key_rgb(job->band.seen[i]);
+    int mark = k->marks[job->band.places[i].y * k->stride + job->band.places[i].x];
+    if (mark & GMM_MARK_TINGED && k->desc->holes != GMM_KEY_NO)
+        alpha = GMM_MIN(alpha, 4 * gmm_key_distance(seen, behind) / (vec3_length(behind) + 1));
+    float lift = inner[0] * inner[0] + inner[1] * inner[1] + inner[2] * inner[2];
+    if (!k->screen.neutral && lift < FAINT_LIFT * FAINT_LIFT) {
+        float share =
+            gmm_screen_spill(&k->screen, seen) / GMM_MAX(gmm_screen_spill(&k->screen, behind), 1);
+        alpha = share > 0.5F && lift < BLEMISH * BLEMISH ? 0 : GMM_MAX(alpha, 1 - 3 * share);
+    }
+    return GMM_MIN(alpha, 1);
 }
 
 /* What the subject is like just inside the band, or all through a part too thin to have an inside.
@@ -102,8 +106,7 @@ static void unmix(const refining *job, int i, gmm_pixel *pixel) {
     const int32_t *sums = job->sums[i];
     gmm_lift out = (gmm_lift){(float)sums[1], (float)sums[2], (float)sums[3], (float)sums[0]} *
                    (1 / (float)(job->views * GMM_NET_ONE));
-    float alpha = job->contrast * out[3] + 0.5F, most = alpha < 0.03F ? 0 : most_alpha(job, i);
-    alpha = GMM_MIN(alpha, most);
+    float alpha = bounded(job, i, job->contrast * out[3] + 0.5F);
     if (alpha < 0.03F) {
         *pixel = (gmm_pixel){0};
         return;

@@ -1,4 +1,4 @@
-/* Clears the shadows that are cast on the ground. */
+/* Finds the shadows that are cast on an even screen, and clears those on the ground. */
 #include <string.h>
 
 #include "key/passes.h"
@@ -86,7 +86,7 @@ static void clear_shadow(const gmm_keying *k, gmm_mark_list *region) {
 
 /* Clothes can have the screen's hue as well. A shadow is beside the screen, in the lowest quarter
    of the subject, and wider than it is tall. */
-void gmm_key_clear_shadows(const gmm_keying *k) {
+size_t gmm_key_clear_shadows(const gmm_keying *k) {
     int top = 0, bottom = k->src->height;
     while (top < bottom && !k->spans[top].to)
         top++;
@@ -96,10 +96,50 @@ void gmm_key_clear_shadows(const gmm_keying *k) {
     gmm_mark_list starts = {0}, region = {0};
     for (int y = highest; y < bottom; y++)
         gmm_key_collect(k, y, GMM_MARK_SHADED, &starts);
+    size_t area = 0;
     for (size_t i = 0; i < starts.count; i++)
         if (flood(k, starts.items[i], is_deep_shade, &region) && lies_flat(k, &region, highest) &&
             touches(k, &region, 4, GMM_MARK_CLEAR))
-            clear_shadow(k, &region);
+            clear_shadow(k, &region), area += region.count;
     free(starts.items);
     free(region.items);
+    return area;
+}
+
+static bool is_exact_shade(const gmm_keying *k, int at, gmm_vec3 lit) {
+    if (!(k->marks[at] & GMM_MARK_SHADED))
+        return false;
+    gmm_vec3 color = gmm_marked_color(k, at);
+    return gmm_key_off_shade(color, lit) < 3 + k->screen.noise + 0.04F * vec3_largest(color);
+}
+
+/* From the outline inward: a stretch of darker screen, which levels out and ends at a sharp edge.
+ */
+static bool crosses_shadow(const gmm_keying *k, int at, int step) {
+    enum { BLUR = 3, LEAST = 2 * BLUR };
+    if (!(k->marks[at + BLUR * step] & GMM_MARK_SHADED))
+        return false;
+    gmm_vec3 lit = gmm_marked_screen(k, at);
+    int depth = BLUR, deepest = GMM_MAX(k->src->width, k->src->height) / 8;
+    while (depth < deepest && is_exact_shade(k, at + depth * step, lit))
+        depth++;
+    int end = at + depth * step, last = end - 2 * step, beyond = end + BLUR * step;
+    return depth >= LEAST && depth < deepest && gmm_mark_is_kept(k, beyond) &&
+           !(k->marks[beyond] & GMM_MARK_SHADED) &&
+           gmm_key_distance(gmm_marked_color(k, last), gmm_marked_color(k, beyond)) >
+               32 + 4 * abs(light_at(k, last) - light_at(k, last - BLUR * step));
+}
+
+/* Clothes seldom have the screen's exact hue, or line so much of the outline. */
+bool gmm_key_has_cast_shadow(const gmm_keying *k) {
+    size_t total = 0, shaded = 0;
+    for (size_t i = 0; k->screen.one_hue && i < k->outline.count; i += 1 + k->outline.count / 256) {
+        bool crosses = false;
+        for (int side = 0, at = k->outline.items[i]; side < 4; side++) {
+            int step = gmm_mark_beside(k, 0, side);
+            crosses |= k->marks[at - step] & GMM_MARK_CLEAR && crosses_shadow(k, at, step);
+        }
+        total++, shaded += crosses;
+    }
+    return shaded * 10 > total;
 }

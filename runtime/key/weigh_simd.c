@@ -2,10 +2,17 @@
 #include "key/colors.h"
 #include "key/passes.h"
 
+/* How far a colour may turn from the screen's and keep its hue, as 1 / cos^2. A pale screen is not
+   far from grey. */
+static float cone_of(gmm_vec3 key) {
+    float sum = key.x + key.y + key.z, to_grey = 3 * vec3_dot(key, key) / (sum * sum + 1) - 1;
+    return 1 + GMM_MIN(0.16F * to_grey, 0.04F);
+}
+
 /* For colours that are not the screen's. */
-INLINE i32xn mark_hue(colors color, colors screen) {
+INLINE i32xn mark_hue(colors color, colors screen, float cone) {
     f32xn power = dot(screen, screen) + 1, along = dot(color, screen);
-    i32xn same_hue = dot(color, color) * power < 1.04F * along * along;
+    i32xn same_hue = dot(color, color) * power < cone * along * along;
     if (!i32xn_bits(same_hue))
         return same_hue;
     return same_hue & (((along > 0.3F * power) & (along < power) & GMM_MARK_SHADED) |
@@ -17,6 +24,7 @@ typedef struct {
     gmm_pixel *to;
     uint8_t *marks;
     float reach; /* the tolerance, squared */
+    float cone;
     bool neutral;
     gmm_key_span span; /* in whole groups */
 } row_job;
@@ -33,8 +41,8 @@ INLINE void mark_lanes(row_job *row, int x, int count, colors screen) {
         return;
     }
     row->span = (gmm_key_span){GMM_MIN(row->span.from, x & -GMM_GROUP), gmm_whole_groups(x + 1)};
-    i32xn marks =
-        (clear & GMM_MARK_CLEAR) | (row->neutral ? pixels & 0 : mark_hue(color, screen) & ~clear);
+    i32xn marks = (clear & GMM_MARK_CLEAR) |
+                  (row->neutral ? pixels & 0 : mark_hue(color, screen, row->cone) & ~clear);
     uint8_t bytes[GMM_LANES];
     i32xn_store_u8(bytes, marks);
     memcpy(row->marks + x, bytes, count);
@@ -42,9 +50,13 @@ INLINE void mark_lanes(row_job *row, int x, int count, colors screen) {
 
 void GMM_SIMD_NAME(gmm_key_mark_row)(const gmm_keying *k, int y) {
     int width = k->src->width, span = (2 * k->screen.field.cell / GMM_GROUP + 1) * GMM_GROUP;
-    row_job row = {
-        gmm_image_at(k->src, 0, y),  gmm_image_at(k->dst, 0, y), k->marks + (size_t)y * k->stride,
-        k->tolerance * k->tolerance, k->screen.neutral,          {width, 0}};
+    row_job row = {gmm_image_at(k->src, 0, y),
+                   gmm_image_at(k->dst, 0, y),
+                   k->marks + (size_t)y * k->stride,
+                   k->tolerance * k->tolerance,
+                   cone_of(k->screen.key),
+                   k->screen.neutral,
+                   {width, 0}};
     gmm_vec3 right = gmm_screen_at(&k->screen, 0, y);
     for (int start = 0; start < width; start += span) {
         gmm_vec3 left = right;

@@ -85,6 +85,62 @@ describe("gmm key, on footage", function()
     assert_only_figure("panel.png")
   end)
 
+  -- How many pixels are left of the screen, and lost of the subject, when it casts a shadow of that grey and blur.
+  local function shadowed(screen, grey, blur, file)
+    local shape = "-draw 'circle 80,36 80,16 roundrectangle 50,52 110,116 9,9'"
+    draw("PNG24:mask.png", "xc:black -fill white " .. shape)
+    draw(
+      file,
+      ([[%s \( xc:white -fill '%s' %s -roll +16+9 -blur 0x%g \) -compose multiply -composite -compose over
+      \( xc:#c03828 -fill '#202028' -draw 'rectangle 0,90 180,140' \) mask.png -composite -quality 90]]):format(
+        screen,
+        grey,
+        shape,
+        blur
+      )
+    )
+    local truth, image, warnings = project:image("mask.png"), keyed(file)
+    local left = count(image, function(pixel, x, y)
+      return truth.at(x, y)[1] == 0 and pixel[4] > 127
+    end)
+    local lost = count(image, function(pixel, x, y)
+      return truth.at(x, y)[1] == 255 and pixel[4] < 128
+    end)
+    return left, lost, warnings
+  end
+
+  it("leaves no rim of a shadow that touches the subject, on an uneven screen or a flat one", function()
+    for _, case in ipairs({
+      { "gradient:#28c83c-#1c8c2a", "#666", 5, "shadow.jpg" },
+      { "gradient:#1e46d2-#153193", "#888", 1, "shadow.png" },
+      { "xc:#28c83c", "#888", 1, "shadow.jpg" },
+      { "xc:#1e46d2", "#666", 5, "shadow.png" },
+    }) do
+      local left, lost, warnings = shadowed(table.unpack(case))
+      assert.is_true(left < 30 and lost < 10, ("%s: %d left, %d lost"):format(case[1], left, lost))
+      assert.equal("", warnings)
+    end
+  end)
+
+  it("warns of a shadow that is nearly black", function()
+    for _, blur in ipairs({ 1, 4 }) do
+      local _, _, warnings = shadowed("gradient:#28c83c-#1c8c2a", "#222", blur, "shadow.jpg")
+      assert.matches("a shadow may be too dark", warnings)
+    end
+  end)
+
+  it("keeps a pale subject whole on a pale screen", function()
+    draw(
+      "pale.jpg",
+      [[gradient:#a4d45c-#94c050 -fill '#b0aa66' -draw 'ellipse 90,70 60,20 0,360' -attenuate 0.2 +noise Gaussian
+      -sampling-factor 2x2 -quality 88]]
+    )
+    local lost = count(keyed("pale.jpg"), function(pixel, x, y)
+      return ((x - 90) / 58) ^ 2 + ((y - 70) / 18) ^ 2 < 1 and pixel[4] < 128
+    end)
+    assert.is_true(lost < 20, lost)
+  end)
+
   it("keeps strands of hair on uneven cloth, and takes the olive out of them", function()
     local strands = {}
     for i = 0, 11 do

@@ -17,6 +17,7 @@ local MESSAGES = {
   "a large part with the screen's hue was made translucent; if that is its own colour, set soft to 4",
   "the subject runs into a backdrop of nearly its own colour, so its edge there is a guess; a green screen is safer",
   "small patches of the checkerboard's tone are kept inside the subject; turn holes on if they are gaps",
+  "a shadow may be too dark to tell from the subject; check the edge there, and give a drop mask for what is left",
 }
 
 ---@param keyed gmm.Image
