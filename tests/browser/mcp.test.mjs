@@ -161,7 +161,7 @@ test("without --spend it opens no connection; it and `gmm review` hand out the s
   assert.equal(providers.requests().length, 0);
 });
 
-test("it edits, bakes, and undoes an edit that breaks the pipeline", async (t) => {
+test("it edits, bakes, and refuses an edit that breaks the pipeline", async (t) => {
   const square = lua(`gmm.output("a.png", gmm.image.new(gmm.param("side", 4), 4, "#f00"))`);
   const files = { "pipelines/a.lua": square };
   files["models/keg.lua"] =
@@ -169,7 +169,7 @@ test("it edits, bakes, and undoes an edit that breaks the pipeline", async (t) =
   const { project, call, refuses, finish } = await connect(t, files);
   assert.deepEqual((await call("intake")).params, { side: 4 });
   await call("edit", { param: "side", value: 9 });
-  await refuses("edit", { param: "side", value: "wide" }, /undone.*must be a number/);
+  await refuses("edit", { param: "side", value: "wide" }, /not saved.*must be a number/);
   await refuses("edit", { param: "sied", value: 2 }, /"side"/);
   await refuses("edit", { prompt: "x" }, /needs an id/);
   await refuses("edit", { path: ["generated", "a", "approved"], value: "x" }, /approve tool/);

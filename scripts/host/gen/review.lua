@@ -34,6 +34,7 @@ local text = require("native.text")
 ---@field base64? boolean give the pictures so
 ---@field define? table<string, string> as -D gives them
 ---@field allow_read? string[]
+---@field trying? string edits in place of the file's
 
 ---@class gmm.review
 local review = {}
@@ -47,7 +48,7 @@ function review.list(file, options)
   local args = { file = file, define = options.define, allow_read = options.allow_read }
   local plan = require("host.commands.build").plan(args)
   local session <close> = sessions.open(args, plan, sessions.cache_folder(args, plan))
-  local request = { command = "build", args = args, edits = plan.edits }
+  local request = { command = "build", args = args, edits = plan.edits, trying = options.trying }
   -- A bad take can stop the pipeline, and must then still be open to a redo.
   local ran, problem = pcall(session.call, session, "jobs", "run", request)
   local listing = session:call("jobs.survey", "take", options)

@@ -3,8 +3,6 @@
 local changes = require("host.studio.changes")
 local check = require("engine.check")
 local decisions = require("host.gen.decisions")
-local edits = require("engine.edits")
-local host = require("native.host")
 local json = require("native.json")
 local paths = require("host.mcp.paths")
 local project = require("host.project")
@@ -14,20 +12,22 @@ local wording = require("host.mcp.wording")
 local KINDS = { "mode", "param", "path", "prompt", "pick", "take", "use", "reset" }
 
 ---@param file string the pipeline
+---@param trying? string edits in place of the stored ones
 ---@return gmm.Listing? listing
 ---@return string? problem
-local function try(file)
-  local ok, listing = pcall(review.list, file)
+local function list(file, trying)
+  local ok, listing = pcall(review.list, file, { trying = trying })
   return ok and listing or nil, not ok and tostring(listing) or listing.error
 end
 
---- Sets an entry, and takes that back if the pipeline then fails in a new way.
+--- Sets an entry, unless the pipeline would then fail in a new way.
 ---@param file string the pipeline
 ---@param keys string[]
 ---@param value any
 local function set(file, keys, value)
   local edits_file = project.beside(file, "edits")
-  local old = edits.parse(host.kind(edits_file) and host.read(edits_file), edits_file) --[[@as any]]
+  local stored = changes.stored(edits_file)
+  local old = stored --[[@as any]]
   for _, key in ipairs(keys) do
     if type(old) == "table" then
       old = old[key]
@@ -35,13 +35,14 @@ local function set(file, keys, value)
       old = nil
     end
   end
-  local _, before = try(file)
-  changes.save(edits_file, { { path = keys, from = old, to = value } })
-  local _, after = try(file)
-  if after and after ~= before then
-    changes.save(edits_file, { { path = keys, from = value, to = old } })
-    check.fail("the edit was undone, because with it the pipeline fails: %s", after)
+  local change = { path = keys, from = old, to = value }
+  local problem = changes.try(changes.apply(stored, { change }), function(trying)
+    return { (select(2, list(file, trying))) }
+  end)
+  if problem then
+    check.fail("the edit was not saved, because with it the pipeline fails: %s", problem)
   end
+  changes.save(edits_file, { change })
 end
 
 ---@param args table<string, any>
@@ -83,7 +84,7 @@ return function(work, args)
     local value = kind == "use" and work.root .. "/" .. paths.existing(work.root, args.use) or args[kind]
     done = decisions.ACTIONS[kind](review.list(file), args.id, value)
   end
-  local listing, problem = try(file)
+  local listing, problem = list(file)
   return {
     data = {
       done = done or "saved",

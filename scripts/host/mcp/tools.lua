@@ -137,7 +137,7 @@ declare(
   "edit",
   WRITES,
   "Makes one change in the pipeline's edits file. Give mode; or id with one of prompt, pick, take, use and reset; or "
-    .. "param; or path. A change that breaks the pipeline is undone. Free, though it may make paid pieces stale.",
+    .. "param; or path. A change that breaks the pipeline is refused. Free, though it may make paid pieces stale.",
   {
     pipeline = PIPELINE,
     mode = option.choice(nil, { choices = REVIEW.choices, help = "In manual, each piece waits for approval." }),

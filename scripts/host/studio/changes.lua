@@ -73,6 +73,27 @@ function changes.apply(content, list)
   return changed
 end
 
+--- The content of an edits file, which need not exist.
+---@param file string
+---@return gmm.Edits
+function changes.stored(file)
+  return edits.parse(host.kind(file) and host.read(file), file)
+end
+
+--- The error that some edits bring, unless the stored ones bring it too.
+---@param trying string as `apply` gives it
+---@param examine fun(trying?: string): string[] what goes wrong with those edits, or with the stored ones
+---@return string? problem
+function changes.try(trying, examine)
+  local problem = examine(trying)[1]
+  for _, known in ipairs(problem and examine() or {}) do
+    if known == problem then
+      return nil
+    end
+  end
+  return problem
+end
+
 --- Makes the changes to an edits file, or raises.
 ---@param file string
 ---@param list gmm.EditChange[]

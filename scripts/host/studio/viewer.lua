@@ -3,7 +3,6 @@
 
 local changes = require("host.studio.changes")
 local check = require("engine.check")
-local edits = require("engine.edits")
 local host = require("native.host")
 local http = require("host.studio.http")
 local json = require("native.json")
@@ -111,16 +110,10 @@ function Viewer:load(trying)
   self.failure, self.stale, self.tried = not ok and tostring(failure) or nil, trying ~= nil, trying
 end
 
----@return gmm.Edits
-function Viewer:stored_edits()
-  local file = self.plan.edits --[[@as string]]
-  return edits.parse(host.kind(file) and host.read(file), file)
-end
-
 --- Tells the page of the session.
 function Viewer:announce()
   self.store:refresh()
-  local readable, content = pcall(self.stored_edits, self)
+  local readable, content = pcall(changes.stored, self.plan.edits)
   self.run = self.run + 1
   local failure = self.failure and self:problem(self.failure)
   post({ loaded = { number = self.run, edits = readable and content or nil, failure = failure } })
@@ -188,19 +181,19 @@ function Viewer:try(trying, trial)
     check.member(check.member(views, trial.view, "view").calls, trial.name, "call")
   end
   post({ loading = "trial" })
-  self:load(trying)
-  local problems, effort = self:examine(trial)
-  if not problems[1] or self.store:changed() then
-    return
-  end
-  self:load()
-  local known = self.failure ~= nil -- then the edit cannot be judged, and may be a step towards mending it
-  for _, problem in ipairs((self:examine(trial, effort))) do
-    known = known or problem == problems[1]
-  end
-  if not known and not self.store:changed() then
+  local effort ---@type integer?
+  local problem = changes.try(trying, function(text)
+    local problems = {}
+    if text or not self.store:changed() then
+      self:load(text)
+      problems, effort = self:examine(trial, effort)
+    end
+    return problems
+  end)
+  -- If the pipeline does not load without it, the edit cannot be judged, and may be a step towards mending that.
+  if problem and not self.failure and not self.store:changed() then
     self:announce()
-    error({ status = REFUSED, message = problems[1] })
+    error({ status = REFUSED, message = problem })
   end
   self.stale = true
 end
@@ -212,14 +205,14 @@ function Viewer:edit(args)
   if args.id and args.id == self.withdrawn then
     error({ status = WITHDRAWN, message = "the edit was withdrawn" })
   end
-  local tried = changes.apply(self:stored_edits(), args.changes)
+  local file = self.plan.edits --[[@as string]]
+  local tried = changes.apply(changes.stored(file), args.changes)
   if not args.untried then
     self:try(tried, check.type(args.trial or {}, "the trial", "table"))
     if self.store:changed() then
       return false
     end
   end
-  local file = self.plan.edits --[[@as string]]
   local saved = changes.save(file, args.changes)
   if self.tried == saved and not args.untried then
     self.session:track(file)
