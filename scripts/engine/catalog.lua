@@ -136,7 +136,8 @@ function catalog.control(item, label, default, limits)
   local own, inherited = params.peek(control.name, control), nil
   if control.former then
     inherited = params.peek(control.former, control, true)
-    params.note_use(control.former, own == nil and inherited ~= nil and not item.unlisted)
+    local hidden = item.unlisted or own ~= nil and not params.is_defined(control.name)
+    params.note_use(control.former, inherited ~= nil and not hidden)
   end
   if item.unlisted then
     return overlay({ default }, { inherited }, { own })[1]

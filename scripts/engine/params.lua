@@ -105,6 +105,13 @@ function params.peek(name, control, former)
   end
 end
 
+--- Whether -D sets a parameter for this run.
+---@param name string
+---@return boolean
+function params.is_defined(name)
+  return defines[name] ~= nil
+end
+
 --- Whether -D or a tweak sets any parameter ITEM.LABEL.
 ---@param item string
 ---@return boolean
