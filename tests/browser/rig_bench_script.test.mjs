@@ -148,6 +148,18 @@ test("an animation that the pipeline needs stays, and a key at a loop's end says
   assert.ok((await choices("Preset")).includes("fly"));
 });
 
+test("Space plays after a click on a checkbox, and the gallery has no second tile for the rig", async () => {
+  await click("Animate");
+  await tick("Loop");
+  const looped = await input("Loop").isChecked();
+  await page.keyboard.press("Space");
+  assert.equal(await input("Loop").isChecked(), looped);
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await click("Layout");
+  const { groups } = await call(url, "gallery/list", { effort: 99 });
+  assert.ok(!groups.some(({ kind }) => kind === "rig"));
+});
+
 test("a picture dropped on a part replaces it in a variant", async () => {
   async function drop(name, point) {
     const [clientX, clientY] = await onScreen(point);

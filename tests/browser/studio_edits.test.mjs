@@ -156,6 +156,24 @@ test("edits made after the studio stops go along to the next one", async (t) => 
   await until(url, ({ edits }) => !Object.keys(edits.tweaks).length);
 });
 
+test("a pasted colour is tidied, the same value again is no step, and a double click removes one tweak", async (t) => {
+  const { url, page, type, tweaks, undo } = await start(t);
+  await type("side", "8.0");
+  assert.ok(await undo.isDisabled());
+  await type("other", "5");
+  await type("color", " FF8000 ");
+  await until(url, ({ edits }) => edits.tweaks.color?.value === "#FF8000");
+  await page.locator("summary", { hasText: "Tweaks" }).click();
+  await page
+    .getByLabel(/^Remove/)
+    .first()
+    .dblclick();
+  assert.equal(await page.getByLabel(/^Remove/).count(), 1);
+  await type("side", "0");
+  await page.locator("#toast").click();
+  assert.deepEqual([await page.locator("#toast").isHidden(), Object.keys(tweaks()).length], [true, 1]);
+});
+
 test("the page is served while the first run goes on", async (t) => {
   const { url, page } = await start(t, { "pipelines/main.lua": "while true do end" });
   await page.locator("#status", { hasText: "Running the pipeline" }).waitFor();

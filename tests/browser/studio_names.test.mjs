@@ -139,6 +139,19 @@ test("effects on one picture are tuned apart", async () => {
   assert.equal(await box("image.portal~2.radius").inputValue(), "0.4");
 });
 
+test("Space plays after a click on a button, and presses one that Tab has led to", async () => {
+  await go("kind=output&name=spin&clip=spin");
+  const [pivot, play] = [page.getByRole("button", { name: "Pivot" }), page.locator(".transport button")];
+  const seen = async () => [await play.textContent(), await pivot.getAttribute("aria-pressed")];
+  await pivot.click();
+  await page.keyboard.press("Space");
+  assert.deepEqual(await seen(), ["Play", "true"]);
+  await page.keyboard.press("Space");
+  await pivot.focus();
+  await page.keyboard.press("Space");
+  assert.deepEqual(await seen(), ["Pause", "false"]);
+});
+
 test("a material keeps its tweak when its ancestor gets one, and follows it otherwise", async () => {
   await go("kind=output&name=props&clip=a");
   await page.changes(() => type("material.rock_light.color", "#ff0000"));

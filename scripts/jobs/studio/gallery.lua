@@ -29,6 +29,7 @@ local gallery = {}
 
 local TITLES =
   { model = "Models", scene = "Scenes", shader = "Shaders", effect = "Effects", key = "Keyed", step = "Steps" }
+local SHOWN_ELSEWHERE = { render = true, look = true, rig = true }
 
 --- Items that came of making a sprite. A fresh run could not find them by name, so they get no tile.
 local incidental = {} ---@type table<gmm.CatalogItem, boolean>
@@ -65,8 +66,7 @@ end
 ---@return string? title of its group
 local function group_of(item)
   if item.kind ~= "output" then
-    return item.kind ~= "render" and item.kind ~= "look" and not incidental[item] and (TITLES[item.kind] or item.kind)
-      or nil
+    return not SHOWN_ELSEWHERE[item.kind] and not incidental[item] and (TITLES[item.kind] or item.kind) or nil
   elseif waiting.among(item.value) then
     return "Waiting"
   elseif step.is_handle(item.value) then

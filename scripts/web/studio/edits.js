@@ -1,6 +1,7 @@
 // The edits file as this page sees it, with undo and redo. Each change says what it replaces, and the server refuses
 // it if the file holds something else there, or if it breaks the pipeline.
 import { Failure, Unreachable, call, latest, pause } from "./api.js";
+import { at, same } from "./kit/data.js";
 
 /** @typedef {import("./types.js").Change} Change */
 /** @typedef {{ changes: Change[], label: string, gesture?: unknown, old?: boolean }} Step */
@@ -9,22 +10,15 @@ import { Failure, Unreachable, call, latest, pause } from "./api.js";
 const [REFUSED, WITHDRAWN] = [422, 410];
 const [PATIENCE_MS, RETRY_MS] = [700, 500];
 
-/** @type {(a: unknown, b: unknown) => boolean} */
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-
 /** @type {(a: string[], b: string[]) => boolean} Whether one lies within the other. */
 const overlap = (a, b) => a.every((key, i) => i >= b.length || key === b[i]);
 
 /** @type {(changes: Change[]) => Change[]} */
 const inverse = (changes) => changes.map(({ path, from, to }) => ({ path, from: to, to: from })).reverse();
 
-/** @type {(holder: any, key: string) => any} */
-const own = (holder, key) =>
-  holder && typeof holder === "object" && Object.hasOwn(holder, key) ? holder[key] : undefined;
-
 /** @type {(holder: any, path: string[], value: unknown) => any} */
 function replaced(holder, [key, ...rest], value) {
-  const inner = rest.length ? replaced(own(holder, key), rest, value) : value;
+  const inner = rest.length ? replaced(at(holder, [key]), rest, value) : value;
   const twin = { ...holder, [key]: inner };
   if (inner === undefined) delete twin[key];
   return Object.keys(twin).length ? twin : undefined;
@@ -54,6 +48,17 @@ function rebase(changes, refused) {
     if (next && same(next.from, to)) next.from = from;
   }
 }
+
+/**
+ * Where an Undo would bring back a value that was refused, has it bring back the one before that instead.
+ * @type {(undoing: Change[], refused: Change) => void}
+ */
+function retarget(undoing, { path, from, to }) {
+  for (const change of undoing) if (same(change.path, path) && same(change.to, to)) change.to = from;
+}
+
+/** @type {(holders: { changes: Change[] }[]) => Change[]} */
+const changesOf = (holders) => holders.flatMap(({ changes }) => changes);
 
 /**
  * @typedef {object} Owner
@@ -100,7 +105,7 @@ export class Edits extends EventTarget {
    * @returns {any}
    */
   get(path) {
-    return path.reduce(own, this.#shown);
+    return at(this.#shown, path);
   }
 
   /**
@@ -211,41 +216,40 @@ export class Edits extends EventTarget {
     return this.#queue.find(({ changes }) => changes.some((change) => same(change.path, path)));
   }
 
-  /** Makes the history and the queue say that the batch never was. @type {(batch: Batch, tried: boolean) => void} */
-  #forget(batch, tried) {
-    const { step, changes } = batch;
-    const later = this.done.includes(step) ? this.done.slice(this.done.indexOf(step) + 1) : [];
-    const goesOn = this.#queue.some((other) => other.step === step);
-    const drop = (/** @type {Step[]} */ steps) => steps.filter((other) => other !== step);
-    if (!tried) {
-      // What was queued for this step builds on an entry that someone else has changed.
-      this.#queue = this.#queue.filter((other) => other.step !== step);
-      [this.done, this.undone] = [drop(this.done), drop(this.undone)];
-      for (const { path, to } of changes) {
-        const next = this.#nextAt(path);
-        if (next?.changes.some((change) => same([change.path, change.from], [path, to]))) this.#forget(next, false);
-      }
-      return;
+  /**
+   * Someone else has changed the batch's entries. So its whole step goes, and each waiting step that builds on it.
+   * @param {Batch} batch
+   */
+  #abandon({ step, changes }) {
+    this.#queue = this.#queue.filter((other) => other.step !== step);
+    this.done = this.done.filter((other) => other !== step);
+    this.undone = this.undone.filter((other) => other !== step);
+    for (const { path, to } of changes) {
+      const next = this.#nextAt(path);
+      if (next?.changes.some((change) => same(change.path, path) && same(change.from, to))) this.#abandon(next);
     }
+  }
+
+  /**
+   * The batch failed its trial. It leaves its step, and all that follows it starts from the values before it.
+   * @param {Batch} batch
+   */
+  #skip({ step, changes }) {
+    // The next step may have been undone already, and so be in the queue but not in `done`.
     for (const refused of changes) {
-      // The next step may have been undone already, which would bring the refused value back untried.
       const next = this.#nextAt(refused.path)?.step;
       if (!next || next === step) continue;
       rebase(next.changes, [refused]);
-      for (const undoing of this.#queue.filter((other) => other.step === next && other.restores))
-        for (const change of undoing.changes)
-          if (same([change.path, change.to], [refused.path, refused.to])) change.to = refused.from;
+      retarget(changesOf(this.#queue.filter((other) => other.step === next && other.restores)), refused);
     }
-    for (const followers of [this.#queue, later])
-      rebase(
-        followers.flatMap((follower) => follower.changes),
-        changes,
-      );
+    rebase(changesOf(this.#queue), changes);
+    if (this.done.includes(step)) rebase(changesOf(this.done.slice(this.done.indexOf(step) + 1)), changes);
     this.#refused = changes;
-    if (goesOn) return;
-    const kept = joined(step.changes, inverse(changes).reverse());
-    step.changes = kept.filter(({ from, to }) => !same(from, to));
-    if (!step.changes.length) this.done = drop(this.done);
+
+    // A drag that goes on has already put a later value in its step.
+    if (this.#queue.some((other) => other.step === step)) return;
+    step.changes = joined(step.changes, inverse(changes).reverse()).filter(({ from, to }) => !same(from, to));
+    if (!step.changes.length) this.done = this.done.filter((other) => other !== step);
   }
 
   /** @param {Batch} batch */
@@ -273,7 +277,8 @@ export class Edits extends EventTarget {
         continue;
       }
       this.#queue.shift();
-      if (error) this.#forget(batch, status === REFUSED);
+      if (status === REFUSED) this.#skip(batch);
+      else if (error) this.#abandon(batch);
       if (error) this.#owner.refused(status === REFUSED ? `Not saved: ${error.message}` : error.message);
       this.#show();
     }

@@ -1,6 +1,7 @@
 // The shell: follows the server's news, and shows one view at a time.
 import { Failure, Unreachable, call, pause } from "./api.js";
 import { Edits } from "./edits.js";
+import { same } from "./kit/data.js";
 import { button, h } from "./kit/dom.js";
 import { resume, stoppedCard } from "./restart.js";
 import { counted, culpritCard, describe, problemCard, warningCard } from "./status.js";
@@ -45,8 +46,7 @@ const warnings = button("", () => {
 });
 
 /** The stored edits that make the build fail, while they are as the build found them. @param {State["build"]} build */
-const culpritsOf = ({ culprits = [] }) =>
-  culprits.filter(({ path, value }) => JSON.stringify(edits.get(path)) === JSON.stringify(value));
+const culpritsOf = ({ culprits = [] }) => culprits.filter(({ path, value }) => same(edits.get(path), value));
 
 function draw() {
   const { build } = state;
@@ -199,16 +199,34 @@ function showHelp() {
   help.showModal();
 }
 
+const PRESSABLE = "button, summary, a, [type=checkbox]";
+
 /** Whether the element that has the focus needs the key for itself. */
-function isTaken(/** @type {KeyboardEvent} */ { target, key, ctrlKey, metaKey }) {
+function isTaken(/** @type {KeyboardEvent} */ { target, key, ctrlKey, metaKey, altKey }) {
   if (!(target instanceof HTMLElement)) return false;
   if (target.matches("textarea, input:not([type=range], [type=checkbox], [type=color])"))
     return !((ctrlKey || metaKey) && target.dataset.settled);
   if (target.matches("select, [type=range]") && /^(Arrow|Page|Home|End)/.test(key)) return true;
-  return (
-    target.matches("button, summary, a, select, [type=checkbox], [type=color]") && (key === " " || key === "Enter")
-  );
+  // A letter typed in a list finds an entry there.
+  if (target.matches("select") && key.length === 1 && !(ctrlKey || metaKey || altKey)) return true;
+  return target.matches(`${PRESSABLE}, select, [type=color]`) && (key === " " || key === "Enter");
 }
+
+// A click can put another button under the pointer, and the rest of a double click must not press that.
+/** @type {EventTarget | null} */ let clicked = null;
+/** @param {MouseEvent} event */
+function guardDoubleClick(event) {
+  if (event.detail < 2) clicked = event.target;
+  else if (event.target !== clicked && event.target instanceof HTMLButtonElement) event.stopPropagation();
+}
+addEventListener("click", guardDoubleClick, { capture: true });
+
+// What was clicked would keep Space and Enter for itself. It still does when Tab has led to it.
+addEventListener("click", ({ detail }) => {
+  const focused = document.activeElement;
+  if (detail && focused instanceof HTMLElement && focused.matches(PRESSABLE) && !focused.closest("dialog"))
+    focused.blur();
+});
 
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented || document.querySelector("dialog[open]") || isTaken(event)) return;
@@ -225,6 +243,7 @@ addEventListener("hashchange", route);
 addEventListener("beforeunload", (event) => edits.saving && !leaving && event.preventDefault());
 // A file dropped beside its target would replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
+find("#toast").onclick = () => (find("#toast").hidden = true);
 help.onclick = () => help.close();
 edits.addEventListener("change", draw);
 

@@ -13,6 +13,9 @@ export function h(tag, properties = {}, ...children) {
   return element;
 }
 
+/** @type {Record<string, [number, number]>} Which way each key points. */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
 /** @param {string} name */
 export const wordsOf = (name) => name.split(/(?<=[/_+])|(?=[#.])/);
 
@@ -40,6 +43,20 @@ export function segments(label, choose) {
   }
   return { element, show };
 }
+
+/** @type {(select: HTMLSelectElement, choices: string[], chosen: string) => void} A list that is open stays so. */
+export function offer(select, choices, chosen) {
+  if ([...select.options].map(({ value }) => value).join("\n") !== choices.join("\n"))
+    select.replaceChildren(...choices.map((value) => new Option(value, value)));
+  if (select.value !== chosen) select.value = chosen;
+}
+
+/** @type {(query: string, text: string) => boolean} Whether the text has all the query's words, in any case. */
+export const matches = (query, text) =>
+  query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));
 
 /**
  * A titled part of a side panel.

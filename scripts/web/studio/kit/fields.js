@@ -128,7 +128,8 @@ export function text(label, change) {
 /** @type {(label: string, change: OnChange) => Field} */
 export function color(label, change) {
   let [gesture, alpha] = [{}, ""];
-  const box = textBox(label, change);
+  // Paint programs copy a colour without its #.
+  const box = textBox(label, (text) => change(text.trim().replace(/^[\da-f]{3,8}$/i, "#$&")));
   const well = h("input", { type: "color", ariaLabel: `${label}, picker` });
   well.oninput = () => change(well.value + alpha, gesture);
   well.onchange = () => (gesture = {});

@@ -1,5 +1,6 @@
 // A canvas that shows pictures at a whole number of device pixels each, with zoom and pan. Several panes share them.
-import { canvasOf, h } from "./dom.js";
+import { next } from "./data.js";
+import { button, canvasOf, h } from "./dom.js";
 
 /** @typedef {import("../types.js").Picture} Picture */
 /** @typedef {{ picture?: Picture, caption?: string }} Pane a picture's pivot, or else its middle, lies at (0, 0) */
@@ -9,7 +10,7 @@ const LARGEST_FIT = 12;
 const CHECK = 8;
 
 /** @type {Record<string, [string, string]>} */
-export const BACKDROPS = {
+const BACKDROPS = {
   checks: ["#26262b", "#2d2d33"],
   black: ["#000", "#000"],
   white: ["#fff", "#fff"],
@@ -29,12 +30,12 @@ export class Stage {
   backdrop = "checks";
   /** CSS pixels that a fit leaves free all round, for an overlay. */
   margin = 0;
-  /** Called after each draw. */
-  onDraw = () => {};
   /** @type {(context: CanvasRenderingContext2D, pane: Pane) => void} Draws over a pane, in its own units. */
   overlay = () => {};
   /** @type {Pane[]} */ panes = [];
   #fitted = true;
+  #backdropButton = button("", () => this.#nextBackdrop(), "Backdrop (D)");
+  zoomButton = button("", () => this.fit(), "Fit (0)");
 
   constructor() {
     const { canvas } = this;
@@ -101,6 +102,27 @@ export class Stage {
     this.center = this.center.map((side, i) => about[i] + ((side - about[i]) * this.zoom) / zoom);
     [this.zoom, this.#fitted] = [zoom, false];
     this.draw();
+  }
+
+  /** @type {import("../types.js").Keys} */
+  keys = {
+    "+ = -": ["Zoom", ({ key }) => this.zoomBy(key === "-" ? -1 : 1)],
+    "0 f": ["Fit", () => this.fit()],
+    d: ["Backdrop", () => this.#nextBackdrop()],
+  };
+
+  #nextBackdrop() {
+    this.backdrop = next(Object.keys(BACKDROPS), this.backdrop);
+    this.draw();
+  }
+
+  /** Buttons for the backdrop and the zoom. */
+  tools() {
+    const [smaller, larger] = [
+      button("−", () => this.zoomBy(-1), "Zoom out (-)"),
+      button("+", () => this.zoomBy(1), "Zoom in (+)"),
+    ];
+    return [this.#backdropButton, h("div", { className: "segments zoom" }, smaller, this.zoomButton, larger)];
   }
 
   fit() {
@@ -173,7 +195,8 @@ export class Stage {
       this.overlay(context, pane);
       context.restore();
     });
-    this.onDraw();
+    this.zoomButton.textContent = `${Math.round(100 * this.zoom)}%`;
+    this.#backdropButton.textContent = this.backdrop;
   }
 
   /**

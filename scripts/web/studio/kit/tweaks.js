@@ -1,4 +1,5 @@
 // Fields for parameters, which write to the edits file's tweaks.
+import { same } from "./data.js";
 import { button } from "./dom.js";
 import * as fields from "./fields.js";
 
@@ -70,6 +71,7 @@ export function tweakField(studio, control) {
       seen,
       value === inheritedBy(studio, control) ? undefined : { value, was: control.default, ...alone },
     ];
+    if (same(from, to) && same(studio.edits.get(path), to)) return;
     seen = to;
     studio.edits.change(control.name, [{ path, from, to }], gesture);
   };

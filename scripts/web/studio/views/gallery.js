@@ -1,6 +1,7 @@
 // The gallery. The server does one thing at a time, so what is being looked at goes first, and thumbnails and the
 // list wait until it has been quiet for a moment.
 import { latest, pause } from "../api.js";
+import { ARROWS } from "../kit/dom.js";
 import { Browser, keyOf } from "./gallery/browser.js";
 import { Inspector } from "./gallery/inspector.js";
 import { Viewer } from "./gallery/viewer.js";
@@ -81,8 +82,6 @@ export function mount(root, studio) {
 
   const { grid } = browser;
   const { stage } = viewer;
-  /** @type {Record<string, [number, number]>} */
-  const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   return {
     open({ kind, name, clip, sprite = "", layer = "", time = "0.4", weather = "clear" }) {
       if (!kind || !name) return void viewer.refresh();
@@ -115,10 +114,8 @@ export function mount(root, studio) {
       "1 2 3 4 5 6 7 8": ["Layer", ({ key }) => viewer.chooseLayer(Number(key) - 1)],
       Space: ["Play or pause", () => viewer.play()],
       ", .": ["Step a frame, or a scene's time", ({ key }) => viewer.step(key === "," ? -1 : 1)],
-      "+ = -": ["Zoom", ({ key }) => stage.zoomBy(key === "-" ? -1 : 1)],
-      "0 f": ["Fit", () => stage.fit()],
+      ...stage.keys,
       b: ["Before and after", () => viewer.compare()],
-      d: ["Backdrop", () => viewer.nextBackdrop()],
       p: ["Pivot", () => viewer.showPivots()],
     },
   };

@@ -39,9 +39,8 @@ export function mount(root, studio) {
   const [title, facts] = [h("h1"), h("span", { className: "facts" })];
   const walking = button("Walk preview", toggleWalk, "The keyed, looped sheet, even before approval (V)");
   const keyed = button("Keyed", toggleKeyed, "Without the screen, by the keyer's defaults (K)");
-  const fit = button("", () => stage.fit(), "Fit (0)");
-  const middle = h("div", { className: "middle" }, h("div", { className: "bar" }, title, facts, walking, keyed, fit));
-  middle.append(player.element, walk.element);
+  const bar = h("div", { className: "bar" }, title, facts, walking, keyed, stage.zoomButton);
+  const middle = h("div", { className: "middle" }, bar, player.element, walk.element);
   root.append(pieces.element, middle, panel.element, checkout.element);
   // A decision changes the buttons, so the rest of a double click would land on another.
   for (const side of /** @type {HTMLElement[]} */ ([pieces.element, panel.element, checkout.element]))
@@ -53,7 +52,6 @@ export function mount(root, studio) {
   addEventListener("beforeunload", (event) => {
     if (listing?.artefacts.some((piece) => panel.hasDraft(piece))) event.preventDefault();
   });
-  stage.onDraw = () => (fit.textContent = `${Math.round((100 * stage.zoom) / devicePixelRatio)}%`);
 
   const chosen = () => listing?.artefacts.find(({ id }) => id === place.id);
   for (const target of [middle, panel.element])
@@ -80,8 +78,8 @@ export function mount(root, studio) {
     title.textContent = piece?.id ?? "";
     facts.textContent = piece?.pick?.clip ?? piece?.file ?? "";
     Object.assign(walking, { hidden: !sheet, ariaPressed: String(place.walking) });
-    [player.element.hidden, fit.hidden] = [Boolean(place.walking), Boolean(place.walking) || !piece];
-    Object.assign(keyed, { hidden: fit.hidden || !piece?.on_screen, ariaPressed: String(player.keyed) });
+    [player.element.hidden, stage.zoomButton.hidden] = [Boolean(place.walking), Boolean(place.walking) || !piece];
+    Object.assign(keyed, { hidden: stage.zoomButton.hidden || !piece?.on_screen, ariaPressed: String(player.keyed) });
     pieces.show(listing, place.id);
     player.show(piece, { rival: place.rival, picks, note });
     panel.show(piece, place.rival);
@@ -201,8 +199,7 @@ export function mount(root, studio) {
     k: ["With or without the screen", toggleKeyed],
     v: ["Walk preview", once(toggleWalk)],
     Escape: ["Back to the list", () => pieces.list.focus()],
-    "+ = -": ["Zoom", ({ key }) => stage.zoomBy(key === "-" ? -1 : 1)],
-    "0 f": ["Fit", () => stage.fit()],
+    ...stage.keys,
   };
 
   /** @type {import("../types.js").Keys} No key near these decides anything, whatever has the focus. */

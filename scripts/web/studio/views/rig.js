@@ -1,9 +1,9 @@
 // The rig bench. gmm solves, poses and renders; the page shows that, and writes what people decide to the edits file.
-import { button, h, segments } from "../kit/dom.js";
-import { BACKDROPS, Stage } from "../kit/stage.js";
+import { button, h, offer, segments } from "../kit/dom.js";
+import { Stage } from "../kit/stage.js";
 import { Bench } from "./rig/bench.js";
 import { Inspector } from "./rig/inspector.js";
-import { MODES, UNDERLAYS, keysFor, next } from "./rig/keys.js";
+import { MODES, UNDERLAYS, keysFor } from "./rig/keys.js";
 import { Outline } from "./rig/outline.js";
 import { Painter } from "./rig/painter.js";
 import { Timeline } from "./rig/timeline.js";
@@ -15,13 +15,6 @@ const TIPS = {
   Animate: "Drag a part to turn it, a joint to move it",
   Variants: "Choose a part, or drop a picture on one",
 };
-
-/** @type {(select: HTMLSelectElement, choices: string[], chosen: string) => void} */
-function offer(select, choices, chosen) {
-  if ([...select.options].map(({ value }) => value).join("\n") !== choices.join("\n"))
-    select.replaceChildren(...choices.map((value) => h("option", { value }, value)));
-  Object.assign(select, { value: chosen, hidden: choices.length < 2 });
-}
 
 /**
  * @param {HTMLElement} root
@@ -43,17 +36,6 @@ export function mount(root, studio) {
   const reference = h("div", { className: "reference", title: "(U)" }, h("small", {}, "Reference"), underlays.element);
   const snap = button("Snap", () => bench.set({ snap: !bench.snap }), "To pixels, degrees and the usual scale (X)");
   const bones = button("Bones", () => bench.set({ bones: !bench.bones }), "Show the bones (B)");
-  const zoom = button("", () => stage.fit(), "Fit (0)");
-  const zooms = [
-    button("−", () => stage.zoomBy(-1), "Zoom out (-)"),
-    zoom,
-    button("+", () => stage.zoomBy(1), "Zoom in (+)"),
-  ];
-  function nextBackdrop() {
-    stage.backdrop = next(Object.keys(BACKDROPS), stage.backdrop);
-    stage.draw();
-  }
-  const backdrop = button("", nextBackdrop, "Backdrop (D)");
   const tip = h("span", { className: "facts" });
   const notice = h("p", { className: "notice" });
   root.append(
@@ -64,32 +46,11 @@ export function mount(root, studio) {
       h("div", { className: "bar" }, modes.element, title, rigs, h("span"), reference, skins),
       stage.element,
       timeline.element,
-      h(
-        "div",
-        { className: "bar foot" },
-        tip,
-        bones,
-        snap,
-        backdrop,
-        h("div", { className: "segments zoom" }, ...zooms),
-      ),
+      h("div", { className: "bar foot" }, tip, bones, snap, ...stage.tools()),
     ),
     inspector.element,
     notice,
   );
-  stage.onDraw = () => {
-    zoom.textContent = `${Math.round(100 * stage.zoom)}%`;
-    backdrop.textContent = stage.backdrop;
-  };
-  // A clicked button would keep Space and Enter for itself.
-  root.onclick = ({ target, detail }) => {
-    if (detail && target instanceof HTMLButtonElement) stage.canvas.focus();
-  };
-  // A letter typed in a list finds an entry there.
-  root.onkeydown = (event) => {
-    const typed = event.key.length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (typed && event.target instanceof HTMLSelectElement) event.stopPropagation();
-  };
   attachTools(bench, stage, (name) => {
     if (name === painter.hovered) return;
     painter.hovered = name;
@@ -113,6 +74,7 @@ export function mount(root, studio) {
         : "This pipeline has no rig. Make one with gmm.rig({ parts = …, reference = … }).";
     offer(rigs, bench.rigs ?? [], rig);
     offer(skins, mode === "Layout" ? [] : (look?.state.skins ?? []), bench.skin);
+    for (const select of [rigs, skins]) select.hidden = select.length < 2;
     Object.assign(title, { textContent: rig, hidden: !rigs.hidden });
     modes.show(MODES, mode);
     underlays.show(UNDERLAYS, bench.underlay);
@@ -147,6 +109,6 @@ export function mount(root, studio) {
       await bench.refresh();
       if (first) bench.search();
     },
-    keys: { ...keysFor(bench, { stage, outline, timeline, inspector }), d: ["Backdrop", nextBackdrop] },
+    keys: keysFor(bench, { stage, outline, timeline, inspector }),
   };
 }

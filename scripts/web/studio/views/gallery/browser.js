@@ -1,9 +1,9 @@
 // The gallery's left side: search, and a grid whose thumbnails are made as they come into view.
 import { latest } from "../../api.js";
-import { breakable, canvasOf, h, wordsOf } from "../../kit/dom.js";
+import { breakable, canvasOf, h, matches, wordsOf } from "../../kit/dom.js";
 import { Grid } from "../../kit/grid.js";
 
-/** @typedef {{ key: string, kind: string, name: string, clip?: string, label: string, frames: number, words: string }} Tile */
+/** @typedef {{ key: string, kind: string, name: string, clip?: string, label: string, frames: number }} Tile */
 /** @typedef {{ title: string, tiles: Tile[] }} Group */
 /** @typedef {{ run: number, picture: import("../../types.js").Picture }} Thumbnail */
 
@@ -31,8 +31,7 @@ export const keyOf = (kind, name, clip = "") => `${kind}\n${name}\n${clip}`;
 function groupOf({ title, kind, names, clips, frames }) {
   const tiles = (clips ?? names ?? []).map((label, i) => {
     const [name, clip] = clips ? [title, label] : [label, undefined];
-    const words = `${title} ${label}`.toLowerCase();
-    return { key: keyOf(kind, name, clip), kind, name, clip, label, frames: frames?.[i] ?? 1, words };
+    return { key: keyOf(kind, name, clip), kind, name, clip, label, frames: frames?.[i] ?? 1 };
   });
   return { title, tiles };
 }
@@ -103,12 +102,11 @@ export class Browser {
   }
 
   #filter() {
-    const terms = this.search.value.toLowerCase().split(/\s+/);
     const groups = this.groups
       .filter(({ title }) => !this.#only.value || title === this.#only.value)
       .map(({ title, tiles }) => ({
         title,
-        tiles: tiles.filter(({ words }) => terms.every((term) => words.includes(term))),
+        tiles: tiles.filter(({ label }) => matches(this.search.value, `${title} ${label}`)),
       }));
     this.#none.hidden = groups.some(({ tiles }) => tiles.length);
     this.grid.show(groups);

@@ -1,5 +1,5 @@
 // The gallery's right side: the controls of what is shown, then the pipeline's, then every tweak.
-import { breakable, button, h, section } from "../../kit/dom.js";
+import { breakable, button, h, matches, section } from "../../kit/dom.js";
 import { tweakField } from "../../kit/tweaks.js";
 
 /** @typedef {import("../../types.js").Control} Control */
@@ -83,8 +83,7 @@ export class Inspector {
 
   #showMaterials() {
     this.#materialsBox.hidden = !this.#materials.length;
-    const terms = this.#filter.value.toLowerCase().split(/\s+/);
-    const found = this.#materials.filter(({ label }) => terms.every((term) => label.toLowerCase().includes(term)));
+    const found = this.#materials.filter(({ label }) => matches(this.#filter.value, label));
     this.#fill("materials", this.#materialsBox.open ? [{ title: "", controls: found }] : []);
   }
 

@@ -1,8 +1,9 @@
 // The gallery's middle: the chosen tile at any layer, frame and zoom, beside how it was before.
 import { latest, pause } from "../../api.js";
-import { button, h, segments } from "../../kit/dom.js";
+import { same } from "../../kit/data.js";
+import { button, h, offer, segments } from "../../kit/dom.js";
 import { choice, slider } from "../../kit/fields.js";
-import { BACKDROPS, Stage } from "../../kit/stage.js";
+import { Stage } from "../../kit/stage.js";
 import { asGreys } from "./heights.js";
 
 /** @typedef {import("../../types.js").Picture} Picture */
@@ -47,8 +48,6 @@ export class Viewer {
   #clips = h("select", { ariaLabel: "Sprite", onchange: () => this.set({ clip: this.#clips.value }) });
   #compare = button("Before", () => this.compare(), "Before and after (B)");
   #pivot = button("Pivot", () => this.showPivots(), "Show the pivot (P)");
-  #backdrop = button("", () => this.nextBackdrop(), "Backdrop (D)");
-  #zoom = button("", () => this.stage.fit(), "Fit (0)");
   #play = button("", () => this.play(), "Play or pause (Space)");
   #scrub = h("input", { type: "range", ariaLabel: "Frame", oninput: () => this.seek(this.#scrub.valueAsNumber) });
   #count = h("span", { className: "facts" });
@@ -69,12 +68,6 @@ export class Viewer {
     this.#studio = studio;
     this.#owner = owner;
     const { stage } = this;
-    const zooms = [
-      button("−", () => stage.zoomBy(-1), "Zoom out (-)"),
-      this.#zoom,
-      button("+", () => stage.zoomBy(1), "Zoom in (+)"),
-    ];
-    const tools = [this.#compare, this.#pivot, this.#backdrop, h("div", { className: "segments zoom" }, ...zooms)];
     stage.element.append(this.#files);
     this.element = h(
       "section",
@@ -83,12 +76,8 @@ export class Viewer {
       stage.element,
       this.#transport,
       this.#day,
-      h("div", { className: "bar foot" }, this.#facts, this.#pixel, ...tools),
+      h("div", { className: "bar foot" }, this.#facts, this.#pixel, this.#compare, this.#pivot, ...stage.tools()),
     );
-    stage.onDraw = () => {
-      this.#zoom.textContent = `${Math.round(100 * stage.zoom)}%`;
-      this.#backdrop.textContent = stage.backdrop;
-    };
     stage.overlay = (context, { picture }) => {
       if (!this.#pivots || !picture?.pivot) return;
       const [arm, line] = [(7 * devicePixelRatio) / stage.zoom, Math.round(devicePixelRatio) / stage.zoom];
@@ -108,7 +97,7 @@ export class Viewer {
   /** @param {Subject} subject */
   open(subject) {
     if (subject.kind !== this.subject?.kind) this.way.layer = "";
-    if (JSON.stringify(subject) !== JSON.stringify(this.subject)) this.subject = subject;
+    if (!same(subject, this.subject)) this.subject = subject;
     [this.way.clip, this.#frame] = ["", 0];
     this.set({});
   }
@@ -128,9 +117,7 @@ export class Viewer {
   #offerWeathers({ weather, weathers }) {
     if (!weather || !weathers) return;
     const select = /** @type {HTMLSelectElement} */ (this.#weather.element.querySelector("select"));
-    if (String([...select.options].map(({ value }) => value)) !== String(weathers))
-      select.replaceChildren(...weathers.map((value) => h("option", { value }, value)));
-    select.value = weathers.includes(this.way.weather) ? this.way.weather : weather;
+    offer(select, weathers, weathers.includes(this.way.weather) ? this.way.weather : weather);
   }
 
   /** What it would ask for first. */
@@ -295,9 +282,7 @@ export class Viewer {
       .join("   ");
     this.#layers.show(layers.length > 1 ? layers : [], layers.includes(this.way.layer) ? this.way.layer : layers[0]);
     const clips = look?.clips ?? [];
-    if ([...this.#clips.options].map(({ value }) => value).join("\n") !== clips.join("\n"))
-      this.#clips.replaceChildren(...clips.map((clip) => new Option(clip, clip)));
-    if (this.#clips.value !== look?.clip) this.#clips.value = look?.clip ?? "";
+    offer(this.#clips, clips, look?.clip ?? "");
     this.#clips.hidden = clips.length < 2;
     this.#files.hidden = look?.count !== 0;
     this.#day.hidden = subject?.kind !== "scene";
@@ -358,11 +343,5 @@ export class Viewer {
   showPivots() {
     this.#pivots = !this.#pivots;
     this.#draw();
-  }
-
-  nextBackdrop() {
-    const names = Object.keys(BACKDROPS);
-    this.stage.backdrop = names[(names.indexOf(this.stage.backdrop) + 1) % names.length];
-    this.stage.draw();
   }
 }

@@ -1,13 +1,10 @@
 // What the bench shows, and its line to gmm. Sends "change" when anything but the frame or a drag has changed, and
 // "move" when only those have.
 import { latest } from "../../api.js";
+import { at, same } from "../../kit/data.js";
 
 /** @typedef {import("./types.js").Look} Look */
 /** @typedef {import("../../types.js").Picture} Picture */
-
-/** @type {(holder: any, path: string[]) => any} */
-export const at = (holder, path) =>
-  path.reduce((it, key) => (it && typeof it === "object" && Object.hasOwn(it, key) ? it[key] : undefined), holder);
 
 /** @type {(value: number, steps?: number) => number} */
 export const round = (value, steps = 100) => Math.round(value * steps) / steps + 0;
@@ -134,7 +131,7 @@ export class Bench extends EventTarget {
   write(label, writes, gesture) {
     const basis = this.#basis ? this.#basis.edits : this.edit();
     const changes = writes
-      .filter(([path, to]) => JSON.stringify(to) !== JSON.stringify(this.edit(...path)))
+      .filter(([path, to]) => !same(to, this.edit(...path)))
       .map(([path, to]) => ({ path: ["rigs", this.rig, ...path], from: at(basis, path), to }));
     if (changes.length) this.studio.edits.change(label, changes, gesture);
   }
@@ -166,7 +163,7 @@ export class Bench extends EventTarget {
 
   /** Looks for rigs in the work that the pipeline puts off. */
   async search() {
-    const reply = await this.studio.call("look", this.question({ thorough: true, yields: true })).catch(() => null);
+    const reply = await this.studio.call("look", this.question({ thorough: true })).catch(() => null);
     if (reply) this.set({ rigs: reply.rigs.sort() });
   }
 

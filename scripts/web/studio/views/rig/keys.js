@@ -1,4 +1,6 @@
 // The bench from the keyboard.
+import { next } from "../../kit/data.js";
+import { ARROWS } from "../../kit/dom.js";
 import * as layout from "./layout.js";
 import { addOffset } from "./tools.js";
 import { KIND_NAMES, keysOf, moveKey, removeKey, setKey, valuesOf } from "./tracks.js";
@@ -8,11 +10,6 @@ import { KIND_NAMES, keysOf, moveKey, removeKey, setKey, valuesOf } from "./trac
 /** @type {import("./types.js").Mode[]} */
 export const MODES = ["Layout", "Bones", "Animate", "Variants"];
 export const UNDERLAYS = ["off", "under", "over", "difference"];
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** @type {<T>(list: T[], item: T, by?: number) => T} */
-export const next = (list, item, by = 1) => list[(list.indexOf(item) + by + list.length) % list.length];
 
 /**
  * Moves, turns or scales what is chosen: its placement, its offset or its key. A run of presses is one step to undo.
@@ -131,7 +128,6 @@ export function keysFor(bench, { stage, outline, timeline, inspector }) {
     u: ["Reference: off, under, over, difference", () => bench.set({ underlay: next(UNDERLAYS, bench.underlay) })],
     x: ["Snap; Ctrl turns it round in a drag", () => bench.set({ snap: !bench.snap })],
     b: ["Bones", () => bench.set({ bones: !bench.bones })],
-    "+ = -": ["Zoom", ({ key }) => stage.zoomBy(key === "-" ? -1 : 1)],
-    "0 f": ["Fit", () => stage.fit()],
+    ...stage.keys,
   };
 }

@@ -1,6 +1,6 @@
 // The left side: parts from the front, or the tree of bones, and under them what gmm found wrong or doubtful.
-import { button, canvasOf, h } from "../../kit/dom.js";
-import { at } from "./bench.js";
+import { at } from "../../kit/data.js";
+import { breakable, button, canvasOf, h } from "../../kit/dom.js";
 import { hide, isHidden, restack, solve, stackOf, standingOf, startOf, unplacedOf } from "./layout.js";
 import { follow, placer } from "./tools.js";
 
@@ -134,7 +134,7 @@ export class Outline {
       "div",
       { role: "option", id: `bench-${encodeURIComponent(name)}`, title: label, className: hidden ? "hidden" : "" },
       (picture && this.#thumbnails.get(name)?.canvas) ?? h("i"),
-      h("div", {}, h("span", {}, label), h("small", {}, note)),
+      h("div", {}, h("span", {}, ...breakable(label)), h("small", {}, note)),
       !tree && tone !== "unplaced" && eye,
     );
     Object.assign(row.dataset, { name, tone });

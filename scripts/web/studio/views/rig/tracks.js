@@ -1,5 +1,6 @@
 // An animation's keys, and the edits that change them. Values between keys come from gmm.
-import { at, round } from "./bench.js";
+import { at } from "../../kit/data.js";
+import { round } from "./bench.js";
 
 /** @typedef {import("./bench.js").Bench} Bench */
 /** @typedef {import("./types.js").Key} Key */

@@ -1,6 +1,7 @@
 // The inspector in Animate: the chosen bone under the playhead, and the animation.
+import { at } from "../../../kit/data.js";
 import { section } from "../../../kit/dom.js";
-import { at, round } from "../bench.js";
+import { round } from "../bench.js";
 import { actions, choice, numbers, slider, text, toggle } from "../form.js";
 import {
   KINDS,

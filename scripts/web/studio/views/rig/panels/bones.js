@@ -1,6 +1,6 @@
 // The inspector in Bones: roles, parents, joints and offsets, and what bends a part.
+import { at } from "../../../kit/data.js";
 import { section } from "../../../kit/dom.js";
-import { at } from "../bench.js";
 import { choice, numbers, slider, toggle } from "../form.js";
 import { addOffset, offsetOf } from "../tools.js";
 

@@ -1,7 +1,7 @@
 // The inspector in Variants: skins, and what each does to the parts.
+import { at } from "../../../kit/data.js";
 import { h, section } from "../../../kit/dom.js";
 import { file } from "../../../kit/fields.js";
-import { at } from "../bench.js";
 import { actions, choice, slider, text, toggle } from "../form.js";
 
 /** @typedef {import("../form.js").Form} Form */
