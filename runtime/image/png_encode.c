@@ -1,12 +1,13 @@
 /* Rows are filtered here, in stripes side by side, because libdeflate packs one whole buffer
-   several times as fast as libpng's zlib stream. ISA-L is four times as fast again on frames, but
-   its bytes depend on the processor. */
+   several times as fast as libpng's zlib stream. The frames of clips and shaders come in hundreds,
+   and go to deflaters that are several times as fast again: gmm's own, or ISA-L, whose bytes depend
+   on the processor. */
 #include "image/png.h"
 
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
-#include "deflate/runs.h"
+#include "deflate/quick.h"
 #include "image/deflate.h"
 #include "image/png_filter.h"
 #include "image/png_form.h"
@@ -25,25 +26,23 @@ enum { LEVEL = 4, TRIAL_LEVEL = 2 };
 enum { FRAME_BYTES = 512 << 10, FRAME_LEVEL = 1 };
 /* The quick deflaters are fed bands that stay in the processor's cache. */
 enum { BAND_BYTES = 128 << 10 };
-/* About what a Huffman code takes, which a trial of ISA-L includes and one of runs does not. */
-enum { CODE_BYTES = 64 };
-/* Runs take half the time of ISA-L, which is worth so many hundredths more bytes. */
-enum { ALLOWANCE = 2 };
+/* ISA-L takes twice as long as gmm's own deflater, but finds short matches. They can pay only
+   where a byte takes many bits, as in tinted noise, and must save so many hundredths. */
+enum { DEAR_TOKEN_BITS = 3, LEAST_SAVING = 4 };
 /* With more shades than this, an index takes a byte, and so is no shorter than the grey. */
 enum { FEW_GREYS = 16 };
 
-/* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row.
-   Footage and gradients repeat nothing but runs, and chance matches only cost bits. */
-typedef enum { UNFILTERED, ADAPTIVE, RUNS, STRATEGIES } strategy;
+/* Pixel art repeats exactly and packs best unfiltered; painted art needs the best filter a row. */
+typedef enum { UNFILTERED, ADAPTIVE, STRATEGIES } strategy;
+typedef enum { LIBDEFLATE, OWN, ISAL } deflater;
 
 typedef struct {
     const gmm_image *image; /* all that the plan covers, or a part */
     gmm_png_plan plan;
     uint8_t *indices;
-    bool quick;  /* ISA-L may pack it */
+    deflater deflater;
     bool inside; /* it is a part, and so the row above its first is unknown */
-    size_t trial_sizes[STRATEGIES];
-    gmm_run_code code; /* fitted in the trial of runs */
+    size_t trial_sizes[STRATEGIES], trial_tokens[STRATEGIES];
     strategy chosen;
     size_t stripe_rows;
     uint8_t *rows;
@@ -94,10 +93,10 @@ GMM_SPOILS_VECTORS static void deflate_more(struct isal_zstream *stream) {
 typedef struct {
     struct isal_zstream stream;
     uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-} quick_deflater;
+} isal_deflater;
 
-static quick_deflater *open_quick(void) {
-    quick_deflater *z = gmm_realloc(NULL, 1, sizeof *z);
+static isal_deflater *open_isal(void) {
+    isal_deflater *z = gmm_realloc(NULL, 1, sizeof *z);
     isal_deflate_init(&z->stream);
     z->stream.level = 1;
     z->stream.level_buf = z->tables;
@@ -106,8 +105,7 @@ static quick_deflater *open_quick(void) {
     return z;
 }
 
-static void add_quickly(gmm_buffer *out, quick_deflater *z, uint8_t *bytes, size_t size,
-                        bool last) {
+static void add_to_isal(gmm_buffer *out, isal_deflater *z, uint8_t *bytes, size_t size, bool last) {
     z->stream.next_in = bytes;
     z->stream.avail_in = (uint32_t)size;
     z->stream.end_of_stream = last;
@@ -120,6 +118,10 @@ static void add_quickly(gmm_buffer *out, quick_deflater *z, uint8_t *bytes, size
     } while (z->stream.avail_in || (last && z->stream.internal_state.state != ZSTATE_END));
 }
 
+static gmm_quick_deflater *open_own(gmm_buffer *out, const encoder *job) {
+    return gmm_quick_open(out, gmm_png_stride(&job->plan), gmm_png_unit(&job->plan));
+}
+
 /* Deflates a few bands from all over the image. */
 static void run_trial(void *context, size_t how) {
     encoder *job = context;
@@ -127,21 +129,22 @@ static void run_trial(void *context, size_t how) {
     size_t least = job->inside ? PART_TRIALS : LEAST_TRIALS,
            size = rows * gmm_png_stride(&job->plan);
     size_t bands = GMM_MIN(GMM_MAX(height / rows / TRIAL_SHARE, least), height / rows);
-    uint8_t *bytes = gmm_realloc(NULL, bands, size);
+    uint8_t *bytes = gmm_realloc(NULL, bands * size + GMM_QUICK_SLACK, 1);
     for (size_t i = 0; i < bands; i++)
         filter_rows(job, how, bytes + i * size, (2 * i + 1) * (height - rows) / (2 * bands), rows);
     gmm_buffer packed = {0};
-    if (job->quick) {
-        quick_deflater *z = open_quick();
-        add_quickly(&packed, z, bytes, bands * size, true);
+    if (job->deflater == OWN) {
+        gmm_quick_deflater *z = open_own(&packed, job);
+        gmm_quick_add(z, bytes, bands * rows);
+        job->trial_tokens[how] = gmm_quick_close(z);
+    } else if (job->deflater == ISAL) {
+        isal_deflater *z = open_isal();
+        add_to_isal(&packed, z, bytes, bands * size, true);
         free(z);
     } else {
         gmm_deflate_piece(&packed, bytes, bands * size, TRIAL_LEVEL, true);
     }
     job->trial_sizes[how] = packed.size;
-    if (job->quick && how == ADAPTIVE)
-        job->trial_sizes[RUNS] =
-            gmm_runs_fit(&job->code, bytes, bands * size) * (100 - ALLOWANCE) / 100 + CODE_BYTES;
     free(packed.data);
     free(bytes);
 }
@@ -161,30 +164,51 @@ static bool is_frame(const encoder *job) {
     return job->plan.type == GMM_PNG_RGB && job->chosen == ADAPTIVE && is_large(&job->plan);
 }
 
+static void choose_by_trials(encoder *job) {
+    job->chosen = job->trial_sizes[ADAPTIVE] < job->trial_sizes[UNFILTERED] ? ADAPTIVE : UNFILTERED;
+}
+
 static void choose_strategy(encoder *job, gmm_pool *pool) {
-    size_t tried = job->plan.type == GMM_PNG_INDEXED ? 0 : job->quick ? STRATEGIES : RUNS;
-    /* Quick trials take less time than waking a thread. That of runs is part of the one before. */
-    gmm_pool_for(job->quick ? NULL : pool, GMM_MIN(tried, RUNS), run_trial, job);
-    for (strategy how = ADAPTIVE; how < tried; how++)
-        if (job->trial_sizes[how] < job->trial_sizes[job->chosen])
-            job->chosen = how;
+    if (job->plan.type == GMM_PNG_INDEXED)
+        return;
+    gmm_pool_for(pool, STRATEGIES, run_trial, job);
+    choose_by_trials(job);
+}
+
+/* These trials take less time than waking a thread. */
+static void choose_quickly(encoder *job) {
+    job->deflater = OWN;
+    choose_strategy(job, NULL);
+    size_t own = job->trial_sizes[job->chosen] - GMM_QUICK_HEAD;
+    if (8 * own <= DEAR_TOKEN_BITS * job->trial_tokens[job->chosen])
+        return;
+    encoder other = *job;
+    other.deflater = ISAL;
+    run_trial(&other, ADAPTIVE);
+    if (100 * other.trial_sizes[ADAPTIVE] >= (100 - LEAST_SAVING) * own)
+        return;
+    *job = other;
+    run_trial(job, UNFILTERED);
+    choose_by_trials(job);
 }
 
 static void add_bands(gmm_buffer *out, const encoder *job) {
     size_t stride = gmm_png_stride(&job->plan);
     size_t height = job->image->height, rows = BAND_BYTES / stride + 1;
-    uint8_t *bytes = gmm_realloc(NULL, rows, stride);
-    quick_deflater *z = job->chosen == RUNS ? NULL : open_quick();
-    gmm_run_deflater runs = z ? (gmm_run_deflater){0} : gmm_runs_open(out, &job->code);
+    uint8_t *bytes = gmm_realloc(NULL, rows * stride + GMM_QUICK_SLACK, 1);
+    isal_deflater *isal = job->deflater == ISAL ? open_isal() : NULL;
+    gmm_quick_deflater *own = isal ? NULL : open_own(out, job);
     for (size_t y = 0; y < height; y += rows) {
         size_t count = GMM_MIN(rows, height - y);
-        filter_rows(job, job->chosen, bytes, y, count);
-        if (z)
-            add_quickly(out, z, bytes, count * stride, y + count == height);
+        filter_rows(job, ADAPTIVE, bytes, y, count);
+        if (isal)
+            add_to_isal(out, isal, bytes, count * stride, y + count == height);
         else
-            gmm_runs_add(&runs, bytes, count * stride, y + count == height);
+            gmm_quick_add(own, bytes, count);
     }
-    free(z);
+    if (own)
+        gmm_quick_close(own);
+    free(isal);
     free(bytes);
 }
 
@@ -197,9 +221,10 @@ static void add_piece(gmm_buffer *out, encoder *job, bool last, gmm_pool *pool) 
     free(job->rows);
 }
 
-/* False, with nothing added, if the chosen strategy is libdeflate's to pack. */
-static bool encode_quickly(gmm_buffer *out, const encoder *job) {
-    if (!job->quick || job->chosen == UNFILTERED)
+/* False, with nothing added, if it packs best unfiltered, which takes libdeflate's search. */
+static bool encode_quickly(gmm_buffer *out, encoder *job) {
+    choose_quickly(job);
+    if (job->chosen == UNFILTERED)
         return false;
     size_t start = gmm_png_open_file(out, &job->plan);
     add_bands(out, job);
@@ -209,13 +234,11 @@ static bool encode_quickly(gmm_buffer *out, const encoder *job) {
 
 /* Grey footage would fit a palette, but indices cannot be filtered. */
 static bool encode_grey_frame(gmm_buffer *out, const gmm_image *image) {
-    encoder job = {
-        .image = image, .plan = {image->width, image->height, GMM_PNG_GREY}, .quick = true};
-    if (3 * gmm_image_area(image) < FRAME_BYTES || !gmm_png_is_grey(image) ||
-        !gmm_png_is_opaque(image) || gmm_palette_collect(&(gmm_palette){0}, image, FEW_GREYS, NULL))
-        return false;
-    choose_strategy(&job, NULL);
-    return encode_quickly(out, &job);
+    encoder job = {.image = image, .plan = {image->width, image->height, GMM_PNG_GREY}};
+    return 3 * gmm_image_area(image) >= FRAME_BYTES && gmm_png_is_grey(image) &&
+           gmm_png_is_opaque(image) &&
+           !gmm_palette_collect(&(gmm_palette){0}, image, FEW_GREYS, NULL) &&
+           encode_quickly(out, &job);
 }
 
 void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_pool *pool) {
@@ -227,9 +250,10 @@ void gmm_png_encode(gmm_buffer *out, const gmm_image *image, bool unpinned, gmm_
     gmm_png_plan *plan = &job.plan;
     bool few_colors = gmm_palette_collect(&plan->palette, image, GMM_PALETTE_MAX, job.indices);
     plan->type = type_for(few_colors, !few_colors && gmm_png_is_opaque(image));
-    job.quick = unpinned && is_large(plan);
-    choose_strategy(&job, pool);
-    if (!encode_quickly(out, &job)) {
+    bool quick = unpinned && is_large(plan) && !few_colors;
+    if (!quick)
+        choose_strategy(&job, pool);
+    if (!quick || !encode_quickly(out, &job)) {
         gmm_buffer piece = {0};
         add_piece(&piece, &job, true, pool);
         gmm_png_join_parts(out, plan, &piece, 1);

@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include "deflate/block.h"
-#include "deflate/runs.h"
+#include "deflate/quick.h"
 #include "deflate/tight.h"
 #include "unit.h"
 
@@ -51,39 +51,58 @@ static void any_bytes_come_back(void **state) {
     }
 }
 
-static void runs_come_back_whatever_the_sample_was(void **state) {
+/* In two bands, of which the first may be empty. Returns the size of the stream. */
+static size_t assert_rows_come_back(const uint8_t *rows, size_t count, size_t stride, size_t unit) {
+    uint8_t *padded = gmm_realloc(NULL, count * stride + GMM_QUICK_SLACK, 1);
+    memcpy(padded, rows, count * stride);
+    gmm_buffer streams[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        memset(padded + count * stride, i ? rows[count * stride - 1] : 77, GMM_QUICK_SLACK);
+        gmm_quick_deflater *z = gmm_quick_open(&streams[i], stride, unit);
+        gmm_quick_add(z, padded, count / 3);
+        gmm_quick_add(z, padded + count / 3 * stride, count - count / 3);
+        gmm_quick_close(z);
+    }
+    assert_inflates(&streams[0], rows, count * stride);
+    assert_int_equal(streams[0].size, streams[1].size);
+    assert_memory_equal(streams[0].data, streams[1].data, streams[0].size);
+    free(streams[0].data);
+    free(streams[1].data);
+    free(padded);
+    return streams[0].size;
+}
+
+static void rows_of_any_width_come_back(void **state) {
     uint64_t seed = 3;
-    for (size_t size = 1; size < 100000; size += 1 + size / 8) {
-        uint8_t *bytes = make_bytes(size, &seed);
-        size_t first = (size_t)(unit_random(&seed) * (double)size);
-        gmm_run_code code;
-        gmm_runs_fit(&code, bytes, first);
-        gmm_buffer stream = {0};
-        gmm_run_deflater z = gmm_runs_open(&stream, &code);
-        gmm_runs_add(&z, bytes, first, false);
-        gmm_runs_add(&z, bytes + first, size - first, true);
-        assert_inflates(&stream, bytes, size);
-        free(stream.data);
+    for (size_t width = 1, i = 0; width <= 16384; width += 1 + width / 4, i++) {
+        size_t unit = 1 + i % 4, stride = 1 + width * unit, count = 1 + i * i * 400 / stride;
+        uint8_t *bytes = make_bytes(count * stride, &seed);
+        assert_rows_come_back(bytes, count, stride, unit);
         free(bytes);
     }
 }
 
-/* They end at each place in a word, across pieces, and just past the longest match. */
+/* They end at each place in a vector, and just past the longest match. */
 static void runs_of_every_length_come_back_and_are_short(void **state) {
-    enum { LONGEST = 600 };
-    gmm_buffer bytes = {0}, stream = {0};
+    enum { LONGEST = 600, STRIDE = 3005 };
+    gmm_buffer bytes = {0};
     for (int length = 1; length <= LONGEST; length++)
         for (int i = 0; i < length; i++)
             gmm_buffer_add(&bytes, &(uint8_t){(uint8_t)(length % 3 * 7 + length % 2)}, 1);
-    gmm_run_code code;
-    size_t expected = gmm_runs_fit(&code, bytes.data, bytes.size);
-    gmm_run_deflater z = gmm_runs_open(&stream, &code);
-    gmm_runs_add(&z, bytes.data, bytes.size, true);
-    assert_inflates(&stream, bytes.data, bytes.size);
-    assert_in_range(expected, 1, 4 * LONGEST);
-    assert_in_range(stream.size, expected, expected + 200);
-    free(stream.data);
+    assert_in_range(assert_rows_come_back(bytes.data, bytes.size / STRIDE, STRIDE, 4), 1,
+                    8 * LONGEST);
     free(bytes.data);
+}
+
+static void a_repeat_is_found_after_rows_of_grain(void **state) {
+    enum { HALF = 3 * 333, STRIDE = 1 + 2 * HALF, GRAINY = 30, COUNT = 330 };
+    uint64_t seed = 5;
+    uint8_t *bytes = GMM_NEW(uint8_t, COUNT * STRIDE);
+    for (size_t i = 0; i < COUNT * STRIDE; i++)
+        bytes[i] = i / STRIDE >= GRAINY && i % STRIDE > HALF ? bytes[i - HALF]
+                                                             : (uint8_t)(unit_random(&seed) * 256);
+    assert_in_range(assert_rows_come_back(bytes, COUNT, STRIDE, 3), 1, COUNT * STRIDE * 6 / 10);
+    free(bytes);
 }
 
 static void pieces_are_as_tight_as_libdeflate_on_any_threads(void **state) {
@@ -125,7 +144,8 @@ static void deep_codes_are_cut_to_a_whole_tree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_bytes_come_back),
-        cmocka_unit_test(runs_come_back_whatever_the_sample_was),
+        cmocka_unit_test(rows_of_any_width_come_back),
+        cmocka_unit_test(a_repeat_is_found_after_rows_of_grain),
         cmocka_unit_test(runs_of_every_length_come_back_and_are_short),
         cmocka_unit_test(pieces_are_as_tight_as_libdeflate_on_any_threads),
         cmocka_unit_test(deep_codes_are_cut_to_a_whole_tree),

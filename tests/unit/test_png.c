@@ -194,7 +194,7 @@ static void a_cut_out_photograph_comes_back(void **state) {
     gmm_buffer file = {0}, pinned = {0};
     gmm_png_encode(&file, &image, true, NULL);
     gmm_png_encode(&pinned, &image, false, NULL);
-    assert_true(file.size < pinned.size); /* as runs */
+    assert_true(file.size < pinned.size);
     free(pinned.data);
     gmm_sprite back;
     gmm_error err;
@@ -202,6 +202,28 @@ static void a_cut_out_photograph_comes_back(void **state) {
     assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
     gmm_sprite_free(&back);
     free(file.data);
+    free(image.pixels);
+}
+
+/* Long matches alone would take far more. */
+static void tinted_noise_is_packed_with_short_matches(void **state) {
+    uint64_t seed = 8;
+    gmm_image image = {640, 300, GMM_NEW(gmm_pixel, 640 * 300)};
+    for (int i = 0; i < 640 * 300; i++) {
+        int level = i % 640 / 4 + (int)(unit_random(&seed) * 16);
+        image.pixels[i] = (gmm_pixel){level, level, level + i / 640 / 30, 255};
+    }
+    gmm_buffer file = {0}, pinned = {0};
+    gmm_png_encode(&file, &image, true, NULL);
+    gmm_png_encode(&pinned, &image, false, NULL);
+    assert_in_range(file.size, 1, pinned.size * 115 / 100);
+    gmm_sprite back;
+    gmm_error err;
+    assert_true(gmm_png_decode(&back, NULL, file.data, file.size, &err));
+    assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
+    gmm_sprite_free(&back);
+    free(file.data);
+    free(pinned.data);
     free(image.pixels);
 }
 
@@ -242,6 +264,7 @@ int main(void) {
         cmocka_unit_test(pieces_join_into_one_stream),
         cmocka_unit_test(one_piece_is_what_libdeflate_writes),
         cmocka_unit_test(a_cut_out_photograph_comes_back),
+        cmocka_unit_test(tinted_noise_is_packed_with_short_matches),
         cmocka_unit_test(only_grey_footage_is_stored_as_grey),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
