@@ -287,7 +287,9 @@ static bool run_stage(const gmm_call *call, gmm_value *out, gmm_error *err) {
     if (!value)
         return false;
     bool ok = gmm_file_write(path, value->bytes.data, value->bytes.size, err);
-    gmm_step_release(call->input_steps[0]);
+    /* The next frame's file can then have its memory, and needs no fresh pages. */
+    const gmm_kernel *maker = gmm_step_describe(call->input_steps[0]).kernel;
+    (maker && maker->fleeting ? gmm_step_discard : gmm_step_release)(call->input_steps[0]);
     return ok;
 }
 
