@@ -38,6 +38,13 @@ describe("stored tweaks", function()
     end
   end)
 
+  it("of an edge do not move the loop", function()
+    build()
+    local loop = project:json("out/walk.json").rows[1].loop
+    build({ ["walk.key.shrink"] = { value = 8, was = 0 } })
+    assert.same(loop, project:json("out/walk.json").rows[1].loop)
+  end)
+
   it("apply though the option's default has changed since", function()
     local _, said = build({ ["walk.key.soft"] = { value = 300, was = 4 } })
     assert.matches("the tweak walk.key.soft must be", said, 1, true)

@@ -155,6 +155,15 @@ local function fitting(frames, options)
   return key.frames(frames, options)
 end
 
+--- Keys frames for finding motion. What only finishes an edge is left out, or tuning that would move the loop.
+---@param frames gmm.Image[]
+---@param options gmm.KeyOptions changed
+---@return gmm.Image[]
+local function roughly(frames, options)
+  options.shrink, options.soft, options.despill = nil, nil, nil
+  return fitting(frames, options)
+end
+
 --- Internal: what some frames are of.
 ---@class gmm.KeyedShot
 ---@field clip gmm.Clip
@@ -193,7 +202,7 @@ function key.shot(frames, options, shot)
   local item = { kind = "key", name = (nameless and (shot.row or "film") or name) .. ".key", source = frames }
   item.former, item.unlisted = former_name(item.name, frames, shot), shot.study
   catalog.tell_apart(item, read, nameless and clip or nil)
-  return (tweaked(fitting, item, shot.study and { color = read.color } or options))
+  return (shot.study and tweaked(roughly, item, { color = read.color }) or tweaked(fitting, item, options))
 end
 
 ---@param subject gmm.Image|gmm.Set
