@@ -27,7 +27,10 @@ return function(args)
   if path.ending(args.out) == "gpl" then
     return gmm.output(args.name, gmm.palette.gpl(palette))
   elseif args.index then
-    return write(args, indexed(args.palette and set or set:fit_palette(palette), { palette, table.unpack(swaps) }))
+    if args.palette then
+      require("ops.palette.apply").warn_of_strays(set, palette)
+    end
+    return write(args, indexed(set, { palette, table.unpack(swaps) }))
   end
   local variants = {}
   for i, swap in ipairs(swaps) do

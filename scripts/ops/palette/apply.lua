@@ -4,10 +4,10 @@ local OPTIONS = require("ops.palette.options")
 local check = require("engine.check")
 local colors = require("ops.palette.colors")
 local native = require("native.palette")
-local outputs = require("engine.outputs")
 local scales = require("engine.scales")
 local sprites = require("engine.set")
 local step = require("native.step")
+local warn = require("engine.outputs").warn
 
 ---@class gmm.palette.apply
 local apply = {}
@@ -26,38 +26,32 @@ function apply.fit(subject, palette, options)
   return scales.each(subject, native.fit, colors.of(palette), how)
 end
 
----@param images gmm.Image[]
----@param palette string[]
-local function warn_of_strays(images, palette)
-  local searches, count, first = {}, 0, nil
-  for i, image in ipairs(images) do
-    searches[i] = native.found(image, palette, 0)
-    step.start(searches[i])
-  end
-  for i, search in ipairs(searches) do
-    local r, g, b, a = step.bytes(search):byte(1, STRAY)
-    if a > 0 then
-      count, first = count + 1, first or ("%s has #%02x%02x%02x"):format(step.label(images[i]), r, g, b)
-    end
-  end
-  if first then
-    local message = "colours that the palette lacks get the index of the nearest, in %d of %d pictures: %s; "
-    outputs.warn(message:format(count, #images, first) .. "fit them to the palette first to see how that looks")
-  end
-end
-
 ---@param subject any
 ---@param palette gmm.PaletteSource
 ---@return any
 function apply.index(subject, palette)
-  local list, origin, indexed = colors.of(palette), step.origin(), {}
-  table.insert(outputs.afterwards, function()
-    step.within(origin, warn_of_strays, indexed, list)
-  end)
-  return sprites.lift(function(image)
-    table.insert(indexed, image)
-    return scales.each(image, native.index, list)
-  end)(subject)
+  return scales.each(subject, native.index, colors.of(palette))
+end
+
+--- Warns of colours that an index can only come near.
+---@param set gmm.Set
+---@param palette gmm.PaletteSource
+function apply.warn_of_strays(set, palette)
+  local list, searches, count, first = colors.of(palette), {}, 0, nil
+  for i, name in ipairs(set.names) do
+    searches[i] = native.found(set:get(name), list, 0)
+    step.start(searches[i])
+  end
+  for _, search in ipairs(searches) do
+    local r, g, b, a = step.bytes(search):byte(1, STRAY)
+    if a > 0 then
+      count, first = count + 1, first or ("%s has #%02x%02x%02x"):format(step.label(search), r, g, b)
+    end
+  end
+  if first then
+    local message = "colours that the palette lacks get the index of the nearest, in %d of %d pictures: %s; "
+    warn(message:format(count, #searches, first) .. "fit them to the palette first to see how that looks")
+  end
 end
 
 --- A swap that finds nothing looks like one that worked, so the sprites are searched until enough is found. The search
@@ -89,7 +83,7 @@ local function warn_of_missing(subject, from, tolerance, each)
   local named = table.concat(missing, ", ", 1, math.min(#missing, MOST_NAMED))
     .. (#missing > MOST_NAMED and "…" or "")
   local advice = "gmm.palette.of lists the colours that there are, and tolerance takes in near ones"
-  outputs.warn(("no pixel has the colour %s, so it is not swapped; %s"):format(named, advice))
+  warn(("no pixel has the colour %s, so it is not swapped; %s"):format(named, advice))
 end
 
 ---@param swaps table<gmm.Color, gmm.Color>
