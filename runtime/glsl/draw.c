@@ -1,7 +1,7 @@
 #include "glsl/draw.h"
 
 /* Images are loaded between requests: loading one may mean drawing it. */
-bool gmm_gl_draw_steps(gmm_gl *gl, gmm_step *const *steps, int image_count, int frame,
+bool gmm_gl_draw_steps(gmm_gl *gl, gmm_step *const *steps, int image_count, int frame, double delay,
                        gmm_value *out, gmm_error *err) {
     const gmm_value *packed = gmm_step_acquire(steps[0], err);
     if (!packed)
@@ -11,8 +11,10 @@ bool gmm_gl_draw_steps(gmm_gl *gl, gmm_step *const *steps, int image_count, int 
     gmm_image *images = GMM_NEW(gmm_image, image_count);
     for (int i = 0; i < image_count; i++)
         hashes[i] = gmm_step_summary(steps[1 + i])->pixel_hash;
-    gmm_gl_frame request = {
-        {gmm_step_summary(steps[0])->hash, frame, image_count}, &packed->bytes, hashes, images};
+    gmm_gl_frame request = {{gmm_step_summary(steps[0])->hash, delay, frame, image_count},
+                            &packed->bytes,
+                            hashes,
+                            images};
 
     int held[GMM_GL_MAX_TEXTURES] = {0}, wanted = -1; /* for each texture, a place in steps */
     bool ok = gmm_gl_draw(gl, &request, out, &wanted, err);

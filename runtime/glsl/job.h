@@ -69,6 +69,8 @@ static inline int gmm_gl_texture_of(const gmm_gl_job *job, int image) {
 /* Followed by the hash of each image. */
 typedef struct {
     gmm_hash job;
+    double
+        delay; /* added to the start of a job without feedback, so that one serves for any time */
     int32_t frame, image_count;
 } gmm_gl_request;
 

@@ -35,7 +35,7 @@ static bool needs_the_same_pictures(const gmm_gl_job *a, const gmm_gl_job *b) {
     return same;
 }
 
-/* Each frame of an effect is a job of its own, which can use the pictures of the one before. */
+/* A script may make a job for each frame, which can use the pictures of the one before. */
 void gmm_gl_begin(gmm_gl_run *run, gmm_hash hash, gmm_gl_job *job) {
     if (run->job && !needs_the_same_pictures(run->job, job))
         gmm_gl_rewind(run);
@@ -165,7 +165,7 @@ void gmm_gl_draw_pass(gmm_gl_run *run, int index, int face, int frame) {
     const gmm_gl_job *job = run->job;
     const gmm_gl_pass *pass = &job->passes[index];
     GLuint program = run->programs[index], samplers[GMM_GL_MAX_BINDINGS];
-    float time = (float)(job->start + frame / job->fps);
+    float time = (float)(run->start + frame / job->fps);
     glUseProgram(program);
     for (int i = 0; i < pass->binding_count; i++) {
         const char *name = gmm_gl_text(job, pass->bindings[i].name);

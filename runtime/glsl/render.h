@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     gmm_hash hash;
     gmm_gl_job *job; /* owned */
+    double start;    /* the job's, with the request's delay */
     int next_frame;
     GLuint programs[GMM_GL_MAX_PASSES];
     gmm_gl_surface latest[GMM_GL_MAX_PASSES], spare[GMM_GL_MAX_PASSES];

@@ -47,7 +47,7 @@ static bool fetch_textures(worker *self, gmm_gl_run *run, const gmm_hash *hashes
     const gmm_gl_job *job = run->job;
     for (int i = 0; i < job->texture_count; i++) {
         const gmm_gl_texture *texture = &job->textures[i];
-        double shown = floor((job->start + frame / job->fps) * texture->fps + 1e-6);
+        double shown = floor((run->start + frame / job->fps) * texture->fps + 1e-6);
         int index = texture->first + (int)((int64_t)fmax(shown, 0) % texture->count), size[2];
         if (gmm_hash_equal(run->textures[i].content, hashes[index]))
             continue;
@@ -118,6 +118,7 @@ static bool answer(worker *self, const gmm_gl_request *request, const gmm_hash *
         if (!run->programs[i])
             return false;
     }
+    run->start = job->start + request->delay;
     if (!job->feedback)
         run->next_frame = request->frame;
     else if (run->next_frame > request->frame)

@@ -118,14 +118,16 @@ static int l_job(lua_State *L) {
 }
 
 typedef struct {
-    int frame, image_count, keeps_pivot;
+    int frame, image_count;
+    int64_t keeps_pivot;
+    double delay;
 } frame_options;
 
 /* The inputs are the job, its images, and then steps that only have to come first. */
 static bool run_frame(const gmm_call *call, gmm_value *out, gmm_error *err) {
     const frame_options *options = call->options;
     bool ok = gmm_gl_draw_steps(((gmm_session *)call->host)->gl, call->input_steps,
-                                options->image_count, options->frame, out, err);
+                                options->image_count, options->frame, options->delay, out, err);
     if (ok && options->keeps_pivot) {
         const gmm_sprite_info *like = &gmm_step_summary(call->input_steps[1])->info;
         out->sprite.info.has_pivot = like->has_pivot;
@@ -159,7 +161,8 @@ static int l_frame(lua_State *L) {
     lua_settop(L, 5);
     frame_options options = {gmm_check_int(L, 2, "the frame", 0, INT32_MAX - 1),
                              gmm_check_int(L, 3, "the image count", 0, INT32_MAX),
-                             gmm_opt_bool(L, 5, "keeps_pivot", false)};
+                             gmm_opt_bool(L, 5, "keeps_pivot", false),
+                             gmm_opt_number(L, 5, "delay", -1e6, 1e6, 0)};
     size_t count;
     gmm_step **inputs = gmm_check_gl_inputs(L, 1, options.image_count, &count);
     bool paced = options.keeps_pivot && options.image_count && gmm_step_unpinned(inputs[1]);

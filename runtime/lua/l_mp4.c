@@ -82,10 +82,10 @@ static bool run_shader_mp4(const gmm_call *call, gmm_value *out, gmm_error *err)
     bool reading = true;
     for (int64_t i = 0; reading && i < options->count; i++) {
         gmm_value frame = {0};
-        bool ok =
-            gmm_gl_draw_steps(((gmm_session *)call->host)->gl, call->input_steps,
-                              (int)options->image_count, (int)(options->first + i), &frame, err) &&
-            (i > 0 || start(&ffmpeg, call, &frame.sprite.info, err));
+        bool ok = gmm_gl_draw_steps(((gmm_session *)call->host)->gl, call->input_steps,
+                                    (int)options->image_count, (int)(options->first + i), 0, &frame,
+                                    err) &&
+                  (i > 0 || start(&ffmpeg, call, &frame.sprite.info, err));
         reading = ok && feed(&ffmpeg, &frame.sprite);
         if (!out->bytes.size && frame.bytes.size)
             gmm_buffer_add(&out->bytes, frame.bytes.data, frame.bytes.size);

@@ -155,14 +155,15 @@ function glsl.chain(passes, once)
       channel.fps = channel.images == input and 1 or channel.fps
     end
   end
+  local draw = job.moments(program)
   return function(image, options)
     if not step.is_image(image) then
       check.fail("a chain takes an image, not %s", check.kind(image))
     end
     local take = OPTIONS.CHAIN:read(options)
-    take.width, take.height, take.keeps_pivot = image.width, image.height, true
+    take.width, take.height = image.width, image.height
     input[1], program.name = image, step.label(image)
-    return (job.frames(program, take)(1))
+    return (draw(take))
   end
 end
 

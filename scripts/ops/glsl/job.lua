@@ -41,7 +41,6 @@ local step = require("native.step")
 ---@field alpha string or "sound"
 ---@field frames? integer how many will be drawn at most; 1
 ---@field cache? boolean whether frames are stored; true
----@field keeps_pivot? boolean that of the first image read
 ---@field compile_only? boolean
 
 ---@class gmm.glsl.job
@@ -93,6 +92,14 @@ local function elapsed(input, take, n)
   return math.floor((take.time + (n - 1) / take.fps) * (input.fps or 0) + 1e-6)
 end
 
+---@param take gmm.GlslTake
+---@return integer skipped the number of the first frame, which is iFrame
+---@return number start the time of frame 0
+local function first_frame(take)
+  local skipped = math.floor(take.time * take.fps + 0.5)
+  return skipped, take.time - skipped / take.fps
+end
+
 ---@param program gmm.GlslProgram
 ---@param take gmm.GlslTake
 ---@param whole boolean whether the worker gets all of a film's frames to choose from, or just one
@@ -101,7 +108,7 @@ end
 ---@return gmm.GlslInput[] textures
 ---@return gmm.Image[] images all that the worker may want, if it gets them all
 local function pack(program, take, whole)
-  local skipped, feedback = math.floor(take.time * take.fps + 0.5), job.has_feedback(program)
+  local skipped, start = first_frame(take)
   local texts, text_size, passes, textures, records, images, pixels = {}, 0, {}, {}, {}, {}, 0
   local places = {}
   local function text(content)
@@ -142,10 +149,10 @@ local function pack(program, take, whole)
     check.fail("%s: its passes hold %d pixels together, and the limit is %d", program.name, pixels, MAX_PIXELS)
   end
   local head = {
-    start = take.time - skipped / take.fps,
+    start = start,
     fps = take.fps,
     encoding = take.alpha,
-    feedback = feedback,
+    feedback = job.has_feedback(program),
     files = text(table.concat(program.files, "\n")),
     timeout_ms = math.ceil(take.timeout * 1000),
     compile_only = take.compile_only and 1,
@@ -170,6 +177,48 @@ local function watch(frames)
   end)
 end
 
+--- The job, and the image that each of its textures shows in frame n.
+---@param packed gmm.Bytes
+---@param textures gmm.GlslInput[]
+---@param take gmm.GlslTake
+---@param n integer
+---@return (gmm.Bytes|gmm.Image)[]
+local function inputs_of(packed, textures, take, n)
+  local inputs = { packed }
+  for i, input in ipairs(textures) do
+    inputs[i + 1] = input.images[elapsed(input, take, n) % #input.images + 1]
+  end
+  return inputs
+end
+
+--- Returns a function that gives one frame of a program without feedback, with the pivot of its first image. Takes
+--- that differ only in their time, as a film's frames do, share a job.
+---@param program gmm.GlslProgram
+---@return fun(take: gmm.GlslTake): gmm.Image
+function job.moments(program)
+  local known, packed, textures
+  return function(take)
+    local rest = ("%d %d %a %a %s %s/%s"):format(
+      take.width,
+      take.height,
+      take.fps,
+      take.timeout,
+      take.alpha,
+      table.concat(take.mouse, " "),
+      table.concat(take.date, " ")
+    )
+    if rest ~= known then
+      local made = { pack(program, overlay(take, { time = 0 }), false) }
+      known, packed, textures = rest, made[1], made[3]
+    end
+    local inputs, skipped, start = inputs_of(packed, textures, take, 1), first_frame(take)
+    table.insert(inputs, native.driver())
+    local frame = native.frame(inputs, skipped, #textures, program.name, { keeps_pivot = true, delay = start })
+    watch({ frame })
+    return frame
+  end
+end
+
 --- Returns a function that gives frame n, counted from 1.
 ---@param program gmm.GlslProgram
 ---@param take gmm.GlslTake
@@ -180,14 +229,10 @@ function job.frames(program, take)
   watch(frames)
 
   local function record(n)
-    local inputs = table.move(images, 1, #images, 2, { packed })
-    for i, input in ipairs(feedback and {} or textures) do
-      inputs[i + 1] = input.images[elapsed(input, take, n) % #input.images + 1]
-    end
+    local inputs = feedback and table.move(images, 1, #images, 2, { packed }) or inputs_of(packed, textures, take, n)
     -- Frames with feedback wait for each other, or the worker would have to keep starting again.
     table.insert(inputs, feedback and frames[n - 1] or native.driver())
-    local how = { keeps_pivot = take.keeps_pivot, cache = take.cache }
-    frames[n] = native.frame(inputs, skipped + n - 1, #images, program.name, how)
+    frames[n] = native.frame(inputs, skipped + n - 1, #images, program.name, { cache = take.cache })
   end
 
   return function(n)
