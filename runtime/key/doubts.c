@@ -27,10 +27,20 @@ static side_survey survey_side(const gmm_keying *k, int side) {
     return s;
 }
 
+/* The screen ends just short of the bottom edge. */
+static bool has_strip_of_floor(const gmm_keying *k) {
+    const gmm_image *image = k->dst;
+    int above = image->height - 1 - image->height / 24, strip = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        strip += on_side(image, BOTTOM, i).a > 127 &&
+                 !gmm_image_at(image, (2 * i + 1) * image->width / (2 * SAMPLES), above)->a;
+    return k->screen.uneven && strip * 4 > SAMPLES;
+}
+
 /* Subjects stand on the bottom edge, so it counts only if it is all one floor. */
 static int doubt_border(const gmm_keying *k) {
     int kept = 0, changes = 0;
-    bool whole_side = false;
+    bool whole_side = has_strip_of_floor(k);
     for (int side = TOP; side <= RIGHT; side++) {
         side_survey s = survey_side(k, side);
         if (side == BOTTOM) {
@@ -60,31 +70,54 @@ static bool is_faded_patch(const gmm_keying *k, int at) {
 
 /* Nearly black, but with the screen's very hue. */
 static bool is_deep_shadow(const gmm_keying *k, int at) {
-    gmm_vec3 color = gmm_marked_color(k, at), lit = gmm_marked_screen(k, at);
+    gmm_vec3 color = gmm_marked_color(k, at);
+    if (!k->screen.one_hue || gmm_screen_spill(&k->screen, color) <= 6)
+        return false;
+    gmm_vec3 lit = gmm_marked_screen(k, at);
     float light = vec3_largest(color);
-    return k->screen.one_hue && light < 0.3F * vec3_largest(lit) &&
-           gmm_screen_spill(&k->screen, color) > 6 && gmm_key_off_shade(color, lit) < 0.2F * light;
+    return light < 0.3F * vec3_largest(lit) && gmm_key_off_shade(color, lit) < 0.2F * light;
 }
 
-static int doubt_subject(const gmm_keying *k) {
-    int seen = 0, tinted = 0, faded = 0, black = 0;
-    for (int i = 0; i < GRID * GRID; i++) {
-        int x = (2 * (i % GRID) + 1) * k->src->width / (2 * GRID);
-        int y = (2 * (i / GRID) + 1) * k->src->height / (2 * GRID);
+/* An outline is dark with the screen's hue too, but thin. */
+static bool is_in_deep_shadow(const gmm_keying *k, int at) {
+    bool deep = is_deep_shadow(k, at);
+    for (int side = 0; deep && side < 4; side++) {
+        int other = at + 2 * gmm_mark_beside(k, 0, side);
+        deep = gmm_mark_is_kept(k, other) && is_deep_shadow(k, other);
+    }
+    return deep;
+}
+
+typedef struct {
+    int seen, tinted, faded, black;
+} census;
+
+static census take_census(const gmm_keying *k, int across) {
+    census c = {0};
+    for (int i = 0; i < across * across; i++) {
+        int x = (2 * (i % across) + 1) * k->src->width / (2 * across);
+        int y = (2 * (i / across) + 1) * k->src->height / (2 * across), at = y * k->stride + x;
         if (x < k->spans[y].from || x >= k->spans[y].to)
             continue;
         gmm_pixel pixel = *gmm_image_at(k->dst, x, y);
         float spill = gmm_screen_spill(&k->screen, gmm_key_rgb(pixel));
-        seen += pixel.a > 32;
-        black += pixel.a > 127 && is_deep_shadow(k, y * k->stride + x);
-        faded += pixel.a < 128 && is_faded_patch(k, y * k->stride + x);
-        tinted += k->screen.one_hue && pixel.a > 127 && spill > 16 &&
-                  spill > 0.6F * gmm_screen_spill(&k->screen, gmm_screen_at(&k->screen, x, y));
+        c.seen += pixel.a > 32;
+        c.black += pixel.a > 127 && is_in_deep_shadow(k, at);
+        c.faded += pixel.a < 128 && is_faded_patch(k, at);
+        c.tinted += k->screen.one_hue && pixel.a > 127 && spill > 16 &&
+                    spill > 0.45F * gmm_screen_spill(&k->screen, gmm_marked_screen(k, at));
     }
-    return (seen * 4 > GRID * GRID * 3 ? GMM_DOUBT_BACKDROP : 0) |
-           (tinted > 3 && tinted * 20 > seen ? GMM_DOUBT_TINTED : 0) |
-           (black > 3 && black * 25 > seen ? GMM_DOUBT_SHADOW : 0) |
-           (faded > 3 && faded * 25 > seen ? GMM_DOUBT_HOLE : 0);
+    return c;
+}
+
+static int doubt_subject(const gmm_keying *k) {
+    census c = take_census(k, GRID);
+    int doubts = c.seen * 4 > GRID * GRID * 3 ? GMM_DOUBT_BACKDROP : 0;
+    if (c.seen < 2 * GRID) /* too few to judge by */
+        c = take_census(k, 3 * GRID);
+    return doubts | (c.tinted > 3 && c.tinted * 20 > c.seen ? GMM_DOUBT_TINTED : 0) |
+           (c.black > 3 && c.black * 25 > c.seen ? GMM_DOUBT_SHADOW : 0) |
+           (c.faded > 3 && c.faded * 25 > c.seen ? GMM_DOUBT_HOLE : 0);
 }
 
 /* On white, grey or black, a pale edge is a sign that the screen has run on into the subject. */

@@ -214,6 +214,11 @@ static bool is_spilt(const gmm_keying *k, const patch *p) {
     return is_sheen(k, p) || (fades && p->outer && is_rim(k, p, p->inner));
 }
 
+/* And on whatever pale thing faces it. That is too faint to be the subject's own colour. */
+static bool is_lit(const gmm_keying *k, const patch *p) {
+    return k->screen.uneven && p->tint < 0.22F * area_of(p) && p->dark * 2 < area_of(p);
+}
+
 typedef struct {
     size_t mixed, painted;
 } areas;
@@ -223,7 +228,7 @@ static areas add_up(const search *s) {
     EACH_PATCH(p, s) {
         if (is_mixture(s->k, p))
             sum.mixed += area_of(p);
-        else if (!is_spilt(s->k, p) && !(is_streak(p) && area_of(p) < LARGE))
+        else if (!is_spilt(s->k, p) && !(is_streak(p) && area_of(p) < LARGE) && !is_lit(s->k, p))
             sum.painted += area_of(p);
     }
     return sum;

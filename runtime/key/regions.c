@@ -130,7 +130,8 @@ static bool crosses_shadow(const gmm_keying *k, int at, int step) {
                32 + 4 * abs(light_at(k, last) - light_at(k, last - BLUR * step));
 }
 
-/* Clothes seldom have the screen's exact hue, or line so much of the outline. */
+/* Clothes seldom have the screen's exact hue, or line so much of the outline. A shadow on the
+   ground says nothing of the screen behind. */
 bool gmm_key_has_cast_shadow(const gmm_keying *k) {
     size_t total = 0, shaded = 0;
     for (size_t i = 0; k->screen.one_hue && i < k->outline.count; i += 1 + k->outline.count / 256) {
@@ -139,7 +140,7 @@ bool gmm_key_has_cast_shadow(const gmm_keying *k) {
             int step = gmm_mark_beside(k, 0, side);
             crosses |= k->marks[at - step] & GMM_MARK_CLEAR && crosses_shadow(k, at, step);
         }
-        total++, shaded += crosses;
+        total++, shaded += crosses && !gmm_marks_are_low(k, k->outline.items + i, 1);
     }
-    return shaded * 10 > total;
+    return shaded * 14 > total;
 }

@@ -129,6 +129,31 @@ describe("gmm key, on footage", function()
     end
   end)
 
+  it("warns of a strip of floor, and of a small subject that is partly the screen's colour", function()
+    draw("strip.png", "gradient:#28c83c-#1c8c2a -fill '#864' -draw 'rectangle 0,137 150,140' " .. FIGURE)
+    assert.matches("may be backdrop", (select(2, keyed("strip.png"))))
+    draw(
+      "leaves.png",
+      [[-size 600x400 xc:#0f0 -fill '#c03828' -draw 'circle 90,90 90,50'
+      -fill '#38c000' -draw 'circle 300,200 300,188']]
+    )
+    assert.matches("nearly the screen's colour", (select(2, keyed("leaves.png"))))
+  end)
+
+  it("takes the screen out of dark hair, though its light lies on white clothes", function()
+    draw(
+      "lit.png",
+      [[-size 360x280 gradient:#009630-#007024 -fill '#dceedc' -draw 'rectangle 40,180 320,280' xc:#281408
+      \( xc:black -fill white -draw 'circle 142,100 142,92' -blur 0x4 -draw 'circle 180,100 180,60' \) -composite]]
+    )
+    assert.equal(
+      0,
+      count(keyed("lit.png"), function(pixel, _, y)
+        return y < 170 and pixel[4] > 128 and pixel[2] > math.max(pixel[1], pixel[3]) + 10
+      end)
+    )
+  end)
+
   it("keeps a pale subject whole on a pale screen", function()
     draw(
       "pale.jpg",

@@ -138,6 +138,23 @@ describe("a sheet", function()
     assert.same({ 20, 110, 240, 370 }, made.x)
   end)
 
+  it("gives a frame to each of a set of props, however unlike or small", function()
+    local made = eval([[
+      local COLORS = { "#c83228", "#28c832", "#e8e8e8", "#3070a0", "#202020", "#e8e020" }
+      local icons, props = gmm.image.new(240, 60, "#f0f"), gmm.image.new(140, 100, "#f0f")
+      local crops = gmm.image.new(200, 120, "#f0f")
+      for i, color in ipairs(COLORS) do
+        icons = block(icons, color, 40 * i - 37, 12, 34 - i, 36 - i)
+        props = i > 4 and props or block(props, color, 8 + i % 2 * 70, i > 2 and 52 or 8, 56 - 2 * i, 38)
+      end
+      for i = 0, 7 do
+        local side = 10 + i % 4 * 10
+        crops = block(crops, COLORS[i % 3 + 1], 25 + i % 4 * 50 - side // 2, 52 + i // 4 * 60 - side, side, side)
+      end
+      return { cut(icons).names, cut(props).names, cut(crops).names }]])
+    assert.same({ "a:6", "a:4", "a:8" }, made)
+  end)
+
   it("keeps a floating head with its body", function()
     local made = eval([[
       local strip = gmm.image.new(180, 80, "#f0f")

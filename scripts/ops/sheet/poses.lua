@@ -14,6 +14,7 @@ local poses = {}
 
 local MOST = 256
 local SURE, ALIKE = 0.55, 0.5 -- a body's area over a typical one's, and the colours that they share
+local TWIN = 0.85 -- the colours that two poses of one figure share
 local SPECK = 0.002
 
 ---@param it gmm.Extent
@@ -198,6 +199,67 @@ local function has_full_height(island, typical)
   return height(island) > 0.75 * height(typical) and island.area > 0.1 * typical.area
 end
 
+--- The islands that have at least that share of the typical one's area.
+---@param found gmm.Islands
+---@param share number
+---@return gmm.Island[]
+local function larger_than(found, share)
+  local list = {}
+  for i = 1, math.min(#found.list, MOST) do
+    local island = found.list[i]
+    list[#list + 1] = island.area >= share * found.typical.area and not may_be_writing(island, found.typical) and island
+      or nil
+  end
+  return list
+end
+
+--- Whether they stand in straight, evenly spaced columns, in two lines or more.
+---@param list gmm.Island[]
+---@return boolean
+local function fills_grid(list)
+  local lines = lines_of(list --[[@as gmm.DrawnPose[] ]])
+  local first, last = lines[1], lines[#lines]
+  if #lines < 2 or #first < 3 then
+    return false
+  end
+  local x, y = (first[#first].x - first[1].x) / (#first - 1), (last[1].y - first[1].y) / (#lines - 1)
+  for row, line in ipairs(lines) do
+    for column, island in ipairs(line) do
+      local off = math.abs((island.x - first[1].x) / x - column + 1)
+      local above = row > 1 and lines[row - 1][column]
+      local close = above and island.top - above.bottom < 0.1 * math.min(height(island), height(above))
+      if #line ~= #first or close or off > 0.12 or math.abs((island.y - first[1].y) / y - row + 1) > 0.3 then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+--- Whether most look like no other, as props or icons do. Poses come in twins.
+---@param list gmm.Island[]
+---@return boolean
+local function are_assorted(list)
+  local twins = stats.sum(list, function(island)
+    local _, unlike = stats.least(list, function(other)
+      return other == island and 1 or 1 - islands.likeness(island, other)
+    end)
+    return unlike < 1 - TWIN and 1 or 0
+  end)
+  return #list > 2 and twins * 2 < #list or #list == 2 and twins == 0 and list[2].area > 0.4 * list[1].area
+end
+
+--- Islands that are frames whatever they look like.
+---@param found gmm.Islands
+---@return table<gmm.Island, true>
+local function exhibits(found)
+  local small, large, set = larger_than(found, 0.03), larger_than(found, 0.12), {}
+  for _, island in ipairs(small[1] and fills_grid(small) and small or are_assorted(large) and large or {}) do
+    set[island] = true
+  end
+  return set
+end
+
 --- Islands that resemble the typical one are bodies. Any other is one only if it has a place of its own among them.
 ---@param found gmm.Islands
 ---@param doubt gmm.Doubt
@@ -211,9 +273,10 @@ local function find_bodies(found, doubt)
     end
     table.insert(bodies, pose_of(island))
   end
-  local cores = cloud_cores(found)
+  local cores, shown = cloud_cores(found), exhibits(found)
   for _, island in ipairs(found.list) do
-    local like = island.area >= SURE * typical.area and islands.likeness(island, typical) >= ALIKE
+    local like = shown[island]
+      or island.area >= SURE * typical.area and islands.likeness(island, typical) >= ALIKE
       or bodies[1] and has_full_height(island, typical) and share_in_all(island, bodies) > 0.75
     if cores and cores[island] or not cores and like and room(island, bodies, width(island), height(typical)) > 0.4 then
       add(island)
