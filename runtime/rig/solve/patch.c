@@ -17,7 +17,8 @@ void gmm_patch_weigh_reference(gmm_solver *solver) {
     }
 }
 
-static gmm_rect bounds(const gmm_level *level, const gmm_solver_part *part, const gmm_pose *pose) {
+gmm_rect gmm_patch_bounds(const gmm_level *level, const gmm_solver_part *part,
+                          const gmm_pose *pose) {
     float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
         int column = part->box.x + corner % 2 * part->box.width;
@@ -105,7 +106,7 @@ static float prior_of(const gmm_likeness *likeness, const gmm_pose *pose) {
 gmm_patch gmm_patch_draw(const gmm_solver *solver, const gmm_solver_part *part,
                          const gmm_pose *pose) {
     const gmm_level *level = solver->pyramid.levels;
-    gmm_rect box = bounds(level, part, pose);
+    gmm_rect box = gmm_patch_bounds(level, part, pose);
     size_t size = (size_t)box.width * box.height;
     gmm_patch patch = {*pose, box, gmm_alloc(size, 1), .prior = prior_of(&solver->likeness, pose)};
     gmm_rgba *pixels = gmm_realloc(NULL, 2 * size, sizeof *pixels), *blended = pixels + size;

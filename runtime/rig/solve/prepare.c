@@ -90,10 +90,7 @@ void gmm_prepare_part(const gmm_solver *solver, int index, float headroom) {
     if (part->area == 0)
         return;
     float scale = part->request->fixed ? part->request->at.scale : solver->likeness.scale;
-    /* A part far larger than the figure cannot be placed; this bounds what it costs. */
-    float largest = 2 * (float)GMM_MAX(level->width, level->height) /
-                    (float)GMM_MAX(part->box.width, part->box.height);
-    float zoom = GMM_MIN(level->zoom * scale * headroom, largest);
+    float zoom = GMM_MIN(level->zoom * scale * headroom, gmm_largest_zoom(level, part));
     float blur = blur_between(part->softness, solver->shared_softness / scale, zoom / headroom);
     gmm_part_prepare(part, (gmm_pyramid_desc){zoom, blur, solver->contrast});
 }

@@ -187,6 +187,7 @@ bool gmm_solve_layout(const gmm_image *reference, const gmm_image *parts,
         return false;
     *explained = solver.explained;
     gmm_judge(&solver, results);
+    gmm_place_remnants(&solver, results);
     gmm_solver_free(&solver);
     return true;
 }

@@ -138,6 +138,12 @@ static inline gmm_rect gmm_boxes_overlap(gmm_rect a, gmm_rect b) {
     return width > 0 && height > 0 ? (gmm_rect){x, y, width, height} : (gmm_rect){0};
 }
 
+/* A part far larger than the figure cannot be placed; this bounds what it costs. */
+static inline float gmm_largest_zoom(const gmm_level *level, const gmm_solver_part *part) {
+    return 2 * (float)GMM_MAX(level->width, level->height) /
+           (float)GMM_MAX(part->box.width, part->box.height);
+}
+
 /* prepare.c */
 /* Measures the reference and the parts, and guesses their scale from their areas. */
 void gmm_prepare_measures(gmm_solver *solver);
@@ -200,6 +206,9 @@ float gmm_align(const gmm_view *view, gmm_pose *pose, int level, int steps, bool
 
 /* patch.c */
 void gmm_patch_weigh_reference(gmm_solver *solver);
+/* The box on that level that the part can reach in that pose. */
+gmm_rect gmm_patch_bounds(const gmm_level *level, const gmm_solver_part *part,
+                          const gmm_pose *pose);
 gmm_patch gmm_patch_draw(const gmm_solver *solver, const gmm_solver_part *part,
                          const gmm_pose *pose);
 
@@ -292,3 +301,6 @@ typedef struct {
 gmm_evidence gmm_evidence_of(const gmm_solver *solver, int index);
 /* Takes out the parts that fit no better than chance, and fills a result for each part. */
 void gmm_judge(gmm_solver *solver, gmm_part_result *results);
+
+/* remnants.c. Looks again for the parts that the results lack or doubt, and corrects those. */
+void gmm_place_remnants(const gmm_solver *solver, gmm_part_result *results);
