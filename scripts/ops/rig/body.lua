@@ -24,6 +24,7 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@class gmm.RigLeg: gmm.RigLimb
 ---@field floor number
 ---@field inward number how far its hip is from the middle of the pair
+---@field room number how far it can slide up and stay on the body; there is no limit unless it sticks out sideways
 ---@field clockwise boolean how its knee bends
 ---@field fore boolean whether it is of the front pair
 
@@ -33,6 +34,7 @@ local LOOSE = { tail = 1.2, wing = 1.5, hair = 0.8, ear = 0.7, cloth = 0.7 }
 ---@field relax number the turn that lowers a spread arm
 ---@field outward number 1 if away from the body is forward, else -1
 ---@field armed boolean
+---@field leader? gmm.RigArm where both arms hold one weapon, the one that it hangs from
 ---@field chops boolean whether its weapon lies across the forearm, like a sword, and not along it, like a gun
 
 ---@class gmm.RigWing
@@ -193,6 +195,16 @@ local function bend_of(limb)
   return limb.lower and pose.shortest(bend) or 0
 end
 
+--- Whether an arm's free end has hold of a weapon too.
+---@param arm gmm.RigArm
+---@param weapon gmm.RigShape
+---@return boolean
+local function supports(arm, weapon)
+  local last = (arm.last or arm.lower or arm.upper).shape --[[@as gmm.RigShape]]
+  local grip = arm.last and last.centre or shapes.end_near(last, arm.finish, 1)
+  return weapon.detail ~= "shield" and not arm.armed and select(2, shapes.nearest(weapon, grip)) < last.width / 3
+end
+
 ---@param made gmm.RigBody
 local function measure_arms(made)
   local forward, spread = made.forward, {}
@@ -210,6 +222,14 @@ local function measure_arms(made)
   end
   for _, arm in ipairs(made.arms) do
     arm.relax = spread[true] and spread[false] and (arm.hangs > 0 and 15 or -15) - arm.hangs or 0
+  end
+  for _, arm in ipairs(made.arms) do
+    local weapon = first(arm.bones, "weapon")
+    for _, other in ipairs(weapon and made.arms or {}) do
+      if supports(other, weapon.shape) then
+        arm.leader, other.leader, arm.relax, other.relax = arm, arm, 0, 0
+      end
+    end
   end
   made.waving = best(made.arms, function(arm)
     return arm.upper.shape.z - (arm.armed and 1000 or 0)
@@ -306,6 +326,19 @@ local function find_standing(made, own, setup)
   end)
 end
 
+---@param leg gmm.RigLeg
+---@return number
+local function room_of(leg)
+  local holder = leg.upper.parent.shape --[[@as gmm.RigShape]]
+  if leg.lower or math.abs(leg.finish[1] - leg.start[1]) < 0.7 * shapes.distance(leg.start, leg.finish) then
+    return math.huge
+  end
+  local _, room = best(holder.points, function(point)
+    return math.abs(point[1] - leg.start[1]) <= holder.cell and leg.start[2] - point[2]
+  end)
+  return math.max(room, 0)
+end
+
 ---@param made gmm.RigBody changed
 ---@param setup table<string, gmm.Matrix>
 local function measure_legs(made, setup)
@@ -314,6 +347,7 @@ local function measure_legs(made, setup)
   for i, leg in ipairs(legs) do
     local bend = bend_of(leg)
     leg.floor, leg.fore = body.lowest(leg.bones, setup), i <= 2
+    leg.room = room_of(leg)
     leg.inward = #legs == 2 and (legs[1].start[1] + legs[2].start[1]) / 2 - leg.start[1] or 0
     leg.clockwise = (math.abs(bend) > STRAIGHT and bend or leg.fore and forward or -forward) > 0 -- a hock points back
     total = total + shapes.distance(leg.start, leg.finish)

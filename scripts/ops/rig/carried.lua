@@ -82,6 +82,7 @@ local function grip(shape, arm, list)
   return math.sqrt(held)
     * (further and (arm.role == "upper_arm" and 0.3 or 0.45) or 1)
     * (named and 2 or roles.same_limb(shape, arm) and 1 or 0.5)
+    * (arm.z > shape.z and 1 or 0.7) -- fingers close over what they hold
     / (1 + 0.5 * shapes.between(shape, arm, list))
 end
 

@@ -192,6 +192,13 @@ end
 ---@return gmm.RigShape? parent
 ---@return boolean? doubtful
 function chains.choose(shape, rule, attached, list)
+  local layer = best(roles.LIMB[shape.role] and attached or {}, function(other)
+    local shared = roles.same_piece(shape, other) and math.min(shapes.share(shape, other), shapes.share(other, shape))
+    return shared and shared > 0.7 and shared
+  end)
+  if layer then
+    return layer
+  end
   local limb = roles.LIMB[shape.role] and own_limb(shape, attached, list)
   local parent, doubtful = limb, nil
   if not limb then

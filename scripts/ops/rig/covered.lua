@@ -12,11 +12,12 @@ local roles = require("ops.rig.roles")
 local round = require("ops.rig.export").round
 local shapes = require("ops.rig.shapes")
 
-local best, those, distance = shapes.best, shapes.those, shapes.distance
+local best, those, distance, largest = shapes.best, shapes.those, shapes.distance, shapes.largest
 
 local PROBES, TURN, SHIFTS = 48, 10, 3
 --- A guess that puts more of the part than this outside the figure is refused.
 local MOST_EXPOSED = 0.25
+local GUESSED = { visible = 0, confidence = 0, sure = false, guessed = true }
 --- In the order they are guessed, which is from the trunk outward.
 local BODY = { "hip", "torso", "neck", "upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg", "foot", "wing" }
 
@@ -28,20 +29,6 @@ local BODY = { "hip", "torso", "neck", "upper_arm", "lower_arm", "hand", "upper_
 ---@field grid gmm.RigGrid
 ---@field figure? gmm.RigShape the reference's outline, if it is known
 ---@field waiting gmm.RigShape[] not placed yet, as they are drawn
-
----@param list gmm.RigShape[]
----@param ... string roles, best first
----@return gmm.RigShape?
-local function largest(list, ...)
-  for _, role in ipairs({ ... }) do
-    local found = best(list, function(shape)
-      return shape.role == role and shape.area
-    end)
-    if found then
-      return found
-    end
-  end
-end
 
 ---@param shape gmm.RigShape
 ---@param point gmm.Point
@@ -179,8 +166,8 @@ local function aims_of(part, scene, twin)
     return shape.family == part.family
   end)
   local low = roles.LIMB[part.role] == "leg" and part.group ~= "front"
-  local trunk, head = largest(list, low and "hip" or "torso", "torso", "hip"), largest(list, "head")
-  local hip = largest(list, "hip")
+  local trunk, head = largest(list, { low and "hip" or "torso", "torso", "hip" }), largest(list, { "head" })
+  local hip = largest(list, { "hip" })
   trunk = best(twin and list or {}, function(shape)
     return (shape.role == "torso" or shape.role == "hip")
       and trunk
@@ -199,7 +186,7 @@ local function aims_of(part, scene, twin)
     return twin and socket(part, trunk, twin), nil, twin
   elseif part.role == "torso" and hip and hip ~= trunk and shapes.gap(hip, trunk) > 0 then -- a waist under an arm
     return aim(hip, trunk.centre), aim(trunk, hip.centre), trunk
-  elseif largest(list, part.role) then
+  elseif largest(list, { part.role }) then
     return nil
   elseif part.role == "neck" or part.role == "torso" then
     return head and aim(trunk, head.centre), aim(head, trunk.centre), trunk
@@ -286,7 +273,7 @@ end
 ---@param depth fun(shape: gmm.RigShape): number
 ---@return gmm.RigShape
 local function record(layout, scene, part, at, meaning, depth)
-  local placement = overlay(at, { visible = 0, confidence = 0, sure = false, guessed = true })
+  local placement = overlay(at, GUESSED)
   placement.cx, placement.cy, placement.rotation = round(at.cx, 100), round(at.cy, 100), round(at.rotation, 100)
   local shape = overlay(scene.grid.shape(part.name, part.image, placement), meaning)
   shape.z = depth(shape)
@@ -294,33 +281,69 @@ local function record(layout, scene, part, at, meaning, depth)
   return shape
 end
 
---- A feature that was weakly matched keeps its place if that is on the head.
+--- Puts a part out of sight under a host and what lies on that, if it fits there.
 ---@param layout gmm.SolvedLayout changed
 ---@param scene gmm.RigScene
----@param name string
----@param picture gmm.Image
----@param meaning gmm.RigMeaning
-local function guess_feature(layout, scene, name, picture, meaning)
-  local head, worn = features.head_of(overlay(meaning, { name = name }), scene.list)
-  local matched = layout.parts[name] and scene.grid.shape(name, picture, layout.parts[name])
-  if not head or matched and shapes.gap(matched, head) < 0.15 * head.length then
-    return
-  end
-  local like = layout.parts[head.name]
+---@param part gmm.RigShape with only its name, image and meaning
+---@param host gmm.RigShape
+---@param worn gmm.RigShape[]
+---@return gmm.RigShape?
+local function hide(layout, scene, part, host, worn)
+  local like = layout.parts[host.name]
   local at = { cx = 0, cy = 0, scale = like.scale, rotation = like.rotation, mirrored = like.mirrored }
-  local part = overlay(scene.grid.shape(name, picture, at), meaning)
-  local spot = features.place(part, head, worn, scene.grid)
-  if spot then
-    record(layout, scene, part, overlay(at, { cx = spot[1], cy = spot[2] }), meaning, function(shape)
-      return depth_of(shape, { head, table.unpack(worn) }, best(worn, function(other)
-        return part.role == "face" and other.z > head.z and other.z
-      end) or head)
+  local spot = features.place(overlay(part, scene.grid.shape(part.name, part.image, at)), host, worn, scene.grid)
+  return spot
+    and record(layout, scene, part, overlay(at, { cx = spot[1], cy = spot[2] }), part, function(shape)
+      return depth_of(shape, { host, table.unpack(worn) }, best(worn, function(other)
+        return part.role == "face" and other.z > host.z and other.z
+      end) or host)
     end)
+end
+
+--- A feature that was weakly matched keeps its place if that is on the head, or on what the head wears.
+---@param layout gmm.SolvedLayout changed
+---@param scene gmm.RigScene
+---@param part gmm.RigShape with only its name, image and meaning
+local function guess_feature(layout, scene, part)
+  local head, worn = features.head_of(part, scene.list)
+  local matched = layout.parts[part.name] and scene.grid.shape(part.name, part.image, layout.parts[part.name])
+  local stays = matched
+    and head
+    and best({ head, table.unpack(worn) }, function(other)
+      return shapes.gap(matched, other) < 0.15 * head.length and 1
+    end)
+  if head and not stays then
+    hide(layout, scene, part, head, worn)
   end
 end
 
+--- A piece may be drawn twice on one canvas, as an outline and as a fill. The reference cannot tell those apart, so the
+--- one that was not found goes just behind the other. Returns the parts that are still open.
+---@param layout gmm.SolvedLayout changed
+---@param parts gmm.Set
+---@param open string[]
+---@param meanings table<string, gmm.RigMeaning>
+---@return string[]
+local function stack_layers(layout, parts, open, meanings)
+  return those(open, function(name)
+    local own = parts:get(name)
+    local fellow = best(parts.names, function(other)
+      local theirs, at = parts:get(other), layout.parts[other]
+      local alike = other ~= name and own.width == theirs.width and own.height == theirs.height
+      return at and alike and roles.same_piece(meanings[name], meanings[other]) and at.confidence
+    end)
+    if fellow and not layout.parts[name] then
+      local at = layout.parts[fellow]
+      layout.parts[name], layout.unplaced[name] = overlay(at, GUESSED, { z = at.z - 0.01 }), nil
+      return false
+    end
+    return true
+  end)
+end
+
 --- Gives a guess to each of the open parts that is a piece of the body or the head and can be hidden in it. One that
---- was weakly matched keeps its place unless that is away from the piece before it.
+--- was weakly matched keeps its place unless that is away from the piece before it. Any other that fits behind one
+--- part goes there.
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout changed
 ---@param open string[] not found, or weakly matched
@@ -328,6 +351,7 @@ end
 ---@param figure? gmm.Image the reference, with its background clear
 return function(parts, layout, open, settings, figure)
   local meanings, scales = parents.meanings(parts.names, settings), {}
+  open = stack_layers(layout, parts, open, meanings)
   local list, grid = shapes.of(parts, layout, settings.names)
   for i, shape in ipairs(list) do
     list[i], scales[i] = overlay(shape, meanings[shape.name]), layout.parts[shape.name].scale
@@ -369,8 +393,14 @@ return function(parts, layout, open, settings, figure)
     list[#list + 1] = matched
   end
   for _, name in ipairs(open) do
-    if roles.OF_THE_HEAD[meanings[name].role] then
-      guess_feature(layout, scene, name, parts:get(name), meanings[name])
+    local part = overlay(meanings[name], { name = name, image = (parts:get(name)) })
+    if roles.OF_THE_HEAD[part.role] then
+      guess_feature(layout, scene, part)
+    end
+    for _, host in ipairs(not layout.parts[name] and features.hosts(part, list) or {}) do
+      if hide(layout, scene, part, host, {}) then
+        break
+      end
     end
   end
 end

@@ -1,15 +1,26 @@
---- Guesses a place for a feature that the head's other parts cover, such as an eye behind goggles. It goes where it
---- cannot show, and turns with the head, so a wrong guess spoils no frame.
+--- Guesses a place for a small part that others cover, such as an eye behind goggles or a buckle behind the body.
+--- It goes where it cannot show, and turns with what hides it, so a wrong guess spoils no frame.
 
 local roles = require("ops.rig.roles")
 local shapes = require("ops.rig.shapes")
 
 local best, those = shapes.best, shapes.those
 
-local SHIFTS, PROBES = 8, 64
+local SHIFTS, PROBES, HOSTS = 8, 64, 6
 
 ---@class gmm.rig.features
 local features = {}
+
+---@param part gmm.RigShape
+---@param other gmm.RigShape
+---@return integer
+local function shared_words(part, other)
+  local shared = 0
+  for word in pairs(part.words) do
+    shared = shared + (other.words[word] and word ~= part.family and 1 or 0)
+  end
+  return shared
+end
 
 --- Whether it is another drawing of a feature that shows, as "eyes_shut" is of "eyes_open", or a hat that is not worn.
 ---@param part gmm.RigShape
@@ -44,6 +55,29 @@ function features.head_of(part, list)
     end)
 end
 
+--- The parts that it may lie behind, likeliest first: by shared words and role, then the trunk, then by size.
+--- There are none for what is often a spare drawing: a weapon, a hand, a foot or a feature.
+---@param part gmm.RigShape
+---@param list gmm.RigShape[]
+---@return gmm.RigShape[]
+function features.hosts(part, list)
+  local extremity = (part.role == "hand" or part.role == "foot") and part.detail ~= "digit"
+  local hosts, kinship = {}, {}
+  for i, other in ipairs((extremity or part.role == "weapon" or roles.OF_THE_HEAD[part.role]) and {} or list) do
+    local limb = roles.LIMB[part.role]
+    local kin = part.role
+      and roles.same_limb(part, other)
+      and (other.role == part.role or limb and limb == roles.LIMB[other.role])
+    local trunk = other.role == "torso" or other.role == "hip"
+    hosts[i], kinship[other] =
+      other, shared_words(part, other) + (kin and 1 or trunk and 0.5 or 0) - 0.4 / (1 + other.area)
+  end
+  table.sort(hosts, function(a, b)
+    return kinship[a] > kinship[b]
+  end)
+  return { table.unpack(hosts, 1, math.min(#hosts, HOSTS)) }
+end
+
 --- The feature that it most likely goes with, as an eye does with the pupil of its side.
 ---@param part gmm.RigShape
 ---@param worn gmm.RigShape[]
@@ -51,10 +85,7 @@ end
 local function fellow_of(part, worn)
   return (
     best(part.role == "face" and worn or {}, function(other)
-      local shared = 0
-      for word in pairs(part.words) do
-        shared = shared + (other.words[word] and word ~= part.family and 1 or 0)
-      end
+      local shared = shared_words(part, other)
       return shared > 0 and other.side == part.side and other.group == part.group and shared - 1 / (1 + other.area)
     end)
   )

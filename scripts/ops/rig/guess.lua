@@ -1,5 +1,6 @@
 --- Roles from shapes and places, for parts whose names say nothing. Only parts that have no role are given one.
 
+local roles = require("ops.rig.roles")
 local shapes = require("ops.rig.shapes")
 
 local best, those, distance = shapes.best, shapes.those, shapes.distance
@@ -13,15 +14,6 @@ local ARMS = { "upper_arm", "lower_arm", "hand" }
 ---@return gmm.Point
 local function end_of(shape, down)
   return shapes.mean(shapes.cap(shape, 0, down, 0.3 * (shape.bottom - shape.top)))
-end
-
----@param list gmm.RigShape[]
----@param role string
----@return gmm.RigShape?
-local function with_role(list, role)
-  return (best(list, function(shape)
-    return shape.role == role and shape.area
-  end))
 end
 
 --- The large part near the middle from which most others stick out.
@@ -137,7 +129,7 @@ local function find_body(list, free)
   ---@param score fun(shape: gmm.RigShape): number|false|nil
   ---@return gmm.RigShape?
   local function find(role, score)
-    local found = with_role(list, role)
+    local found = shapes.largest(list, { role })
       or best(free, function(shape)
         return not shape.role and score(shape)
       end)
@@ -147,7 +139,7 @@ local function find_body(list, free)
     return found
   end
 
-  local torso = with_role(list, "torso") or find_torso(free, list, box)
+  local torso = shapes.largest(list, { "torso" }) or find_torso(free, list, box)
   if not torso then
     return
   end
@@ -175,10 +167,10 @@ local function find_body(list, free)
     local broad = shape.right - shape.left > math.max(0.6 * width, 0.9 * (shape.bottom - shape.top))
     return under and broad and shape.bottom > torso.bottom and shapes.contact(shape, torso)[1] and shape.area
   end)
-  if not with_role(list, "upper_leg") then
+  if not shapes.largest(list, { "upper_leg" }) then
     find_legs(list, hip or torso, box)
   end
-  if not with_role(list, "upper_arm") then
+  if not shapes.largest(list, { "upper_arm" }) then
     find_arms(list, torso)
   end
 end
@@ -193,7 +185,7 @@ local function find_trunk(list, free)
     end)
     return held[2] and #held * math.sqrt(shape.area)
   end)
-  if trunk and not with_role(list, "torso") then
+  if trunk and not shapes.largest(list, { "torso" }) then
     trunk.role = "torso"
   end
 end
@@ -206,9 +198,22 @@ local function is_held(shape, list)
   local on_body = best(list, function(other)
     return (other.role == "torso" or other.role == "hip" or other.role == "head") and shapes.share(shape, other)
   end)
+  local handless = not shapes.largest(list, { "hand" })
   local hand = best(list, function(other)
-    local gripped = other.role == "hand" and not other.detail and shapes.share(other, shape) > 0.3
-    return gripped and shape.length > 2 * other.length and shapes.between(shape, other, list) == 0 and 1
+    local gripped = other.role == "hand"
+      and not other.detail
+      and shapes.share(other, shape) > 0.3
+      and shape.length > 2 * other.length
+    if
+      handless
+      and on_body
+      and roles.LIMB[other.role] == "arm"
+      and shape.length > math.max(other.length, 4 * shape.width)
+    then
+      local fist = shapes.end_near(other, { on_body.centre[1], on_body.top }, -1) -- it is drawn with its arm
+      gripped = select(2, shapes.nearest(shape, fist)) < other.width / 2
+    end
+    return gripped and shapes.between(shape, other, list) == 0 and 1
   end)
   return hand ~= nil and not (on_body and shapes.share(shape, on_body) > 0.7)
 end

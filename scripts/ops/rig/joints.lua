@@ -38,14 +38,10 @@ end
 ---@param list gmm.RigShape[]
 ---@return gmm.RigShape?
 local function successor(shape, list)
-  for _, role in ipairs(LEADS_TO[shape.role] or {}) do
-    local found = best(list, function(other)
-      return other.parent == shape and other.role == role and other.area
-    end)
-    if found then
-      return found
-    end
-  end
+  local children = those(list, function(other)
+    return other.parent == shape
+  end)
+  return shapes.largest(children, LEADS_TO[shape.role] or {})
 end
 
 --- The middle of the overlap; for parts that do not touch, the nearest point.
@@ -102,9 +98,7 @@ end
 ---@return gmm.Point
 local function wing_root(shape, parent, list)
   if shapes.share(shape, parent) > 0.6 then
-    local head = best(list, function(other)
-      return other.role == "head" and other.area
-    end)
+    local head = shapes.largest(list, { "head" })
     return shapes.end_near(shape, head and head.centre or { parent.centre[1], parent.top }, 1)
   end
   local contact, middle = shapes.contact(shape, parent), meeting(shape, parent)

@@ -11,6 +11,9 @@ local heading, distance = bodies.heading, shapes.distance
 --- How far a key may be from the line between its neighbours and still be left out, in degrees or pixels.
 local TOLERANCE = { rotate = 0.04, translate = 0.02, scale = 0.0005 }
 
+local MOST_LIFT = 90 -- degrees
+local MOST_SHARED = 6 -- degrees that two arms on one weapon swing
+
 ---@alias gmm.RigChanges table<string, gmm.RigChange>
 
 ---@param changes gmm.RigChanges
@@ -71,6 +74,16 @@ local function plant(leg, goal, changes, matrices)
     end
     y = y - sunk
   end
+  -- One that sticks out sideways would slide off the body, so it lifts by turning.
+  for _ = 1, alone and 0 or MOST_LIFT do
+    if sunk <= leg.room then
+      break
+    end
+    local degree = leg.finish[1] > leg.start[1] and -1 or 1
+    turn(changes, leg.upper, degree)
+    turn(changes, leg.last, -degree)
+    sunk = bodies.lowest(leg.bones, pose.forward(leg.bones, changes, matrices)) - goal.sole
+  end
   -- A leg with no knee, or one that cannot fold further, slides up under the body. A foot with no leg just moves.
   if sunk > 0.01 or alone then
     shift(changes[leg.upper.name], leg.upper, matrices, alone and goal.x - ankle[1] or 0, -sunk)
@@ -113,8 +126,11 @@ local function changes_of(skeleton, body, preset, posture, amplitude, setup)
   for _, arm in ipairs(body.arms) do
     local shoulder, elbow, wrist = posture.arm(arm)
     local rides = arm.upper.shape.family ~= chest.shape.family
-    if (rides or body.legs[3] and preset.pace) and arm ~= posture.acting then -- only walking upright swings the arms
-      shoulder, elbow, wrist = 0.15 * shoulder, 0.15 * elbow, 0
+    local lets_go = arm == posture.acting and (arm ~= arm.leader or arm.chops)
+    if arm.leader and not lets_go then -- both arms turn as one, and so little that the grip holds
+      shoulder, elbow, wrist = math.max(-MOST_SHARED, math.min(MOST_SHARED, 0.2 * posture.arm(arm.leader))), 0, 0
+    elseif (rides or body.legs[3] and preset.pace) and arm ~= posture.acting then
+      shoulder, elbow, wrist = 0.15 * shoulder, 0.15 * elbow, 0 -- only walking upright swings the arms
     elseif arm.armed and arm ~= posture.acting then -- a weapon is carried steadily
       shoulder, elbow = 0.6 * shoulder, 0.6 * elbow
       wrist = -0.55 * (shoulder + (arm.lower and elbow or 0))

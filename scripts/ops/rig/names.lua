@@ -7,7 +7,7 @@ local roles = require("ops.rig.roles")
 ---@class gmm.RigMeaning
 ---@field role? string
 ---@field side? "left"|"right"
----@field group string its words of place, such as "front"; the parts of one limb share them
+---@field group string its words of place, such as "front", and its limb's number; the parts of one limb share them
 ---@field word? string the word that gave its role
 ---@field upper? boolean whether it says "upper"
 ---@field detail? string what its word says beyond the role: a key of DETAILS
@@ -26,7 +26,7 @@ local VOCABULARY = {
   {
     "accessory",
     "accessory armor armour pad sleeve cuff belt bag backpack necklace shadow strap saddle stirrup "
-      .. "decoration ornament bracelet pauldron sheath scabbard quiver holster "
+      .. "buckle decoration ornament bracelet pauldron sheath scabbard quiver holster "
       .. "饰 飾 袖 腰带 腰帶 背包 项链 項鏈 影 肩甲 护 護 鞍",
   },
   {
@@ -37,7 +37,7 @@ local VOCABULARY = {
   {
     "face",
     "eye eyeball eyelid eyebrow brow pupil iris mouth lip nose jaw chin teeth tongue cheek snout muzzle beak horn hat "
-      .. "cap helmet glasses goggles "
+      .. "cap helm helmet glasses goggles "
       .. "eyelash lash sclera nostril tooth fang tusk antler visor mask hood crown crest comb wattle "
       .. "眼 眉 瞳 嘴 口 鼻 下巴 牙 舌 角 帽 盔",
   },
@@ -73,7 +73,7 @@ local DETAILS = {
   eye = "eye eyeball sclera 眼",
   pupil = "pupil iris 瞳",
   tooth = "teeth tooth tongue fang 牙 舌",
-  headwear = "hat cap helmet hood crown crest comb horn antler 帽 盔 角",
+  headwear = "hat cap helm helmet hood crown crest comb horn antler 帽 盔 角",
   shield = "shield buckler 盾",
   shadow = "shadow 影",
   sleeve = "sleeve 袖",
@@ -236,19 +236,41 @@ local function find_families(meanings)
   end
 end
 
+--- Beside a plain "leg", a "foreleg" is to it what a forearm is to an arm.
+---@param words string[][]
+---@param meanings gmm.RigMeaning[]
+local function find_forelegs(words, meanings)
+  local plain, beast = false, false
+  for i, meaning in ipairs(meanings) do
+    local said = " " .. table.concat(words[i], " ") .. " "
+    plain = plain or meaning.role == "leg" and meaning.group == ""
+    beast = beast or said:find(" hind ") ~= nil or said:find(" rear ") ~= nil
+  end
+  for i, meaning in ipairs(plain and not beast and meanings or {}) do
+    if meaning.role == "leg" and table.concat(words[i], " "):find("fore leg") then
+      meaning.role, meaning.group = "lower_leg", meaning.group:gsub("^front ?", "")
+    end
+  end
+end
+
 --- Numbers tell limbs apart where they go with the same pieces, as in "thigh1", "shin1", "thigh2" and "shin2".
+--- The first limb may have none: "thigh", "shin", "thigh2" and "shin2".
 ---@param list string[]
 ---@param meanings gmm.RigMeaning[]
 local function number_limbs(list, meanings)
-  local kinds, numbered = {}, {}
+  local kinds, numbered, placeless = {}, {}, {}
+  for _, meaning in ipairs(meanings) do -- beside a plain "arm", "front" and "back" are layers and not limbs
+    placeless[meaning.role or ""] = placeless[meaning.role or ""] or meaning.group == "" and not meaning.side
+  end
   for i, meaning in ipairs(meanings) do
     local limb = roles.LIMB[meaning.role] or (meaning.role == "arm" or meaning.role == "leg") and meaning.role
-    local number = limb and meaning.detail ~= "digit" and list[i]:match("%d+")
+    local number = limb and meaning.detail ~= "digit" and (list[i]:match("%d+") or "0")
     if number then
-      local kind = limb .. (meaning.side or "") .. meaning.group
+      local kind = limb .. (meaning.side or "") .. (placeless[limb] and "" or meaning.group)
       kinds[kind] = kinds[kind] or {}
       kinds[kind][number] = kinds[kind][number] or {}
-      kinds[kind][number][meaning.role], numbered[i] = true, { number = number, limbs = kinds[kind] }
+      kinds[kind][number][meaning.role], numbered[i] =
+        true, { number = number, limbs = kinds[kind], layered = placeless[limb] }
     end
   end
   for i, own in pairs(numbered) do
@@ -260,7 +282,9 @@ local function number_limbs(list, meanings)
       end
       most = math.max(most, common)
     end
-    meanings[i].group = meanings[i].group .. (most > 1 and own.number or "")
+    if most > 1 then
+      meanings[i].group = (own.layered and "" or meanings[i].group) .. own.number
+    end
   end
 end
 
@@ -296,6 +320,7 @@ return function(list)
     meanings[i].role = name:lower() == "back" and "torso" or meanings[i].role
   end
   find_fingers(meanings)
+  find_forelegs(words, meanings)
   number_limbs(list, meanings)
   find_families(meanings)
   return meanings

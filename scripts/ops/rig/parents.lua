@@ -5,25 +5,15 @@ local chains = require("ops.rig.chains")
 local check = require("engine.check")
 local digits = require("ops.rig.digits")
 local guess = require("ops.rig.guess")
+local linkage = require("ops.rig.linkage")
 local meanings_of = require("ops.rig.names")
 local roles = require("ops.rig.roles")
 local shapes = require("ops.rig.shapes")
 
-local best, those = shapes.best, shapes.those
+local best, those, is_above = shapes.best, shapes.those, shapes.is_above
 
 ---@class gmm.rig.parents
 local parents = {}
-
---- Whether making parent the shape's parent would close a loop.
----@param shape gmm.RigShape
----@param parent gmm.RigShape?
----@return boolean
-local function is_above(shape, parent)
-  while parent and parent ~= shape do
-    parent = parent.parent
-  end
-  return parent == shape
-end
 
 ---@param list gmm.RigShape[]
 ---@param given table<string, gmm.RigBone>
@@ -103,6 +93,19 @@ local function trunk_of(list)
   ) --[[@as gmm.RigShape]]
 end
 
+--- Whether a piece of a limb does not touch the parent that the names give it, but does touch something else.
+---@param shape gmm.RigShape
+---@param list gmm.RigShape[]
+---@return boolean
+local function is_adrift(shape, list)
+  return roles.LIMB[shape.role] ~= nil
+    and not shapes.contact(shape, shape.parent)[1]
+    and nil
+      ~= best(list, function(other)
+        return linkage.may_bear(other, shape) and shapes.contact(shape, other)[1] and 1
+      end)
+end
+
 --- Sets each shape's meaning and parent. What is given is kept.
 ---@param list gmm.RigShape[]
 ---@param meanings table<string, gmm.RigMeaning>
@@ -117,7 +120,7 @@ function parents.assign(list, meanings, given)
   guess(list)
   local decided = obey(list, given)
   local trunk = trunk_of(list)
-  local attached = { trunk }
+  local attached, free = { trunk }, {}
   local function attach(kind, rule, test)
     local waiting = those(list, function(shape)
       return shape ~= trunk and test(shape)
@@ -130,9 +133,8 @@ function parents.assign(list, meanings, given)
         local allowed = those(attached, function(other)
           return not is_above(shape, other)
         end)
-        local parent, doubtful = kind.choose(shape, rule, allowed, list)
-        local by_shape = shape.nameless and shape.role ~= "accessory"
-        shape.parent, shape.doubtful = parent, doubtful or by_shape
+        shape.parent, shape.doubtful = kind.choose(shape, rule, allowed, list)
+        free[shape] = shape.parent and (shape.nameless and shape.role ~= "torso" or is_adrift(shape, list))
         shape.apart = not shape.parent and shape.role == "accessory"
       end
       attached[#attached + 1] = shape
@@ -149,6 +151,7 @@ function parents.assign(list, meanings, given)
   attach(digits, {}, function(shape)
     return shape.detail == "digit"
   end)
+  linkage.revise(list, free, trunk)
   name_lower_segments(list, given)
 end
 

@@ -12,6 +12,7 @@ local renumber = require("ops.rig.renumber")
 local shapes = require("ops.rig.shapes")
 local solve_layout = require("ops.rig.solve")
 local step = require("native.step")
+local vouched_for = require("ops.rig.vouched")
 
 local AS_DRAWN = CHOICES.PLACEMENT:read()
 local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
@@ -101,13 +102,16 @@ end
 ---@param settings gmm.RigSettings
 local function add_guesses(parts, layout, source, settings)
   local open, trust = qa.parts_with(layout.findings, "missing"), 0
+  local twins = qa.set_with(layout.findings, "twin")
   open = table.move(open, 1, #open, 1, {})
   for _, name in ipairs(parts.names) do
     local confidence = layout.parts[name] and (layout.parts[name].confidence or 1)
     local weak = confidence and confidence < WEAK and not settings.hints[name] and not settings.placements[name]
-    trust, open[#open + 1] = trust + (confidence or 0), weak and name or nil
+    trust, open[#open + 1] = trust + (twins[name] and qa.TWIN or confidence or 0), weak and name or nil
   end
-  if open[1] and trust > 0.4 * #parts.names then
+  -- Armour may hide most of a body; then the few parts that show account for the whole figure.
+  local covered = not qa.has(layout.findings, "coverage") and trust > 0.7 * #check.keys(layout.parts)
+  if open[1] and (covered or trust > 0.4 * #parts.names) then
     guess_covered(parts, layout, open, settings, figure_of(source))
   end
 end
@@ -139,7 +143,8 @@ local function keep_covered(placed, pinned, covers)
   renumber(placed, {}, {})
 end
 
---- Guesses are named as such. Results that were kept from an earlier solve are judged as they were then, so that
+--- Guesses are named as such, and doubts that the neighbours settle are not.
+--- Results that were kept from an earlier solve are judged as they were then, so that
 --- keeping them clears no finding.
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout changed
@@ -147,20 +152,20 @@ end
 ---@param fixed table<string, table>
 ---@param count? integer
 local function review_kept(parts, layout, settings, fixed, count)
-  local results, twins, earlier, any = {}, {}, layout.findings, false
-  for _, name in ipairs(qa.parts_with(earlier, "twin")) do
-    twins[name] = true
+  local results, twins, earlier, any = {}, qa.set_with(layout.findings, "twin"), layout.findings, false
+  for name, own in pairs(settings.placements) do
+    twins[name] = twins[name] or type(own) == "table" and own.confidence ~= nil and own.twin
   end
+  local vouched = vouched_for(parts, layout, twins, settings)
   local judged = parts:filter(function(name)
     local own, placement = settings.placements[name], layout.parts[name]
     local kept = own == "missing" or type(own) == "table" and own.confidence ~= nil
-    local twin = twins[name] or kept and own ~= "missing" and own.twin
     local problem = not placement and "missing"
       or placement.guessed and "guessed"
-      or not placement.sure and (twin and "twin" or "doubtful")
+      or not placement.sure and (twins[name] and "twin" or "doubtful")
       or nil
-    results[name] = { confidence = placement and placement.confidence or 0, problem = problem }
-    results[name].fixed, any = fixed[name] and not kept, any or kept or problem == "guessed"
+    results[name] = { confidence = placement and placement.confidence or 0, problem = problem, vouched = vouched[name] }
+    results[name].fixed, any = fixed[name] and not kept, any or kept or problem == "guessed" or vouched[name]
     return own ~= false and shapes.outline((parts:get(name)))[1] ~= nil
   end)
   if not any or not judged.names[1] then

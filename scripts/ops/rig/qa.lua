@@ -8,7 +8,7 @@ local native = require("native.layout")
 ---@field parts string[]
 ---@field message string
 
-local qa = {}
+local qa = { TWIN = 0.9 } -- how far a twin's place is trusted, whichever of the two belongs there
 
 ---@param level "error"|"warning"
 ---@param check string
@@ -35,17 +35,36 @@ local function with_chances(names, results)
   return list
 end
 
+---@param findings gmm.RigFinding[]
+---@param check string
+---@return gmm.RigFinding? the first of that check
+function qa.has(findings, check)
+  for _, found in ipairs(findings) do
+    if found.check == check then
+      return found
+    end
+  end
+end
+
 --- The parts that the first finding of a check names.
 ---@param findings gmm.RigFinding[]
 ---@param check string
 ---@return string[]
 function qa.parts_with(findings, check)
-  for _, found in ipairs(findings) do
-    if found.check == check then
-      return found.parts
-    end
+  local found = qa.has(findings, check)
+  return found and found.parts or {}
+end
+
+--- The same, as a set.
+---@param findings gmm.RigFinding[]
+---@param check string
+---@return table<string, boolean>
+function qa.set_with(findings, check)
+  local set = {}
+  for _, name in ipairs(qa.parts_with(findings, check)) do
+    set[name] = true
   end
-  return {}
+  return set
 end
 
 --- Groups of parts that are one drawing. A group is symmetric if mirroring fits them as well.
@@ -123,9 +142,9 @@ function qa.review(parts, results, explained, expected)
   for _, name in ipairs(parts.names) do
     local result = results[name]
     shown[name] = not result.problem or result.problem == "twin"
-    table.insert(by_problem[result.problem] or {}, name)
+    table.insert(not result.vouched and by_problem[result.problem] or {}, name)
     if not result.fixed and result.problem ~= "empty" and result.problem ~= "guessed" then
-      solved[#solved + 1], sum = name, sum + (result.problem == "twin" and 0.9 or result.confidence)
+      solved[#solved + 1], sum = name, sum + (result.problem == "twin" and qa.TWIN or result.confidence)
     end
   end
   local mean = #solved > 0 and sum / #solved or 1

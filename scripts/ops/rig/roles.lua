@@ -50,6 +50,15 @@ function roles.same_limb(a, b)
     and a.family == b.family
 end
 
+--- Whether their names say that two parts are the same piece of one limb, as its outline and its fill are.
+---@param a gmm.RigMeaning
+---@param b gmm.RigMeaning
+---@return boolean
+function roles.same_piece(a, b)
+  local named = a.side ~= nil or a.group ~= ""
+  return named and a.role == b.role and a.detail == b.detail and a.side == b.side and a.group == b.group
+end
+
 --- What a meaning becomes beside a part that has a role, and what it is without one.
 local DEPENDS = {
   arm = { beside = "upper_arm", becomes = "lower_arm" },
@@ -75,8 +84,14 @@ function roles.settle(list)
     local second = rule and beside[rule.beside] and not (roles.LIMB[rule.beside] and beside[rule.becomes])
     settled[i] = second and rule.becomes or rule and rule.beside or one.role
   end
+  local headless = true
   for i, one in ipairs(list) do
-    one.role = settled[i]
+    one.role, headless = settled[i], headless and settled[i] ~= "head"
+  end
+  for _, one in ipairs(headless and list or {}) do -- no head is drawn inside a closed helmet
+    if one.role == "face" and (one.word == "helmet" or one.word == "helm") then
+      one.role, one.detail = "head", nil
+    end
   end
 end
 

@@ -88,6 +88,32 @@ function shapes.those(items, test)
   return kept
 end
 
+--- The largest of those with the first of the roles that any has.
+---@param list gmm.RigShape[]
+---@param wanted string[] roles, best first
+---@return gmm.RigShape?
+function shapes.largest(list, wanted)
+  for _, role in ipairs(wanted) do
+    local found = shapes.best(list, function(shape)
+      return shape.role == role and shape.area
+    end)
+    if found then
+      return found
+    end
+  end
+end
+
+--- Whether the other is the shape itself or hangs from it, so that making the other its parent would close a loop.
+---@param shape gmm.RigShape
+---@param other gmm.RigShape?
+---@return boolean
+function shapes.is_above(shape, other)
+  while other and other ~= shape do
+    other = other.parent
+  end
+  return other == shape
+end
+
 --- Grows a box, or starts one, round a list of x and y.
 ---@param box gmm.RigBox?
 ---@param coordinates number[]

@@ -45,6 +45,7 @@ local REASONS = {
 ---@field confidence number
 ---@field fixed boolean
 ---@field twin? string
+---@field vouched? boolean its problem is not worth a finding
 ---@field problem? "empty"|"missing"|"guessed"|"doubtful"|"twin"
 
 ---@param name string
@@ -65,6 +66,23 @@ local function request_of(name, hint, fixed)
     return { hint_x = hint[1], hint_y = hint[2], hint_width = width, hint_height = height }
   end
   return {}
+end
+
+--- Twins go near the parts of their own side. Where limbs have no sides but come in two groups, such as "front" and
+--- "back" or 1 and 2, those serve.
+---@param meanings gmm.RigMeaning[]
+---@return table<integer, integer> -1 or 1
+local function sides_of(meanings)
+  local groups, sides = {}, {}
+  for _, meaning in ipairs(meanings) do
+    groups[meaning.group] = not meaning.side and meaning.group ~= "" or groups[meaning.group] or nil
+  end
+  local names = check.keys(groups)
+  local by_group = #names == 2 and { [names[1]] = -1, [names[2]] = 1 } or {}
+  for i, meaning in ipairs(meanings) do
+    sides[i] = SIDES[meaning.side] or by_group[meaning.group]
+  end
+  return sides
 end
 
 ---@param found table<string, any>
@@ -150,10 +168,10 @@ return function(reference, parts, options)
   for _, name in ipairs(check.keys(hints, fixed)) do
     check.member(parts.entries, name, "part")
   end
-  local requests, pinned, meanings = {}, {}, meanings_of(parts.names)
+  local requests, pinned, sides = {}, {}, sides_of(meanings_of(parts.names))
   for i, name in ipairs(parts.names) do
     requests[i] = request_of(name, hints[name], fixed[name])
-    requests[i].side = SIDES[meanings[i].side]
+    requests[i].side = sides[i]
     pinned[name] = requests[i].z ~= nil
   end
   local solved, placements, unplaced = best_attempt(reference, read.key, parts, requests), {}, {}
