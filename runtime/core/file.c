@@ -4,8 +4,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "platform/system.h"
-
 enum { MOST_WRITERS = 1000 };
 
 static bool succeeded(int cause, const char *verb, const char *path, gmm_error *err) {
@@ -25,7 +23,7 @@ static int open_regular(const char *path, gmm_status *status, gmm_error *err) {
 }
 
 int gmm_file_read_open(int fd, size_t size, gmm_buffer *bytes) {
-    uint8_t *data = gmm_alloc_large(size + 1, 1);
+    uint8_t *data = gmm_realloc(NULL, size + 1, 1);
     data[size] = 0;
     int cause = gmm_fd_read(fd, data, size, 0);
     if (cause)

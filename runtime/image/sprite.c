@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "platform/system.h"
 #include "image/resize.h"
 
 void gmm_sprite_add_layer(gmm_sprite_info *info, const char *name, gmm_layer_kind kind) {
@@ -39,8 +38,7 @@ bool gmm_sprite_create_like(gmm_sprite *sprite, const gmm_sprite_info *like, int
                             int64_t height, gmm_error *err) {
     if (!describe(sprite, like, width, height, err))
         return false;
-    size_t size = gmm_sprite_bytes(&sprite->info);
-    sprite->pixels = gmm_on_large_pages(gmm_alloc(size, 1), size);
+    sprite->pixels = gmm_alloc(gmm_sprite_bytes(&sprite->info), 1);
     return true;
 }
 
@@ -51,7 +49,7 @@ bool gmm_sprite_create(gmm_sprite *sprite, int64_t width, int64_t height, gmm_er
 bool gmm_sprite_create_unset(gmm_sprite *sprite, int64_t width, int64_t height, gmm_error *err) {
     if (!describe(sprite, &PLAIN, width, height, err))
         return false;
-    sprite->pixels = gmm_alloc_large(gmm_sprite_bytes(&sprite->info), 1);
+    sprite->pixels = gmm_realloc(NULL, gmm_sprite_bytes(&sprite->info), 1);
     return true;
 }
 
