@@ -7,7 +7,6 @@
 #include "mesh/depth.h"
 #include "mesh/lids.h"
 #include "mesh/star.h"
-#include "platform/system.h"
 
 /* In a subtraction of up to this many triangles, pieces are split by whole planes, in order. That
    makes more of them than are needed, and the last bits of pinned pictures depend on it. */
@@ -271,8 +270,6 @@ bool gmm_mesh_combine(gmm_mesh *mesh, gmm_boolean kind, size_t first, size_t too
     sides[TOOL].tree = gmm_tree_build(job.triangles, job.tools, job.count, true);
     job.corners[SUBJECT] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
     job.corners[TOOL] = GMM_NEW(sounding, job.few ? 0 : 1 << SOUNDING_BITS);
-    job.result =
-        (gmm_mesh){gmm_alloc_large(job.count, sizeof(gmm_triangle)), .capacity = job.count};
     job.splitter.tolerance = tolerance_for(sides);
     sides[SUBJECT].tolerance = sides[TOOL].tolerance = job.splitter.tolerance;
     /* An import's stray sheets, such as eyelashes, are passed over. */

@@ -2,8 +2,6 @@
    and others, "Fast BVH construction on GPUs", 2009). */
 #include "mesh/tree.h"
 
-#include "platform/system.h"
-
 enum { BITS = 14, DIGIT = 7 }; /* of each axis, and of each pass of the sort */
 
 typedef struct {
@@ -63,7 +61,7 @@ static const gmm_tree_node *add_node(gmm_tree *tree, const leaf *leaves, size_t 
 }
 
 gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end, bool solids_only) {
-    leaf *leaves = gmm_alloc_large(2 * (end - first), sizeof(leaf));
+    leaf *leaves = GMM_NEW(leaf, 2 * (end - first));
     gmm_bounds all = gmm_triangles_bounds(NULL, 0);
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
@@ -79,7 +77,7 @@ gmm_tree gmm_tree_build(const gmm_triangle *triangles, size_t first, size_t end,
         one->code = spread(share.x) << 2 | spread(share.y) << 1 | spread(share.z);
     }
     sort(leaves, leaves + count, count);
-    gmm_tree tree = {gmm_alloc_large(2 * count, sizeof(gmm_tree_node)), .capacity = 2 * count};
+    gmm_tree tree = {GMM_NEW(gmm_tree_node, 2 * count), .capacity = 2 * count};
     if (count)
         add_node(&tree, leaves, count);
     free(leaves);
