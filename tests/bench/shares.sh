@@ -15,7 +15,7 @@ shares() {
       if (file ~ /kernel/) return "kernel"
       if (program ~ /^ffmpeg/ || file ~ /lib(z\.|png|jpeg|assimp)/ || source ~ /runtime\/media\/(yuv|.*decode)/) return "decode"
       if (program ~ /^llvmpipe/ || file ~ /_dri|LLVM|gallium/) return "shader"
-      if (file ~ /lib(deflate|isal)/ || source ~ /png_(encode|filter)/) return "deflate"
+      if (file ~ /lib(deflate|isal)/ || source ~ /png_(encode|filter|form)|runtime\/deflate\//) return "deflate"
       if (source ~ /raster\/occlusion|light\/(field|volume|shadows)/) return "rays"
       if (source ~ /runtime\/light\//) return "lighting"
       if (source ~ /runtime\/key\//) return "keyer"
