@@ -77,7 +77,7 @@ end
 local function chinese(count)
   local characters = {}
   for i = 1, count do
-    characters[i] = utf8.char(0x4e00 + 6 * i + math.random(0, 5))
+    characters[i] = utf8.char(0x4e00 + 18000 // count * i + math.random(0, 5))
   end
   return table.concat(characters)
 end

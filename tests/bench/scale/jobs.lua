@@ -66,7 +66,7 @@ function jobs.shade()
 end
 
 function jobs.fx()
-  return gmm.fx.apply(frames(), knob() == 0 and "grayscale" or "pixelate")
+  return gmm.fx.grayscale(frames(), { strength = 1 - knob() / 2 })
 end
 
 function jobs.rig()
