@@ -27,20 +27,14 @@ static gmm_rect subject_box(const gmm_keying *k) {
                       GMM_MAX(GMM_MIN(bottom + 1, height) - top, 0)};
 }
 
-/* Where in a pixel the channels are that give the screen its hue, and the others. There are one or
-   two of each, so one may be named twice. */
 typedef struct {
-    int strong[2], weak[2];
+    hue_channels hue;
     int tinted, faint; /* the least spill of each */
     int open;          /* marks */
 } tint_test;
 
 static tint_test tint_test_for(const gmm_keying *k) {
-    tint_test test = {.tinted = 255, .faint = 255, .open = GMM_MARK_CLEAR};
-    for (int c = 0; c < 3; c++) {
-        (k->screen.strong[c] ? test.strong : test.weak)[0] = 8 * c;
-        (k->screen.strong[2 - c] ? test.strong : test.weak)[1] = 8 * (2 - c);
-    }
+    tint_test test = {hue_channels_of(&k->screen), 255, 255, GMM_MARK_CLEAR};
     if (k->screen.neutral)
         return test;
     int full = (int)gmm_screen_spill(&k->screen, k->screen.key);
@@ -50,20 +44,16 @@ static tint_test tint_test_for(const gmm_keying *k) {
     return test;
 }
 
-static inline i32xn spill_of(i32xn pixels, const tint_test *test) {
-    u8xn strong = u8xn_min((u8xn)(pixels >> test->strong[0]), (u8xn)(pixels >> test->strong[1]));
-    u8xn weak = u8xn_min(~(u8xn)(pixels >> test->weak[0]), ~(u8xn)(pixels >> test->weak[1]));
-    return ((i32xn)strong & 255) - (~(i32xn)weak & 255);
-}
-
 void GMM_SIMD_NAME(gmm_key_collect_tinted)(const gmm_keying *k, int y, int least,
                                            gmm_mark_list *list) {
     tint_test test = tint_test_for(k);
     for (int x = k->spans[y].from, end = k->spans[y].to; x < end; x += GMM_LANES) {
         int at = y * k->stride + x;
-        i32xn kept = (i32xn_load_u8(k->marks + at) & GMM_MARK_CLEAR) == 0;
+        i32xn kept = (i32xn_load_u8(k->marks + at) & (GMM_MARK_CLEAR | GMM_MARK_HUELESS)) == 0;
+        if (!i32xn_bits(kept))
+            continue;
         i32xn tinted =
-            (spill_of(pixels_at(k->src, x, y), &test) >= least) & (GMM_LANE_INDEX < end - x);
+            (spill_in(pixels_at(k->src, x, y), &test.hue) >= least) & (GMM_LANE_INDEX < end - x);
         for (unsigned bits = i32xn_bits(kept & tinted); bits; bits &= bits - 1)
             GMM_PUSH(*list, at + __builtin_ctz(bits));
     }
@@ -71,10 +61,8 @@ void GMM_SIMD_NAME(gmm_key_collect_tinted)(const gmm_keying *k, int y, int least
 
 /* A bit for each of eight marks that has any of the flags, which must be below 128. */
 static inline uint64_t flagged(const uint8_t *marks, int flags) {
-    const uint64_t EACH = 0x0101010101010101U;
-    uint64_t eight;
-    memcpy(&eight, marks, sizeof eight);
-    return (((eight & flags * EACH) + 127 * EACH) >> 7 & EACH) * 0x0102040810204080U >> 56;
+    uint64_t any = (gmm_eight_marks(marks) & flags * GMM_EACH_MARK) + 127 * GMM_EACH_MARK;
+    return (any >> 7 & GMM_EACH_MARK) * 0x0102040810204080U >> 56;
 }
 
 static void read_row(const masks *m, const gmm_keying *k, int y, tint_test test) {
@@ -91,9 +79,11 @@ static void read_row(const masks *m, const gmm_keying *k, int y, tint_test test)
                 continue;
             kept |= own << (x - left);
             closed |= (flagged(marks + x, test.open) ^ 255) << (x - left);
+            if (gmm_eight_are_hueless(marks + x))
+                continue;
             __builtin_prefetch(gmm_image_at(&src, x, GMM_MIN(y + 2, src.height - 1)));
             GMM_EACH_VECTOR_OF_GROUP(i) {
-                i32xn spill = spill_of(pixels_at(&src, x + i, y), &test);
+                i32xn spill = spill_in(pixels_at(&src, x + i, y), &test.hue);
                 tinted |= (uint64_t)i32xn_bits(spill > test.tinted) << i << (x - left);
                 faint |= (uint64_t)i32xn_bits(spill > test.faint) << i << (x - left);
             }

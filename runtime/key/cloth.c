@@ -6,35 +6,37 @@
 enum { RIM = 3 };    /* pixels beside the subject that are left to the edge passes */
 enum { SPECK = 24 }; /* pixels */
 enum { TUFT = 200 }; /* pixels */
-enum { SHADE = GMM_MARK_VISITED };
+enum { SHADE = GMM_MARK_VISITED, TRIED = GMM_MARK_QUEUED };
 
-static void enter_shade(const gmm_keying *k, int at, gmm_mark_list *shade) {
-    if (k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | SHADE) ||
-        !gmm_screen_is_shade(&k->screen, gmm_marked_color(k, at), gmm_marked_screen(k, at)))
+static void propose(const gmm_keying *k, int at, gmm_mark_list *tried) {
+    if (k->marks[at] & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE | GMM_MARK_HUELESS | TRIED))
         return;
-    k->marks[at] |= SHADE;
-    GMM_PUSH(*shade, at);
+    k->marks[at] |= TRIED;
+    GMM_PUSH(*tried, at);
 }
 
+/* Floods a ring at a time, so that its pixels can be weighed together. */
 static gmm_mark_list find_shade(const gmm_keying *k) {
-    gmm_mark_list starts = {0}, shade = {0};
+    gmm_mark_list starts = {0}, tried = {0}, shade = {0};
     for (int y = 0; y < k->src->height; y++)
         gmm_key_collect(k, y, GMM_MARK_SHADED | GMM_MARK_TINGED, &starts);
     for (size_t i = 0; i < starts.count; i++)
         if (gmm_marks_around(k, starts.items[i], 1) & (GMM_MARK_CLEAR | GMM_MARK_OUTSIDE))
-            enter_shade(k, starts.items[i], &shade);
-    for (size_t i = 0; i < shade.count; i++)
-        for (int side = 0; side < 4; side++)
-            enter_shade(k, gmm_mark_beside(k, shade.items[i], side), &shade);
+            propose(k, starts.items[i], &tried);
+    for (size_t weighed = 0, grown = 0; weighed < tried.count;) {
+        GMM_SIMD_CALL(gmm_key_select_shade)
+        (k, tried.items + weighed, tried.count - weighed, &shade);
+        for (weighed = tried.count; grown < shade.count; grown++) {
+            k->marks[shade.items[grown]] |= SHADE;
+            for (int side = 0; side < 4; side++)
+                propose(k, gmm_mark_beside(k, shade.items[grown], side), &tried);
+        }
+    }
+    for (size_t i = 0; i < tried.count; i++)
+        k->marks[tried.items[i]] &= ~TRIED;
     free(starts.items);
+    free(tried.items);
     return shade;
-}
-
-/* The edge passes take a shaded pixel for plain screen, which would hide ringing from them. */
-static void clear_shade(const gmm_keying *k, int at) {
-    k->marks[at] &= ~GMM_MARK_SHADED;
-    k->marks[at] |= gmm_marked_lift(k, at) > 3 * k->tolerance ? GMM_MARK_SHADED : 0;
-    gmm_key_clear(k, at);
 }
 
 static bool is_other(const gmm_keying *k, int at) {
@@ -158,18 +160,17 @@ static void clear_island(const gmm_keying *k, int start, size_t least, gmm_mark_
     }
     size_t area = seen->count - first;
     tinted &= area >= least && area * 200 < gmm_image_area(k->src);
-    for (size_t i = first; i < seen->count; i++)
-        if (tinted)
-            clear_shade(k, seen->items[i]);
-        else
-            k->marks[seen->items[i]] |= GMM_MARK_QUEUED;
+    if (tinted)
+        GMM_SIMD_CALL(gmm_key_clear_shade)(k, seen->items + first, area);
+    for (size_t i = first; !tinted && i < seen->count; i++)
+        k->marks[seen->items[i]] |= GMM_MARK_QUEUED;
 }
 
 /* Compression rings in specks within a block of the subject, and the edge passes expect them.
    Creases and shadows are larger. */
 static bool has_creases(const gmm_keying *k, const gmm_mark_list *shade) {
     size_t solid = 0;
-    for (size_t i = 0; i < shade->count; i++) {
+    for (size_t i = 0; i < shade->count && solid <= SPECK; i++) {
         int at = shade->items[i];
         if (!(k->marks[at] & SHADE))
             continue;
@@ -188,11 +189,14 @@ void gmm_key_clear_cloth(const gmm_keying *k) {
     gmm_mark_list shade = find_shade(k), seen = {0};
     spare_edges(k, &shade);
     bool creased = has_creases(k, &shade);
-    for (size_t i = 0; i < shade.count; i++)
+    gmm_mark_list gone = {0};
+    for (size_t i = 0; i < shade.count; i++) {
         if (creased && k->marks[shade.items[i]] & SHADE)
-            clear_shade(k, shade.items[i]);
-    for (size_t i = 0; i < shade.count; i++)
+            GMM_PUSH(gone, shade.items[i]);
         k->marks[shade.items[i]] &= ~SHADE;
+    }
+    GMM_SIMD_CALL(gmm_key_clear_shade)(k, gone.items, gone.count);
+    free(gone.items);
     for (size_t i = 0; i < shade.count; i++)
         for (int side = 0; side < 4; side++) {
             int next = gmm_mark_beside(k, shade.items[i], side);

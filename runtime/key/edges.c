@@ -2,7 +2,6 @@
    screen B is a F + (1 - a) B, and F is sought among its neighbours, as in Gastal and Oliveira,
    "Shared Sampling for Real-Time Alpha Matting" (2010). */
 #include <assert.h>
-#include <string.h>
 
 #include "key/refine.h"
 
@@ -61,23 +60,17 @@ static void enqueue(const gmm_keying *k, int at, gmm_mark_list *ring) {
     GMM_PUSH(*ring, at);
 }
 
-static uint64_t eight_at(const uint8_t *marks) {
-    uint64_t eight;
-    memcpy(&eight, marks, sizeof eight);
-    return eight;
-}
-
 gmm_mark_list gmm_key_find_outline(const gmm_keying *k) {
-    const uint64_t EACH = 0x0101010101010101U;
     static_assert(GMM_MARK_CLEAR == 1 && GMM_MARK_OUTSIDE == 1 << 5, "the flags are shifted below");
     gmm_mark_list outline = {0};
     for (int y = 0, stride = k->stride; y < k->src->height; y++)
         for (int at = y * stride + k->spans[y].from, end = y * stride + k->spans[y].to; at < end;
              at += 8) {
             const uint8_t *m = k->marks + at;
-            uint64_t own = eight_at(m), beside = eight_at(m - 1) | eight_at(m + 1) |
-                                                 eight_at(m - stride) | eight_at(m + stride);
-            for (uint64_t bits = beside & ~(own | own >> 5) & EACH; bits; bits &= bits - 1)
+            uint64_t own = gmm_eight_marks(m),
+                     beside = gmm_eight_marks(m - 1) | gmm_eight_marks(m + 1) |
+                              gmm_eight_marks(m - stride) | gmm_eight_marks(m + stride);
+            for (uint64_t bits = beside & ~(own | own >> 5) & GMM_EACH_MARK; bits; bits &= bits - 1)
                 GMM_PUSH(outline, at + __builtin_ctzll(bits) / 8);
         }
     return outline;

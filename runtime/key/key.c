@@ -63,12 +63,12 @@ static bool clear_shadows(gmm_keying *k) {
     k->screen.uneven = k->screen.uneven || gmm_key_has_cast_shadow(k);
     if (k->screen.uneven)
         gmm_key_clear_cloth(k);
-    size_t ground = gmm_key_clear_shadows(k);
-    if (k->screen.uneven || ground) {
+    gmm_ground_shadows ground = gmm_key_clear_shadows(k);
+    if (k->screen.uneven || ground.any) {
         free(k->outline.items);
         k->outline = gmm_key_find_outline(k);
     }
-    return k->screen.uneven || ground * 20 > k->outline.count;
+    return k->screen.uneven || ground.dark * 20 > k->outline.count;
 }
 
 bool gmm_key_roughly(gmm_keying *k, gmm_pool *pool, gmm_error *err) {

@@ -38,3 +38,24 @@ static inline void steady(f32xn rgb[3], i32xn before, i32xn after) {
     for (int c = 0; c < 3; c++)
         rgb[c] += pull[c] * (1 - ramp(most, 24, 48)) * (1.0F / 3);
 }
+
+/* Where in a pixel the channels are that give the screen its hue, and the others. There are one or
+   two of each, so one may be named twice. */
+typedef struct {
+    int strong[2], weak[2];
+} hue_channels;
+
+static inline hue_channels hue_channels_of(const gmm_screen *screen) {
+    hue_channels hue = {0};
+    for (int c = 0; c < 3; c++) {
+        (screen->strong[c] ? hue.strong : hue.weak)[0] = 8 * c;
+        (screen->strong[2 - c] ? hue.strong : hue.weak)[1] = 8 * (2 - c);
+    }
+    return hue;
+}
+
+static inline i32xn spill_in(i32xn pixels, const hue_channels *hue) {
+    u8xn strong = u8xn_min((u8xn)(pixels >> hue->strong[0]), (u8xn)(pixels >> hue->strong[1]));
+    u8xn weak = u8xn_min(~(u8xn)(pixels >> hue->weak[0]), ~(u8xn)(pixels >> hue->weak[1]));
+    return ((i32xn)strong & 255) - (~(i32xn)weak & 255);
+}

@@ -1,6 +1,8 @@
 /* What the keyer's passes share: a mark for each pixel. */
 #pragma once
 
+#include <string.h>
+
 #include "core/dispatch.h"
 #include "core/memory.h"
 #include "key/screen.h"
@@ -13,6 +15,7 @@ enum {
     GMM_MARK_QUEUED = 16,  /* for unmixing */
     GMM_MARK_OUTSIDE = 32, /* the margin */
     GMM_MARK_BLURRED = 64,
+    GMM_MARK_HUELESS = 128, /* known to have none of the screen's hue, so passes may skip it */
 };
 
 enum { GMM_MARK_MARGIN = 8 }; /* round the marks, so that neighbours need no bounds checks */
@@ -108,6 +111,19 @@ static inline bool gmm_marks_are_low(const gmm_keying *k, const int *list, size_
     return true;
 }
 
+/* The marks from here on, the first in the lowest byte. */
+static inline uint64_t gmm_eight_marks(const uint8_t *marks) {
+    uint64_t eight;
+    memcpy(&eight, marks, sizeof eight);
+    return eight;
+}
+
+#define GMM_EACH_MARK 0x0101010101010101U
+
+static inline bool gmm_eight_are_hueless(const uint8_t *marks) {
+    return !(~gmm_eight_marks(marks) & GMM_MARK_HUELESS * GMM_EACH_MARK);
+}
+
 /* The flags of the four pixels that are reach away. */
 static inline int gmm_marks_around(const gmm_keying *k, int at, int reach) {
     const uint8_t *mark = k->marks + at;
@@ -169,10 +185,19 @@ void gmm_key_restore_holes(gmm_keying *k);
 bool gmm_key_has_odd_hole(const gmm_keying *k);
 /* Whether the subject casts a shadow on the screen behind it. */
 bool gmm_key_has_cast_shadow(const gmm_keying *k);
-/* Those on the ground. Returns how many pixels they had. */
-size_t gmm_key_clear_shadows(const gmm_keying *k);
+
+typedef struct {
+    bool any;
+    size_t dark; /* the area of those that are more than faint */
+} gmm_ground_shadows;
+
+gmm_ground_shadows gmm_key_clear_shadows(const gmm_keying *k);
 gmm_mark_list gmm_key_find_outline(const gmm_keying *k);
 void gmm_key_unmix_edges(gmm_keying *k, const gmm_mark_list *outline, gmm_pool *pool);
+/* Appends those of the list that gmm_screen_is_shade would accept. */
+GMM_SIMD_DECLARE(void, gmm_key_select_shade, const gmm_keying *k, const int *list, size_t count,
+                 gmm_mark_list *shade);
+GMM_SIMD_DECLARE(void, gmm_key_clear_shade, const gmm_keying *k, const int *list, size_t count);
 /* Clears creases, shadows and specks on an uneven screen. */
 void gmm_key_clear_cloth(const gmm_keying *k);
 /* In place of unmixing the edges, if shadows touch them. False if none do. */

@@ -131,6 +131,10 @@ static void unmix_batch(void *context, size_t batch) {
     for (int i = 1 + (int)batch * BATCH; i <= GMM_MIN(((int)batch + 1) * BATCH, job->band.count);
          i++) {
         gmm_band_prefetch(&job->band, i, job->k->dst);
+        gmm_band_place ahead = job->band.places[GMM_MIN(i + 32, job->band.count)];
+        int below = GMM_MIN(ahead.y + DEPTH, job->k->src->height - 1); /* for look_inside */
+        __builtin_prefetch(gmm_image_at(job->k->src, ahead.x, below));
+        __builtin_prefetch(job->k->marks + below * job->k->stride + ahead.x);
         unmix(job, i, gmm_image_at(job->k->dst, job->band.places[i].x, job->band.places[i].y));
     }
 }

@@ -1,14 +1,11 @@
 /* Finds the shadows that are cast on an even screen, and clears those on the ground. */
-#include <string.h>
-
 #include "key/passes.h"
 
 void gmm_key_collect(const gmm_keying *k, int y, int flags, gmm_mark_list *list) {
     int row = y * k->stride;
     for (int at = row + k->spans[y].from; at < row + k->spans[y].to; at += 8) {
-        uint64_t eight;
-        memcpy(&eight, k->marks + at, sizeof eight);
-        for (int i = 0; eight & flags * 0x0101010101010101U && i < 8; i++)
+        bool any = gmm_eight_marks(k->marks + at) & flags * GMM_EACH_MARK;
+        for (int i = 0; any && i < 8; i++)
             if (k->marks[at + i] & flags)
                 GMM_PUSH(*list, at + i);
     }
@@ -86,7 +83,7 @@ static void clear_shadow(const gmm_keying *k, gmm_mark_list *region) {
 
 /* Clothes can have the screen's hue as well. A shadow is beside the screen, in the lowest quarter
    of the subject, and wider than it is tall. */
-size_t gmm_key_clear_shadows(const gmm_keying *k) {
+gmm_ground_shadows gmm_key_clear_shadows(const gmm_keying *k) {
     int top = 0, bottom = k->src->height;
     while (top < bottom && !k->spans[top].to)
         top++;
@@ -96,14 +93,17 @@ size_t gmm_key_clear_shadows(const gmm_keying *k) {
     gmm_mark_list starts = {0}, region = {0};
     for (int y = highest; y < bottom; y++)
         gmm_key_collect(k, y, GMM_MARK_SHADED, &starts);
-    size_t area = 0;
+    gmm_ground_shadows found = {0};
     for (size_t i = 0; i < starts.count; i++)
         if (flood(k, starts.items[i], is_deep_shade, &region) && lies_flat(k, &region, highest) &&
-            touches(k, &region, 4, GMM_MARK_CLEAR))
-            clear_shadow(k, &region), area += region.count;
+            touches(k, &region, 4, GMM_MARK_CLEAR)) {
+            bool faint = gmm_marked_lift(k, region.items[region.count / 2]) < 3 * k->tolerance;
+            clear_shadow(k, &region);
+            found.any = true, found.dark += faint ? 0 : region.count;
+        }
     free(starts.items);
     free(region.items);
-    return area;
+    return found;
 }
 
 static bool is_exact_shade(const gmm_keying *k, int at, gmm_vec3 lit) {

@@ -257,6 +257,15 @@ static bool has_one_hue(const survey *s) {
     return !s->screen->neutral && !like_skin && others * 10 < s->queue.count;
 }
 
+static void bound_field(gmm_screen *screen) {
+    screen->least_spill = 255;
+    for (int cell = 0; cell < gmm_grid_count(&screen->field); cell++) {
+        gmm_vec3 color = screen->field.colors[cell];
+        screen->drift = GMM_MAX(screen->drift, gmm_key_distance(color, screen->key));
+        screen->least_spill = GMM_MIN(screen->least_spill, gmm_screen_spill(screen, color));
+    }
+}
+
 gmm_screen gmm_screen_of_grey(const gmm_image *image, float grey) {
     int side = GMM_MAX(image->width, image->height);
     gmm_screen screen = {gmm_grid_new(1, 1, side), vec3(grey, grey, grey), .neutral = true,
@@ -298,6 +307,7 @@ bool gmm_screen_find(gmm_screen *screen, const gmm_image *image, gmm_pixel hint,
         if (!screen->neutral)
             retreat(&s);
         fill_field(&s);
+        bound_field(screen);
     } else {
         free(screen->field.colors);
     }

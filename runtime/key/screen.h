@@ -6,12 +6,14 @@
 
 typedef struct {
     gmm_color_grid field;
-    gmm_vec3 key;   /* its typical colour */
-    bool strong[3]; /* the channels that give it its hue */
-    bool neutral;   /* white, grey or black: it has no hue to spill */
-    bool one_hue;   /* it has those channels all over, so they say how much of it shows */
-    bool uneven;    /* cloth or paint under real light, so it may have creases and shadows */
-    float noise;    /* how far a typical pixel of it strays */
+    gmm_vec3 key;      /* its typical colour */
+    bool strong[3];    /* the channels that give it its hue */
+    bool neutral;      /* white, grey or black: it has no hue to spill */
+    bool one_hue;      /* it has those channels all over, so they say how much of it shows */
+    bool uneven;       /* cloth or paint under real light, so it may have creases and shadows */
+    float noise;       /* how far a typical pixel of it strays */
+    float drift;       /* the furthest that its field is from the key */
+    float least_spill; /* anywhere in its field */
     int border_samples, border_dropped;
 } gmm_screen;
 
@@ -52,11 +54,16 @@ static inline float gmm_key_off_shade(gmm_vec3 color, gmm_vec3 of) {
     return gmm_key_distance(color, vec3_scale(of, vec3_dot(color, of) / (vec3_dot(of, of) + 1)));
 }
 
+/* For numbers or vectors of them: a colour's share of the lit screen's light, its spill, the spill
+   that the screen would have in that light, and how far it is off every shade of the screen. */
+#define GMM_IS_SHADE(screen, share, spill, full, off)                                              \
+    (((share) > 0.28F) & ((spill) > 0.7F * (full)) & ((spill) > 12) &                              \
+     ((off) < 2 + (screen)->noise + 0.25F * (full)))
+
 /* Whether a colour is the screen's, which is `lit` here, under more or less light. The paler the
    screen, the less its hue sets it apart, and the nearer a colour must be. */
 static inline bool gmm_screen_is_shade(const gmm_screen *screen, gmm_vec3 color, gmm_vec3 lit) {
-    float light = vec3_largest(color), share = light / (vec3_largest(lit) + 1);
-    float full = gmm_screen_spill(screen, lit) * share;
-    return share > 0.28F && gmm_screen_spill(screen, color) > GMM_MAX(0.7F * full, 12) &&
-           gmm_key_off_shade(color, lit) < 2 + screen->noise + 0.25F * full;
+    float share = vec3_largest(color) / (vec3_largest(lit) + 1);
+    float spill = gmm_screen_spill(screen, color), full = gmm_screen_spill(screen, lit) * share;
+    return GMM_IS_SHADE(screen, share, spill, full, gmm_key_off_shade(color, lit));
 }

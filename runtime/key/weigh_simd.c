@@ -1,6 +1,7 @@
 /* Weighs pixels against the screen: all of them once, and those on edges with their neighbours. */
+#include "image/palette.h"
 #include "key/colors.h"
-#include "key/passes.h"
+#include "key/lanes.h"
 
 /* How far a colour may turn from the screen's and keep its hue, as 1 / cos^2. A pale screen is not
    far from grey. */
@@ -29,23 +30,64 @@ typedef struct {
     gmm_key_span span; /* in whole groups */
 } row_job;
 
+INLINE void widen_span(row_job *row, int x) {
+    row->span = (gmm_key_span){GMM_MIN(row->span.from, x & -GMM_GROUP), gmm_whole_groups(x + 1)};
+}
+
 INLINE void mark_lanes(row_job *row, int x, int count, colors screen) {
     i32xn pixels = i32xn_load_first(row->from + x, count);
     colors color = unpack(pixels);
     colors apart = {color.r - screen.r, color.g - screen.g, color.b - screen.b};
-    i32xn clear = dot(apart, apart) <= row->reach;
+    i32xn clear = (dot(apart, apart) <= row->reach) | (GMM_LANE_INDEX >= count);
     pixels &= ~clear;
     i32xn_store_first(row->to + x, pixels, count);
     if (i32xn_bits(clear) == GMM_ALL_LANES) {
         memset(row->marks + x, GMM_MARK_CLEAR, count);
         return;
     }
-    row->span = (gmm_key_span){GMM_MIN(row->span.from, x & -GMM_GROUP), gmm_whole_groups(x + 1)};
+    widen_span(row, x);
     i32xn marks = (clear & GMM_MARK_CLEAR) |
                   (row->neutral ? pixels & 0 : mark_hue(color, screen, row->cone) & ~clear);
     uint8_t bytes[GMM_LANES];
     i32xn_store_u8(bytes, marks);
     memcpy(row->marks + x, bytes, count);
+}
+
+/* On an even screen most pixels are plainly screen or plainly not, and bytes can tell which. */
+typedef struct {
+    u8xn screen, slack; /* a pixel this near in each channel is within the tolerance */
+    hue_channels hue;
+    bool can_clear;
+    bool vivid; /* a pixel with none of the screen's hue is outside the tolerance and the cone */
+} shortcut;
+
+static shortcut shortcut_for(const gmm_keying *k) {
+    const gmm_screen *screen = &k->screen;
+    int slack = (int)GMM_CLAMP((k->tolerance - screen->drift - 1) * 0.577F, 0, 255);
+    float margin = GMM_MAX(0.2F * (vec3_length(screen->key) + screen->drift), k->tolerance);
+    return (shortcut){(u8xn)i32xn_all((int32_t)gmm_pixel_word(gmm_key_pixel(screen->key, 1))),
+                      (u8xn)i32xn_all(slack * 0x010101 | ~0xffffff), hue_channels_of(screen),
+                      slack > 0, !screen->neutral && screen->least_spill > 1.42F * margin};
+}
+
+/* Returns the column of the first vector that needs a closer look. */
+INLINE int take_shortcut(row_job *row, int x, int width, const shortcut *cut) {
+    for (; x + GMM_LANES <= width; x += GMM_LANES) {
+        i32xn pixels = i32xn_load(row->from + x);
+        u8xn apart = u8xn_distance((u8xn)pixels, cut->screen);
+        if (cut->can_clear &&
+            i32xn_bits((i32xn)u8xn_min(apart, cut->slack) == (i32xn)apart) == GMM_ALL_LANES) {
+            memset(row->to + x, 0, sizeof pixels);
+            memset(row->marks + x, GMM_MARK_CLEAR, GMM_LANES);
+        } else if (cut->vivid && !i32xn_bits(spill_in(pixels, &cut->hue) > 0)) {
+            memcpy(row->to + x, &pixels, sizeof pixels);
+            memset(row->marks + x, GMM_MARK_HUELESS, GMM_LANES);
+            widen_span(row, x);
+        } else {
+            break;
+        }
+    }
+    return x;
 }
 
 void GMM_SIMD_NAME(gmm_key_mark_row)(const gmm_keying *k, int y) {
@@ -57,20 +99,24 @@ void GMM_SIMD_NAME(gmm_key_mark_row)(const gmm_keying *k, int y) {
                    cone_of(k->screen.key),
                    k->screen.neutral,
                    {width, 0}};
-    gmm_vec3 right = gmm_screen_at(&k->screen, 0, y);
-    for (int start = 0; start < width; start += span) {
-        gmm_vec3 left = right;
-        right = gmm_screen_at(&k->screen, start + span, y);
-        gmm_vec3 slope = vec3_scale(vec3_sub(right, left), 1.0F / span);
-        for (int x = start; x < GMM_MIN(start + span, gmm_whole_groups(width)); x += GMM_LANES) {
-            f32xn along = f32xn_from(GMM_LANE_INDEX + (x - start));
-            colors screen = {left.x + slope.x * along, left.y + slope.y * along,
-                             left.z + slope.z * along};
-            if (x + GMM_LANES <= width)
-                mark_lanes(&row, x, GMM_LANES, screen);
-            else
-                mark_lanes(&row, GMM_MIN(x, width), GMM_MAX(width - x, 0), screen);
+    shortcut cut = shortcut_for(k);
+    gmm_vec3 left = {0}, right = {0}, slope = {0}; /* the screen is linear over each span */
+    for (int x = 0, start = -2 * span; (x = take_shortcut(&row, x, width, &cut)) < width;
+         x += GMM_LANES) {
+        if (x >= start + span) {
+            bool next = x < start + 2 * span;
+            start = x / span * span;
+            left = next ? right : gmm_screen_at(&k->screen, start, y);
+            right = gmm_screen_at(&k->screen, start + span, y);
+            slope = vec3_scale(vec3_sub(right, left), 1.0F / span);
         }
+        f32xn along = f32xn_from(GMM_LANE_INDEX + (x - start));
+        colors screen = {left.x + slope.x * along, left.y + slope.y * along,
+                         left.z + slope.z * along};
+        if (x + GMM_LANES <= width)
+            mark_lanes(&row, x, GMM_LANES, screen);
+        else
+            mark_lanes(&row, x, width - x, screen);
     }
     k->spans[y] = (gmm_key_span){row.span.from, GMM_MIN(row.span.to, width)};
 }
