@@ -10,6 +10,7 @@ local distance = shapes.distance
 
 local CLOSE = 1 -- a parent is in doubt unless it leads the next by a whole sign
 local APART = -100 -- below the weight of any two that touch
+local RIVALS = 8 -- the parents that are weighed for one part, nearest in depth first; this bounds the time
 local NEXT = { upper_arm = "lower_arm", lower_arm = "hand", upper_leg = "lower_leg", lower_leg = "foot" }
 
 ---@class gmm.rig.linkage
@@ -65,7 +66,7 @@ end
 local function weight_of(shape, parent, trunk, list)
   local contact, share = shapes.contact(shape, parent), shapes.share(shape, parent)
   if not contact[1] then
-    return APART - (parent == shape.parent and 0 or distance(shape.centre, parent.centre))
+    return APART
   end
   local chest = { trunk.centre[1], (trunk.top + trunk.centre[2]) / 2 }
   local reach = parent == trunk and 0 or distance(parent.centre, chest)
@@ -113,11 +114,15 @@ function linkage.revise(list, free, top)
     return shapes.is_above(top, shape)
   end), {}
   for _, shape in ipairs(body) do
-    for _, other in ipairs(body) do
-      if other == shape.parent or free[shape] and linkage.may_bear(other, shape) then
-        local weight = free[shape] and weight_of(shape, other, trunk, list) or 0
-        edges[#edges + 1] = { child = shape, parent = other, weight = weight }
-      end
+    local candidates = shapes.those(free[shape] and body or {}, function(other)
+      return other ~= shape.parent and linkage.may_bear(other, shape) and shapes.contact(shape, other)[1]
+    end)
+    table.sort(candidates, function(a, b)
+      return math.abs(a.z - shape.z) < math.abs(b.z - shape.z)
+    end)
+    for _, other in ipairs({ shape.parent, table.unpack(candidates, 1, math.min(#candidates, RIVALS)) }) do
+      local weight = free[shape] and weight_of(shape, other, trunk, list) or 0
+      edges[#edges + 1] = { child = shape, parent = other, weight = weight }
     end
   end
   local chosen = arborescence(edges)
