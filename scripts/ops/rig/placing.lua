@@ -16,7 +16,7 @@ local vouched_for = require("ops.rig.vouched")
 
 local AS_DRAWN = CHOICES.PLACEMENT:read()
 local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
-local WEAK = 0.25 -- a match that may be mere chance
+local WEAK = 0.5 -- a match that is no likelier right than wrong
 local CERTAIN = { confidence = 1, sure = true, guessed = false }
 
 --- What is known before solving: the given layout's placements, under those of people who gave a position.
@@ -106,7 +106,11 @@ local function add_guesses(parts, layout, source, settings)
   open = table.move(open, 1, #open, 1, {})
   for _, name in ipairs(parts.names) do
     local confidence = layout.parts[name] and (layout.parts[name].confidence or 1)
-    local weak = confidence and confidence < WEAK and not settings.hints[name] and not settings.placements[name]
+    local weak = confidence
+      and confidence <= WEAK
+      and not twins[name]
+      and not settings.hints[name]
+      and not settings.placements[name]
     trust, open[#open + 1] = trust + (twins[name] and qa.TWIN or confidence or 0), weak and name or nil
   end
   -- Armour may hide most of a body; then the few parts that show account for the whole figure.
