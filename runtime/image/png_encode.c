@@ -234,7 +234,8 @@ static bool encode_quickly(gmm_buffer *out, encoder *job) {
 
 /* Grey footage would fit a palette, but indices cannot be filtered. */
 static bool encode_grey_frame(gmm_buffer *out, const gmm_image *image) {
-    encoder job = {.image = image, .plan = {image->width, image->height, GMM_PNG_GREY}};
+    encoder job = {.image = image,
+                   .plan = {.width = image->width, .height = image->height, .type = GMM_PNG_GREY}};
     return 3 * gmm_image_area(image) >= FRAME_BYTES && gmm_png_is_grey(image) &&
            gmm_png_is_opaque(image) &&
            !gmm_palette_collect(&(gmm_palette){0}, image, FEW_GREYS, NULL) &&
