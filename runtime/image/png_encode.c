@@ -42,7 +42,7 @@ typedef struct {
     uint8_t *indices;
     deflater deflater;
     bool inside; /* it is a part, and so the row above its first is unknown */
-    size_t trial_sizes[STRATEGIES], trial_tokens[STRATEGIES];
+    size_t trial_sizes[STRATEGIES], trial_tokens;
     strategy chosen;
     size_t stripe_rows;
     uint8_t *rows;
@@ -136,7 +136,7 @@ static void run_trial(void *context, size_t how) {
     if (job->deflater == OWN) {
         gmm_quick_deflater *z = open_own(&packed, job);
         gmm_quick_add(z, bytes, bands * rows);
-        job->trial_tokens[how] = gmm_quick_close(z);
+        job->trial_tokens = gmm_quick_close(z);
     } else if (job->deflater == ISAL) {
         isal_deflater *z = open_isal();
         add_to_isal(&packed, z, bytes, bands * size, true);
@@ -164,32 +164,29 @@ static bool is_frame(const encoder *job) {
     return job->plan.type == GMM_PNG_RGB && job->chosen == ADAPTIVE && is_large(&job->plan);
 }
 
-static void choose_by_trials(encoder *job) {
-    job->chosen = job->trial_sizes[ADAPTIVE] < job->trial_sizes[UNFILTERED] ? ADAPTIVE : UNFILTERED;
-}
-
 static void choose_strategy(encoder *job, gmm_pool *pool) {
     if (job->plan.type == GMM_PNG_INDEXED)
         return;
     gmm_pool_for(pool, STRATEGIES, run_trial, job);
-    choose_by_trials(job);
+    if (job->trial_sizes[ADAPTIVE] < job->trial_sizes[UNFILTERED])
+        job->chosen = ADAPTIVE;
 }
 
-/* These trials take less time than waking a thread. */
+static size_t try_with(encoder *job, deflater tried, strategy how) {
+    job->deflater = tried;
+    run_trial(job, how);
+    return job->trial_sizes[how];
+}
+
+/* These trials take less time than waking a thread. Pixel art's repeats are short, so it is ISA-L
+   that tries the rows unfiltered. */
 static void choose_quickly(encoder *job) {
-    job->deflater = OWN;
-    choose_strategy(job, NULL);
-    size_t own = job->trial_sizes[job->chosen] - GMM_QUICK_HEAD;
-    if (8 * own <= DEAR_TOKEN_BITS * job->trial_tokens[job->chosen])
-        return;
-    encoder other = *job;
-    other.deflater = ISAL;
-    run_trial(&other, ADAPTIVE);
-    if (100 * other.trial_sizes[ADAPTIVE] >= (100 - LEAST_SAVING) * own)
-        return;
-    *job = other;
-    run_trial(job, UNFILTERED);
-    choose_by_trials(job);
+    size_t unfiltered = try_with(job, ISAL, UNFILTERED);
+    size_t own = try_with(job, OWN, ADAPTIVE) - GMM_QUICK_HEAD;
+    size_t isal =
+        8 * own > DEAR_TOKEN_BITS * job->trial_tokens ? try_with(job, ISAL, ADAPTIVE) : own;
+    job->deflater = 100 * isal < (100 - LEAST_SAVING) * own ? ISAL : OWN;
+    job->chosen = unfiltered <= GMM_MIN(own, isal) ? UNFILTERED : ADAPTIVE;
 }
 
 static void add_bands(gmm_buffer *out, const encoder *job) {

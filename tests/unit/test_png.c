@@ -227,6 +227,24 @@ static void tinted_noise_is_packed_with_short_matches(void **state) {
     free(image.pixels);
 }
 
+/* Tiles of a few pixels, whose seams the filters would turn to noise. */
+static void a_frame_of_pixel_art_is_as_small_as_a_pinned_one(void **state) {
+    uint64_t seed = 2;
+    gmm_image image = {640, 300, GMM_NEW(gmm_pixel, 640 * 300)};
+    for (uint32_t i = 0, tile = 0; i < 640 * 300; i++) {
+        tile = i % 4 ? tile : (uint32_t)(unit_random(&seed) * 100);
+        uint32_t color = (4 * tile + i % 4) * 0x9e3779b1;
+        image.pixels[i] = (gmm_pixel){color >> 26, color >> 20 & 63, color >> 14 & 63, 255};
+    }
+    gmm_buffer file = {0}, pinned = {0};
+    gmm_png_encode(&file, &image, true, NULL);
+    gmm_png_encode(&pinned, &image, false, NULL);
+    assert_int_equal(file.size, pinned.size);
+    free(file.data);
+    free(pinned.data);
+    free(image.pixels);
+}
+
 /* A frame of so many shades of grey, but for the red of its last pixel. */
 static int type_of_grey_frame(int shades, uint8_t last_red, bool unpinned) {
     uint64_t seed = 7;
@@ -265,6 +283,7 @@ int main(void) {
         cmocka_unit_test(one_piece_is_what_libdeflate_writes),
         cmocka_unit_test(a_cut_out_photograph_comes_back),
         cmocka_unit_test(tinted_noise_is_packed_with_short_matches),
+        cmocka_unit_test(a_frame_of_pixel_art_is_as_small_as_a_pinned_one),
         cmocka_unit_test(only_grey_footage_is_stored_as_grey),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
