@@ -1,5 +1,7 @@
 #include "key/islands.h"
 
+#include "image/stripes.h"
+
 enum { FAINT_ALPHA = 8, SOLID_ALPHA = 96 };
 enum { CLEAR, FAINT, SOLID }; /* depths; deeper inside a shape they go on up */
 
@@ -30,9 +32,9 @@ static void claim(survey *s, int at, int label) {
     GMM_PUSH(s->reached, at);
 }
 
-/* Grows the labels of the pixels from `first` on, through all that is at least so deep. */
-static void spread(survey *s, size_t first, int depth) {
-    for (size_t i = first; i < s->reached.count; i++) {
+/* Grows the labels through all that is at least so deep. */
+static void spread(survey *s, int depth) {
+    for (size_t i = 0; i < s->reached.count; i++) {
         int at = s->reached.items[i], x = at % s->width, y = at / s->width;
         for (int v = GMM_MAX(y - 1, 0); v <= GMM_MIN(y + 1, s->height - 1); v++)
             for (int u = GMM_MAX(x - 1, 0); u <= GMM_MIN(x + 1, s->width - 1); u++)
@@ -42,11 +44,23 @@ static void spread(survey *s, size_t first, int depth) {
 }
 
 static void label_the_rest(survey *s, int depth) {
-    for (int at = 0; at < s->width * s->height; at++)
-        if (s->depths[at] >= depth && !s->labels[at]) {
-            claim(s, at, ++s->label_count);
-            spread(s, s->reached.count - 1, depth);
+    gmm_stripes stripes = {0};
+    for (int y = 0, row = 0; y < s->height; y++, row += s->width)
+        for (int x = 0; x < s->width; x++) {
+            int from = x;
+            while (x < s->width && s->depths[row + x] >= depth && !s->labels[row + x])
+                x++;
+            if (x > from)
+                gmm_stripes_add(&stripes, y, from, x);
         }
+    gmm_stripes_connect(&stripes, true);
+    for (int i = 0; i < (int)stripes.count; i++) {
+        gmm_stripe *own = stripes.items + i, *root = gmm_stripes_root(&stripes, i);
+        own->label = own == root ? ++s->label_count : root->label;
+        for (int x = own->from; x < own->to; x++)
+            claim(s, own->y * s->width + x, own->label);
+    }
+    free(stripes.items);
 }
 
 /* The rows of a picture, or its columns. */
@@ -116,7 +130,7 @@ static void part_at_necks(survey *s, const gmm_rect *seeds, size_t count) {
                 }
     }
     for (int depth = 64; depth >= SOLID; depth = depth * 3 / 4)
-        spread(s, 0, depth);
+        spread(s, depth);
 }
 
 /* Replaces each label by its number among those that weigh at least that share, or by 0. */
@@ -168,7 +182,7 @@ void gmm_islands_find(const gmm_image *labels, gmm_buffer *islands, const gmm_im
     if (desc.seed_count)
         part_at_necks(&s, desc.seeds, desc.seed_count);
     label_the_rest(&s, SOLID);
-    spread(&s, 0, FAINT);
+    spread(&s, FAINT);
     label_the_rest(&s, FAINT);
     int count = drop_light(&s, picture, GMM_MAX_ISLANDS);
     tally *tallies = GMM_NEW(tally, count + 1);

@@ -3,33 +3,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "image/stripes.h"
+
 enum { FAINT = 8 };
 
-/* A stretch of solid pixels in one row. Runs are joined into islands by union-find. */
 typedef struct {
-    int y, from, to, parent;
-    int area, piece; /* of the whole island, kept at its root */
-} run;
-
-typedef struct {
-    GMM_LIST(run) list;
+    gmm_stripes list; /* of solid pixels. A root's label is its piece */
     int *row_starts;
 } runs;
-
-static int root_of(run *items, int i) {
-    while (items[i].parent != i)
-        i = items[i].parent = items[items[i].parent].parent;
-    return i;
-}
-
-static void join(run *items, int a, int b) {
-    a = root_of(items, a), b = root_of(items, b);
-    if (a == b)
-        return;
-    int first = GMM_MIN(a, b), second = GMM_MAX(a, b);
-    items[second].parent = first;
-    items[first].area += items[second].area;
-}
 
 static runs find_runs(const gmm_image *sheet) {
     runs r = {.row_starts = GMM_NEW(int, sheet->height + 1)};
@@ -39,7 +20,7 @@ static runs find_runs(const gmm_image *sheet) {
             while (x < sheet->width && gmm_image_at(sheet, x, y)->a > FAINT)
                 x++;
             if (x > from)
-                GMM_PUSH(r.list, (run){y, from, x, (int)r.list.count, x - from, 0});
+                gmm_stripes_add(&r.list, y, from, x);
         }
         r.row_starts[y + 1] = (int)r.list.count;
     }
@@ -49,9 +30,9 @@ static runs find_runs(const gmm_image *sheet) {
 /* Joins runs with at most `gap` clear pixels between them. Islands under `least` are passed over,
    so that a trail of dust cannot tie two parts together. */
 static void join_near(const runs *r, int gap, int least) {
-    run *items = r->list.items;
+    const gmm_stripe *items = r->list.items;
     for (int i = 0; i < (int)r->list.count; i++) {
-        if (items[root_of(items, i)].area < least)
+        if (gmm_stripes_root(&r->list, i)->area < least)
             continue;
         for (int y = GMM_MAX(items[i].y - gap - 1, 0); y <= items[i].y; y++) {
             int low = r->row_starts[y], end = r->row_starts[y + 1];
@@ -63,8 +44,8 @@ static void join_near(const runs *r, int gap, int least) {
                     high = middle;
             }
             for (int j = low; j < end && items[j].from <= items[i].to + gap; j++)
-                if (items[root_of(items, j)].area >= least)
-                    join(items, i, j);
+                if (gmm_stripes_root(&r->list, j)->area >= least)
+                    gmm_stripes_join(&r->list, i, j);
         }
     }
 }
@@ -82,7 +63,7 @@ static int cell_of(const int *overlaps, int columns, int rows) {
     return best;
 }
 
-static void grow(gmm_piece *piece, const run *r) {
+static void grow(gmm_piece *piece, const gmm_stripe *r) {
     gmm_rect *box = &piece->box;
     if (piece->area == 0)
         *box = (gmm_rect){r->from, r->y, 0, 0};
@@ -97,8 +78,8 @@ static void describe(const gmm_image *labels, gmm_buffer *out, const runs *r, in
     gmm_piece *pieces = GMM_NEW(gmm_piece, count + 1);
     int *overlaps = GMM_NEW(int, (count + 1) * columns * rows);
     for (int i = 0; i < (int)r->list.count; i++) {
-        const run *at = &r->list.items[i];
-        int piece = r->list.items[root_of(r->list.items, i)].piece;
+        const gmm_stripe *at = &r->list.items[i];
+        int piece = gmm_stripes_root(&r->list, i)->label;
         int *row = overlaps + (piece * rows + at->y * rows / labels->height) * columns;
         grow(&pieces[piece], at);
         for (int x = at->from; piece && x < at->to; x++) {
@@ -118,16 +99,16 @@ bool gmm_segment_sheet(const gmm_image *labels, gmm_buffer *pieces, const gmm_im
     float cell = (float)gmm_image_area(sheet) / (float)(columns * rows);
     int least = GMM_MAX((int)(0.002F * cell), 4), count = 0;
     runs r = find_runs(sheet);
-    join_near(&r, 0, 0);
+    gmm_stripes_connect(&r.list, true);
     join_near(&r, (int)(0.015F * sqrtf(cell)), least / 16);
     for (int i = 0; i < (int)r.list.count; i++)
         if (r.list.items[i].parent == i && r.list.items[i].area >= least)
-            r.list.items[i].piece = ++count;
+            r.list.items[i].label = ++count;
     if (count <= GMM_SHEET_MAX_PIECES)
         describe(labels, pieces, &r, count, columns, rows);
     for (int i = 0; i < (int)r.list.count; i++) {
-        const run *at = &r.list.items[i];
-        if (at->parent == i && !at->piece && at->area >= GMM_MAX(least / 8, 4)) {
+        const gmm_stripe *at = &r.list.items[i];
+        if (at->parent == i && !at->label && at->area >= GMM_MAX(least / 8, 4)) {
             gmm_piece speck = {{at->from, at->y, 1, 1}, -1, at->area};
             gmm_buffer_add(pieces, &speck, sizeof speck);
         }
