@@ -105,7 +105,7 @@ static census take_census(const gmm_keying *k, int across) {
         c.black += pixel.a > 127 && is_in_deep_shadow(k, at);
         c.faded += pixel.a < 128 && is_faded_patch(k, at);
         c.tinted += k->screen.one_hue && pixel.a > 127 && spill > 16 &&
-                    spill > 0.45F * gmm_screen_spill(&k->screen, gmm_marked_screen(k, at));
+                    spill > 0.6F * gmm_screen_spill(&k->screen, gmm_marked_screen(k, at));
     }
     return c;
 }

@@ -135,7 +135,7 @@ describe("gmm key, on footage", function()
     draw(
       "leaves.png",
       [[-size 600x400 xc:#0f0 -fill '#c03828' -draw 'circle 90,90 90,50'
-      -fill '#38c000' -draw 'circle 300,200 300,188']]
+      -fill '#30d400' -draw 'circle 300,200 300,188']]
     )
     assert.matches("nearly the screen's colour", (select(2, keyed("leaves.png"))))
   end)
