@@ -1,10 +1,10 @@
 #include "graph/record.h"
 
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
 #include <string.h>
 
 #include "core/file.h"
+#include "core/inflate.h"
 
 /* If deflate saves less than an eighth of a sample, the bytes are a PNG or the like. */
 enum { SAMPLE_BYTES = 16 << 10, FEW_BYTES = 128 };
@@ -61,11 +61,7 @@ static bool expand(void *out, size_t size, const uint8_t *bytes, size_t byte_cou
             memcpy(out, bytes, size);
         return true;
     }
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool ok = inflater && libdeflate_deflate_decompress(inflater, bytes, byte_count, out, size,
-                                                        NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
-    return ok;
+    return gmm_inflate_into(out, size, bytes, byte_count, GMM_DEFLATE_BARE);
 }
 
 static gmm_hash checksum(gmm_hash name, const gmm_records *records) {

@@ -2,9 +2,9 @@
    time. Here libdeflate takes the whole stream, and a pixel is one vector. */
 #include "image/png_quick.h"
 
+#include "core/inflate.h"
 #include "image/png.h"
 #include "image/png_filter.h"
-#include "layered/plane.h"
 #include "media/bytes.h"
 #include "media/png_chunks.h"
 
@@ -151,9 +151,9 @@ static bool decode(gmm_sprite *out, const parts *png) {
     if (!gmm_image_check_size(width, height, &unreported))
         return false;
     size_t size = (width * UNITS[type] + 1) * height;
-    uint8_t *rows = size > MOST_BYTES
-                        ? NULL
-                        : gmm_inflate_exactly(png->stream.data, png->stream.size, size, false);
+    uint8_t *rows = size > MOST_BYTES ? NULL
+                                      : gmm_inflate_exactly(png->stream.data, png->stream.size,
+                                                            size, GMM_DEFLATE_ZLIB);
     if (!rows)
         return false;
     rows = gmm_realloc(rows, size + sizeof(gmm_pixel), 1); /* the last pixel is loaded whole */

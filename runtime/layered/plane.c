@@ -1,28 +1,14 @@
 #include "layered/plane.h"
 
-#include <libdeflate.h>
 #include <string.h>
 
+#include "core/inflate.h"
 #include "layered/rows.h"
 #include "media/bytes.h"
 
-enum { RAW, RUNS, ZIP, ZIP_PREDICTED, DEFLATE_BEST_RATIO = 1032, RUNS_BEST_RATIO = 64 };
+enum { RAW, RUNS, ZIP, ZIP_PREDICTED, RUNS_BEST_RATIO = 64 };
 
 static const size_t SAMPLE_SIZES[] = {1, 1, 2, 4, 2, 2, 4};
-
-uint8_t *gmm_inflate_exactly(const uint8_t *packed, size_t packed_size, size_t size, bool bare) {
-    if (size / DEFLATE_BEST_RATIO >= packed_size || size > GMM_LAYERED_MAX_BYTES)
-        return NULL;
-    uint8_t *bytes = gmm_realloc(NULL, size + 1, 1);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool whole = (bare ? libdeflate_deflate_decompress : libdeflate_zlib_decompress)(
-                     inflater, packed, packed_size, bytes, size, NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
-    if (whole)
-        return bytes;
-    free(bytes);
-    return NULL;
-}
 
 static size_t row_size_of(const gmm_plane *plane) {
     size_t width = plane->width, count = plane->packing == GMM_PACKING_PIXELS ? plane->count : 1;
@@ -69,7 +55,8 @@ static void undo_prediction(uint8_t *row, size_t size, size_t unit, uint8_t *spa
 static bool open_zipped(gmm_plane_reader *reader, size_t size, bool predicted) {
     const gmm_plane *plane = reader->plane;
     size_t whole = reader->row_size * plane->height;
-    reader->inflated = gmm_inflate_exactly(reader->bytes, size, whole * plane->count, false);
+    reader->inflated =
+        gmm_inflate_exactly(reader->bytes, size, whole * plane->count, GMM_DEFLATE_ZLIB);
     if (!reader->inflated)
         return false;
     uint8_t *first = reader->inflated + whole * plane->index;

@@ -65,7 +65,3 @@ void gmm_plane_close(gmm_plane_reader *reader);
    False if the row is damaged. */
 bool gmm_plane_read(const gmm_plane_reader *reader, int x, int y, int count, float *out,
                     uint8_t *spare);
-
-/* Unpacks exactly size bytes of deflate, with zlib's wrapper or bare, into memory that it
-   allocates; NULL if they are not that. */
-uint8_t *gmm_inflate_exactly(const uint8_t *packed, size_t packed_size, size_t size, bool bare);

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "core/inflate.h"
 #include "image/blend.h"
 #include "layered/composite.h"
 #include "layered/krita_tiles.h"
@@ -30,7 +31,8 @@ static bool run_part(const gmm_call *call, gmm_value *out, gmm_error *err) {
     size_t size = part->unpacked;
     if (size)
         out->bytes = (gmm_buffer){
-            gmm_inflate_exactly(file->data + part->offset, part->size, size, true), size, size};
+            gmm_inflate_exactly(file->data + part->offset, part->size, size, GMM_DEFLATE_BARE),
+            size, size};
     else if (part->size)
         gmm_buffer_add(&out->bytes, file->data + part->offset, part->size);
     bool whole =

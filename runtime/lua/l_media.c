@@ -1,10 +1,10 @@
 /* Encoders other than PNG's, and the steps that importers need. */
 #include <string.h>
 
+#include "core/inflate.h"
 #include "image/aseprite_blend.h"
 #include "image/palette.h"
 #include "image/png.h"
-#include "layered/plane.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "lua/record.h"
@@ -121,7 +121,7 @@ static int l_inflate(lua_State *L) {
     size_t packed_size;
     const char *packed = luaL_checklstring(L, 1, &packed_size);
     size_t size = (size_t)gmm_check_int(L, 2, "the size", 0, MAX_INFLATED);
-    uint8_t *bytes = gmm_inflate_exactly((const uint8_t *)packed, packed_size, size, false);
+    uint8_t *bytes = gmm_inflate_exactly(packed, packed_size, size, GMM_DEFLATE_ZLIB);
     if (!bytes)
         return 0;
     gmm_push_buffer(L, &(gmm_buffer){.data = bytes, .size = size});

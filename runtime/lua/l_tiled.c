@@ -1,9 +1,9 @@
 /* What reading Tiled's files takes: XML, and zstd or gzip. */
 #include <expat.h>
-#include <libdeflate.h>
 #include <string.h>
 #include <zstd.h>
 
+#include "core/inflate.h"
 #include "lua/api.h"
 #include "lua/modules.h"
 #include "platform/library.h"
@@ -156,11 +156,7 @@ static int push_unpacked(lua_State *L,
 }
 
 static bool gunzip(lua_State *L, const char *packed, size_t packed_size, char *bytes, size_t size) {
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool whole = libdeflate_gzip_decompress(inflater, packed, packed_size, bytes, size, NULL) ==
-                 LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
-    return whole;
+    return gmm_inflate_into(bytes, size, packed, packed_size, GMM_DEFLATE_GZIP);
 }
 
 static bool unzstd(lua_State *L, const char *packed, size_t packed_size, char *bytes, size_t size) {
