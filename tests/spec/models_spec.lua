@@ -297,6 +297,7 @@ describe("imported models", function()
       { { -0.5, -0.2, 0 }, { 0.5, 0.2, 3.6 } },
       eval('return bounds(iso.load("art/cm.glb", { height = 3.6 }))')
     )
+    assert.equal(1, eval('return #iso.load("@stock/props/well.lua", {})'))
     assert.matches("matches only Lua", project:eval_error('gmm.iso.load("@stock/props/well.lua", { height = 2 })'))
     local _, said = project:ok("bake", "art/cm.glb", "--scale", "0.0001", "--tile", "32", "-o", "cm")
     assert.matches('the model "cm" is 0.11 by 0.45 pixels', said, 1, true)

@@ -30,7 +30,7 @@ return function(pattern, options)
       check.fail("%s:1: it must return iso.model({ ... }), or a table of models by name", file)
     end
   end
-  if options ~= nil and not imports then
+  if not imports and type(options) == "table" and next(options) then
     check.fail(
       'the options of iso.load are for imported files, and "%s" matches only Lua; give these to iso.bake',
       pattern
