@@ -382,6 +382,16 @@ describe("gmm.iso", function()
     assert.is_true(string.unpack(">I4", own:read("out/preview.png"), 21) > 4000)
   end)
 
+  it("counts the shadows in the size of a preview", function()
+    local own = Project.new({
+      ["posts.lua"] = [[return require("gmm.iso").model({ variants = 30,
+        build = function(m) m:box({ size = { 0.2, 0.2, 2 } }) end })]],
+    })
+    local look = { "--style", "hd", "--shadow", "--sun-height", "12", "--sun-around", "30" }
+    own:ok("bake", "posts.lua", "-o", "out", "--tile", "16", "--zoom", "12", table.unpack(look))
+    assert.is_true(string.unpack(">I4", own:read("out/preview.png"), 21) > 8000)
+  end)
+
   it("refuses options that it would otherwise have to ignore", function()
     local wrong = eval([[
       local function bake(fields, options)

@@ -3,14 +3,14 @@
 local check = require("engine.check")
 local dress = require("jobs.dress")
 local gmm = require("gmm")
+local lay_out = require("ops.contact_sheet.layout")
 local overlay = require("engine.overlay")
 local path = require("engine.path")
 
 --- An import's longest side comes to between these, in pixels, unless a tile is given.
 local FEWEST_PIXELS, MOST_PIXELS, MOST_IF_ANIMATED = 48, 256, 128
 local PREVIEW_FRAMES, PREVIEW_SPRITES = 8, 64
---- The pixels that a preview's sprites may take, with a label's room round each. Its rows then fit in a picture.
-local PREVIEW_AREA, LABEL_ROOM = 1200 * 6000, 40
+local MAX_SIDE = 16384
 
 ---@param args table<string, any>
 ---@param file string
@@ -77,27 +77,31 @@ local function digest(set, name)
   return few
 end
 
---- Of more sprites than a preview holds, every second, or every third, and so on.
+--- A contact sheet. Of more sprites than a picture holds, it has every second, or every third, and so on.
 ---@param set gmm.Set
----@param zoom number
----@return gmm.Set
----@return integer stride
-local function thin_out(set, zoom)
-  local area, bodies = 0, {}
-  for _, name in ipairs(set:start().names) do
-    if not name:find("%.shadow$") then
-      local sprite = set:get(name)
-      area = area + (sprite.width * zoom + LABEL_ROOM) * (sprite.height * zoom + LABEL_ROOM)
-      table.insert(bodies, name)
+---@param options gmm.SheetOptions
+---@return gmm.Image
+local function preview(set, options)
+  local bodies = set:filter(function(name)
+    return not set:has(name:match("^(.+)%.shadow$"))
+  end).names
+  local shown, how, stride = set, options, 1
+  while stride < #bodies do
+    local _, _, height = lay_out(shown, how)
+    if height <= MAX_SIDE then
+      break
     end
+    stride = math.ceil(stride * height / MAX_SIDE)
+    local kept = {}
+    for i = 1, #bodies, stride do
+      kept[bodies[i]], kept[bodies[i] .. ".shadow"] = true, true
+    end
+    shown = set:filter(function(name)
+      return kept[name]
+    end)
+    how = overlay(options, { title = ("%s: 1 sprite in %d"):format(options.title, stride) })
   end
-  local stride, kept = math.ceil(area / PREVIEW_AREA), {}
-  for i = 1, #bodies, math.max(stride, 1) do
-    kept[bodies[i]], kept[bodies[i] .. ".shadow"] = true, true
-  end
-  return stride <= 1 and set or set:filter(function(name)
-    return kept[name]
-  end), stride
+  return gmm.contact_sheet(shown, how)
 end
 
 ---@param args table<string, any>
@@ -115,9 +119,8 @@ return function(args)
   local set = dressed or gmm.iso.bake(models, baking)
   gmm.output("sprites", gmm.pack(set, { max_size = args.max_size }))
   local title, zoom = path.stem(args.model), args.zoom or (imported and 2 or 3)
-  local shown, stride = thin_out(dressed and dress.preview(set) or digest(set, title), zoom)
-  title = stride > 1 and ("%s: 1 sprite in %d"):format(title, stride) or title
-  gmm.output("preview.png", gmm.contact_sheet(shown, { title = title, scale = zoom, width = dressed and 2000 }))
+  local shown = dressed and dress.preview(set) or digest(set, title)
+  gmm.output("preview.png", preview(shown, { title = title, scale = zoom, width = dressed and 2000 }))
   local note = "picked a tile of %d pixels to suit this model; give --tile so that all of a game's models match\n"
   return { picked_tile = picked, text = picked and note:format(picked) }
 end
