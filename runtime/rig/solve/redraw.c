@@ -66,7 +66,7 @@ static float zoom_for(const gmm_solver *solver) {
 }
 
 void gmm_redraw_start(gmm_redrawing *drawing, const gmm_solver *solver) {
-    *drawing = (gmm_redrawing){solver, .stacked = solver->stacked};
+    *drawing = (gmm_redrawing){.solver = solver, .stacked = solver->stacked};
     memcpy(drawing->order, solver->order, sizeof drawing->order);
     gmm_pyramid_build(&drawing->reference, solver->reference, solver->figure.box,
                       (gmm_pyramid_desc){zoom_for(solver), 0, solver->contrast});

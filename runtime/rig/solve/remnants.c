@@ -178,7 +178,7 @@ static void bring_best_first(candidate *list, int count, int wanted) {
 
 /* The best pose of a part that is not drawn, if it may mend more pixels than that. */
 static gmm_trial look_for(const gmm_redrawing *drawing, int index, float wanted) {
-    hunt h = {drawing, index};
+    hunt h = {.drawing = drawing, .index = index};
     pick_probes(&h);
     pick_spots(&h);
     gmm_pool_for(drawing->solver->pool, GMM_COUNT(h.best), scan_turn, &h);
