@@ -49,7 +49,7 @@ describe("a palette file", function()
   end)
 
   it("from CorelDRAW has inks, and comes with a warning", function()
-    local project = Project.new({ ["a.PAL"] = '"Black"   0   0   0 100\r\n"A "red""  0 100 60 0 \r\n\x1a' })
+    local project = Project.new({ ["a.PAL"] = '\xef\xbb\xbf"Black"   0   0   0 100\r\n"A "red""  0 100 60 0 \r\n\x1a' })
     assert.matches("CMYK swatches (2)", select(2, project:ok("palette", "a.PAL", "-o", "a.gpl")), 1, true)
     assert.same({ "#000000", "#ff0066" }, project:eval('return gmm.palette.load("a.gpl")'))
   end)
@@ -61,6 +61,8 @@ describe("a palette file", function()
       ["long.hex"] = { ("ff0000\n"):rep(257), "long.hex: a palette has at most 256" },
       ["a.ase"] = { swatches(swatch("RGB ", 0, 0, 0)):sub(1, -12), "a.ase: the swatch file is cut short" },
       ["a.pal"] = { "\0\1\2\3", "a.pal: this is no JASC or RIFF palette" },
+      ["wide_corel.pal"] = { "\xff\xfe" .. ('"Red" 0 9 0 0\n'):gsub(".", "%0\0"), "the file is UTF-16" },
+      ["wide_jasc.pal"] = { "\xff\xfe" .. ("JASC-PAL\n0100\n1\n1 2 3\n"):gsub(".", "%0\0"), "the file is UTF-16" },
       ["corel.pal"] = { '"Black" 0 0 0 100\n"Red" 0 101 0 0\n', "corel.pal:2: expected a name in quotes" },
       ["none.gpl"] = { "GIMP Palette\n", "none.gpl: the palette has no colours" },
     }) do

@@ -136,15 +136,17 @@ function file.read(source)
     colors[#colors + 1] = a ~= 0 and ("#%02x%02x%02x"):format(r, g, b) or nil
   end
   local ending = path.ending(name)
+  -- Text in any encoding, which would otherwise be taken for a table of raw colours.
+  local head = bytes:sub(1, 200):gsub("\0", ""):gsub("^[\xef\xbb\xbf\xfe\xff]+", "")
   if bytes:find("^ASEF") then
     swatches.adobe(bytes, name, add)
-  elseif ending == "pal" and bytes:sub(1, 200):find('^"[^\n]*"%s+%d+%s+%d') then
-    swatches.corel(bytes, name, add)
+  elseif ending == "pal" and head:find('^"[^\n]*"%s+%d+%s+%d') then
+    swatches.corel(sources.read_text(source), name, add)
   elseif bytes:find("^RIFF....PAL ") then
     read_riff(bytes, name, add)
   elseif ending == "ase" or ending == "aseprite" then
     read_aseprite(bytes, name, add)
-  elseif TEXT[ending] or bytes:sub(1, 16):find("JASC%-PAL") or bytes:find("\n") and not bytes:find("[^%g%s]") then
+  elseif TEXT[ending] or head:sub(1, 16):find("JASC%-PAL") or bytes:find("\n") and not bytes:find("[^%g%s]") then
     read_lines(sources.read_text(source), name, add)
   else
     read_raw(bytes, name, add)

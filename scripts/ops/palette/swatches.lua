@@ -106,12 +106,12 @@ function swatches.adobe(bytes, name, add)
 end
 
 --- Each line is a name in quotes, and four percentages.
----@param bytes string
+---@param text string
 ---@param name string
 ---@param add gmm.AddColor
-function swatches.corel(bytes, name, add)
+function swatches.corel(text, name, add)
   local number, inks = 0, 0
-  for line in bytes:gsub("\r\n?", "\n"):gmatch("([^\n]*)\n?") do
+  for line in text:gsub("\r\n?", "\n"):gmatch("([^\n]*)\n?") do
     number = number + 1
     local shares = { line:match('^".*"%s+(%d+)%s+(%d+)%s+(%d+)%s+(%d+)%s*$') }
     for i, digits in ipairs(shares) do
