@@ -13,7 +13,7 @@ shares() {
   perf script -i .perf -F comm,ip,sym,dso 2>/dev/null | awk -v label="$1" -v limits="$LIMITS" '
     function limit(program, file, source) {
       if (file ~ /kernel/) return "kernel"
-      if (program ~ /^ffmpeg/ || file ~ /lib(z\.|png|jpeg|assimp)/ || source ~ /runtime\/media\/(yuv|.*decode)/) return "decode"
+      if (program ~ /^ffmpeg/ || file ~ /lib(z\.|png|jpeg|assimp)/ || source ~ /png_quick|runtime\/media\/(yuv|.*decode)/) return "decode"
       if (program ~ /^llvmpipe/ || file ~ /_dri|LLVM|gallium/) return "shader"
       if (file ~ /lib(deflate|isal)/ || source ~ /png_(encode|filter|form)|runtime\/deflate\//) return "deflate"
       if (source ~ /raster\/occlusion|light\/(field|volume|shadows)/) return "rays"
