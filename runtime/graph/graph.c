@@ -185,6 +185,7 @@ static void start(gmm_step *step) {
     for (size_t i = 0; i < step->input_count; i++) {
         gmm_step *input = step->inputs[i];
         start(input);
+        input->was_discarded = false;
         if (!input->done) {
             GMM_PUSH(input->dependants, step);
             step->inputs_left++;

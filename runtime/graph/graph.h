@@ -114,8 +114,10 @@ void gmm_step_prefetch(gmm_step *step);
 const gmm_value *gmm_step_acquire(gmm_step *step, gmm_error *err);
 void gmm_step_release(gmm_step *step);
 /* Releases a value that is unlikely to be wanted again. If it is cheap to remake or load, it goes
-   at once. */
+   as soon as nothing holds it. */
 void gmm_step_discard(gmm_step *step);
+/* Whether it has been, since a step that uses it was last started. */
+bool gmm_step_was_discarded(const gmm_step *step);
 
 typedef struct {
     size_t run, cached;

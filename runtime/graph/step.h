@@ -30,6 +30,8 @@ struct gmm_step {
     size_t inputs_left;
     GMM_LIST(gmm_step *) dependants;
     int users;
+    atomic_bool was_discarded;
+    bool discarded;          /* its value is dropped as soon as it has no users */
     gmm_step *older, *newer; /* among the values that can be dropped */
 
     /* Set before done. */

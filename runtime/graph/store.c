@@ -26,16 +26,19 @@ static void drop(gmm_graph *graph, gmm_step *step) {
     gmm_value_free(step->value);
     free(step->value);
     step->value = NULL;
+    step->discarded = false;
 }
 
 static void release(gmm_step *step, bool discard) {
     gmm_graph *graph = step->graph;
     pthread_mutex_lock(&graph->lock);
+    if (discard)
+        step->discarded = step->was_discarded = true;
     if (--step->users == 0 && step->value) {
         step->older = graph->newest;
         *(graph->newest ? &graph->newest->newer : &graph->oldest) = step;
         graph->newest = step;
-        if (discard)
+        if (step->discarded)
             drop(graph, step);
     }
     /* The newest stays whatever its size: the step that uses it is about to run. */
@@ -53,6 +56,10 @@ void gmm_step_discard(gmm_step *step) {
     bool stored = keep == GMM_KEEP_VALUE && step->graph->desc.cache &&
                   step->entry.offset != GMM_CACHE_NO_VALUE;
     release(step, stored || step->spared || keep == GMM_KEEP_SUMMARY);
+}
+
+bool gmm_step_was_discarded(const gmm_step *step) {
+    return step->was_discarded;
 }
 
 /* Returns the bytes that all values now hold. */

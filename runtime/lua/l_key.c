@@ -73,9 +73,12 @@ static bool run_key(const gmm_call *call, gmm_value *out, gmm_error *err) {
     while (held < count && (frames[held] = gmm_call_acquire_sprite(call, inputs[held], err)))
         held++;
     bool ok = held == count && key_among(call, frames, out, err);
-    /* No later frame needs the one before this. */
-    while (held--)
-        (held == 1 ? gmm_step_discard : gmm_step_release)(call->input_steps[inputs[held]]);
+    /* No later frame needs the one before this, or one that a later frame has finished with. */
+    while (held--) {
+        gmm_step *frame = call->input_steps[inputs[held]];
+        bool passed = held == 1 || (options->around && gmm_step_was_discarded(frame));
+        (passed ? gmm_step_discard : gmm_step_release)(frame);
+    }
     return ok;
 }
 

@@ -94,6 +94,29 @@ static void values_past_the_budget_are_dropped_and_remade(void **state) {
     }
 }
 
+static void a_value_discarded_while_it_is_held_goes_with_its_last_user(void **state) {
+    run self;
+    begin(&self, NULL, 1, ROOMY);
+    gmm_step *step = add(&self, &CHEAP, 1, NULL, NULL);
+    gmm_error err;
+    assert_int_equal(value_of(step), 1);
+    for (int user = 0; user < 2; user++)
+        assert_non_null(gmm_step_acquire(step, &err));
+    assert_false(gmm_step_was_discarded(step));
+    gmm_step_discard(step);
+    assert_int_equal(value_of(step), 1);
+    assert_int_equal(self.calls, 1);
+    gmm_step_release(step);
+    for (int again = 0; again < 2; again++) {
+        assert_int_equal(value_of(step), 1);
+        assert_int_equal(self.calls, 2);
+    }
+    assert_true(gmm_step_was_discarded(step));
+    assert_int_equal(value_of(add(&self, &CHEAP, 1, step, NULL)), 2);
+    assert_false(gmm_step_was_discarded(step));
+    end(&self);
+}
+
 static void random_graphs_are_right_at_any_budget_and_thread_count(void **state) {
     const gmm_kernel *kernels[] = {&STORED, &CHEAP, &WAITING};
     for (int round = 0; round < 12; round++) {
@@ -148,6 +171,7 @@ int main(void) {
         cmocka_unit_test(runs_only_what_is_needed_and_each_recipe_once),
         scratch_test(a_change_that_gives_the_same_value_stops_there),
         cmocka_unit_test(values_past_the_budget_are_dropped_and_remade),
+        cmocka_unit_test(a_value_discarded_while_it_is_held_goes_with_its_last_user),
         scratch_test(random_graphs_are_right_at_any_budget_and_thread_count),
         scratch_test(the_first_input_to_fail_names_the_error),
         scratch_test(the_longest_chain_can_be_remade_and_a_longer_is_refused),
