@@ -5,6 +5,8 @@
 
 /* Past this, fleeting results that are made faster than they are used wait in the cache. */
 enum { FLEETING_BYTES = 32 << 20 };
+/* A costly kernel's value that took longer is worth the millisecond or two of storing it. */
+enum { SPARED_MICROSECONDS = 100000 };
 static const uint64_t MAX_COST = (uint64_t)1 << 40;
 
 static void unlist(gmm_graph *graph, gmm_step *step) {
@@ -209,10 +211,14 @@ static const gmm_step *only_dependant(const gmm_step *step) {
 
 /* Cheap steps may stand between it and the file. A warning in its bytes is read later. */
 static bool can_spare(const gmm_step *step, const gmm_value *value) {
-    if (!step->kernel->spared || value->bytes.size)
+    const gmm_kernel *kernel = step->kernel;
+    if (!kernel->spared || value->bytes.size || shared_of(step) ||
+        (kernel->costly && step->entry.cost > SPARED_MICROSECONDS))
         return false;
     pthread_mutex_lock(&step->graph->lock);
-    const gmm_step *next = only_dependant(step);
+    /* Beside the pool, nothing else keeps it from running ahead of the files and filling memory. */
+    bool ahead = kernel->waits && step->graph->memory > 2 * (size_t)FLEETING_BYTES;
+    const gmm_step *next = ahead ? NULL : only_dependant(step);
     while (next && next->kernel->keep == GMM_KEEP_SUMMARY)
         next = only_dependant(next);
     pthread_mutex_unlock(&step->graph->lock);

@@ -154,6 +154,9 @@ static int l_frame(lua_State *L) {
     static const gmm_kernel STORED = {"shader",         run_frame,     .streams = true,
                                       .fleeting = true, .waits = true, .unpinned = true,
                                       .travels = true,  .costly = true};
+    static const gmm_kernel SPARED = {"shader",         run_frame,      .streams = true,
+                                      .fleeting = true, .waits = true,  .unpinned = true,
+                                      .travels = true,  .costly = true, .spared = true};
     static const gmm_kernel PACED = {"shader",         run_frame,      .streams = true,
                                      .fleeting = true, .spared = true, .unpinned = true};
     static const gmm_kernel PASSING = {"passing shader", run_frame, GMM_KEEP_SUMMARY,
@@ -166,9 +169,11 @@ static int l_frame(lua_State *L) {
     size_t count;
     gmm_step **inputs = gmm_check_gl_inputs(L, 1, options.image_count, &count);
     bool paced = options.keeps_pivot && options.image_count && gmm_step_unpinned(inputs[1]);
-    const gmm_kernel *kernel = !gmm_opt_bool(L, 5, "cache", true) ? &PASSING
-                               : paced                            ? &PACED
-                                                                  : &STORED;
+    /* To draw a frame with feedback again may mean drawing all those before it. */
+    const gmm_kernel *kernel = !gmm_opt_bool(L, 5, "cache", true)      ? &PASSING
+                               : paced                                 ? &PACED
+                               : gmm_opt_bool(L, 5, "feedback", false) ? &STORED
+                                                                       : &SPARED;
     return gmm_push_step(L, (gmm_step_desc){kernel, &options, sizeof options, inputs, count,
                                             .label = luaL_checkstring(L, 4)});
 }

@@ -23,8 +23,8 @@ function glsl.job(head, passes, textures, texts, label) end
 ---@param frame integer
 ---@param image_count integer
 ---@param label string
----@param how { keeps_pivot?: boolean, cache?: boolean, delay?: number } the pivot is that of the first image; the
---- delay, in seconds, is added to the time of a job without feedback
+---@param how { keeps_pivot?: boolean, cache?: boolean, feedback?: boolean, delay?: number } the pivot is that of the
+--- first image; the delay, in seconds, is added to the time of a job without feedback
 ---@return gmm.Image
 function glsl.frame(inputs, frame, image_count, label, how) end
 

@@ -368,6 +368,27 @@ describe("gmm.glsl", function()
     assert.is_true(#project:sh("cat cache/*/*.pack").stdout < 640 * 360)
   end)
 
+  it("stores a script's raw frames if they have feedback, or once more than their files want them", function()
+    project:write("quick.glsl", main("o = vec4(iTime, 0, 0, 1);"))
+    project:write("count.json", COUNTER)
+    project:write(
+      "pipelines/spare.lua",
+      [[local gmm = require("gmm")
+      local set = gmm.glsl.frames(gmm.param("shader", "quick.glsl"), { width = 320, height = 180, frames = 12 })
+      gmm.output("frames", set)
+      if gmm.param("gif", false) then gmm.output("all.gif", gmm.image.gif(set)) end]]
+    )
+    local function stored(cache, ...)
+      project:ok("build", "pipelines/spare.lua", "-o", cache .. "-out", "--cache", cache, ...)
+      return #project:sh(("cat %s/*/*.pack"):format(cache)).stdout // (320 * 180 * 4)
+    end
+    assert.is_true(stored("spare") < 12) -- any that were slow to draw, as the first may be
+    assert.equal(12, stored("spare", "-D", "gif=true"))
+    stored("fresh", "-D", "gif=true")
+    assert.same(project:snapshot("fresh-out"), project:snapshot("spare-out"))
+    assert.equal(12, stored("feedback", "-D", "shader=count.json"))
+  end)
+
   it("refuses a frame whose loops were cut short, stops a slow one, and goes on", function()
     project:write("endless.glsl", main("while (iTime >= 0.) o = sin(o + p.x);"))
     for _, alpha in ipairs({ "--alpha=opaque", "--alpha=glow" }) do

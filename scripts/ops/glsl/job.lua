@@ -232,7 +232,8 @@ function job.frames(program, take)
     local inputs = feedback and table.move(images, 1, #images, 2, { packed }) or inputs_of(packed, textures, take, n)
     -- Frames with feedback wait for each other, or the worker would have to keep starting again.
     table.insert(inputs, feedback and frames[n - 1] or native.driver())
-    frames[n] = native.frame(inputs, skipped + n - 1, #images, program.name, { cache = take.cache })
+    local how = { cache = take.cache, feedback = feedback }
+    frames[n] = native.frame(inputs, skipped + n - 1, #images, program.name, how)
   end
 
   return function(n)

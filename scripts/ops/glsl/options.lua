@@ -63,7 +63,10 @@ options.FILM = options.IMAGE:with({
 options.FRAMES = options.FILM:with({
   loop = option.boolean(false, "fade the end into the start"),
   name = option.name(nil, { help = "the animation's", auto = "the file's", flag = false }),
-  cache = option.boolean(true, { help = "store the frames; needless if each goes straight to a file", flag = false }),
+  cache = option.boolean(
+    true,
+    { help = "store the frames, other than quick ones that go only to PNG files", flag = false }
+  ),
 }, "gmm.ShaderFramesOptions")
 
 options.MP4 = options.FILM:with({
