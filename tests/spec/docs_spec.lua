@@ -54,9 +54,7 @@ describe("the manual", function()
     for _, pipeline in ipairs(page == "docs/tutorial.md" and {} or pipelines) do
       it("builds " .. pipeline .. " of " .. page, function()
         local project = Project.new()
-        -- A reader's project has none of the checkout's models, so only the rig pages' fox is copied.
-        local fox = Project.quote(Project.checkout .. "/models/cutout")
-        assert.equal(0, project:sh("mkdir models && cp -r " .. fox .. " models\n" .. ART).status)
+        assert.equal(0, project:sh(ART).status)
         project:write("art/menu.psd", LAYERED)
         project:write("art/knight.psd", LAYERED)
         for name, code in pairs(files) do

@@ -131,17 +131,16 @@ describe("a part that does not show", function()
   end)
 end)
 
-describe("a slight doubt about a place", function()
-  it("gets no warning where the part lies on the neighbour that its name calls for", function()
+describe("parents that may be wrong", function()
+  it("share one warning, with the guesses first, until they are named", function()
     local found = eval([[
-      local function warned(placements)
-        local finding = rig({ placements = placements }):findings()[1]
-        return finding and finding.check .. " " .. table.concat(finding.parts, " ") or "none"
-      end
-      local slight, twin = { confidence = 0.8, sure = false }, { confidence = 0.5, sure = false, twin = true }
-      return { warned({ hand_l = slight }), warned({ foot_l = twin, foot_r = twin }),
-        warned({ hand_l = { confidence = 0.8, sure = false, cx = 160, cy = 20 } }) }]])
-    assert.same({ "none", "none", "doubtful hand_l" }, found)
+      local extra = { { "sash", 72, 100, 56, 70 }, { "badge", 92, 110, 8, 8 }, { "pin", 104, 110, 8, 8 },
+        { "kite", 0, 0, 8, 8 } }
+      local named = { sash = { parent = "torso" }, badge = { parent = "sash" }, pin = { parent = "sash" },
+        kite = { parent = false } }
+      return { rig({}, { extra = extra }):findings(), rig({ bones = named }, { extra = extra }):findings() }]])
+    assert.same({ 1, { "sash", "kite", "badge", "pin" }, {} }, { #found[1], found[1][1].parts, found[2] })
+    assert.matches("kite on the root: the parent is a guess. badge, pin on sash: another", found[1][1].message, 1, true)
   end)
 end)
 

@@ -372,9 +372,9 @@ describe("a feature that the head's other parts cover", function()
 
   it("has its doubts listed from the worst, each with its chance", function()
     local message = eval([[
-      local placements = { hip = { confidence = 0.6, sure = false }, head = { confidence = 0.2, sure = false } }
+      local placements = { hip = { confidence = 0.9, sure = false }, head = { confidence = 0.2, sure = false } }
       return rig({ placements = placements }):findings()[1].message]])
-    assert.matches("head (20% sure), hip (60% sure):", message, 1, true)
+    assert.matches("head (20% sure), hip (90% sure):", message, 1, true)
   end)
 end)
 

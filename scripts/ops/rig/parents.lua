@@ -12,6 +12,8 @@ local shapes = require("ops.rig.shapes")
 
 local best, those, is_above = shapes.best, shapes.those, shapes.is_above
 
+local RIVAL = 0.25 -- of the overlap with the parent; less is a graze
+
 ---@class gmm.rig.parents
 local parents = {}
 
@@ -106,6 +108,21 @@ local function is_adrift(shape, list)
       end)
 end
 
+--- Whether it does not touch its parent, or lies on another part that the names do not rule out.
+---@param shape gmm.RigShape
+---@param list gmm.RigShape[]
+---@return boolean
+local function is_contested(shape, list)
+  local share, unheld = shapes.share(shape, shape.parent), shape.role == "weapon" and shape.parent.role ~= "hand"
+  local loose = shape.nameless or unheld or shape.role == "accessory" or shape.role == "cloth"
+  local rival = best(list, function(other)
+    local peer = other.role == shape.parent.role and roles.same_limb(shape, other)
+    local possible = other ~= shape.parent and (loose or peer)
+    return possible and shapes.share(shape, other) > RIVAL * share and not is_above(shape, other) and 1
+  end)
+  return share == 0 or rival ~= nil
+end
+
 --- Sets each shape's meaning and parent. What is given is kept.
 ---@param list gmm.RigShape[]
 ---@param meanings table<string, gmm.RigMeaning>
@@ -153,6 +170,9 @@ function parents.assign(list, meanings, given)
   end)
   linkage.revise(list, free, trunk)
   name_lower_segments(list, given)
+  for _, shape in ipairs(list) do
+    shape.contested = shape.parent and not decided[shape] and is_contested(shape, list)
+  end
 end
 
 return parents

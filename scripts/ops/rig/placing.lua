@@ -12,7 +12,6 @@ local renumber = require("ops.rig.renumber")
 local shapes = require("ops.rig.shapes")
 local solve_layout = require("ops.rig.solve")
 local step = require("native.step")
-local vouched_for = require("ops.rig.vouched")
 
 local AS_DRAWN = CHOICES.PLACEMENT:read()
 local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
@@ -147,8 +146,7 @@ local function keep_covered(placed, pinned, covers)
   renumber(placed, {}, {})
 end
 
---- Guesses are named as such, and doubts that the neighbours settle are not.
---- Results that were kept from an earlier solve are judged as they were then, so that
+--- Guesses are named as such. Results that were kept from an earlier solve are judged as they were then, so that
 --- keeping them clears no finding.
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout changed
@@ -160,7 +158,6 @@ local function review_kept(parts, layout, settings, fixed, count)
   for name, own in pairs(settings.placements) do
     twins[name] = twins[name] or type(own) == "table" and own.confidence ~= nil and own.twin
   end
-  local vouched = vouched_for(parts, layout, twins, settings)
   local judged = parts:filter(function(name)
     local own, placement = settings.placements[name], layout.parts[name]
     local kept = own == "missing" or type(own) == "table" and own.confidence ~= nil
@@ -168,8 +165,8 @@ local function review_kept(parts, layout, settings, fixed, count)
       or placement.guessed and "guessed"
       or not placement.sure and (twins[name] and "twin" or "doubtful")
       or nil
-    results[name] = { confidence = placement and placement.confidence or 0, problem = problem, vouched = vouched[name] }
-    results[name].fixed, any = fixed[name] and not kept, any or kept or problem == "guessed" or vouched[name]
+    results[name] = { confidence = placement and placement.confidence or 0, problem = problem }
+    results[name].fixed, any = fixed[name] and not kept, any or kept or problem == "guessed"
     return own ~= false and shapes.outline((parts:get(name)))[1] ~= nil
   end)
   if not any or not judged.names[1] then

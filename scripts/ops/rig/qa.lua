@@ -142,7 +142,7 @@ function qa.review(parts, results, explained, expected)
   for _, name in ipairs(parts.names) do
     local result = results[name]
     shown[name] = not result.problem or result.problem == "twin"
-    table.insert(not result.vouched and by_problem[result.problem] or {}, name)
+    table.insert(by_problem[result.problem] or {}, name)
     if not result.fixed and result.problem ~= "empty" and result.problem ~= "guessed" then
       solved[#solved + 1], sum = name, sum + (result.problem == "twin" and qa.TWIN or result.confidence)
     end

@@ -36,6 +36,7 @@ local CELLS, STRIDE = 160, 1024
 ---@field parent? gmm.RigShape
 ---@field apart? boolean whether it is no part of the body, like a shadow, and so stays still
 ---@field doubtful? boolean whether another parent would do nearly as well
+---@field contested? boolean whether another parent is possible, though less likely
 ---@field joint gmm.Point
 ---@field tip gmm.Point
 

@@ -45,7 +45,6 @@ local REASONS = {
 ---@field confidence number
 ---@field fixed boolean
 ---@field twin? string
----@field vouched? boolean its problem is not worth a finding
 ---@field problem? "empty"|"missing"|"guessed"|"doubtful"|"twin"
 
 ---@param name string

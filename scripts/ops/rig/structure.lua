@@ -4,6 +4,41 @@ local json = require("native.json")
 
 local LIMBS = require("ops.rig.roles").LIMB
 
+--- The parts with their parents, as in "eye, nose on head; sword on hand".
+---@param list gmm.RigShape[]
+---@return string
+local function by_parent(list)
+  local children, groups = {}, {}
+  for _, shape in ipairs(list) do
+    local parent = shape.parent and shape.parent.name or "the root"
+    groups[#groups + 1] = not children[parent] and parent or nil
+    children[parent] = (children[parent] and children[parent] .. ", " or "") .. shape.name
+  end
+  for i, parent in ipairs(groups) do
+    groups[i] = ("%s on %s"):format(children[parent], parent)
+  end
+  return table.concat(groups, "; ")
+end
+
+--- One warning for all the parents that may be wrong, the guesses first.
+---@param list gmm.RigShape[]
+---@return gmm.RigFinding?
+local function parent_finding(list)
+  local guessed, contested, parts = {}, {}, {}
+  for _, shape in ipairs(list) do
+    table.insert(shape.doubtful and guessed or shape.contested and contested or {}, shape)
+  end
+  local message = ""
+  for _, kind in ipairs({ { guessed, "the parent is a guess" }, { contested, "another parent is possible" } }) do
+    for _, shape in ipairs(kind[1]) do
+      parts[#parts + 1] = shape.name
+    end
+    message = kind[1][1] and ("%s%s: %s. "):format(message, by_parent(kind[1]), kind[2]) or message
+  end
+  message = message .. "If one is wrong, name the right one"
+  return parts[1] and { level = "warning", check = "parent", parts = parts, message = message }
+end
+
 --- Findings in the form that the layout's have.
 ---@param skeleton gmm.Skeleton
 ---@return gmm.RigFinding[]
@@ -49,17 +84,7 @@ return function(skeleton)
       note("warning", "anchors", { shape.name }, 'the joint and the tip of "%s" are one point')
     end
   end
-  local doubtful, choices = {}, {}
-  for _, shape in ipairs(list) do
-    if shape.doubtful then
-      doubtful[#doubtful + 1] = shape.name
-      choices[#doubtful] = ("%s on %s"):format(shape.name, shape.parent and shape.parent.name or "the root")
-    end
-  end
-  if doubtful[1] then
-    local message = table.concat(choices, ", ") .. ": the parent is a guess; if it is wrong, name the right one"
-    findings[#findings + 1] = { level = "warning", check = "parent", parts = doubtful, message = message }
-  end
+  findings[#findings + 1] = parent_finding(list)
   if skeleton.facing_doubtful and list[2] then
     note(
       "warning",
