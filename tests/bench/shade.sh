@@ -25,7 +25,7 @@ for alpha in straight glow; do
   own "watercaustic, $alpha" shade watercaustic.glsl --frames COUNT --alpha "$alpha"
 done
 own "watercaustic in Lua, cache = false" build pipelines/frames.lua -D frames=COUNT -D cache=false
-own "watercaustic in Lua, with raw frames stored" build pipelines/frames.lua -D frames=COUNT
+own "watercaustic in Lua" build pipelines/frames.lua -D frames=COUNT
 [[ -z ${OWN_ONLY:-} ]] || return 0
 
 cold() { rm -rf frames cache; }
