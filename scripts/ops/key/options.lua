@@ -19,7 +19,7 @@ return schema.new({
   }),
   despill = option.number(1, { min = 0, max = 1, help = "how much of the screen's tint is taken off the subject" }),
   shrink = option.integer(0, { min = 0, max = 8, unit = "pixels", help = "eat into the subject" }),
-  shadows = option.boolean(true, "clear shadows on the ground, and shadows and creases on cloth"),
+  shadows = option.boolean(true, "clear shadows on the ground and behind the subject, and creases in cloth"),
   holes = option.boolean(nil, {
     help = "clear screen that the subject encloses",
     auto = "unless the screen is white, grey or black",
