@@ -114,10 +114,10 @@ end
 ---@return boolean
 local function is_contested(shape, list)
   local share, unheld = shapes.share(shape, shape.parent), shape.role == "weapon" and shape.parent.role ~= "hand"
-  local loose = shape.nameless or unheld or shape.role == "accessory" or shape.role == "cloth"
+  local loose = shape.nameless or unheld or shape.role == "accessory"
   local rival = best(list, function(other)
     local peer = other.role == shape.parent.role and roles.same_limb(shape, other)
-    local possible = other ~= shape.parent and (loose or peer)
+    local possible = other ~= shape.parent and (loose or peer or shape.role == "cloth" and other.role == "cloth")
     return possible and shapes.share(shape, other) > RIVAL * share and not is_above(shape, other) and 1
   end)
   return share == 0 or rival ~= nil
