@@ -26,6 +26,8 @@ enum { LEVEL = 4, TRIAL_LEVEL = 2 };
 enum { FRAME_BYTES = 512 << 10, FRAME_LEVEL = 1 };
 /* The quick deflaters are fed bands that stay in the processor's cache. */
 enum { BAND_BYTES = 128 << 10 };
+/* To try every filter on every row would take half as long as gmm's own deflater does. */
+enum { CHOICE_ROWS = 16 };
 /* ISA-L takes twice as long as gmm's own deflater, but finds short matches. They can pay only
    where a byte takes many bits, as in tinted noise, and must save so many hundredths. */
 enum { DEAR_TOKEN_BITS = 3, LEAST_SAVING = 4 };
@@ -54,8 +56,8 @@ static int type_for(bool few_colors, bool opaque) {
 
 /* Of the filters before end, the one whose residuals are least in sum, as the PNG specification
    suggests. */
-static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const uint8_t *row,
-                       const uint8_t *above, int end) {
+static uint32_t filter_best(const encoder *job, uint8_t *to, uint8_t *spare, const uint8_t *row,
+                            const uint8_t *above, int end) {
     size_t size = gmm_png_stride(&job->plan) - 1, unit = gmm_png_unit(&job->plan);
     uint32_t least = GMM_SIMD_CALL(gmm_png_filter)(to + 1, row, above, size, unit, GMM_PNG_SUB);
     to[0] = GMM_PNG_SUB;
@@ -67,21 +69,48 @@ static void filter_row(const encoder *job, uint8_t *to, uint8_t *spare, const ui
             memcpy(to + 1, spare, size);
         }
     }
+    return least;
+}
+
+/* With the filter of the row before. False if that leaves an eighth more than it did when chosen.
+ */
+static bool filter_again(const encoder *job, uint8_t *to, const uint8_t *row, const uint8_t *above,
+                         uint32_t least) {
+    size_t stride = gmm_png_stride(&job->plan), unit = gmm_png_unit(&job->plan);
+    *to = *(to - stride);
+    return GMM_SIMD_CALL(gmm_png_filter)(to + 1, row, above, stride - 1, unit, *to) <=
+           least + least / 8;
+}
+
+/* Filters need zeros before a row. In a cut-out, the end of the row above supplies them. */
+static const uint8_t *row_in(const encoder *job, uint8_t *room, size_t y) {
+    const gmm_pixel *own = gmm_image_at(job->image, 0, (int)y);
+    if (job->plan.type == GMM_PNG_RGBA && y && !memcmp(own - 1, &(gmm_pixel){0}, sizeof *own))
+        return (const uint8_t *)own;
+    gmm_png_store_row(room, &job->plan, job->image, job->indices, y);
+    return room;
 }
 
 static void filter_rows(const encoder *job, strategy how, uint8_t *to, size_t first, size_t count) {
     size_t stride = gmm_png_stride(&job->plan), unit = gmm_png_unit(&job->plan),
            room = stride + unit;
+    if (how == UNFILTERED) {
+        for (size_t i = 0; i < count; i++, to += stride) {
+            to[0] = GMM_PNG_NONE;
+            gmm_png_store_row(to + 1, &job->plan, job->image, job->indices, first + i);
+        }
+        return;
+    }
     uint8_t *lines = gmm_alloc(3, room), *both[] = {lines + unit, lines + room + unit};
-    if (first && how != UNFILTERED)
-        gmm_png_store_row(both[0], &job->plan, job->image, job->indices, first - 1);
+    const uint8_t *above = first ? row_in(job, both[0], first - 1) : both[0];
+    size_t between = job->deflater == OWN ? CHOICE_ROWS : 1;
+    uint32_t least = 0;
     for (size_t i = 0; i < count; i++, to += stride) {
-        uint8_t *row = how == UNFILTERED ? to + 1 : both[1 - i % 2], *above = both[i % 2];
-        gmm_png_store_row(row, &job->plan, job->image, job->indices, first + i);
-        to[0] = GMM_PNG_NONE;
-        if (how != UNFILTERED)
-            filter_row(job, to, lines + 2 * room, row, above,
-                       job->inside && first + i == 0 ? GMM_PNG_UP : GMM_PNG_FILTERS);
+        const uint8_t *row = row_in(job, both[1 - i % 2], first + i);
+        if (i % between == 0 || !filter_again(job, to, row, above, least))
+            least = filter_best(job, to, lines + 2 * room, row, above,
+                                job->inside && first + i == 0 ? GMM_PNG_UP : GMM_PNG_FILTERS);
+        above = row;
     }
     free(lines);
 }
