@@ -27,7 +27,8 @@ static int count_unlike(const lines *l, int line, int other, float least) {
 /* Video smears the screen's colour into a thin black bar, so any dark colour will do. */
 static bool is_bar(const lines *l, int line) {
     gmm_vec3 color = sample(l, line, SAMPLES / 2);
-    if (vec3_largest(color) > 70 && gmm_key_chroma(color) > 32)
+    float beyond = line < HAIRLINE ? vec3_largest(sample(l, line + BLUR, SAMPLES / 2)) : 0;
+    if (vec3_largest(color) > GMM_MAX(70, beyond / 2) && gmm_key_chroma(color) > 32)
         return false;
     int strays = 0;
     for (int i = 0; i < SAMPLES && strays <= STRAYS; i++)

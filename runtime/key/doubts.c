@@ -27,14 +27,23 @@ static side_survey survey_side(const gmm_keying *k, int side) {
     return s;
 }
 
-/* The screen ends just short of the bottom edge. */
+/* Whether the screen shows in the lowest rows of a column. */
+static bool is_open(const gmm_image *image, int sample, int rows) {
+    int x = (2 * sample + 1) * image->width / (2 * SAMPLES);
+    for (int y = image->height - 1; y >= image->height - 1 - rows; y--)
+        if (gmm_image_at(image, x, y)->a < 64)
+            return true;
+    return false;
+}
+
+/* The screen ends just short of the bottom edge. People may hide most of the floor, but then it
+   shows wherever the screen does. */
 static bool has_strip_of_floor(const gmm_keying *k) {
-    const gmm_image *image = k->dst;
-    int above = image->height - 1 - image->height / 24, strip = 0;
-    for (int i = 0; i < SAMPLES; i++)
-        strip += on_side(image, BOTTOM, i).a > 127 &&
-                 !gmm_image_at(image, (2 * i + 1) * image->width / (2 * SAMPLES), above)->a;
-    return k->screen.uneven && strip * 4 > SAMPLES;
+    int open = 0, strip = 0;
+    for (int i = 0; k->screen.uneven && i < SAMPLES; i++)
+        if (is_open(k->dst, i, k->dst->height / 20))
+            open++, strip += on_side(k->dst, BOTTOM, i).a > 127;
+    return strip * 4 > SAMPLES || (strip * 8 > SAMPLES && strip * 2 > open);
 }
 
 /* Subjects stand on the bottom edge, so it counts only if it is all one floor. */
@@ -124,7 +133,7 @@ static int doubt_subject(const gmm_keying *k) {
 static int doubt_outline(const gmm_keying *k) {
     int total = 0, faint = 0;
     float least = k->tolerance + 16 + 0.87F * (float)(k->board.light - k->board.dark);
-    for (size_t i = 0; i < k->outline.count; i += 1 + k->outline.count / 256) {
+    for (size_t i = 0; i < k->outline.count; i += gmm_sample_step(&k->outline, 256)) {
         int at = k->outline.items[i];
         float most = 0;
         bool thick = false; /* ringing is faint too, but comes in specks */
@@ -137,6 +146,28 @@ static int doubt_outline(const gmm_keying *k) {
         total++, faint += thick && most < least;
     }
     return faint * 10 > total ? GMM_DOUBT_FAINT : 0;
+}
+
+/* Solid, though it is the screen's very colour under less light. */
+static bool is_solid_shade(const gmm_keying *k, int at) {
+    if (!gmm_mark_is_kept(k, at) || k->marks[at] & GMM_MARK_HUELESS)
+        return false;
+    gmm_pixel left = *gmm_marked_pixel(k, k->dst, at);
+    return left.a > 200 && gmm_screen_spill(&k->screen, gmm_key_rgb(left)) >= 32 &&
+           gmm_screen_has_hue(&k->screen, gmm_key_rgb(left), gmm_marked_screen(k, at));
+}
+
+/* Tinted glass, such as a visor, is too small for the census, but lies on the outline. */
+static int doubt_glass(const gmm_keying *k) {
+    int total = 0, glass = 0;
+    for (size_t i = 0; i < k->outline.count; i += gmm_sample_step(&k->outline, 512), total++) {
+        int at = k->outline.items[i], side = 0;
+        while (side < 3 && !(k->marks[gmm_mark_beside(k, at, side)] & GMM_MARK_CLEAR))
+            side++;
+        int step = gmm_mark_beside(k, 0, side);
+        glass += is_solid_shade(k, at - 4 * step) && is_solid_shade(k, at - 7 * step);
+    }
+    return glass > 3 && glass * 60 > total ? GMM_DOUBT_GLASS : 0;
 }
 
 /* A gap between two parts goes on up or down, where a pinhole has the subject all round. */
@@ -180,8 +211,10 @@ static int doubt_pinholes(const gmm_keying *k) {
 int gmm_key_doubt(const gmm_keying *k) {
     int doubts = doubt_border(k) | doubt_pinholes(k) | doubt_subject(k) |
                  (k->screen.neutral && !k->softened ? doubt_outline(k) : 0);
+    if (k->screen.one_hue && !(doubts & (GMM_DOUBT_TINTED | GMM_DOUBT_SHADOW)))
+        doubts |= doubt_glass(k);
     /* These options ask for what is near the screen's colour to stay. */
     if (k->desc->tolerance > 0 || !k->desc->shadows || k->desc->holes == GMM_KEY_NO)
-        doubts &= ~(GMM_DOUBT_TINTED | GMM_DOUBT_FAINT | GMM_DOUBT_SHADOW);
+        doubts &= ~(GMM_DOUBT_TINTED | GMM_DOUBT_FAINT | GMM_DOUBT_SHADOW | GMM_DOUBT_GLASS);
     return doubts;
 }

@@ -34,6 +34,7 @@ enum {
     GMM_DOUBT_FAINT = 32,   /* the subject runs into a backdrop of its own tone */
     GMM_DOUBT_GAP = 64,     /* a hole too small to show two squares of a checkerboard was kept */
     GMM_DOUBT_SHADOW = 128, /* a shadow is too dark to tell from the subject */
+    GMM_DOUBT_GLASS = 256,  /* a solid part on the outline is a shade of the screen */
 };
 
 typedef struct {

@@ -129,15 +129,6 @@ static bool start_field(const survey *s) {
     return any;
 }
 
-/* A deep shadow is greyer than the lit screen, but has no other tint. Skin that the screen lights
-   has. */
-static bool has_screens_hue(const gmm_keying *k, gmm_vec3 color, gmm_vec3 lit) {
-    float full = gmm_screen_spill(&k->screen, lit) * vec3_largest(color) / (vec3_largest(lit) + 1);
-    float tint = vec3_dot(color, vec3_unit(vec3_cross(lit, vec3(1, 1, 1))));
-    return gmm_screen_spill(&k->screen, color) > 0.6F * full &&
-           fabsf(tint) < 3 + k->screen.noise + 0.2F * full;
-}
-
 /* In a shadow all colours lie closer together. */
 static bool matches(const gmm_keying *k, gmm_vec3 color, gmm_vec3 here) {
     float full = gmm_screen_spill(&k->screen, here);
@@ -159,7 +150,7 @@ static bool clear_if_screen(const survey *s, int at) {
     if (!t->blended || gmm_screen_spill(&k->screen, color) < 8)
         return false;
     gmm_vec3 lit = gmm_screen_at(&k->screen, x, y);
-    if (!has_screens_hue(k, color, lit))
+    if (!gmm_screen_has_hue(&k->screen, color, lit))
         return false;
     bool plain = matches(k, color, gmm_grid_at(&s->grid, x, y));
     if (!plain && !is_penumbra(k, color, lit, t->darkest))
@@ -221,7 +212,7 @@ static bool fades_into_subject(const gmm_keying *k, int at) {
 
 static bool has_lost_edge(const gmm_keying *k, const gmm_mark_list *outline) {
     size_t lost = 0, total = 0;
-    for (size_t i = 0; i < outline->count; i += 1 + outline->count / 1024)
+    for (size_t i = 0; i < outline->count; i += gmm_sample_step(outline, 1024))
         total++, lost += fades_into_subject(k, outline->items[i]);
     return lost * 75 > total;
 }

@@ -22,6 +22,12 @@ enum { GMM_MARK_MARGIN = 8 }; /* round the marks, so that neighbours need no bou
 
 typedef GMM_LIST(int) gmm_mark_list; /* offsets from the first pixel's mark */
 
+/* For looking at no more than so many. It is odd, or it might meet only the left end of each row.
+ */
+static inline size_t gmm_sample_step(const gmm_mark_list *outline, size_t most) {
+    return (1 + outline->count / most) | 1;
+}
+
 /* Outside these columns, a row is all screen. */
 typedef struct {
     int from, to;

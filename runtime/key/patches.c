@@ -80,10 +80,20 @@ static bool is_cloth(const gmm_keying *k, const patch *p) {
     return k->screen.uneven && p->tint > 0.7F * area_of(p) && p->by_tint[BINS - 1] * 4 > area_of(p);
 }
 
+static int fewest_by_tint(const patch *p) {
+    return GMM_MIN(GMM_MIN(p->by_tint[0], p->by_tint[1]), p->by_tint[2]);
+}
+
+/* It lies all along the subject. On a dull screen, most of a glow still has the full hue. */
+static bool is_glow(const patch *p) {
+    return area_of(p) >= LARGE && p->outer_tint > 0.75F * p->outer &&
+           p->inner_tint < 0.24F * p->inner && p->inner * 3 > p->outer * 2 &&
+           fewest_by_tint(p) * 12 >= area_of(p);
+}
+
 static bool is_mixture(const gmm_keying *k, const patch *p) {
-    int area = area_of(p), fewest = area, most = 0;
-    for (int i = 0; i < BINS - 1; i++)
-        fewest = GMM_MIN(fewest, p->by_tint[i]), most = GMM_MAX(most, p->by_tint[i]);
+    int area = area_of(p), fewest = fewest_by_tint(p);
+    int most = GMM_MAX(GMM_MAX(p->by_tint[0], p->by_tint[1]), p->by_tint[2]);
     float outer = p->outer_tint / GMM_MAX(p->outer, 1),
           inner = p->inner_tint / GMM_MAX(p->inner, 1);
     bool reaches_screen = GMM_MIN(fewest, p->by_tint[BINS - 1]) * 25 >= area;
@@ -93,7 +103,7 @@ static bool is_mixture(const gmm_keying *k, const patch *p) {
     bool is_haze = area >= LARGE && outer > 0.75F && p->tint > 0.45F * area &&
                    p->tint < (outer - 0.1F) * area && p->by_tint[BINS - 1] * 10 > area;
     return area >= 16 && !is_sheen(k, p) &&
-           (is_cloth(k, p) || is_haze ||
+           (is_cloth(k, p) || is_haze || is_glow(p) ||
             (most * 10 < area * 7 && (reaches_screen || fades_inward)));
 }
 
@@ -175,9 +185,16 @@ static void mix_patch(search *s, patch *p) {
     p->mixed = true;
     for (size_t i = p->from; i < p->to; i++)
         gmm_soft_mix_in(s->out, s->pixels.items[i]);
-    if (!is_plain_mixture(p) && !is_streak(p) &&
+    if (!is_plain_mixture(p) && !is_streak(p) && !is_glow(p) &&
         (size_t)area_of(p) * 100 > gmm_image_area(s->k->src))
         s->k->doubts |= GMM_DOUBT_SHEER;
+}
+
+/* A glow may close round a gap. Its hue then fades out on all sides, where paint ends at an edge.
+ */
+static bool is_pool(const patch *p) {
+    return !p->outer && area_of(p) >= SMALL && p->inner_tint < 0.18F * p->inner &&
+           fewest_by_tint(p) * 6 > area_of(p);
 }
 
 /* Strands cut a mixture into pieces, most too small to judge. They go with the larger ones nearby.
@@ -202,7 +219,8 @@ static void adopt_neighbours(search *s) {
             nearby += near[gmm_soft_cell(s->out, s->pixels.items[i])] > 0;
         bool bright = k->screen.uneven && p->tint > 0.55F * (float)area;
         if (!p->mixed && area < sure && !is_sheen(k, p) &&
-            (bright || (nearby * 2 > area && (is_streak(p) || is_mixture(k, p)))))
+            (bright || (is_pool(p) && area * 4 < sure) ||
+             (nearby * 2 > area && (is_streak(p) || is_mixture(k, p)))))
             mix_patch(s, p);
     }
     free(near);

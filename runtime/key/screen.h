@@ -54,6 +54,15 @@ static inline float gmm_key_off_shade(gmm_vec3 color, gmm_vec3 of) {
     return gmm_key_distance(color, vec3_scale(of, vec3_dot(color, of) / (vec3_dot(of, of) + 1)));
 }
 
+/* A deep shadow is greyer than the lit screen, but has no other tint. Skin that the screen lights
+   has. */
+static inline bool gmm_screen_has_hue(const gmm_screen *screen, gmm_vec3 color, gmm_vec3 lit) {
+    float full = gmm_screen_spill(screen, lit) * vec3_largest(color) / (vec3_largest(lit) + 1);
+    float tint = vec3_dot(color, vec3_unit(vec3_cross(lit, vec3(1, 1, 1))));
+    return gmm_screen_spill(screen, color) > 0.6F * full &&
+           fabsf(tint) < 3 + screen->noise + 0.2F * full;
+}
+
 /* For numbers or vectors of them: a colour's share of the lit screen's light, its spill, the spill
    that the screen would have in that light, and how far it is off every shade of the screen. */
 #define GMM_IS_SHADE(screen, share, spill, full, off)                                              \

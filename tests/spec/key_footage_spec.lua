@@ -140,6 +140,38 @@ describe("gmm key, on footage", function()
     assert.matches("nearly the screen's colour", (select(2, keyed("leaves.png"))))
   end)
 
+  it("warns of a floor that people mostly hide, and of a visor", function()
+    draw(
+      "crowd.png",
+      [[gradient:#28c83c-#1c8c2a -fill '#111' -draw 'rectangle 60,136 100,140' -fill '#c03828'
+      -draw 'rectangle 8,60 60,140' -fill '#3838c0' -draw 'rectangle 100,60 172,140']]
+    )
+    assert.matches("may be backdrop", (select(2, keyed("crowd.png"))))
+    draw(
+      "visor.png",
+      [[-size 360x280 xc:#0f0 -fill '#ddd' -draw 'rectangle 120,30 240,250'
+      -fill '#2a782a' -draw 'rectangle 120,50 140,80']]
+    )
+    assert.matches("if it is glass", (select(2, keyed("visor.png"))))
+  end)
+
+  it("unmixes a glow on a dull screen, and a gap that a glow closes round", function()
+    local GLOW = "-size 360x280 xc:%s xc:%s \\( xc:black -fill white -draw 'circle 180,140 180,60' %s \\) -composite"
+    draw("dull.png", GLOW:format("#973079", "#8cfff0", "-blur 0x9"))
+    local image, warnings = keyed("dull.png")
+    local purple = count(image, function(pixel)
+      return pixel[4] > 128 and math.min(pixel[1], pixel[3]) > pixel[2] + 10
+    end)
+    assert.same({ 0, "" }, { purple, warnings })
+    draw("ring.png", GLOW:format("#0f0", "#ff0", "-fill '#444' -draw 'circle 180,140 180,120' -blur 0x9"))
+    assert.near(100, keyed("ring.png").at(180, 140)[4], 50)
+  end)
+
+  it("clears a hairline that has taken on the screen's colour", function()
+    draw("hairline.png", "xc:#2cfc17 -fill '#004800' -draw 'line 0,0 180,0 line 0,139 180,139' " .. FIGURE)
+    assert_only_figure("hairline.png")
+  end)
+
   it("takes the screen out of dark hair, though its light lies on white clothes", function()
     draw(
       "lit.png",

@@ -18,6 +18,7 @@ local MESSAGES = {
   "the subject runs into a backdrop of nearly its own colour, so its edge there is a guess; a green screen is safer",
   "small patches of the checkerboard's tone are kept inside the subject; turn holes on if they are gaps",
   "a shadow may be too dark to tell from the subject; check the edge there, and give a drop mask for what is left",
+  "a part on the outline has the screen's hue and stayed solid; if it is glass or a shadow, give a drop mask",
 }
 
 ---@param keyed gmm.Image
