@@ -155,6 +155,33 @@ describe("a sheet", function()
     assert.same({ "a:6", "a:4", "a:8" }, made)
   end)
 
+  it("keeps an arch whole among props, and warns of a small one that it joins to another", function()
+    local made = eval([[
+      local arch, posted = gmm.image.new(300, 50, "#f0f"), gmm.image.new(200, 120, "#f0f")
+      for x = 80, 260, 60 do
+        arch = block(arch, "#864", x, 10, 12, 30)
+      end
+      arch = block(block(arch, "#864", 10, 10, 30, 30), "#f0f", 21, 15, 8, 25)
+      for i, color in ipairs({ "#c83228", "#28c832", "#e8e8e8", "#3070a0" }) do
+        posted = block(posted, color, 10 + i % 2 * 100, i > 2 and 70 or 10, 50, 40)
+      end
+      return { cut(arch), cut(block(posted, "#864", 166, 96, 8, 14)) }]])
+    assert.equal("a:5", made[1].names)
+    assert.matches("taken for part of its neighbour", made[2].said)
+  end)
+
+  it("leaves out coloured captions and those in a column, but not a spark over a pose", function()
+    local made = eval([[
+      local strip = drawn(180, 80, { { 30, 62 }, { 90, 62 }, { 150, 62 } })
+      for i = 0, 11 do
+        strip = block(strip, "#fc0", 20 + i // 4 * 60 + i % 4 * 6, 68, 4, 7)
+      end
+      local column = block(block(grid(1, 2), "#000", 20, 61, 20, 4), "#000", 20, 131, 20, 4)
+      return { cut(block(strip, "#fc0", 87, 4, 6, 6)), cut(column) }]])
+    assert.same({ { 1, 2, 1 }, { 1, 1 } }, { made[1].pieces, made[2].pieces })
+    assert.matches("captions", made[1].said)
+  end)
+
   it("keeps a floating head with its body", function()
     local made = eval([[
       local strip = gmm.image.new(180, 80, "#f0f")

@@ -157,6 +157,24 @@ local function sow(seeds, corner, xs, ys)
   end
 end
 
+--- How near each other the islands stand, but for one; 0 if there are too few to tell.
+---@param list gmm.Island[]
+---@param except gmm.Island
+---@return number
+local function spacing(list, except)
+  local nearest, couples = math.huge, 0
+  for i, one in ipairs(list) do
+    for j = 1, i - 1 do
+      local other = list[j]
+      if one ~= except and other ~= except then
+        nearest, couples =
+          math.min(nearest, math.max(math.abs(one.x - other.x), math.abs(one.y - other.y))), couples + 1
+      end
+    end
+  end
+  return couples >= 6 and nearest or 0
+end
+
 --- A head on a neck makes two lobes too. So lobes are poses only if one as large stands alone, if they make a long
 --- row, or if the user counts more poses than there are islands.
 ---@param found gmm.Islands
@@ -183,7 +201,9 @@ local function seeds_at_lobes(found, count)
         return islands.likeness(island, other) > 0.7 and math.max(ratio, 1 / ratio, tall, 1 / tall) or math.huge
       end)
       local long = down == 1 and across >= 3 and #columns > 0.3 * found.picture.width and #columns > 1.5 * #rows
-      if across * down > 1 and (misfit < 1.25 or long or too_few and down == 1) then
+      -- The posts of an arch are far nearer each other than poses are.
+      local fits = misfit < 1.25 and math.max(#columns / across, #rows / down) >= 0.65 * spacing(large, island)
+      if across * down > 1 and (fits or long or too_few and down == 1) then
         sow(seeds, island, way[1], way[2])
         break
       end

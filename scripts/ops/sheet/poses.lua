@@ -357,38 +357,84 @@ local function owner_in(piece, line, picture_width)
   return line[#line], true
 end
 
+--- One of the marks beside a pose, if they are a caption: grey, or three of any colour on one baseline.
+---@param marks gmm.Island[]
+---@param typical gmm.Island
+---@return gmm.Island?
+local function letter_among(marks, typical)
+  for i = 1, math.min(#marks, MOST) do
+    local mark = marks[i]
+    local letters = stats.sum(marks, function(other)
+      local level = math.abs(other.bottom - mark.bottom) <= 0.1 * height(mark) and height(mark) > 4
+      return level and gaps(mark, other) < 2 * height(mark) and 1 or 0
+    end)
+    if may_be_writing(mark, typical) or letters >= 3 then
+      return mark
+    end
+  end
+end
+
+--- A line has captions if most of its poses do, or most of all poses.
+---@param marks table<gmm.DrawnPose, gmm.Island[]> what is low, and over or under the pose's line
+---@param lines gmm.DrawnPose[][]
+---@param typical gmm.Island
+---@return table<gmm.DrawnPose[], gmm.Island?> letters one from each such line
+local function captions_of(marks, lines, typical)
+  local letters, counts, surplus = {}, {}, 0
+  for i, line in ipairs(lines) do
+    counts[i] = stats.sum(line, function(pose)
+      local letter = letter_among(marks[pose] or {}, typical)
+      letters[line] = letter or letters[line]
+      return letter and 1 or 0
+    end)
+    surplus = surplus + counts[i] - #line / 2
+  end
+  for i, line in ipairs(lines) do
+    if counts[i] <= math.max(#line / 2, 1) and (#lines == 1 or surplus <= 0) then
+      letters[line] = nil
+    end
+  end
+  return letters
+end
+
 ---@param loose gmm.Island[]
 ---@param lines gmm.DrawnPose[][]
 ---@param found gmm.Islands
 ---@param doubt gmm.Doubt
 local function attach(loose, lines, found, doubt)
-  local typical, bands, outside = found.typical, {}, {}
+  local typical, bands, claims, marks = found.typical, {}, {}, {}
   for i, line in ipairs(lines) do
     local box = islands.box(line)
-    bands[i] = { line = line, left = 0, right = 0, top = box.y, bottom = box.y + box.height, marked = {}, marks = 0 }
+    bands[i] = { line = line, left = 0, right = 0, top = box.y, bottom = box.y + box.height }
   end
-  for _, piece in ipairs(loose) do
+  for i, piece in ipairs(loose) do
     local band, beyond = stats.least(bands, function(it)
       return (select(2, gaps(it, piece)))
     end)
     local pose, sure = owner_in(piece, band.line, found.picture.width)
-    if beyond >= 0 and may_be_writing(piece, typical) then
-      band.marks, band.marked[pose.id] = band.marks + (band.marked[pose.id] and 0 or 1), true
-      table.insert(outside, { piece = piece, pose = pose, band = band })
-    elseif piece.area >= SPECK * typical.area or math.max(gaps(piece, pose)) < 0.15 * height(typical) then
+    local mark = beyond >= 0 and height(piece) < 0.25 * height(typical)
+    claims[i] = { pose = pose, line = band.line, sure = sure, mark = mark }
+    if mark then
+      marks[pose] = marks[pose] or {}
+      table.insert(marks[pose], piece)
+    end
+  end
+  local letters, assorted = captions_of(marks, lines, typical), are_assorted(larger_than(found, 0.12))
+  for i, piece in ipairs(loose) do
+    local claim = claims[i]
+    local pose, gap = claim.pose, math.max(gaps(piece, claim.pose))
+    local letter = claim.mark and letters[claim.line]
+    if letter and (may_be_writing(piece, typical) or select(2, gaps(piece, letter)) < height(letter)) then
+      doubt("left out what looks like captions")
+    elseif piece.area >= SPECK * typical.area or gap < 0.15 * height(typical) then
       table.insert(pose.pieces, piece)
       if has_full_height(piece, typical) and not stacked(piece, pose) then
         doubt("a shape as tall as a pose was taken for a loose part of one")
-      elseif not sure and piece.area > 0.02 * typical.area then
+      elseif not claim.sure and piece.area > 0.02 * typical.area then
         doubt("a loose shape lies midway between two poses, and may have gone to the wrong one")
+      elseif assorted and gap > 0 and piece.area > 0.03 * typical.area and not stacked(piece, pose) then
+        doubt("a small shape was taken for part of its neighbour; if it is an object of its own, give frames")
       end
-    end
-  end
-  for _, it in ipairs(outside) do
-    if it.band.marks > math.max(#it.band.line / 2, 1) then
-      doubt("left out what looks like captions")
-    elseif it.piece.area >= SPECK * typical.area then
-      table.insert(it.pose.pieces, it.piece)
     end
   end
 end
