@@ -44,6 +44,11 @@ for name in square short long lion; do
   measure "ffmpeg, $name clip to keyed PNGs" 1 fresh ffmpeg -i $name.mp4 -vf "$keyer" keyed/%04d.png
   ratio "wall time, ffmpeg over gmm" "$wall" "$ours"
   ratio "CPU time, ffmpeg over gmm" "$cpu" "$our_cpu"
+  [[ $name == lion ]] || continue
+  # Its pixels are not square. gmm stretches them, and ffmpeg does so only when it is told to.
+  measure "ffmpeg, stretching the pixels as gmm does" 1 fresh ffmpeg -i lion.mp4 -vf "scale=1092:1823,$keyer" keyed/%04d.png
+  ratio "wall time, ffmpeg over gmm, at the same size" "$wall" "$ours"
+  ratio "CPU time, ffmpeg over gmm, at the same size" "$cpu" "$our_cpu"
 done
 measure "gmm, a minute of 1080p to keyed PNGs" 1 fresh "$gmm" key minute.mp4 -o keyed --cache keyed/.cache
 fresh
