@@ -144,6 +144,60 @@ describe("parents that may be wrong", function()
   end)
 end)
 
+describe("one picture that serves as several pieces", function()
+  it("goes where each name says, whatever its margins", function()
+    local found = eval([[
+      local parts, layout = gmm.sprites.new(), { width = 200, height = 200, parts = {} }
+      local function add(name, seed, width, height, cx, cy, margin)
+        local picture = gmm.image.new(width, height, function(x, y)
+          return (seed * 90 + x // 5 * 37) % 256, (seed * 50 + y // 6 * 53) % 256, (x + y) // 7 * seed * 71 % 256
+        end)
+        parts:add(name, picture:crop(0, 0, width + margin, height))
+        layout.parts[name] = { cx = cx + margin / 2, cy = cy, scale = 1, rotation = 0, z = #parts.names }
+      end
+      add("body", 1, 170, 50, 100, 40, 0)
+      for i, x in ipairs({ 160, 40, 100 }) do
+        add("thigh" .. i, 1 + i, 24, 60, x, 85, 0)
+        add("shin" .. i, 5, 20, 60, x, 135, 10 * i)
+      end
+      local made, off = gmm.rig({ name = "a", parts = parts, reference = gmm.rig.compose(parts, layout) }), {}
+      for i = 1, 3 do off[i] = math.abs(made:layout().parts["shin" .. i].cx - layout.parts["shin" .. i].cx) // 1 end
+      return off]])
+    assert.same({ 0, 0, 0 }, found)
+  end)
+end)
+
+describe("a weak match far from its limb", function()
+  it("gives way to a guess, even at the top of the limb", function()
+    local found = eval([[
+      local parts, layout = require("puppet")()
+      local reference, kept = gmm.rig.compose(parts, layout), library("engine.overlay")(layout.parts)
+      kept.upper_arm_r = nil
+      local solver = library("native.layout")
+      local read = solver.read_solution
+      solver.read_solution = function(...)
+        local results, explained = read(...)
+        for i, name in ipairs(parts.names) do
+          if name == "upper_arm_r" then results[i].cy, results[i].confidence = 265, 0.6 end
+        end
+        return results, explained
+      end
+      local made = gmm.rig({ name = "a", parts = parts, reference = reference, placements = kept })
+      return { made:layout().parts.upper_arm_r, layout.parts.upper_arm_r }]])
+    assert.is_true(found[1].guessed)
+    assert.near(found[2].cy, found[1].cy, 15)
+  end)
+end)
+
+describe("the only shoulder that is drawn", function()
+  it("bears one arm, so that the two swing apart", function()
+    local tree = eval([[
+      return tree(rig({}, { boxes = { { "arm_l", 104, 90, 14, 80 }, { "body", 70, 60, 60, 140 },
+        { "arm_r", 84, 90, 14, 80 }, { "shoulder", 80, 74, 28, 28 } } }))]])
+    assert.same({ "lower_arm on body", "lower_arm on shoulder" }, { tree.arm_l, tree.arm_r })
+  end)
+end)
+
 describe("a faint speck of a part", function()
   it("is placed by the pixels that the other parts leave wrong", function()
     local found = eval([[

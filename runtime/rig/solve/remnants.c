@@ -5,12 +5,10 @@
 
 enum { MOST_SPOTS = 96, FEW = 32, MANY = 256, TURNS = 24, CANDIDATES = 8 };
 
-#define WRONG 0.4F     /* the error of a pixel that wants explaining */
-#define UNSETTLED 0.9F /* the confidence below which a part is looked for again */
-#define FOUND_LATE                                                                                 \
-    0.5F               /* the confidence of one that this finds: the verdict has no signs for it   \
-                        */
-#define LEAST_MENDED 5 /* pixels */
+#define WRONG 0.4F      /* the error of a pixel that wants explaining */
+#define UNSETTLED 0.9F  /* the confidence below which a part is looked for again */
+#define FOUND_LATE 0.5F /* the confidence of a find, for which the verdict has no signs */
+#define LEAST_MENDED 5  /* pixels */
 
 typedef struct {
     gmm_rgba color;

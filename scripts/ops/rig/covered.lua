@@ -347,9 +347,10 @@ end
 ---@param parts gmm.Set
 ---@param layout gmm.SolvedLayout changed
 ---@param open string[] not found, or weakly matched
+---@param strays table<string, boolean> those whose match is away from the rest of their limb
 ---@param settings gmm.RigSettings
 ---@param figure? gmm.Image the reference, with its background clear
-return function(parts, layout, open, settings, figure)
+return function(parts, layout, open, strays, settings, figure)
   local meanings, scales = parents.meanings(parts.names, settings), {}
   open = stack_layers(layout, parts, open, meanings)
   local list, grid = shapes.of(parts, layout, settings.names)
@@ -363,7 +364,7 @@ return function(parts, layout, open, settings, figure)
     for _, name in ipairs(open) do
       local movable = meanings[name].role == role
         and meanings[name].detail ~= "digit"
-        and (not layout.parts[name] or roles.LIMB[role] and not role:find("^upper"))
+        and (not layout.parts[name] or strays[name] or roles.LIMB[role] and not role:find("^upper"))
       scene.waiting[#scene.waiting + 1] = movable and overlay(grid.shape(name, parts:get(name), drawn), meanings[name])
         or nil
       for i, shape in ipairs(movable and list or {}) do
@@ -380,6 +381,7 @@ return function(parts, layout, open, settings, figure)
     local inner, outer, neighbour = aims_of(part, scene, twin)
     local matched = weak[part.name]
     local stays = matched
+      and not strays[part.name]
       and (not inner or inner.slack > 0 or select(2, shapes.nearest(matched, inner.at)) < part.length / 2)
     local found = inner
       and not stays

@@ -12,6 +12,7 @@ local renumber = require("ops.rig.renumber")
 local shapes = require("ops.rig.shapes")
 local solve_layout = require("ops.rig.solve")
 local step = require("native.step")
+local untangle = require("ops.rig.untangle")
 
 local AS_DRAWN = CHOICES.PLACEMENT:read()
 local NOT_REVIEWED = { unplaced = true, empty = true, coverage = true }
@@ -100,6 +101,7 @@ end
 ---@param source gmm.RigOptions
 ---@param settings gmm.RigSettings
 local function add_guesses(parts, layout, source, settings)
+  local strays = untangle(parts, layout, settings)
   local open, trust = qa.parts_with(layout.findings, "missing"), 0
   local twins = qa.set_with(layout.findings, "twin")
   open = table.move(open, 1, #open, 1, {})
@@ -110,12 +112,13 @@ local function add_guesses(parts, layout, source, settings)
       and not twins[name]
       and not settings.hints[name]
       and not settings.placements[name]
-    trust, open[#open + 1] = trust + (twins[name] and qa.TWIN or confidence or 0), weak and name or nil
+    trust, open[#open + 1] =
+      trust + (twins[name] and qa.TWIN or confidence or 0), (weak or strays[name]) and name or nil
   end
   -- Armour may hide most of a body; then the few parts that show account for the whole figure.
   local covered = not qa.has(layout.findings, "coverage") and trust > 0.7 * #check.keys(layout.parts)
   if open[1] and (covered or trust > 0.4 * #parts.names) then
-    guess_covered(parts, layout, open, settings, figure_of(source))
+    guess_covered(parts, layout, open, strays, settings, figure_of(source))
   end
 end
 
