@@ -198,6 +198,24 @@ describe("the only shoulder that is drawn", function()
   end)
 end)
 
+describe("a coat with no body in it", function()
+  it("is the torso", function()
+    local tree = eval([[
+      return tree(rig({}, { boxes = { { "leg", 90, 190, 20, 100 }, { "coat", 70, 60, 60, 140 },
+        { "head", 80, 20, 40, 50 }, { "arm", 92, 80, 14, 92 } } }))]])
+    assert.same({ "torso on root", "head on coat", "upper_leg on coat" }, { tree.coat, tree.head, tree.leg })
+  end)
+end)
+
+describe("a shadow on the ground", function()
+  it("bears nothing that stands on it", function()
+    local tree = eval([[
+      return tree(rig({}, { boxes = { { "shadow", 20, 270, 160, 28 }, { "body", 60, 60, 80, 140 },
+        { "leg", 90, 190, 20, 86 }, { "spur", 106, 272, 20, 10 } } }))]])
+    assert.same({ "accessory on root", "accessory on leg" }, { tree.shadow, tree.spur })
+  end)
+end)
+
 describe("a faint speck of a part", function()
   it("is placed by the pixels that the other parts leave wrong", function()
     local found = eval([[

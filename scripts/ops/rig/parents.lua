@@ -148,7 +148,7 @@ function parents.assign(list, meanings, given)
       end) --[[@as gmm.RigShape]]
       if not decided[shape] then
         local allowed = those(attached, function(other)
-          return not is_above(shape, other)
+          return not is_above(shape, other) and not (other.apart and other.detail == "shadow")
         end)
         shape.parent, shape.doubtful = kind.choose(shape, rule, allowed, list)
         free[shape] = shape.parent and (shape.nameless and shape.role ~= "torso" or is_adrift(shape, list))

@@ -68,6 +68,9 @@ local DEPENDS = {
   bottom = { beside = "hip", becomes = "accessory" },
 }
 
+--- Artists often draw no head inside a helmet, and no torso inside a coat. Then these stand in.
+local WORN_OVER = { helmet = "head", helm = "head", coat = "torso", robe = "torso", dress = "torso" }
+
 --- Settles the meanings that depend on the other parts: an "arm" beside a shoulder is a lower arm, unless a forearm is.
 ---@param list gmm.RigMeaning[] changed
 function roles.settle(list)
@@ -84,13 +87,14 @@ function roles.settle(list)
     local second = rule and beside[rule.beside] and not (roles.LIMB[rule.beside] and beside[rule.becomes])
     settled[i] = second and rule.becomes or rule and rule.beside or one.role
   end
-  local headless = true
+  local drawn = {}
   for i, one in ipairs(list) do
-    one.role, headless = settled[i], headless and settled[i] ~= "head"
+    one.role, drawn[settled[i] or ""] = settled[i], true
   end
-  for _, one in ipairs(headless and list or {}) do -- no head is drawn inside a closed helmet
-    if one.role == "face" and (one.word == "helmet" or one.word == "helm") then
-      one.role, one.detail = "head", nil
+  for _, one in ipairs(list) do
+    local inside = (one.role == "face" or one.role == "cloth") and WORN_OVER[one.word]
+    if inside and not drawn[inside] then
+      one.role, one.detail = inside, nil
     end
   end
 end
