@@ -30,14 +30,6 @@ static bool flood(const gmm_keying *k, int start, bool (*test)(const gmm_keying 
     return true;
 }
 
-static bool touches(const gmm_keying *k, const gmm_mark_list *region, int reach, int flags) {
-    for (size_t i = 0; i < region->count; i++)
-        for (int side = 0; side < 4; side++)
-            if (k->marks[region->items[i] + reach * gmm_mark_beside(k, 0, side)] & flags)
-                return true;
-    return false;
-}
-
 static int light_at(const gmm_keying *k, int at) {
     gmm_pixel p = *gmm_marked_pixel(k, k->src, at);
     return GMM_MAX(GMM_MAX(p.r, p.g), p.b);
@@ -55,14 +47,18 @@ static bool is_deep_shade(const gmm_keying *k, int at) {
     return deep;
 }
 
-static bool lies_flat(const gmm_keying *k, const gmm_mark_list *region, int highest) {
-    int left = k->stride, right = 0, top = k->src->height, bottom = 0;
+/* It is judged by the part that is beside the screen, since it may reach up between two legs. */
+static bool lies_flat(const gmm_keying *k, const gmm_mark_list *region, int highest, int knees) {
+    int left = k->stride, right = 0, top = k->src->height, open_top = top, bottom = 0;
     for (size_t i = 0; i < region->count; i++) {
-        int x = region->items[i] % k->stride, y = region->items[i] / k->stride;
+        int at = region->items[i], x = at % k->stride, y = at / k->stride;
         left = GMM_MIN(left, x), right = GMM_MAX(right, x);
         top = GMM_MIN(top, y), bottom = GMM_MAX(bottom, y);
+        if (gmm_marks_around(k, at, 4) & GMM_MARK_CLEAR)
+            open_top = GMM_MIN(open_top, y);
     }
-    return top >= highest && right - left >= 4 && right - left >= bottom - top;
+    return top >= knees && open_top >= highest && open_top <= bottom &&
+           right - left >= GMM_MAX(bottom - open_top, 4);
 }
 
 /* Takes the region and its rim. */
@@ -83,26 +79,41 @@ static void clear_shadow(const gmm_keying *k, gmm_mark_list *region) {
 
 /* Clothes can have the screen's hue as well. A shadow is beside the screen, in the lowest quarter
    of the subject, and wider than it is tall. */
-gmm_ground_shadows gmm_key_clear_shadows(const gmm_keying *k) {
-    int top = 0, bottom = k->src->height;
-    while (top < bottom && !k->spans[top].to)
-        top++;
-    while (top < bottom && !k->spans[bottom - 1].to)
-        bottom--;
-    int highest = top + (bottom - top) * 3 / 4;
+static void clear_under(const gmm_keying *k, int top, int feet, int bottom,
+                        gmm_ground_shadows *found) {
+    int highest = top + (feet - top) * 3 / 4, knees = top + (feet - top) * 2 / 3;
     gmm_mark_list starts = {0}, region = {0};
     for (int y = highest; y < bottom; y++)
         gmm_key_collect(k, y, GMM_MARK_SHADED, &starts);
-    gmm_ground_shadows found = {0};
     for (size_t i = 0; i < starts.count; i++)
-        if (flood(k, starts.items[i], is_deep_shade, &region) && lies_flat(k, &region, highest) &&
-            touches(k, &region, 4, GMM_MARK_CLEAR)) {
+        if (flood(k, starts.items[i], is_deep_shade, &region) &&
+            lies_flat(k, &region, highest, knees)) {
             bool faint = gmm_marked_lift(k, region.items[region.count / 2]) < 3 * k->tolerance;
             clear_shadow(k, &region);
-            found.any = true, found.dark += faint ? 0 : region.count;
+            found->any = true, found->dark += faint ? 0 : region.count;
         }
     free(starts.items);
     free(region.items);
+}
+
+/* In a sheet, each line of figures has a ground of its own. Empty rows part the lines. */
+gmm_ground_shadows gmm_key_clear_shadows(const gmm_keying *k) {
+    enum { MOST_LINES = 12 };
+    gmm_ground_shadows found = {0};
+    int height = k->src->height, first = height, last = 0, top = 0, feet = 0, lines = 0;
+    for (int y = 0; y < height; y++) {
+        int start = y;
+        while (y < height && k->spans[y].to)
+            y++;
+        if (y > start)
+            first = GMM_MIN(first, start), last = y;
+        if ((y - start) * MOST_LINES < height)
+            continue;
+        if (lines++)
+            clear_under(k, top, feet, start, &found);
+        top = start, feet = y;
+    }
+    clear_under(k, lines > 1 ? top : GMM_MIN(first, last), lines > 1 ? feet : last, last, &found);
     return found;
 }
 

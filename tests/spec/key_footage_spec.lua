@@ -122,6 +122,21 @@ describe("gmm key, on footage", function()
     end
   end)
 
+  it("clears the shadows under every line of a sheet", function()
+    draw(
+      "lines.png",
+      [[-size 180x280 xc:#f0f -fill '#881177' -draw 'ellipse 90,110 30,7 0,360 ellipse 90,250 30,7 0,360'
+      -fill '#3070a0' -draw 'rectangle 80,20 100,110 rectangle 80,160 100,250']]
+    )
+    local image = keyed("lines.png")
+    assert.same({ 0, 0, 255 }, { image.at(70, 110)[4], image.at(70, 250)[4], image.at(90, 105)[4] })
+    draw(
+      "legs.png",
+      [[xc:#f0f -fill '#3070a0' -draw 'rectangle 70,10 110,130' -fill '#881177' -draw 'rectangle 82,100 98,130']]
+    )
+    assert.equal(0, keyed("legs.png").at(90, 115)[4])
+  end)
+
   it("warns of a shadow that is nearly black", function()
     for _, blur in ipairs({ 1, 4 }) do
       local _, _, warnings = shadowed("gradient:#28c83c-#1c8c2a", "#222", blur, "shadow.jpg")
