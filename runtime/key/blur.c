@@ -21,7 +21,7 @@ static int measure_slope(const gmm_keying *k, int at, int step) {
 /* The width that two thirds of the outline reach. */
 static int measure_width(const gmm_keying *k) {
     int counts[WIDEST + 1] = {0}, total = 0;
-    for (size_t i = 0; i < k->outline.count; i += 1 + k->outline.count / SAMPLES) {
+    for (size_t i = 0; i < k->outline.count; i += gmm_sample_step(&k->outline, SAMPLES)) {
         int at = k->outline.items[i], least = WIDEST;
         for (int side = 0; side < 4; side++) {
             int step = gmm_mark_beside(k, 0, side);

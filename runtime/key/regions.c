@@ -145,7 +145,8 @@ static bool crosses_shadow(const gmm_keying *k, int at, int step) {
    ground says nothing of the screen behind. */
 bool gmm_key_has_cast_shadow(const gmm_keying *k) {
     size_t total = 0, shaded = 0;
-    for (size_t i = 0; k->screen.one_hue && i < k->outline.count; i += 1 + k->outline.count / 256) {
+    for (size_t i = 0; k->screen.one_hue && i < k->outline.count;
+         i += gmm_sample_step(&k->outline, 256)) {
         bool crosses = false;
         for (int side = 0, at = k->outline.items[i]; side < 4; side++) {
             int step = gmm_mark_beside(k, 0, side);

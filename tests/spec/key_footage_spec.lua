@@ -122,6 +122,18 @@ describe("gmm key, on footage", function()
     end
   end)
 
+  it("clears a shadow on either side of an upright subject", function()
+    for _, shadow in ipairs({ 58, 82 }) do
+      for right = 99, 100 do
+        local recipe = "-size 180x220 xc:#28c83c +antialias -fill '#156b20' -draw 'rectangle %d,30 %d,120'"
+          .. " -fill '#c03828' -draw 'rectangle 70,20 %d,190'"
+        draw("side.png", recipe:format(shadow, shadow + 30, right))
+        local image = keyed("side.png")
+        assert.same({ 0, 0, 255 }, { image.at(64, 80)[4], image.at(106, 80)[4], image.at(85, 80)[4] })
+      end
+    end
+  end)
+
   it("clears the shadows under every line of a sheet", function()
     draw(
       "lines.png",

@@ -184,7 +184,7 @@ end
 ---@param n integer
 ---@return (gmm.Bytes|gmm.Image)[]
 local function inputs_of(packed, textures, take, n)
-  local inputs = { packed }
+  local inputs = { packed } ---@type (gmm.Bytes|gmm.Image)[]
   for i, input in ipairs(textures) do
     inputs[i + 1] = input.images[elapsed(input, take, n) % #input.images + 1]
   end

@@ -15,7 +15,7 @@ return function(pattern, options)
   local models, imports = {}, false
   for _, file in ipairs((files.find(check.type(pattern, "the glob", "string")))) do
     local imported = import.is_model(file) and import.load(file, options)
-    imports = imports or imported
+    imports = imports or imported ~= false
     local returned, count = imported or sandbox.load_file(file), #models
     local family = model.is_model(returned) and { [path.stem(file)] = returned } or returned
     for name, member in pairs(type(family) == "table" and family or {}) do

@@ -225,8 +225,8 @@ local function measure_arms(made)
   end
   for _, arm in ipairs(made.arms) do
     local weapon = first(arm.bones, "weapon")
-    for _, other in ipairs(weapon and made.arms or {}) do
-      if supports(other, weapon.shape) then
+    for _, other in ipairs(made.arms) do
+      if weapon and supports(other, weapon.shape) then
         arm.leader, other.leader, arm.relax, other.relax = arm, arm, 0, 0
       end
     end

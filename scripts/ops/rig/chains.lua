@@ -128,9 +128,9 @@ local function own_limb(shape, attached, list)
   end
   local ends = limb_ends(shape, attached)
   local shoulder = not ends[2] and ends[1] and ends[1].detail == "shoulder" and not ends[1].side and ends[1]
-  local nearer = best(shoulder and shape.side and list or {}, function(other)
-    local opposite = is_peer(other) and other.side and other.side ~= shape.side
-    return opposite and fit(other, shoulder) > fit(shape, shoulder) and 1
+  local nearer = best(list, function(other)
+    local opposite = is_peer(other) and shape.side and other.side and other.side ~= shape.side
+    return shoulder and opposite and fit(other, shoulder) > fit(shape, shoulder) and 1
   end)
   if nearer then -- only one shoulder is drawn, and two arms on it would swing as one
     return nil

@@ -267,10 +267,11 @@ end
 function cycle.find(frames)
   local motion = motion_in(frames)
   local distance, loop, starts = motion.pose, shortest_cycle(motion.pose, #frames)
-  if (not loop or loop.seam > PLAIN_SEAM) and motion.place then
-    local round, its_starts = shortest_cycle(motion.place, #frames)
+  local place = motion.place
+  if (not loop or loop.seam > PLAIN_SEAM) and place then
+    local round, its_starts = shortest_cycle(place, #frames)
     if round and round.seam < 1 then
-      loop, distance, starts = round, motion.place, its_starts
+      loop, distance, starts = round, place, its_starts
     end
   end
   if not loop or motion.last - motion.first < 1.4 * loop.period then

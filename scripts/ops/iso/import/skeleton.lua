@@ -51,7 +51,7 @@ function skeleton.read_name(bone, name, prefix)
   local words, key, word, leading = words_of(name), {}, {}, true
   for i, part in ipairs(words) do
     local number = part:find("^%d")
-    leading = leading and (NOISE[part] or i == 1 and part == prefix or i > 1 and number) and true
+    leading = leading and (NOISE[part] or i == 1 and part == prefix or i > 1 and number ~= nil)
     bone.helper, bone.deform = bone.helper or HELPERS[part], bone.deform or part == "def"
     if SIDES[part] and not bone.side then
       bone.side = SIDES[part]
