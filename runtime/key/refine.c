@@ -147,15 +147,18 @@ static bool lies_across(const refining *job, int i, int tap) {
 /* Where an outline steps, a smooth one is about half covered. If the network finds the steps far
    crisper than that, the whole subject has hard edges, and the alpha left between is only doubt. */
 static float judge_contrast(const refining *job) {
-    float softness = 4, steps = 4; /* a few steps prove nothing */
+    float softness = 4, steps = 4, outside = 0, length = 1; /* a few steps prove nothing */
     for (int i = 1; i <= job->band.count; i++) {
         bool up = lies_across(job, i, 1), left = lies_across(job, i, 3);
+        outside += (float)(job->sums[i][0] < 0), length += (float)(up || left);
         if ((up || lies_across(job, i, 7)) && (left || lies_across(job, i, 5))) {
             float sure = 2 * (float)job->sums[i][0] / (float)(job->views * GMM_NET_ONE);
             softness += GMM_MAX(1 - sure * sure, 0), steps++;
         }
     }
-    return 1 + 4 * GMM_CLAMP((0.33F - softness / steps) / 0.06F, 0, 1);
+    /* The further ringing reaches into the screen, the more doubt a hard edge leaves. */
+    float limit = 0.3F + 0.175F * GMM_CLAMP((outside / length - 2.5F) / 0.7F, 0, 1);
+    return 1 + 4 * GMM_CLAMP((limit - softness / steps) / 0.06F, 0, 1);
 }
 
 void gmm_key_refine(const gmm_keying *k, gmm_pool *pool) {

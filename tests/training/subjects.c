@@ -13,16 +13,6 @@ static gmm_vec3 any_color(void) {
                         : vec3_step(vec3(light, light, light), hue, vivid);
 }
 
-/* Line art is nearly black, or else coloured, and then it need not be like what it surrounds. */
-static gmm_vec3 any_ink(void) {
-    float draws[] = {between(0, 1), between(0, 0.7F)};
-    if (chance(0.5F))
-        return vec3_scale(any_color(), draws[0] * draws[1]);
-    gmm_vec3 hue = {between(-1, 1), between(-1, 0.8F), between(-1, 0.8F)};
-    float light = between(30, 180);
-    return vec3_step(vec3(light, light, light), hue, light * draws[1]);
-}
-
 static float coverage(float distance) {
     return GMM_CLAMP(0.5F - distance, 0, 1);
 }
@@ -67,8 +57,9 @@ static void draw_shape(const gmm_image *canvas, gmm_vec3 fill, float radius, con
 
 static void draw(const gmm_image *canvas) {
     gmm_vec3 palette[] = {any_color(), any_color(), any_color(), any_color()};
-    float width = between(0.4F, 1.6F);
-    style ink = {chance(0.65F) ? width * (chance(0.2F) ? 2.5F : 1) : 0, any_ink(), between(0, 0.4F),
+    float draws[] = {between(0.4F, 1.6F), between(0, 1), between(0, 0.7F)};
+    style ink = {chance(0.65F) ? draws[0] * (chance(0.2F) ? 2.5F : 1) : 0,
+                 vec3_scale(any_color(), draws[1] * draws[2]), between(0, 0.4F),
                  chance(0.3F) ? between(0, 0.12F) : 0};
     for (int i = (int)between(2, 7); i > 0; i--)
         draw_shape(canvas, palette[i % 4], between(4, 30), &ink);
@@ -98,19 +89,6 @@ static void place_sprite(const gmm_image *canvas, const gmm_image *sprite) {
     }
 }
 
-/* Inks the rim of a subject, about that many pixels deep, up to two. */
-static void ink_rim(const gmm_image *image, gmm_vec3 ink, float depth) {
-    for (int i = CANVAS + 1; i < CANVAS_AREA - CANVAS - 1; i++) {
-        gmm_pixel *p = image->pixels + i;
-        int least = GMM_MIN(GMM_MIN(p[-1].a, p[1].a), GMM_MIN(p[-CANVAS].a, p[CANVAS].a));
-        float inside = (float)(p->a + least) / 255,
-              share = (depth + 1 - inside) / GMM_MAX(depth, 1);
-        if (p->a && least < 255)
-            *p = gmm_key_pixel(vec3_mix(gmm_key_rgb(*p), ink, GMM_CLAMP(share, 0, 1)),
-                               p->a / 255.0F);
-    }
-}
-
 void soften(const gmm_image *image, float amount) {
     gmm_pixel *old = gmm_copy(image->pixels, sizeof(gmm_pixel) * CANVAS_AREA);
     for (int i = CANVAS + 1; i < CANVAS_AREA - CANVAS - 1; i++) {
@@ -135,18 +113,13 @@ static void pixelate(const gmm_image *canvas, int size) {
 }
 
 void paint_subject(const gmm_image *canvas, const sprite_list *sprites, float blurred) {
-    bool drawn = chance(0.35F);
+    bool drawn = chance(0.22F);
     gmm_image_fill(canvas, (gmm_pixel){0});
     if (drawn)
         draw(canvas);
     else
         place_sprite(canvas, &sprites->images[(int)between(0, (float)sprites->count)]);
-    if (!drawn && chance(0.25F)) {
-        gmm_vec3 ink = any_ink();
-        ink_rim(canvas, ink, between(0.4F, 2));
-        blurred = 0.5F;
-    }
-    if (chance(drawn ? 0.12F : 0.03F))
+    if (chance(drawn ? 0.14F : 0.03F))
         pixelate(canvas, drawn && chance(0.6F) ? 1 : (int)between(2, 6));
     else if (chance(drawn ? 0.5F : blurred))
         for (int pass = chance(0.7F) ? 1 : (int)between(2, 8); pass > 0; pass--)

@@ -2,7 +2,7 @@
 # Fits the keyer's two networks afresh, and rewrites runtime/key/still.inc and clip.inc. The same sources and the same
 # x264 give the same bytes, on any number of threads. Run it after a change to the band, its features or the trainer.
 #
-#   tests/training/train.sh          about 25 minutes of CPU time with AVX-512
+#   tests/training/train.sh          about 16 minutes of CPU time with AVX-512
 #   tests/training/train.sh check    only trains briefly, on one thread and on three, and compares the weights
 set -euo pipefail
 export LC_ALL=C # the order of the sprites
@@ -27,6 +27,6 @@ if [[ ${1:-} == check ]]; then
   echo "the weights are the same"
   exit
 fi
-train still 600 140000 100000 "$(nproc)" >still.inc
-train clip 200 150000 100000 "$(nproc)" >clip.inc
+train still 150 30000 21000 "$(nproc)" >still.inc
+train clip 300 300000 200000 "$(nproc)" >clip.inc
 cp still.inc clip.inc "$root/runtime/key"
