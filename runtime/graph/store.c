@@ -34,8 +34,10 @@ static void drop(gmm_graph *graph, gmm_step *step) {
 static void release(gmm_step *step, bool discard) {
     gmm_graph *graph = step->graph;
     pthread_mutex_lock(&graph->lock);
-    if (discard)
-        step->discarded = step->was_discarded = true;
+    if (discard) {
+        step->discarded = true;
+        step->was_discarded = true;
+    }
     if (--step->users == 0 && step->value) {
         step->older = graph->newest;
         *(graph->newest ? &graph->newest->newer : &graph->oldest) = step;
