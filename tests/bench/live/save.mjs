@@ -39,9 +39,12 @@ const save = (height) => files.write("models/props/barrel.lua", barrel.replace("
 const BARREL = "kind=output&name=atlas/outdoor&clip=barrel";
 await time("A saved model to its sprite", BARREL, 15, (run) => save(0.8 + run / 25));
 await time("A slider to its sprite", undefined, 10, (run) =>
-  page.evaluate((value) => {
-    Object.assign(document.querySelector("[aria-label=hoops]"), { value }).dispatchEvent(new Event("input"));
-  }, run % 2),
+  page.evaluate(
+    (value) => {
+      Object.assign(document.querySelector("[aria-label=hoops]"), { value }).dispatchEvent(new Event("input"));
+    },
+    1 + (run % 2),
+  ),
 );
 await time("A saved model to the lit farm", "kind=scene&name=farm", 5, (run) => save(0.4 + run / 5));
 await browser.close();
