@@ -5,6 +5,15 @@
 #include "image/png.h"
 #include "unit.h"
 
+static void assert_decodes_to(const gmm_buffer *file, const gmm_image *image) {
+    gmm_sprite back;
+    gmm_error err;
+    if (!gmm_png_decode(&back, NULL, file->data, file->size, &err))
+        fail_msg("the image of %dx%d: %s", image->width, image->height, err.message);
+    assert_memory_equal(back.pixels, image->pixels, gmm_sprite_bytes(&back.info));
+    gmm_sprite_free(&back);
+}
+
 /* Runs, repeats of earlier pixels, gradients and noise, drawn from so many colours if not 0. */
 static void paint(const gmm_image *image, uint64_t *seed, int colors, bool opaque) {
     size_t area = gmm_image_area(image);
@@ -129,12 +138,7 @@ static void an_image_in_parts_comes_back(void **state) {
         gmm_png_encode(&whole, &image, false, NULL);
         assert_memory_equal(file.data, whole.data, 29); /* the size, depth and type */
 
-        gmm_sprite back;
-        gmm_error err;
-        if (!gmm_png_decode(&back, NULL, file.data, file.size, &err))
-            fail_msg("image %zu: %s", i, err.message);
-        assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
-        gmm_sprite_free(&back);
+        assert_decodes_to(&file, &image);
         free(file.data);
         free(whole.data);
         free(image.pixels);
@@ -196,11 +200,7 @@ static void a_cut_out_photograph_comes_back(void **state) {
     gmm_png_encode(&pinned, &image, false, NULL);
     assert_true(file.size < pinned.size);
     free(pinned.data);
-    gmm_sprite back;
-    gmm_error err;
-    assert_true(gmm_png_decode(&back, NULL, file.data, file.size, &err));
-    assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
-    gmm_sprite_free(&back);
+    assert_decodes_to(&file, &image);
     free(file.data);
     free(image.pixels);
 }
@@ -217,11 +217,7 @@ static void tinted_noise_is_packed_with_short_matches(void **state) {
     gmm_png_encode(&file, &image, true, NULL);
     gmm_png_encode(&pinned, &image, false, NULL);
     assert_in_range(file.size, 1, pinned.size * 115 / 100);
-    gmm_sprite back;
-    gmm_error err;
-    assert_true(gmm_png_decode(&back, NULL, file.data, file.size, &err));
-    assert_memory_equal(back.pixels, image.pixels, gmm_sprite_bytes(&back.info));
-    gmm_sprite_free(&back);
+    assert_decodes_to(&file, &image);
     free(file.data);
     free(pinned.data);
     free(image.pixels);
