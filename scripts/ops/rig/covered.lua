@@ -326,13 +326,16 @@ end
 ---@return string[]
 local function stack_layers(layout, parts, open, meanings)
   return those(open, function(name)
+    if layout.parts[name] then
+      return true
+    end
     local own = parts:get(name)
     local fellow = best(parts.names, function(other)
       local theirs, at = parts:get(other), layout.parts[other]
       local alike = other ~= name and own.width == theirs.width and own.height == theirs.height
       return at and alike and roles.same_piece(meanings[name], meanings[other]) and at.confidence
     end)
-    if fellow and not layout.parts[name] then
+    if fellow then
       local at = layout.parts[fellow]
       layout.parts[name], layout.unplaced[name] = overlay(at, GUESSED, { z = at.z - 0.01 }), nil
       return false
